@@ -1,0 +1,1 @@
+//! Streams of cases for escalation.

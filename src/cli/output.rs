@@ -1,0 +1,63 @@
+//! Results to standard output; progress and remarks to standard error.
+
+use std::io::{self, BufWriter, Write};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::render::terminal::Text;
+use crate::wording::printable;
+
+pub(super) fn print_text(text: &Text) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    settle(out.write_all(text.as_str().as_bytes()).and_then(|()| out.flush()))
+}
+
+pub(super) fn print_json(document: &impl Serialize) -> Result<()> {
+    print_with(|out| {
+        serde_json::to_writer_pretty(&mut *out, document)?;
+        writeln!(out)
+    })
+}
+
+pub(super) fn print_with(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    settle(fill(&mut out).and_then(|()| out.flush()))
+}
+
+/// A reader who has seen enough, such as `head`, is no failure.
+fn settle(outcome: io::Result<()>) -> Result<()> {
+    match outcome {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write to standard output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Says something on standard error that is not part of the result.
+pub(super) fn remark(text: &str) {
+    // There is nowhere left to report that standard error is closed.
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// A bar with the time left. It draws only when standard error is a terminal.
+pub(super) fn progress_bar(total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left  {msg}");
+    ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Runs `work` on that many threads, or on one for each core.
+pub(super) fn on_threads<T: Send>(
+    threads: Option<u16>,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.map_or(0, usize::from))
+        .build()
+        .map_err(|cause| {
+            Error::new(format!("cannot start threads: {cause}")).fix("lower --threads")
+        })?
+        .install(work)
+}

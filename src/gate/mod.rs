@@ -1,0 +1,5 @@
+//! Policies and verdicts.
+
+mod verdict;
+
+pub(crate) use verdict::{Hold, Verdict};

@@ -1,0 +1,17 @@
+//! Tells whether people decide better with an AI system than without it, and audits its own intervals.
+
+mod cli;
+mod defer;
+mod error;
+pub mod escalate;
+mod files;
+mod gate;
+mod note;
+mod render;
+mod study;
+mod table;
+mod wording;
+mod yaml;
+
+pub use cli::run;
+pub use error::Error;

@@ -1,0 +1,74 @@
+//! Text for a terminal: at most 100 columns, with users' text made harmless.
+
+use anstyle::Style;
+use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
+
+use crate::wording::printable;
+
+const WIDTH: usize = 100;
+
+/// A document built from the top down. Styles are dropped later when the reader is not a terminal.
+#[derive(Default)]
+pub(crate) struct Text(String);
+
+impl Text {
+    /// A wrapped paragraph, after a blank line.
+    pub(crate) fn paragraph(&mut self, text: &str) -> &mut Self {
+        self.styled(Style::new(), text)
+    }
+
+    /// A bold paragraph: the answer, or the title of what follows.
+    pub(crate) fn heading(&mut self, text: &str) -> &mut Self {
+        self.styled(Style::new().bold(), text)
+    }
+
+    pub(crate) fn styled(&mut self, style: Style, text: &str) -> &mut Self {
+        if !self.0.is_empty() {
+            self.0.push('\n');
+        }
+        self.wrap(style, "", "", text)
+    }
+
+    /// An indented paragraph directly below the last.
+    pub(crate) fn indented(&mut self, text: &str) -> &mut Self {
+        self.wrap(Style::new(), "  ", "  ", text)
+    }
+
+    pub(crate) fn bullet(&mut self, text: &str) -> &mut Self {
+        self.wrap(Style::new(), "  - ", "    ", text)
+    }
+
+    /// An indented table. A column whose cells all start like numbers is set flush right.
+    pub(crate) fn table(&mut self, header: &[impl AsRef<str>], rows: &[Vec<String>]) -> &mut Self {
+        let mut table = Table::new();
+        table.load_style(presets::NOTHING);
+        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH as u16);
+        table.set_header(header.iter().map(|name| printable(name.as_ref())));
+        table.add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
+        let is_figure = |cell: &str| cell.chars().next().is_none_or(|c| "+-0123456789".contains(c));
+        for (index, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((2, 0));
+            if rows.iter().filter_map(|row| row.get(index)).all(|cell| is_figure(cell)) {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        self.0 += &table.trim_fmt();
+        self.0.push('\n');
+        self
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    fn wrap(&mut self, style: Style, first: &str, later: &str, text: &str) -> &mut Self {
+        let layout = textwrap::Options::new(WIDTH)
+            .initial_indent(first)
+            .subsequent_indent(later)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        for line in textwrap::wrap(&printable(text), layout) {
+            self.0 += &format!("{style}{line}{style:#}\n");
+        }
+        self
+    }
+}

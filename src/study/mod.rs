@@ -1,0 +1,4 @@
+//! Decisions made with and without the output.
+
+mod file;
+mod terms;

@@ -1,0 +1,49 @@
+//! YAML settings files, with errors that name the line.
+
+use serde::de::DeserializeOwned;
+use serde_saphyr::Error as Fault;
+pub(crate) use serde_saphyr::Spanned;
+
+use crate::error::{Error, Result};
+use crate::wording::unknown;
+
+/// Parses `text`, which came from the file `name`. Structs should deny unknown fields.
+pub(crate) fn parse<T: DeserializeOwned>(text: &str, name: &str) -> Result<T> {
+    let mut options = serde_saphyr::Options::default();
+    options.with_snippet = false;
+    // `no` and `y` are labels here, not booleans.
+    options.strict_booleans = true;
+    serde_saphyr::from_str_with_options(text, options).map_err(|fault| {
+        let line = fault.location().map_or(1, |at| at.line().max(1));
+        explain(&fault, text.lines().nth(line as usize - 1).unwrap_or(""))
+            .in_file(name)
+            .at_line(line)
+    })
+}
+
+/// The line on which a value stands.
+pub(crate) fn line_of<T>(value: &Spanned<T>) -> u64 {
+    value.referenced.line()
+}
+
+fn explain(fault: &Fault, line: &str) -> Error {
+    match fault.without_snippet() {
+        Fault::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),
+        Fault::SerdeUnknownVariant { variant, expected, .. } => unknown("value", variant, expected),
+        Fault::SerdeMissingField { field, .. } => {
+            Error::new(format!("the key `{field}` is missing")).fix(format!("add `{field}:`"))
+        }
+        Fault::DuplicateMappingKey { key, .. } => {
+            Error::new(format!("the key `{}` is given twice", key.as_deref().unwrap_or("?")))
+                .fix("keep one of the two")
+        }
+        other => {
+            let text = other.to_string();
+            let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
+            let excerpt: String = line.trim().chars().take(80).collect();
+            Error::new(cause.lines().next().unwrap_or(cause))
+                .detail(format!("found: {excerpt}"))
+                .fix("correct this line; indent with spaces, and write numbers as 0.05")
+        }
+    }
+}
