@@ -3,11 +3,15 @@
 //! This package is internal to `aided`: any release may change it. It cannot see the intervals that
 //! it is used to audit, and works out every truth from its parameters alone.
 
+mod draw;
 pub mod experts;
+mod invalid;
 mod seed;
 pub mod streams;
+pub mod study;
 mod tally;
 
+pub use invalid::Invalid;
 pub use seed::{Rng, Seed};
 pub use tally::{Answer, Answers, Condition, Encounter, Output, Tally};
 

@@ -1,0 +1,204 @@
+//! The fast way to draw a study: each person's counts at once, from tables made for the cell.
+//!
+//! It serves when all cases with a right output are alike, and so are all with a wrong one.
+
+use rand::Rng as _;
+use rand::RngExt;
+
+use super::Sample;
+use super::parameters::{Design, MissingWhen, Order, Parameters, Split, Suite};
+use super::population::{Population, Profile};
+use crate::draw::{Table, Tables, hypergeometric};
+use crate::{Answer, Encounter, Output, Rng, Tally};
+
+/// Beyond these the tables outgrow the caches and their 16-bit outcomes.
+const MOST_CASES: usize = 2_000;
+const MOST_CHANCES: usize = 50_000;
+
+/// One word picks the script; four fill it in.
+const WORDS_A_PERSON: usize = 5;
+const OUTPUTS: [Output; 2] = [Output::Right, Output::Wrong];
+
+pub(super) struct Counts {
+    people: usize,
+    tables: Tables,
+    scripts: Scripts,
+    script_table: Table,
+    /// The expected gain of the person who follows each script.
+    gains: Vec<f64>,
+    /// How many of so many decisions are lost; empty when none are.
+    losses: Vec<Table>,
+}
+
+enum Scripts {
+    /// For each profile and number of right outputs shown: by output, without it and then with it.
+    Crossed(Vec<[[Batch; 2]; 2]>),
+    /// For each profile: by output.
+    Paired(Vec<[Revision; 2]>),
+}
+
+/// Decisions with one chance of being right.
+#[derive(Clone, Copy)]
+struct Batch {
+    size: u32,
+    right: Table,
+}
+
+/// First decisions, and how many of those that differ from the output then adopt it.
+struct Revision {
+    first: Batch,
+    adopted: Vec<Table>,
+}
+
+impl Counts {
+    pub fn serves(parameters: &Parameters, population: &Population) -> bool {
+        let cases = population.outputs.len();
+        matches!(parameters.design, Design::Crossed | Design::BeforeAfter)
+            && (parameters.split, parameters.order, parameters.suite)
+                == (Split::Random, Order::Random, Suite::Fixed)
+            && (parameters.difficulty, parameters.practice, parameters.workload) == (0.0, 0.0, 1.0)
+            && parameters.missing_when == MissingWhen::Random
+            && cases <= MOST_CASES
+            && cases * population.profiles.len() <= MOST_CHANCES
+    }
+
+    pub fn new(parameters: &Parameters, population: &Population) -> Self {
+        let mut tables = Tables::default();
+        let sizes = OUTPUTS.map(|output| population.cases_with(output));
+        let (mut weights, mut gains) = (Vec::new(), Vec::new());
+        let mut enlist = |profile: &Profile, chance: f64| {
+            weights.push(profile.share * chance);
+            gains.push(profile.gain);
+        };
+        // The first case has a right output and the last a wrong one, unless there are none to draw.
+        let typical =
+            |profile: &Profile| [profile.cases[0], profile.cases[profile.cases.len() - 1]];
+        let scripts = if parameters.design == Design::Crossed {
+            let shown = parameters.cases / 2;
+            let (fewest, splits) = hypergeometric(parameters.cases, sizes[0], shown);
+            let mut scripts = Vec::new();
+            for profile in &population.profiles {
+                for (right_shown, &chance) in (fewest..).zip(&splits) {
+                    enlist(profile, chance);
+                    scripts.push([0, 1].map(|at| {
+                        let (case, with) =
+                            (typical(profile)[at], [right_shown, shown - right_shown][at]);
+                        [
+                            (sizes[at] - with, case.alone),
+                            (with, case.right_with(OUTPUTS[at]).min(1.0)),
+                        ]
+                        .map(|(size, chance)| Batch { size, right: tables.binomial(size, chance) })
+                    }));
+                }
+            }
+            Scripts::Crossed(scripts)
+        } else {
+            let script = |profile| {
+                enlist(profile, 1.0);
+                [0, 1].map(|at| {
+                    let (case, size) = (typical(profile)[at], sizes[at]);
+                    let first = Batch { size, right: tables.binomial(size, case.alone) };
+                    Revision { first, adopted: tables.binomials(size, case.follow) }
+                })
+            };
+            Scripts::Paired(population.profiles.iter().map(script).collect())
+        };
+        let losses = if parameters.missing > 0.0 {
+            tables.binomials(parameters.cases, parameters.missing)
+        } else {
+            Vec::new()
+        };
+        let script_table = tables.weighted(0, &weights);
+        Self { people: parameters.people as usize, tables, scripts, script_table, gains, losses }
+    }
+
+    pub fn draw(&self, rng: &mut Rng, sample: &mut Sample) {
+        sample.words.resize(self.people * WORDS_A_PERSON, 0);
+        rng.fill(&mut sample.words[..]);
+        sample.tallies.resize(self.people, Tally::default());
+        // Two copies of the loop, so that the usual one has no branch for losses.
+        if self.losses.is_empty() {
+            self.fill(sample, Tally::add_many);
+        } else {
+            self.fill(sample, |tally, encounter, count| {
+                self.add_with_losses(tally, encounter, count, rng)
+            });
+        }
+    }
+
+    #[inline]
+    fn fill(&self, sample: &mut Sample, mut add: impl FnMut(&mut Tally, Encounter, u32)) {
+        let draw = |table, word| self.tables.draw(table, word);
+        let mut total_gain = 0.0;
+        let (words, _) = sample.words.as_chunks::<WORDS_A_PERSON>();
+        for (tally, &[pick, a, b, c, d]) in sample.tallies.iter_mut().zip(words) {
+            *tally = Tally::default();
+            let script = draw(self.script_table, pick) as usize;
+            total_gain += self.gains[script];
+            match &self.scripts {
+                Scripts::Crossed(scripts) => {
+                    let mut decide = |output, [without, with]: [Batch; 2], words: [u32; 2]| {
+                        let (right, wrong) =
+                            (Some(Answer::Right), Some(Answer::error_of_two_labels(output)));
+                        let (alone, aided) =
+                            (draw(without.right, words[0]), draw(with.right, words[1]));
+                        add(tally, Encounter { output, without: right, with: None }, alone);
+                        add(
+                            tally,
+                            Encounter { output, without: wrong, with: None },
+                            without.size - alone,
+                        );
+                        add(tally, Encounter { output, without: None, with: right }, aided);
+                        add(
+                            tally,
+                            Encounter { output, without: None, with: wrong },
+                            with.size - aided,
+                        );
+                    };
+                    decide(Output::Right, scripts[script][0], [a, b]);
+                    decide(Output::Wrong, scripts[script][1], [c, d]);
+                }
+                Scripts::Paired(scripts) => {
+                    let mut decide =
+                        |output, Revision { first, adopted }: &Revision, words: [u32; 2]| {
+                            let (right, wrong) =
+                                (Some(Answer::Right), Some(Answer::error_of_two_labels(output)));
+                            let alone = draw(first.right, words[0]);
+                            let (like, unlike, differing) = match output {
+                                Output::Right => (right, wrong, first.size - alone),
+                                _ => (wrong, right, alone),
+                            };
+                            let switched = draw(adopted[differing as usize], words[1]);
+                            add(
+                                tally,
+                                Encounter { output, without: like, with: like },
+                                first.size - differing,
+                            );
+                            add(tally, Encounter { output, without: unlike, with: like }, switched);
+                            add(
+                                tally,
+                                Encounter { output, without: unlike, with: unlike },
+                                differing - switched,
+                            );
+                        };
+                    decide(Output::Right, &scripts[script][0], [a, b]);
+                    decide(Output::Wrong, &scripts[script][1], [c, d]);
+                }
+            }
+        }
+        sample.gain_of_these_people = total_gain / self.people as f64;
+    }
+
+    fn add_with_losses(&self, tally: &mut Tally, encounter: Encounter, count: u32, rng: &mut Rng) {
+        let mut thin = |answer: Option<Answer>, count: u32| {
+            let lost =
+                answer.map_or(0, |_| self.tables.draw(self.losses[count as usize], rng.next_u32()));
+            [(answer, count - lost), (answer.and(Some(Answer::Missing)), lost)]
+        };
+        for (without, count) in thin(encounter.without, count) {
+            for (with, count) in thin(encounter.with, count) {
+                tally.add_many(Encounter { without, with, ..encounter }, count);
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The suite of cases, and each sort of person's chances on each case.
+
+use super::kinds::Kind;
+use super::parameters::{Design, Parameters};
+use crate::{Invalid, Output};
+
+/// `spread` splits a kind into equal parts: each of these steps in skill with each in trust.
+pub(super) const SPREAD_LEVELS: [f64; 5] = [-1.0, -0.5, 0.0, 0.5, 1.0];
+
+/// The share of people who decide every case under a `workload`.
+pub(super) const HEAVY_SHARE: f64 = 0.1;
+
+/// One sort of person on one case.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Chances {
+    /// Of a right decision without the output.
+    pub alone: f64,
+    /// Of adopting the output.
+    pub follow: f64,
+    /// Of a right decision when the output is shown and not adopted.
+    pub fallback: f64,
+}
+
+impl Chances {
+    pub fn right_with(&self, output: Output) -> f64 {
+        let adopted = if output == Output::Right { self.follow } else { 0.0 };
+        adopted + (1.0 - self.follow) * self.fallback
+    }
+
+    pub fn gain(&self, output: Output) -> f64 {
+        self.right_with(output) - self.alone
+    }
+}
+
+/// One sort of person.
+pub(super) struct Profile {
+    pub share: f64,
+    pub cases: Vec<Chances>,
+    /// Their expected gain over the whole suite.
+    pub gain: f64,
+}
+
+/// Finitely many profiles on finitely many cases, so that every truth is a finite sum.
+pub(super) struct Population {
+    /// From the easiest case to the hardest; the wrong outputs come last.
+    pub outputs: Vec<Output>,
+    pub profiles: Vec<Profile>,
+}
+
+impl Population {
+    pub fn new(parameters: &Parameters) -> Result<Self, Invalid> {
+        let right = (parameters.system_accuracy * f64::from(parameters.cases)).round() as u32;
+        let output = |case| if case < right { Output::Right } else { Output::Wrong };
+        let outputs: Vec<_> = (0..parameters.cases).map(output).collect();
+        let kinds: Vec<_> =
+            parameters.kinds.list().iter().flat_map(|kind| vary(kind, parameters.spread)).collect();
+        let total: f64 = kinds.iter().map(|kind| kind.share).sum();
+        let profile = |kind: &Kind| {
+            Profile::new(kind.share / total, chances(kind, &outputs, parameters), &outputs)
+        };
+        let profiles = kinds.iter().filter(|kind| kind.share > 0.0).map(profile).collect();
+        let population = Self { outputs, profiles };
+        population.leave_room_for(parameters.practice)?;
+        Ok(population)
+    }
+
+    pub fn cases_with(&self, output: Output) -> u32 {
+        self.outputs.iter().filter(|&&found| found == output).count() as u32
+    }
+
+    /// A chance cut off at 0 or 1 would move the truth.
+    fn leave_room_for(&self, practice: f64) -> Result<(), Invalid> {
+        let all = self.profiles.iter().flat_map(|profile| &profile.cases);
+        let least = all.map(|case| room(case.alone).min(room(case.fallback))).fold(1.0, f64::min);
+        if practice > 0.0 && practice / 2.0 > least + 1e-12 {
+            let cause = format!("a `practice` of {practice} would push a chance outside 0 to 1");
+            return Err(Invalid::new("practice", cause, format!("use at most {:.3}", 2.0 * least)));
+        }
+        Ok(())
+    }
+}
+
+impl Profile {
+    fn new(share: f64, cases: Vec<Chances>, outputs: &[Output]) -> Self {
+        let gains = cases.iter().zip(outputs).map(|(case, &output)| case.gain(output));
+        Self { share, gain: gains.sum::<f64>() / cases.len() as f64, cases }
+    }
+}
+
+/// How many cases a person decides who is not among the heavy workers.
+pub(super) fn light_load(parameters: &Parameters) -> usize {
+    let fewest = if parameters.design == Design::Crossed { 2 } else { 1 };
+    ((f64::from(parameters.cases) / parameters.workload).round() as usize).max(fewest)
+}
+
+fn room(chance: f64) -> f64 {
+    chance.min(1.0 - chance)
+}
+
+fn vary(kind: &Kind, spread: f64) -> Vec<Kind> {
+    let levels: &[f64] = if spread > 0.0 { &SPREAD_LEVELS } else { &[0.0] };
+    let skill_room = room(kind.skill).min(room(kind.skill - kind.complacency));
+    let shifted = |skill: f64, trust: f64| Kind {
+        skill: kind.skill + skill * spread * skill_room,
+        follow_right: kind.follow_right + trust * spread * room(kind.follow_right),
+        follow_wrong: kind.follow_wrong + trust * spread * room(kind.follow_wrong),
+        ..*kind
+    };
+    levels
+        .iter()
+        .flat_map(|&skill| levels.iter().map(move |&trust| shifted(skill, trust)))
+        .collect()
+}
+
+fn chances(kind: &Kind, outputs: &[Output], parameters: &Parameters) -> Vec<Chances> {
+    let complacency = if parameters.design.has_pairs() { 0.0 } else { kind.complacency };
+    let on_case = |(case, &output): (usize, &Output)| {
+        let hardness = (2 * case + 1) as f64 / outputs.len() as f64 - 1.0;
+        let odds_factor = libm::exp(-parameters.difficulty * hardness);
+        let harden = |chance: f64| {
+            let chance = chance.clamp(0.0, 1.0);
+            if odds_factor == 1.0 {
+                chance
+            } else {
+                chance * odds_factor / (chance * odds_factor + (1.0 - chance))
+            }
+        };
+        let follow = if output == Output::Right { kind.follow_right } else { kind.follow_wrong };
+        Chances {
+            alone: harden(kind.skill),
+            follow: follow.clamp(0.0, 1.0),
+            fallback: harden(kind.skill - complacency),
+        }
+    };
+    outputs.iter().enumerate().map(on_case).collect()
+}
