@@ -1,1 +1,196 @@
-//! Bytes to rows.
+//! Bytes to rows, once for every kind of file: formats, encodings, column names and filters.
+//!
+//! [`Table::read`] gives columns of trimmed text. A kind of file lists its [`Field`]s,
+//! [`Table::bind`] finds their columns, and [`Binding::filtered`] applies `--where`. The kind then
+//! checks the rows, and reports their faults together through [`BadRows`].
+
+mod bad_rows;
+mod binding;
+mod block;
+mod column;
+mod delimited;
+mod draft;
+mod filter;
+mod grid;
+mod json;
+mod limits;
+mod number;
+mod origin;
+mod reading;
+mod settings;
+mod source;
+mod spelling;
+mod strings;
+#[cfg(test)]
+mod tests;
+mod timestamp;
+mod workbook;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use bad_rows::BadRows;
+pub(crate) use binding::{Binding, Field};
+pub(crate) use column::Column;
+pub(crate) use filter::{Filter, Filters, dropped_note};
+pub(crate) use reading::Numbers;
+pub(crate) use settings::Settings;
+pub(crate) use spelling::{fold, fold_case, is_placeholder, listed, name_key, quoted, shell_word};
+
+use self::draft::Draft;
+use self::origin::{Lines, Origin};
+use crate::error::{Error, Result};
+use crate::note::Note;
+use crate::wording::nearest;
+
+/// Named columns of equal length. Cloning shares the cells.
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    origin: Arc<Origin>,
+    header: Vec<String>,
+    columns: Vec<Column>,
+    notes: Vec<Note>,
+    sha256: String,
+}
+
+impl Table {
+    /// Reads a file of any format, or standard input for `-`. It has at least one row.
+    /// `--where` is not applied here, since it may name a field: see [`Binding::filtered`].
+    pub(crate) fn read(path: &Path, settings: &Settings) -> Result<Self> {
+        let name = path.display().to_string();
+        if name == "-" {
+            return Self::from_reader(&name, io::stdin(), settings);
+        }
+        let file = File::open(path).map_err(|cause| source::unreadable(cause).in_file(&name))?;
+        Self::from_reader(&name, file, settings)
+    }
+
+    /// As [`Self::read`], from bytes that are no file, such as an embedded example.
+    pub(crate) fn from_reader(
+        name: &str,
+        bytes: impl Read + Send,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let mut draft = Draft { origin: Origin::new(name, settings), ..Draft::default() };
+        let sha256 = source::read(bytes, settings.sheet.as_deref(), &mut draft)
+            .and_then(|sha256| draft.check_rows().map(|()| sha256))
+            .map_err(|error| error.in_file(&draft.origin.name))?;
+        Ok(draft.finish(sha256))
+    }
+
+    /// A table as if read from a file with the header on line 1. A short row ends in empty cells.
+    pub(crate) fn from_rows<R: IntoIterator<Item: AsRef<str>>>(
+        name: &str,
+        header: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item = R>,
+    ) -> Self {
+        let mut draft =
+            Draft { origin: Origin::new(name, &Settings::default()), ..Draft::default() };
+        draft.header = header.iter().map(|name| name.as_ref().into()).collect();
+        draft.columns.resize_with(header.len(), Default::default);
+        for (row, line) in rows.into_iter().zip(2..) {
+            let mut cells = row.into_iter();
+            for column in &mut draft.columns {
+                column.push(cells.next().as_ref().map_or("", AsRef::as_ref).as_bytes());
+            }
+            draft.origin.lines.push(line);
+        }
+        draft.finish(String::new())
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.origin.name
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.origin.lines.rows()
+    }
+
+    /// The line of the file, from 1, on which `row`, from 0, starts.
+    pub(crate) fn line(&self, row: usize) -> u64 {
+        self.origin.lines.of(row)
+    }
+
+    pub(crate) fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    /// The columns, in the order of the header.
+    pub(crate) fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The one column of this name, in any letter case and spacing.
+    pub(crate) fn column(&self, name: &str) -> Option<&Column> {
+        self.find(name).ok()
+    }
+
+    /// As [`Self::column`], with an error that shows the header and suggests a name.
+    pub(crate) fn find(&self, name: &str) -> Result<&Column> {
+        self.index_of(name).map(|index| &self.columns[index])
+    }
+
+    /// What was skipped, dropped or reinterpreted.
+    pub(crate) fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// In hex, of the bytes as they were read; empty for [`Self::from_rows`].
+    pub(crate) fn sha256(&self) -> &str {
+        &self.sha256
+    }
+
+    /// These rows alone, with their lines. Codes are numbered afresh, so every value is in use.
+    pub(crate) fn select(&self, rows: &[u32]) -> Self {
+        use rayon::prelude::*;
+        let mut lines = Lines::default();
+        rows.iter().for_each(|&row| lines.push(self.line(row as usize)));
+        let origin = Arc::new(self.origin.with_lines(lines));
+        let columns = self.columns.par_iter().map(|column| column.select(rows, &origin)).collect();
+        Self {
+            origin,
+            columns,
+            header: self.header.clone(),
+            notes: self.notes.clone(),
+            sha256: self.sha256.clone(),
+        }
+    }
+
+    fn named(&self, name: &str) -> Vec<usize> {
+        let key = name_key(name);
+        (0..self.header.len()).filter(|&index| name_key(&self.header[index]) == key).collect()
+    }
+
+    fn index_of(&self, name: &str) -> Result<usize> {
+        let mut found = self.named(name);
+        if found.iter().any(|&index| self.header[index] == name) {
+            found.retain(|&index| self.header[index] == name);
+        }
+        match found[..] {
+            [index] => Ok(index),
+            [] => {
+                let known: Vec<&str> = self.header.iter().map(String::as_str).collect();
+                let fix =
+                    nearest(name, &known).map(|known| format!("did you mean {}?", quoted(known)));
+                Err(self
+                    .header_error(format!("there is no column {}", quoted(name)))
+                    .fix(fix.unwrap_or("use one of those names".into())))
+            }
+            _ => Err(self
+                .header_error(format!("several columns are called {}", quoted(name)))
+                .fix("rename all but one")),
+        }
+    }
+
+    fn header_error(&self, cause: String) -> Error {
+        let found = match self.origin.header_line {
+            Some(line) => format!("the header on line {line} has"),
+            None => "its columns are".into(),
+        };
+        Error::new(cause)
+            .in_file(self.name())
+            .detail(format!("{found} {}", listed(&self.header, 40)))
+    }
+}

@@ -1,0 +1,230 @@
+//! Which column holds each field of a kind of file.
+
+use super::Table;
+use super::column::{Column, ColumnBuilder};
+use super::filter::{Filter, dropped_note};
+use super::settings::{Cut, Mapping, Settings};
+use super::spelling::{listed, name_key, quoted, shell_word};
+use crate::error::{Error, Result};
+use crate::note::Note;
+use crate::wording::unknown;
+
+/// One thing that a kind of file says about each row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    pub name: &'static str,
+    pub required: bool,
+    /// Names that can mean nothing else, and so need no flag.
+    pub synonyms: &'static [&'static str],
+    /// Names that may mean it, likeliest first. They are suggested and never taken.
+    pub hints: &'static [&'static str],
+}
+
+/// A table whose fields are found. It holds for every selection of the table's rows.
+#[derive(Clone, Debug)]
+pub(crate) struct Binding {
+    fields: Vec<Bound>,
+    fold_labels: bool,
+    notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug)]
+struct Bound {
+    field: &'static str,
+    index: usize,
+    cut: Option<Cut>,
+}
+
+impl Field {
+    fn is_called(&self, name: &str) -> bool {
+        name_key(name) == name_key(self.name)
+    }
+
+    fn mapping<'a>(&self, settings: &'a Settings) -> Option<&'a Mapping> {
+        settings.map.iter().find(|mapping| self.is_called(&mapping.field))
+    }
+}
+
+impl Table {
+    /// Whether the header or a `--map` offers `field`, for telling kinds of file apart.
+    pub(crate) fn offers(&self, field: &Field, settings: &Settings) -> bool {
+        match field.mapping(settings) {
+            Some(mapping) => !mapping.column.is_empty(),
+            None => !self.candidates(field).is_empty(),
+        }
+    }
+
+    /// Finds the column of each field. The error for a missing one ends in a command to paste.
+    pub(crate) fn bind(&self, fields: &[Field], settings: &Settings) -> Result<Binding> {
+        check_names("--map", settings.map.iter().map(|map| map.field.as_str()), fields)?;
+        check_names("--cut", settings.cut.iter().map(|cut| cut.field.as_str()), fields)?;
+        let (mut bound, mut absent) = (Vec::new(), Vec::new());
+        for field in fields {
+            let cut = settings.cut.iter().find(|cut| field.is_called(&cut.field)).cloned();
+            match self.locate(field, settings)? {
+                Some(index) => bound.push(Bound { field: field.name, index, cut }),
+                None => absent.push((field, field.required || cut.is_some())),
+            }
+        }
+        let mut taken: Vec<usize> = bound.iter().map(|bound| bound.index).collect();
+        let (mut suggested, mut missing, mut notes) = (settings.clone(), Vec::new(), Vec::new());
+        for (field, needed) in absent {
+            let guess = self.guess(field, &taken).filter(|_| field.mapping(settings).is_none());
+            taken.extend(guess);
+            let guess = guess.map(|index| self.header[index].as_str());
+            if needed {
+                missing.push(field.name);
+                suggested.map.retain(|mapping| !field.is_called(&mapping.field));
+                let column = guess.unwrap_or("COLUMN").into();
+                suggested.map.push(Mapping { field: field.name.into(), column });
+            } else if let Some(column) = guess {
+                let flag = shell_word(&format!("{}={column}", field.name));
+                let message = format!(
+                    "No column is read as `{}`. If {} holds it, add `--map {flag}`.",
+                    field.name,
+                    quoted(column)
+                );
+                notes.push(Note::new("column_unread", message));
+            }
+        }
+        if missing.is_empty() {
+            return Ok(Binding { fields: bound, fold_labels: settings.fold_labels, notes });
+        }
+        Err(self.header_error(format!("no column is known to hold {}", listed(missing, 12))).fix(
+            format!(
+                "name the columns, checking each guess: {}",
+                suggested.command_line(&self.origin.argument)
+            ),
+        ))
+    }
+
+    fn locate(&self, field: &Field, settings: &Settings) -> Result<Option<usize>> {
+        match (field.mapping(settings), &self.candidates(field)[..]) {
+            (Some(mapping), _) if mapping.column.is_empty() => Ok(None),
+            (Some(mapping), _) => self.index_of(&mapping.column).map(Some),
+            (None, []) => Ok(None),
+            (None, &[index]) => Ok(Some(index)),
+            (None, several) => {
+                let names = listed(several.iter().map(|&index| &self.header[index]), 6);
+                Err(self
+                    .header_error(format!("several columns could hold `{}`: {names}", field.name))
+                    .fix(format!(
+                        "rename all but one, or choose with `--map {}=COLUMN`",
+                        field.name
+                    )))
+            }
+        }
+    }
+
+    fn candidates(&self, field: &Field) -> Vec<usize> {
+        match self.named(field.name) {
+            own if own.is_empty() => {
+                field.synonyms.iter().flat_map(|name| self.named(name)).collect()
+            }
+            own => own,
+        }
+    }
+
+    /// A column that is not `taken` and has a hinted name, or a slip of the field's own.
+    fn guess(&self, field: &Field, taken: &[usize]) -> Option<usize> {
+        let own = name_key(field.name);
+        let is_slip = |&index: &usize| {
+            let key = name_key(&self.header[index]);
+            key.len() < 64 && strsim::normalized_damerau_levenshtein(&key, &own) >= 0.8
+        };
+        let hinted = field.hints.iter().flat_map(|hint| self.named(hint));
+        hinted.chain((0..self.header.len()).filter(is_slip)).find(|index| !taken.contains(index))
+    }
+}
+
+fn check_names<'a>(
+    flag: &str,
+    names: impl Iterator<Item = &'a str>,
+    fields: &[Field],
+) -> Result<()> {
+    let mut seen = Vec::new();
+    for name in names {
+        let Some(field) = fields.iter().find(|field| field.is_called(name)) else {
+            let known: Vec<_> = fields.iter().map(|field| field.name).collect();
+            return Err(unknown("field", name, &known).detail(format!(
+                "{flag} takes the field first; the fields are {}",
+                known.join(", ")
+            )));
+        };
+        if seen.contains(&field.name) {
+            return Err(Error::new(format!("{flag} names `{}` twice", field.name))
+                .fix("keep one of the two"));
+        }
+        seen.push(field.name);
+    }
+    Ok(())
+}
+
+impl Binding {
+    /// The column of `field`, after any `--cut`.
+    pub(crate) fn field(&self, table: &Table, field: &str) -> Result<Option<Column>> {
+        let bound = self.fields.iter().find(|bound| bound.field == field);
+        bound.map(|bound| bound.read(table)).transpose()
+    }
+
+    /// The name of the column that `field` is read from.
+    pub(crate) fn source<'a>(&self, table: &'a Table, field: &str) -> Option<&'a str> {
+        let bound = self.fields.iter().find(|bound| bound.field == field)?;
+        Some(&table.header[bound.index])
+    }
+
+    /// The column that a filter or grouping means by `name`: one of the file's, or else a field.
+    pub(crate) fn column(&self, table: &Table, name: &str) -> Result<Column> {
+        let field = self.fields.iter().find(|bound| name_key(bound.field) == name_key(name));
+        match field {
+            Some(bound) if table.named(name).is_empty() => bound.read(table),
+            _ => table.find(name).cloned(),
+        }
+    }
+
+    /// For each row, whether it passes all of `filters`.
+    pub(crate) fn kept(&self, table: &Table, filters: &[Filter]) -> Result<Vec<bool>> {
+        let mut kept = vec![true; table.rows()];
+        for filter in filters {
+            filter
+                .narrow(&self.column(table, filter.column())?, self.fold_labels, &mut kept)
+                .map_err(|error| error.in_file(table.name()))?;
+        }
+        Ok(kept)
+    }
+
+    /// The rows that pass `filters`, with a note that counts the others.
+    pub(crate) fn filtered(&self, table: Table, filters: &[Filter]) -> Result<Table> {
+        if filters.is_empty() {
+            return Ok(table);
+        }
+        let kept = self.kept(&table, filters)?;
+        let rows: Vec<u32> = (0..table.rows() as u32).filter(|&row| kept[row as usize]).collect();
+        let mut table = table.select(&rows);
+        table.notes.extend(dropped_note(filters, &kept));
+        Ok(table)
+    }
+
+    /// Columns that look like an optional field and were left unread.
+    pub(crate) fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+}
+
+impl Bound {
+    fn read(&self, table: &Table) -> Result<Column> {
+        let column = &table.columns[self.index];
+        let Some(cut) = &self.cut else { return Ok(column.clone()) };
+        let mut labels = ColumnBuilder::default();
+        for (row, score) in column.numbers()?.into_iter().enumerate() {
+            let label = match score {
+                // An empty cell or `NA` stays as it is, for the kind to count.
+                _ if score.is_nan() => column.text(row),
+                _ if score >= cut.threshold => &cut.high,
+                _ => &cut.low,
+            };
+            labels.push(label.as_bytes());
+        }
+        Ok(labels.finish(column.name(), &column.origin).0)
+    }
+}

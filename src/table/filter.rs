@@ -1,0 +1,161 @@
+//! `--where` and `--by`: choosing rows by the value of a column.
+
+use std::fmt;
+use std::ops::Deref;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use super::column::Column;
+use super::settings::assignments;
+use super::spelling::{fold, listed, quoted};
+use crate::error::{Error, Result};
+use crate::note::Note;
+use crate::wording::{counted, nearest, thousands};
+
+const MAX_GROUPS: usize = 1_000;
+
+/// One `COLUMN=VALUE` or `COLUMN!=VALUE`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Filter {
+    column: String,
+    value: String,
+    negated: bool,
+}
+
+/// A rule's `where:`. A row must pass them all.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Filters(#[serde(deserialize_with = "assignments")] Vec<Filter>);
+
+impl Deref for Filters {
+    type Target = [Filter];
+
+    fn deref(&self) -> &[Filter] {
+        &self.0
+    }
+}
+
+impl FromStr for Filter {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        const FORM: &str = "write COLUMN=VALUE or COLUMN!=VALUE";
+        let (left, value) = text.split_once('=').ok_or(FORM)?;
+        let column = left.trim().strip_suffix('!').unwrap_or(left).trim();
+        if column.is_empty() || column.ends_with(['<', '>']) || value.starts_with('=') {
+            return Err(FORM.into());
+        }
+        Ok(Self {
+            column: column.into(),
+            value: value.trim().into(),
+            negated: left.trim().ends_with('!'),
+        })
+    }
+}
+
+impl fmt::Display for Filter {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}={}", self.column, if self.negated { "!" } else { "" }, self.value)
+    }
+}
+
+impl Filter {
+    pub(crate) fn column(&self) -> &str {
+        &self.column
+    }
+
+    /// Clears `kept` for each row of `column` that does not pass. To keep no row is an error.
+    pub(super) fn narrow(
+        &self,
+        column: &Column,
+        fold_labels: bool,
+        kept: &mut [bool],
+    ) -> Result<()> {
+        let wanted = fold(&self.value);
+        let values = column.values();
+        let alike: Vec<bool> = values.iter().map(|value| fold(value) == wanted).collect();
+        let spellings = || values.iter().zip(&alike).filter(|pair| *pair.1).map(|pair| pair.0);
+        // Identifiers such as 1.1 and 1.10 differ, so an exact match stands unless folding is asked for.
+        let matches: Vec<bool> = match fold_labels {
+            true => alike.clone(),
+            false => values.iter().map(|value| value == self.value).collect(),
+        };
+        let absent = !matches.contains(&true);
+        if absent && (!self.negated || alike.contains(&true)) {
+            let known: Vec<&str> = values.iter().take(10_000).collect();
+            let fix = match spellings().next().or_else(|| nearest(&self.value, &known)) {
+                Some(value) => format!("did you mean {}?", quoted(value)),
+                None => "use one of those values".into(),
+            };
+            let outcome = if self.negated { "drops" } else { "keeps" };
+            return Err(Error::new(format!("the filter `{self}` {outcome} no row"))
+                .detail(format!("{} holds {}", quoted(column.name()), listed(values.iter(), 12)))
+                .fix(fix));
+        }
+        for (kept, &code) in kept.iter_mut().zip(column.codes()) {
+            *kept &= matches[code as usize] != self.negated;
+        }
+        if !kept.contains(&true) {
+            return Err(Error::new(format!("the filter `{self}` keeps no row")).fix(
+                "a row must pass every filter; to keep several values, drop the others with `!=`",
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Says how many rows `filters` dropped.
+pub(crate) fn dropped_note(filters: &[Filter], kept: &[bool]) -> Option<Note> {
+    let dropped = kept.iter().filter(|kept| !**kept).count();
+    let message = format!(
+        "Filtering on {} dropped {} of {}.",
+        listed(filters.iter().map(Filter::to_string), 8),
+        thousands(dropped as u64),
+        counted(kept.len() as u64, "row", "rows"),
+    );
+    (!filters.is_empty()).then(|| Note::new("rows_dropped", message))
+}
+
+/// The groups of a `--by` column.
+pub(crate) struct Groups {
+    /// Sorted, as numbers if they all are.
+    pub names: Vec<String>,
+    /// The place in `names` for each code of the column.
+    pub of_code: Vec<usize>,
+}
+
+impl Column {
+    pub(crate) fn groups(&self, fold_labels: bool) -> Result<Groups> {
+        let values = self.values();
+        if values.len() > MAX_GROUPS {
+            let (name, count) = (quoted(self.name()), thousands(values.len() as u64));
+            return Err(Error::new(format!(
+                "{name} has {count} values, too many to report on each"
+            ))
+            .in_file(&self.origin.name)
+            .fix(format!(
+                "group by a column with at most {} values",
+                thousands(MAX_GROUPS as u64)
+            )));
+        }
+        let keys: Vec<String> = values
+            .iter()
+            .map(|value| if fold_labels { fold(value) } else { value.into() })
+            .collect();
+        let first_alike =
+            |code: usize| keys.iter().position(|key| *key == keys[code]).unwrap_or(code);
+        let mut leaders: Vec<usize> =
+            (0..keys.len()).filter(|&code| first_alike(code) == code).collect();
+        leaders.sort_by_key(|&code| values.get(code as u32));
+        if let Ok(numbers) = values.iter().map(str::parse).collect::<Result<Vec<f64>, _>>() {
+            leaders.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
+        }
+        let place =
+            |key: &String| leaders.iter().position(|&code| keys[code] == *key).unwrap_or_default();
+        Ok(Groups {
+            names: leaders.iter().map(|&code| values.get(code as u32).into()).collect(),
+            of_code: keys.iter().map(place).collect(),
+        })
+    }
+}

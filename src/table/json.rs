@@ -1,0 +1,276 @@
+//! JSON Lines, and a JSON array of objects. Every value is read as the text that spells it.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::Read;
+
+use foldhash::HashMap;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::column::{ColumnBuilder, decode};
+use super::draft::{Draft, encoding_note};
+use super::spelling::quoted;
+use super::{limits, source};
+use crate::error::{Error, Result};
+
+const CHUNK_BYTES: usize = if cfg!(test) { 1 << 8 } else { 1 << 18 };
+const FIX: &str = "write one JSON object a row, with double quotes, and `null` for a missing value";
+
+/// Whether a file that begins so is JSON, perhaps below a comment or a code fence.
+pub(super) fn starts(start: &[u8]) -> bool {
+    let mut lines = start.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    let is_remark = |line: &[u8]| {
+        line.is_empty() || [&b"#"[..], b"//", b"```"].iter().any(|mark| line.starts_with(mark))
+    };
+    match lines.find(|line| !is_remark(line)) {
+        Some([b'[', rest @ ..]) => {
+            matches!(rest.trim_ascii(), [] | [b'{' | b'[' | b']' | b'"', ..])
+        }
+        Some([first, ..]) => *first == b'{',
+        _ => false,
+    }
+}
+
+/// `buffer` is what was already read from `text`.
+pub(super) fn read(mut buffer: Vec<u8>, text: &mut dyn Read, draft: &mut Draft) -> Result<()> {
+    let mut rows = Rows { draft, places: HashMap::default(), next_place: 0, filled: Vec::new() };
+    let mut splitter = Splitter { line: 1, in_array: false };
+    loop {
+        let wanted = CHUNK_BYTES.max(buffer.len());
+        let ended = source::append(text, wanted, &mut buffer)? < wanted;
+        let used = splitter.split(&buffer, ended, &mut rows)?;
+        buffer.drain(..used);
+        rows.draft.check_size()?;
+        if ended && splitter.in_array {
+            return Err(Error::new("the array never closes")
+                .at_line(splitter.line)
+                .fix("export the file again: it was cut short"));
+        } else if ended {
+            return Ok(());
+        } else if buffer.len() > limits::ROW_BYTES {
+            return Err(limits::long_row(splitter.line));
+        }
+    }
+}
+
+/// Finds the objects, on one line each or spread over many, inside an array or not.
+struct Splitter {
+    line: u64,
+    in_array: bool,
+}
+
+impl Splitter {
+    /// Returns how many bytes the whole objects took.
+    fn split(&mut self, buffer: &[u8], ended: bool, rows: &mut Rows<'_>) -> Result<usize> {
+        let mut used = 0;
+        loop {
+            let rest = &buffer[used..];
+            let length = match rest {
+                [] => return Ok(used),
+                [b'\r'] if !ended => return Ok(used),
+                [b'\r', b'\n', ..] => 2,
+                [b' ' | b'\t' | b',' | b'\r' | b'\n', ..] => 1,
+                [bracket @ (b'[' | b']'), ..] if self.in_array == (*bracket == b']') => {
+                    self.in_array = !self.in_array;
+                    1
+                }
+                _ => match self.row(rest, ended, rows)? {
+                    Some(length) => length,
+                    None => return Ok(used),
+                },
+            };
+            self.line += line_ends(&rest[..length]);
+            used += length;
+        }
+    }
+
+    fn row(&self, rest: &[u8], ended: bool, rows: &mut Rows<'_>) -> Result<Option<usize>> {
+        let object = if rest[0] == b'{' { object_length(rest, self.line)? } else { Extent::Broken };
+        let length = match object {
+            Extent::Whole(length) => length,
+            Extent::Unfinished if !ended => return Ok(None),
+            // Taking one line lets the next be read, and its faults reported too.
+            _ => match memchr::memchr2(b'\n', b'\r', rest) {
+                Some(length) => length,
+                None if ended => rest.len(),
+                None => return Ok(None),
+            },
+        };
+        if length > limits::ROW_BYTES {
+            return Err(limits::long_row(self.line));
+        }
+        rows.add(&rest[..length], self.line)?;
+        Ok(Some(length))
+    }
+}
+
+enum Extent {
+    Whole(usize),
+    Unfinished,
+    Broken,
+}
+
+fn object_length(bytes: &[u8], line: u64) -> Result<Extent> {
+    let (mut depth, mut in_string, mut escaped, mut last) = (0, false, false, b':');
+    for (place, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'\n' | b'\r' if in_string => return Ok(Extent::Broken),
+            _ if escaped => escaped = false,
+            b'\\' if in_string => escaped = true,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            // The next row has begun inside this one.
+            b'{' if !b":[,".contains(&last) || (depth == 1 && last == b',') => {
+                return Ok(Extent::Broken);
+            }
+            b'{' | b'[' if depth == limits::NESTING => {
+                return Err(Error::new(format!("values nest more than {} deep", limits::NESTING))
+                    .at_line(line)
+                    .fix("write one flat object a row"));
+            }
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' if depth == 1 => return Ok(Extent::Whole(place + 1)),
+            b'}' | b']' => depth -= 1,
+            b' ' | b'\t' | b'\n' | b'\r' => continue,
+            _ => {}
+        }
+        last = byte;
+    }
+    Ok(Extent::Unfinished)
+}
+
+fn line_ends(bytes: &[u8]) -> u64 {
+    let is_end = |&place: &usize| bytes[place] == b'\n' || bytes.get(place + 1) != Some(&b'\n');
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(is_end).count() as u64
+}
+
+struct Rows<'a> {
+    draft: &'a mut Draft,
+    places: HashMap<String, usize>,
+    /// Keys mostly come in the same order, which saves looking them up.
+    next_place: usize,
+    /// For each column, whether the present row has given it a cell.
+    filled: Vec<bool>,
+}
+
+impl Rows<'_> {
+    fn add(&mut self, object: &[u8], line: u64) -> Result<()> {
+        let object = &decode(object);
+        if matches!(object, Cow::Owned(_)) && self.draft.notes.is_empty() {
+            self.draft.notes.push(encoding_note());
+        }
+        let mut cells = Vec::with_capacity(self.filled.len().min(64));
+        if let Err(fault) = flatten(object, "", &mut cells) {
+            self.draft.bad.add(line + fault.line().saturating_sub(1) as u64, || {
+                let cause = fault.to_string();
+                let cause = cause.rsplit_once(" at line ").map_or(&*cause, |parts| parts.0);
+                let cause =
+                    if object.starts_with('{') { cause } else { "it does not start with `{`" };
+                (format!("{} is not a JSON object: {cause}", quoted(object)), FIX)
+            });
+            return Ok(());
+        }
+        self.filled.fill(false);
+        self.next_place = 0;
+        for (key, value) in cells {
+            let place = self.place(&key, line)?;
+            if std::mem::replace(&mut self.filled[place], true) {
+                self.draft.bad.add(line, || {
+                    (format!("the key {} is given twice", quoted(&key)), "keep one of the two")
+                });
+            } else {
+                self.draft.columns[place].push(value.as_bytes());
+            }
+        }
+        for (column, _) in self.draft.columns.iter_mut().zip(&self.filled).filter(|pair| !pair.1) {
+            column.push(b"");
+        }
+        self.draft.origin.lines.push(line);
+        self.check_cells()
+    }
+
+    fn place(&mut self, key: &str, line: u64) -> Result<usize> {
+        let key = key.trim();
+        let place = if self.draft.header.get(self.next_place).is_some_and(|name| name == key) {
+            self.next_place
+        } else if let Some(&place) = self.places.get(key) {
+            place
+        } else {
+            self.add_column(key, line)?
+        };
+        self.next_place = place + 1;
+        Ok(place)
+    }
+
+    fn add_column(&mut self, key: &str, line: u64) -> Result<usize> {
+        let place = self.filled.len();
+        if place == limits::COLUMNS {
+            return Err(limits::many_columns(line));
+        }
+        let mut column = ColumnBuilder::default();
+        column.extend(b"", std::iter::repeat_n(0..0, self.draft.origin.lines.rows()));
+        self.draft.columns.push(column);
+        self.draft.header.push(key.into());
+        self.places.insert(key.into(), place);
+        self.filled.push(false);
+        self.check_cells().map(|()| place)
+    }
+
+    /// Rows that share few keys make a table far larger than their file.
+    fn check_cells(&self) -> Result<()> {
+        let cells = self.draft.origin.lines.rows() as u64 * self.filled.len() as u64;
+        if cells > limits::CELLS { Err(limits::many_cells()) } else { Ok(()) }
+    }
+}
+
+type Cell<'a> = (Cow<'a, str>, Cow<'a, str>);
+
+/// Adds the cells of `object`. The keys of an inner object are joined to its own by a point.
+fn flatten<'a>(object: &'a str, prefix: &str, cells: &mut Vec<Cell<'a>>) -> serde_json::Result<()> {
+    let mut parser = serde_json::Deserializer::from_str(object);
+    parser.deserialize_map(Members { prefix, cells })?;
+    parser.end()
+}
+
+struct Members<'a, 'b> {
+    prefix: &'b str,
+    cells: &'b mut Vec<Cell<'a>>,
+}
+
+impl<'a> Visitor<'a> for Members<'a, '_> {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<(), A::Error> {
+        use serde::de::Error;
+        while let Some((key, value)) = members.next_entry::<&RawValue, &RawValue>()? {
+            let key = match (self.prefix, unquoted(key.get()).map_err(Error::custom)?) {
+                ("", key) => key,
+                (prefix, _) if prefix.len() > 1_000 => {
+                    return Err(Error::custom("a key is too long"));
+                }
+                (prefix, key) => format!("{prefix}.{key}").into(),
+            };
+            match value.get() {
+                "null" => self.cells.push((key, "".into())),
+                inner if inner.starts_with('{') => {
+                    flatten(inner, &key, self.cells).map_err(Error::custom)?
+                }
+                value => self.cells.push((key, unquoted(value).map_err(Error::custom)?)),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The text of a JSON string; any other value is its own text.
+fn unquoted(value: &str) -> serde_json::Result<Cow<'_, str>> {
+    match value.strip_prefix('"').and_then(|value| value.strip_suffix('"')) {
+        Some(text) if text.contains('\\') => serde_json::from_str(value).map(Cow::Owned),
+        text => Ok(text.unwrap_or(value).into()),
+    }
+}

@@ -1,0 +1,53 @@
+//! How much a file may hold. Each limit is far above real use; docs/files.md states them.
+
+use crate::error::Error;
+use crate::wording::thousands;
+
+pub(super) const ROW_BYTES: usize = 16 << 20;
+/// As many as a spreadsheet has.
+pub(super) const COLUMNS: usize = 16_384;
+pub(super) const CELLS: u64 = 1_000_000_000;
+pub(super) const NESTING: usize = 32;
+pub(super) const TEXT_BYTES: u64 = 16 << 30;
+/// The different values of one column, together.
+pub(super) const COLUMN_BYTES: usize = 4_000_000_000;
+/// A workbook is unpacked in memory, so it gets less room than text.
+pub(super) const WORKBOOK_BYTES: u64 = 2 << 30;
+const PACKING_RATIO: u64 = 200;
+const ANY_RATIO_BYTES: u64 = 64 << 20;
+
+/// Whether a packed file has grown as only a decompression bomb does.
+pub(super) fn is_bomb(packed: u64, unpacked: u64) -> bool {
+    unpacked > ANY_RATIO_BYTES && unpacked / PACKING_RATIO > packed
+}
+
+pub(super) fn bomb() -> Error {
+    Error::new(format!("it unpacks to more than {PACKING_RATIO} times its size"))
+        .fix("if it really is a table, give it as unpacked CSV")
+}
+
+pub(super) fn too_large(limit: u64) -> Error {
+    Error::new(format!("it holds more than {} GiB", limit >> 30))
+        .fix("leave out the columns that are not needed, and save it as CSV")
+}
+
+pub(super) fn long_row(line: u64) -> Error {
+    Error::new(format!("this row is longer than {} MiB", ROW_BYTES >> 20))
+        .at_line(line)
+        .fix("check that the file is a table, and that no quote or bracket is left open here")
+}
+
+pub(super) fn many_columns(line: u64) -> Error {
+    Error::new(format!("there are more than {} columns", thousands(COLUMNS as u64)))
+        .at_line(line)
+        .fix("give one record a row, and leave out the columns that are not needed")
+}
+
+pub(super) fn many_cells() -> Error {
+    Error::new(format!("it has more than {} cells", thousands(CELLS)))
+        .fix("leave out the columns that are not needed")
+}
+
+pub(super) fn large_column() -> Error {
+    Error::new("one column holds more than 4 GB of text").fix("leave out the columns of free text")
+}

@@ -1,0 +1,98 @@
+//! Numbers as people write them: 1234.5, 1,234.5, 1234,5, 1.234,5, 1 234,5.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::bad_rows::BadRows;
+use super::column::Column;
+use super::reading::{Conventions, Numbers, Readings};
+use crate::error::Result;
+
+const MARKS: Conventions = Conventions {
+    what: "a number",
+    how_to_write: "write a number such as 12.5",
+    names: ["with a decimal point", "with a decimal comma"],
+    flags: "`--decimal point` or `--decimal comma`",
+};
+
+impl Column {
+    /// One finite number a row; NaN for an empty cell, `NA` or the like.
+    pub(crate) fn numbers(&self) -> Result<Vec<f64>> {
+        let mut bad = BadRows::default();
+        let numbers = self.read_numbers(&mut bad);
+        bad.finish(&self.origin.name).map(|()| numbers.into_vec())
+    }
+
+    /// As [`Self::numbers`], leaving the faults in `bad` to be reported with others.
+    pub(crate) fn read_numbers(&self, bad: &mut BadRows) -> Numbers {
+        let chosen = self.origin.decimal.map(|mark| mark as usize);
+        // Without semicolons or a comma in sight, 1.234 is what it seems.
+        let settle = |text: &str, [point, _]: Readings| {
+            (!self.origin.semicolons && !text.contains(',')).then_some(point)
+        };
+        self.read_all(&MARKS, chosen, readings, settle, bad)
+    }
+
+    /// Whether most of the first cells that hold anything are numbers.
+    pub(crate) fn is_numeric(&self) -> bool {
+        let texts =
+            self.stored().0.iter().filter(|text| !text.is_empty() && !super::is_placeholder(text));
+        let votes = texts
+            .take(100)
+            .map(|text| if readings(text).iter().all(|number| number.is_nan()) { -1 } else { 1 });
+        votes.sum::<i32>() >= 0
+    }
+}
+
+pub(super) fn readings(text: &str) -> Readings {
+    if let Ok(number) = text.parse::<f64>() {
+        return match text.bytes().position(|byte| byte == b'.') {
+            _ if !number.is_finite() => [f64::NAN; 2],
+            None => [number; 2],
+            Some(point) if point + 4 == text.len() => {
+                [number, grouped(text, ',', '.').unwrap_or(f64::NAN)]
+            }
+            Some(_) => [number, f64::NAN],
+        };
+    }
+    let plain: String;
+    let text = if text.is_ascii() {
+        text
+    } else {
+        plain = text
+            .nfkc()
+            .map(|c| match c {
+                '−' => '-',
+                '’' => '\'',
+                c => c,
+            })
+            .collect();
+        &plain
+    };
+    [grouped(text, '.', ','), grouped(text, ',', '.')].map(|number| number.unwrap_or(f64::NAN))
+}
+
+/// Reads `text` with this decimal mark. Thousands may be set off by `group`, spaces or apostrophes.
+fn grouped(text: &str, mark: char, group: char) -> Option<f64> {
+    let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
+    let is_gap = |c: char| c == group || c == ' ' || c == '\'';
+    if let Some((first, rest)) = whole.trim_start_matches(['+', '-']).split_once(is_gap) {
+        let leads = (1..=3).contains(&first.len()) && !first.starts_with('0');
+        let is_thousand =
+            |digits: &str| digits.len() == 3 && digits.bytes().all(|byte| byte.is_ascii_digit());
+        if !leads || !rest.split(is_gap).all(is_thousand) {
+            return None;
+        }
+    }
+    let point = text.contains(mark).then_some('.');
+    let mut plain = [0; 64];
+    let mut length = 0;
+    for c in whole.chars().filter(|&c| !is_gap(c)).chain(point).chain(fraction.chars()) {
+        *plain.get_mut(length)? = u8::try_from(c).ok()?;
+        length += 1;
+    }
+    std::str::from_utf8(&plain[..length])
+        .ok()?
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+}

@@ -1,0 +1,148 @@
+//! Cells as numbers, where one text can have two readings and the rest of its column decides.
+
+use rayon::prelude::*;
+
+use super::bad_rows::BadRows;
+use super::column::Column;
+use super::spelling::{is_placeholder, quoted};
+use crate::note::Note;
+use crate::wording::counted;
+
+/// A text's value under each of two conventions; NaN where it has none.
+pub(super) type Readings = [f64; 2];
+
+/// Two conventions for writing a kind of value.
+pub(super) struct Conventions {
+    /// Such as "a number".
+    pub what: &'static str,
+    pub how_to_write: &'static str,
+    /// Each as it ends "can only be read ...".
+    pub names: [&'static str; 2],
+    /// The flags that choose between them.
+    pub flags: &'static str,
+}
+
+/// The numbers of a column, stored once for each different text.
+pub(crate) struct Numbers {
+    column: Column,
+    of_text: Vec<f64>,
+}
+
+impl Numbers {
+    /// NaN for an empty cell, `NA` or the like.
+    #[inline]
+    pub(crate) fn get(&self, row: usize) -> f64 {
+        self.of_text[self.column.stored().1.map_or(row, |places| places[row] as usize)]
+    }
+
+    pub(crate) fn into_vec(self) -> Vec<f64> {
+        match self.column.stored().1 {
+            Some(places) => places.iter().map(|&place| self.of_text[place as usize]).collect(),
+            None => self.of_text,
+        }
+    }
+
+    /// The rows whose number is such.
+    pub(crate) fn rows_where(&self, test: impl Fn(f64) -> bool) -> impl Iterator<Item = usize> {
+        let any = self.of_text.iter().any(|&number| test(number));
+        let rows = if any { self.column.origin.lines.rows() } else { 0 };
+        (0..rows).filter(move |&row| test(self.get(row)))
+    }
+
+    /// Says so, if `NA` or the like was read as an empty cell.
+    pub(crate) fn note(&self) -> Option<Note> {
+        let mut rows =
+            self.rows_where(f64::is_nan).filter(|&row| !self.column.text(row).is_empty());
+        let first = rows.next()?;
+        let message = format!(
+            "{} of {} had no value and counted as empty, starting with {} on line {}.",
+            counted(1 + rows.count() as u64, "cell", "cells"),
+            quoted(self.column.name()),
+            quoted(self.column.text(first)),
+            self.column.origin.lines.of(first),
+        );
+        Some(Note::new("read_as_empty", message))
+    }
+}
+
+impl Column {
+    /// Reads every cell under one convention: `chosen`, or else the one that the first telling
+    /// cell shows. If no cell tells, `settle` may pick a reading; otherwise that is a fault.
+    pub(super) fn read_all(
+        &self,
+        conventions: &Conventions,
+        chosen: Option<usize>,
+        read: impl Fn(&str) -> Readings + Sync,
+        settle: impl Fn(&str, Readings) -> Option<f64> + Sync,
+        bad: &mut BadRows,
+    ) -> Numbers {
+        let texts = self.stored().0;
+        let codes = || (0..texts.len() as u32).into_par_iter().with_min_len(1 << 12);
+        let mut of_text = Vec::new();
+        // Most columns read alike both ways, and need no second pass.
+        codes()
+            .map(|code| match read(texts.get(code)) {
+                [first, second] if first == second => first,
+                [first, second] if second.is_nan() && chosen != Some(1) => first,
+                _ => f64::INFINITY,
+            })
+            .collect_into_vec(&mut of_text);
+        let mut telling = None;
+        if of_text.contains(&f64::INFINITY) {
+            let tells = |code| match read(texts.get(code)).map(f64::is_nan) {
+                [false, true] => Some((0, texts.get(code))),
+                [true, false] => Some((1, texts.get(code))),
+                _ => None,
+            };
+            telling = codes().filter(|_| chosen.is_none()).find_map_first(tells);
+            let convention = chosen.or(telling.map(|telling| telling.0));
+            codes()
+                .map(|code| match (convention, read(texts.get(code))) {
+                    (Some(convention), readings) => readings[convention],
+                    (None, [first, second]) if first == second => first,
+                    (None, readings) => settle(texts.get(code), readings).unwrap_or(f64::NAN),
+                })
+                .collect_into_vec(&mut of_text);
+        }
+        let numbers = Numbers { column: self.clone(), of_text };
+        for row in numbers.rows_where(f64::is_nan) {
+            let text = self.text(row);
+            if !text.is_empty() && !is_placeholder(text) {
+                let against = telling.map(|telling| telling.1);
+                bad.add(self.origin.lines.of(row), || {
+                    self.fault(conventions, text, read(text), against)
+                });
+            }
+        }
+        numbers
+    }
+
+    fn fault(
+        &self,
+        conventions: &Conventions,
+        text: &str,
+        readings: Readings,
+        against: Option<&str>,
+    ) -> (String, String) {
+        let Conventions { what, how_to_write, names, flags } = conventions;
+        let cell = format!("{} in {}", quoted(text), quoted(self.name()));
+        match readings.map(f64::is_nan) {
+            [true, true] => (
+                format!("{cell} is not {what}"),
+                format!("{how_to_write}, or leave the cell empty"),
+            ),
+            [false, false] => (
+                format!("{cell} can be read {} or {}", names[0], names[1]),
+                format!("say which with {flags}"),
+            ),
+            [_, only_first] => {
+                let other = against.map_or("the setting".into(), quoted);
+                let cause = format!(
+                    "{cell} can only be read {}, unlike {other}",
+                    names[usize::from(!only_first)]
+                );
+                (cause, "write the whole column one way".into())
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! When two texts are spellings of one thing, and how to quote them in a message.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::wording::thousands;
+
+/// What programs and people write where there is no value.
+const PLACEHOLDERS: [&str; 21] = [
+    "na",
+    "n/a",
+    "n.a.",
+    "<na>",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "nil",
+    "missing",
+    "undefined",
+    "\\n",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "?",
+    "#n/a",
+    "#value!",
+    "#div/0!",
+];
+
+/// Whether `text` is `NA` or the like.
+pub(crate) fn is_placeholder(text: &str) -> bool {
+    PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+/// The same for texts that differ only in letter case or Unicode form.
+pub(crate) fn fold_case(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let invisible =
+        |c: &char| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
+    // Through capitals, so that ß meets ss and the two sigmas meet.
+    text.nfkc().filter(|c| !invisible(c)).collect::<String>().to_uppercase().to_lowercase()
+}
+
+/// The same for labels that differ only in letter case, Unicode form or the spelling of a number.
+pub(crate) fn fold(label: &str) -> String {
+    let label = fold_case(label);
+    canonical_number(&label).unwrap_or(label)
+}
+
+/// Works on the digits, since long numbers that differ can share one float.
+fn canonical_number(text: &str) -> Option<String> {
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    let unsigned = mantissa.strip_prefix(['+', '-', '−']).unwrap_or(mantissa);
+    let (whole, fraction) = unsigned.split_once(['.', ',']).unwrap_or((unsigned, ""));
+    let digits = [whole, fraction].concat();
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let significant = digits.trim_end_matches('0');
+    let exponent =
+        i64::from(exponent.parse::<i32>().ok()?) + whole.len() as i64 - significant.len() as i64;
+    let sign = if mantissa.starts_with(['-', '−']) { "-" } else { "" };
+    Some(match significant.trim_start_matches('0') {
+        "" => "0".into(),
+        significant => format!("{sign}{significant}e{exponent}"),
+    })
+}
+
+/// The same for names that differ only in letter case, spaces, hyphens and underscores.
+pub(crate) fn name_key(name: &str) -> String {
+    let mut key = fold_case(name);
+    key.retain(|c| !c.is_whitespace() && c != '_' && c != '-');
+    key
+}
+
+/// A user's text in backticks, cut short if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("`{}…`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// The first `most` of `texts`, quoted, and a count of the rest.
+pub(crate) fn listed<T: AsRef<str>>(texts: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut texts = texts.into_iter();
+    let first: Vec<_> = texts.by_ref().take(most).map(|text| quoted(text.as_ref())).collect();
+    match texts.count() {
+        0 => first.join(", "),
+        rest => format!("{} and {} more", first.join(", "), thousands(rest as u64)),
+    }
+}
+
+/// `text` as one word of a command line.
+pub(crate) fn shell_word(text: &str) -> String {
+    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "=_-./:".contains(c)) {
+        return text.into();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_label_fold_together_and_others_stay_apart() {
+        let families: [&[&str]; 8] = [
+            &["1", "1.0", "1,0", "+1", "01", "1.00E+00", "10e-1", "１"],
+            &["10", "1e1", "10."],
+            &["0", "-0.0", ".0"],
+            &["-1", "−1.0"],
+            &["Café", "cafe\u{301}", "CAFÉ", "caf\u{200b}é"],
+            &["Straße", "STRASSE"],
+            &["9007199254740992"],
+            &["9007199254740993"],
+        ];
+        for (a, first) in families.iter().enumerate() {
+            for (b, second) in families.iter().enumerate() {
+                assert!(second.iter().all(|label| (fold(label) == fold(first[0])) == (a == b)));
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Blocks are tiny in unit tests, so that small files cross many of their edges.
+
+mod cells;
+
+use super::{Settings, Table};
+use crate::error::Result;
+
+fn read_with(bytes: impl AsRef<[u8]>, settings: &str) -> Result<Table> {
+    let settings: Settings = crate::yaml::parse(settings, "policy.yaml").unwrap();
+    Table::from_reader("f", bytes.as_ref(), &settings)
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Table> {
+    read_with(bytes, "{}")
+}
+
+fn cells(table: &Table) -> Vec<Vec<&str>> {
+    let row = |row| table.columns().iter().map(|column| column.text(row)).collect();
+    (0..table.rows()).map(row).collect()
+}
