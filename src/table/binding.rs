@@ -91,10 +91,7 @@ impl Table {
             return Ok(Binding { fields: bound, fold_labels: settings.fold_labels, notes });
         }
         Err(self.header_error(format!("no column is known to hold {}", listed(missing, 12))).fix(
-            format!(
-                "name the columns, checking each guess: {}",
-                suggested.command_line(&self.origin.argument)
-            ),
+            format!("name the columns, checking each guess: {}", self.command_line(&suggested)),
         ))
     }
 

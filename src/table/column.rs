@@ -37,6 +37,7 @@ impl Column {
     }
 
     /// For each row, the place of its text in [`Self::values`].
+    #[inline]
     pub(crate) fn codes(&self) -> &[u32] {
         &self.coded().codes
     }
@@ -52,6 +53,7 @@ impl Column {
     }
 
     /// The texts as they are kept, and each row's place among them unless that is the row itself.
+    #[inline]
     pub(super) fn stored(&self) -> (&Values, Option<&[u32]>) {
         match &*self.cells {
             Cells::Coded(coded) => (&coded.values, Some(&coded.codes)),
@@ -59,6 +61,7 @@ impl Column {
         }
     }
 
+    #[inline]
     fn coded(&self) -> &Coded {
         match &*self.cells {
             Cells::Coded(coded) => coded,

@@ -158,6 +158,11 @@ impl Table {
         }
     }
 
+    /// A command that checks this file under `settings`, for a user to paste.
+    pub(crate) fn command_line(&self, settings: &Settings) -> String {
+        settings.command_line(&self.origin.argument)
+    }
+
     fn named(&self, name: &str) -> Vec<usize> {
         let key = name_key(name);
         (0..self.header.len()).filter(|&index| name_key(&self.header[index]) == key).collect()

@@ -1,5 +1,7 @@
 //! Cells as numbers, where one text can have two readings and the rest of its column decides.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::bad_rows::BadRows;
@@ -23,9 +25,10 @@ pub(super) struct Conventions {
 }
 
 /// The numbers of a column, stored once for each different text.
+#[derive(Clone)]
 pub(crate) struct Numbers {
     column: Column,
-    of_text: Vec<f64>,
+    of_text: Arc<Vec<f64>>,
 }
 
 impl Numbers {
@@ -38,7 +41,7 @@ impl Numbers {
     pub(crate) fn into_vec(self) -> Vec<f64> {
         match self.column.stored().1 {
             Some(places) => places.iter().map(|&place| self.of_text[place as usize]).collect(),
-            None => self.of_text,
+            None => Arc::unwrap_or_clone(self.of_text),
         }
     }
 
@@ -104,7 +107,7 @@ impl Column {
                 })
                 .collect_into_vec(&mut of_text);
         }
-        let numbers = Numbers { column: self.clone(), of_text };
+        let numbers = Numbers { column: self.clone(), of_text: Arc::new(of_text) };
         for row in numbers.rows_where(f64::is_nan) {
             let text = self.text(row);
             if !text.is_empty() && !is_placeholder(text) {

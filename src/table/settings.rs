@@ -115,7 +115,7 @@ impl Settings {
     }
 
     /// A command that checks `file` under these settings, for a user to paste.
-    pub(crate) fn command_line(&self, file: &str) -> String {
+    pub(super) fn command_line(&self, file: &str) -> String {
         let mut line = format!("aided check {}", shell_word(file));
         let mut flag =
             |name: &str, value: &str| line += &format!(" --{name} {}", shell_word(value));

@@ -1,0 +1,49 @@
+//! "Beyond chance": less than once in a million.
+
+const ODDS: f64 = 1e6;
+
+/// Whether an event whose chance has this natural logarithm is too rare to be chance.
+pub(super) fn is_beyond_chance(ln_chance: f64) -> bool {
+    ln_chance < -libm::log(ODDS)
+}
+
+/// The logarithm of the number of ways to choose `k` of `n`.
+pub(super) fn ln_choose(n: usize, k: usize) -> f64 {
+    let ln_factorial = |n: usize| libm::lgamma(n as f64 + 1.0);
+    ln_factorial(n) - ln_factorial(k) - ln_factorial(n - k)
+}
+
+/// The logarithm of P(χ² ≥ `x`); 0 up to the mean, where the tail is of no interest.
+pub(super) fn ln_chi_squared_tail(x: f64, freedom: usize) -> f64 {
+    let (shape, x) = (freedom as f64 / 2.0, x / 2.0);
+    if freedom == 0 || x <= shape + 1.0 {
+        return 0.0;
+    }
+    // Legendre's continued fraction, from the back. It settles in under a hundred terms wherever
+    // the tail is small.
+    let fraction = (1..=200)
+        .rev()
+        .map(f64::from)
+        .fold(0.0, |later, term| term * (term - shape) / (x + 2.0 * term + 1.0 - shape - later));
+    shape * libm::log(x) - x - libm::lgamma(shape) - libm::log(x + 1.0 - shape - fraction)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_one_in_a_million_points_of_chi_squared_match_scipy() {
+        // scipy.stats.chi2.isf(1e-6, freedom)
+        for (freedom, point) in [
+            (1, 23.928126976934827),
+            (2, 27.631021115928547),
+            (29, 80.43597042049245),
+            (500, 664.9577169759456),
+            (1000000, 1006736.7596362906),
+        ] {
+            let found = libm::exp(ln_chi_squared_tail(point, freedom));
+            assert!((found / 1e-6 - 1.0).abs() < 1e-6, "{freedom}: {found}");
+        }
+    }
+}

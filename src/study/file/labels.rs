@@ -1,0 +1,227 @@
+//! Decisions, references and outputs on one scale, and what their spelling gives away.
+
+use foldhash::{HashMap, HashSet};
+
+use super::finding::Finding;
+use super::renumber::Renumber;
+use crate::table::{Column, Table, fold, is_placeholder};
+
+/// Two cells hold the same answer exactly when their labels are equal.
+pub(super) type Label = u32;
+
+/// Where a label stands.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    DecisionWithout,
+    DecisionWith,
+    Reference,
+    Output,
+}
+
+pub(super) struct Labels {
+    /// By `Role`: the column, and the spelling of each of its codes.
+    columns: [Option<(Column, Vec<u32>)>; 4],
+    spellings: Vec<Spelling>,
+}
+
+struct Spelling {
+    text: Box<str>,
+    /// None for an empty cell, and for `NA` and the like where no reference uses them.
+    label: Option<Label>,
+    /// Shared by the spellings that fold alike.
+    family: u32,
+}
+
+impl Labels {
+    /// `columns` are by `Role`.
+    pub(super) fn new(columns: [Option<Column>; 4], fold_labels: bool) -> Self {
+        let references =
+            columns[Role::Reference as usize].iter().flat_map(|column| column.values().iter());
+        let real_placeholders: HashSet<String> =
+            references.filter(|text| is_placeholder(text)).map(fold).collect();
+        let (mut spellings, mut places, mut families) =
+            (Vec::new(), HashMap::default(), HashMap::default());
+        let mut place = |text: &str| {
+            *places.entry(Box::<str>::from(text)).or_insert_with(|| {
+                let (own, folded) = (spellings.len() as u32, fold(text));
+                let is_missing =
+                    text.is_empty() || is_placeholder(text) && !real_placeholders.contains(&folded);
+                let family = *families.entry(folded).or_insert(own);
+                let label = (!is_missing).then_some(if fold_labels { family } else { own });
+                spellings.push(Spelling { text: text.into(), label, family });
+                own
+            })
+        };
+        let columns = columns.map(|column| {
+            column.map(|column| {
+                let spellings = column.values().iter().map(&mut place).collect();
+                (column, spellings)
+            })
+        });
+        Self { columns, spellings }
+    }
+
+    pub(super) fn spelling_count(&self) -> usize {
+        self.spellings.len()
+    }
+
+    pub(super) fn has_outputs(&self) -> bool {
+        self.columns[Role::Output as usize].is_some()
+    }
+
+    #[inline]
+    pub(super) fn label(&self, role: Role, row: usize) -> Option<Label> {
+        self.spellings[self.spelling(role, row)? as usize].label
+    }
+
+    pub(super) fn text(&self, role: Role, row: usize) -> &str {
+        self.spelling(role, row).map_or("", |spelling| &self.spellings[spelling as usize].text)
+    }
+
+    /// Whether two rows have the same reference, or spellings of it.
+    #[inline]
+    pub(super) fn references_agree(&self, rows: [usize; 2]) -> bool {
+        let [first, second] = rows.map(|row| self.spelling(Role::Reference, row));
+        let family = |spelling: Option<u32>| {
+            spelling.map(|spelling| self.spellings[spelling as usize].family)
+        };
+        first == second || family(first) == family(second)
+    }
+
+    #[inline]
+    fn spelling(&self, role: Role, row: usize) -> Option<u32> {
+        let (column, spellings) = self.columns[role as usize].as_ref()?;
+        Some(spellings[column.codes()[row] as usize])
+    }
+}
+
+/// Reads labels, and keeps count of the spellings that one study uses.
+pub(super) struct Usage<'a> {
+    labels: &'a Labels,
+    local: &'a mut Renumber,
+    uses: Vec<Use>,
+}
+
+#[derive(Clone, Copy)]
+struct Use {
+    /// By `Role`.
+    cells: [u32; 4],
+    first_row: usize,
+}
+
+impl<'a> Usage<'a> {
+    pub(super) fn new(labels: &'a Labels, local: &'a mut Renumber) -> Self {
+        local.clear();
+        Self { labels, local, uses: Vec::new() }
+    }
+
+    #[inline]
+    pub(super) fn read(&mut self, role: Role, row: usize) -> Option<Label> {
+        let spelling = self.labels.spelling(role, row)?;
+        let place = self.local.of(spelling);
+        if place == self.uses.len() {
+            self.uses.push(Use { cells: [0; 4], first_row: row });
+        }
+        let used = &mut self.uses[place];
+        used.cells[role as usize] += 1;
+        used.first_row = used.first_row.min(row);
+        self.labels.spellings[spelling as usize].label
+    }
+
+    pub(super) fn findings(&self, table: &Table) -> Vec<Finding> {
+        let spellings =
+            self.local.codes().iter().map(|&code| &self.labels.spellings[code as usize]);
+        let mut all: Vec<_> =
+            spellings.zip(&self.uses).filter(|(spelling, _)| !spelling.text.is_empty()).collect();
+        all.sort_by_key(|(_, used)| used.first_row);
+        let (labels, placeholders): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|used| used.0.label.is_some());
+        let texts = |used: &[Used<'_>]| used.iter().map(|used| used.0.text.to_string()).collect();
+        let mut findings = Vec::new();
+        findings.extend(clash(&labels, table));
+        findings.extend(other_scale(&labels));
+        if let Some((_, first)) = placeholders.first() {
+            let cells = placeholders.iter().flat_map(|used| used.1.cells).map(u64::from).sum();
+            findings.push(Finding::Placeholders {
+                words: texts(&placeholders),
+                cells,
+                line: table.line(first.first_row),
+            });
+        }
+        let references = families(&labels, &[Role::Reference]);
+        let strays: Vec<_> =
+            labels.iter().copied().filter(|used| !references.contains(&used.0.family)).collect();
+        if let Some((_, first)) = strays.first() {
+            findings.push(Finding::NeverReference {
+                labels: texts(&strays),
+                line: table.line(first.first_row),
+            });
+        }
+        let is_doubtful = |text: &str| is_placeholder(text) && !text.eq_ignore_ascii_case("none");
+        if let Some((spelling, used)) = labels.iter().find(|used| is_doubtful(&used.0.text)) {
+            findings.push(Finding::PlaceholderReference {
+                word: spelling.text.to_string(),
+                line: table.line(used.first_row),
+            });
+        }
+        findings
+    }
+}
+
+type Used<'a> = (&'a Spelling, &'a Use);
+
+fn in_roles<'a>(labels: &[Used<'a>], roles: &[Role]) -> impl Iterator<Item = &'a Spelling> {
+    labels
+        .iter()
+        .filter(|used| roles.iter().any(|&role| used.1.cells[role as usize] > 0))
+        .map(|used| used.0)
+}
+
+fn families(labels: &[Used<'_>], roles: &[Role]) -> HashSet<u32> {
+    in_roles(labels, roles).map(|spelling| spelling.family).collect()
+}
+
+/// Two spellings of one label that count as different labels.
+fn clash(labels: &[Used<'_>], table: &Table) -> Option<Finding> {
+    let mut firsts: HashMap<u32, Used<'_>> = HashMap::default();
+    labels.iter().find_map(|&used| {
+        let first = *firsts.entry(used.0.family).or_insert(used);
+        let example =
+            |(spelling, used): Used<'_>| (spelling.text.to_string(), table.line(used.first_row));
+        (first.0.label != used.0.label).then(|| Finding::LabelSpelling([first, used].map(example)))
+    })
+}
+
+/// A column coded otherwise than the references is always wrong, which can pass for a large gain,
+/// or for people who never follow a wrong output.
+fn other_scale(labels: &[Used<'_>]) -> Vec<Finding> {
+    use Role::{DecisionWith, DecisionWithout, Output, Reference};
+    let references = families(labels, &[Reference]);
+    let answers = families(labels, &[Reference, DecisionWith, DecisionWithout]);
+    let is_apart = |role, others: &HashSet<u32>| {
+        let own = families(labels, &[role]);
+        own.len() > 1 && references.len() > 1 && own.is_disjoint(others)
+    };
+    let fractions = |role| {
+        let is_fraction =
+            |text: &str| text.replace(',', ".").parse().is_ok_and(|x: f64| x.fract().abs() > 0.0);
+        in_roles(labels, &[role]).filter(|spelling| is_fraction(&spelling.text)).count()
+    };
+    let is_score = |role| fractions(role) > 2 && fractions(Reference) == 0;
+    let examples =
+        |role| in_roles(labels, &[role]).map(|spelling| spelling.text.to_string()).collect();
+    let suspects =
+        [(DecisionWithout, &references), (DecisionWith, &references), (Output, &answers)];
+    let mut apart: Vec<Role> = suspects
+        .into_iter()
+        .filter(|&(role, others)| is_apart(role, others) || is_score(role))
+        .map(|pair| pair.0)
+        .collect();
+    apart.dedup_by_key(|role| *role == Output);
+    let finding = |role| Finding::OtherScale {
+        outputs: role == Output,
+        labels: examples(role),
+        references: examples(Reference),
+    };
+    apart.into_iter().map(finding).collect()
+}
