@@ -1,11 +1,73 @@
 //! `aided defer`.
 
-use super::Status;
-use crate::error::{Error, Result};
+use std::path::PathBuf;
 
+use clap::value_parser;
+
+use super::experts::Input;
+use super::output::{on_threads, print_json, print_text, progress_bar};
+use super::{DONE, Status};
+use crate::defer::benchmark::{Benchmark, own};
+use crate::error::Result;
+use crate::table::{Settings, Table};
+
+/// Compare rules that hand cases to experts who have limited capacity
+///
+/// It trains a classifier and models of synthetic experts, then scores full rejection, the model
+/// alone, random assignment, OvA and DeCCaF. With no table, it runs FiFAR's benchmark on a
+/// generated table of fraud alerts.
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(
+    after_help = "Example:\n  aided defer loans.csv --label defaulted --false-positive-cost 0.2"
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    input: Input,
 
-pub(super) fn run(_: Args) -> Result<Status> {
-    Err(Error::new("this command is not built yet"))
+    /// Score your own `case,decider` file too, on the capacities that `aided experts` writes
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["teams", "team_size"])]
+    assignment: Option<PathBuf>,
+
+    /// Teams to draw from the experts [default: 3, or as the team file says]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    teams: Option<u16>,
+
+    /// Experts in a team [default: 10, or as the team file says]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    team_size: Option<u16>,
+
+    /// Training sets and capacities to draw for each team [default: 3, or as the team file says]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    seeds: Option<u16>,
+
+    /// The level of the intervals
+    #[arg(long, value_name = "LEVEL", default_value = "0.95")]
+    confidence: f64,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    let results = on_threads(args.input.threads, || {
+        let mut world = args.input.world()?;
+        let team = &mut world.team;
+        team.teams = args.teams.map_or(team.teams, usize::from);
+        team.team_size = args.team_size.map(usize::from).or(team.team_size);
+        team.seeds = args.seeds.map_or(team.seeds, usize::from);
+        let benchmark = match &args.assignment {
+            Some(path) => {
+                let own = own::read(&Table::read(path, &Settings::default())?, &world)?;
+                Benchmark::beside(&world, own)
+            }
+            None => Benchmark::new(&world)?,
+        };
+        let progress = progress_bar(benchmark.steps());
+        progress.tick();
+        let results = benchmark.run(args.confidence, || progress.inc(1));
+        progress.finish_and_clear();
+        results
+    })?;
+    if args.json { print_json(&results) } else { print_text(&results.text()) }.map(|()| DONE)
 }

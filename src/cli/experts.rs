@@ -1,11 +1,149 @@
-//! `aided experts`.
+//! `aided experts`, and the flags that it shares with `defer` and `escalate`.
 
-use super::Status;
+use std::path::{Path, PathBuf};
+
+use clap::{ValueEnum, value_parser};
+
+use super::output::{on_threads, print_json, print_text};
+use super::{DONE, Status};
+use crate::defer::data::Data;
+use crate::defer::experts::Summary;
+use crate::defer::experts::export::Export;
+use crate::defer::team::{FIFAR, Team};
+use crate::defer::world::World;
 use crate::error::{Error, Result};
+use crate::files;
+use crate::table::{Settings, Table};
+
+/// Make synthetic experts for a table with two labels
+///
+/// Their errors depend on the case's features, on a model's score and on a protected attribute.
+/// With no table, it makes FiFAR's team for a generated table of fraud alerts.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aided experts loans.csv --label defaulted --out team")]
+pub(super) struct Args {
+    #[command(flatten)]
+    input: Input,
+
+    /// Write the experts, their decisions, batches, capacities and training set to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// The table and its experts.
+#[derive(clap::Args)]
+pub(super) struct Input {
+    /// One case a row; `-` is standard input [default: generated fraud alerts]
+    table: Option<PathBuf>,
+
+    /// The team file: roles of columns, groups of experts, and capacities
+    #[arg(long, value_name = "FILE")]
+    team: Option<PathBuf>,
+
+    /// The column of true labels
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<String>,
+
+    /// The label that counts as positive, when it is not 1, true or yes
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
+    positive: Option<String>,
+
+    /// The cost of a false positive, where a false negative costs 1 [default: 1]
+    #[arg(long, value_name = "COST", allow_negative_numbers = true)]
+    false_positive_cost: Option<f64>,
+
+    /// The seed of the experts and their batches [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+
+    #[command(flatten)]
+    reading: Reading,
+}
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Reading {
+    /// The sheet of an .xlsx workbook, by name or by number from 1
+    #[arg(long, value_name = "SHEET", help_heading = "Reading the file")]
+    sheet: Option<String>,
 
-pub(super) fn run(_: Args) -> Result<Status> {
-    Err(Error::new("this command is not built yet"))
+    /// The decimal mark in a number such as 1,234, when the file does not show it
+    #[arg(long, value_name = "MARK", value_parser = ["point", "comma"], help_heading = "Reading the file")]
+    decimal: Option<String>,
+}
+
+impl Reading {
+    pub(super) fn table(&self, path: &Path) -> Result<Table> {
+        let decimal = self.decimal.as_ref().and_then(|mark| ValueEnum::from_str(mark, false).ok());
+        Table::read(path, &Settings { sheet: self.sheet.clone(), decimal, ..Settings::default() })
+    }
+}
+
+impl Input {
+    pub(super) fn world(&self) -> Result<World> {
+        let mut team = match (&self.team, &self.table) {
+            (Some(path), _) => Team::parse(&files::read_text(path)?, &path.display().to_string())?,
+            (None, Some(_)) => Team::parse("{}", "the default team")?,
+            (None, None) => Team::parse(FIFAR, "FiFAR's team")?,
+        };
+        team.roles.label = self.label.clone().or(team.roles.label);
+        team.roles.positive = self.positive.clone().or(team.roles.positive);
+        team.seed = self.seed.unwrap_or(team.seed);
+        team.false_positive_cost = self.false_positive_cost.unwrap_or(team.false_positive_cost);
+        let (least, most) = Team::FALSE_POSITIVE_COSTS;
+        if !(least..=most).contains(&team.false_positive_cost) {
+            return Err(Error::new(format!(
+                "--false-positive-cost is {}",
+                team.false_positive_cost
+            ))
+            .fix(format!("give a value from {least} to {most}")));
+        }
+        let data = match &self.table {
+            Some(path) => Data::read(&self.reading.table(path)?, &team.roles)?,
+            None => Data::generated(&mut team.roles)?,
+        };
+        World::new(data, team)
+    }
+
+    /// Refuses to write over the table.
+    fn spare(&self, target: &Path) -> Result<()> {
+        let table = self.table.as_ref().and_then(|table| table.canonicalize().ok());
+        if table.is_some() && table == target.canonicalize().ok() {
+            return Err(Error::new("it is the table being read, and would be written over")
+                .in_file(target.display())
+                .fix("give --out another folder"));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    let summary = on_threads(args.input.threads, || {
+        let world = args.input.world()?;
+        let (summary, export) = (Summary::of(&world), Export::of(&world)?);
+        if let Some(folder) = &args.out {
+            Export::file_names().try_for_each(|name| args.input.spare(&folder.join(name)))?;
+            export.write(&summary, folder)?;
+        }
+        Ok(summary)
+    })?;
+    if args.json {
+        return print_json(&summary).map(|()| DONE);
+    }
+    let mut text = summary.text();
+    text.paragraph(&match &args.out {
+        Some(folder) => {
+            let names: Vec<_> = Export::file_names().collect();
+            format!("Written to {}: {}.", folder.display(), names.join(", "))
+        }
+        None => "Nothing was written. Add --out DIR for the decisions and the training set.".into(),
+    });
+    print_text(&text).map(|()| DONE)
 }

@@ -1,0 +1,248 @@
+//! The benchmark's runs, summed up.
+//!
+//! The runs of one seed share nothing random with those of another, once the table, the experts
+//! and the teams are fixed. So a seed is the unit of every interval.
+
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::model::Quality;
+use super::{Benchmark, Mistakes, POLICIES, Run};
+use crate::defer::mean;
+use crate::defer::world::About;
+use crate::note::Note;
+use crate::render::SCHEMA;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Results {
+    pub schema: u32,
+    pub kind: String,
+    #[serde(flatten)]
+    pub about: About,
+    pub seeds: usize,
+    pub capacity_settings: usize,
+    pub confidence: f64,
+    pub policies: Vec<Policy>,
+    /// Every pair of policies.
+    pub differences: Vec<Difference>,
+    pub teams: Vec<Team>,
+    pub models: Vec<ModelQuality>,
+    pub notes: Vec<Note>,
+}
+
+/// Mean false negatives + λ · false positives on the test cases, with Student's interval.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Cost {
+    pub cost: f64,
+    pub cost_lower: Option<f64>,
+    pub cost_upper: Option<f64>,
+    /// Why there is no interval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Policy {
+    pub name: String,
+    #[serde(flatten)]
+    pub cost: Cost,
+    /// The mean cost under each capacity setting.
+    pub cost_by_setting: Vec<f64>,
+    pub rates: Rates,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Rates {
+    pub false_negative_rate: Option<f64>,
+    pub false_positive_rate: Option<f64>,
+    pub false_positive_rate_protected: Option<f64>,
+    pub false_positive_rate_others: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// The cost of `policy` less that of `baseline`, paired by seed.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Difference {
+    pub policy: String,
+    pub baseline: String,
+    #[serde(flatten)]
+    pub cost: Cost,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Team {
+    pub experts: Vec<String>,
+    /// Cheapest first.
+    pub ranking: Vec<Ranked>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Ranked {
+    pub name: String,
+    #[serde(flatten)]
+    pub cost: Cost,
+}
+
+/// For a model of experts, the mean over experts and runs.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ModelQuality {
+    pub name: String,
+    #[serde(flatten)]
+    pub quality: Quality,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Cost {
+    fn across(seeds: &[f64], confidence: f64) -> Self {
+        let count = seeds.len() as f64;
+        // Measured from the first, equal costs give an interval with no width at all.
+        let cost = seeds[0] + seeds.iter().map(|cost| cost - seeds[0]).sum::<f64>() / count;
+        let squares: f64 = seeds.iter().map(|x| (x - cost) * (x - cost)).sum();
+        let half_width = StudentsT::new(0.0, 1.0, count - 1.0).ok().map(|student| {
+            student.inverse_cdf(0.5 + 0.5 * confidence) * (squares / (count - 1.0) / count).sqrt()
+        });
+        Self {
+            cost,
+            cost_lower: half_width.map(|half| cost - half),
+            cost_upper: half_width.map(|half| cost + half),
+            reason: half_width.is_none().then(|| "an interval needs two seeds".into()),
+        }
+    }
+}
+
+impl Results {
+    /// `runs` are by team, then seed.
+    pub(super) fn new(
+        bench: &Benchmark,
+        runs: &[Run],
+        classifier: Quality,
+        confidence: f64,
+    ) -> Self {
+        let world = bench.world;
+        let (seeds, settings) = (world.team.seeds, runs[0].mistakes.len());
+        let names = &POLICIES[..runs[0].mistakes[0].len()];
+        let mean_cost = |mistakes: &mut dyn Iterator<Item = Mistakes>| {
+            let lambda = world.team.false_positive_cost;
+            let cost = |Mistakes { false_negatives, false_positives: [others, protected] }| {
+                f64::from(false_negatives) + lambda * f64::from(others + protected)
+            };
+            mean(mistakes.map(cost)).unwrap_or(0.0)
+        };
+        let by_seed = |runs: &[Run], policy: usize| -> Vec<f64> {
+            let of_seed =
+                |seed| runs.iter().skip(seed).step_by(seeds).flat_map(|run| &run.mistakes);
+            (0..seeds).map(|seed| mean_cost(&mut of_seed(seed).map(|all| all[policy]))).collect()
+        };
+        let policy = |(policy, name): (usize, &&str)| Policy {
+            name: (*name).into(),
+            cost: Cost::across(&by_seed(runs, policy), confidence),
+            cost_by_setting: (0..settings)
+                .map(|setting| mean_cost(&mut runs.iter().map(|run| run.mistakes[setting][policy])))
+                .collect(),
+            rates: Rates::of(bench, runs, policy),
+        };
+        let difference = |(policy, baseline): (usize, usize)| {
+            let paired = by_seed(runs, policy).into_iter().zip(by_seed(runs, baseline));
+            Difference {
+                policy: names[policy].into(),
+                baseline: names[baseline].into(),
+                cost: Cost::across(&paired.map(|(a, b)| a - b).collect::<Vec<_>>(), confidence),
+            }
+        };
+        let pairs =
+            (0..names.len()).flat_map(|later| (0..later).map(move |earlier| (later, earlier)));
+        let team = |(members, runs): (&Vec<usize>, &[Run])| {
+            let ranked = |(policy, name): (usize, &&str)| Ranked {
+                name: (*name).into(),
+                cost: Cost::across(&by_seed(runs, policy), confidence),
+            };
+            let mut ranking: Vec<_> = names.iter().enumerate().map(ranked).collect();
+            ranking.sort_by(|a, b| a.cost.cost.total_cmp(&b.cost.cost));
+            Team {
+                experts: members.iter().map(|&e| world.experts[e].name.clone()).collect(),
+                ranking,
+            }
+        };
+        Self {
+            schema: SCHEMA,
+            kind: "deferral".into(),
+            about: world.about(),
+            seeds,
+            capacity_settings: settings,
+            confidence,
+            policies: names.iter().enumerate().map(policy).collect(),
+            differences: pairs.map(difference).collect(),
+            teams: bench.teams.iter().zip(runs.chunks(seeds)).map(team).collect(),
+            models: vec![
+                ModelQuality::mean("classifier", &[&classifier]),
+                ModelQuality::mean(
+                    "ova",
+                    &runs.iter().flat_map(|run| &run.ova).collect::<Vec<_>>(),
+                ),
+                ModelQuality::mean(
+                    "deccaf",
+                    &runs.iter().flat_map(|run| &run.deccaf).collect::<Vec<_>>(),
+                ),
+            ],
+            notes: world.data.notes.clone(),
+        }
+    }
+}
+
+impl Rates {
+    fn of(bench: &Benchmark, runs: &[Run], policy: usize) -> Self {
+        let data = &bench.world.data;
+        let (mut positives, mut negatives) = (0, [0, 0]);
+        for case in bench.world.test.clone() {
+            *(if data.cases.labels[case] {
+                &mut positives
+            } else {
+                &mut negatives[data.group_of(case)]
+            }) += 1;
+        }
+        let rate = |count: fn(Mistakes) -> u32, among: u32| {
+            let counts =
+                runs.iter().flat_map(|run| &run.mistakes).map(|all| count(all[policy]).into());
+            mean(counts).filter(|_| among > 0).map(|count| count / f64::from(among))
+        };
+        let grouped = data.cases.protected.is_some();
+        let reason = match (grouped, positives > 0 && !negatives.contains(&0)) {
+            (true, true) => None,
+            (false, _) if positives > 0 && negatives[0] > 0 => Some("no protected group is named"),
+            _ => Some("the test cases lack a label or a group"),
+        };
+        Self {
+            false_negative_rate: rate(|m| m.false_negatives, positives),
+            false_positive_rate: rate(|m| m.false_positives.iter().sum(), negatives.iter().sum()),
+            false_positive_rate_protected: rate(|m| m.false_positives[1], negatives[1]),
+            false_positive_rate_others: rate(|m| m.false_positives[0], negatives[0])
+                .filter(|_| grouped),
+            reason: reason.map(String::from),
+        }
+    }
+}
+
+impl ModelQuality {
+    fn mean(name: &str, each: &[&Quality]) -> Self {
+        let auc = mean(each.iter().filter_map(|quality| quality.auc));
+        let calibration_error = mean(each.iter().map(|it| it.calibration_error)).unwrap_or(0.0);
+        let reason = auc.is_none().then(|| "every test case had the same outcome".into());
+        Self { name: name.into(), quality: Quality { auc, calibration_error }, reason }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interval_is_students() {
+        // The 97.5% point on three degrees of freedom is 3.182446, and the standard error 1.080123.
+        let cost = Cost::across(&[1.0, 2.0, 3.0, 6.0], 0.95);
+        assert!((cost.cost_upper.unwrap() - 3.0 - 3.182446 * 1.080123).abs() < 1e-5);
+        let alone = Cost::across(&[2.0], 0.95);
+        assert!(alone.cost_lower.is_none() && alone.reason.is_some());
+    }
+}
