@@ -1,11 +1,222 @@
 //! `aided escalate`.
 
-use super::Status;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use aided_sim::streams::Stream;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::value_parser;
+
+use super::experts::Reading;
+use super::output::{on_threads, print_json, print_text, progress_bar, remark};
+use super::{BAD_INPUT, DONE, Status};
 use crate::error::{Error, Result};
+use crate::escalate::file::{CaseFile, Roles};
+use crate::escalate::live::Live;
+use crate::escalate::policy::check_tolerance;
+use crate::escalate::replay::{Plan, Replay, Source};
+use crate::escalate::text::standing;
+use crate::escalate::trial::default_preparation;
+use crate::escalate::{Policy, Settings};
+use crate::wording::thousands;
+
+const TOLERANCE: f64 = 0.05;
+const STREAM_CASES: usize = 10_000;
+
+/// Choose the cases that a person must see, at a bounded risk
+///
+/// It replays cases under each policy, and shows a policy a label only when it asks. Risk is the
+/// share of all cases that are decided wrongly without a person. With --live it decides real cases.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aided escalate cases.csv --tolerance 0.05")]
+pub(super) struct Args {
+    /// Cases with `probability`, `label` and features; `-` is standard input [default: --stream]
+    file: Option<PathBuf>,
+
+    /// The risk allowed [default: 0.05]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    tolerance: Option<f64>,
+
+    /// The policies to run, with commas between [default: all; with --live, renewed_se]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = policy_parser())]
+    policy: Vec<Policy>,
+
+    /// The simulated stream to run when there is no file [default: regional]
+    #[arg(long, value_name = "NAME", conflicts_with = "file", value_parser = stream_parser())]
+    stream: Option<Stream>,
+
+    /// Seeded reorderings of the file, or draws of the stream
+    #[arg(long, value_name = "N", default_value = "10", value_parser = value_parser!(u32).range(1..=100_000))]
+    trials: u32,
+
+    /// Cases in a trial [default: the whole file, or 10000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
+    cases: Option<u32>,
+
+    /// Cases in a rolling window [default: a fifth of them]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    window: Option<u32>,
+
+    /// Cases that a policy which learns only once asks about first [default: a fifth; 1000 live]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    preparation: Option<u32>,
+
+    /// Keep the file's order, to see what drift does
+    #[arg(long, requires = "file")]
+    in_order: bool,
+
+    /// Decide cases and take labels as JSON lines on standard input
+    #[arg(long, requires = "state")]
+    #[arg(conflicts_with_all = ["file", "stream", "trials", "cases", "window", "in_order"])]
+    live: bool,
+
+    /// Where --live keeps its state; it goes on from there if the file exists
+    #[arg(long, value_name = "FILE", requires = "live")]
+    state: Option<PathBuf>,
+
+    /// The seed of the orders, the model's random features and the spot checks [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    columns: Columns,
+
+    #[command(flatten)]
+    reading: Reading,
+}
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(next_help_heading = "Reading the file")]
+struct Columns {
+    /// The column of the AI's probabilities that the label is positive
+    #[arg(long, value_name = "COLUMN", default_value = "probability")]
+    probability: String,
 
-pub(super) fn run(_: Args) -> Result<Status> {
-    Err(Error::new("this command is not built yet"))
+    /// The column of true labels
+    #[arg(long, value_name = "COLUMN", default_value = "label")]
+    label: String,
+
+    /// The label that counts as positive, when it is not 1, true or yes
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
+    positive: Option<String>,
+
+    /// The feature columns, with commas between [default: all others but `case` or `id`]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', requires = "file")]
+    features: Option<Vec<String>>,
+}
+
+fn policy_parser() -> impl TypedValueParser<Value = Policy> {
+    let values = Policy::ALL.map(|policy| PossibleValue::new(policy.name()).help(standing(policy)));
+    PossibleValuesParser::new(values).try_map(|name| Policy::named(&name))
+}
+
+fn stream_parser() -> impl TypedValueParser<Value = Stream> {
+    PossibleValuesParser::new(Stream::ALL.map(Stream::name)).try_map(|name| {
+        Stream::ALL.into_iter().find(|stream| stream.name() == name).ok_or("it is no stream")
+    })
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    args.tolerance.map(check_tolerance).transpose()?;
+    if let Some(state) = &args.state {
+        return live(&args, state);
+    }
+    let replay = on_threads(args.threads, || {
+        let source = args.source()?;
+        let plan = args.plan(&source)?;
+        let progress = progress_bar(u64::from(plan.trials) * plan.policies.len() as u64);
+        let replay = Replay::run(&source, &plan, || progress.inc(1));
+        progress.finish_and_clear();
+        Ok(replay)
+    })?;
+    if args.json { print_json(&replay) } else { print_text(&replay.text()) }.map(|()| DONE)
+}
+
+fn live(args: &Args, state: &Path) -> Result<Status> {
+    if args.policy.len() > 1 {
+        return Err(Error::new("--live runs one policy").fix("give --policy one name"));
+    }
+    let mut live = Live::open(state, |saved| args.settings(saved))?;
+    remark(&live.summary());
+    let mut status = DONE;
+    live.serve(io::stdin().lock(), io::stdout().lock(), |error| {
+        status = BAD_INPUT;
+        format!("error: {error}").lines().for_each(remark);
+    })?;
+    Ok(status)
+}
+
+impl Args {
+    fn source(&self) -> Result<Source> {
+        let Some(path) = &self.file else {
+            return Ok(Source::Stream(self.stream.unwrap_or(Stream::Regional)));
+        };
+        let Columns { probability, label, positive, features } = &self.columns;
+        let roles = Roles {
+            probability,
+            label,
+            positive: positive.as_deref(),
+            features: features.as_deref(),
+        };
+        let file = CaseFile::read(&self.reading.table(path)?, &roles)?;
+        Ok(Source::File { file, in_order: self.in_order })
+    }
+
+    fn plan(&self, source: &Source) -> Result<Plan> {
+        let asked = self.cases.map(|cases| cases as usize);
+        let cases = match source {
+            Source::Stream(_) => asked.unwrap_or(STREAM_CASES),
+            Source::File { file, .. } => {
+                let rows = file.cases.labels.len();
+                if asked > Some(rows) {
+                    return Err(Error::new(format!(
+                        "it has only {} cases",
+                        thousands(rows as u64)
+                    ))
+                    .in_file(&file.name)
+                    .fix("lower --cases"));
+                }
+                asked.unwrap_or(rows)
+            }
+        };
+        let chosen = |policy: &Policy| self.policy.is_empty() || self.policy.contains(policy);
+        Ok(Plan {
+            policies: Policy::ALL.into_iter().filter(chosen).collect(),
+            tolerance: self.tolerance.unwrap_or(TOLERANCE),
+            cases,
+            preparation: self.preparation.map_or(default_preparation(cases), u64::from),
+            window: self.window.map_or(cases.div_ceil(5), |window| cases.min(window as usize)),
+            trials: self.trials,
+            seed: self.seed.unwrap_or(1),
+        })
+    }
+
+    /// The flags over the defaults. They may repeat a saved state's settings, but not change them.
+    fn settings(&self, saved: Option<Settings>) -> Result<Settings> {
+        let base = saved.unwrap_or(Settings::new(TOLERANCE));
+        let settings = Settings {
+            tolerance: self.tolerance.unwrap_or(base.tolerance),
+            policy: self.policy.first().copied().unwrap_or(base.policy),
+            preparation: self.preparation.map_or(base.preparation, u64::from),
+            seed: self.seed.unwrap_or(base.seed),
+        };
+        if saved.is_some_and(|saved| saved != settings) {
+            let Settings { tolerance, policy, preparation, seed } = base;
+            return Err(Error::new("the state was started with other settings")
+                .detail(format!(
+                    "--tolerance {tolerance} --policy {} --preparation {preparation} --seed {seed}",
+                    policy.name()
+                ))
+                .fix("leave the flags out to go on, or name a new --state"));
+        }
+        Ok(settings)
+    }
 }

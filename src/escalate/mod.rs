@@ -1,1 +1,24 @@
-//! Risk-controlled escalation.
+//! Chooses which cases a person must see, so that the mistakes that slip through stay under a
+//! tolerance, and learns from the person's answers so that it asks less.
+//!
+//! Start with [`Escalator`].
+
+mod basis;
+mod care;
+mod cross_gate;
+mod escalator;
+pub(crate) mod file;
+pub(crate) mod live;
+mod matrix;
+mod normal;
+pub(crate) mod policy;
+mod rectifier;
+pub(crate) mod replay;
+mod rule;
+mod split;
+mod state;
+pub(crate) mod text;
+pub(crate) mod trial;
+
+pub use escalator::{Decision, Escalator};
+pub use policy::{Policy, Settings};

@@ -1,0 +1,138 @@
+//! From a case's features to the rectifier's inputs: standardised, then random Fourier features.
+
+use std::f64::consts::TAU;
+
+use aided_sim::Seed;
+use multiversion::multiversion;
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+use super::matrix::{Block, LANES, ZERO};
+
+const WAVES: usize = 100;
+/// Standardised features are clipped here, so that one wild value cannot swamp a fit.
+const FARTHEST: f64 = 10.0;
+
+/// What the rectifier may add to the AI's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    Linear,
+    /// Linear, and smooth local corrections: a Gaussian process.
+    Curved,
+}
+
+/// The map φ, frozen once it is made.
+pub(super) struct Basis {
+    /// Each feature's mean and the inverse of its standard deviation.
+    scales: Vec<(f64, f64)>,
+    waves: Option<Box<Waves>>,
+}
+
+/// Angles are in turns, which makes their reduction exact.
+struct Waves {
+    phases: [f64; WAVES],
+    /// One array for each feature.
+    frequencies: Vec<[f64; WAVES]>,
+}
+
+impl Basis {
+    /// Standardises on `preparation`, the features of some cases.
+    pub(super) fn new(shape: Shape, dimensions: usize, preparation: &[&[f64]], seed: Seed) -> Self {
+        let count = preparation.len().max(1) as f64;
+        let scale = |feature: usize| {
+            let values = || preparation.iter().map(|case| case[feature]);
+            // Measured from the first value, a constant feature has a spread of exactly 0.
+            let origin = values().next().unwrap_or(0.0);
+            let mean = origin + values().map(|x| x - origin).sum::<f64>() / count;
+            let spread = (values().map(|x| (x - mean) * (x - mean)).sum::<f64>() / count).sqrt();
+            (mean, 1.0 / if spread > 0.0 { spread } else { mean.abs().max(1.0) })
+        };
+        let waves = (shape == Shape::Curved && dimensions > 0).then(|| {
+            let mut rng = seed.child("waves").stream(0);
+            let spread = (2.0 / dimensions as f64).sqrt() / TAU;
+            let phases = std::array::from_fn(|_| rng.random());
+            let mut frequency = |_| spread * rng.sample::<f64, _>(StandardNormal);
+            let frequencies =
+                (0..dimensions).map(|_| std::array::from_fn(&mut frequency)).collect();
+            Box::new(Waves { phases, frequencies })
+        });
+        Self { scales: (0..dimensions).map(scale).collect(), waves }
+    }
+
+    /// The length of φ.
+    pub(super) fn blocks(&self) -> usize {
+        (2 + self.scales.len() + if self.waves.is_some() { WAVES } else { 0 }).div_ceil(LANES)
+    }
+
+    /// φ for a case on which the AI's probit is `z`.
+    pub(super) fn expand(&self, z: f64, features: &[f64]) -> Vec<Block> {
+        let mut blocks = vec![ZERO; self.blocks()];
+        let (head, rest) = blocks.as_flattened_mut().split_at_mut(2);
+        head.copy_from_slice(&[1.0, z]);
+        let (linear, cosines) = rest.split_at_mut(features.len());
+        for ((standard, x), (mean, inverse)) in linear.iter_mut().zip(features).zip(&self.scales) {
+            let value = (x - mean) * inverse;
+            // Features near the limits of floating point overflow, and then say nothing.
+            *standard = if value.is_nan() { 0.0 } else { value.clamp(-FARTHEST, FARTHEST) };
+        }
+        if let Some(waves) = &self.waves {
+            fill_cosines(waves, linear, cosines);
+        }
+        let shrink = 1.0 / (features.len() as f64).sqrt();
+        linear.iter_mut().for_each(|x| *x *= shrink);
+        blocks
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn fill_cosines(waves: &Waves, standard: &[f64], cosines: &mut [f64]) {
+    let mut angles = waves.phases;
+    for (frequencies, x) in waves.frequencies.iter().zip(standard) {
+        for (angle, frequency) in angles.iter_mut().zip(frequencies) {
+            *angle += frequency * x;
+        }
+    }
+    let height = 2.0 * (2.0 / WAVES as f64).sqrt();
+    for (cosine, angle) in cosines.iter_mut().zip(&angles) {
+        *cosine = height * cos_of_turns(*angle);
+    }
+}
+
+/// cos(2π · turns) to 1e-13, with no branch, so that it vectorises.
+#[inline(always)]
+fn cos_of_turns(turns: f64) -> f64 {
+    // Adding and taking away 1.5 · 2⁵² rounds to a whole number.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    let x = TAU * (0.25 - (turns - ((turns + ROUNDER) - ROUNDER)).abs());
+    let square = x * x;
+    // The sine's Taylor series, from the inside out.
+    let term = |inner: f64, n: f64| 1.0 - square * (1.0 / (n * (n + 1.0))) * inner;
+    let tail = term(term(term(term(1.0, 16.0), 14.0), 12.0), 10.0);
+    x * term(term(term(term(tail, 8.0), 6.0), 4.0), 2.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::matrix::dot;
+    use super::*;
+
+    #[test]
+    fn the_cosine_matches_the_library() {
+        for step in -5000..5000 {
+            let turns = f64::from(step) * 0.003_17;
+            assert!((cos_of_turns(turns) - libm::cos(TAU * turns)).abs() < 2e-13, "{turns}");
+        }
+    }
+
+    #[test]
+    fn the_waves_average_to_a_gaussian_kernel() {
+        let preparation: [&[f64]; 2] = [&[9.0, -10.0], &[11.0, 10.0]];
+        let kernel = |seed| {
+            let basis = Basis::new(Shape::Curved, 2, &preparation, Seed::new(seed));
+            dot(&basis.expand(0.0, &[10.0, 0.0]), &basis.expand(0.0, &[10.6, 8.0]))
+        };
+        // The two cases are one standardised unit apart.
+        let mean = (0..400).map(kernel).sum::<f64>() / 400.0;
+        assert!((mean - (1.0 + 4.0 * libm::exp(-0.5))).abs() < 0.06, "{mean}");
+    }
+}

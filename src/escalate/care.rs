@@ -1,0 +1,117 @@
+//! CARE-style escalation, after Zhang, Luo, Li, Parashar, Pavone and Sharma: a cross gate that is
+//! refitted at checkpoints, and spot checks that keep its calibration honest.
+
+use aided_sim::Seed;
+use rand::RngExt;
+
+use super::basis::{Basis, Shape};
+use super::cross_gate::{CrossGate, Labelled};
+use super::normal::cdf;
+use super::rectifier::Point;
+use super::rule::{Asked, Case, basis_for};
+
+const FIRST_CHECKPOINT: u64 = 32;
+const LONGEST_GAP: u64 = 2048;
+const LEAST_SPOT_CHECK: f64 = 0.05;
+
+pub(super) struct Care {
+    tolerance: f64,
+    seed: Seed,
+    spot_check_seed: Option<Seed>,
+    shape: Shape,
+    weighted: bool,
+    frozen: bool,
+    /// Labels from the last checkpoint to the next, and how many of them have come.
+    gap: u64,
+    since_checkpoint: u64,
+    /// One for each case asked about.
+    queries: Vec<Query>,
+    model: Option<(Basis, CrossGate)>,
+}
+
+struct Query {
+    weight: f64,
+    spot_check: bool,
+}
+
+impl Care {
+    pub(super) fn adaptive(shape: Shape, tolerance: f64, seed: Seed) -> Self {
+        Self {
+            tolerance,
+            seed,
+            spot_check_seed: Some(seed.child("spot checks")),
+            shape,
+            weighted: true,
+            frozen: false,
+            gap: FIRST_CHECKPOINT,
+            since_checkpoint: 0,
+            queries: Vec::new(),
+            model: None,
+        }
+    }
+
+    pub(super) fn without_weights(self) -> Self {
+        Self { weighted: false, ..self }
+    }
+
+    pub(super) fn without_spot_checks(self) -> Self {
+        Self { spot_check_seed: None, ..self }
+    }
+
+    pub(super) fn frozen_after(self, labels: u64) -> Self {
+        Self { frozen: true, gap: labels, ..self.without_spot_checks() }
+    }
+
+    /// The case's margin, and whether to ask.
+    pub(super) fn decide(&mut self, case: Case) -> (f64, bool) {
+        let Some((basis, gate)) = &self.model else {
+            self.queries.push(Query { weight: 1.0, spot_check: false });
+            return (case.z, true);
+        };
+        let point = Point { z: case.z, phi: basis.expand(case.z, case.features) };
+        let (margin, accept) = gate.judge(&point, self.tolerance);
+        let chance = cdf(-margin.abs()).max(LEAST_SPOT_CHECK);
+        let spot_check = self
+            .spot_check_seed
+            .is_some_and(|seed| seed.stream(case.arrival).random::<f64>() < chance);
+        let ask = spot_check || !accept;
+        if ask {
+            let weight = if accept && self.weighted { 1.0 / chance } else { 1.0 };
+            self.queries.push(Query { weight, spot_check });
+        }
+        (margin, ask)
+    }
+
+    pub(super) fn observe(&mut self, index: usize, label: bool, asked: &[Asked]) {
+        if self.frozen && self.model.is_some() {
+            return;
+        }
+        self.since_checkpoint += 1;
+        if self.since_checkpoint >= self.gap {
+            self.checkpoint(asked);
+        } else if let Some((basis, gate)) = &mut self.model
+            && self.queries[index].spot_check
+        {
+            gate.learn(&asked[index].point(basis), label);
+        }
+    }
+
+    fn checkpoint(&mut self, asked: &[Asked]) {
+        self.since_checkpoint = 0;
+        self.gap = (2 * self.gap).min(LONGEST_GAP);
+        let (basis, last) = match self.model.take() {
+            Some((basis, last)) => (basis, Some(last)),
+            None => (basis_for(self.shape, asked, self.seed), None),
+        };
+        let labelled = |(case, query): (&Asked, &Query)| {
+            case.label.map(|label| Labelled {
+                point: case.point(&basis),
+                label,
+                weight: query.weight,
+            })
+        };
+        let pool: Vec<_> = asked.iter().zip(&self.queries).filter_map(labelled).collect();
+        let gate = CrossGate::fit(basis.blocks(), &pool, last.as_ref());
+        self.model = Some((basis, gate));
+    }
+}

@@ -1,0 +1,218 @@
+//! The rule for use in earnest: cases have ids, and labels may come late or never.
+
+use std::collections::HashMap;
+
+use aided_sim::Seed;
+
+use super::normal::cdf;
+use super::policy::{Settings, check_tolerance};
+use super::rule::{MAX_FEATURES, Rule, Ticket};
+use super::state::{Arrival, Event};
+use crate::error::{Error, Result};
+
+/// Decides which cases a person must see, and learns from their answers.
+///
+/// Features are standardised on the preparation cases, which are all sent to a person. Labels may
+/// come late, in any order, or never: under the proved policies that costs queries and not risk.
+///
+/// ```
+/// use aided::escalate::{Escalator, Settings};
+///
+/// let mut escalator = Escalator::new(Settings::new(0.05))?;
+/// let mut asked = 0;
+/// for number in 0..1000 {
+///     let (id, size) = (number.to_string(), f64::from(number * 37 % 100));
+///     let decision = escalator.decide(&id, size / 100.0, &[size])?;
+///     if decision.query {
+///         asked += 1;
+///         escalator.observe(&id, size > 60.0)?;
+///     }
+/// }
+/// assert!(asked < 600);
+///
+/// let mut restored = Escalator::restore(&escalator.save())?;
+/// assert_eq!(restored.decide("next", 0.9, &[90.0])?, escalator.decide("next", 0.9, &[90.0])?);
+/// # Ok::<(), aided::Error>(())
+/// ```
+pub struct Escalator {
+    settings: Settings,
+    rule: Rule,
+    dimensions: Option<usize>,
+    /// The cases decided so far.
+    pub(super) arrivals: u64,
+    /// The cases asked about and their labels, in order: all that the rule has learned from.
+    pub(super) history: Vec<Event>,
+    /// The latest case, if it was accepted.
+    pub(super) accepted: Option<(Arrival, Decision)>,
+    queries: HashMap<String, Query>,
+}
+
+/// What to do with one case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// Whether a person must decide. Hand their answer to [`Escalator::observe`].
+    pub query: bool,
+    /// The corrected model's label, which stands when `query` is false.
+    pub prediction: bool,
+    /// The corrected model's own probability that its prediction is right. Nothing bounds it.
+    pub confidence: f64,
+}
+
+struct Query {
+    /// Where the case stands in the history.
+    event: usize,
+    decision: Decision,
+    ticket: Option<Ticket>,
+    label: Option<bool>,
+}
+
+impl Escalator {
+    /// An escalator that has seen no case.
+    ///
+    /// # Errors
+    /// If the tolerance is not between 0 and 1.
+    pub fn new(settings: Settings) -> Result<Self> {
+        let Settings { tolerance, policy, preparation, seed } = settings;
+        check_tolerance(tolerance)?;
+        Ok(Self {
+            settings,
+            rule: Rule::new(policy, tolerance, preparation, Seed::new(seed)),
+            dimensions: None,
+            arrivals: 0,
+            history: Vec::new(),
+            accepted: None,
+            queries: HashMap::new(),
+        })
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Decides a case, given the AI's probability that its label is true.
+    ///
+    /// Repeating the latest case, or any that was queried, repeats its decision and changes
+    /// nothing. So after a crash, send again whatever got no answer.
+    ///
+    /// # Errors
+    /// If the probability is outside [0, 1], a feature is not finite, the number of features
+    /// differs from the first case's, or the id belongs to another case that was queried.
+    /// The escalator is then unchanged.
+    pub fn decide(&mut self, id: &str, probability: f64, features: &[f64]) -> Result<Decision> {
+        self.check(probability, features)?;
+        let same = |case: &Arrival| {
+            case.id == id && case.probability == probability && case.features == features
+        };
+        if let Some(query) = self.queries.get(id) {
+            return match &self.history[query.event] {
+                Event::Case(case) if same(case) => Ok(query.decision),
+                _ => Err(Error::new(format!("the id `{id}` belongs to another case"))
+                    .fix("give each case an id of its own")),
+            };
+        }
+        if let Some((_, decision)) = self.accepted.as_ref().filter(|(case, _)| same(case)) {
+            return Ok(*decision);
+        }
+
+        let ruling = self.rule.decide(self.arrivals, probability, features);
+        let decision = Decision {
+            query: ruling.ticket.is_some(),
+            prediction: ruling.margin >= 0.0,
+            confidence: cdf(ruling.margin.abs()),
+        };
+        let case = Arrival {
+            arrival: self.arrivals,
+            id: id.into(),
+            probability,
+            features: features.into(),
+        };
+        self.arrivals += 1;
+        self.dimensions = Some(features.len());
+        if decision.query {
+            let query =
+                Query { event: self.history.len(), decision, ticket: ruling.ticket, label: None };
+            self.queries.insert(id.into(), query);
+            self.history.push(Event::Case(case));
+            self.accepted = None;
+        } else {
+            self.accepted = Some((case, decision));
+        }
+        Ok(decision)
+    }
+
+    /// Takes the person's label for a case that was queried. Repeating it changes nothing.
+    ///
+    /// # Errors
+    /// If no case with this id was queried, or it already has the other label.
+    pub fn observe(&mut self, id: &str, label: bool) -> Result<()> {
+        let Some(query) = self.queries.get_mut(id) else {
+            return Err(Error::new(format!("no case with the id `{id}` was queried"))
+                .fix("send labels for queried cases only: others would bias the calibration"));
+        };
+        if *query.label.get_or_insert(label) != label {
+            return Err(Error::new(format!("the case `{id}` already has the other label"))
+                .fix("send each label once; it cannot be changed"));
+        }
+        if let Some(ticket) = query.ticket.take() {
+            self.rule.observe(ticket, label);
+            self.history.push(Event::Label { id: id.into(), label, arrivals: self.arrivals });
+        }
+        Ok(())
+    }
+
+    /// The ids of the queried cases that still wait for a label, oldest first.
+    pub fn waiting(&self) -> Vec<&str> {
+        let mut open: Vec<_> = self.queries.iter().filter(|(_, it)| it.label.is_none()).collect();
+        open.sort_by_key(|(_, query)| query.event);
+        open.into_iter().map(|(id, _)| id.as_str()).collect()
+    }
+
+    pub(super) fn queried(&self) -> usize {
+        self.queries.len()
+    }
+
+    fn check(&self, probability: f64, features: &[f64]) -> Result<()> {
+        check_probability(probability)?;
+        if let Some(place) = features.iter().position(|feature| !feature.is_finite()) {
+            return Err(Error::new(format!("feature {} is {}", place + 1, features[place]))
+                .fix("give a finite number for every feature"));
+        }
+        check_dimensions(features.len())?;
+        match self.dimensions {
+            Some(first) if first != features.len() => Err(Error::new(format!(
+                "the number of features is {}, and was {first} in the first case",
+                features.len()
+            ))
+            .fix("give every case the same features, in the same order")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl std::fmt::Debug for Escalator {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Escalator")
+            .field("settings", &self.settings)
+            .field("cases", &self.arrivals)
+            .field("queried", &self.queried())
+            .finish_non_exhaustive()
+    }
+}
+
+pub(super) fn check_probability(probability: f64) -> Result<()> {
+    if (0.0..=1.0).contains(&probability) {
+        return Ok(());
+    }
+    Err(Error::new(format!("the probability {probability} is outside [0, 1]"))
+        .fix("give the AI's probability that the label is 1, not a percentage or a logit"))
+}
+
+pub(super) fn check_dimensions(features: usize) -> Result<()> {
+    if features <= MAX_FEATURES {
+        return Ok(());
+    }
+    Err(Error::new(format!("there are {features} features, and the most is {MAX_FEATURES}"))
+        .fix("keep those that tell where the AI goes wrong"))
+}

@@ -1,0 +1,112 @@
+//! A file of cases to replay: `probability`, `label`, and features.
+
+use aided_sim::streams::Arrivals;
+
+use super::escalator::check_dimensions;
+use crate::defer::columns;
+use crate::error::{Error, Result};
+use crate::note::Note;
+use crate::table::{BadRows, Column, Table, quoted};
+
+/// Which columns hold what.
+pub(crate) struct Roles<'a> {
+    pub probability: &'a str,
+    pub label: &'a str,
+    pub positive: Option<&'a str>,
+    /// With none, every other column but an id.
+    pub features: Option<&'a [String]>,
+}
+
+pub(crate) struct CaseFile {
+    pub name: String,
+    pub features: Vec<String>,
+    pub cases: Arrivals,
+    pub notes: Vec<Note>,
+}
+
+impl CaseFile {
+    pub(crate) fn read(table: &Table, roles: &Roles) -> Result<Self> {
+        let find = |name, flag: &str| {
+            table.find(name).map_err(|error| error.fix(format!("name the column with {flag}")))
+        };
+        let (probability, label) =
+            (find(roles.probability, "--probability")?, find(roles.label, "--label")?);
+        let probabilities = probabilities(table, probability)?;
+        let (labels, _) = columns::labels(table, label, roles.positive)?;
+
+        let mut notes = table.notes().to_vec();
+        let mut inputs = Vec::new();
+        for column in feature_columns(table, roles, [probability, label], &mut notes)? {
+            inputs.extend(columns::one_hot(&columns::feature(column, false)?));
+        }
+        check_dimensions(inputs.len())
+            .map_err(|error| error.in_file(table.name()).fix("choose some with --features"))?;
+        for (name, values) in &mut inputs {
+            notes.extend(fill_gaps(name, values));
+        }
+        let by_row = (0..table.rows()).flat_map(|row| inputs.iter().map(move |input| input.1[row]));
+        let cases = Arrivals {
+            dimensions: inputs.len(),
+            features: by_row.collect(),
+            probabilities,
+            labels,
+        };
+        let features = inputs.into_iter().map(|input| input.0).collect();
+        Ok(Self { name: table.name().into(), features, cases, notes })
+    }
+}
+
+fn probabilities(table: &Table, column: &Column) -> Result<Vec<f64>> {
+    let mut bad = BadRows::default();
+    let numbers = column.read_numbers(&mut bad);
+    std::mem::take(&mut bad).finish(table.name())?;
+    for row in numbers.rows_where(|number| !(0.0..=1.0).contains(&number)) {
+        bad.add(table.line(row), || {
+            let cause = match numbers.get(row).is_nan() {
+                true => "the probability is missing".into(),
+                false => format!("the probability {} is outside [0, 1]", quoted(column.text(row))),
+            };
+            (cause, "give the AI's probability that the label is 1, not a percentage or a logit")
+        });
+    }
+    bad.finish(table.name())?;
+    Ok(numbers.into_vec())
+}
+
+fn feature_columns<'a>(
+    table: &'a Table,
+    roles: &Roles,
+    [probability, label]: [&Column; 2],
+    notes: &mut Vec<Note>,
+) -> Result<Vec<&'a Column>> {
+    if let Some(names) = roles.features {
+        let named = names.iter().filter(|name| !name.is_empty()).map(|name| table.find(name));
+        let named: Vec<_> = named.collect::<Result<_>>()?;
+        if named.iter().any(|column| column.name() == label.name()) {
+            return Err(Error::new("the label cannot be a feature: every policy would see it")
+                .in_file(table.name())
+                .fix("take it out of --features"));
+        }
+        return Ok(named);
+    }
+    let taken = [Some(probability), Some(label), columns::id_column(table)];
+    let free = |column: &&Column| taken.iter().flatten().all(|taken| taken.name() != column.name());
+    let usable =
+        |column: &&Column| columns::too_varied(column).map(|note| notes.push(note)).is_none();
+    Ok(table.columns().iter().filter(free).filter(usable).collect())
+}
+
+/// The mean uses no label and treats all rows alike, so the cases stay exchangeable.
+fn fill_gaps(name: &str, values: &mut [f64]) -> Option<Note> {
+    let known = values.iter().filter(|value| !value.is_nan()).count();
+    if known == values.len() {
+        return None;
+    }
+    let mean: f64 = values.iter().filter(|value| !value.is_nan()).map(|x| x / known as f64).sum();
+    values.iter_mut().filter(|value| value.is_nan()).for_each(|gap| *gap = mean);
+    let gaps = crate::wording::counted((values.len() - known) as u64, "empty cell", "empty cells");
+    Some(Note::new(
+        "gaps_filled",
+        format!("The mean of {} stands in for its {gaps}.", quoted(name)),
+    ))
+}

@@ -1,0 +1,272 @@
+//! Dense kernels for the rectifier.
+//!
+//! Vectors are padded with zeros to whole blocks. Every sum runs lane by lane in a fixed order, so
+//! that each instruction set gives the same bits.
+
+use std::array::from_fn;
+
+use multiversion::multiversion;
+
+pub(super) const LANES: usize = 8;
+pub(super) type Block = [f64; LANES];
+pub(super) const ZERO: Block = [0.0; LANES];
+
+#[repr(align(64))]
+#[derive(Clone, Copy)]
+struct Tile([Block; LANES]);
+
+#[inline(always)]
+fn add_times(sum: &mut Block, block: &Block, factor: f64) {
+    for lane in 0..LANES {
+        sum[lane] += block[lane] * factor;
+    }
+}
+
+#[inline(always)]
+fn add_product(sum: &mut Block, left: &Block, right: &Block) {
+    for lane in 0..LANES {
+        sum[lane] += left[lane] * right[lane];
+    }
+}
+
+#[inline(always)]
+fn total(b: Block) -> f64 {
+    ((b[0] + b[4]) + (b[2] + b[6])) + ((b[1] + b[5]) + (b[3] + b[7]))
+}
+
+#[inline(always)]
+pub(super) fn dot(left: &[Block], right: &[Block]) -> f64 {
+    let mut sum = ZERO;
+    for (left, right) in left.iter().zip(right) {
+        add_product(&mut sum, left, right);
+    }
+    total(sum)
+}
+
+#[inline(always)]
+pub(super) fn add_scaled(sum: &mut [Block], vector: &[Block], factor: f64) {
+    for (sum, block) in sum.iter_mut().zip(vector) {
+        add_times(sum, block, factor);
+    }
+}
+
+/// A symmetric matrix, kept as the tiles on and below its diagonal, row after row.
+#[derive(Clone)]
+pub(super) struct Symmetric {
+    blocks: usize,
+    tiles: Vec<Tile>,
+}
+
+#[inline(always)]
+fn row_of_tiles(row: usize) -> std::ops::Range<usize> {
+    row * (row + 1) / 2..(row + 1) * (row + 2) / 2
+}
+
+impl Symmetric {
+    pub(super) fn identity(blocks: usize) -> Self {
+        let mut tiles = vec![Tile([ZERO; LANES]); blocks * (blocks + 1) / 2];
+        for row in 0..blocks {
+            tiles[row_of_tiles(row).end - 1] = Tile(from_fn(|i| from_fn(|j| f64::from(i == j))));
+        }
+        Self { blocks, tiles }
+    }
+
+    #[inline(always)]
+    fn below_diagonal(&self, i: usize, j: usize) -> f64 {
+        self.tiles[row_of_tiles(i / LANES).start + j / LANES].0[i % LANES][j % LANES]
+    }
+}
+
+/// xᵀ M x
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub(super) fn quadratic(matrix: &Symmetric, x: &[Block]) -> f64 {
+    let mut sum = ZERO;
+    for (row, left) in x.iter().enumerate() {
+        for (column, (tile, right)) in matrix.tiles[row_of_tiles(row)].iter().zip(x).enumerate() {
+            if column == row {
+                add_product(&mut sum, &combine(tile, left), right);
+            } else {
+                // This tile stands for its mirror image too.
+                add_product(&mut sum, &combine(tile, &left.map(|value| 2.0 * value)), right);
+            }
+        }
+    }
+    total(sum)
+}
+
+/// The tile's rows, weighted and summed.
+#[inline(always)]
+fn combine(tile: &Tile, weights: &Block) -> Block {
+    let mut sum = ZERO;
+    for (row, &weight) in tile.0.iter().zip(weights) {
+        add_times(&mut sum, row, weight);
+    }
+    sum
+}
+
+/// M x
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub(super) fn times(matrix: &Symmetric, x: &[Block]) -> Vec<Block> {
+    let mut product = vec![ZERO; x.len()];
+    for (row, left) in x.iter().enumerate() {
+        let tiles = &matrix.tiles[row_of_tiles(row)];
+        for (sum, tile) in product.iter_mut().zip(tiles) {
+            add_times(sum, &combine(tile, left), 1.0);
+        }
+        for lane in 0..LANES {
+            let mut sum = ZERO;
+            for (tile, right) in tiles[..row].iter().zip(x) {
+                add_product(&mut sum, &tile.0[lane], right);
+            }
+            product[row][lane] += total(sum);
+        }
+    }
+    product
+}
+
+/// M += Σ weight · x xᵀ
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub(super) fn add_outer_products(matrix: &mut Symmetric, terms: &[(f64, &[Block])]) {
+    // So many vectors stay in the first-level cache while every tile is visited.
+    const BATCH: usize = 24;
+    let mut scaled = [ZERO; BATCH];
+    for terms in terms.chunks(BATCH) {
+        for row in 0..matrix.blocks {
+            for (scaled, (weight, x)) in scaled.iter_mut().zip(terms) {
+                *scaled = ZERO;
+                add_times(scaled, &x[row], *weight);
+            }
+            for (column, tile) in matrix.tiles[row_of_tiles(row)].iter_mut().enumerate() {
+                // Half a tile fits in the registers.
+                for (half, rows) in tile.0.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                    let [mut a, mut b, mut c, mut d] = *rows;
+                    for (left, (_, x)) in scaled.iter().zip(terms) {
+                        let (left, right) = (&left[4 * half..][..4], &x[column]);
+                        add_times(&mut a, right, left[0]);
+                        add_times(&mut b, right, left[1]);
+                        add_times(&mut c, right, left[2]);
+                        add_times(&mut d, right, left[3]);
+                    }
+                    *rows = [a, b, c, d];
+                }
+            }
+        }
+    }
+}
+
+/// The dot product of `x` with each of the vectors that lie end to end in `rows`.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub(super) fn dot_each(rows: &[Block], x: &[Block]) -> Vec<f64> {
+    let mut products = vec![0.0; rows.len() / x.len()];
+    for (product, row) in products.iter_mut().zip(rows.chunks_exact(x.len())) {
+        *product = dot(row, x);
+    }
+    products
+}
+
+/// The lower triangular L with L Lᵀ = M, for an M whose eigenvalues are at least 1.
+pub(super) struct Cholesky {
+    blocks: usize,
+    /// Whole rows, with zeros on and above the diagonal.
+    rows: Vec<Block>,
+    inverse_diagonal: Vec<f64>,
+}
+
+impl Cholesky {
+    pub(super) fn of(matrix: &Symmetric) -> Self {
+        let (blocks, size) = (matrix.blocks, matrix.blocks * LANES);
+        let mut rows = vec![ZERO; size * blocks];
+        let mut inverse_diagonal = Vec::with_capacity(size);
+        // Column by column, as the entries of one column do not wait for each other.
+        for j in 0..size {
+            let (above, below) = rows.split_at_mut((j + 1) * blocks);
+            let pivot_row = &above[j * blocks..][..j.div_ceil(LANES)];
+            let pivot = matrix.below_diagonal(j, j) - dot(pivot_row, pivot_row);
+            let inverse = 1.0 / pivot.max(1.0).sqrt();
+            inverse_diagonal.push(inverse);
+            for (i, row) in (j + 1..).zip(below.chunks_exact_mut(blocks)) {
+                let entry = matrix.below_diagonal(i, j) - dot(row, pivot_row);
+                row.as_flattened_mut()[j] = entry * inverse;
+            }
+        }
+        Self { blocks, rows, inverse_diagonal }
+    }
+
+    fn row(&self, i: usize) -> &[Block] {
+        &self.rows[i * self.blocks..][..i.div_ceil(LANES)]
+    }
+
+    /// Replaces `x` by M⁻¹ x.
+    pub(super) fn solve(&self, x: &mut [Block]) {
+        for (i, inverse) in self.inverse_diagonal.iter().enumerate() {
+            x.as_flattened_mut()[i] = (x.as_flattened()[i] - dot(self.row(i), x)) * inverse;
+        }
+        for (i, inverse) in self.inverse_diagonal.iter().enumerate().rev() {
+            let value = x.as_flattened()[i] * inverse;
+            x.as_flattened_mut()[i] = value;
+            add_scaled(x, self.row(i), -value);
+        }
+    }
+
+    /// M⁻¹, as the sum of the outer products of the rows of L⁻¹.
+    pub(super) fn inverse(&self) -> Symmetric {
+        let blocks = self.blocks;
+        let mut rows = vec![ZERO; self.rows.len()];
+        for (i, &inverse) in self.inverse_diagonal.iter().enumerate() {
+            let (earlier, rest) = rows.split_at_mut(i * blocks);
+            let row = &mut rest[..=i / LANES];
+            for (earlier, entry) in earlier.chunks_exact(blocks).zip(self.row(i).as_flattened()) {
+                add_scaled(row, earlier, -entry * inverse);
+            }
+            row.as_flattened_mut()[i] = inverse;
+        }
+        let tiles = vec![Tile([ZERO; LANES]); blocks * (blocks + 1) / 2];
+        let mut inverse = Symmetric { blocks, tiles };
+        let terms: Vec<_> = rows.chunks_exact(blocks).map(|row| (1.0, row)).collect();
+        add_outer_products(&mut inverse, &terms);
+        inverse
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use aided_sim::Seed;
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn the_kernels_agree_with_plain_loops() {
+        let mut rng = Seed::new(1).stream(0);
+        for blocks in 1..=4 {
+            let mut vector = || -> Vec<Block> {
+                (0..blocks).map(|_| from_fn(|_| rng.random_range(-1.0..1.0))).collect()
+            };
+            let vectors: Vec<_> = (0..53).map(|_| vector()).collect();
+            let terms: Vec<_> = vectors.iter().map(|v| (v[0][0].abs(), v.as_slice())).collect();
+            let x = vector();
+            let plain_dot = |a: &[Block], b: &[Block]| -> f64 {
+                a.as_flattened().iter().zip(b.as_flattened()).map(|(a, b)| a * b).sum()
+            };
+            let mut expected = x.clone();
+            for (weight, v) in &terms {
+                for (sum, value) in expected.as_flattened_mut().iter_mut().zip(v.as_flattened()) {
+                    *sum += weight * plain_dot(v, &x) * value;
+                }
+            }
+            let assert_same = |a: &[Block], b: &[Block]| {
+                let mut pairs = a.as_flattened().iter().zip(b.as_flattened());
+                assert!(pairs.all(|(a, b)| (a - b).abs() < 1e-11), "{a:?}\n{b:?}");
+            };
+
+            let mut matrix = Symmetric::identity(blocks);
+            add_outer_products(&mut matrix, &terms);
+            assert_same(&times(&matrix, &x), &expected);
+            assert!((quadratic(&matrix, &x) - plain_dot(&x, &expected)).abs() < 1e-10);
+            let factor = Cholesky::of(&matrix);
+            assert_same(&times(&factor.inverse(), &expected), &x);
+            factor.solve(&mut expected);
+            assert_same(&expected, &x);
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Every policy over the same seeded trials, summed up.
+
+use std::ops::Range;
+
+use aided_sim::Seed;
+use aided_sim::streams::{Arrivals, Stream};
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::file::CaseFile;
+use super::policy::Policy;
+use super::trial::{Counts, Trial};
+use crate::note::Note;
+use crate::render::SCHEMA;
+use crate::wording::thousands;
+
+/// Where the cases of a trial come from.
+pub(crate) enum Source {
+    Stream(Stream),
+    File { file: CaseFile, in_order: bool },
+}
+
+pub(crate) struct Plan {
+    pub policies: Vec<Policy>,
+    pub tolerance: f64,
+    pub cases: usize,
+    pub preparation: u64,
+    pub window: usize,
+    pub trials: u32,
+    pub seed: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Replay {
+    pub schema: u32,
+    pub kind: String,
+    /// The file's name, or the built-in stream's.
+    pub source: String,
+    /// `drawn`, `shuffled` or `file`.
+    pub order: String,
+    pub features: Vec<String>,
+    pub tolerance: f64,
+    pub cases: usize,
+    pub preparation: u64,
+    pub window: usize,
+    pub trials: u32,
+    pub seed: u64,
+    pub policies: Vec<Outcome>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub name: Policy,
+    /// `proved` or `measured`.
+    pub guarantee: String,
+    pub negative_control: bool,
+    #[serde(flatten)]
+    pub overall: Rates,
+    /// The share of single trials whose risk was above the tolerance.
+    pub trials_over_tolerance: f64,
+    /// Rolling windows, of which the last ends with the stream.
+    pub windows: Vec<Window>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Window {
+    /// Counted from 1.
+    pub first_case: usize,
+    pub last_case: usize,
+    #[serde(flatten)]
+    pub rates: Rates,
+}
+
+/// Means over trials, with their standard errors.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Rates {
+    pub risk: f64,
+    pub risk_se: Option<f64>,
+    pub query_rate: f64,
+    pub query_rate_se: Option<f64>,
+    pub model_error: f64,
+    pub model_error_se: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Source {
+    fn arrivals(&self, count: usize, seed: Seed) -> Arrivals {
+        let mut rng = seed.child("cases").stream(0);
+        match self {
+            Self::Stream(stream) => stream.draw(count, &mut rng),
+            Self::File { file: CaseFile { cases, .. }, in_order } => {
+                let mut order: Vec<usize> = (0..cases.labels.len()).collect();
+                if !in_order {
+                    order.shuffle(&mut rng);
+                }
+                order.truncate(count);
+                Arrivals {
+                    dimensions: cases.dimensions,
+                    features: order.iter().flat_map(|&i| cases.features_of(i)).copied().collect(),
+                    probabilities: order.iter().map(|&i| cases.probabilities[i]).collect(),
+                    labels: order.iter().map(|&i| cases.labels[i]).collect(),
+                }
+            }
+        }
+    }
+}
+
+impl Replay {
+    /// Calls `tick` after each trial of each policy.
+    pub(crate) fn run(source: &Source, plan: &Plan, tick: impl Fn() + Sync) -> Self {
+        let spans = spans(plan.cases, plan.window);
+        let outcome = |&policy: &Policy| {
+            let trial = |number: u32| -> Vec<Counts> {
+                let seed = Seed::new(plan.seed).child(&format!("trial {number}"));
+                let arrivals = source.arrivals(plan.cases, seed);
+                let trial = Trial::run(policy, plan.tolerance, plan.preparation, &arrivals, seed);
+                tick();
+                spans.iter().map(|span| trial.within(span.clone())).collect()
+            };
+            let trials: Vec<_> = (0..plan.trials).into_par_iter().map(trial).collect();
+            Outcome::of(policy, plan.tolerance, &spans, &trials)
+        };
+        let (name, order, features) = match source {
+            Source::Stream(stream) => (stream.name(), "drawn", vec!["x1".into(), "x2".into()]),
+            Source::File { file: CaseFile { name, features, .. }, in_order } => {
+                (name.as_str(), if *in_order { "file" } else { "shuffled" }, features.clone())
+            }
+        };
+        Self {
+            schema: SCHEMA,
+            kind: "escalation".into(),
+            source: name.into(),
+            order: order.into(),
+            features,
+            tolerance: plan.tolerance,
+            cases: plan.cases,
+            preparation: plan.preparation,
+            window: plan.window,
+            trials: plan.trials,
+            seed: plan.seed,
+            policies: plan.policies.par_iter().map(outcome).collect(),
+            notes: notes(source, plan),
+        }
+    }
+}
+
+fn notes(source: &Source, plan: &Plan) -> Vec<Note> {
+    let mut notes = match source {
+        Source::File { file, .. } => file.notes.clone(),
+        Source::Stream(_) => Vec::new(),
+    };
+    if matches!(source, Source::File { in_order: true, .. }) {
+        notes.push(Note::new(
+            "file_order",
+            "The cases came in the file's order. The proofs need cases that do not drift, so here \
+             every risk is only measured.",
+        ));
+    }
+    let least = (1.0 / plan.tolerance).ceil() as u64 - 1;
+    if plan.policies.iter().any(|policy| policy.is_frozen()) && plan.preparation / 2 < least {
+        let message = format!(
+            "At this tolerance a gate accepts nothing until it has {} calibration cases, and the \
+             preparation has {} to fit and calibrate on. Give more cases or a larger --preparation.",
+            thousands(least),
+            thousands(plan.preparation)
+        );
+        notes.push(Note::new("short_preparation", message));
+    }
+    notes
+}
+
+/// The whole stream, then rolling windows. The first few are cut short by the stream's start.
+fn spans(cases: usize, window: usize) -> Vec<Range<usize>> {
+    let step = window.div_ceil(10).max(cases.div_ceil(200));
+    let ends = (0..cases).step_by(step).rev().map(|back| cases - back);
+    std::iter::once(0..cases).chain(ends.map(|end| end.saturating_sub(window)..end)).collect()
+}
+
+impl Outcome {
+    fn of(policy: Policy, tolerance: f64, spans: &[Range<usize>], trials: &[Vec<Counts>]) -> Self {
+        let rates = |span: usize| {
+            let mean = |count: fn(&Counts) -> u32| {
+                mean_rate(trials.iter().map(|trial| count(&trial[span])), spans[span].len())
+            };
+            let (risk, risk_se) = mean(|counts| counts.slipped);
+            let (query_rate, query_rate_se) = mean(|counts| counts.queried);
+            let (model_error, model_error_se) = mean(|counts| counts.mispredicted);
+            let reason = risk_se.is_none().then(|| "a standard error needs two trials".into());
+            Rates { risk, risk_se, query_rate, query_rate_se, model_error, model_error_se, reason }
+        };
+        let window = |span: usize| Window {
+            first_case: spans[span].start + 1,
+            last_case: spans[span].end,
+            rates: rates(span),
+        };
+        let risks = trials.iter().map(|trial| f64::from(trial[0].slipped) / spans[0].len() as f64);
+        let over = risks.filter(|&risk| risk > tolerance).count();
+        Self {
+            name: policy,
+            guarantee: policy.guarantee().into(),
+            negative_control: policy.is_control(),
+            overall: rates(0),
+            trials_over_tolerance: over as f64 / trials.len() as f64,
+            windows: (1..spans.len()).map(window).collect(),
+        }
+    }
+
+    pub(crate) fn last_window(&self) -> &Rates {
+        self.windows.last().map_or(&self.overall, |window| &window.rates)
+    }
+}
+
+/// The mean of counts out of `cases` each, and its standard error.
+fn mean_rate(counts: impl Iterator<Item = u32>, cases: usize) -> (f64, Option<f64>) {
+    let (n, sum, squares) = counts.map(u128::from).fold((0, 0, 0), |(n, sum, squares), count| {
+        (n + 1_u128, sum + count, squares + count * count)
+    });
+    let scale = n as f64 * cases as f64;
+    let error = (n > 1).then(|| ((n * squares - sum * sum) as f64 / (n - 1) as f64).sqrt() / scale);
+    (sum as f64 / scale, error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_standard_error_is_that_of_a_mean() {
+        let (mean, error) = mean_rate([1, 2, 3, 6].into_iter(), 10);
+        assert!((mean - 0.3).abs() < 1e-15 && (error.unwrap() - 0.108012).abs() < 1e-6);
+        assert_eq!(mean_rate([4].into_iter(), 10), (0.4, None));
+    }
+
+    #[test]
+    fn the_last_window_ends_with_the_stream() {
+        let spans = spans(105, 20);
+        assert_eq!((&spans[0], &spans[1], spans.last()), (&(0..105), &(0..1), Some(&(85..105))));
+    }
+}

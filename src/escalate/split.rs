@@ -1,0 +1,138 @@
+//! Selective escalation by a split conformal gate: fit, calibrate on fresh cases, then accept
+//! whatever is surer than the threshold.
+//!
+//! An accepted mistake has a score above the threshold. That score is exchangeable with the
+//! calibration scores, so this happens with probability at most the tolerance. For that to hold at
+//! every arrival, the schedule counts arrivals and never labels.
+
+use aided_sim::Seed;
+
+use super::basis::{Basis, Shape};
+use super::rectifier::{Point, Rectifier, score};
+use super::rule::{Asked, Case, basis_for};
+
+const FIRST_RENEWAL: u64 = 200;
+
+pub(super) struct Split {
+    tolerance: f64,
+    seed: Seed,
+    /// With none, the gate stands on the AI's own confidence.
+    shape: Option<Shape>,
+    /// The arrival before which the model is next fitted.
+    next_fit: Option<u64>,
+    renews: bool,
+    calibration_size: u64,
+    model: Option<(Basis, Rectifier)>,
+    calibration: Option<Calibration>,
+}
+
+struct Calibration {
+    /// The place of its first case among those asked about.
+    first: usize,
+    /// Each case's margin and, once it has come, its label.
+    cases: Vec<(f64, Option<bool>)>,
+    /// Worked out when it is needed, and forgotten when a label comes.
+    threshold: Option<f64>,
+}
+
+impl Split {
+    /// With a model, half of the preparation fits it and half calibrates the gate.
+    pub(super) fn once(shape: Option<Shape>, preparation: u64, tolerance: f64, seed: Seed) -> Self {
+        let fitting = if shape.is_some() { preparation / 2 } else { 0 };
+        Self {
+            tolerance,
+            seed,
+            shape: shape.filter(|_| fitting > 0),
+            next_fit: Some(fitting),
+            renews: false,
+            calibration_size: preparation - fitting,
+            model: None,
+            calibration: None,
+        }
+    }
+
+    pub(super) fn renewed(tolerance: f64, seed: Seed) -> Self {
+        Self {
+            renews: true,
+            calibration_size: ((5.0 / tolerance).ceil() as u64 - 1).max(99),
+            ..Self::once(Some(Shape::Curved), 2 * FIRST_RENEWAL, tolerance, seed)
+        }
+    }
+
+    /// The case's margin, and whether to ask.
+    pub(super) fn decide(&mut self, case: Case, asked: &[Asked]) -> (f64, bool) {
+        if let Some(due) = self.next_fit.filter(|&due| case.arrival >= due) {
+            self.next_fit = due.checked_mul(2).filter(|_| self.renews);
+            self.refit(asked);
+        }
+        let margin = self.model.as_ref().map_or(case.z, |(basis, model)| {
+            model.belief(&Point { z: case.z, phi: basis.expand(case.z, case.features) }).margin()
+        });
+        let Some(calibration) = &mut self.calibration else { return (margin, true) };
+        if (calibration.cases.len() as u64) < self.calibration_size {
+            calibration.cases.push((margin, None));
+            return (margin, true);
+        }
+        let threshold = *calibration.threshold.get_or_insert_with(|| {
+            // A label that is late counts as a mistake. That can only raise the threshold, so the
+            // bound holds even when the hard cases are the slow ones.
+            let worst = |&(margin, label): &(f64, Option<bool>)| {
+                label.map_or(margin.abs(), |label| score(margin, label))
+            };
+            threshold(calibration.cases.iter().map(worst).collect(), self.tolerance)
+        });
+        let accept = margin.abs() > threshold;
+        (margin, !accept)
+    }
+
+    pub(super) fn observe(&mut self, index: usize, label: bool) {
+        if let Some(calibration) = &mut self.calibration
+            && let Some(place) = index.checked_sub(calibration.first)
+            && let Some(case) = calibration.cases.get_mut(place)
+        {
+            case.1 = Some(label);
+            calibration.threshold = None;
+        }
+    }
+
+    fn refit(&mut self, asked: &[Asked]) {
+        self.calibration = Some(Calibration { first: asked.len(), cases: vec![], threshold: None });
+        let Some(shape) = self.shape else { return };
+        let (basis, last) = match self.model.take() {
+            Some((basis, last)) => (basis, Some(last)),
+            None => (basis_for(shape, asked, self.seed), None),
+        };
+        let labelled = |case: &Asked| case.label.map(|label| (case.point(&basis), label));
+        let held: Vec<_> = asked.iter().filter_map(labelled).collect();
+        let examples: Vec<_> = held.iter().map(|(point, label)| (point, *label)).collect();
+        let model = Rectifier::fit(basis.blocks(), &examples, last.as_ref());
+        self.model = Some((basis, model));
+    }
+}
+
+/// The ⌈(1 − ε)(n + 1)⌉-th smallest of n scores, or infinity when there are too few.
+fn threshold(mut scores: Vec<f64>, tolerance: f64) -> f64 {
+    // The nudge keeps a product such as 0.29 · 100 from falling just short of a whole number.
+    let above = (tolerance * (scores.len() + 1) as f64 * (1.0 + 1e-14)) as usize;
+    match above.min(scores.len()) {
+        0 => f64::INFINITY,
+        above => *scores.select_nth_unstable_by(above - 1, |a, b| b.total_cmp(a)).1,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_threshold_is_the_conformal_order_statistic() {
+        for count in 0..220_u32 {
+            for percent in [1, 2, 5, 10, 29, 50, 99] {
+                let rank = ((100 - percent) * (count + 1)).div_ceil(100);
+                let expected = if rank > count { f64::INFINITY } else { f64::from(rank) };
+                let scores = (1..=count).map(f64::from).collect();
+                assert_eq!(threshold(scores, f64::from(percent) / 100.0), expected);
+            }
+        }
+    }
+}

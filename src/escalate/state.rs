@@ -1,0 +1,187 @@
+//! The saved state: JSON lines that hold the settings, then what the rule has learned from.
+//!
+//! Restoring replays those lines. So a live run can append one line for each step, and no file can
+//! put the model in a state that cases and labels could not.
+
+use serde::{Deserialize, Serialize};
+
+use super::escalator::Escalator;
+use super::policy::Settings;
+use crate::error::{Error, Result};
+
+const KIND: &str = "escalation_state";
+/// Rises whenever the same lines would be read, or decided, otherwise than before.
+const VERSION: u32 = 1;
+/// Far beyond any real stream, and far from overflow.
+const MAX_ARRIVALS: u64 = 1 << 53;
+
+#[derive(Serialize, Deserialize)]
+struct Header<T> {
+    schema: u32,
+    kind: String,
+    settings: T,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Arrival {
+    /// How many cases came before it.
+    pub arrival: u64,
+    pub id: String,
+    pub probability: f64,
+    pub features: Vec<f64>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Event {
+    /// A case that was queried.
+    Case(Arrival),
+    /// A case that was not. Only the latest matters.
+    Accepted(Arrival),
+    Label {
+        id: String,
+        label: bool,
+        /// How many cases came before it.
+        arrivals: u64,
+    },
+}
+
+pub(super) fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain data with no map always serialises") + "\n"
+}
+
+impl Escalator {
+    /// The whole state as versioned JSON lines. It holds the id and features of every queried case.
+    pub fn save(&self) -> String {
+        let mut text =
+            line(&Header { schema: VERSION, kind: KIND.into(), settings: self.settings() });
+        // The latest accepted case goes before the labels that followed it, as they move the model.
+        let followed = |event: &&Event| matches!(event, Event::Label { arrivals, .. } if *arrivals == self.arrivals);
+        let late = self.history.iter().rev().take_while(followed).count();
+        let (before, after) = self.history.split_at(self.history.len() - late);
+        let accepted = self.accepted.as_ref().map(|(case, _)| Event::Accepted(case.clone()));
+        text.extend(before.iter().chain(&accepted).chain(after).map(line));
+        text
+    }
+
+    /// An escalator that goes on exactly as the saved one would have.
+    ///
+    /// # Errors
+    /// If the text is not a state, is damaged, or was saved in a format that this release lacks.
+    pub fn restore(saved: &str) -> Result<Self> {
+        let mut lines = saved.lines();
+        let settings = read_header(lines.next().unwrap_or("")).map_err(|error| error.at_line(1))?;
+        let mut escalator = Self::new(settings).map_err(|error| error.at_line(1))?;
+        for (number, line) in (2..).zip(lines) {
+            let event = serde_json::from_str(line).ok();
+            event
+                .and_then(|event| escalator.replay(event))
+                .ok_or_else(|| damaged().at_line(number))?;
+        }
+        Ok(escalator)
+    }
+
+    /// Fails unless the event can follow those before it, and is decided as it was.
+    fn replay(&mut self, event: Event) -> Option<()> {
+        let (Event::Case(Arrival { arrival: before, .. })
+        | Event::Accepted(Arrival { arrival: before, .. })
+        | Event::Label { arrivals: before, .. }) = event;
+        if !(self.arrivals..MAX_ARRIVALS).contains(&before) {
+            return None;
+        }
+        self.arrivals = before;
+        match &event {
+            Event::Label { id, label, .. } => self.observe(id, *label).ok(),
+            Event::Case(case) | Event::Accepted(case) => {
+                // Cases between the two may be left out, so this is no repeat of the last.
+                self.accepted = None;
+                let decision = self.decide(&case.id, case.probability, &case.features).ok()?;
+                let as_before = decision.query == matches!(event, Event::Case(_));
+                (as_before && self.arrivals > before).then_some(())
+            }
+        }
+    }
+}
+
+fn read_header(line: &str) -> Result<Settings> {
+    let header = serde_json::from_str::<Header<serde_json::Value>>(line).ok();
+    let Some(header) = header.filter(|header| header.kind == KIND) else {
+        return Err(Error::new("this is not a saved escalation state").fix(
+            "name a state that `aided escalate --live` wrote, or a file that does not exist",
+        ));
+    };
+    if header.schema != VERSION {
+        let found = header.schema;
+        return Err(Error::new(format!("the state has version {found}, and this reads {VERSION}"))
+            .fix("use the release of aided that wrote it, or start a new state"));
+    }
+    serde_json::from_value(header.settings).map_err(|_| damaged())
+}
+
+fn damaged() -> Error {
+    Error::new("the state is damaged: this line cannot follow those before it")
+        .fix("go back to a copy, or start a new state")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use aided_sim::Seed;
+    use aided_sim::streams::Stream;
+
+    use super::super::Policy;
+    use super::*;
+
+    #[test]
+    fn every_policy_goes_on_after_a_restore_as_if_unbroken_with_labels_that_come_late() {
+        let cases = Stream::Regional.draw(560, &mut Seed::new(2).stream(0));
+        for policy in Policy::ALL {
+            let run = |stops: &[usize]| {
+                let settings = Settings { policy, preparation: 80, ..Settings::new(0.2) };
+                let mut escalator = Escalator::new(settings).unwrap();
+                let (mut decisions, mut waiting) = (Vec::new(), VecDeque::new());
+                for case in 0..cases.labels.len() {
+                    let decide = |escalator: &mut Escalator| {
+                        let features = cases.features_of(case);
+                        escalator.decide(&case.to_string(), cases.probabilities[case], features)
+                    };
+                    let decision = decide(&mut escalator).unwrap();
+                    waiting.extend(decision.query.then_some(case));
+                    if let Some(old) = waiting.front().copied().filter(|old| old + 7 <= case) {
+                        escalator.observe(&old.to_string(), cases.labels[old]).unwrap();
+                        waiting.pop_front();
+                    }
+                    if stops.contains(&case) {
+                        escalator = Escalator::restore(&escalator.save()).unwrap();
+                        assert_eq!(decide(&mut escalator), Ok(decision));
+                    }
+                    decisions.push(decision);
+                }
+                (decisions, escalator.save())
+            };
+            assert!(run(&[]) == run(&[0, 199, 340, 399, 520]), "{policy:?}");
+        }
+    }
+
+    #[test]
+    fn a_label_that_has_not_come_never_opens_the_gate_wider() {
+        let cases = Stream::Regional.draw(400, &mut Seed::new(4).stream(0));
+        let accepted = |answered: fn(usize) -> bool| -> Vec<usize> {
+            let mut escalator = Escalator::new(Settings::new(0.05)).unwrap();
+            let mut accepts = |&case: &usize| {
+                let (id, features) = (case.to_string(), cases.features_of(case));
+                let query =
+                    escalator.decide(&id, cases.probabilities[case], features).unwrap().query;
+                if query && answered(case) {
+                    escalator.observe(&id, cases.labels[case]).unwrap();
+                }
+                !query
+            };
+            (0..400).filter(&mut accepts).collect()
+        };
+        let (prompt, slow) = (accepted(|_| true), accepted(|case| case < 200 || case % 4 > 0));
+        assert!(!slow.is_empty() && slow.len() < prompt.len());
+        assert!(slow.iter().all(|case| prompt.contains(case)));
+    }
+}

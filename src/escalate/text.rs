@@ -1,0 +1,122 @@
+//! A replay as text.
+
+use super::policy::Policy;
+use super::replay::{Outcome, Rates, Replay};
+use crate::render::terminal::Text;
+use crate::wording::{counted, thousands};
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+impl Replay {
+    /// The answer, in a sentence or two.
+    pub(crate) fn headline(&self) -> String {
+        let fewest =
+            |a: &&Outcome, b: &&Outcome| a.overall.query_rate.total_cmp(&b.overall.query_rate);
+        let proved = self.policies.iter().filter(|outcome| outcome.name.is_proved());
+        let Some(best) = proved.min_by(fewest).or(self.policies.first()) else {
+            return "No policy was run.".into();
+        };
+        let mut answer = format!(
+            "{} ({}) asks a person about {} of cases, at a risk of {} against a tolerance of {}%.",
+            best.name.name(),
+            standing(best.name),
+            percent(best.overall.query_rate),
+            percent(best.overall.risk),
+            (self.tolerance * 1e12).round() / 1e10,
+        );
+        if let Some(alone) = self.policies.iter().find(|outcome| outcome.name == Policy::AiOnly)
+            && best.name != Policy::AiOnly
+        {
+            answer += &format!(" The AI alone is wrong on {}.", percent(alone.overall.risk));
+        }
+        answer
+    }
+
+    /// What was run.
+    pub(crate) fn setting(&self) -> String {
+        let origin = match self.order.as_str() {
+            "drawn" => format!("drawn from the simulated stream `{}`", self.source),
+            "file" => format!("from {}, in its own order", self.source),
+            _ => format!("from {}, reordered each time", self.source),
+        };
+        format!(
+            "{} of {} with {}, {origin}. Risk is the share of all cases that are decided wrongly \
+             without a person.",
+            counted(self.trials.into(), "trial", "trials"),
+            counted(self.cases as u64, "case", "cases"),
+            counted(self.features.len() as u64, "feature", "features"),
+        )
+    }
+
+    /// What the marks beside the policies mean.
+    pub(crate) fn caveats(&self) -> Vec<String> {
+        let ran = |test: fn(Policy) -> bool| self.policies.iter().any(|outcome| test(outcome.name));
+        let mut caveats = Vec::new();
+        if ran(Policy::is_proved) {
+            caveats.push(
+                "Proved: the mean risk over runs is at most the tolerance, if cases do not drift and \
+                 the person is right. A single run or a subgroup can exceed it."
+                    .into(),
+            );
+        }
+        if ran(|policy| !policy.is_proved()) {
+            caveats.push(
+                "Only measured: nothing holds the risk under the tolerance on other cases.".into(),
+            );
+        }
+        if ran(|policy| policy == Policy::StaticCare) {
+            let bound = 2.0 * self.tolerance + (2.0 / self.preparation as f64).sqrt();
+            caveats.push(format!("static_care is proved only at {}.", percent(bound.min(1.0))));
+        }
+        if ran(Policy::is_control) {
+            caveats.push(
+                "A control is broken on purpose, to show what the safeguards are for.".into(),
+            );
+        }
+        caveats
+    }
+
+    pub(crate) fn text(&self) -> Text {
+        let mut text = Text::default();
+        text.heading(&self.headline()).paragraph(&self.setting());
+        let header = ["policy", "risk bound", "risk", "query rate", "model error", "trials over"];
+        let overall = self.policies.iter().map(|outcome| {
+            let mut row = row(outcome.name, &outcome.overall);
+            row.push(format!("{:.0}%", 100.0 * outcome.trials_over_tolerance));
+            row
+        });
+        let unit = if self.trials > 1 { "in percent, ± one standard error" } else { "in percent" };
+        text.heading(&format!("All cases ({unit})")).table(&header, &overall.collect::<Vec<_>>());
+        let late: Vec<_> = self.policies.iter().map(|it| row(it.name, it.last_window())).collect();
+        text.heading(&format!("The last {} cases", thousands(self.window as u64)));
+        text.table(&header[..5], &late).heading("Notes");
+        for line in self.notes.iter().map(|note| note.message.clone()).chain(self.caveats()) {
+            text.bullet(&line);
+        }
+        text
+    }
+}
+
+pub(crate) fn standing(policy: Policy) -> &'static str {
+    match (policy.is_proved(), policy.is_control()) {
+        (true, _) => "proved",
+        (false, false) => "only measured",
+        (false, true) => "only measured: control",
+    }
+}
+
+pub(crate) fn row(policy: Policy, rates: &Rates) -> Vec<String> {
+    let figure = |mean: f64, error: Option<f64>| match error {
+        Some(error) => format!("{:.2} ± {:.2}", 100.0 * mean, 100.0 * error),
+        None => format!("{:.2}", 100.0 * mean),
+    };
+    vec![
+        policy.name().into(),
+        standing(policy).into(),
+        figure(rates.risk, rates.risk_se),
+        figure(rates.query_rate, rates.query_rate_se),
+        figure(rates.model_error, rates.model_error_se),
+    ]
+}
