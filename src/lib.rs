@@ -6,6 +6,7 @@ mod error;
 pub mod escalate;
 mod files;
 mod gate;
+pub mod interval;
 mod note;
 mod render;
 mod study;

@@ -1,0 +1,216 @@
+//! The capital as a polynomial, for many small samples side by side in SIMD lanes.
+//!
+//! K = Σ c(k)·e(k)·xᵏ, where e(k) is the k-th elementary symmetric polynomial of the values over their
+//! mean, and c(k) = mean of fᵏ(1 − f)ⁿ⁻ᵏ depends on n alone. Every term is positive, so nothing cancels.
+//!
+//! Each lane does the same arithmetic in the same order as it would alone, without fused operations or
+//! library calls, so a bound is the same on every processor and whatever shares its batch.
+
+use std::array::from_fn;
+
+use multiversion::multiversion;
+
+use super::{GAMBLERS, NEGLIGIBLE_SUM, first_guess, fractions};
+use crate::error::Result;
+use crate::interval::{OUTWARD, root};
+
+pub(in crate::interval) const LANES: usize = 16;
+
+/// e(k) is at most 2ⁿ and a step multiplies K by at most e³⁰⁰, so up to here a double cannot overflow.
+pub(in crate::interval) const MOST_IN_POLYNOMIAL: usize = 300;
+
+/// The last step in log x is below this, so the error left is near its square.
+const SETTLED: f64 = 1e-7;
+
+#[derive(Default)]
+pub(in crate::interval) struct Polynomial {
+    /// c(k) for each n that has been met.
+    weights: Vec<Vec<f64>>,
+    buffers: Buffers<LANES>,
+}
+
+/// One number for each lane, aligned so that no load straddles a cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Lanes<const N: usize>([f64; N]);
+
+#[derive(Default)]
+struct Buffers<const N: usize> {
+    values: Vec<Lanes<N>>,
+    terms: Vec<Lanes<N>>,
+}
+
+impl Polynomial {
+    pub fn lower_bounds(&mut self, samples: [&[f64]; LANES], tail: f64) -> Result<[f64; LANES]> {
+        for size in samples.map(<[f64]>::len) {
+            if self.weights.len() <= size {
+                self.weights.resize(size + 1, Vec::new());
+            }
+            if self.weights[size].is_empty() {
+                self.weights[size] = weights(size);
+            }
+        }
+        solve_with_simd(&samples, &self.weights, tail, &mut self.buffers)
+            .ok_or_else(root::unsettled)
+    }
+}
+
+fn weights(size: usize) -> Vec<f64> {
+    let powers = |base: f64| {
+        std::iter::successors(Some(1.0), move |power| Some(power * base)).take(size + 1)
+    };
+    let mut weights = vec![0.0; size + 1];
+    for fraction in fractions() {
+        let kept: Vec<f64> = powers(1.0 - fraction).collect();
+        for ((weight, staked), kept) in
+            weights.iter_mut().zip(powers(fraction)).zip(kept.iter().rev())
+        {
+            *weight += staked * kept / GAMBLERS as f64;
+        }
+    }
+    weights
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn solve_with_simd(
+    samples: &[&[f64]; LANES],
+    weights: &[Vec<f64>],
+    tail: f64,
+    buffers: &mut Buffers<LANES>,
+) -> Option<[f64; LANES]> {
+    solve(samples, weights, tail, buffers)
+}
+
+#[inline(always)]
+fn solve<const N: usize>(
+    samples: &[&[f64]; N],
+    weights: &[Vec<f64>],
+    tail: f64,
+    Buffers { values, terms }: &mut Buffers<N>,
+) -> Option<[f64; N]> {
+    // Short samples are padded with zeros, which change no sum and no e(k).
+    let longest = samples.iter().map(|sample| sample.len()).max().unwrap_or(0);
+    values.clear();
+    values.resize(longest, Lanes([0.0; N]));
+    for (lane, sample) in samples.iter().enumerate() {
+        for (row, value) in values.iter_mut().zip(*sample) {
+            row.0[lane] = *value;
+        }
+    }
+    let size: [f64; N] = from_fn(|lane| samples[lane].len().max(1) as f64);
+    let sum = values.iter().fold([0.0; N], |sum, row| from_fn(|lane| sum[lane] + row.0[lane]));
+    let scale: [f64; N] =
+        from_fn(|lane| if sum[lane] < NEGLIGIBLE_SUM { 0.0 } else { size[lane] / sum[lane] });
+    let mut squares = [0.0; N];
+    for row in values.iter_mut() {
+        row.0 = from_fn(|lane| row.0[lane] * scale[lane]);
+        squares = from_fn(|lane| squares[lane] + row.0[lane] * row.0[lane]);
+    }
+    expand(values, terms);
+    if samples.iter().all(|sample| sample.len() == longest) {
+        for (term, weight) in terms.iter_mut().zip(&weights[longest]) {
+            term.0 = from_fn(|lane| term.0[lane] * weight);
+        }
+    } else {
+        for (lane, sample) in samples.iter().enumerate() {
+            terms
+                .iter_mut()
+                .zip(&weights[sample.len()])
+                .for_each(|(term, weight)| term.0[lane] *= weight);
+        }
+    }
+
+    let longest_step: [f64; N] = from_fn(|lane| (MOST_IN_POLYNOMIAL as f64 / size[lane]).min(4.0));
+    let log_target = -rough_log(tail);
+    let mut x: [f64; N] = from_fn(|lane| {
+        rough_exp(
+            first_guess(size[lane], squares[lane] / size[lane] - 1.0, log_target)
+                .min(longest_step[lane]),
+        )
+    });
+    let mut moving: [bool; N] = from_fn(|lane| scale[lane] > 0.0);
+    for _ in 0..root::MOST_STEPS {
+        if moving == [false; N] {
+            return Some(from_fn(|lane| {
+                if scale[lane] > 0.0 { (1.0 - OUTWARD) / (scale[lane] * x[lane]) } else { 0.0 }
+            }));
+        }
+        let (mut capital, mut slope) = ([0.0; N], [0.0; N]);
+        for term in terms.iter().rev() {
+            slope = from_fn(|lane| slope[lane] * x[lane] + capital[lane]);
+            capital = from_fn(|lane| capital[lane] * x[lane] + term.0[lane]);
+        }
+        let step: [f64; N] = from_fn(|lane| {
+            let step = -rough_log(capital[lane] * tail) * capital[lane] / (slope[lane] * x[lane]);
+            step.max(-longest_step[lane]).min(longest_step[lane])
+        });
+        x = from_fn(|lane| x[lane] * if moving[lane] { rough_exp(step[lane]) } else { 1.0 });
+        moving = from_fn(|lane| moving[lane] & (step[lane].abs() > SETTLED));
+    }
+    None
+}
+
+/// Multiplies out Π (1 + value·x), two factors a pass to halve the trips to memory.
+#[inline(always)]
+fn expand<const N: usize>(values: &[Lanes<N>], terms: &mut Vec<Lanes<N>>) {
+    terms.clear();
+    terms.resize(values.len() + 2, Lanes([0.0; N]));
+    terms[0] = Lanes([1.0; N]);
+    for (pass, pair) in values.chunks(2).enumerate() {
+        let (first, second) = (pair[0].0, pair.get(1).map_or([0.0; N], |row| row.0));
+        let (mut before, mut halfway_before) = ([0.0; N], [0.0; N]);
+        for term in &mut terms[..2 * pass + 3] {
+            let halfway: [f64; N] = from_fn(|lane| term.0[lane] + first[lane] * before[lane]);
+            before = term.0;
+            term.0 = from_fn(|lane| halfway[lane] + second[lane] * halfway_before[lane]);
+            halfway_before = halfway;
+        }
+    }
+}
+
+/// Good to six digits, and exact in the limit at 1. It only steers: the root is where K·tail is 1.
+#[inline(always)]
+fn rough_log(number: f64) -> f64 {
+    let bits = number.to_bits() as i64;
+    let exponent = (bits - std::f64::consts::FRAC_1_SQRT_2.to_bits() as i64) >> 52;
+    let mantissa = f64::from_bits((bits - (exponent << 52)) as u64);
+    let z = (mantissa - 1.0) / (mantissa + 1.0);
+    f64::from(exponent as i32) * std::f64::consts::LN_2
+        + z * (2.0 + z * z * (2.0 / 3.0 + z * z * 0.4))
+}
+
+/// Exact in the limit at 0, and never beyond the true step.
+#[inline(always)]
+fn rough_exp(power: f64) -> f64 {
+    let quarter = power / 4.0;
+    let root = 1.0 + quarter * (1.0 + quarter / 2.0);
+    (root * root) * (root * root)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn simd_lanes_equal_the_scalar_path_to_the_bit() {
+        let mut rng = aided_sim::Seed::new(1).stream(0);
+        let mut polynomial = Polynomial::default();
+        for round in 0..40 {
+            let samples: [Vec<f64>; LANES] = from_fn(|_| {
+                let size =
+                    if round % 2 == 0 { round } else { rng.random_range(0..=MOST_IN_POLYNOMIAL) };
+                let zeros: f64 = rng.random();
+                (0..size).map(|_| if rng.random_bool(zeros) { 0.0 } else { rng.random() }).collect()
+            });
+            let together =
+                polynomial.lower_bounds(from_fn(|lane| &samples[lane][..]), 0.025).unwrap();
+            for (sample, bound) in samples.iter().zip(together) {
+                let alone =
+                    solve(&[&sample[..]], &polynomial.weights, 0.025, &mut Buffers::default());
+                assert_eq!(alone.unwrap()[0].to_bits(), bound.to_bits());
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Gaffke's interval for a mean in [0, 1] (Gaffke 2005; Learned-Miller and Thomas 2019).
+//!
+//! Add one 0 to the n values, and weight all n + 1 by a point drawn uniformly from the simplex. The lower
+//! bound is the `tail` quantile of that weighted mean. On values that are all 0 or 1 it is the
+//! Clopper-Pearson bound. The distribution is computed, never sampled.
+
+mod recurrence;
+mod transform;
+
+use super::{Group, OUTWARD, quantile, root};
+use crate::error::Result;
+
+/// The recurrence takes time with n², the transform with the number of distinct values.
+const MOST_IN_RECURRENCE: f64 = 64.0;
+
+/// P(weighted mean ≤ t), and the density at t.
+struct Distribution {
+    below: f64,
+    density: f64,
+}
+
+pub(super) struct Solver {
+    tail: f64,
+    normal_quantile: f64,
+    /// The groups, with the added 0.
+    knots: Vec<Group>,
+    recurrence: recurrence::Buffers,
+}
+
+impl Solver {
+    pub fn new(tail: f64) -> Self {
+        Self {
+            tail,
+            normal_quantile: -quantile::normal(tail),
+            knots: Vec::new(),
+            recurrence: Default::default(),
+        }
+    }
+
+    /// `groups` rise, and hold a positive value.
+    pub fn lower_bound(&mut self, groups: &[Group]) -> Result<f64> {
+        // The bound scales with the values, and at a largest value of 1 nothing underflows.
+        let largest = groups.last().map_or(1.0, |group| group.value);
+        self.knots.clear();
+        self.knots.push(Group { value: 0.0, count: 1.0 });
+        self.knots
+            .extend(groups.iter().map(|group| Group { value: group.value / largest, ..*group }));
+        let size: f64 = groups.iter().map(|group| group.count).sum();
+        let log_bound =
+            root::of_rising((-150.0, 0.0), libm::log(self.first_guess(size)), |log_t| {
+                let t = libm::exp(log_t);
+                let Distribution { below, density } = if size <= MOST_IN_RECURRENCE {
+                    self.recurrence.distribution(&self.knots, t)
+                } else {
+                    transform::distribution(&self.knots, size, t)?
+                };
+                Ok((libm::log(below.max(0.0) / self.tail), t * density / below))
+            })?;
+        Ok(largest * libm::exp(log_bound) * (1.0 - OUTWARD))
+    }
+
+    /// The Cornish-Fisher quantile from the first three moments.
+    fn first_guess(&self, size: f64) -> f64 {
+        let mean =
+            self.knots.iter().map(|knot| knot.count * knot.value).sum::<f64>() / (size + 1.0);
+        let (squares, cubes) = self.knots.iter().fold((0.0, 0.0), |(squares, cubes), knot| {
+            let distance = knot.value - mean;
+            let square = knot.count * distance * distance;
+            (squares + square, cubes + square * distance)
+        });
+        let deviation = (squares / ((size + 1.0) * (size + 2.0))).sqrt();
+        let z = self.normal_quantile;
+        let skew = 2.0 * cubes / (squares * (size + 3.0));
+        (mean + z * deviation + skew * (z * z - 1.0) / 6.0).clamp(mean * self.tail, mean)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn the_transform_agrees_with_the_recurrence() {
+        let mut rng = aided_sim::Seed::new(2).stream(0);
+        for round in 0..300 {
+            let (power, centre) = ([1, 8, 40][round % 3], [0.0, 0.5, 0.999][round / 3 % 3]);
+            let mut values: Vec<f64> = (0..rng.random_range(65..200))
+                .map(|_| {
+                    centre + (1.0 - centre) * (rng.random::<f64>().powi(power) * 50.0).ceil() / 50.0
+                })
+                .collect();
+            let mut groups = Vec::new();
+            crate::interval::group(&mut values, &mut groups);
+            let tail = [0.25, 0.025, 1e-9][round / 9 % 3];
+            let bound = Solver::new(tail).lower_bound(&groups).unwrap();
+            groups.insert(0, Group { value: 0.0, count: 1.0 });
+            let found = recurrence::Buffers::default().distribution(&groups, bound).below;
+            assert!(
+                found <= tail && found > tail * (1.0 - 1e-7),
+                "round {round}: {found} against {tail}"
+            );
+        }
+    }
+}
