@@ -22,7 +22,7 @@ mod source;
 mod spelling;
 mod strings;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod timestamp;
 mod workbook;
 

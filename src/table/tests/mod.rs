@@ -1,6 +1,9 @@
 //! Blocks are tiny in unit tests, so that small files cross many of their edges.
 
 mod cells;
+mod faults;
+mod round_trip;
+pub(crate) mod writers;
 
 use super::{Settings, Table};
 use crate::error::Result;

@@ -1,6 +1,8 @@
 //! Counting against a slow twin, and the chance guards on honest and dishonest plans.
 //! tests/designs.rs takes each design and guard through to its verdict.
 
+mod fuzz;
+
 use std::collections::BTreeMap;
 
 use aided_sim::{Answer, Encounter, Output, Tally};
