@@ -64,3 +64,15 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<aided_sim::Invalid> for Error {
+    fn from(invalid: aided_sim::Invalid) -> Self {
+        Self::new(invalid.cause).fix(invalid.fix)
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(cause: std::io::Error) -> Self {
+        Self::new(cause.to_string())
+    }
+}

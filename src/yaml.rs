@@ -1,10 +1,13 @@
 //! YAML settings files, with errors that name the line.
 
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_saphyr::Error as Fault;
 pub(crate) use serde_saphyr::Spanned;
 
 use crate::error::{Error, Result};
+use crate::interval::Confidence;
 use crate::wording::unknown;
 
 /// Parses `text`, which came from the file `name`. Structs should deny unknown fields.
@@ -24,6 +27,29 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, name: &str) -> Result<T> {
 /// The line on which a value stands.
 pub(crate) fn line_of<T>(value: &Spanned<T>) -> u64 {
     value.referenced.line()
+}
+
+/// For `deserialize_with` on an optional key, so that one left empty is not taken as absent.
+pub(crate) fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(from).map(Some)
+}
+
+/// The number under `key`.
+pub(crate) fn number(key: &str, written: &Spanned<Value>) -> Result<f64> {
+    written.value.as_f64().ok_or_else(|| {
+        let found =
+            if written.value.is_null() { "empty".into() } else { written.value.to_string() };
+        let error = Error::new(format!("`{key}` must be a number, but is {found}"));
+        error
+            .at_line(line_of(written))
+            .fix("write a plain number with a decimal point, such as 0.05")
+    })
+}
+
+pub(crate) fn confidence(written: &Spanned<Value>) -> Result<Confidence> {
+    Confidence::new(number("confidence", written)?).map_err(|error| error.at_line(line_of(written)))
 }
 
 fn explain(fault: &Fault, line: &str) -> Error {

@@ -1,9 +1,19 @@
 //! The command line. Each subcommand parses, calls the library and renders.
 
+mod assign;
+mod check;
+mod completions;
 mod defer;
 mod escalate;
 mod experts;
+mod exports;
+mod gate;
+mod init;
+mod metrics;
 mod output;
+mod reading;
+mod render;
+mod report;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -18,7 +28,9 @@ use crate::error::Result;
 type Status = u8;
 const DONE: Status = 0;
 const BAD_INPUT: Status = 2;
+const CRASHED: Status = 101;
 
+/// Tells whether people decide better with an AI system than without it, and audits its own intervals
 #[derive(Parser)]
 #[command(name = "aided", version, max_term_width = 100)]
 struct Cli {
@@ -28,9 +40,27 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
+    Check(check::Args),
+    Report(report::Args),
+    Gate(gate::Args),
+    Assign(assign::Args),
     Experts(experts::Args),
     Defer(defer::Args),
     Escalate(escalate::Args),
+    Render(render::Args),
+    Metrics(metrics::Args),
+    Completions(completions::Args),
+    /// The same three commands, under the name that Oloproof's scripts use
+    #[command(subcommand, hide = true)]
+    HumanAi(HumanAi),
+}
+
+#[derive(Subcommand)]
+enum HumanAi {
+    Check(check::Args),
+    Report(report::Args),
+    Gate(gate::Args),
 }
 
 /// Runs the command line on `arguments`, the first of which is the program's name.
@@ -48,12 +78,20 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             let _ = writeln!(std::io::stderr(), "error: {error}");
             BAD_INPUT
         }
-        Err(_) => 101,
+        Err(_) => CRASHED,
     })
 }
 
 fn dispatch(command: Command) -> Result<Status> {
     match command {
+        Command::Init(args) => init::run(args),
+        Command::Check(args) | Command::HumanAi(HumanAi::Check(args)) => check::run(args),
+        Command::Report(args) | Command::HumanAi(HumanAi::Report(args)) => report::run(args),
+        Command::Gate(args) | Command::HumanAi(HumanAi::Gate(args)) => gate::run(args),
+        Command::Assign(args) => assign::run(args),
+        Command::Metrics(args) => metrics::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Experts(args) => experts::run(args),
         Command::Defer(args) => defer::run(args),
         Command::Escalate(args) => escalate::run(args),

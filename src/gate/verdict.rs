@@ -48,6 +48,11 @@ impl Hold {
         Self { verdict: Verdict::InsufficientEvidence, reason: reason.into() }
     }
 
+    /// Adds a sentence to the reason.
+    pub(crate) fn and(self, sentence: &str) -> Self {
+        Self { reason: format!("{} {sentence}", self.reason), ..self }
+    }
+
     pub(crate) fn verdict(&self) -> Verdict {
         self.verdict
     }

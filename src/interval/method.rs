@@ -17,7 +17,7 @@ pub enum MeanMethod {
 }
 
 /// Every method that a report, a rule or a grid can name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Method {
     Betting,

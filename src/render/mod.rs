@@ -2,6 +2,7 @@
 
 pub(crate) mod chart;
 pub(crate) mod page;
+pub(crate) mod report_text;
 pub(crate) mod spreadsheet;
 pub(crate) mod terminal;
 

@@ -1,11 +1,21 @@
 //! Text for a terminal: at most 100 columns, with users' text made harmless.
 
-use anstyle::Style;
+use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 
+use crate::gate::Verdict;
 use crate::wording::printable;
 
 const WIDTH: usize = 100;
+
+pub(crate) fn style_of(verdict: Verdict) -> Style {
+    let colour = match verdict {
+        Verdict::Pass => AnsiColor::Green,
+        Verdict::Fail => AnsiColor::Red,
+        Verdict::InsufficientEvidence | Verdict::ManualReview => AnsiColor::Yellow,
+    };
+    colour.on_default().bold()
+}
 
 /// A document built from the top down. Styles are dropped later when the reader is not a terminal.
 #[derive(Default)]

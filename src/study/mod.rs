@@ -1,4 +1,20 @@
 //! Decisions made with and without the output.
 
+mod assign;
+mod catalogue;
+mod estimator;
+mod evidence;
 mod file;
+mod forecast;
+mod sheet;
+mod summary;
 mod terms;
+mod values;
+
+pub(crate) use self::assign::Assignment;
+pub(crate) use self::catalogue::{CATALOGUE, entry};
+pub(crate) use self::estimator::{Estimate, Estimator};
+pub(crate) use self::file::{Study, StudyFile};
+pub(crate) use self::sheet::{Vocabulary, write_sheet};
+pub(crate) use self::summary::{Facts, Person};
+pub(crate) use self::values::{Count, gains};

@@ -46,7 +46,11 @@ impl Folder {
             .output()
             .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        Run {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 }
 
@@ -59,7 +63,8 @@ impl Run {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not JSON:\n{}\n{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|_| panic!("not JSON:\n{}\n{}", self.out, self.err))
     }
 
     /// Asserts exit 2, no result, and an error that holds each of `parts`.
@@ -85,5 +90,8 @@ pub fn repository(path: &str) -> PathBuf {
 #[track_caller]
 pub fn assert_near(found: &Value, expected: f64, tolerance: f64) {
     let number = found.as_f64().unwrap_or_else(|| panic!("{found} is not a number"));
-    assert!((number - expected).abs() <= tolerance, "{number} is not within {tolerance} of {expected}");
+    assert!(
+        (number - expected).abs() <= tolerance,
+        "{number} is not within {tolerance} of {expected}"
+    );
 }

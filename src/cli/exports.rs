@@ -1,0 +1,1 @@
+//! The files that a command can write beside what it prints.

@@ -1,0 +1,32 @@
+//! `aided gate`.
+
+use std::path::PathBuf;
+
+use super::Status;
+use super::output::{print_json, print_text};
+use super::reading::{Reading, Rules};
+use crate::error::Result;
+use crate::gate::Verdict;
+use crate::render::report_text;
+
+/// Decide each rule of a policy, and exit with the worst verdict
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aided gate decisions.csv --policy policy.yaml\n\n\
+    Exit status: 0 PASS, 1 FAIL, 2 bad input, 3 INSUFFICIENT_EVIDENCE, 4 MANUAL_REVIEW")]
+pub(super) struct Args {
+    /// The rules, as YAML
+    #[arg(long, value_name = "FILE")]
+    policy: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    let report = args.reading.report(Some(&args.policy), Rules::Decide)?;
+    if args.reading.json {
+        print_json(&report)
+    } else {
+        print_text(&report_text::report(&report))
+    }?;
+    Ok(report.verdict.unwrap_or(Verdict::InsufficientEvidence).exit_status())
+}

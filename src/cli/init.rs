@@ -1,0 +1,55 @@
+//! `aided init`.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::PossibleValuesParser;
+
+use super::output::print_text;
+use super::{DONE, Status};
+use crate::error::{Error, Result};
+use crate::examples::EXAMPLES;
+use crate::render::terminal::Text;
+use crate::wording::unknown;
+
+/// Write an example to try; never overwrites
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aided init my-study")]
+pub(super) struct Args {
+    /// The folder to write in
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Which example
+    #[arg(long, value_name = "NAME", default_value = EXAMPLES[0].name)]
+    #[arg(value_parser = PossibleValuesParser::new(EXAMPLES.iter().map(|example| example.name)))]
+    example: String,
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    let example = EXAMPLES.iter().find(|example| example.name == args.example);
+    let example = example.ok_or_else(|| unknown("example", &args.example, &[]))?;
+    let files = (example.files)()?;
+    if let Some(taken) = files
+        .iter()
+        .map(|(name, _)| args.dir.join(name))
+        .find(|path| path.symlink_metadata().is_ok())
+    {
+        let error = Error::new("it exists already, so nothing was written");
+        return Err(error
+            .in_file(taken.display())
+            .fix("name another folder, as in `aided init example`"));
+    }
+    for (name, content) in &files {
+        crate::files::write(&args.dir.join(name), content)?;
+    }
+    let names: Vec<_> = files.iter().map(|(name, _)| *name).collect();
+    let mut text = Text::default();
+    text.heading(&format!("Wrote {}: {}.", names.join(" and "), example.story)).paragraph("Next:");
+    if args.dir != Path::new(".") {
+        text.indented(&format!("cd {}", crate::table::shell_word(&args.dir.to_string_lossy())));
+    }
+    for command in example.next {
+        text.indented(command);
+    }
+    print_text(&text)?;
+    Ok(DONE)
+}

@@ -1,0 +1,56 @@
+//! `aided metrics`.
+
+use serde_json::json;
+
+use super::output::{print_json, print_text};
+use super::{DONE, Status};
+use crate::error::Result;
+use crate::kind::Kind;
+use crate::render::SCHEMA;
+use crate::render::terminal::Text;
+use crate::report::{Decides, Metric};
+
+/// List the metrics that reports, rules and grids can name
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aided metrics --json")]
+pub(super) struct Args {
+    /// Print JSON in place of text
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    if args.json {
+        let describe = |kind: Kind, metric: &Metric| {
+            json!({
+                "name": metric.name, "kind": kind, "meaning": metric.meaning,
+                "range": [metric.range.least, metric.range.most], "decides": metric.decides,
+                "methods": metric.methods, "comparators": metric.comparators,
+            })
+        };
+        let of_kind =
+            |kind: Kind| kind.metrics().into_iter().map(move |metric| describe(kind, metric));
+        let metrics: Vec<_> = Kind::ALL.into_iter().flat_map(of_kind).collect();
+        print_json(&json!({ "schema": SCHEMA, "kind": "metrics", "metrics": metrics }))?;
+        return Ok(DONE);
+    }
+    let mut text = Text::default();
+    text.heading("These are the metrics that a report gives, and that a rule or a grid can name.");
+    for kind in Kind::ALL {
+        let rows: Vec<_> = kind.metrics().into_iter().map(row).collect();
+        text.heading(&format!("Of a {}", kind.title()))
+            .table(&["metric", "meaning", "decides by"], &rows);
+    }
+    print_text(&text)?;
+    Ok(DONE)
+}
+
+fn row(metric: &Metric) -> Vec<String> {
+    let methods = metric.methods.iter().map(|method| method.name()).collect::<Vec<_>>().join(", ");
+    let decides = match metric.decides {
+        Decides::Yes => methods,
+        Decides::IfIndependent => format!("{methods}, if none repeat"),
+        Decides::Never => "never decides".into(),
+    };
+    vec![metric.name.into(), metric.meaning.into(), decides]
+}

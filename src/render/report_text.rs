@@ -1,0 +1,89 @@
+//! A report for the terminal.
+
+use super::terminal::{Text, style_of};
+use crate::report::Report;
+
+/// The output of `report` and of `gate`.
+pub(crate) fn report(report: &Report) -> Text {
+    let mut text = Text::default();
+    match report.verdict {
+        Some(verdict) => text.styled(style_of(verdict), &report.headline()),
+        None => text.heading(&report.headline()),
+    };
+    for rule in &report.rules {
+        text.styled(
+            style_of(rule.verdict),
+            &format!("{}  {}: {}", rule.verdict.name(), rule.id, rule.statement()),
+        );
+        text.indented(&rule.reason);
+    }
+    if report.verdict.is_some() {
+        text.paragraph(&report.answer);
+    }
+    let outline = report.outline();
+    let cautions = outline.cautions;
+    text.paragraph(&outline.description);
+    for table in outline.into_tables(report) {
+        text.heading(&table.title).table(&table.header, &table.rows);
+    }
+    notes(&mut text, report);
+    text.heading("Keep in mind");
+    for caution in cautions {
+        text.bullet(caution);
+    }
+    text
+}
+
+/// The output of `check`: what the file is and what it can answer, without any result.
+pub(crate) fn check(report: &Report) -> Text {
+    let mut text = Text::default();
+    text.heading(&report.outline().description);
+    if report.can_decide.is_empty() {
+        text.paragraph("No rule can be decided on it.");
+    } else {
+        text.heading("A rule can be decided on").indented(&report.can_decide.join(", "));
+    }
+    let mut obstacles: indexmap::IndexMap<&str, Vec<&str>> = indexmap::IndexMap::new();
+    for (name, measure) in report.metrics.iter().filter(|(_, measure)| !measure.can_decide()) {
+        let reason = measure
+            .reason
+            .as_deref()
+            .or(measure.hold.as_ref().map(|hold| hold.reason()))
+            .unwrap_or_default();
+        obstacles
+            .entry(reason.split_inclusive(". ").next().unwrap_or(reason).trim_end())
+            .or_default()
+            .push(name);
+    }
+    text.heading("Not on");
+    for (reason, names) in obstacles {
+        text.bullet(&format!("{}: {reason}", names.join(", ")));
+    }
+    if let Some(by) = &report.by {
+        text.heading(&format!("Groups by {by}"));
+        for (value, group) in &report.groups {
+            text.bullet(&format!("{value}: {}", group.outline().description));
+        }
+    }
+    notes(&mut text, report);
+    text
+}
+
+/// The whole file's notes, then those that only a group has.
+fn notes(text: &mut Text, report: &Report) {
+    let mut lines: Vec<_> =
+        report.notes.iter().map(|note| format!("{}: {}", note.code, note.message)).collect();
+    for (value, group) in &report.groups {
+        let own = group
+            .notes
+            .iter()
+            .filter(|note| report.notes.iter().all(|whole| whole.code != note.code));
+        lines.extend(own.map(|note| format!("{} in group {value}: {}", note.code, note.message)));
+    }
+    if !lines.is_empty() {
+        text.heading("Notes");
+    }
+    for line in lines {
+        text.bullet(&line);
+    }
+}

@@ -1,0 +1,56 @@
+//! One entry of a catalogue.
+
+use serde::Serialize;
+
+use crate::interval::{Method, Scale};
+
+#[derive(Debug)]
+pub(crate) struct Metric {
+    pub name: &'static str,
+    /// At most 44 characters, so that a line of a report fits.
+    pub meaning: &'static str,
+    pub range: Scale,
+    /// The default comes first.
+    pub methods: &'static [Method],
+    /// Methods that only an audit may use.
+    pub comparators: &'static [Method],
+    pub decides: Decides,
+}
+
+/// Whether a rule may be decided on a metric.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Decides {
+    Yes,
+    /// Only when no person or case repeats.
+    IfIndependent,
+    /// No rule may name it.
+    Never,
+}
+
+impl Metric {
+    /// `wanted`, if this metric takes it, or else its default.
+    pub(crate) fn method(&self, wanted: Option<Method>) -> Method {
+        wanted.filter(|method| self.methods.contains(method)).unwrap_or(self.methods[0])
+    }
+
+    /// A value of this metric as reports print it: signed when it can be negative.
+    pub(crate) fn figure(&self, value: f64) -> String {
+        if value.abs() >= 10.0 {
+            return format!("{value:.1}");
+        }
+        // A value too small for three decimals would look like the zero that it is not.
+        let tiny = value.abs() < 0.0005 && value.abs() >= 1e-9;
+        let decimals = if tiny { 1 - value.abs().log10().floor() as i32 } else { 3 } as usize;
+        let value = if value.abs() < 1e-9 { 0.0 } else { value };
+        if self.range.least < 0.0 {
+            format!("{value:+.decimals$}")
+        } else {
+            format!("{value:.decimals$}")
+        }
+    }
+
+    pub(crate) fn span(&self, lower: f64, upper: f64) -> String {
+        format!("{} to {}", self.figure(lower), self.figure(upper))
+    }
+}

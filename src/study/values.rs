@@ -1,0 +1,259 @@
+//! From a person's tally to their value of each metric, with missing decisions filled both ways.
+
+use aided_sim::study::{Quantity, Rate};
+use aided_sim::{Answer, Answers, Condition, Output, Tally};
+
+/// The decisions in a rate's denominator.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Count {
+    pub hits: u64,
+    /// The decisions that were made: hits and misses.
+    pub decided: u64,
+    pub missing: u64,
+    /// Pairs that may not belong at all, as their first decision is missing: by what the second was.
+    doubtful_hits: u64,
+    doubtful_misses: u64,
+    doubtful_missing: u64,
+}
+
+impl Count {
+    /// Stands in for a condition that a person never reached.
+    const UNSEEN: Self = Self {
+        hits: 0,
+        decided: 0,
+        missing: 1,
+        doubtful_hits: 0,
+        doubtful_misses: 0,
+        doubtful_missing: 0,
+    };
+
+    #[inline(always)]
+    fn among(answers: Answers, hit: Answer) -> Self {
+        let [right, same_error, other_error, missing] = answers.map(u64::from);
+        Self {
+            hits: answers[hit as usize].into(),
+            decided: right + same_error + other_error,
+            missing,
+            ..Self::default()
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn right(tally: &Tally, condition: Condition) -> Self {
+        Self::among(tally.all_answers(condition), Answer::Right)
+    }
+
+    /// Decisions whose output is unknown are in no rate that needs it.
+    #[inline(always)]
+    pub(super) fn of(rate: Rate, tally: &Tally) -> Self {
+        let shown = |output, hit| Self::among(tally.answers(Condition::With, output), hit);
+        let second = |output, first, hit| Self::among(tally.second_answers(output, first), hit);
+        let with_doubts = |sure: Self, output, hit| {
+            let Self { hits, decided, missing, .. } = second(output, Answer::Missing, hit);
+            Self {
+                doubtful_hits: hits,
+                doubtful_misses: decided - hits,
+                doubtful_missing: missing,
+                ..sure
+            }
+        };
+        match rate {
+            Rate::AccuracyWith => Self::right(tally, Condition::With),
+            Rate::AccuracyWithout => Self::right(tally, Condition::Without),
+            Rate::SystemAccuracy => {
+                let [right, wrong] = [Output::Right, Output::Wrong]
+                    .map(|output| shown(output, Answer::Right).size());
+                Self { hits: right, decided: right + wrong, ..Self::default() }
+            }
+            Rate::Agreement => {
+                shown(Output::Right, Answer::Right) + shown(Output::Wrong, Answer::SameError)
+            }
+            Rate::OverReliance => shown(Output::Wrong, Answer::SameError),
+            Rate::UnderReliance => {
+                let alike = shown(Output::Right, Answer::Right);
+                Self { hits: alike.decided - alike.hits, ..alike }
+            }
+            Rate::SwitchToRight => with_doubts(
+                second(Output::Right, Answer::OtherError, Answer::Right),
+                Output::Right,
+                Answer::Right,
+            ),
+            Rate::SwitchToWrong => with_doubts(
+                second(Output::Wrong, Answer::Right, Answer::SameError),
+                Output::Wrong,
+                Answer::SameError,
+            ),
+        }
+    }
+
+    pub(super) fn pooled(rate: Rate, tallies: &[Tally]) -> Self {
+        tallies.iter().fold(Self::default(), |all, tally| all + Self::of(rate, tally))
+    }
+
+    #[inline(always)]
+    pub(crate) fn size(self) -> u64 {
+        self.decided + self.missing
+    }
+
+    /// Every decision or pair that could not be counted as a hit or a miss.
+    pub(super) fn unsure(self) -> u64 {
+        self.missing + self.doubtful_hits + self.doubtful_misses + self.doubtful_missing
+    }
+
+    /// Hits and trials with every doubt settled against the rate, and then in its favour.
+    #[inline(always)]
+    pub(super) fn fills(self) -> [(u64, u64); 2] {
+        let (against, favour) = (
+            self.doubtful_misses + self.doubtful_missing,
+            self.doubtful_hits + self.doubtful_missing,
+        );
+        [
+            (self.hits, self.size() + against),
+            (self.hits + self.missing + favour, self.size() + favour),
+        ]
+    }
+
+    /// The share of hits among the decisions made.
+    pub(crate) fn share(self) -> Option<f64> {
+        (self.decided > 0).then(|| real(self.hits) / real(self.decided))
+    }
+}
+
+impl std::ops::Add for Count {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self {
+            hits: self.hits + other.hits,
+            decided: self.decided + other.decided,
+            missing: self.missing + other.missing,
+            doubtful_hits: self.doubtful_hits + other.doubtful_hits,
+            doubtful_misses: self.doubtful_misses + other.doubtful_misses,
+            doubtful_missing: self.doubtful_missing + other.doubtful_missing,
+        }
+    }
+}
+
+/// Converting through the signed type takes one instruction, not six.
+#[inline(always)]
+fn real(count: u64) -> f64 {
+    count as i64 as f64
+}
+
+/// The least and the most that one share can exceed another by. There is one division, so that equal
+/// fractions give equal numbers and can be grouped.
+#[inline(always)]
+pub(super) fn difference(with: Count, without: Count) -> [f64; 2] {
+    let [with, without] =
+        [with, without].map(|count| if count.size() == 0 { Count::UNSEEN } else { count });
+    let (aided, alone) = (real(with.size()), real(without.size()));
+    let between =
+        |first: u64, second: u64| (real(first) * alone - real(second) * aided) / (aided * alone);
+    let least = between(with.hits, without.hits + without.missing);
+    let complete = with.missing + without.missing == 0;
+    [least, if complete { least } else { between(with.hits + with.missing, without.hits) }]
+}
+
+/// Each person's value for the lower bound, and for the upper. A person who never met the situation has
+/// none, and one who may have met it can have just one.
+#[derive(Default)]
+pub(super) struct Fills {
+    pub low: Vec<f64>,
+    pub high: Vec<f64>,
+}
+
+impl Fills {
+    /// Leaves both lists empty for a quantity that is no mean over people.
+    pub fn set(&mut self, quantity: Quantity, tallies: &[Tally]) {
+        self.low.clear();
+        self.high.clear();
+        match quantity {
+            Quantity::Gain => {
+                self.low.resize(tallies.len(), 0.0);
+                self.high.resize(tallies.len(), 0.0);
+                for ((low, high), tally) in self.low.iter_mut().zip(&mut self.high).zip(tallies) {
+                    [*low, *high] = difference(
+                        Count::right(tally, Condition::With),
+                        Count::right(tally, Condition::Without),
+                    );
+                }
+            }
+            Quantity::GainWhen(output) => {
+                self.add(tallies, |tally| difference_on(tally, output, Answer::Right))
+            }
+            Quantity::ExcessOverReliance => {
+                self.add(tallies, |tally| difference_on(tally, Output::Wrong, Answer::SameError))
+            }
+            Quantity::OverSystem => self.add(tallies, over_system),
+            Quantity::PerPerson(rate) => self.add(tallies, |tally| {
+                Count::of(rate, tally)
+                    .fills()
+                    .map(|(hits, trials)| (trials > 0).then(|| real(hits) / real(trials)))
+            }),
+            Quantity::GainInStudy
+            | Quantity::GainBetween
+            | Quantity::Pooled(_)
+            | Quantity::Seconds(_) => {}
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, tallies: &[Tally], value: impl Fn(&Tally) -> [Option<f64>; 2]) {
+        for [low, high] in tallies.iter().map(value) {
+            self.low.extend(low);
+            self.high.extend(high);
+        }
+    }
+
+    /// The people who have a value on both sides, at the least.
+    pub fn people(&self) -> usize {
+        self.low.len().min(self.high.len())
+    }
+
+    /// The mean of each fill; NaN for one that is empty.
+    pub fn means(&self) -> [f64; 2] {
+        [&self.low, &self.high].map(|values| {
+            // Four running sums, since one would wait on each addition.
+            let (fours, rest) = values.as_chunks::<4>();
+            let sums = fours
+                .iter()
+                .fold([0.0; 4], |sums, four| std::array::from_fn(|at| sums[at] + four[at]));
+            (sums.iter().chain(rest).sum::<f64>()) / values.len() as f64
+        })
+    }
+}
+
+/// A split that by chance gave one condition no such case leaves the person out. A whole condition that
+/// is absent does not: those who left may be the ones who were harmed.
+#[inline(always)]
+fn difference_on(tally: &Tally, output: Output, hit: Answer) -> [Option<f64>; 2] {
+    let conditions = [Condition::With, Condition::Without];
+    let [with, without] =
+        conditions.map(|condition| Count::among(tally.answers(condition, output), hit));
+    let left = || conditions.iter().any(|&condition| Count::right(tally, condition).size() == 0);
+    if (with.size() > 0 && without.size() > 0) || left() {
+        difference(with, without).map(Some)
+    } else {
+        [None; 2]
+    }
+}
+
+#[inline(always)]
+fn over_system(tally: &Tally) -> [Option<f64>; 2] {
+    let [right, wrong] = [Output::Right, Output::Wrong]
+        .map(|output| Count::among(tally.answers(Condition::With, output), Answer::Right));
+    let shown = (right + wrong).fills();
+    shown.map(|(hits, trials)| {
+        (trials > 0).then(|| (real(hits) - real(right.size())) / real(trials))
+    })
+}
+
+/// Each person's gain on the decisions that they made, as comparators and outside methods see it.
+pub(crate) fn gains(tallies: &[Tally]) -> impl Iterator<Item = f64> {
+    tallies.iter().filter_map(|tally| {
+        let [with, without] = [Condition::With, Condition::Without]
+            .map(|condition| Count { missing: 0, ..Count::right(tally, condition) });
+        (with.decided > 0 && without.decided > 0).then(|| difference(with, without)[0])
+    })
+}
