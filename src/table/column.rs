@@ -95,15 +95,10 @@ impl Column {
 
 impl Coded {
     fn of(texts: &Values) -> Self {
-        let (mut interner, mut coded) = (Interner::default(), Self::default());
-        coded.codes.reserve_exact(texts.len());
-        let mut start = 0;
-        for end in texts.ends.iter().map(|&end| end as usize) {
-            coded.codes.push(interner.code(texts.data.as_bytes(), start..end));
-            start = end;
-        }
-        coded.values = decoded(interner.texts).0;
-        coded
+        let (mut interner, mut codes) = (Interner::default(), Vec::new());
+        let spans = (0..texts.len() as u32).map(|place| texts.span(place));
+        interner.extend(texts.data.as_bytes(), spans, &mut codes);
+        Self { values: decoded(interner.texts).0, codes }
     }
 }
 
@@ -121,11 +116,15 @@ impl ColumnBuilder {
     }
 
     /// Adds cells that are already [`trimmed`].
-    pub(super) fn extend(&mut self, buffer: &[u8], spans: impl Iterator<Item = Range<usize>>) {
+    pub(super) fn extend(
+        &mut self,
+        buffer: &[u8],
+        spans: impl ExactSizeIterator<Item = Range<usize>>,
+    ) {
         if let Some(texts) = &mut self.plain {
             return spans.for_each(|span| texts.push(&buffer[span]));
         }
-        self.codes.extend(spans.map(|span| self.interner.code(buffer, span)));
+        self.interner.extend(buffer, spans, &mut self.codes);
         let values = &self.interner.texts;
         if values.len() > MANY_VALUES && values.len() > self.codes.len() / 4 * 3 {
             let mut texts = Packed::<Vec<u8>>::default();

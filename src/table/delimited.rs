@@ -12,7 +12,7 @@ use super::{limits, source};
 use crate::error::{Error, Result};
 
 /// Small enough to stay in the cache between cutting and coding.
-const BLOCK_BYTES: usize = if cfg!(test) { 1 << 12 } else { 1 << 19 };
+const BLOCK_BYTES: usize = if cfg!(test) { 1 << 12 } else { 1 << 18 };
 const SEPARATORS: [u8; 4] = [b'|', b'\t', b';', b','];
 
 /// `start` is what was already read from `text`.
@@ -115,6 +115,7 @@ impl Cutter {
     fn cut(&mut self, block: &mut Block, ended: bool) -> Result<usize> {
         let mut used = 0;
         loop {
+            used = block.add_plain_records(used, self.separator, &mut self.line);
             let mark = block.mark();
             self.escaped.clear();
             self.inner_lines = 0;

@@ -13,6 +13,9 @@ use crate::wording::counted;
 /// The header, and the separator, are told from this many records.
 pub(super) const SAMPLE: usize = 100;
 
+/// Bounds the empty cells written out for short rows below a wide header.
+const CELLS_AT_ONCE: usize = 1 << 20;
+
 pub(super) struct Grid<'a> {
     draft: &'a mut Draft,
     /// A sheet stores no empty cells, so a short row is no fault there.
@@ -43,9 +46,16 @@ impl<'a> Grid<'a> {
         }
         records.retain(|record| self.admit(block, record));
         self.draft.check_size()?;
-        self.draft.columns.par_iter_mut().enumerate().for_each(|(place, column)| {
-            column.extend(&block.bytes, records.iter().map(|record| block.span(record, place)));
-        });
+        let width = self.draft.columns.len().max(1);
+        for some in records.chunks(CELLS_AT_ONCE / width) {
+            let cells = block.rectangle(some, width);
+            self.draft.columns.par_iter_mut().enumerate().for_each(|(place, column)| {
+                let spans = cells
+                    .chunks_exact(width)
+                    .map(move |row| row[place].0 as usize..row[place].1 as usize);
+                column.extend(&block.bytes, spans);
+            });
+        }
         block.records = records;
         self.draft.check_size()
     }
@@ -102,7 +112,7 @@ impl<'a> Grid<'a> {
         }
         // Files joined end to end bring their headers along. A lone column may hold its own name.
         let is_name = |(cell, name): (&[u8], &Vec<u8>)| {
-            cell.strip_prefix(b"\xef\xbb\xbf").unwrap_or(cell) == name
+            cell.last() == name.last() && cell.strip_prefix(b"\xef\xbb\xbf").unwrap_or(cell) == name
         };
         if self.named > 1
             && width >= self.named

@@ -22,7 +22,7 @@ impl<T> Packed<T> {
     }
 
     #[inline]
-    fn span(&self, code: u32) -> Range<usize> {
+    pub(super) fn span(&self, code: u32) -> Range<usize> {
         let start = code.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         start as usize..self.ends[code as usize] as usize
     }
@@ -64,39 +64,81 @@ pub(super) struct Interner {
     /// Texts of under 16 bytes are their own key, so that finding one reads no other memory.
     short: HashTable<(Key, u32)>,
     long: HashTable<u32>,
+    /// The short texts last seen, at one probe each. Most columns fit in it whole.
+    recent: Option<Box<[(Key, u32); RECENT]>>,
     hasher: RandomState,
 }
 
 /// A short text, with its length in the last byte.
 type Key = (u64, u64);
 
+const RECENT: usize = 1 << 12;
+
+/// None for a long text. Bytes after the span only make it faster.
+#[inline(always)]
+fn short_key(buffer: &[u8], span: Range<usize>) -> Option<Key> {
+    const MASKS: [u128; 16] = {
+        let (mut masks, mut length) = ([0; 16], 0);
+        while length < 16 {
+            masks[length] = (1 << (8 * length)) - 1;
+            length += 1;
+        }
+        masks
+    };
+    let length = span.end - span.start;
+    let mask = MASKS.get(length)?;
+    let bytes = match buffer.get(span.start..span.start + 16).and_then(<[u8]>::first_chunk) {
+        Some(bytes) => *bytes,
+        None => padded(&buffer[span]),
+    };
+    let word = u128::from_le_bytes(bytes) & mask;
+    Some((word as u64, (word >> 64) as u64 | (length as u64) << 56))
+}
+
 impl Interner {
-    /// The code of `buffer[span]`. Bytes after the span only make it faster.
-    #[inline(always)]
-    pub(super) fn code(&mut self, buffer: &[u8], span: Range<usize>) -> u32 {
-        let length = span.len();
-        if length >= 16 {
-            return self.long_code(&buffer[span]);
+    /// Adds the code of each span of `buffer` to `codes`.
+    #[inline]
+    pub(super) fn extend(
+        &mut self,
+        buffer: &[u8],
+        spans: impl ExactSizeIterator<Item = Range<usize>>,
+        codes: &mut Vec<u32>,
+    ) {
+        let done = codes.len();
+        codes.resize(done + spans.len(), 0);
+        let cells = codes[done..].iter_mut().zip(spans);
+        // A wide table of few rows would be mostly caches.
+        if done < RECENT {
+            return cells.for_each(|(code, span)| *code = self.code(buffer, span));
         }
-        let word = match buffer[span.start..].first_chunk() {
-            Some(bytes) => u128::from_le_bytes(*bytes) & ((1 << (8 * length)) - 1),
-            None => {
-                buffer[span.clone()].iter().rfold(0, |word, &byte| word << 8 | u128::from(byte))
+        let mut recent =
+            self.recent.take().unwrap_or_else(|| Box::new([((0, u64::MAX), 0); RECENT]));
+        for (code, span) in cells {
+            let Some(key) = short_key(buffer, span.clone()) else {
+                *code = self.code(buffer, span);
+                continue;
+            };
+            let mixed = key.0.wrapping_add(key.1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let slot = &mut recent[(mixed >> (64 - RECENT.ilog2())) as usize];
+            if slot.0 != key {
+                *slot = (key, self.code(buffer, span));
             }
-        };
-        let key = (word as u64, (word >> 64) as u64 | (length as u64) << 56);
-        match self.short.find(self.hasher.hash_one(key), |entry| entry.0 == key) {
-            Some(entry) => entry.1,
-            None => self.add_short(key, &buffer[span]),
+            *code = slot.1;
         }
+        self.recent = Some(recent);
     }
 
-    #[cold]
-    fn add_short(&mut self, key: Key, text: &[u8]) -> u32 {
+    #[inline(never)]
+    fn code(&mut self, buffer: &[u8], span: Range<usize>) -> u32 {
+        let text = &buffer[span.clone()];
+        let Some(key) = short_key(buffer, span) else { return self.long_code(text) };
+        let hash = self.hasher.hash_one(key);
+        if let Some(entry) = self.short.find(hash, |entry| entry.0 == key) {
+            return entry.1;
+        }
         let code = self.texts.len() as u32;
         self.texts.push(text);
-        let hash = |entry: &(Key, u32)| self.hasher.hash_one(entry.0);
-        self.short.insert_unique(hash(&(key, code)), (key, code), hash);
+        self.short.insert_unique(hash, (key, code), |entry| self.hasher.hash_one(entry.0));
         code
     }
 
@@ -110,4 +152,9 @@ impl Interner {
         self.long.insert_unique(hash, code, |&code| self.hasher.hash_one(self.texts.bytes(code)));
         code
     }
+}
+
+#[cold]
+fn padded(text: &[u8]) -> [u8; 16] {
+    std::array::from_fn(|place| text.get(place).copied().unwrap_or(0))
 }

@@ -5,11 +5,11 @@ use aided_sim::{Answer, Condition, Encounter, Output, Tally};
 use super::Study;
 use super::finding::Finding;
 use super::labels::{Label, Role, Usage};
-use super::layout::{Case, Layout, Meeting, gather};
+use super::layout::{Case, Layout, Meeting, for_each_person};
 use super::order::{Blocks, PairOrder};
 use super::renumber::Renumber;
 use super::rows::Rows;
-use super::sample::Sample;
+use super::sample::{Decision, Sample};
 use super::split::Splits;
 use crate::study::terms::{Denominator, Design};
 
@@ -17,13 +17,13 @@ use crate::study::terms::{Denominator, Design};
 pub(super) struct Counter<'a> {
     rows: &'a Rows,
     cases: Renumber,
-    spellings: Renumber,
+    usage: Usage<'a>,
 }
 
 impl<'a> Counter<'a> {
     pub(super) fn new(rows: &'a Rows) -> Self {
         let cases = Renumber::new(rows.case.values().len());
-        Self { rows, cases, spellings: Renumber::new(rows.labels.spelling_count()) }
+        Self { rows, cases, usage: Usage::new(&rows.labels) }
     }
 
     /// `selection` is what is known about how the sample was chosen.
@@ -31,38 +31,14 @@ impl<'a> Counter<'a> {
         let rows = self.rows;
         let layout = Layout::of(rows, sample, &mut self.cases);
         let design = layout.design();
-        let mut usage = Usage::new(&rows.labels, &mut self.spellings);
-        let mut repeats = Repeats::default();
-        let mut met_cases = vec![0; layout.cases.len()];
-        let mut splits = (design == Design::Crossed).then(|| Splits::new(&layout.cases));
-        let (mut pair_order, mut blocks) = (PairOrder::default(), Blocks::default());
-        let (mut tallies, mut meetings) = (Vec::with_capacity(sample.people.len()), Vec::new());
-        for (_, decisions) in sample.people() {
-            gather(rows, decisions, &mut self.cases, &mut meetings);
-            let (mut tally, mut met) = (Tally::default(), 0);
-            for meeting in &meetings {
-                let encounter = encounter(meeting, &layout.cases[meeting.case], design, &mut usage);
-                tally.add(encounter);
-                let denominators = denominators(encounter);
-                repeats.people |= met & denominators;
-                repeats.cases |= met_cases[meeting.case] & denominators;
-                met |= denominators;
-                met_cases[meeting.case] |= denominators;
-            }
-            tallies.push(tally);
-            if let Some(splits) = &mut splits {
-                splits.add(&meetings);
-                rows.order.iter().for_each(|order| blocks.add(&meetings, order));
-            } else if design == Design::BeforeAfter {
-                pair_order.add(&meetings, rows.order.as_ref());
-            }
-        }
+        let ((tallies, repeats), (guards, seconds)) = rayon::join(
+            || tallies(rows, sample, &layout, &self.cases, &mut self.usage),
+            || (guards(rows, sample, &layout, &self.cases), seconds(rows, sample)),
+        );
         let mut findings = design_findings(&layout, design, tallies.len());
-        findings.extend(pair_order.findings(&rows.table));
-        findings.extend(splits.iter().flat_map(Splits::findings));
-        findings.extend(blocks.finding());
+        findings.extend(guards);
         findings.extend_from_slice(selection);
-        findings.extend(usage.findings(&rows.table));
+        findings.extend(self.usage.take_findings(&rows.table));
         findings.extend(unknown_outputs(&tallies, rows.labels.has_outputs()));
         Study {
             design,
@@ -74,7 +50,7 @@ impl<'a> Counter<'a> {
             tallies,
             cases: layout.cases.len(),
             decisions: sample.decisions.len(),
-            seconds: seconds(rows, sample),
+            seconds,
             reading_notes: rows.notes.clone(),
             findings,
             repeats,
@@ -82,44 +58,115 @@ impl<'a> Counter<'a> {
     }
 }
 
-#[inline]
-fn encounter(meeting: &Meeting, case: &Case, design: Design, usage: &mut Usage<'_>) -> Encounter {
-    let [without, with] =
-        [(0, Role::DecisionWithout), (1, Role::DecisionWith)].map(|(side, decision)| {
-            let row = meeting.rows[side]?;
-            Some(Cells {
-                decision: usage.read(decision, row),
-                reference: usage.read(Role::Reference, row),
-                output: usage.read(Role::Output, row),
-            })
-        });
-    let (label, reference) = match (with, without) {
-        (Some(with), _) => (with.output, with.reference),
-        (None, Some(without)) => (without.output.or(case.agreed_output()), without.reference),
-        (None, None) => (None, None),
-    };
-    let output = match label {
-        None => Output::Unknown,
-        _ if label == reference => Output::Right,
-        _ => Output::Wrong,
-    };
-    let answer = |cells: Option<Cells>| match cells {
-        None => (design == Design::BeforeAfter).then_some(Answer::Missing),
-        Some(Cells { decision: None, .. }) => Some(Answer::Missing),
-        Some(cells) if cells.decision == cells.reference => Some(Answer::Right),
-        Some(cells) if cells.decision == label && output == Output::Wrong => {
-            Some(Answer::SameError)
+fn tallies(
+    rows: &Rows,
+    sample: &Sample,
+    layout: &Layout,
+    places: &Renumber,
+    usage: &mut Usage<'_>,
+) -> (Vec<Tally>, Repeats) {
+    // Conditions and answers come in no order that a processor could foresee, so each encounter
+    // is worked out as a number, with no branch, and looked up.
+    let absent = (layout.design() == Design::BeforeAfter).then_some(Answer::Missing);
+    let answer = |index: usize| ANSWERS.get(index).copied().or(absent);
+    let kinds: [(Encounter, u8); KINDS] = std::array::from_fn(|kind| {
+        let encounter = Encounter {
+            output: OUTPUTS[kind / 25],
+            without: answer(kind / 5 % 5),
+            with: answer(kind % 5),
+        };
+        (encounter, denominators(encounter))
+    });
+    let (mut tallies, mut repeats) = (Vec::with_capacity(sample.people.len()), Repeats::default());
+    let mut met_cases = vec![0; layout.cases.len()];
+    for_each_person(rows, sample, places, |meetings| {
+        let (mut counts, mut present, mut met) = ([0; KINDS], 0u128, 0);
+        for meeting in meetings {
+            let kind = kind(meeting, &layout.cases[meeting.case], usage);
+            counts[kind] += 1;
+            present |= 1 << kind;
+            let denominators = kinds[kind].1;
+            repeats.people |= met & denominators;
+            repeats.cases |= met_cases[meeting.case] & denominators;
+            met |= denominators;
+            met_cases[meeting.case] |= denominators;
         }
-        Some(_) => Some(Answer::OtherError),
-    };
-    Encounter { output, without: answer(without), with: answer(with) }
+        let mut tally = Tally::default();
+        while present != 0 {
+            let kind = present.trailing_zeros() as usize;
+            tally.add_many(kinds[kind].0, counts[kind]);
+            present &= present - 1;
+        }
+        tallies.push(tally);
+    });
+    (tallies, repeats)
 }
 
+const OUTPUTS: [Output; 3] = [Output::Right, Output::Wrong, Output::Unknown];
+const ANSWERS: [Answer; 4] =
+    [Answer::Right, Answer::SameError, Answer::OtherError, Answer::Missing];
+/// Three outputs, by four answers or no row without the output, by the same with it.
+const KINDS: usize = 3 * 5 * 5;
+
+#[inline]
+fn kind(meeting: &Meeting, case: &Case, usage: &mut Usage<'_>) -> usize {
+    let first = Cells::of(meeting.first, usage);
+    let second = meeting.second.map(|second| Cells::of(second, usage));
+    let last = second.unwrap_or(first);
+    let label = last.output.or_else(|| case.agreed_output().filter(|_| last.side == 0));
+    let is_wrong = label.is_some() & (label != last.reference);
+    let mut answers = [ANSWERS.len(); 2];
+    let mut answer = |cells: Cells| {
+        let follows = is_wrong & (cells.decision == label);
+        let error = 2 - usize::from(follows) + usize::from(cells.decision.is_none());
+        answers[cells.side] = error * usize::from(cells.decision != cells.reference);
+    };
+    answer(first);
+    second.into_iter().for_each(answer);
+    25 * (usize::from(is_wrong) + 2 * usize::from(label.is_none())) + 5 * answers[0] + answers[1]
+}
+
+/// One decision's labels. A reference is never missing.
 #[derive(Clone, Copy)]
 struct Cells {
+    side: usize,
     decision: Option<Label>,
     reference: Option<Label>,
     output: Option<Label>,
+}
+
+impl Cells {
+    #[inline(always)]
+    fn of(decision: Decision, usage: &mut Usage<'_>) -> Self {
+        let (row, side) = (decision.row(), decision.side());
+        Self {
+            side,
+            decision: usage.read([Role::DecisionWithout, Role::DecisionWith][side], row),
+            reference: usage.read(Role::Reference, row),
+            output: usage.read(Role::Output, row),
+        }
+    }
+}
+
+/// What speaks against the terms of the design.
+fn guards(rows: &Rows, sample: &Sample, layout: &Layout, places: &Renumber) -> Vec<Finding> {
+    let order = rows.order.as_ref();
+    match layout.design() {
+        Design::Crossed => {
+            let (mut splits, mut blocks) = (Splits::new(&layout.cases), Blocks::default());
+            for_each_person(rows, sample, places, |meetings| {
+                splits.add(meetings);
+                order.into_iter().for_each(|order| blocks.add(meetings, order));
+            });
+            splits.finding().into_iter().chain(blocks.finding()).collect()
+        }
+        Design::BeforeAfter => {
+            let mut pairs = PairOrder::default();
+            for_each_person(rows, sample, places, |meetings| pairs.add(meetings, order));
+            pairs.findings(&rows.table).collect()
+        }
+        Design::BetweenPeople | Design::Sparse | Design::Mixed => Vec::new(),
+    }
 }
 
 /// The denominators in which some person, or some case, stands twice: a bit for each.
@@ -140,7 +187,6 @@ impl Repeats {
     }
 }
 
-#[inline]
 fn denominators(Encounter { output, without, with }: Encounter) -> u8 {
     let bit = |denominator: Denominator, holds: bool| u8::from(holds) << denominator as u8;
     let [right_shown, wrong_shown] =

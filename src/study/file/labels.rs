@@ -1,9 +1,11 @@
 //! Decisions, references and outputs on one scale, and what their spelling gives away.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashSet};
 
 use super::finding::Finding;
-use super::renumber::Renumber;
+
 use crate::table::{Column, Table, fold, is_placeholder};
 
 /// Two cells hold the same answer exactly when their labels are equal.
@@ -19,9 +21,30 @@ pub(super) enum Role {
 }
 
 pub(super) struct Labels {
-    /// By `Role`: the column, and the spelling of each of its codes.
-    columns: [Option<(Column, Vec<u32>)>; 4],
+    /// By `Role`.
+    columns: [Option<(Column, Vec<Cell>)>; 4],
     spellings: Vec<Spelling>,
+}
+
+/// What one code of a column stands for.
+#[derive(Clone, Copy)]
+struct Cell {
+    spelling: u32,
+    label: Option<Label>,
+}
+
+/// One column, ready to be read row by row. A column that the file lacks has no rows.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LabelColumn<'a> {
+    codes: &'a [u32],
+    cells: &'a [Cell],
+}
+
+impl LabelColumn<'_> {
+    #[inline]
+    pub(super) fn label(self, row: usize) -> Option<Label> {
+        self.cells[*self.codes.get(row)? as usize].label
+    }
 }
 
 struct Spelling {
@@ -49,57 +72,47 @@ impl Labels {
                 let family = *families.entry(folded).or_insert(own);
                 let label = (!is_missing).then_some(if fold_labels { family } else { own });
                 spellings.push(Spelling { text: text.into(), label, family });
-                own
+                Cell { spelling: own, label }
             })
         };
         let columns = columns.map(|column| {
             column.map(|column| {
-                let spellings = column.values().iter().map(&mut place).collect();
-                (column, spellings)
+                let cells = column.values().iter().map(&mut place).collect();
+                (column, cells)
             })
         });
         Self { columns, spellings }
-    }
-
-    pub(super) fn spelling_count(&self) -> usize {
-        self.spellings.len()
     }
 
     pub(super) fn has_outputs(&self) -> bool {
         self.columns[Role::Output as usize].is_some()
     }
 
-    #[inline]
-    pub(super) fn label(&self, role: Role, row: usize) -> Option<Label> {
-        self.spellings[self.spelling(role, row)? as usize].label
+    pub(super) fn column(&self, role: Role) -> LabelColumn<'_> {
+        let column = self.columns[role as usize].as_ref();
+        column
+            .map(|(column, cells)| LabelColumn { codes: column.codes(), cells })
+            .unwrap_or_default()
     }
 
-    pub(super) fn text(&self, role: Role, row: usize) -> &str {
-        self.spelling(role, row).map_or("", |spelling| &self.spellings[spelling as usize].text)
-    }
-
-    /// Whether two rows have the same reference, or spellings of it.
-    #[inline]
-    pub(super) fn references_agree(&self, rows: [usize; 2]) -> bool {
-        let [first, second] = rows.map(|row| self.spelling(Role::Reference, row));
-        let family = |spelling: Option<u32>| {
-            spelling.map(|spelling| self.spellings[spelling as usize].family)
-        };
-        first == second || family(first) == family(second)
-    }
-
-    #[inline]
-    fn spelling(&self, role: Role, row: usize) -> Option<u32> {
-        let (column, spellings) = self.columns[role as usize].as_ref()?;
-        Some(spellings[column.codes()[row] as usize])
+    /// Whether two codes of the references are spellings of one label.
+    pub(super) fn references_agree(&self, codes: [u32; 2]) -> bool {
+        let cells = self.column(Role::Reference).cells;
+        let [first, second] =
+            codes.map(|code| self.spellings[cells[code as usize].spelling as usize].family);
+        first == second
     }
 }
 
 /// Reads labels, and keeps count of the spellings that one study uses.
 pub(super) struct Usage<'a> {
     labels: &'a Labels,
-    local: &'a mut Renumber,
-    uses: Vec<Use>,
+    /// By `Role`, as is `counts`.
+    columns: [LabelColumn<'a>; 4],
+    /// For each code, its cells and the first row of one.
+    counts: [Vec<(u32, u32)>; 4],
+    /// The role and code of each count above zero.
+    used: Vec<(usize, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -109,30 +122,41 @@ struct Use {
     first_row: usize,
 }
 
+const UNUSED: (u32, u32) = (0, u32::MAX);
+
 impl<'a> Usage<'a> {
-    pub(super) fn new(labels: &'a Labels, local: &'a mut Renumber) -> Self {
-        local.clear();
-        Self { labels, local, uses: Vec::new() }
+    pub(super) fn new(labels: &'a Labels) -> Self {
+        let roles = [Role::DecisionWithout, Role::DecisionWith, Role::Reference, Role::Output];
+        let columns = roles.map(|role| labels.column(role));
+        let counts = columns.map(|column| vec![UNUSED; column.cells.len()]);
+        Self { labels, columns, counts, used: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&mut self, role: Role, row: usize) -> Option<Label> {
-        let spelling = self.labels.spelling(role, row)?;
-        let place = self.local.of(spelling);
-        if place == self.uses.len() {
-            self.uses.push(Use { cells: [0; 4], first_row: row });
+        let column = self.columns[role as usize];
+        let code = *column.codes.get(row)? as usize;
+        let count = &mut self.counts[role as usize][code];
+        if count.0 == 0 {
+            self.used.push((role as usize, code));
         }
-        let used = &mut self.uses[place];
-        used.cells[role as usize] += 1;
-        used.first_row = used.first_row.min(row);
-        self.labels.spellings[spelling as usize].label
+        *count = (count.0 + 1, count.1.min(row as u32));
+        column.cells[code].label
     }
 
-    pub(super) fn findings(&self, table: &Table) -> Vec<Finding> {
-        let spellings =
-            self.local.codes().iter().map(|&code| &self.labels.spellings[code as usize]);
-        let mut all: Vec<_> =
-            spellings.zip(&self.uses).filter(|(spelling, _)| !spelling.text.is_empty()).collect();
+    /// What the labels read since the last call show.
+    pub(super) fn take_findings(&mut self, table: &Table) -> Vec<Finding> {
+        let mut uses = BTreeMap::new();
+        for (role, code) in self.used.drain(..) {
+            let (cells, row) = std::mem::replace(&mut self.counts[role][code], UNUSED);
+            let unused = Use { cells: [0; 4], first_row: usize::MAX };
+            let used = uses.entry(self.columns[role].cells[code].spelling).or_insert(unused);
+            used.cells[role] = cells;
+            used.first_row = used.first_row.min(row as usize);
+        }
+        let all =
+            uses.iter().map(|(&spelling, used)| (&self.labels.spellings[spelling as usize], used));
+        let mut all: Vec<_> = all.filter(|(spelling, _)| !spelling.text.is_empty()).collect();
         all.sort_by_key(|(_, used)| used.first_row);
         let (labels, placeholders): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|used| used.0.label.is_some());

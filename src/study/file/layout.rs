@@ -11,8 +11,9 @@ use crate::study::terms::Design;
 pub(super) struct Meeting {
     /// A place in [`Layout::cases`].
     pub case: usize,
-    /// By condition.
-    pub rows: [Option<usize>; 2],
+    /// The only decision, or of a pair the one without the output.
+    pub first: Decision,
+    pub second: Option<Decision>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,28 +42,27 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn of(rows: &Rows, sample: &Sample, places: &mut Renumber) -> Self {
         places.clear();
-        let (mut layout, mut meetings) = (Self::default(), Vec::new());
+        let (mut layout, codes) = (Self::default(), rows.case.codes());
+        let outputs = rows.labels.column(Role::Output);
         for (_, decisions) in sample.people() {
-            gather(rows, decisions, places, &mut meetings);
-            layout.cases.resize(places.codes().len(), Case::default());
-            for meeting in &meetings {
-                let case = &mut layout.cases[meeting.case];
-                case.people += 1;
-                case.rows =
-                    [0, 1].map(|side| case.rows[side] + u32::from(meeting.rows[side].is_some()));
-                for output in meeting
-                    .rows
-                    .iter()
-                    .flatten()
-                    .filter_map(|&row| rows.labels.label(Role::Output, row))
-                {
+            let (mut meetings, mut last) = (0, None);
+            for decision in decisions {
+                let place = places.of(codes[decision.row()]);
+                if place == layout.cases.len() {
+                    layout.cases.push(Case::default());
+                }
+                let (case, is_new) = (&mut layout.cases[place], last.replace(place) != Some(place));
+                meetings += usize::from(is_new);
+                case.people += u32::from(is_new);
+                case.rows[decision.side()] += 1;
+                if let Some(output) = outputs.label(decision.row()) {
                     case.outputs_differ |= *case.output.get_or_insert(output) != output;
                 }
             }
             let with: usize = decisions.iter().map(|decision| decision.side()).sum();
             layout.people_with_both += usize::from(0 < with && with < decisions.len());
-            layout.meetings += meetings.len();
-            layout.pairs += decisions.len() - meetings.len();
+            layout.meetings += meetings;
+            layout.pairs += decisions.len() - meetings;
         }
         layout
     }
@@ -82,23 +82,23 @@ impl Layout {
     }
 }
 
-/// Fills `meetings` from one person's decisions.
-pub(super) fn gather(
+/// Calls `visit` with each person's meetings. `places` is as [`Layout::of`] left it.
+pub(super) fn for_each_person(
     rows: &Rows,
-    decisions: &[Decision],
-    places: &mut Renumber,
-    meetings: &mut Vec<Meeting>,
+    sample: &Sample,
+    places: &Renumber,
+    mut visit: impl FnMut(&[Meeting]),
 ) {
-    let cases = rows.case.codes();
-    meetings.clear();
-    for decision in decisions {
-        let (row, case) = (decision.row(), places.of(cases[decision.row()]));
-        match meetings.last_mut() {
-            Some(last) if last.case == case => last.rows[decision.side()] = Some(row),
-            _ => meetings.push(Meeting {
-                case,
-                rows: [0, 1].map(|side| (side == decision.side()).then_some(row)),
-            }),
+    let (codes, mut meetings) = (rows.case.codes(), Vec::<Meeting>::new());
+    for (_, decisions) in sample.people() {
+        meetings.clear();
+        for &decision in decisions {
+            let case = places.seen(codes[decision.row()]);
+            match meetings.last_mut() {
+                Some(last) if last.case == case => last.second = Some(decision),
+                _ => meetings.push(Meeting { case, first: decision, second: None }),
+            }
         }
+        visit(&meetings);
     }
 }

@@ -3,6 +3,7 @@
 use super::chance::{is_beyond_chance, ln_choose};
 use super::finding::Finding;
 use super::layout::Meeting;
+use super::sample::Decision;
 use crate::table::{Numbers, Table};
 
 /// Before and after: whether the unaided decision of each pair is the earlier one.
@@ -17,7 +18,10 @@ pub(super) struct PairOrder {
 impl PairOrder {
     pub(super) fn add(&mut self, meetings: &[Meeting], order: Option<&Numbers>) {
         for meeting in meetings {
-            let [Some(without), Some(with)] = meeting.rows else { continue };
+            let (without, Some(with)) = (meeting.first.row(), meeting.second.map(Decision::row))
+            else {
+                continue;
+            };
             self.pairs += 1;
             match order.and_then(|order| order.get(without).partial_cmp(&order.get(with))) {
                 Some(std::cmp::Ordering::Less) => {}
@@ -54,11 +58,9 @@ pub(super) struct Blocks {
 impl Blocks {
     pub(super) fn add(&mut self, meetings: &[Meeting], order: &Numbers) {
         let times = || {
-            let sides =
-                meetings.iter().map(|meeting| (usize::from(meeting.rows[1].is_some()), meeting));
-            sides
-                .filter_map(|(side, meeting)| Some((side, order.get(meeting.rows[side]?))))
-                .filter(|time| !time.1.is_nan())
+            let times =
+                meetings.iter().map(|Meeting { first, .. }| (first.side(), order.get(first.row())));
+            times.filter(|time| !time.1.is_nan())
         };
         let (mut earliest, mut latest, mut counts) =
             ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2], [0; 2]);

@@ -25,8 +25,10 @@ impl Renumber {
         *place as usize
     }
 
-    pub(super) fn codes(&self) -> &[u32] {
-        &self.codes
+    /// The place of a code that has one.
+    #[inline]
+    pub(super) fn seen(&self, code: u32) -> usize {
+        self.places[code as usize] as usize
     }
 
     pub(super) fn clear(&mut self) {

@@ -3,7 +3,7 @@
 use aided_sim::Condition;
 
 use super::fields;
-use super::labels::{Labels, Role};
+use super::labels::Labels;
 use super::sample::{Decision, Sample};
 use crate::error::{Error, Result};
 use crate::note::Note;
@@ -61,8 +61,10 @@ impl Rows {
             true => column.read_numbers(&mut bad),
             false => column.read_timestamps(&mut bad),
         });
-        let labels =
-            Labels::new([without, with, Some(reference), field("output")?], settings.fold_labels);
+        let labels = Labels::new(
+            [without, with, Some(reference.clone()), field("output")?],
+            settings.fold_labels,
+        );
         let mut notes = [table.notes(), binding.notes()].concat();
         notes.extend(
             [&order, &seconds[0], &seconds[1]].into_iter().flatten().filter_map(Numbers::note),
@@ -71,7 +73,7 @@ impl Rows {
         let mut rows = Self { table, person, case, labels, order, seconds, all, notes };
         rows.pair_up(&mut bad);
         if !settings.reference_per_row {
-            rows.refuse_two_references(&mut bad);
+            rows.refuse_two_references(&reference, &mut bad);
         }
         bad.finish(rows.table.name()).map(|()| rows)
     }
@@ -97,8 +99,8 @@ impl Rows {
                 let first = slots[decision.side()].get_or_insert(decision).row();
                 // Both decisions of a wide row repeat together, and make one fault.
                 let is_reported =
-                    decision.side() == 1 && slots[0].is_some_and(|other| other.row() == first);
-                if first != row && !is_reported {
+                    || decision.side() == 1 && slots[0].is_some_and(|other| other.row() == first);
+                if first != row && !is_reported() {
                     let [person, case] = [self.person.text(row), self.case.text(row)];
                     if !person.is_empty() && !case.is_empty() {
                         bad.add(self.table.line(row), || {
@@ -116,20 +118,22 @@ impl Rows {
     }
 
     /// Spellings of one reference are left to the note on spelling.
-    fn refuse_two_references(&self, bad: &mut BadRows) {
+    fn refuse_two_references(&self, references: &Column, bad: &mut BadRows) {
         const NONE: u32 = u32::MAX;
-        let mut first_rows = vec![NONE; self.case.values().len()];
-        for (row, &case) in self.case.codes().iter().enumerate() {
-            let first = &mut first_rows[case as usize];
-            if *first != NONE && self.labels.references_agree([*first as usize, row]) {
+        let mut firsts = vec![(NONE, NONE); self.case.values().len()];
+        for (row, (&case, &code)) in self.case.codes().iter().zip(references.codes()).enumerate() {
+            let (first, first_code) = &mut firsts[case as usize];
+            if *first_code == code
+                || *first != NONE && self.labels.references_agree([*first_code, code])
+            {
                 continue;
             }
-            let reference = |row| self.labels.text(Role::Reference, row);
+            let reference = |row| references.text(row);
             if reference(row).is_empty() || self.case.text(row).is_empty() {
                 continue;
             }
             if *first == NONE {
-                *first = row as u32;
+                (*first, *first_code) = (row as u32, code);
                 continue;
             }
             bad.add(self.table.line(row), || {

@@ -5,7 +5,7 @@ use super::finding::Finding;
 use super::layout::{Case, Meeting};
 
 /// Everybody is held against everybody before them until this many cases have been compared.
-const COMPARISONS: usize = 4_000_000;
+const COMPARISONS: usize = 2_000_000;
 const COMPARED_PEOPLE: usize = 2_000;
 
 /// Takes the people of a crossed study one at a time.
@@ -41,7 +41,7 @@ impl<'a> Splits<'a> {
         self.copies.add(meetings, self.cases.len());
     }
 
-    pub(super) fn findings(&self) -> impl Iterator<Item = Finding> + use<> {
+    pub(super) fn finding(&self) -> Option<Finding> {
         let same =
             self.one_split.as_ref().is_some_and(|one_split| is_beyond_chance(one_split.ln_chance));
         let terms = self
@@ -55,12 +55,12 @@ impl<'a> Splits<'a> {
         let statistic = terms.sum::<f64>() * freedom as f64 / self.cases.len() as f64;
         let uneven = is_beyond_chance(ln_chi_squared_tail(statistic, freedom));
         let split = (same || uneven).then_some(Finding::SplitNotRandom { same });
-        split.or(self.copies.found.then_some(Finding::SplitsRepeat)).into_iter()
+        split.or(self.copies.found.then_some(Finding::SplitsRepeat))
     }
 }
 
 fn is_with(meeting: &Meeting) -> bool {
-    meeting.rows[1].is_some()
+    meeting.first.side() == 1
 }
 
 /// When no case is seen in both conditions: the chance that each person, drawing their own number
