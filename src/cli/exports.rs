@@ -1,1 +1,85 @@
 //! The files that a command can write beside what it prints.
+//!
+//! Write them before printing, so that a failed write leaves no verdict on standard output.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::files;
+use crate::render::page::Page;
+use crate::render::{junit, markdown};
+use crate::table::shell_word;
+
+const HEADING: &str = "Files to write";
+
+#[derive(clap::Args)]
+pub(super) struct PageFiles {
+    /// Write a page with charts, as one self-contained file
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    html: Option<PathBuf>,
+    /// Write each chart to this folder, as an SVG file
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    svg: Option<PathBuf>,
+}
+
+// For commands that have a verdict: the same, and what CI reads.
+#[derive(clap::Args)]
+pub(super) struct VerdictFiles {
+    #[command(flatten)]
+    pages: PageFiles,
+    /// Write the verdicts as JUnit XML; all but PASS are failures
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    junit: Option<PathBuf>,
+    /// Write a summary in Markdown, as for a CI job
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    markdown: Option<PathBuf>,
+}
+
+impl PageFiles {
+    /// Calls `build` only if a file is wanted.
+    pub fn write(&self, build: impl FnOnce() -> Result<Page>) -> Result<()> {
+        if self.wanted() { self.save(&signed(build()?)) } else { Ok(()) }
+    }
+
+    fn wanted(&self) -> bool {
+        self.html.is_some() || self.svg.is_some()
+    }
+
+    fn save(&self, page: &Page) -> Result<()> {
+        if let Some(path) = &self.html {
+            files::write(path, page.html())?;
+        }
+        if let Some(folder) = &self.svg {
+            for (name, content) in page.svg_files() {
+                files::write(&folder.join(name), content)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl VerdictFiles {
+    /// Calls `build` only if a file is wanted.
+    pub fn write(&self, build: impl FnOnce() -> Result<Page>) -> Result<()> {
+        if !self.pages.wanted() && self.junit.is_none() && self.markdown.is_none() {
+            return Ok(());
+        }
+        let page = signed(build()?);
+        if let Some(path) = &self.junit {
+            files::write(path, junit::suite(&page))?;
+        }
+        if let Some(path) = &self.markdown {
+            files::write(path, markdown::summary(&page))?;
+        }
+        self.pages.save(&page)
+    }
+}
+
+/// Adds the version and the command that made the page.
+fn signed(mut page: Page) -> Page {
+    let words =
+        std::env::args_os().skip(1).map(|word| format!(" {}", shell_word(&word.to_string_lossy())));
+    page.source("Version", concat!("aided ", env!("CARGO_PKG_VERSION")))
+        .source("Command", format!("aided{}", words.collect::<String>()));
+    page
+}

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::Status;
+use super::exports::VerdictFiles;
 use super::output::{print_json, print_text};
 use super::reading::{Reading, Rules};
 use crate::error::Result;
 use crate::gate::Verdict;
-use crate::render::report_text;
+use crate::render::{page, report_text};
 
 /// Decide each rule of a policy, and exit with the worst verdict
 #[derive(clap::Args)]
@@ -19,10 +20,13 @@ pub(super) struct Args {
     policy: PathBuf,
     #[command(flatten)]
     reading: Reading,
+    #[command(flatten)]
+    files: VerdictFiles,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let report = args.reading.report(Some(&args.policy), Rules::Decide)?;
+    args.files.write(|| Ok(page::report::page(&report)))?;
     if args.reading.json {
         print_json(&report)
     } else {

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::exports::PageFiles;
 use super::output::{print_json, print_text};
 use super::reading::{Reading, Rules};
 use super::{DONE, Status};
 use crate::error::Result;
-use crate::render::report_text;
+use crate::render::{page, report_text};
 
 /// Give every measure of a file, with its interval; decide nothing
 #[derive(clap::Args)]
@@ -17,10 +18,13 @@ pub(super) struct Args {
     policy: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
+    #[command(flatten)]
+    files: PageFiles,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let report = args.reading.report(args.policy.as_ref(), Rules::Ignore)?;
+    args.files.write(|| Ok(page::report::page(&report)))?;
     if args.reading.json {
         print_json(&report)
     } else {

@@ -1,1 +1,157 @@
-//! Self-contained pages.
+//! A result laid out for reading. One page is written as HTML, SVG files, Markdown or JUnit.
+
+mod html;
+mod kinds;
+pub(crate) mod report;
+mod study;
+
+use super::chart::Figure;
+use crate::gate::Verdict;
+use crate::report::Listing;
+
+/// A document built from the top down. Any text may be a user's: each format escapes all of it.
+pub(crate) struct Page {
+    /// What the page is about, such as "Decision study: decisions.csv".
+    pub subject: String,
+    /// The answer, in a sentence.
+    pub headline: String,
+    pub verdict: Option<Verdict>,
+    pub blocks: Vec<Block>,
+    /// Where the page came from: names and values, at its foot.
+    pub sources: Vec<(String, String)>,
+}
+
+pub(crate) enum Block {
+    Heading(String),
+    Paragraph(String),
+    Bullets(Vec<String>),
+    Command(String),
+    Highlights(Vec<Highlight>),
+    Check(Check),
+    Figures(Vec<Figure>),
+    Table(Listing),
+}
+
+/// A number in large type.
+pub(crate) struct Highlight {
+    pub label: String,
+    pub value: String,
+    pub remark: String,
+}
+
+/// Something that has a verdict: a card on the page, and a test case in JUnit.
+pub(crate) struct Check {
+    pub id: String,
+    pub statement: String,
+    pub verdict: Verdict,
+    pub reason: String,
+    pub figure: Option<Figure>,
+}
+
+impl Page {
+    pub(crate) fn new(subject: impl Into<String>, headline: impl Into<String>) -> Self {
+        let (subject, headline) = (subject.into(), headline.into());
+        Self { subject, headline, verdict: None, blocks: Vec::new(), sources: Vec::new() }
+    }
+
+    /// A heading with nothing below it is left out, as is any empty block.
+    pub(crate) fn heading(&mut self, text: impl Into<String>) -> &mut Self {
+        if let Some(Block::Heading(_)) = self.blocks.last() {
+            self.blocks.pop();
+        }
+        self.push(true, Block::Heading(text.into()))
+    }
+
+    pub(crate) fn paragraph(&mut self, text: impl Into<String>) -> &mut Self {
+        let text = text.into();
+        self.push(!text.is_empty(), Block::Paragraph(text))
+    }
+
+    pub(crate) fn bullets(&mut self, items: impl IntoIterator<Item: Into<String>>) -> &mut Self {
+        let items: Vec<_> = items.into_iter().map(Into::into).collect();
+        self.push(!items.is_empty(), Block::Bullets(items))
+    }
+
+    pub(crate) fn command(&mut self, line: impl Into<String>) -> &mut Self {
+        self.push(true, Block::Command(line.into()))
+    }
+
+    pub(crate) fn highlights(&mut self, all: impl IntoIterator<Item = Highlight>) -> &mut Self {
+        let all: Vec<_> = all.into_iter().collect();
+        self.push(!all.is_empty(), Block::Highlights(all))
+    }
+
+    pub(crate) fn check(&mut self, check: Check) -> &mut Self {
+        self.push(true, Block::Check(check))
+    }
+
+    /// Figures that follow each other stand two abreast, unless they are wide.
+    pub(crate) fn figure(&mut self, figure: Figure) -> &mut Self {
+        match self.blocks.last_mut() {
+            Some(Block::Figures(figures)) => figures.push(figure),
+            _ => self.blocks.push(Block::Figures(vec![figure])),
+        }
+        self
+    }
+
+    pub(crate) fn figures(&mut self, figures: impl IntoIterator<Item = Figure>) -> &mut Self {
+        figures.into_iter().fold(self, Self::figure)
+    }
+
+    /// A long table starts folded.
+    pub(crate) fn table(&mut self, listing: Listing) -> &mut Self {
+        self.push(!listing.rows.is_empty(), Block::Table(listing))
+    }
+
+    pub(crate) fn source(&mut self, name: &str, value: impl Into<String>) -> &mut Self {
+        self.sources.push((name.into(), value.into()));
+        self
+    }
+
+    fn push(&mut self, wanted: bool, block: Block) -> &mut Self {
+        self.blocks.extend(wanted.then_some(block));
+        self
+    }
+
+    /// The blocks, less a heading at the very end.
+    pub(super) fn body(&self) -> &[Block] {
+        match &self.blocks[..] {
+            [body @ .., Block::Heading(_)] | body => body,
+        }
+    }
+
+    pub(super) fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Check(check) => Some(check),
+            _ => None,
+        })
+    }
+
+    /// Each chart as a file's name and content. No two names are the same.
+    pub(crate) fn svg_files(&self) -> indexmap::IndexMap<String, String> {
+        let figures = self.blocks.iter().flat_map(|block| match block {
+            Block::Figures(figures) => figures,
+            Block::Check(check) => check.figure.as_slice(),
+            _ => &[],
+        });
+        let mut files = indexmap::IndexMap::new();
+        for figure in figures {
+            let (mut name, mut copy) = (format!("{}.svg", figure.name), 1);
+            while files.contains_key(&name) {
+                copy += 1;
+                name = format!("{}-{copy}.svg", figure.name);
+            }
+            files.insert(name, figure.file());
+        }
+        files
+    }
+}
+
+impl Listing {
+    /// Whether a column holds only numbers, and so is set flush right.
+    pub(super) fn is_numeric(&self, column: usize) -> bool {
+        let mut cells = self.rows.iter().filter_map(|row| row.get(column));
+        let figure = |c: char| c.is_ascii_digit() || "+-−.,%± ".contains(c);
+        cells.all(|cell| cell == "none" || cell.replace(" to ", "").chars().all(figure))
+    }
+}

@@ -1,0 +1,142 @@
+//! The page of `report` and `gate`, for any kind of file.
+
+use super::{Check, Highlight, Page, kinds};
+use crate::gate::Ruling;
+use crate::render::chart::{Axis, Figure, Intervals, Span, Tone, Unit};
+use crate::report::{Measure, Metric, Report};
+
+/// A chart of more groups than this is left to its table.
+const MOST_GROUPS: usize = 60;
+
+pub(crate) fn page(report: &Report) -> Page {
+    let outline = report.outline();
+    let mut subject = capitalised(report.facts.kind().title());
+    subject.extend(report.input.iter().map(|input| format!(": {}", input.name)));
+    let mut page = Page::new(subject, report.headline());
+    page.verdict = report.verdict;
+    if report.verdict.is_some() {
+        page.paragraph(&report.answer);
+    }
+    page.paragraph(&outline.description)
+        .highlights(outline.leading.iter().filter_map(|metric| highlight(report, metric)));
+
+    page.heading("Rules");
+    for rule in &report.rules {
+        page.check(check(report, rule));
+    }
+    kinds::add_charts(&mut page, report);
+    if let Some(by) = &report.by {
+        page.heading(format!("Groups by {by}"))
+            .figures(outline.leading.iter().filter_map(|metric| groups(report, by, metric)));
+    }
+    page.heading("Notes").bullets(notes(report)).heading("Every measure");
+    let cautions = outline.cautions;
+    for table in outline.into_tables(report) {
+        page.table(table);
+    }
+    page.heading("Keep in mind").bullets(cautions.iter().copied());
+    if let Some(input) = &report.input {
+        page.source("Input", &input.name).source("SHA-256", &input.sha256);
+    }
+    page
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn highlight(report: &Report, metric: &Metric) -> Option<Highlight> {
+    let measure = report.metrics.get(metric.name)?;
+    let mut remark = measure.interval().map_or("no interval".into(), |found| {
+        format!(
+            "{} interval {}",
+            report.confidence.percent(),
+            metric.span(found.lower, found.upper)
+        )
+    });
+    if measure.hold.is_some() {
+        remark += "; decides nothing";
+    }
+    let value = metric.figure(measure.estimate?);
+    Some(Highlight { label: capitalised(metric.meaning), value, remark })
+}
+
+/// An axis in the units that a metric's rules and tables use.
+pub(super) fn axis(label: impl Into<String>, metric: &Metric) -> Axis {
+    Axis::new(label, if metric.range.least < 0.0 { Unit::Signed } else { Unit::Number })
+}
+
+/// A measure as a row of a chart: grey when it may not decide, and none without an estimate.
+pub(super) fn span(label: &str, metric: &Metric, measure: &Measure) -> Option<Span> {
+    let tone = if measure.can_decide() { Tone::Blue } else { Tone::Grey };
+    Some(row(label, metric, measure.estimate?, measure.lower.zip(measure.upper), tone))
+}
+
+fn row(
+    label: &str,
+    metric: &Metric,
+    estimate: f64,
+    bounds: Option<(f64, f64)>,
+    tone: Tone,
+) -> Span {
+    let mut figures = metric.figure(estimate);
+    figures.extend(bounds.map(|(lower, upper)| format!(" ({})", metric.span(lower, upper))));
+    Span { label: label.into(), estimate: Some(estimate), bounds, figures, tone }
+}
+
+fn check(report: &Report, rule: &Ruling) -> Check {
+    let metric =
+        report.facts.kind().metrics().into_iter().find(|metric| metric.name == rule.metric);
+    let figure = metric.zip(rule.estimate).map(|(metric, estimate)| {
+        let label = format!("{} interval", report.confidence.percent());
+        let span =
+            row(&label, metric, estimate, rule.lower.zip(rule.upper), Tone::of(rule.verdict));
+        // Some of each side of the bar stays in view.
+        let level = rule.bar.level();
+        let reach = span.bounds.map_or(0.0, |(lower, upper)| 0.15 * (upper - lower));
+        let sides =
+            [(level - reach).max(metric.range.least), (level + reach).min(metric.range.most)];
+        let chart = Intervals::new(axis(metric.meaning, metric).including(&sides), vec![span]);
+        let title = format!("{}: {}", rule.id, rule.verdict.name());
+        Figure::new(&format!("rule-{}", rule.id), title, chart.against(rule.bar))
+            .caption(&rule.reason)
+    });
+    let (id, reason) = (rule.id.clone(), rule.reason.clone());
+    Check { id, statement: rule.statement(), verdict: rule.verdict, reason, figure }
+}
+
+fn groups(report: &Report, by: &str, metric: &Metric) -> Option<Figure> {
+    let of = |name: &str, report: &Report| {
+        span(&format!("{name} ({})", report.facts.size()), metric, report.metrics.get(metric.name)?)
+    };
+    let mut spans: Vec<_> =
+        report.groups.iter().filter_map(|(name, group)| of(name, group)).collect();
+    if spans.is_empty() || spans.len() > MOST_GROUPS {
+        return None;
+    }
+    let held = spans.iter().any(|span| span.tone == Tone::Grey);
+    spans.extend(of("all together", report).map(|whole| Span { tone: Tone::Ink, ..whole }));
+    let mut chart = Intervals::new(axis(metric.name, metric), spans);
+    if metric.range.least < 0.0 {
+        chart = chart.reference("", 0.0);
+    }
+    let title = format!("{}, by {by}", capitalised(metric.meaning));
+    let caption = format!(
+        "Each {} interval holds on its own, not all of them at once.{}",
+        report.confidence.percent(),
+        if held { " A grey one decides nothing." } else { "" }
+    );
+    Some(Figure::new(&format!("groups-{}", metric.name), title, chart).caption(caption).wide())
+}
+
+/// The whole file's notes, then those that only a group has.
+fn notes(report: &Report) -> Vec<String> {
+    let whole = report.notes.iter().map(|note| format!("`{}`: {}", note.code, note.message));
+    let own = report.groups.iter().flat_map(|(value, group)| {
+        let own =
+            group.notes.iter().filter(|note| report.notes.iter().all(|n| n.code != note.code));
+        own.map(move |note| format!("`{}` in group {value}: {}", note.code, note.message))
+    });
+    whole.chain(own).collect()
+}

@@ -1,0 +1,186 @@
+//! The charts of a decision study.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use super::Page;
+use super::report::{axis, span};
+use crate::render::chart::{Axis, Figure, Intervals, Plot, Series, Stroke, Tone, Unit};
+use crate::report::Report;
+use crate::study::{Facts, Person, entry};
+use crate::wording::{counted, thousands};
+
+/// Above this many people, lines are merged on a coarser lattice, so that they stay apart.
+const MOST_EXACT_LINES: usize = 150;
+const OUTCOMES: [(Ordering, &str, Tone); 3] = [
+    (Ordering::Greater, "better", Tone::Blue),
+    (Ordering::Equal, "the same", Tone::Grey),
+    (Ordering::Less, "worse", Tone::Red),
+];
+
+/// A person who has both conditions.
+struct Pair<'a> {
+    name: &'a str,
+    without: f64,
+    with: f64,
+}
+
+impl Pair<'_> {
+    fn outcome(&self) -> Ordering {
+        self.with.total_cmp(&self.without)
+    }
+}
+
+pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
+    let pairs: Vec<_> = facts
+        .persons
+        .iter()
+        .filter_map(|one| Some(Pair { name: &one.name, without: one.without?, with: one.with? }))
+        .collect();
+    let system = report.metrics.get("system_accuracy").and_then(|measure| measure.estimate);
+    page.heading("Who gains and who loses");
+    if !pairs.is_empty() {
+        page.figures([people(&pairs, facts.persons.len(), system), gains(&pairs)]);
+    } else if !facts.persons.is_empty() {
+        page.figure(two_groups(&facts.persons, system));
+    }
+    page.heading("How people lean on the output").figures(reliance(report));
+}
+
+fn people(pairs: &[Pair], everybody: usize, system: Option<f64>) -> Figure {
+    let steps = if pairs.len() <= MOST_EXACT_LINES { 1000.0 } else { 25.0 };
+    let sides = vec!["without".into(), "with".into()];
+    let accuracy = Axis::new("accuracy", Unit::Percent);
+    let mut plot = Plot::new(Axis::named("the system's output", sides), accuracy);
+    let mut bundles: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    for pair in pairs {
+        let ends = [pair.without, pair.with].map(|share| (share * steps).round() as u32);
+        bundles.entry((pair.outcome(), ends)).or_default().push(pair.name);
+    }
+    let thickest = bundles.values().map(Vec::len).max().unwrap_or(1) as f64;
+    let faintest = (5.0 / (bundles.len() as f64).sqrt()).clamp(0.1, 0.85);
+    for (outcome, name, tone) in OUTCOMES {
+        let alike = bundles.iter().filter(|(key, _)| key.0 == outcome);
+        let strokes = alike.map(|((_, ends), names)| {
+            let [without, with] = ends.map(|step| f64::from(step) / steps);
+            let weight = (names.len() - 1) as f64 / thickest.max(4.0);
+            let who = match names.len() {
+                ..=3 => names.join(", "),
+                many => counted(many as u64, "person", "people"),
+            };
+            Stroke {
+                from: (0.0, without),
+                to: (1.0, with),
+                width: 1.5 + 3.0 * weight,
+                opacity: faintest + (0.85 - faintest) * weight,
+                tip: format!("{who}: {:.0}% to {:.0}%", 100.0 * without, 100.0 * with),
+            }
+        });
+        plot = plot.strokes(name, tone, strokes.collect());
+    }
+    let mean = |side: fn(&Pair) -> f64| pairs.iter().map(side).sum::<f64>() / pairs.len() as f64;
+    let means = [(0.0, mean(|pair| pair.without)), (1.0, mean(|pair| pair.with))];
+    plot = plot.line(Series::new("mean", Tone::Ink, means));
+    if let Some(system) = system {
+        plot = plot.level("the system alone", system);
+    }
+    let mut caption = String::from(match pairs.len() {
+        ..=MOST_EXACT_LINES => "One line for each person, on the decisions that they made.",
+        _ => "People are bundled to the nearest 4 points; a heavier line holds more of them.",
+    });
+    if let left_out @ 1.. = everybody - pairs.len() {
+        let people = counted(left_out as u64, "person", "people");
+        caption += &format!(" Not shown: {people} without decisions in both conditions.");
+    }
+    Figure::new("people", "Each person, without and with the output", plot).caption(caption)
+}
+
+fn gains(pairs: &[Pair]) -> Figure {
+    let gain = |pair: &Pair| pair.with - pair.without;
+    let (low, high) =
+        pairs.iter().map(gain).fold((0.0, 0.0), |ends, g| (g.min(ends.0), g.max(ends.1)));
+    let wanted = (2.0 * (pairs.len() as f64).sqrt()).clamp(8.0, 24.0);
+    let width = [0.01, 0.02, 0.05, 0.1].into_iter().find(|width| high - low <= wanted * width);
+    let width = width.unwrap_or(0.2);
+    let count = |outcome| pairs.iter().filter(|pair| pair.outcome() == outcome).count() as u64;
+
+    let x = Axis::new("gain in accuracy, in points", Unit::Points);
+    let mut plot = Plot::new(x, Axis::new("people", Unit::Count));
+    for (outcome, name, tone) in OUTCOMES.into_iter().rev() {
+        // Bins are counted outward from zero, so that none mixes the helped with the harmed.
+        let mut bins: BTreeMap<u32, f64> = BTreeMap::new();
+        for pair in pairs.iter().filter(|pair| pair.outcome() == outcome) {
+            *bins.entry((gain(pair).abs() / width - 1e-9).floor() as u32).or_default() += 1.0;
+        }
+        let sign = f64::from(outcome as i8);
+        let bars = bins.into_iter().map(|(bin, n)| (sign * (f64::from(bin) + 0.5) * width, n));
+        let series = Series::new(format!("{name}: {}", thousands(count(outcome))), tone, bars);
+        plot = if outcome.is_eq() { plot.dots(series) } else { plot.bars(series, width) };
+    }
+    let caption = format!(
+        "{} of {} did worse with the output. With few cases each, some do so by chance.",
+        thousands(count(Ordering::Less)),
+        counted(pairs.len() as u64, "person", "people")
+    );
+    Figure::new("gains", "The spread of gains", plot.upright("", 0.0)).caption(caption)
+}
+
+/// Where nobody has both conditions, the two groups of people are set against each other.
+fn two_groups(persons: &[Person], system: Option<f64>) -> Figure {
+    let x = Axis::new("accuracy", Unit::Percent);
+    let mut plot = Plot::new(x, Axis::new("share of people at or below", Unit::Percent));
+    let without: Vec<_> = persons.iter().filter_map(|person| person.without).collect();
+    let with = persons.iter().filter_map(|person| person.with).collect();
+    for (name, tone, mut shares) in [("without", Tone::Grey, without), ("with", Tone::Blue, with)] {
+        shares.sort_by(f64::total_cmp);
+        let (mut below, all) = (0.0, shares.len() as f64);
+        let steps = shares.chunk_by(|a, b| a == b).flat_map(|alike| {
+            let before = below;
+            below += alike.len() as f64 / all;
+            [(alike[0], before), (alike[0], below)]
+        });
+        let name = format!("{name} the output: {}", counted(all as u64, "person", "people"));
+        plot = plot.line(Series::new(name, tone, steps));
+    }
+    if let Some(system) = system {
+        plot = plot.upright("the system alone", system);
+    }
+    Figure::new("people", "Each person's accuracy", plot).caption(
+        "Nobody has both conditions. The further right a curve lies, the better its group did.",
+    )
+}
+
+fn reliance(report: &Report) -> Vec<Figure> {
+    let chart = |label: &str, rows: &[(&str, &str)], reach: &[f64]| {
+        let found = rows.iter().filter_map(|(name, label)| {
+            let metric = &entry(name).ok()?.metric;
+            Some((metric, span(label, metric, report.metrics.get(*name)?)?))
+        });
+        let (metrics, spans): (Vec<_>, Vec<_>) = found.unzip();
+        let grey = spans.iter().any(|span| span.tone == Tone::Grey);
+        let caption = format!(
+            "Means over people, with {} intervals.{}",
+            report.confidence.percent(),
+            if grey { " A grey one decides nothing on this file." } else { "" }
+        );
+        Some((Intervals::new(axis(label, metrics.first()?).including(reach), spans), caption))
+    };
+    let rates = [
+        ("under_reliance_per_person", "rejects a right output"),
+        ("over_reliance_per_person", "follows a wrong output"),
+        ("switch_to_right_per_person", "switches to a right one"),
+        ("switch_to_wrong_per_person", "switches to a wrong one"),
+    ];
+    let effects = [
+        ("gain_when_output_right", "the output is right"),
+        ("gain_when_output_wrong", "the output is wrong"),
+    ];
+    let rates = chart("share of such decisions", &rates, &[0.0, 1.0]).map(|(chart, caption)| {
+        Figure::new("reliance", "Reliance on right and wrong outputs", chart).caption(caption)
+    });
+    let effects = chart("gain in accuracy", &effects, &[]).map(|(chart, caption)| {
+        let chart = chart.reference("", 0.0);
+        Figure::new("gain-by-output", "What right and wrong outputs do", chart).caption(caption)
+    });
+    rates.into_iter().chain(effects).collect()
+}

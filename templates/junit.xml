@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="aided" tests="{{ checks.len() }}" failures="{{ failures }}" errors="0">
+  <testsuite name="{{ self::printable(subject) }}" tests="{{ checks.len() }}" failures="{{ failures }}" errors="0" skipped="0">
+  {%- for check in checks %}
+    <testcase classname="{{ self::printable(subject) }}" name="{{ self::printable(check.id) }}">
+    {%- if check.verdict == Verdict::Pass %}
+      <system-out>{{ self::printable(check.statement) }}: {{ self::printable(check.reason) }}</system-out>
+    {%- else %}
+      <failure type="{{ check.verdict.name() }}" message="{{ check.verdict.name() }}: {{ self::printable(check.statement) }}">{{ self::printable(check.reason) }}</failure>
+    {%- endif %}
+    </testcase>
+  {%- endfor %}
+  </testsuite>
+</testsuites>
+
