@@ -18,12 +18,14 @@ pub(crate) struct Example {
     pub next: &'static [&'static str],
 }
 
-pub(crate) const EXAMPLES: &[Example] = &[Example {
+pub(crate) const EXAMPLES: &[Example] = &[HUMAN_AI, crate::review::EXAMPLE, crate::labels::EXAMPLE];
+
+pub(crate) const HUMAN_AI: Example = Example {
     name: "human-ai",
     story: "8 simulated people sort 30 insurance claims, half of them with a model's output shown",
     files: human_ai,
     next: &["aided report decisions.csv", "aided gate decisions.csv --policy policy.yaml"],
-}];
+};
 
 fn human_ai() -> Result<Files> {
     let world = World::new(Parameters {

@@ -32,6 +32,20 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     Ok(encoding.decode(&bytes).0.into_owned())
 }
 
+/// Parses a stored JSON file; `what` says what it should be.
+pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(
+    text: &str,
+    path: &Path,
+    what: &str,
+) -> Result<T> {
+    serde_json::from_str(text).map_err(|fault| {
+        let message = fault.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        let error = Error::new(format!("this is not {what}: {cause}")).in_file(path.display());
+        error.at_line(fault.line().max(1) as u64).fix("give the file as aided wrote it")
+    })
+}
+
 /// Writes `bytes` to `path` atomically.
 pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |out| out.write_all(bytes.as_ref()))

@@ -1,5 +1,6 @@
 //! Tells whether people decide better with an AI system than without it, and audits its own intervals.
 
+mod audit;
 mod cli;
 mod defer;
 mod error;
@@ -9,9 +10,12 @@ mod files;
 mod gate;
 pub mod interval;
 mod kind;
+mod labels;
 mod note;
+mod plan;
 mod render;
 mod report;
+mod review;
 mod study;
 mod table;
 mod wording;

@@ -6,6 +6,8 @@
 mod draw;
 pub mod experts;
 mod invalid;
+pub mod labels;
+pub mod review;
 mod seed;
 pub mod streams;
 pub mod study;

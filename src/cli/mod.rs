@@ -1,6 +1,7 @@
 //! The command line. Each subcommand parses, calls the library and renders.
 
 mod assign;
+mod audit;
 mod check;
 mod completions;
 mod defer;
@@ -9,11 +10,17 @@ mod experts;
 mod exports;
 mod gate;
 mod init;
+mod merge;
 mod metrics;
 mod output;
+mod plan;
 mod reading;
 mod render;
 mod report;
+mod running;
+mod simulate;
+mod verify;
+mod worst_case;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -44,7 +51,13 @@ enum Command {
     Check(check::Args),
     Report(report::Args),
     Gate(gate::Args),
+    Plan(plan::Args),
     Assign(assign::Args),
+    Audit(audit::Args),
+    Simulate(simulate::Args),
+    Verify(verify::Args),
+    Merge(merge::Args),
+    WorstCase(worst_case::Args),
     Experts(experts::Args),
     Defer(defer::Args),
     Escalate(escalate::Args),
@@ -92,6 +105,12 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Metrics(args) => metrics::run(args),
         Command::Render(args) => render::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Plan(args) => plan::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Simulate(args) => simulate::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::WorstCase(args) => worst_case::run(args),
         Command::Experts(args) => experts::run(args),
         Command::Defer(args) => defer::run(args),
         Command::Escalate(args) => escalate::run(args),

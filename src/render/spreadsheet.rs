@@ -29,7 +29,7 @@ impl<W: Write> CsvWriter<W> {
 }
 
 /// A leading apostrophe keeps a spreadsheet from reading the cell as a formula.
-fn inert(cell: &str) -> Cow<'_, str> {
+pub(crate) fn inert(cell: &str) -> Cow<'_, str> {
     let cell = printable(cell);
     if cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err() {
         format!("'{cell}").into()

@@ -44,6 +44,12 @@ impl Text {
         self.wrap(Style::new(), "  ", "  ", text)
     }
 
+    /// A line to paste, which wrapping would break.
+    pub(crate) fn command(&mut self, command: &str) -> &mut Self {
+        self.0 += &format!("    {}\n", printable(command));
+        self
+    }
+
     pub(crate) fn bullet(&mut self, text: &str) -> &mut Self {
         self.wrap(Style::new(), "  - ", "    ", text)
     }

@@ -10,6 +10,7 @@ mod sheet;
 mod summary;
 mod terms;
 mod values;
+mod world;
 
 pub(crate) use self::assign::Assignment;
 pub(crate) use self::catalogue::{CATALOGUE, entry};
@@ -17,4 +18,4 @@ pub(crate) use self::estimator::{Estimate, Estimator};
 pub(crate) use self::file::{Study, StudyFile};
 pub(crate) use self::sheet::{Vocabulary, write_sheet};
 pub(crate) use self::summary::{Facts, Person};
-pub(crate) use self::values::{Count, gains};
+pub(crate) use self::world::WORLD;

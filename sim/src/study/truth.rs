@@ -121,7 +121,8 @@ impl Rate {
 fn weighted_mean(terms: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
     let (weight, sum) =
         terms.fold((0.0, 0.0), |(all, sum), (weight, value)| (all + weight, sum + weight * value));
-    (weight > 0.0).then(|| (sum / weight).clamp(-1.0, 1.0))
+    // Rounding keeps a truth of exactly 0 or 1 from being missed by the last digit of a sum.
+    (weight > 0.0).then(|| ((sum / weight * 1e13).round() / 1e13).clamp(-1.0, 1.0))
 }
 
 fn pooled(population: &Population, term: impl Fn(&Chances, Output) -> (f64, f64)) -> Option<f64> {

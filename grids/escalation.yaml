@@ -1,0 +1,1 @@
+intervals: [{metric: accuracy_difference}]

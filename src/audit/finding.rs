@@ -1,0 +1,178 @@
+//! Whether the replications uphold or refute a claim that something is at most a limit.
+
+use serde::{Deserialize, Serialize};
+
+use super::Claim;
+use super::schedule::MOST_REPLICATIONS;
+use super::sums::{BINS, Sums};
+use crate::error::Result;
+use crate::interval::{Group, Interval, MeanMethod, MeanSolver, exact};
+
+/// The chance that a grid of sound methods has any row refuted.
+const FALSE_REFUTATION: f64 = 0.001;
+/// The chance that a row which is over its limit by the margin is upheld.
+const FALSE_UPHOLDING: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Finding {
+    Upheld,
+    Unresolved,
+    Refuted,
+}
+
+impl Finding {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Upheld => "upheld",
+            Self::Unresolved => "unresolved",
+            Self::Refuted => "refuted",
+        }
+    }
+}
+
+pub(super) struct Trial<'a> {
+    pub claim: Claim,
+    pub sums: &'a Sums,
+    pub limit: f64,
+    pub margin: Option<f64>,
+    pub rows_in_grid: usize,
+}
+
+impl Trial<'_> {
+    pub fn finding(&self) -> Result<Finding> {
+        self.finding_with(1.0)
+    }
+
+    /// About how many replications like these would settle the row.
+    pub fn replications_needed(&self) -> Result<Option<u64>> {
+        let mut factor = 1.0;
+        while factor * (self.sums.replications as f64) < MOST_REPLICATIONS as f64 / 100.0 {
+            factor *= 1.25;
+            if self.finding_with(factor)? != Finding::Unresolved {
+                let needed = (factor * self.sums.replications as f64).ceil() as u64;
+                return Ok(Some(
+                    needed.next_multiple_of(10u64.pow(needed.ilog10().saturating_sub(1))),
+                ));
+            }
+        }
+        Ok(None)
+    }
+
+    fn finding_with(&self, factor: f64) -> Result<Finding> {
+        let Interval { lower, upper } = self.bounds(
+            factor,
+            FALSE_REFUTATION / (2 * self.rows_in_grid) as f64,
+            FALSE_UPHOLDING,
+        )?;
+        let margin = self.margin.unwrap_or((0.4 * self.limit).min(0.01));
+        Ok(if lower > self.limit {
+            Finding::Refuted
+        } else if upper <= self.limit + margin {
+            Finding::Upheld
+        } else {
+            Finding::Unresolved
+        })
+    }
+
+    /// One-sided bounds on what is claimed, had there been `factor` times the replications.
+    pub fn bounds(&self, factor: f64, lower_tail: f64, upper_tail: f64) -> Result<Interval> {
+        let sums = self.sums;
+        if let Claim::MeanAtMost(_) = self.claim {
+            // Each bound takes the edge of the bin that is against it.
+            let bound = |tail, edge: &dyn Fn(u32) -> u32| {
+                let group = |(&bin, &count)| Group {
+                    value: f64::from(edge(bin)) / f64::from(BINS),
+                    count: factor * count as f64,
+                };
+                let groups: Vec<_> = sums.values.iter().map(group).collect();
+                MeanSolver::new(MeanMethod::Betting, tail).lower_bound_of_groups(&groups)
+            };
+            return Ok(Interval {
+                lower: bound(lower_tail, &|bin| bin)?,
+                upper: 1.0 - bound(upper_tail, &|bin| BINS - 1 - bin)?,
+            });
+        }
+        // The side that misses more decides both findings.
+        let counts = [sums.lower_misses.max(sums.upper_misses).max(sums.events), sums.defined()];
+        let [count, total] = counts.map(|count| (count as f64 * factor).round() as u64);
+        Ok(Interval {
+            lower: exact::lower(count, total, lower_tail)?,
+            upper: exact::upper(count, total, upper_tail)?,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::audit::Outcome;
+
+    fn trial(claim: Claim, sums: &Sums, limit: f64) -> Trial<'_> {
+        Trial { claim, sums, limit, margin: None, rows_in_grid: 10 }
+    }
+
+    /// The thresholds are SciPy's beta quantiles, at 0.99 against 0.035 and at 0.00005 against 0.025.
+    #[test]
+    fn a_miss_rate_is_upheld_then_unresolved_then_refuted() {
+        for (misses, finding) in [
+            (51, Finding::Upheld),
+            (52, Finding::Unresolved),
+            (79, Finding::Unresolved),
+            (80, Finding::Refuted),
+        ] {
+            for (lower_misses, upper_misses) in [(misses, 0), (3, misses)] {
+                let sums = Sums {
+                    replications: 2_100,
+                    undefined: 100,
+                    lower_misses,
+                    upper_misses,
+                    ..Sums::default()
+                };
+                assert_eq!(
+                    trial(Claim::Coverage, &sums, 0.025).finding().unwrap(),
+                    finding,
+                    "{misses}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn the_replications_asked_for_settle_the_row() {
+        let sums =
+            |replications| Sums { replications, events: replications / 20, ..Sums::default() };
+        let needed = trial(Claim::RateAtMost(0.05), &sums(200), 0.05)
+            .replications_needed()
+            .unwrap()
+            .unwrap();
+        assert_eq!(
+            trial(Claim::RateAtMost(0.05), &sums(needed), 0.05).finding().unwrap(),
+            Finding::Upheld
+        );
+        assert_eq!(
+            trial(Claim::RateAtMost(0.05), &sums(needed / 2), 0.05).finding().unwrap(),
+            Finding::Unresolved
+        );
+    }
+
+    #[test]
+    fn a_mean_is_judged_by_its_values() {
+        for (value, count, finding) in [
+            (0.04, 1000, Finding::Upheld),
+            (0.04, 10, Finding::Unresolved),
+            (0.06, 1000, Finding::Refuted),
+        ] {
+            let mut sums = Sums::default();
+            (0..count).for_each(|replication| sums.add(replication, Outcome::Value(value), None));
+            assert_eq!(trial(Claim::MeanAtMost(0.05), &sums, 0.05).finding().unwrap(), finding);
+        }
+    }
+
+    #[test]
+    fn studies_without_an_interval_uphold_nothing() {
+        let sums = Sums { replications: 50_000, undefined: 50_000, ..Sums::default() };
+        assert_eq!(trial(Claim::Coverage, &sums, 0.025).finding().unwrap(), Finding::Unresolved);
+        assert_eq!(trial(Claim::Coverage, &sums, 0.025).replications_needed().unwrap(), None);
+    }
+}

@@ -1,0 +1,221 @@
+//! The grid file: blocks laid over a top level.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::schedule::MOST_REPLICATIONS;
+use super::{Block, Check, Grid, Parameters, SHIPPED, World};
+use crate::error::{Error, Result};
+use crate::interval::Confidence;
+use crate::wording::nearest;
+use crate::yaml::{self, Spanned, given, line_of};
+
+const DEFAULT_REPLICATIONS: u64 = 20_000;
+
+/// The top level and a block have the same keys, but for the few that only the top level may set.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Layer {
+    name: Option<Spanned<String>>,
+    about: Option<String>,
+    world: Option<Spanned<String>>,
+    #[serde(deserialize_with = "given")]
+    seed: Option<Spanned<u64>>,
+    #[serde(deserialize_with = "given")]
+    replications: Option<Spanned<u64>>,
+    #[serde(deserialize_with = "given")]
+    confidence: Option<Spanned<Value>>,
+    margin: Option<Spanned<f64>>,
+    base: IndexMap<String, Spanned<Value>>,
+    sweep: IndexMap<String, Spanned<Value>>,
+    intervals: Option<Vec<Spanned<Check>>>,
+    blocks: Option<Spanned<Vec<Layer>>>,
+}
+
+impl Grid {
+    /// Reads the grid at a path, or else the shipped grid of that name.
+    pub(crate) fn load(source: &str) -> Result<Self> {
+        let path = Path::new(source);
+        if let (false, Some((_, text))) =
+            (path.is_file(), SHIPPED.iter().find(|(name, _)| *name == source))
+        {
+            return Self::parse(text, source);
+        }
+        if !path.exists() {
+            let names: Vec<_> = SHIPPED.iter().map(|(name, _)| *name).collect();
+            return Err(Error::new("there is no such file or shipped grid").in_file(source).fix(
+                match nearest(source, &names) {
+                    Some(name) => format!("did you mean `{name}`?"),
+                    None => format!("check the path, or use one of: {}", names.join(", ")),
+                },
+            ));
+        }
+        let grid = Self::parse(&crate::files::read_text(path)?, source)?;
+        Ok(Self { folder: path.parent().unwrap_or(Path::new("")).into(), ..grid })
+    }
+
+    pub(crate) fn parse(text: &str, source: &str) -> Result<Self> {
+        yaml::parse::<Layer>(text, source)?.into_grid(source).map_err(|error| error.in_file(source))
+    }
+}
+
+impl Layer {
+    fn into_grid(self, source: &str) -> Result<Grid> {
+        let stem =
+            || Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = self.name.as_ref().map_or_else(stem, |name| name.value.clone());
+        let top = Self::default().over(&self, name.clone())?;
+        let mut blocks: Vec<Block> = Vec::new();
+        match &self.blocks {
+            None => blocks.push(top.clone()),
+            Some(listed) if listed.value.is_empty() => {
+                return Err(Error::new("`blocks` is empty")
+                    .at_line(line_of(listed))
+                    .fix("list a block, or remove the key"));
+            }
+            Some(listed) => {
+                for layer in &listed.value {
+                    blocks.push(layer.over(&self, layer.block_name(&blocks, line_of(listed))?)?);
+                }
+            }
+        }
+        if let Some(margin) =
+            self.margin.as_ref().filter(|margin| !(0.0..=0.1).contains(&margin.value))
+        {
+            return Err(Error::new("`margin` is out of range")
+                .at_line(line_of(margin))
+                .fix("give a number from 0 to 0.1"));
+        }
+        Ok(Grid {
+            name,
+            about: self.about,
+            seed: self.seed.map_or(1, |seed| seed.value),
+            world: top.world,
+            replications: top.replications,
+            confidence: top.confidence,
+            margin: self.margin.map(|margin| margin.value),
+            blocks,
+            source: source.into(),
+            folder: Default::default(),
+        })
+    }
+
+    fn block_name(&self, earlier: &[Block], list_line: u64) -> Result<String> {
+        let misplaced = [
+            self.seed.as_ref().map(line_of),
+            self.margin.as_ref().map(line_of),
+            self.blocks.as_ref().map(line_of),
+        ];
+        if let Some(line) = misplaced.into_iter().flatten().next() {
+            return Err(Error::new("a block cannot set `seed`, `margin` or `blocks`")
+                .at_line(line)
+                .fix("move it to the top level"));
+        }
+        match &self.name {
+            None => Err(Error::new(format!("block {} has no name", earlier.len() + 1))
+                .at_line(list_line)
+                .fix("add `name:`")),
+            Some(name) if earlier.iter().any(|block| block.name == name.value) => {
+                Err(Error::new(format!("two blocks are named `{}`", name.value))
+                    .at_line(line_of(name))
+                    .fix("rename one"))
+            }
+            Some(name) => Ok(name.value.clone()),
+        }
+    }
+
+    fn over(&self, top: &Self, name: String) -> Result<Block> {
+        let world = match self.world.as_ref().or(top.world.as_ref()) {
+            Some(name) => {
+                World::named(&name.value).map_err(|error| error.at_line(line_of(name)))?
+            }
+            None => &crate::study::WORLD,
+        };
+        let replications = self.replications.as_ref().or(top.replications.as_ref());
+        if let Some(count) =
+            replications.filter(|count| !(1..=MOST_REPLICATIONS).contains(&count.value))
+        {
+            let error = Error::new(format!("`replications` cannot be {}", count.value))
+                .at_line(line_of(count));
+            return Err(error.fix(format!(
+                "give a number from 1 to {MOST_REPLICATIONS}; a larger grid could not finish"
+            )));
+        }
+        let confidence = self
+            .confidence
+            .as_ref()
+            .or(top.confidence.as_ref())
+            .map(yaml::confidence)
+            .transpose()?;
+        let located =
+            |check: &Spanned<Check>| Check { line: Some(line_of(check)), ..check.value.clone() };
+        let mut block = Block {
+            name,
+            about: self.about.clone(),
+            world: world.name.into(),
+            replications: replications.map_or(DEFAULT_REPLICATIONS, |count| count.value),
+            confidence: confidence.unwrap_or_else(Confidence::default),
+            base: Parameters::new(),
+            sweep: IndexMap::new(),
+            intervals: self
+                .intervals
+                .as_ref()
+                .or(top.intervals.as_ref())
+                .into_iter()
+                .flatten()
+                .map(located)
+                .collect(),
+            lines: HashMap::new(),
+        };
+        top.set_parameters(&mut block, world)?;
+        self.set_parameters(&mut block, world)?;
+        Ok(block)
+    }
+
+    /// Each parameter replaces whatever the layer below said about it, in `base` or in `sweep`.
+    fn set_parameters(&self, block: &mut Block, world: &World) -> Result<()> {
+        let mut seen = HashMap::new();
+        let written = self
+            .base
+            .iter()
+            .map(|entry| (entry, false))
+            .chain(self.sweep.iter().map(|entry| (entry, true)));
+        for ((name, written), swept) in written {
+            let name = world
+                .synonyms
+                .iter()
+                .find(|(other, _)| other == name)
+                .map_or(name.as_str(), |(_, name)| name);
+            let refuse =
+                |cause: String, fix| Err(Error::new(cause).at_line(line_of(written)).fix(fix));
+            if let Some(first) = seen.insert(name, line_of(written)) {
+                return refuse(
+                    format!("`{name}` is also set on line {first}"),
+                    "keep one of the two",
+                );
+            }
+            block.lines.insert(name.into(), line_of(written));
+            match (swept, &written.value) {
+                (false, value) => {
+                    block.sweep.shift_remove(name);
+                    block.base.insert(name.into(), value.clone());
+                }
+                (true, Value::Array(values)) if !values.is_empty() => {
+                    block.base.shift_remove(name);
+                    block.sweep.insert(name.into(), values.clone());
+                }
+                _ => {
+                    return refuse(
+                        format!("`{name}` in `sweep` must be a list of values"),
+                        "write it as [a, b], or move it to `base`",
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+}

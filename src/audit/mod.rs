@@ -1,0 +1,32 @@
+//! Simulating many studies to see how often each interval keeps its promise.
+//!
+//! A [`Grid`] is laid out as a [`Schedule`] of cells. The runner adds each replication's [`Outcome`] to
+//! integer sums, which do not depend on threads, shards or stops, and the sums become [`Results`].
+
+mod difference;
+mod finding;
+mod grid;
+mod grid_file;
+mod outside;
+mod progress;
+mod results;
+mod runner;
+mod schedule;
+mod shipped;
+mod sums;
+pub(crate) mod text;
+mod verify;
+mod world;
+pub(crate) mod worst_case;
+
+pub(crate) use self::finding::Finding;
+pub(crate) use self::grid::{Block, Check, Expect, Grid, Input};
+pub(crate) use self::progress::{Progress, Shard, Store};
+pub(crate) use self::results::{Expectation, Results, Row};
+pub(crate) use self::runner::{Runner, Watcher};
+pub(crate) use self::schedule::Schedule;
+pub(crate) use self::shipped::SHIPPED;
+pub(crate) use self::verify::{Selection, Stored, Verification};
+pub(crate) use self::world::{
+    Cell, Claim, Description, Outcome, Parameters, Refusal, Trials, World, parse_parameters,
+};

@@ -1,0 +1,148 @@
+//! Methods in other programs, asked one JSON line at a time.
+
+use std::collections::HashMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Check, Outcome, Parameters};
+use crate::interval::Interval;
+
+const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
+const LONGEST_ANSWER: u64 = 1 << 16;
+/// The fixed-point sums hold widths up to a few million.
+const LARGEST_BOUND: f64 = 1e6;
+/// How long a program has to leave by itself once its input is closed.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// The programs that are not being asked right now. At most one for each thread is ever started.
+pub(super) struct Programs<'a> {
+    folder: &'a Path,
+    idle: Mutex<HashMap<Vec<String>, Vec<Program>>>,
+}
+
+struct Program {
+    child: Child,
+    questions: Option<Sender<String>>,
+    answers: Receiver<io::Result<Vec<u8>>>,
+}
+
+/// Both bounds must be present, and null together for a study without an interval.
+#[derive(Deserialize)]
+struct Answer {
+    #[serde(deserialize_with = "Option::deserialize")]
+    lower: Option<f64>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    upper: Option<f64>,
+    estimate: Option<f64>,
+}
+
+impl<'a> Programs<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self {
+            folder: if folder.as_os_str().is_empty() { Path::new(".") } else { folder },
+            idle: Mutex::default(),
+        }
+    }
+
+    /// An error completes the sentence "the method …".
+    pub fn ask(&self, check: &Check, question: Parameters, truth: f64) -> Result<Outcome, String> {
+        let command = check.command.as_deref().unwrap_or_default();
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = idle().get_mut(command).and_then(Vec::pop);
+        let started = waiting.map_or_else(|| Program::start(command, self.folder), Ok);
+        let program = started
+            .map_err(|cause| format!("could not be started as `{}`: {cause}", command.join(" ")))?;
+        let line = program.ask(
+            format!("{}\n", Value::Object(question)),
+            check.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS),
+        )?;
+        let outcome = interpret(&line, truth)?;
+        idle().entry(command.to_vec()).or_default().push(program);
+        Ok(outcome)
+    }
+}
+
+fn interpret(line: &[u8], truth: f64) -> Result<Outcome, String> {
+    let sane = |number: f64| number.abs() <= LARGEST_BOUND;
+    match serde_json::from_slice(line) {
+        Ok(Answer { lower: None, upper: None, .. }) => Ok(Outcome::Undefined),
+        Ok(Answer { lower: Some(lower), upper: Some(upper), estimate })
+            if lower <= upper && sane(lower) && sane(upper) && estimate.is_none_or(sane) =>
+        {
+            Ok(Outcome::Interval {
+                truth,
+                estimate: estimate.unwrap_or(lower.midpoint(upper)),
+                interval: Interval { lower, upper },
+            })
+        }
+        _ => {
+            let excerpt: String = String::from_utf8_lossy(line).trim().chars().take(80).collect();
+            Err(format!("gave an answer that is no interval: `{excerpt}`"))
+        }
+    }
+}
+
+impl Program {
+    fn start(command: &[String], folder: &Path) -> io::Result<Self> {
+        let (name, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        // A relative path such as ./mine means the grid's folder on every platform.
+        let is_path = Path::new(name).components().count() > 1;
+        let program = if is_path { std::path::absolute(folder.join(name))? } else { name.into() };
+        let mut child = Command::new(program)
+            .args(arguments)
+            .current_dir(folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let (mut input, output) =
+            child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let ((questions, asked), (answered, answers)) =
+            (mpsc::channel::<String>(), mpsc::channel());
+        // Pipes have no time-out, so a thread of their own does the waiting.
+        std::thread::Builder::new().spawn(move || {
+            let mut output = BufReader::new(output);
+            for question in asked {
+                let mut line = Vec::new();
+                let read = input
+                    .write_all(question.as_bytes())
+                    .and_then(|()| (&mut output).take(LONGEST_ANSWER).read_until(b'\n', &mut line));
+                if answered.send(read.map(|_| line)).is_err() {
+                    break;
+                }
+            }
+        })?;
+        Ok(Self { child, questions: Some(questions), answers })
+    }
+
+    fn ask(&self, question: String, timeout: f64) -> Result<Vec<u8>, String> {
+        let sent =
+            self.questions.as_ref().is_some_and(|questions| questions.send(question).is_ok());
+        match self.answers.recv_timeout(Duration::from_secs_f64(timeout)) {
+            Ok(Ok(line)) if !line.is_empty() => Ok(line),
+            Err(mpsc::RecvTimeoutError::Timeout) if sent => {
+                Err(format!("timed out after {timeout} seconds"))
+            }
+            _ => Err("stopped without answering".into()),
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        self.questions = None;
+        let deadline = Instant::now() + GRACE;
+        while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        // Both fail only if the program has gone already.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,257 @@
+//! Work done so far. A checkpoint and a shard are both this, so one format serves both.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::difference::{brief, differences};
+use super::sums::Sums;
+use super::{Grid, Schedule};
+use crate::error::{Error, Result};
+use crate::files;
+
+const MOST_SHARDS: u64 = 100_000;
+
+/// One of `count` equal parts of every cell's replications, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
+
+    fn is_valid(self) -> bool {
+        (1..=self.count).contains(&self.index) && self.count <= MOST_SHARDS
+    }
+
+    pub(super) fn of(self, replications: u64) -> Range<u64> {
+        replications * (self.index - 1) / self.count..replications * self.index / self.count
+    }
+}
+
+impl std::str::FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard = text.split_once('/').and_then(parse).filter(|shard| shard.is_valid());
+        shard.ok_or(format!(
+            "write I/N, such as 2/8, with I from 1 to N and N at most {MOST_SHARDS}"
+        ))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    schema: u32,
+    kind: String,
+    generator: u32,
+    pub(super) shard: Shard,
+    grid: Grid,
+    /// By job and row. Each job's sums cover the start of its part, without gaps.
+    pub(super) sums: Vec<Vec<Sums>>,
+}
+
+impl Progress {
+    pub(crate) fn new(schedule: &Schedule, shard: Shard) -> Self {
+        let sums = schedule.jobs.iter().map(|job| vec![Sums::default(); job.rows.len()]).collect();
+        let (schema, generator) = (crate::render::SCHEMA, aided_sim::GENERATOR);
+        Self { schema, kind: "shard".into(), generator, shard, grid: schedule.grid.clone(), sums }
+    }
+
+    /// The replications of a job that are still to run.
+    pub(super) fn remaining(&self, schedule: &Schedule, job: usize) -> Range<u64> {
+        let part = self.shard.of(schedule.block(&schedule.jobs[job]).replications);
+        part.start + self.sums[job][0].replications..part.end
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let progress: Self =
+            files::parse_json(&files::read_text(path)?, path, "a shard or checkpoint")?;
+        let cause = if progress.schema != crate::render::SCHEMA || !progress.shard.is_valid() {
+            "it is damaged, or in the format of a later release".into()
+        } else if progress.generator != aided_sim::GENERATOR {
+            format!(
+                "it was drawn by generator {}, and this release has generator {}",
+                progress.generator,
+                aided_sim::GENERATOR
+            )
+        } else {
+            return Ok(progress);
+        };
+        Err(Error::new(cause)
+            .in_file(path.display())
+            .fix("use the release that made it, or run it again in a new folder"))
+    }
+
+    /// Refuses work that was done for another grid, or that does not add up.
+    fn check_against(&self, schedule: &Schedule, fix: &str) -> Result<()> {
+        let stored = Schedule::new(self.grid.clone())?.grid;
+        let [stored, fresh] =
+            [&stored, &schedule.grid].map(|grid| serde_json::to_value(grid).unwrap_or_default());
+        let added = differences(&fresh, &stored)
+            .into_iter()
+            .map(|found| (found.path, found.fresh, found.stored));
+        let changed = differences(&stored, &fresh)
+            .into_iter()
+            .map(|found| (found.path, found.stored, found.fresh));
+        // The order of a sweep's keys sets the order of the cells, so it counts as a change too.
+        let change = changed
+            .chain(added)
+            .next()
+            .map(|(path, was, now)| format!("`{path}` was {} and is {}", brief(&was), brief(&now)));
+        if let Some(change) = change.or((stored.to_string() != fresh.to_string())
+            .then(|| "the order of a `sweep` differs".into()))
+        {
+            return Err(Error::new(format!("it was made from another grid: {change}")).fix(fix));
+        }
+        let fits = |(job, sums): (&super::schedule::Job, &Vec<Sums>)| {
+            let part = self.shard.of(schedule.block(job).replications);
+            let done = sums.first().map_or(0, |first| first.replications);
+            sums.len() == job.rows.len()
+                && done <= part.end - part.start
+                && sums.iter().all(|sums| sums.is_of(done))
+        };
+        if self.sums.len() != schedule.jobs.len() || !schedule.jobs.iter().zip(&self.sums).all(fits)
+        {
+            return Err(Error::new("its counts do not fit its grid")
+                .fix("delete it and run that part again"));
+        }
+        Ok(())
+    }
+
+    /// Joins finished shards, given as files or as folders that hold them.
+    pub(crate) fn merge(places: &[PathBuf]) -> Result<(Schedule, Self)> {
+        let paths: Vec<_> =
+            places.iter().map(|place| shard_files(place)).collect::<Result<Vec<_>>>()?.concat();
+        let first = Self::read(&paths[0])?;
+        let schedule =
+            Schedule::new(Grid { source: paths[0].display().to_string(), ..first.grid })?;
+        let mut whole = Self::new(&schedule, Shard::WHOLE);
+        let mut seen: Vec<Option<&PathBuf>> = vec![None; first.shard.count as usize];
+        for path in &paths {
+            let (part, locate) = (Self::read(path)?, |error: Error| error.in_file(path.display()));
+            part.check_against(&schedule, "merge only shards of one grid").map_err(locate)?;
+            let refuse = |cause: String, fix: &str| Err(locate(Error::new(cause).fix(fix)));
+            if part.shard.count != first.shard.count {
+                return refuse(
+                    format!("shard {} does not go with shard {}", part.shard, first.shard),
+                    "merge the shards of one split",
+                );
+            } else if let Some(earlier) = seen[part.shard.index as usize - 1].replace(path) {
+                return refuse(
+                    format!("shard {} is given twice, also as {}", part.shard, earlier.display()),
+                    "give each shard once",
+                );
+            } else if (0..schedule.jobs.len()).any(|job| !part.remaining(&schedule, job).is_empty())
+            {
+                return refuse(
+                    format!("shard {} is not finished", part.shard),
+                    "run its command again, and it will resume",
+                );
+            }
+            whole
+                .sums
+                .iter_mut()
+                .flatten()
+                .zip(part.sums.iter().flatten())
+                .for_each(|(all, part)| all.merge(part));
+        }
+        let absent: Vec<_> = (1..)
+            .zip(&seen)
+            .filter(|(_, path)| path.is_none())
+            .map(|(index, _)| Shard { index, ..first.shard })
+            .collect();
+        if let Some(shard) = absent.first() {
+            let names: Vec<_> = absent.iter().take(20).map(Shard::to_string).collect();
+            let cause = format!("{} of the shards are missing: {}", absent.len(), names.join(", "));
+            return Err(Error::new(cause)
+                .fix(format!("run each, as in `aided audit GRID --shard {shard} --out DIR`")));
+        }
+        Ok((schedule, whole))
+    }
+}
+
+fn shard_files(place: &Path) -> Result<Vec<PathBuf>> {
+    let Ok(entries) = place.read_dir() else { return Ok(vec![place.into()]) };
+    let is_shard = |name: &str| name.starts_with("shard-") && name.ends_with(".json");
+    let mut paths: Vec<_> = entries
+        .flatten()
+        .filter(|entry| is_shard(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
+        .collect();
+    paths.sort();
+    if paths.is_empty() {
+        return Err(Error::new("it holds no finished shard")
+            .in_file(place.display())
+            .fix("run `aided audit GRID --shard I/N --out DIR`"));
+    }
+    Ok(paths)
+}
+
+/// Where one run keeps its work. Shards can share a folder.
+pub(crate) struct Store {
+    checkpoint: PathBuf,
+    shard: Shard,
+    /// A shard's work stays, for `merge`.
+    pub finished: Option<PathBuf>,
+}
+
+impl Store {
+    pub(crate) fn new(folder: &Path, shard: Option<Shard>) -> Self {
+        let suffix =
+            shard.map_or(String::new(), |Shard { index, count }| format!("-{index}-of-{count}"));
+        let finished = shard.map(|_| folder.join(format!("shard{suffix}.json")));
+        Self {
+            checkpoint: folder.join(format!("checkpoint{suffix}.json")),
+            shard: shard.unwrap_or(Shard::WHOLE),
+            finished,
+        }
+    }
+
+    /// The work that an earlier run of the same command left, if any.
+    pub(crate) fn resume(&self, schedule: &Schedule) -> Result<Option<Progress>> {
+        let Some(path) = self.finished.iter().chain([&self.checkpoint]).find(|path| path.exists())
+        else {
+            return Ok(None);
+        };
+        let progress = Progress::read(path)?;
+        let fix =
+            "undo the change to resume; to start afresh, delete this file or choose another --out";
+        progress.check_against(schedule, fix).map_err(|error| error.in_file(path.display()))?;
+        if progress.shard != self.shard {
+            return Err(Error::new(format!("it holds shard {}", progress.shard))
+                .in_file(path.display())
+                .fix(fix));
+        }
+        Ok(Some(progress))
+    }
+
+    pub(crate) fn save(&self, progress: &Progress) -> Result<()> {
+        write(&self.checkpoint, progress)
+    }
+
+    /// Call it once the results are safe.
+    pub(crate) fn finish(&self, progress: &Progress) -> Result<()> {
+        self.finished.iter().try_for_each(|path| write(path, progress))?;
+        // A checkpoint that is left behind only makes the next run shorter.
+        let _ = std::fs::remove_file(&self.checkpoint);
+        Ok(())
+    }
+}
+
+fn write(path: &Path, progress: &Progress) -> Result<()> {
+    files::write_with(path, |out| Ok(serde_json::to_writer(out, progress)?))
+}

@@ -1,0 +1,166 @@
+//! What a world supplies so that it can be audited.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use aided_sim::{Invalid, Seed};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::{Check, Input};
+use crate::error::{Error, Result};
+use crate::interval::{Confidence, Interval};
+use crate::wording::unknown;
+
+const WORLDS: &[&World] = &[&crate::study::WORLD, &crate::review::WORLD, &crate::labels::WORLD];
+
+pub(crate) type Parameters = Map<String, Value>;
+
+pub(crate) struct World {
+    pub name: &'static str,
+    /// Other names for parameters, each with the name that it stands for.
+    pub synonyms: &'static [(&'static str, &'static str)],
+    /// Refuses an entry of `intervals` that this world does not know, and fills in its method.
+    pub complete: fn(&mut Check) -> Result<()>,
+    /// Should be quick: slow preparations belong in [`Cell::trials`].
+    pub cell: fn(&Parameters) -> Result<Box<dyn Cell>, Refusal>,
+}
+
+/// One combination of parameters.
+pub(crate) trait Cell: Send + Sync {
+    fn describe(&self) -> Description;
+
+    /// What a check claims here; `None` when it does not apply to this cell.
+    fn claim(&self, check: &Check) -> Option<Claim>;
+
+    /// Roughly the processor seconds that one replication takes. It sizes work and never moves a result.
+    fn cost(&self, checks: &[&Check]) -> f64;
+
+    /// `checks` all apply to this cell, and none is an outside method.
+    fn trials(
+        &self,
+        seed: &Seed,
+        checks: &[&Check],
+        confidence: Confidence,
+    ) -> Result<Box<dyn Trials + '_>>;
+
+    /// One replication as a file that the matching command reads.
+    fn write(&self, seed: &Seed, replication: u64, out: &mut dyn Write) -> io::Result<()>;
+}
+
+/// A cell that is ready to be drawn from, by many threads at once.
+pub(crate) trait Trials: Sync {
+    /// Calls `record` with each check's place in the list, each replication, and how it came out.
+    fn run(
+        &self,
+        replications: Range<u64>,
+        record: &mut dyn FnMut(usize, u64, Outcome),
+    ) -> Result<()>;
+
+    /// What an outside method is told about one replication, and the truth of `metric` in it.
+    fn question(
+        &self,
+        _metric: &str,
+        _input: Input,
+        _replication: u64,
+    ) -> Result<(Parameters, f64)> {
+        Err(Error::new("this world takes no outside method"))
+    }
+}
+
+/// Something is at most a limit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Claim {
+    /// Each side's miss rate is at most half of 1 − confidence.
+    Coverage,
+    RateAtMost(f64),
+    MeanAtMost(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    /// Counted, and never drawn again.
+    Undefined,
+    /// For [`Claim::Coverage`].
+    Interval { truth: f64, estimate: f64, interval: Interval },
+    /// For [`Claim::RateAtMost`].
+    Event(bool),
+    /// For [`Claim::MeanAtMost`]; in [0, 1].
+    Value(f64),
+}
+
+pub(crate) struct Description {
+    /// Every parameter, defaults included.
+    pub parameters: Parameters,
+    /// Those that differ from their defaults, so that a new parameter moves no old result.
+    pub identity: String,
+}
+
+impl Description {
+    /// `canonical` is `parameters` in the one spelling that names the cell.
+    pub(crate) fn of<P: Serialize + Default>(parameters: &P, canonical: &P) -> Self {
+        let (defaults, mut distinct) = (fields(&P::default()), fields(canonical));
+        distinct.retain(|name, value| defaults.get(name) != Some(value));
+        let mut distinct = Value::Object(distinct);
+        distinct.sort_all_objects();
+        Self { parameters: fields(parameters), identity: distinct.to_string() }
+    }
+}
+
+/// The fields of a struct, by name.
+pub(super) fn fields(of: &impl Serialize) -> Parameters {
+    match serde_json::to_value(of) {
+        Ok(Value::Object(fields)) => fields,
+        _ => Parameters::new(),
+    }
+}
+
+/// An error, with the parameter whose line it should name.
+pub(crate) struct Refusal {
+    pub parameter: String,
+    pub error: Box<Error>,
+}
+
+impl From<Invalid> for Refusal {
+    fn from(invalid: Invalid) -> Self {
+        Self { parameter: invalid.parameter.into(), error: Box::new(invalid.into()) }
+    }
+}
+
+/// Reads a world's parameters, all of which have defaults, and blames the right one for a fault.
+pub(crate) fn parse_parameters<P: Serialize + DeserializeOwned + Default>(
+    given: &Parameters,
+) -> Result<P, Refusal> {
+    let parse = |given: Parameters| serde_json::from_value::<P>(Value::Object(given));
+    parse(given.clone()).map_err(|whole| {
+        let defaults = fields(&P::default());
+        let alone = |(name, value): (&String, &Value)| {
+            let cause = parse(Parameters::from_iter([(name.clone(), value.clone())])).err()?;
+            let error = match defaults.get(name) {
+                Some(default) => Error::new(format!("`{name}` is not valid: {cause}"))
+                    .fix(format!("correct it; its default is {default}")),
+                None => unknown(
+                    "parameter",
+                    name,
+                    &defaults.keys().map(String::as_str).collect::<Vec<_>>(),
+                ),
+            };
+            Some(Refusal { parameter: name.clone(), error: Box::new(error) })
+        };
+        let together =
+            || Refusal { parameter: String::new(), error: Box::new(Error::new(whole.to_string())) };
+        given.iter().find_map(alone).unwrap_or_else(together)
+    })
+}
+
+impl World {
+    pub(super) fn named(name: &str) -> Result<&'static Self> {
+        let names = || WORLDS.iter().map(|world| world.name).collect::<Vec<_>>();
+        WORLDS
+            .iter()
+            .copied()
+            .find(|world| world.name == name)
+            .ok_or_else(|| unknown("world", name, &names()))
+    }
+}

@@ -1,0 +1,30 @@
+//! `aided merge`.
+
+use std::path::PathBuf;
+
+use super::Status;
+use crate::audit::{Progress, Results};
+use crate::error::Result;
+
+/// Join the shards of an audit into the results that one run would give
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aided merge shards --out results")]
+pub(super) struct Args {
+    /// Shard files, or folders that hold them
+    #[arg(required = true, value_name = "SHARD")]
+    shards: Vec<PathBuf>,
+    /// Write results.json and results.csv here
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Print JSON in place of text
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    let (mut schedule, progress) = Progress::merge(&args.shards)?;
+    schedule.grid.source = args.out.join("results.json").display().to_string();
+    let results = Results::new(&schedule, &progress)?;
+    results.save(&args.out)?;
+    super::audit::show(&results, &results.grid_argument(false), args.json)
+}

@@ -1,0 +1,44 @@
+//! `aided simulate`.
+
+use std::path::{Path, PathBuf};
+
+use super::output::print_with;
+use super::{DONE, Status};
+use crate::audit::{Grid, Schedule, Stored};
+use crate::error::Result;
+
+/// Write one simulated study of a grid, as a file that `report` reads
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  aided simulate headline --cell HEADLINE_CELL --replication 13 | aided report -"
+)]
+pub(super) struct Args {
+    /// A grid file, the name of a shipped grid, or stored results
+    grid: String,
+    /// The cell's id, from the results
+    #[arg(long, value_name = "ID")]
+    cell: String,
+    /// Which study, counted from 0
+    #[arg(long, value_name = "N")]
+    replication: u64,
+    /// In place of the grid's own seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write the study here, and not to standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    let mut grid = Grid::load(&args.grid).or_else(|not_a_grid| {
+        let stored = Stored::read(Path::new(&args.grid)).map_err(|_| not_a_grid)?;
+        stored.grid_to_draw_again()
+    })?;
+    grid.seed = args.seed.unwrap_or(grid.seed);
+    let file = Schedule::new(grid)?.simulate(&args.cell, args.replication)?;
+    match &args.out {
+        Some(path) => crate::files::write(path, file)?,
+        None => print_with(|out| out.write_all(&file))?,
+    }
+    Ok(DONE)
+}
