@@ -30,7 +30,9 @@ fn add_product(sum: &mut Block, left: &Block, right: &Block) {
 }
 
 #[inline(always)]
-fn total(b: Block) -> f64 {
+fn total(block: Block) -> f64 {
+    // Seeing this sum, the compiler would split the loop before it into pairs of lanes.
+    let b = std::hint::black_box(block);
     ((b[0] + b[4]) + (b[2] + b[6])) + ((b[1] + b[5]) + (b[3] + b[7]))
 }
 
@@ -82,16 +84,24 @@ impl Symmetric {
 pub(super) fn quadratic(matrix: &Symmetric, x: &[Block]) -> f64 {
     let mut sum = ZERO;
     for (row, left) in x.iter().enumerate() {
-        for (column, (tile, right)) in matrix.tiles[row_of_tiles(row)].iter().zip(x).enumerate() {
-            if column == row {
-                add_product(&mut sum, &combine(tile, left), right);
-            } else {
-                // This tile stands for its mirror image too.
-                add_product(&mut sum, &combine(tile, &left.map(|value| 2.0 * value)), right);
-            }
-        }
+        let tiles = &matrix.tiles[row_of_tiles(row)];
+        // Each tile below the diagonal stands for its mirror image too.
+        add_times(&mut sum, &combine(&lanewise_times(&tiles[..row], x), left), 2.0);
+        add_product(&mut sum, &combine(&tiles[row], left), left);
     }
     total(sum)
+}
+
+/// A row of tiles times `x`, before the lanes of each row are summed.
+#[inline(always)]
+fn lanewise_times(tiles: &[Tile], x: &[Block]) -> Tile {
+    let mut sums = [ZERO; LANES];
+    for (tile, right) in tiles.iter().zip(x) {
+        for (sum, row) in sums.iter_mut().zip(&tile.0) {
+            add_product(sum, row, right);
+        }
+    }
+    std::hint::black_box(Tile(sums))
 }
 
 /// The tile's rows, weighted and summed.
@@ -101,7 +111,7 @@ fn combine(tile: &Tile, weights: &Block) -> Block {
     for (row, &weight) in tile.0.iter().zip(weights) {
         add_times(&mut sum, row, weight);
     }
-    sum
+    std::hint::black_box(sum)
 }
 
 /// M x
@@ -113,13 +123,7 @@ pub(super) fn times(matrix: &Symmetric, x: &[Block]) -> Vec<Block> {
         for (sum, tile) in product.iter_mut().zip(tiles) {
             add_times(sum, &combine(tile, left), 1.0);
         }
-        for lane in 0..LANES {
-            let mut sum = ZERO;
-            for (tile, right) in tiles[..row].iter().zip(x) {
-                add_product(&mut sum, &tile.0[lane], right);
-            }
-            product[row][lane] += total(sum);
-        }
+        add_times(&mut product[row], &lanewise_times(&tiles[..row], x).0.map(total), 1.0);
     }
     product
 }

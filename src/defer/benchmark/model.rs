@@ -38,14 +38,14 @@ impl Model {
             return Ok(Self::Constant(if total > 0.0 { hits / total } else { 0.5 }));
         }
         let outcomes: Vec<f64> = targets.iter().map(|target| target.outcome.into()).collect();
-        // The heavier class weighs 1, so that the trees' penalties mean the same for λ and 1 / λ.
-        let heaviest = targets.iter().map(|target| target.weight).fold(0.0, f64::max);
-        let weights: Vec<f64> = targets.iter().map(|target| target.weight / heaviest).collect();
+        // The lighter class weighs 1, so that the trees' penalties mean the same for λ and 1 / λ.
+        let lightest = targets.iter().map(|target| target.weight).fold(f64::MAX, f64::min);
+        let weights: Vec<f64> = targets.iter().map(|target| target.weight / lightest).collect();
         let mut booster = GradientBooster::default()
             .set_iterations(trees.trees)
             .set_max_depth(trees.depth)
             .set_learning_rate(trees.learning_rate as f32)
-            .set_parallel(false);
+            .set_parallel(false).set_tiled_histograms(true);
         let data = gather(columns, &inputs);
         booster
             .fit(&Matrix::new(&data, targets.len(), inputs.len()), &outcomes, &weights, None)
