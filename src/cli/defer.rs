@@ -9,6 +9,7 @@ use super::output::{on_threads, print_json, print_text, progress_bar};
 use super::{DONE, Status};
 use crate::defer::benchmark::{Benchmark, own};
 use crate::error::Result;
+use crate::interval::Confidence;
 use crate::table::{Settings, Table};
 
 /// Compare rules that hand cases to experts who have limited capacity
@@ -42,7 +43,7 @@ pub(super) struct Args {
 
     /// The level of the intervals
     #[arg(long, value_name = "LEVEL", default_value = "0.95")]
-    confidence: f64,
+    confidence: Confidence,
 
     /// Print JSON
     #[arg(long)]

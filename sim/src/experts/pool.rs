@@ -1,10 +1,13 @@
 //! A fixed pool of experts on a fixed suite of cases, for a study whose truth is a finite sum.
 
-use super::{Clipped, Group, Impossible, Inputs, Normal, Target, fraud_alerts};
+use super::{Clipped, Group, Inputs, Normal, Target, fraud_alerts};
 use crate::Seed;
 
 /// Experts are calibrated on cases of their own, so they are the same people on any suite.
 const FITTING_CASES: usize = 1000;
+const EXPERTS: u64 = 50;
+/// The weight of the score once it is shown. The other weights have a length of about 1.
+const LEANING: Normal = Normal { mean: 0.7, sd: 0.3 };
 
 /// One expert's chance of a right decision on one case.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,12 +26,11 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// `score_weight` is the mean weight of the score once it is shown. The other weights have a
-    /// length of about 1.
+    /// The same 50 experts on the first `cases` of an endless, fixed suite.
     ///
     /// Intercepts are set without the score and then kept. Setting them again would hold each
     /// expert to the same error rates in both conditions, and the output could change nothing.
-    pub fn generate(experts: usize, cases: usize, score_weight: f64) -> Result<Self, Impossible> {
+    pub fn generate(cases: usize) -> Self {
         let seed = Seed::new(0).child("expert pool");
         let table = fraud_alerts(FITTING_CASES + cases, 0.5, seed);
         let inputs = Inputs::learn(&table, FITTING_CASES);
@@ -43,20 +45,20 @@ impl Pool {
             score_weight: Some(Normal { mean: 0.0, sd: 0.0 }),
             protected_weight: Some(Normal { mean: 0.07, sd: 0.02 }),
         };
-        let leaning = Normal { mean: score_weight, sd: 0.4 * score_weight.abs() };
         let chances = |number: u64| {
-            let mut expert = unaided.draw(&inputs, seed, number)?;
+            let mut expert =
+                unaided.draw(&inputs, seed, number).expect("the fixed targets can be met");
             let without = expert.error_probabilities(&inputs);
-            expert.score_weight = leaning.draw(&mut seed.child("leaning").stream(number));
+            expert.score_weight = LEANING.draw(&mut seed.child("leaning").stream(number));
             let errors = without.into_iter().zip(expert.error_probabilities(&inputs));
             let right = |(without, with)| Chances { without: 1.0 - without, with: 1.0 - with };
-            Ok(errors.skip(FITTING_CASES).map(right).collect())
+            errors.skip(FITTING_CASES).map(right).collect()
         };
         let scored = table.score.iter().flatten().zip(&table.labels).skip(FITTING_CASES);
-        Ok(Self {
+        Self {
             output_right: scored.map(|(&score, &label)| (score >= 0.5) == label).collect(),
-            chances: (0..experts as u64).map(chances).collect::<Result<_, _>>()?,
-        })
+            chances: (0..EXPERTS).map(chances).collect(),
+        }
     }
 }
 
@@ -66,7 +68,7 @@ mod tests {
 
     #[test]
     fn leaning_on_the_score_helps_where_it_is_right_and_harms_where_it_is_wrong() {
-        let pool = Pool::generate(20, 300, 0.7).unwrap();
+        let pool = Pool::generate(300);
         let gain = |right: bool| -> f64 {
             let pairs = pool.chances.iter().flat_map(|row| row.iter().zip(&pool.output_right));
             let gains: Vec<_> =
@@ -74,14 +76,10 @@ mod tests {
             gains.iter().sum::<f64>() / gains.len() as f64
         };
         assert!(gain(true) > 0.05 && gain(false) < -0.05, "{} {}", gain(true), gain(false));
-        let unmoved = Pool::generate(3, 30, 0.0).unwrap();
-        assert!(unmoved.chances.iter().flatten().all(|c| c.with == c.without));
     }
 
     #[test]
-    fn a_larger_pool_starts_with_the_smaller() {
-        let (small, large) =
-            (Pool::generate(2, 10, 0.7).unwrap(), Pool::generate(5, 40, 0.7).unwrap());
-        assert_eq!(small.chances[1], large.chances[1][..10]);
+    fn a_longer_suite_starts_with_the_shorter() {
+        assert_eq!(Pool::generate(10).chances[1], Pool::generate(40).chances[1][..10]);
     }
 }

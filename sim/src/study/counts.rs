@@ -58,6 +58,7 @@ impl Counts {
                 == (Split::Random, Order::Random, Suite::Fixed)
             && (parameters.difficulty, parameters.practice, parameters.workload) == (0.0, 0.0, 1.0)
             && parameters.missing_when == MissingWhen::Random
+            && !parameters.kinds.are_experts()
             && cases <= MOST_CASES
             && cases * population.profiles.len() <= MOST_CHANCES
     }

@@ -31,10 +31,13 @@ pub enum Mix {
     AllAlike,
     RareHarm,
     RubberStamp,
+    /// A fixed pool of synthetic experts, whose chances differ from case to case.
+    Experts,
 }
 
 impl Mix {
-    const ALL: [Self; 5] =
+    /// The mixes that a list of kinds can spell out.
+    const LISTABLE: [Self; 5] =
         [Self::OneInFive, Self::NoEffect, Self::AllAlike, Self::RareHarm, Self::RubberStamp];
 
     fn kinds(self) -> Vec<Kind> {
@@ -54,6 +57,8 @@ impl Mix {
             Self::RubberStamp => {
                 vec![kind(0.8, 0.7, 1.0, 1.0, 0.0), kind(0.2, 0.85, 1.0, 1.0, 0.0)]
             }
+            // Only their average: the population takes each expert's chances from the pool.
+            Self::Experts => vec![kind(1.0, 0.65, 0.0, 0.0, 0.0)],
         }
     }
 }
@@ -67,6 +72,10 @@ pub enum Kinds {
 }
 
 impl Kinds {
+    pub(super) fn are_experts(&self) -> bool {
+        *self == Self::Named(Mix::Experts)
+    }
+
     pub(super) fn list(&self) -> Vec<Kind> {
         match self {
             Self::Named(mix) => mix.kinds(),
@@ -76,7 +85,7 @@ impl Kinds {
 
     /// A list that spells out a named mix is that mix, and draws the same studies.
     pub(super) fn by_name_if_possible(&self) -> Self {
-        let named = Mix::ALL.into_iter().find(|mix| Self::Listed(mix.kinds()) == *self);
+        let named = Mix::LISTABLE.into_iter().find(|mix| Self::Listed(mix.kinds()) == *self);
         named.map_or_else(|| self.clone(), Self::Named)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::kinds::Kind;
 use super::parameters::{Design, Parameters};
+use crate::experts::Pool;
 use crate::{Invalid, Output};
 
 /// `spread` splits a kind into equal parts: each of these steps in skill with each in trust.
@@ -49,6 +50,56 @@ pub(super) struct Population {
 
 impl Population {
     pub fn new(parameters: &Parameters) -> Result<Self, Invalid> {
+        let population = if parameters.kinds.are_experts() {
+            Self::of_experts(parameters)?
+        } else {
+            Self::of_kinds(parameters)
+        };
+        population.leave_room_for(parameters.practice)?;
+        Ok(population)
+    }
+
+    /// Experts never adopt the output outright: it pulls on their own judgement.
+    fn of_experts(parameters: &Parameters) -> Result<Self, Invalid> {
+        let usual = Parameters::default();
+        if !matches!(parameters.design, Design::Crossed | Design::BetweenPeople) {
+            let cause = "`kinds: experts` has no meaning in this design";
+            return Err(Invalid::new("design", cause, "use `crossed` or `between_people`"));
+        }
+        for (name, set) in [
+            ("system_accuracy", parameters.system_accuracy != usual.system_accuracy),
+            ("spread", parameters.spread != usual.spread),
+            ("difficulty", parameters.difficulty != usual.difficulty),
+            ("practice", parameters.practice != usual.practice),
+        ] {
+            if set {
+                let cause =
+                    format!("`{name}` cannot be set: the experts and their cases are fixed");
+                return Err(Invalid::new(name, cause, format!("leave `{name}` out")));
+            }
+        }
+        let pool = Pool::generate(parameters.cases as usize);
+        let ease: Vec<f64> = (0..pool.output_right.len())
+            .map(|case| pool.chances.iter().map(|expert| expert[case].without).sum())
+            .collect();
+        let mut order: Vec<usize> = (0..ease.len()).collect();
+        order.sort_by(|&a, &b| {
+            pool.output_right[b].cmp(&pool.output_right[a]).then(ease[b].total_cmp(&ease[a]))
+        });
+        let output =
+            |&case: &usize| if pool.output_right[case] { Output::Right } else { Output::Wrong };
+        let outputs: Vec<_> = order.iter().map(output).collect();
+        let share = 1.0 / pool.chances.len() as f64;
+        let profiles = pool.chances.iter().map(|expert| {
+            let cases = order.iter().map(|&case| expert[case]);
+            let cases =
+                cases.map(|it| Chances { alone: it.without, follow: 0.0, fallback: it.with });
+            Profile::new(share, cases.collect(), &outputs)
+        });
+        Ok(Self { profiles: profiles.collect(), outputs })
+    }
+
+    fn of_kinds(parameters: &Parameters) -> Self {
         let right = (parameters.system_accuracy * f64::from(parameters.cases)).round() as u32;
         let output = |case| if case < right { Output::Right } else { Output::Wrong };
         let outputs: Vec<_> = (0..parameters.cases).map(output).collect();
@@ -59,9 +110,7 @@ impl Population {
             Profile::new(kind.share / total, chances(kind, &outputs, parameters), &outputs)
         };
         let profiles = kinds.iter().filter(|kind| kind.share > 0.0).map(profile).collect();
-        let population = Self { outputs, profiles };
-        population.leave_room_for(parameters.practice)?;
-        Ok(population)
+        Self { outputs, profiles }
     }
 
     pub fn cases_with(&self, output: Output) -> u32 {
@@ -133,4 +182,45 @@ fn chances(kind: &Kind, outputs: &[Output], parameters: &Parameters) -> Vec<Chan
         }
     };
     outputs.iter().enumerate().map(on_case).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Kinds, Mix, Quantity, Sample, Truth, World};
+    use super::*;
+    use crate::{Answer, Condition, Seed};
+
+    fn experts() -> Parameters {
+        Parameters { kinds: Kinds::Named(Mix::Experts), people: 20_000, ..Parameters::default() }
+    }
+
+    #[test]
+    fn a_large_study_of_experts_finds_the_pools_mean_gain() {
+        let pool = Pool::generate(30);
+        let gains = pool.chances.iter().flatten().map(|case| case.with - case.without);
+        let expected = gains.sum::<f64>() / (50.0 * 30.0);
+        let world = World::new(experts()).unwrap();
+        let Some(Truth::Fixed(truth)) = world.truth(Quantity::Gain) else { panic!("no truth") };
+        assert!((truth - expected).abs() < 1e-12);
+
+        let mut sample = Sample::default();
+        world.sampler(&Seed::new(1)).draw(0, &mut sample);
+        let accuracy = |condition: Condition| {
+            let right =
+                sample.tallies.iter().map(|t| t.all_answers(condition)[Answer::Right as usize]);
+            f64::from(right.sum::<u32>()) / (20_000.0 * 15.0)
+        };
+        assert!((accuracy(Condition::With) - accuracy(Condition::Without) - truth).abs() < 0.005);
+    }
+
+    #[test]
+    fn experts_refuse_what_cannot_apply_to_them() {
+        let refused = |parameters| World::new(parameters).err().map(|invalid| invalid.parameter);
+        assert_eq!(
+            refused(Parameters { design: Design::BeforeAfter, ..experts() }),
+            Some("design")
+        );
+        assert_eq!(refused(Parameters { spread: 0.5, ..experts() }), Some("spread"));
+        assert_eq!(refused(Parameters { design: Design::BetweenPeople, ..experts() }), None);
+    }
 }

@@ -15,6 +15,7 @@ use self::results::Results;
 use super::columns::one_hot;
 use super::world::World;
 use crate::error::{Error, Result};
+use crate::interval::Confidence;
 
 /// In the order of [`Run::mistakes`]. The last is there only when the user brings it.
 const POLICIES: [&str; 6] = ["reject_all", "model_only", "random", "ova", "deccaf", "assignment"];
@@ -86,7 +87,7 @@ impl<'a> Benchmark<'a> {
         (self.teams.len() * self.world.team.seeds) as u64
     }
 
-    pub(crate) fn run(&self, confidence: f64, tick: impl Fn() + Sync) -> Result<Results> {
+    pub(crate) fn run(&self, confidence: Confidence, tick: impl Fn() + Sync) -> Result<Results> {
         let world = self.world;
         let (training, test): (Vec<_>, Vec<_>) =
             (world.training.clone().collect(), world.test.clone().collect());

@@ -45,7 +45,8 @@ impl Model {
             .set_iterations(trees.trees)
             .set_max_depth(trees.depth)
             .set_learning_rate(trees.learning_rate as f32)
-            .set_parallel(false).set_tiled_histograms(true);
+            .set_parallel(false)
+            .set_tiled_histograms(true);
         let data = gather(columns, &inputs);
         booster
             .fit(&Matrix::new(&data, targets.len(), inputs.len()), &outcomes, &weights, None)

@@ -4,12 +4,13 @@
 //! and the teams are fixed. So a seed is the unit of every interval.
 
 use serde::{Deserialize, Serialize};
-use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::model::Quality;
 use super::{Benchmark, Mistakes, POLICIES, Run};
 use crate::defer::mean;
 use crate::defer::world::About;
+use crate::interval::Confidence;
+use crate::interval::student::Student;
 use crate::note::Note;
 use crate::render::SCHEMA;
 
@@ -21,7 +22,7 @@ pub(crate) struct Results {
     pub about: About,
     pub seeds: usize,
     pub capacity_settings: usize,
-    pub confidence: f64,
+    pub confidence: Confidence,
     pub policies: Vec<Policy>,
     /// Every pair of policies.
     pub differences: Vec<Difference>,
@@ -95,19 +96,15 @@ pub(crate) struct ModelQuality {
 }
 
 impl Cost {
-    fn across(seeds: &[f64], confidence: f64) -> Self {
-        let count = seeds.len() as f64;
+    fn across(seeds: &[f64], confidence: Confidence) -> Self {
         // Measured from the first, equal costs give an interval with no width at all.
-        let cost = seeds[0] + seeds.iter().map(|cost| cost - seeds[0]).sum::<f64>() / count;
-        let squares: f64 = seeds.iter().map(|x| (x - cost) * (x - cost)).sum();
-        let half_width = StudentsT::new(0.0, 1.0, count - 1.0).ok().map(|student| {
-            student.inverse_cdf(0.5 + 0.5 * confidence) * (squares / (count - 1.0) / count).sqrt()
-        });
+        let shifts: Vec<f64> = seeds.iter().map(|cost| cost - seeds[0]).collect();
+        let interval = Student::new(confidence.tail()).interval(&shifts);
         Self {
-            cost,
-            cost_lower: half_width.map(|half| cost - half),
-            cost_upper: half_width.map(|half| cost + half),
-            reason: half_width.is_none().then(|| "an interval needs two seeds".into()),
+            cost: seeds[0] + mean(shifts).unwrap_or(0.0),
+            cost_lower: interval.map(|shift| seeds[0] + shift.lower),
+            cost_upper: interval.map(|shift| seeds[0] + shift.upper),
+            reason: interval.is_none().then(|| "an interval needs two seeds".into()),
         }
     }
 }
@@ -118,7 +115,7 @@ impl Results {
         bench: &Benchmark,
         runs: &[Run],
         classifier: Quality,
-        confidence: f64,
+        confidence: Confidence,
     ) -> Self {
         let world = bench.world;
         let (seeds, settings) = (world.team.seeds, runs[0].mistakes.len());
@@ -240,9 +237,9 @@ mod tests {
     #[test]
     fn the_interval_is_students() {
         // The 97.5% point on three degrees of freedom is 3.182446, and the standard error 1.080123.
-        let cost = Cost::across(&[1.0, 2.0, 3.0, 6.0], 0.95);
+        let cost = Cost::across(&[1.0, 2.0, 3.0, 6.0], Confidence::default());
         assert!((cost.cost_upper.unwrap() - 3.0 - 3.182446 * 1.080123).abs() < 1e-5);
-        let alone = Cost::across(&[2.0], 0.95);
+        let alone = Cost::across(&[2.0], Confidence::default());
         assert!(alone.cost_lower.is_none() && alone.reason.is_some());
     }
 }

@@ -43,7 +43,7 @@ impl Results {
         if !lead
             .is_some_and(|it| it.cost_lower > Some(0.0) || it.cost_upper.is_some_and(|u| u < 0.0))
         {
-            answer += &format!(". These seeds do not tell it apart from {}", second.name);
+            answer += &format!(". These runs do not tell it apart from {}", second.name);
         }
         answer + "."
     }
@@ -69,7 +69,7 @@ impl Results {
     }
 
     pub(crate) fn sections(&self) -> Vec<Section> {
-        let level = format!("{}% interval", (self.confidence * 1e10).round() / 1e8);
+        let level = format!("{} interval", self.confidence.percent());
         let mut header = vec!["policy", "cost", &level, "false negatives", "false positives"];
         header.extend(self.about.protected.iter().flat_map(|_| ["protected", "others"]));
         let policies = self.policies.iter().map(|policy| {
