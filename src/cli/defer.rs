@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::experts::Input;
+use super::exports::PageFiles;
 use super::output::{on_threads, print_json, print_text, progress_bar};
 use super::{DONE, Status};
 use crate::defer::benchmark::{Benchmark, own};
@@ -48,6 +49,9 @@ pub(super) struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    pages: PageFiles,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
@@ -70,5 +74,6 @@ pub(super) fn run(args: Args) -> Result<Status> {
         progress.finish_and_clear();
         results
     })?;
+    args.pages.write(|| Ok(results.page()))?;
     if args.json { print_json(&results) } else { print_text(&results.text()) }.map(|()| DONE)
 }

@@ -8,6 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
 use super::experts::Reading;
+use super::exports::PageFiles;
 use super::output::{on_threads, print_json, print_text, progress_bar, remark};
 use super::{BAD_INPUT, DONE, Status};
 use crate::error::{Error, Result};
@@ -67,7 +68,7 @@ pub(super) struct Args {
 
     /// Decide cases and take labels as JSON lines on standard input
     #[arg(long, requires = "state")]
-    #[arg(conflicts_with_all = ["file", "stream", "trials", "cases", "window", "in_order"])]
+    #[arg(conflicts_with_all = ["file", "stream", "trials", "cases", "window", "in_order", "html", "svg"])]
     live: bool,
 
     /// Where --live keeps its state; it goes on from there if the file exists
@@ -85,6 +86,9 @@ pub(super) struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    pages: PageFiles,
 
     #[command(flatten)]
     columns: Columns,
@@ -137,6 +141,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         progress.finish_and_clear();
         Ok(replay)
     })?;
+    args.pages.write(|| Ok(replay.page()))?;
     if args.json { print_json(&replay) } else { print_text(&replay.text()) }.map(|()| DONE)
 }
 

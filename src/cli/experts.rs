@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, value_parser};
 
+use super::exports::PageFiles;
 use super::output::{on_threads, print_json, print_text};
 use super::{DONE, Status};
 use crate::defer::data::Data;
@@ -32,6 +33,9 @@ pub(super) struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    pages: PageFiles,
 }
 
 /// The table and its experts.
@@ -134,6 +138,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         }
         Ok(summary)
     })?;
+    args.pages.write(|| Ok(summary.page()))?;
     if args.json {
         return print_json(&summary).map(|()| DONE);
     }

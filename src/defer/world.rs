@@ -7,7 +7,7 @@ use aided_sim::experts::{Batch, Expert, Impossible, Inputs};
 use aided_sim::{Rng, Seed};
 use rand::RngExt;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::data::Data;
 use super::team::{Capacity, Team};
@@ -40,7 +40,7 @@ pub(crate) struct Member {
 }
 
 /// The fields that both commands' results share.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct About {
     pub source: String,
     pub cases: usize,

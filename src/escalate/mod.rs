@@ -11,6 +11,7 @@ pub(crate) mod file;
 pub(crate) mod live;
 mod matrix;
 mod normal;
+mod page;
 pub(crate) mod policy;
 mod rectifier;
 pub(crate) mod replay;

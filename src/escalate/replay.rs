@@ -6,7 +6,7 @@ use aided_sim::Seed;
 use aided_sim::streams::{Arrivals, Stream};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::file::CaseFile;
 use super::policy::Policy;
@@ -31,7 +31,7 @@ pub(crate) struct Plan {
     pub seed: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Replay {
     pub schema: u32,
     pub kind: String,
@@ -50,7 +50,7 @@ pub(crate) struct Replay {
     pub notes: Vec<Note>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Outcome {
     pub name: Policy,
     /// `proved` or `measured`.
@@ -64,7 +64,7 @@ pub(crate) struct Outcome {
     pub windows: Vec<Window>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Window {
     /// Counted from 1.
     pub first_case: usize,
@@ -74,7 +74,7 @@ pub(crate) struct Window {
 }
 
 /// Means over trials, with their standard errors.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Rates {
     pub risk: f64,
     pub risk_se: Option<f64>,
@@ -82,7 +82,7 @@ pub(crate) struct Rates {
     pub query_rate_se: Option<f64>,
     pub model_error: f64,
     pub model_error_se: Option<f64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 

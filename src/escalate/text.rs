@@ -3,7 +3,8 @@
 use super::policy::Policy;
 use super::replay::{Outcome, Rates, Replay};
 use crate::render::terminal::Text;
-use crate::wording::{counted, thousands};
+use crate::report::Listing;
+use crate::wording::counted;
 
 fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
@@ -11,7 +12,7 @@ fn percent(share: f64) -> String {
 
 impl Replay {
     /// The answer, in a sentence or two.
-    pub(crate) fn headline(&self) -> String {
+    pub(super) fn headline(&self) -> String {
         let fewest =
             |a: &&Outcome, b: &&Outcome| a.overall.query_rate.total_cmp(&b.overall.query_rate);
         let proved = self.policies.iter().filter(|outcome| outcome.name.is_proved());
@@ -35,7 +36,7 @@ impl Replay {
     }
 
     /// What was run.
-    pub(crate) fn setting(&self) -> String {
+    pub(super) fn setting(&self) -> String {
         let origin = match self.order.as_str() {
             "drawn" => format!("drawn from the simulated stream `{}`", self.source),
             "file" => format!("from {}, in its own order", self.source),
@@ -50,14 +51,14 @@ impl Replay {
         )
     }
 
-    /// What the marks beside the policies mean.
-    pub(crate) fn caveats(&self) -> Vec<String> {
+    /// The notes, and what the marks beside the policies mean.
+    pub(super) fn caveats(&self) -> Vec<String> {
         let ran = |test: fn(Policy) -> bool| self.policies.iter().any(|outcome| test(outcome.name));
-        let mut caveats = Vec::new();
+        let mut caveats: Vec<_> = self.notes.iter().map(|note| note.message.clone()).collect();
         if ran(Policy::is_proved) {
             caveats.push(
                 "Proved: the mean risk over runs is at most the tolerance, if cases do not drift and \
-                 the person is right. A single run or a subgroup can exceed it."
+                 the person is right. A subgroup can exceed it, and so can single runs: `trials over` is their share."
                     .into(),
             );
         }
@@ -78,22 +79,38 @@ impl Replay {
         caveats
     }
 
-    pub(crate) fn text(&self) -> Text {
-        let mut text = Text::default();
-        text.heading(&self.headline()).paragraph(&self.setting());
-        let header = ["policy", "risk bound", "risk", "query rate", "model error", "trials over"];
+    pub(super) fn tables(&self) -> [Listing; 2] {
+        let header = ["policy", "risk bound", "risk", "query rate", "model error", "trials over"]
+            .map(String::from);
         let overall = self.policies.iter().map(|outcome| {
             let mut row = row(outcome.name, &outcome.overall);
             row.push(format!("{:.0}%", 100.0 * outcome.trials_over_tolerance));
             row
         });
         let unit = if self.trials > 1 { "in percent, ± one standard error" } else { "in percent" };
-        text.heading(&format!("All cases ({unit})")).table(&header, &overall.collect::<Vec<_>>());
-        let late: Vec<_> = self.policies.iter().map(|it| row(it.name, it.last_window())).collect();
-        text.heading(&format!("The last {} cases", thousands(self.window as u64)));
-        text.table(&header[..5], &late).heading("Notes");
-        for line in self.notes.iter().map(|note| note.message.clone()).chain(self.caveats()) {
-            text.bullet(&line);
+        [
+            Listing {
+                title: format!("All cases ({unit})"),
+                header: header.to_vec(),
+                rows: overall.collect(),
+            },
+            Listing {
+                title: format!("The last {}", counted(self.window as u64, "case", "cases")),
+                header: header[..5].to_vec(),
+                rows: self.policies.iter().map(|it| row(it.name, it.last_window())).collect(),
+            },
+        ]
+    }
+
+    pub(crate) fn text(&self) -> Text {
+        let mut text = Text::default();
+        text.heading(&self.headline()).paragraph(&self.setting());
+        for Listing { title, header, rows } in self.tables() {
+            text.heading(&title).table(&header, &rows);
+        }
+        text.heading("Notes");
+        for caveat in self.caveats() {
+            text.bullet(&caveat);
         }
         text
     }
@@ -107,7 +124,7 @@ pub(crate) fn standing(policy: Policy) -> &'static str {
     }
 }
 
-pub(crate) fn row(policy: Policy, rates: &Rates) -> Vec<String> {
+fn row(policy: Policy, rates: &Rates) -> Vec<String> {
     let figure = |mean: f64, error: Option<f64>| match error {
         Some(error) => format!("{:.2} ± {:.2}", 100.0 * mean, 100.0 * error),
         None => format!("{:.2}", 100.0 * mean),

@@ -3,7 +3,8 @@
 mod assignment;
 mod model;
 pub(crate) mod own;
-pub(crate) mod results;
+mod page;
+mod results;
 mod text;
 
 use aided_sim::experts::Batch;

@@ -1,7 +1,7 @@
 //! Boosted trees on weighted cases, and how good their probabilities are.
 
 use forust_ml::{GradientBooster, Matrix};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::defer::team::Trees;
 use crate::error::{Error, Result};
@@ -38,9 +38,9 @@ impl Model {
             return Ok(Self::Constant(if total > 0.0 { hits / total } else { 0.5 }));
         }
         let outcomes: Vec<f64> = targets.iter().map(|target| target.outcome.into()).collect();
-        // The lighter class weighs 1, so that the trees' penalties mean the same for λ and 1 / λ.
-        let lightest = targets.iter().map(|target| target.weight).fold(f64::MAX, f64::min);
-        let weights: Vec<f64> = targets.iter().map(|target| target.weight / lightest).collect();
+        // Weights average 1, so that the trees' penalties mean the same at any λ.
+        let scale = targets.len() as f64 / total;
+        let weights: Vec<f64> = targets.iter().map(|target| target.weight * scale).collect();
         let mut booster = GradientBooster::default()
             .set_iterations(trees.trees)
             .set_max_depth(trees.depth)
@@ -72,7 +72,7 @@ fn gather(columns: &[Vec<f64>], inputs: &[usize]) -> Vec<f64> {
 }
 
 /// Both measures weigh cases by their cost, as the models do.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize)]
 pub(crate) struct Quality {
     /// None when every case had the same outcome.
     pub auc: Option<f64>,

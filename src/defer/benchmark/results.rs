@@ -3,7 +3,7 @@
 //! The runs of one seed share nothing random with those of another, once the table, the experts
 //! and the teams are fixed. So a seed is the unit of every interval.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::model::Quality;
 use super::{Benchmark, Mistakes, POLICIES, Run};
@@ -14,7 +14,7 @@ use crate::interval::student::Student;
 use crate::note::Note;
 use crate::render::SCHEMA;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Results {
     pub schema: u32,
     pub kind: String,
@@ -32,17 +32,17 @@ pub(crate) struct Results {
 }
 
 /// Mean false negatives + λ · false positives on the test cases, with Student's interval.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Cost {
     pub cost: f64,
     pub cost_lower: Option<f64>,
     pub cost_upper: Option<f64>,
     /// Why there is no interval.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Policy {
     pub name: String,
     #[serde(flatten)]
@@ -52,18 +52,18 @@ pub(crate) struct Policy {
     pub rates: Rates,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Rates {
     pub false_negative_rate: Option<f64>,
     pub false_positive_rate: Option<f64>,
     pub false_positive_rate_protected: Option<f64>,
     pub false_positive_rate_others: Option<f64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 
 /// The cost of `policy` less that of `baseline`, paired by seed.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Difference {
     pub policy: String,
     pub baseline: String,
@@ -71,14 +71,14 @@ pub(crate) struct Difference {
     pub cost: Cost,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Team {
     pub experts: Vec<String>,
     /// Cheapest first.
     pub ranking: Vec<Ranked>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Ranked {
     pub name: String,
     #[serde(flatten)]
@@ -86,12 +86,12 @@ pub(crate) struct Ranked {
 }
 
 /// For a model of experts, the mean over experts and runs.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct ModelQuality {
     pub name: String,
     #[serde(flatten)]
     pub quality: Quality,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 

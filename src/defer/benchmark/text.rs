@@ -3,18 +3,12 @@
 use super::results::{Cost, Difference, Results};
 use crate::defer::percent;
 use crate::render::terminal::Text;
+use crate::report::Listing;
 use crate::wording::{counted, thousands};
 
-/// A table of headings and rows, under a title.
-pub(crate) struct Section {
-    pub title: String,
-    pub header: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-}
-
-fn section(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Section {
+fn listing(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Listing {
     let header = header.iter().map(|&name| name.into()).collect();
-    Section { title: title.into(), header, rows: rows.collect() }
+    Listing { title: title.into(), header, rows: rows.collect() }
 }
 
 fn interval(cost: &Cost) -> String {
@@ -26,7 +20,7 @@ fn interval(cost: &Cost) -> String {
 
 impl Results {
     /// The answer, in a sentence.
-    pub(crate) fn headline(&self) -> String {
+    pub(super) fn headline(&self) -> String {
         let cost = |name: &str| self.policies.iter().find(|p| p.name == name).map(|p| p.cost.cost);
         let mut ranked: Vec<_> = self.policies.iter().collect();
         ranked.sort_by(|a, b| a.cost.cost.total_cmp(&b.cost.cost));
@@ -49,7 +43,7 @@ impl Results {
     }
 
     /// What was run.
-    pub(crate) fn setting(&self) -> String {
+    pub(super) fn setting(&self) -> String {
         format!(
             "Cost is false negatives + {} × false positives, on {} of {}. It is the mean over {} of {}, \
              {} and {}. Models were trained on {} cases.",
@@ -68,7 +62,7 @@ impl Results {
         )
     }
 
-    pub(crate) fn sections(&self) -> Vec<Section> {
+    pub(super) fn tables(&self) -> Vec<Listing> {
         let level = format!("{} interval", self.confidence.percent());
         let mut header = vec!["policy", "cost", &level, "false negatives", "false positives"];
         header.extend(self.about.protected.iter().flat_map(|_| ["protected", "others"]));
@@ -102,14 +96,14 @@ impl Results {
             ]
         });
         vec![
-            section("Policies", &header, policies),
-            section("Paired differences", &["policies", "cost", &level], differences),
-            section("Teams", &["team", "cheapest first"], teams),
-            section("Models", &["model", "predicts", "AUC", "calibration error"], models),
+            listing("Policies", &header, policies),
+            listing("Paired differences", &["policies", "cost", &level], differences),
+            listing("Teams", &["team", "cheapest first"], teams),
+            listing("Models", &["model", "predicts", "AUC", "calibration error"], models),
         ]
     }
 
-    pub(crate) fn caveats(&self) -> Vec<String> {
+    pub(super) fn caveats(&self) -> Vec<String> {
         let mut caveats: Vec<_> = self.notes.iter().map(|note| note.message.clone()).collect();
         caveats.extend(self.about.protected.iter().map(|group| {
             format!(
@@ -129,7 +123,7 @@ impl Results {
     pub(crate) fn text(&self) -> Text {
         let mut text = Text::default();
         text.heading(&self.headline()).paragraph(&self.setting());
-        for Section { title, header, rows } in self.sections() {
+        for Listing { title, header, rows } in self.tables() {
             text.heading(&title).table(&header, &rows);
         }
         text.heading("Notes");

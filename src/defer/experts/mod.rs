@@ -1,17 +1,18 @@
 //! What a team of synthetic experts is like.
 
 pub(crate) mod export;
+mod page;
 mod text;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::mean;
 use super::world::{About, Member, World, decide};
 use crate::note::Note;
 use crate::render::SCHEMA;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Summary {
     pub schema: u32,
     pub kind: String,
@@ -23,7 +24,7 @@ pub(crate) struct Summary {
 }
 
 /// Rates that are not marked as targets or expected are counted over all cases.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Profile {
     pub name: String,
     pub group: String,
@@ -43,12 +44,12 @@ pub(crate) struct Profile {
     pub false_positive_rate_others: Option<f64>,
     /// The first of those two less the second.
     pub false_positive_gap: Option<f64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 
 /// Between experts, over all pairs.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub(crate) struct Agreement {
     /// The share of cases decided alike.
     pub mean_agreement: Option<f64>,
@@ -57,7 +58,7 @@ pub(crate) struct Agreement {
     pub max_kappa: Option<f64>,
     /// Cohen's kappa of each expert with each.
     pub kappa: Vec<Vec<Option<f64>>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 

@@ -3,6 +3,7 @@
 use super::{Profile, Summary};
 use crate::defer::{mean, percent};
 use crate::render::terminal::Text;
+use crate::report::Listing;
 use crate::wording::{counted, thousands};
 
 impl Summary {
@@ -11,7 +12,7 @@ impl Summary {
     }
 
     /// The answer, in a sentence.
-    pub(crate) fn headline(&self) -> String {
+    pub(super) fn headline(&self) -> String {
         format!(
             "{} decided {} cases, with {} false positives and {} false negatives on average.",
             counted(self.experts.len() as u64, "synthetic expert", "synthetic experts"),
@@ -21,7 +22,7 @@ impl Summary {
         )
     }
 
-    pub(crate) fn findings(&self) -> Vec<String> {
+    pub(super) fn findings(&self) -> Vec<String> {
         let (about, agreement) = (&self.about, &self.agreement);
         let mut findings = vec![
             format!(
@@ -54,8 +55,7 @@ impl Summary {
         findings
     }
 
-    /// The headings, and a row for each expert.
-    pub(crate) fn table(&self) -> (Vec<&'static str>, Vec<Vec<String>>) {
+    pub(super) fn table(&self) -> Listing {
         let mut header = vec![
             "expert",
             "consistency",
@@ -63,7 +63,7 @@ impl Summary {
             "target",
             "false neg.",
             "target",
-            "cost",
+            "cost a case",
             "repeats",
         ];
         header.extend(self.about.protected.as_ref().map(|_| "gap"));
@@ -84,7 +84,11 @@ impl Summary {
             row
         };
         let rows = self.experts.iter().map(row).collect();
-        (header, rows)
+        Listing {
+            title: "Experts".into(),
+            header: header.into_iter().map(String::from).collect(),
+            rows,
+        }
     }
 
     pub(crate) fn text(&self) -> Text {
@@ -93,8 +97,8 @@ impl Summary {
         for finding in self.findings() {
             text.bullet(&finding);
         }
-        let (header, rows) = self.table();
-        text.heading("Experts").table(&header, &rows);
+        let Listing { title, header, rows } = self.table();
+        text.heading(&title).table(&header, &rows);
         text
     }
 }

@@ -1,0 +1,88 @@
+//! A team of experts as a page.
+
+use super::{Profile, Summary};
+use crate::render::chart::{Axis, Figure, HeatMap, Plot, Series, Tile, Tone, Unit};
+use crate::render::page::Page;
+
+/// The matrix of more experts than this could not be read.
+const MOST_IN_MATRIX: usize = 50;
+
+impl Summary {
+    pub(crate) fn page(&self) -> Page {
+        let mut page =
+            Page::new(format!("Synthetic experts: {}", self.about.source), self.headline());
+        let share = |label: &str| Axis::new(label, Unit::Percent).including(&[0.0]);
+        let rates =
+            self.scatter(share("false-positive rate"), share("false-negative rate"), |it| {
+                Some((it.false_positive_rate, it.false_negative_rate))
+            });
+        let repeats = self.scatter(
+            Axis::new("consistency", Unit::Number),
+            Axis::new("decisions repeated", Unit::Percent),
+            |it| Some((it.consistency, it.self_agreement)),
+        );
+        page.bullets(self.findings()).heading("How they err").figures([
+            Figure::new("error rates", "Error rates", rates).caption("One mark for each expert."),
+            Figure::new("consistency", "Agreement with themselves", repeats)
+                .caption("The share of cases that an expert decides alike on a second pass."),
+        ]);
+        if let Some(group) = &self.about.protected {
+            let gaps = self.scatter(
+                share("false-positive rate of the others"),
+                Axis::new("gap, in points", Unit::Points),
+                |it| it.false_positive_rate_others.zip(it.false_positive_gap),
+            );
+            let figure =
+                Figure::new("gap", "The gap in false positives", gaps.level("no gap", 0.0));
+            page.figure(figure.caption(format!(
+                "Above the line, cases where {group} are wrongly flagged more often."
+            )));
+        }
+        if self.experts.len() > 1 {
+            page.heading("How they agree").figure(self.matrix());
+        }
+        page.heading("Figures").table(self.table()).source("Seed", self.about.seed.to_string());
+        page
+    }
+
+    /// A mark for each expert, with a series for each group.
+    fn scatter(&self, x: Axis, y: Axis, place: fn(&Profile) -> Option<(f64, f64)>) -> Plot {
+        let groups = self.experts.chunk_by(|a, b| a.group == b.group).enumerate();
+        groups.fold(Plot::new(x, y), |plot, (number, group)| {
+            plot.dots(Series::new(
+                &group[0].group,
+                Tone::nth(number),
+                group.iter().filter_map(place),
+            ))
+        })
+    }
+
+    fn matrix(&self) -> Figure {
+        let names: Vec<_> =
+            self.experts.iter().take(MOST_IN_MATRIX).map(|it| it.name.clone()).collect();
+        let shade = |kappa: f64| (if kappa < 0.0 { Tone::Red } else { Tone::Blue }, kappa.abs());
+        let tile = |(row, column): (usize, usize)| {
+            let kappa = self.agreement.kappa[row][column].filter(|_| row != column)?;
+            let (tone, strength) = shade(kappa);
+            Some(Tile { row, column, tone, strength, text: format!("{kappa:.2}") })
+        };
+        let pairs =
+            (0..names.len()).flat_map(|row| (0..names.len()).map(move |column| (row, column)));
+        let key =
+            [-0.5, 0.0, 0.5, 1.0].map(|kappa| (shade(kappa).0, shade(kappa).1, kappa.to_string()));
+        let mut caption =
+            String::from("0 is the agreement that chance would give, and 1 is full agreement.");
+        if names.len() < self.experts.len() {
+            caption += &format!(" Only the first {MOST_IN_MATRIX} experts are drawn.");
+        }
+        let map = HeatMap {
+            tiles: pairs.filter_map(tile).collect(),
+            row_label: String::new(),
+            column_label: String::new(),
+            rows: names.clone(),
+            columns: names,
+            key: key.into(),
+        };
+        Figure::new("agreement", "Cohen's kappa between experts", map).caption(caption).wide()
+    }
+}
