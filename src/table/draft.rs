@@ -31,6 +31,12 @@ impl Draft {
         Ok(())
     }
 
+    pub(super) fn note_once(&mut self, note: Note) {
+        if self.notes.iter().all(|earlier| earlier.code != note.code) {
+            self.notes.push(note);
+        }
+    }
+
     /// Fails if a row was bad, or there was none.
     pub(super) fn check_rows(&mut self) -> Result<()> {
         std::mem::take(&mut self.bad).finish(&self.origin.name)?;

@@ -96,6 +96,10 @@ impl<'a> Grid<'a> {
     fn admit(&mut self, block: &Block, record: &Record) -> bool {
         let (width, expected) = (record.width as usize, self.raw_header.len());
         let short = width < self.named && !self.allows_short_rows;
+        // It closes a code fence, whose opening line was noted with the titles.
+        if short && width == 1 && block.bytes[block.span(record, 0)] == *b"```" {
+            return false;
+        }
         if short
             || (width > expected && block.cells(record).skip(expected).any(|cell| !cell.is_empty()))
         {

@@ -13,6 +13,7 @@ use super::draft::{Draft, encoding_note};
 use super::spelling::quoted;
 use super::{limits, source};
 use crate::error::{Error, Result};
+use crate::note::Note;
 
 const CHUNK_BYTES: usize = if cfg!(test) { 1 << 8 } else { 1 << 18 };
 const FIX: &str = "write one JSON object a row, with double quotes, and `null` for a missing value";
@@ -20,16 +21,17 @@ const FIX: &str = "write one JSON object a row, with double quotes, and `null` f
 /// Whether a file that begins so is JSON, perhaps below a comment or a code fence.
 pub(super) fn starts(start: &[u8]) -> bool {
     let mut lines = start.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
-    let is_remark = |line: &[u8]| {
-        line.is_empty() || [&b"#"[..], b"//", b"```"].iter().any(|mark| line.starts_with(mark))
-    };
-    match lines.find(|line| !is_remark(line)) {
+    match lines.find(|line| !line.is_empty() && !is_remark(line)) {
         Some([b'[', rest @ ..]) => {
             matches!(rest.trim_ascii(), [] | [b'{' | b'[' | b']' | b'"', ..])
         }
         Some([first, ..]) => *first == b'{',
         _ => false,
     }
+}
+
+fn is_remark(line: &[u8]) -> bool {
+    [&b"#"[..], b"//", b"```"].iter().any(|mark| line.starts_with(mark))
 }
 
 /// `buffer` is what was already read from `text`.
@@ -156,10 +158,16 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     fn add(&mut self, object: &[u8], line: u64) -> Result<()> {
-        let object = &decode(object);
-        if matches!(object, Cow::Owned(_)) && self.draft.notes.is_empty() {
-            self.draft.notes.push(encoding_note());
+        if is_remark(object) {
+            let message = format!("Skipped comments and code fences, from line {line}.");
+            self.draft.note_once(Note::new("lines_skipped", message));
+            return Ok(());
         }
+        let text = decode(object);
+        if matches!(text, Cow::Owned(_)) {
+            self.draft.note_once(encoding_note());
+        }
+        let object = &with_nan_quoted(&text);
         let mut cells = Vec::with_capacity(self.filled.len().min(64));
         if let Err(fault) = flatten(object, "", &mut cells) {
             self.draft.bad.add(line + fault.line().saturating_sub(1) as u64, || {
@@ -222,6 +230,23 @@ impl Rows<'_> {
         let cells = self.draft.origin.lines.rows() as u64 * self.filled.len() as u64;
         if cells > limits::CELLS { Err(limits::many_cells()) } else { Ok(()) }
     }
+}
+
+/// Python writes a missing number as a bare `NaN`, which is not JSON.
+fn with_nan_quoted(object: &str) -> Cow<'_, str> {
+    if !object.contains("NaN") {
+        return object.into();
+    }
+    let (mut mended, mut in_string, mut escaped) = (String::new(), false, false);
+    for c in object.chars() {
+        mended.push(c);
+        in_string ^= c == '"' && !escaped;
+        escaped = c == '\\' && !escaped;
+        if !in_string && mended.ends_with("NaN") {
+            mended.replace_range(mended.len() - 3.., "\"NaN\"");
+        }
+    }
+    mended.into()
 }
 
 type Cell<'a> = (Cow<'a, str>, Cow<'a, str>);

@@ -50,7 +50,7 @@ pub(crate) struct Settings {
     #[arg(long)]
     pub reference_per_row: bool,
 
-    /// Take labels as equal when they differ only in case, Unicode form or number spelling
+    /// Take labels as equal when they differ only in case, Unicode form or spelling of a number
     #[arg(long)]
     pub fold_labels: bool,
 

@@ -45,9 +45,13 @@ pub(crate) fn fold_case(text: &str) -> String {
     text.nfkc().filter(|c| !invisible(c)).collect::<String>().to_uppercase().to_lowercase()
 }
 
-/// The same for labels that differ only in letter case, Unicode form or the spelling of a number.
+/// The same for labels that differ only in letter case, Unicode form, a closing full stop or the
+/// spelling of a number.
 pub(crate) fn fold(label: &str) -> String {
-    let label = fold_case(label);
+    let mut label = fold_case(label);
+    if label.len() > 1 && label.ends_with('.') {
+        label.pop();
+    }
     canonical_number(&label).unwrap_or(label)
 }
 
@@ -115,7 +119,7 @@ mod tests {
             &["0", "-0.0", ".0"],
             &["-1", "−1.0"],
             &["Café", "cafe\u{301}", "CAFÉ", "caf\u{200b}é"],
-            &["Straße", "STRASSE"],
+            &["Straße", "STRASSE", "Strasse."],
             &["9007199254740992"],
             &["9007199254740993"],
         ];

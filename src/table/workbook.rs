@@ -10,8 +10,11 @@ use super::grid::Grid;
 use super::spelling::{listed, name_key, quoted};
 use super::{limits, source};
 use crate::error::{Error, Result};
+use crate::note::Note;
 
 const BLOCK_SIZE: usize = 1 << 20;
+/// A sheet with fewer cells in every row is a cover or a list of remarks.
+const TABLE_WIDTH: usize = 3;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -20,7 +23,7 @@ pub(super) fn read(stream: &mut dyn Read, sheet: Option<&str>, draft: &mut Draft
     source::append(stream, limits::WORKBOOK_BYTES as usize + 1, &mut bytes)?;
     check_size(&bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(&bytes[..])).map_err(damaged)?;
-    let sheet = choose_sheet(&mut workbook, sheet)?;
+    let sheet = choose_sheet(&mut workbook, sheet, &mut draft.notes)?;
     let mut cells = workbook.worksheet_cells_reader(&sheet).map_err(damaged)?;
     let (mut grid, mut block) = (Grid::new(draft, true), Block::default());
     let (mut row, mut mark) = (0, 0);
@@ -84,8 +87,12 @@ fn check_size(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// The sheet that is asked for, or the only visible one that holds anything.
-fn choose_sheet(workbook: &mut Workbook<'_>, wanted: Option<&str>) -> Result<String> {
+/// The sheet that is asked for, or the only visible one that holds a table.
+fn choose_sheet(
+    workbook: &mut Workbook<'_>,
+    wanted: Option<&str>,
+    notes: &mut Vec<Note>,
+) -> Result<String> {
     let names = workbook.sheet_names();
     let sheets = format!("its sheets are {}", listed(&names, 20));
     if let Some(wanted) = wanted {
@@ -99,31 +106,46 @@ fn choose_sheet(workbook: &mut Workbook<'_>, wanted: Option<&str>) -> Result<Str
                 .fix("give --sheet one of them")
         });
     }
-    let mut chosen = None;
+    let (mut tables, mut remarks) = (Vec::new(), Vec::new());
     for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.typ == SheetType::WorkSheet
-            && sheet.visible == SheetVisible::Visible
-            && holds_anything(workbook, &sheet.name)?
-            && chosen.replace(sheet.name).is_some()
-        {
-            return Err(Error::new("several sheets hold data")
-                .detail(sheets)
-                .fix("choose one with --sheet"));
+        if sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible {
+            match fullest_row(workbook, &sheet.name)? {
+                0 => {}
+                TABLE_WIDTH => tables.push(sheet.name),
+                _ => remarks.push(sheet.name),
+            }
         }
     }
-    chosen.ok_or_else(|| {
-        Error::new("no visible sheet holds data").detail(sheets).fix("export it again")
-    })
+    match (&tables[..], &remarks[..]) {
+        ([only], []) | ([], [only]) => Ok(only.clone()),
+        ([table], others) => {
+            let message =
+                format!("Read the sheet {}, and skipped {}.", quoted(table), listed(others, 5));
+            notes.push(Note::new("sheets_skipped", message));
+            Ok(table.clone())
+        }
+        ([], []) => {
+            Err(Error::new("no visible sheet holds data").detail(sheets).fix("export it again"))
+        }
+        _ => Err(Error::new("several sheets hold data")
+            .detail(sheets)
+            .fix("choose one with --sheet")),
+    }
 }
 
-fn holds_anything(workbook: &mut Workbook<'_>, sheet: &str) -> Result<bool> {
+/// The most cells in one row, counted no further than [`TABLE_WIDTH`].
+fn fullest_row(workbook: &mut Workbook<'_>, sheet: &str) -> Result<usize> {
     let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
+    let (mut most, mut row, mut count) = (0, 0, 0);
+    while most < TABLE_WIDTH
+        && let Some(cell) = cells.next_cell().map_err(damaged)?
+    {
         if !matches!(cell.get_value(), DataRef::Empty) {
-            return Ok(true);
+            count = if cell.get_position().0 == row { count + 1 } else { 1 };
+            (most, row) = (most.max(count), cell.get_position().0);
         }
     }
-    Ok(false)
+    Ok(most)
 }
 
 /// Writes a cell as a CSV export would: 1 and not 1.0, dates as ISO 8601, durations in seconds.

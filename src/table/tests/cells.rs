@@ -118,5 +118,6 @@ fn json_values_keep_their_spelling() {
         read("{\"a\":1.10,\"b\":true,\"m\":{\"k\":\"\\u00e9\"}}\n{\"b\":null,\"c\":[1, 2]}")
             .unwrap();
     assert_eq!(table.header(), ["a", "b", "m.k", "c"]);
+    assert_eq!(cells(&read(r#"{"a": NaN, "b": "\":NaN"}"#).unwrap()), [["NaN", "\":NaN"]]);
     assert_eq!(cells(&table), [["1.10", "true", "é", ""], ["", "", "", "[1, 2]"]]);
 }

@@ -20,6 +20,8 @@ fn what_surrounds_a_table_is_skipped_and_noted() {
         ("Results, March\n\na;b;c\n1,5;2;3\n", 1),
         ("Results;;\nExported;today;\n;;\na;b;c\n1,5;2;3\n", 1),
         (";a;b;c\n0;1,5;2;3\n", 1),
+        ("```csv\na,b,c\n\"1,5\",2,3\n```\n", 1),
+        ("// today\n{\"a\":\"1,5\",\"b\":2,\"c\":3}\n", 1),
         ("a|b|c\n1,5|2|3\na|b|c\n", 1),
     ] {
         let table = read(file).unwrap();
@@ -60,7 +62,7 @@ fn the_first_twenty_bad_rows_are_reported_together() {
         "{error}"
     );
     let lines =
-        "{\"a\":1}\n{\"a\":2,\n{\"a\":\"x\n{\"a\":1,\"a\":2}\n{\"a\":NaN}\nnote\n{\"a\":3}\n{\"a\"";
+        "{\"a\":1}\n{\"a\":2,\n{\"a\":\"x\n{\"a\":1,\"a\":2}\n{\"a\":nil}\nnote\n{\"a\":3}\n{\"a\"";
     refused(
         lines,
         &[
@@ -112,6 +114,16 @@ fn a_sheet_is_chosen_by_name_or_number_and_never_guessed() {
     for sheet in ["sheet: arm b", "sheet: 2"] {
         assert_eq!(cells(&read_with(&book, sheet).unwrap()), [["2"]]);
     }
+    let (cover, data) = (
+        sheet_rows(&[["Exported", "today"]]),
+        sheet_rows(&[["a", "b", "c"]; 1]) + r#"<row r="2"><c r="A2"><v>7</v></c></row>"#,
+    );
+    let table = read(workbook(&[("Read me", &cover), ("Data", &data)])).unwrap();
+    assert_eq!(
+        (cells(&table), &*table.notes()[0].code),
+        (vec![vec!["7", "", ""]], "sheets_skipped")
+    );
+    refused(workbook(&[("One", &data), ("Two", &data)]), &["--sheet"]);
     assert!(read_with(&book, "sheet: 3").is_err() && read_with("a\n1\n", "sheet: 1").is_err());
 }
 
