@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::origin::Origin;
-use super::strings::{Interner, Packed, Values};
+use super::strings::{Interner, Packed, Spans, Values};
 
 /// A column with more values than this, most of them new, is cheaper to keep row by row.
 const MANY_VALUES: usize = 1 << 17;
@@ -116,11 +116,7 @@ impl ColumnBuilder {
     }
 
     /// Adds cells that are already [`trimmed`].
-    pub(super) fn extend(
-        &mut self,
-        buffer: &[u8],
-        spans: impl ExactSizeIterator<Item = Range<usize>>,
-    ) {
+    pub(super) fn extend(&mut self, buffer: &[u8], spans: impl Spans) {
         if let Some(texts) = &mut self.plain {
             return spans.for_each(|span| texts.push(&buffer[span]));
         }

@@ -1,6 +1,7 @@
 //! Many short texts in one allocation, and a table that numbers them.
 
 use std::hash::BuildHasher;
+use std::hint::black_box;
 use std::ops::Range;
 
 use foldhash::fast::RandomState;
@@ -57,22 +58,29 @@ impl Values {
     }
 }
 
+/// Where some cells are in a buffer.
+pub(super) trait Spans: ExactSizeIterator<Item = Range<usize>> + Clone {}
+
+impl<T: ExactSizeIterator<Item = Range<usize>> + Clone> Spans for T {}
+
 /// Numbers texts in order of first appearance.
 #[derive(Default)]
 pub(super) struct Interner {
     pub texts: Packed<Vec<u8>>,
-    /// Texts of under 16 bytes are their own key, so that finding one reads no other memory.
-    short: HashTable<(Key, u32)>,
+    /// An open-addressed table of the texts under 16 bytes. They are their own keys, so finding
+    /// one mostly reads a single slot and nothing else.
+    short: Vec<Slot>,
     long: HashTable<u32>,
-    /// The short texts last seen, at one probe each. Most columns fit in it whole.
-    recent: Option<Box<[(Key, u32); RECENT]>>,
     hasher: RandomState,
 }
 
 /// A short text, with its length in the last byte.
 type Key = (u64, u64);
+type Slot = (Key, u32);
 
-const RECENT: usize = 1 << 12;
+const VACANT: Slot = ((0, u64::MAX), 0);
+/// A table of more slots than this does not fit in a processor's nearer caches.
+const CACHED_SLOTS: usize = 1 << 15;
 
 /// None for a long text. Bytes after the span only make it faster.
 #[inline(always)]
@@ -98,50 +106,58 @@ fn short_key(buffer: &[u8], span: Range<usize>) -> Option<Key> {
 impl Interner {
     /// Adds the code of each span of `buffer` to `codes`.
     #[inline]
-    pub(super) fn extend(
-        &mut self,
-        buffer: &[u8],
-        spans: impl ExactSizeIterator<Item = Range<usize>>,
-        codes: &mut Vec<u32>,
-    ) {
-        let done = codes.len();
-        codes.resize(done + spans.len(), 0);
-        let cells = codes[done..].iter_mut().zip(spans);
-        // A wide table of few rows would be mostly caches.
-        if done < RECENT {
-            return cells.for_each(|(code, span)| *code = self.code(buffer, span));
+    pub(super) fn extend(&mut self, buffer: &[u8], spans: impl Spans, codes: &mut Vec<u32>) {
+        if self.short.len() > CACHED_SLOTS {
+            // Reads that wait on nothing overlap, and leave the slots in the cache.
+            let keys = spans.clone().filter_map(|span| short_key(buffer, span));
+            black_box(keys.fold(0, |sum, key| sum ^ self.short[self.home(key)].1));
         }
-        let mut recent =
-            self.recent.take().unwrap_or_else(|| Box::new([((0, u64::MAX), 0); RECENT]));
-        for (code, span) in cells {
+        codes.extend(spans.map(|span| {
             let Some(key) = short_key(buffer, span.clone()) else {
-                *code = self.code(buffer, span);
-                continue;
+                return self.long_code(&buffer[span]);
             };
-            let mixed = key.0.wrapping_add(key.1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let slot = &mut recent[(mixed >> (64 - RECENT.ilog2())) as usize];
-            if slot.0 != key {
-                *slot = (key, self.code(buffer, span));
+            match self.short.get(self.home(key)) {
+                Some(slot) if slot.0 == key => slot.1,
+                _ => self.short_code(key, &buffer[span]),
             }
-            *code = slot.1;
+        }));
+    }
+
+    #[inline(always)]
+    fn home(&self, key: Key) -> usize {
+        self.hasher.hash_one(key) as usize & self.short.len().wrapping_sub(1)
+    }
+
+    /// The slot that holds `key`, or the vacant one where it belongs.
+    fn slot(&mut self, key: Key) -> &mut Slot {
+        let mut place = self.home(key);
+        while self.short[place].0 != key && self.short[place] != VACANT {
+            place = (place + 1) & (self.short.len() - 1);
         }
-        self.recent = Some(recent);
+        &mut self.short[place]
     }
 
     #[inline(never)]
-    fn code(&mut self, buffer: &[u8], span: Range<usize>) -> u32 {
-        let text = &buffer[span.clone()];
-        let Some(key) = short_key(buffer, span) else { return self.long_code(text) };
-        let hash = self.hasher.hash_one(key);
-        if let Some(entry) = self.short.find(hash, |entry| entry.0 == key) {
-            return entry.1;
+    fn short_code(&mut self, key: Key, text: &[u8]) -> u32 {
+        let code = self.texts.len();
+        // A small table is kept nearly empty, since each collision costs a mispredicted branch.
+        let needed = (32 * (code + 1)).min(CACHED_SLOTS / 4).max(code + code / 2);
+        if self.short.len() < needed {
+            let old = std::mem::replace(&mut self.short, vec![VACANT; needed.next_power_of_two()]);
+            old.into_iter()
+                .filter(|slot| *slot != VACANT)
+                .for_each(|slot| *self.slot(slot.0) = slot);
         }
-        let code = self.texts.len() as u32;
+        let slot = self.slot(key);
+        if *slot != VACANT {
+            return slot.1;
+        }
+        *slot = (key, code as u32);
         self.texts.push(text);
-        self.short.insert_unique(hash, (key, code), |entry| self.hasher.hash_one(entry.0));
-        code
+        code as u32
     }
 
+    #[inline(never)]
     fn long_code(&mut self, text: &[u8]) -> u32 {
         let hash = self.hasher.hash_one(text);
         if let Some(&code) = self.long.find(hash, |&code| self.texts.bytes(code) == text) {

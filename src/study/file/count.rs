@@ -79,7 +79,8 @@ fn tallies(
     });
     let (mut tallies, mut repeats) = (Vec::with_capacity(sample.people.len()), Repeats::default());
     let mut met_cases = vec![0; layout.cases.len()];
-    for_each_person(rows, sample, places, |meetings| {
+    let columns = Role::ALL.map(|role| rows.labels.column(role).codes);
+    for_each_person(rows, sample, places, &columns, |meetings| {
         let (mut counts, mut present, mut met) = ([0; KINDS], 0u128, 0);
         for meeting in meetings {
             let kind = kind(meeting, &layout.cases[meeting.case], usage);
@@ -154,7 +155,7 @@ fn guards(rows: &Rows, sample: &Sample, layout: &Layout, places: &Renumber) -> V
     match layout.design() {
         Design::Crossed => {
             let (mut splits, mut blocks) = (Splits::new(&layout.cases), Blocks::default());
-            for_each_person(rows, sample, places, |meetings| {
+            for_each_person(rows, sample, places, &[], |meetings| {
                 splits.add(meetings);
                 order.into_iter().for_each(|order| blocks.add(meetings, order));
             });
@@ -162,7 +163,7 @@ fn guards(rows: &Rows, sample: &Sample, layout: &Layout, places: &Renumber) -> V
         }
         Design::BeforeAfter => {
             let mut pairs = PairOrder::default();
-            for_each_person(rows, sample, places, |meetings| pairs.add(meetings, order));
+            for_each_person(rows, sample, places, &[], |meetings| pairs.add(meetings, order));
             pairs.findings(&rows.table).collect()
         }
         Design::BetweenPeople | Design::Sparse | Design::Mixed => Vec::new(),

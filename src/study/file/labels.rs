@@ -20,6 +20,11 @@ pub(super) enum Role {
     Output,
 }
 
+impl Role {
+    pub(super) const ALL: [Self; 4] =
+        [Self::DecisionWithout, Self::DecisionWith, Self::Reference, Self::Output];
+}
+
 pub(super) struct Labels {
     /// By `Role`.
     columns: [Option<(Column, Vec<Cell>)>; 4],
@@ -36,7 +41,7 @@ struct Cell {
 /// One column, ready to be read row by row. A column that the file lacks has no rows.
 #[derive(Clone, Copy, Default)]
 pub(super) struct LabelColumn<'a> {
-    codes: &'a [u32],
+    pub codes: &'a [u32],
     cells: &'a [Cell],
 }
 
@@ -126,8 +131,7 @@ const UNUSED: (u32, u32) = (0, u32::MAX);
 
 impl<'a> Usage<'a> {
     pub(super) fn new(labels: &'a Labels) -> Self {
-        let roles = [Role::DecisionWithout, Role::DecisionWith, Role::Reference, Role::Output];
-        let columns = roles.map(|role| labels.column(role));
+        let columns = Role::ALL.map(|role| labels.column(role));
         let counts = columns.map(|column| vec![UNUSED; column.cells.len()]);
         Self { labels, columns, counts, used: Vec::new() }
     }

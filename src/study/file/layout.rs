@@ -3,7 +3,7 @@
 use super::labels::{Label, Role};
 use super::renumber::Renumber;
 use super::rows::Rows;
-use super::sample::{Decision, Sample};
+use super::sample::{Decision, Sample, prefetch};
 use crate::study::terms::Design;
 
 /// One person's rows on one case.
@@ -45,6 +45,7 @@ impl Layout {
         let (mut layout, codes) = (Self::default(), rows.case.codes());
         let outputs = rows.labels.column(Role::Output);
         for (_, decisions) in sample.people() {
+            prefetch(&[codes, outputs.codes], decisions);
             let (mut meetings, mut last) = (0, None);
             for decision in decisions {
                 let place = places.of(codes[decision.row()]);
@@ -82,15 +83,19 @@ impl Layout {
     }
 }
 
-/// Calls `visit` with each person's meetings. `places` is as [`Layout::of`] left it.
+/// Calls `visit` with each person's meetings. `places` is as [`Layout::of`] left it, and
+/// `columns` are those that `visit` will read.
 pub(super) fn for_each_person(
     rows: &Rows,
     sample: &Sample,
     places: &Renumber,
+    columns: &[&[u32]],
     mut visit: impl FnMut(&[Meeting]),
 ) {
     let (codes, mut meetings) = (rows.case.codes(), Vec::<Meeting>::new());
     for (_, decisions) in sample.people() {
+        prefetch(&[codes], decisions);
+        prefetch(columns, decisions);
         meetings.clear();
         for &decision in decisions {
             let case = places.seen(codes[decision.row()]);

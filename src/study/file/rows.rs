@@ -4,7 +4,7 @@ use aided_sim::Condition;
 
 use super::fields;
 use super::labels::Labels;
-use super::sample::{Decision, Sample};
+use super::sample::{Decision, Sample, prefetch};
 use crate::error::{Error, Result};
 use crate::note::Note;
 use crate::table::{BadRows, Binding, Column, Numbers, Settings, Table, quoted};
@@ -87,6 +87,7 @@ impl Rows {
         let mut start = 0;
         for &(person, end) in &self.all.people {
             let own = &mut self.all.decisions[std::mem::replace(&mut start, end)..end];
+            prefetch(&[cases], own);
             meetings.clear();
             for &decision in own.iter() {
                 let row = decision.row();

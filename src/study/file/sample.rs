@@ -92,3 +92,17 @@ impl Sample {
         sorted
     }
 }
+
+/// In a file whose rows are not grouped by person, every read misses the cache. Reading a
+/// person's cells in a bare loop first lets those misses overlap.
+#[inline]
+pub(super) fn prefetch(columns: &[&[u32]], decisions: &[Decision]) {
+    let [first, .., last] = decisions else { return };
+    if first.row().abs_diff(last.row()) > 16 * decisions.len() {
+        for codes in columns.iter().filter(|codes| !codes.is_empty()) {
+            std::hint::black_box(
+                decisions.iter().fold(0, |sum, decision| sum ^ codes[decision.row()]),
+            );
+        }
+    }
+}
