@@ -11,7 +11,7 @@ base:
   kinds: one_in_five
 blocks:
   - name: coverage
-    about: More cases a person make the naive interval narrower, and so more often wrong.
+    about: More cases make the naive interval narrower, and so more often wrong. Follow 40 people.
     replications: 50000
     sweep:
       people: [6, 10, 40]

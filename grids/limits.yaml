@@ -1,1 +1,28 @@
-intervals: [{metric: accuracy_difference}]
+name: limits
+about: >
+  Each term of the guarantee, broken on purpose and seen to fail. In the first three blocks the output
+  has no effect at all, and the pass rate is that of a wrong verdict.
+seed: 1
+replications: 4000
+base: {kinds: no_effect, cases: 30}
+sweep:
+  people: [20, 100, 300]
+intervals:
+  - {metric: accuracy_difference, method: betting, minimum: 0, expect: fails}
+  - {metric: accuracy_difference, method: gaffke, minimum: 0, expect: fails}
+blocks:
+  - name: split-by-difficulty
+    about: The easier cases show the output. `check` finds this as split_not_random.
+    base: {split: by_difficulty, difficulty: 1}
+  - name: split-by-person
+    about: People ask for the output where they would be wrong. No file shows this.
+    base: {split: by_person}
+    intervals:
+      - {metric: accuracy_difference, method: betting, maximum: -0.05, expect: fails}
+      - {metric: accuracy_difference, method: gaffke, maximum: -0.05, expect: fails}
+  - name: blocked-order
+    about: The aided cases come last, and people improve. `check` finds this as blocked_order.
+    base: {order: blocked, practice: 0.2}
+  - name: resampled-suite
+    about: The truth is over all cases, and not these. No number of people makes up for few cases.
+    base: {kinds: rubber_stamp, suite: resampled}

@@ -10,7 +10,7 @@ use crate::error::Result;
 /// Write one simulated study of a grid, as a file that `report` reads
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  aided simulate headline --cell HEADLINE_CELL --replication 13 | aided report -"
+    after_help = "Example:\n  aided simulate headline --cell 3f42dcdec80f --replication 13 | aided report -"
 )]
 pub(super) struct Args {
     /// A grid file, the name of a shipped grid, or stored results
