@@ -19,8 +19,8 @@ pub(crate) fn summary(page: &Page) -> String {
                 continue;
             }
             Block::Figures(_) | Block::Highlights(_) => continue,
-            Block::Paragraph(text) => plain(text),
-            Block::Bullets(items) => bullets(items.iter().map(|item| plain(item))),
+            Block::Paragraph(text) => prose(text),
+            Block::Bullets(items) => bullets(items.iter().map(|item| prose(item))),
             Block::Command(line) => code(line),
             Block::Check(check) => format!(
                 "- {} **{}** {}: {}. {}",
@@ -28,7 +28,7 @@ pub(crate) fn summary(page: &Page) -> String {
                 check.verdict.name(),
                 code(&check.id),
                 plain(&check.statement),
-                plain(&check.reason)
+                prose(&check.reason)
             ),
             Block::Table(listing) => table(listing),
         };
@@ -54,7 +54,7 @@ fn bullets(items: impl Iterator<Item = String>) -> String {
 
 fn table(listing: &Listing) -> String {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let row = |cells: &Vec<String>| line(cells.iter().map(|cell| plain(cell)).collect());
+    let row = |cells: &Vec<String>| line(cells.iter().map(|cell| plain(cell.trim())).collect());
     let rule = |column| if listing.is_numeric(column) { "--:" } else { "---" }.to_owned();
     let mut lines = vec![format!("#### {}\n", plain(&listing.title)), row(&listing.header)];
     lines.push(line((0..listing.header.len()).map(rule).collect()));
@@ -68,9 +68,18 @@ fn table(listing: &Listing) -> String {
     lines.join("\n")
 }
 
+/// Plain text, in which `a_name` stays code.
+fn prose(text: &str) -> String {
+    if text.matches('`').count() % 2 == 1 || text.contains("``") {
+        return plain(text);
+    }
+    let set = |(index, part): (usize, &str)| if index % 2 == 0 { plain(part) } else { code(part) };
+    text.split('`').enumerate().map(set).collect()
+}
+
 /// Text in which nothing is markup, a link or a formula.
 fn plain(text: &str) -> String {
-    let letters: Vec<_> = printable(text.trim()).chars().collect();
+    let letters: Vec<_> = printable(text).chars().collect();
     let in_word = |place: usize| letters.get(place).is_some_and(|c| c.is_alphanumeric());
     let mut out = String::new();
     for (place, &letter) in letters.iter().enumerate() {
@@ -100,7 +109,7 @@ mod tests {
     #[test]
     fn markup_is_disarmed_and_plain_words_are_left_alone() {
         assert_eq!(plain("over_reliance: -0.1 to +0.2"), "over_reliance: -0.1 to +0.2");
-        assert_eq!(plain("<b>_x_</b>|[a](b://c)\n"), r"\<b\>\_x\_\</b\>\|\[a\](b\://c)");
+        assert_eq!(plain("<b>_x_</b>|[a](b://c)\n"), r"\<b\>\_x\_\</b\>\|\[a\](b\://c)\\n");
         assert_eq!(code("a``b"), "``` a``b ```");
     }
 }

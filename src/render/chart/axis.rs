@@ -54,18 +54,24 @@ pub(crate) struct Axis {
     included: Vec<f64>,
     ticks: Vec<f64>,
     names: Vec<String>,
+    margin: f64,
 }
 
 impl Axis {
     /// An axis that reaches as far as its chart's data.
     pub(crate) fn new(label: impl Into<String>, unit: Unit) -> Self {
         let (included, ticks, names) = Default::default();
-        Self { label: label.into(), unit, logarithmic: false, included, ticks, names }
+        Self { label: label.into(), unit, logarithmic: false, included, ticks, names, margin: 0.5 }
     }
 
     /// An axis of names, such as weeks or policies, which stand at 0, 1, 2 and so on.
     pub(crate) fn named(label: impl Into<String>, names: Vec<String>) -> Self {
         Self { names, ..Self::new(label, Unit::Count) }
+    }
+
+    /// The room outside the first and last names, where the space between two names is 1.
+    pub(crate) fn margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
     }
 
     /// Makes it reach these values too.
@@ -93,9 +99,9 @@ impl Axis {
 
     /// Fits the axis to `values`, with about `wanted` ticks.
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>, wanted: f64) -> Scale {
-        let mut scale = Scale { low: -0.5, high: 0.5, ends: (0.0, 1.0), ..Scale::default() };
+        let mut scale = Scale { low: -self.margin, ends: (0.0, 1.0), ..Scale::default() };
         if !self.names.is_empty() {
-            scale.high = self.names.len() as f64 - 0.5;
+            scale.high = self.names.len() as f64 - 1.0 + self.margin;
             scale.ticks = (0..).map(f64::from).zip(self.names.iter().cloned()).collect();
             scale.named = true;
             return scale;

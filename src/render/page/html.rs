@@ -61,9 +61,9 @@ fn alignments(listing: &Listing) -> Vec<&'static str> {
     (0..listing.header.len()).map(class).collect()
 }
 
-/// Escaped text, in which `this` is set as code and a long name may break after an underscore.
+/// Escaped text, in which `this` is set as code.
 fn prose(text: &str) -> String {
-    let text = escaped(text).replace('_', "_<wbr>");
+    let text = escaped(text);
     if text.matches('`').count() % 2 == 1 {
         return text;
     }

@@ -24,12 +24,13 @@ pub(crate) fn page(report: &Report) -> Page {
     for rule in &report.rules {
         page.check(check(report, rule));
     }
+    page.heading("Notes").bullets(notes(report));
     kinds::add_charts(&mut page, report);
     if let Some(by) = &report.by {
         page.heading(format!("Groups by {by}"))
             .figures(outline.leading.iter().filter_map(|metric| groups(report, by, metric)));
     }
-    page.heading("Notes").bullets(notes(report)).heading("Every measure");
+    page.heading("Every measure");
     let cautions = outline.cautions;
     for table in outline.into_tables(report) {
         page.table(table);

@@ -43,6 +43,8 @@ pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
         page.figures([people(&pairs, facts.persons.len(), system), gains(&pairs)]);
     } else if !facts.persons.is_empty() {
         page.figure(two_groups(&facts.persons, system));
+    } else {
+        page.paragraph("A stored report holds no person's own figures. To see them, make the page from the decisions.");
     }
     page.heading("How people lean on the output").figures(reliance(report));
 }
@@ -51,7 +53,7 @@ fn people(pairs: &[Pair], everybody: usize, system: Option<f64>) -> Figure {
     let steps = if pairs.len() <= MOST_EXACT_LINES { 1000.0 } else { 25.0 };
     let sides = vec!["without".into(), "with".into()];
     let accuracy = Axis::new("accuracy", Unit::Percent);
-    let mut plot = Plot::new(Axis::named("the system's output", sides), accuracy);
+    let mut plot = Plot::new(Axis::named("the system's output", sides).margin(0.14), accuracy);
     let mut bundles: BTreeMap<_, Vec<&str>> = BTreeMap::new();
     for pair in pairs {
         let ends = [pair.without, pair.with].map(|share| (share * steps).round() as u32);
@@ -100,7 +102,10 @@ fn gains(pairs: &[Pair]) -> Figure {
     let (low, high) =
         pairs.iter().map(gain).fold((0.0, 0.0), |ends, g| (g.min(ends.0), g.max(ends.1)));
     let wanted = (2.0 * (pairs.len() as f64).sqrt()).clamp(8.0, 24.0);
-    let width = [0.01, 0.02, 0.05, 0.1].into_iter().find(|width| high - low <= wanted * width);
+    // Bins narrower than the steps that gains come in would leave gaps like a comb's.
+    let step = pairs.iter().map(|pair| gain(pair).abs()).filter(|g| *g > 0.0).fold(1.0, f64::min);
+    let fits = |width: &f64| high - low <= wanted * width && step <= width + 1e-9;
+    let width = [0.01, 0.02, 0.05, 0.1].into_iter().find(fits);
     let width = width.unwrap_or(0.2);
     let count = |outcome| pairs.iter().filter(|pair| pair.outcome() == outcome).count() as u64;
 
@@ -115,14 +120,14 @@ fn gains(pairs: &[Pair]) -> Figure {
         let sign = f64::from(outcome as i8);
         let bars = bins.into_iter().map(|(bin, n)| (sign * (f64::from(bin) + 0.5) * width, n));
         let series = Series::new(format!("{name}: {}", thousands(count(outcome))), tone, bars);
-        plot = if outcome.is_eq() { plot.dots(series) } else { plot.bars(series, width) };
+        plot = plot.bars(series, width * if outcome.is_eq() { 0.2 } else { 0.85 });
     }
     let caption = format!(
-        "{} of {} did worse with the output. With few cases each, some do so by chance.",
+        "{} of {} did worse with the output. Some do so by chance, the more so with few cases each.",
         thousands(count(Ordering::Less)),
         counted(pairs.len() as u64, "person", "people")
     );
-    Figure::new("gains", "The spread of gains", plot.upright("", 0.0)).caption(caption)
+    Figure::new("gains", "The spread of gains", plot).caption(caption)
 }
 
 /// Where nobody has both conditions, the two groups of people are set against each other.
