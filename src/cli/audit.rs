@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::exports::{self, VerdictFiles};
 use super::output::{print_json, print_text, print_with, remark};
 use super::running::Running;
 use super::{DONE, Status};
@@ -12,6 +13,7 @@ use crate::audit::{
 };
 use crate::error::Result;
 use crate::render::SCHEMA;
+use crate::render::page::audit::{Origin, page};
 use crate::render::terminal::Text;
 
 /// Simulate many studies, and measure how often each interval covers the truth
@@ -24,12 +26,13 @@ pub(super) struct Args {
     grid: String,
     /// List the shipped grids
     #[arg(long, conflicts_with_all = ["grid", "out", "cell"])]
+    #[arg(conflicts_with_all = exports::FLAGS)]
     list: bool,
     /// Write results.json and results.csv here, saving work on the way so that a stopped run resumes
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Run part I of N, from 1, for `aided merge` to join
-    #[arg(long, value_name = "I/N", requires = "out")]
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = exports::FLAGS)]
     shard: Option<Shard>,
     /// Studies in each cell, in place of the grid's own number
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
@@ -42,9 +45,12 @@ pub(super) struct Args {
     cell: Option<String>,
     /// Print the bounds of this one study of the cell, counted from 0
     #[arg(long, value_name = "N", requires = "cell", value_parser = clap::value_parser!(u64).range(..u64::MAX))]
+    #[arg(conflicts_with_all = exports::FLAGS)]
     replication: Option<u64>,
     #[command(flatten)]
     running: Running,
+    #[command(flatten)]
+    files: VerdictFiles,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
@@ -87,7 +93,13 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let results = Results::new(&schedule, &progress)?;
     args.out.iter().try_for_each(|folder| results.save(folder))?;
     store.iter().try_for_each(|store| store.finish(&progress))?;
-    show(&results, &results.grid_argument(args.seed.is_some()), args.running.json)
+    let grid = results.grid_argument(args.seed.is_some());
+    let mut command = format!("aided audit {grid}");
+    command.extend(args.replications.map(|count| format!(" --replications {count}")));
+    command.extend(args.cell.map(|id| format!(" --cell {id}")));
+    let origin = Origin { grid, command, allow_commands: args.running.allow_commands };
+    args.files.write(|| Ok(page(&results, &origin)))?;
+    show(&results, &origin.grid, args.running.json)
 }
 
 /// Prints results; `grid` is how a command names their grid.

@@ -4,12 +4,14 @@
 
 use std::path::PathBuf;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::render::page::Page;
 use crate::render::{junit, markdown};
 use crate::table::shell_word;
 
+/// The flags of [`VerdictFiles`], for a flag that excludes them to name.
+pub(super) const FLAGS: [&str; 4] = ["html", "svg", "junit", "markdown"];
 const HEADING: &str = "Files to write";
 
 #[derive(clap::Args)]
@@ -65,6 +67,10 @@ impl VerdictFiles {
             return Ok(());
         }
         let page = signed(build()?);
+        if self.junit.is_some() && page.verdict.is_none() {
+            let fix = "remove --junit, or give the results of `gate` or `audit`";
+            return Err(Error::new("there is no verdict to write as JUnit").fix(fix));
+        }
         if let Some(path) = &self.junit {
             files::write(path, junit::suite(&page))?;
         }

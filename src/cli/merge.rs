@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use super::Status;
+use super::exports::VerdictFiles;
 use crate::audit::{Progress, Results};
 use crate::error::Result;
+use crate::render::page::audit::{Origin, page};
 
 /// Join the shards of an audit into the results that one run would give
 #[derive(clap::Args)]
@@ -19,6 +21,8 @@ pub(super) struct Args {
     /// Print JSON in place of text
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    files: VerdictFiles,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
@@ -26,5 +30,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     schedule.grid.source = args.out.join("results.json").display().to_string();
     let results = Results::new(&schedule, &progress)?;
     results.save(&args.out)?;
-    super::audit::show(&results, &results.grid_argument(false), args.json)
+    let origin = Origin::stored(&results, false);
+    args.files.write(|| Ok(page(&results, &origin)))?;
+    super::audit::show(&results, &origin.grid, args.json)
 }

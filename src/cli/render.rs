@@ -1,11 +1,103 @@
 //! `aided render`.
 
-use super::Status;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::exports::VerdictFiles;
+use super::output::{print_json, print_text};
+use super::{DONE, Status};
+use crate::audit::{Results, Stored};
 use crate::error::{Error, Result};
+use crate::files::{parse_json, read_text};
+use crate::render::page::{self, Page};
+use crate::render::{SCHEMA, report_text};
+use crate::report::Report;
 
+/// Show stored results again, as text or as a page
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  aided render results/headline --html headline.html\n\n\
+    It decides nothing, so it exits 0 whatever the stored verdict.")]
+pub(super) struct Args {
+    /// An audit's results.json or its folder, or the JSON of `report`, `gate` or `plan`; - for standard input
+    results: PathBuf,
+    /// Let a page start an audit's outside method, to draw its intervals again
+    #[arg(long)]
+    allow_commands: bool,
+    /// Where outside methods run [default: the current folder]
+    #[arg(long, value_name = "DIR", requires = "allow_commands")]
+    commands_in: Option<PathBuf>,
+    /// Print JSON in place of text
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    files: VerdictFiles,
+}
 
-pub(super) fn run(_: Args) -> Result<Status> {
-    Err(Error::new("this command is not built yet"))
+/// What every JSON document of ours starts with.
+#[derive(Deserialize)]
+struct Label {
+    schema: u32,
+    kind: String,
+}
+
+const WANTED: &str = "the JSON of `audit`, `report`, `gate` or `plan`";
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    let (path, text) = read(&args.results)?;
+    let refuse = |cause: String, fix: &str| Error::new(cause).in_file(path.display()).fix(fix);
+    let Label { schema, kind } = parse_json(&text, &path, WANTED)?;
+    if schema > SCHEMA {
+        return Err(refuse("it is in the format of a later release".into(), "upgrade aided"));
+    }
+    let traced = |mut page: Page| {
+        let digest = Sha256::digest(&text);
+        let digest: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+        page.source("Stored results", path.display().to_string()).source("SHA-256", digest);
+        Ok(page)
+    };
+    match kind.as_str() {
+        "audit" => {
+            let mut results: Results = parse_json(&text, &path, "the results of an audit")?;
+            results.grid.source = path.display().to_string();
+            results.grid.folder = args.commands_in.unwrap_or_default();
+            let origin = page::audit::Origin::stored(&results, args.allow_commands);
+            args.files.write(|| traced(page::audit::page(&results, &origin)))?;
+            super::audit::show(&results, &origin.grid, args.json)?;
+        }
+        _ if serde_json::from_value::<crate::kind::Kind>(kind.as_str().into()).is_ok() => {
+            let report: Report = parse_json(&text, &path, "a report")?;
+            if report.metrics.is_empty() {
+                return Err(refuse(
+                    "it holds no measures".into(),
+                    "store the JSON of `report`, not of `check`",
+                ));
+            }
+            args.files.write(|| traced(page::report::page(&report)))?;
+            if args.json {
+                print_json(&report)
+            } else {
+                print_text(&report_text::report(&report))
+            }?;
+        }
+        _ => return Err(refuse(format!("`{kind}` cannot be rendered"), &format!("give {WANTED}"))),
+    }
+    Ok(DONE)
+}
+
+/// The file that `place` stands for, and its text.
+fn read(place: &Path) -> Result<(PathBuf, String)> {
+    if place == Path::new("-") {
+        let limited = std::io::Read::take(std::io::stdin(), 1 << 30);
+        let text =
+            std::io::read_to_string(limited).map_err(|cause| Error::from(cause).in_file("-"))?;
+        return Ok((place.into(), text));
+    }
+    match &Stored::find(place)[..] {
+        [path] => Ok((path.clone(), read_text(path)?)),
+        several => Err(Error::new("it holds the results of several audits")
+            .in_file(place.display())
+            .fix(format!("name one, such as {}", several[0].display()))),
+    }
 }

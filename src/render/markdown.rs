@@ -5,20 +5,21 @@ use crate::gate::Verdict;
 use crate::report::Listing;
 use crate::wording::{printable, thousands};
 
-/// Keeps a summary within what CI services display.
 const MOST_ROWS: usize = 50;
+/// Keeps a summary short enough for a comment on a pull request.
+const MOST_BYTES: usize = 50_000;
 
 pub(crate) fn summary(page: &Page) -> String {
     let mark = page.verdict.map_or(String::new(), |verdict| format!("{} ", mark(verdict)));
     let mut parts = vec![format!("## {mark}{}", plain(&page.headline)), plain(&page.subject)];
-    let mut heading = None;
+    let (mut heading, mut size) = (None, 0);
     for block in page.body() {
         let part = match block {
             Block::Heading(text) => {
                 heading = Some(format!("### {}", plain(text)));
                 continue;
             }
-            Block::Figures(_) | Block::Highlights(_) => continue,
+            Block::Figures(_) | Block::Fold { .. } | Block::Highlights(_) => continue,
             Block::Paragraph(text) => prose(text),
             Block::Bullets(items) => bullets(items.iter().map(|item| prose(item))),
             Block::Command(line) => code(line),
@@ -32,6 +33,11 @@ pub(crate) fn summary(page: &Page) -> String {
             ),
             Block::Table(listing) => table(listing),
         };
+        size += part.len();
+        if size > MOST_BYTES {
+            parts.push("The rest is left out for its length; `--html` has it all.".into());
+            break;
+        }
         parts.extend(heading.take().into_iter().chain([part]));
     }
     parts.push("---".into());

@@ -3,6 +3,9 @@
 use super::canvas::{Anchor, Canvas, Font};
 use crate::wording::thousands;
 
+/// The most room that a tick's label gets.
+pub(super) const WIDEST_TICK: f64 = 110.0;
+
 /// How the values of an axis are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unit {
@@ -165,14 +168,31 @@ impl Scale {
 
     /// Writes the ticks of a level axis, then its label, in the canvas's free space.
     pub fn letter_below(&self, canvas: &mut Canvas, label: &str) {
-        let font = Font::QUIET;
         let slot = (self.ends.1 - self.ends.0) / self.ticks.len() as f64;
-        // A few names are all shown, wrapped if need be. Of many, or of numbers, some are skipped.
-        let room = if self.named && self.ticks.len() <= 6 { slot - 6.0 } else { 110.0 };
-        let (mut taken, mut depth) = (f64::NEG_INFINITY, 1);
+        let names = || self.ticks.iter().map(|tick| &tick.1);
+        let fits = |name: &String| {
+            let lines = Font::QUIET.wrap(name, slot - 6.0);
+            lines.len() <= 3 && !lines.concat().contains('…')
+        };
+        // Numbers and dates are a sequence, so some may be skipped. Other names are all needed.
+        let dated = names().all(|name| name.starts_with(|first: char| first.is_ascii_digit()));
+        canvas.top += 7.0
+            + match self.named {
+                true if names().all(fits) => self.letter_level(canvas, slot - 6.0),
+                true if !dated && slot >= 15.0 => self.letter_upright(canvas),
+                _ => self.letter_level(canvas, WIDEST_TICK),
+            };
+        let scale = if self.logarithmic { " (log scale)" } else { "" };
+        let middle = (self.ends.0 + self.ends.1) / 2.0;
+        canvas.axis_label(Anchor::Middle, middle, &format!("{label}{scale}"));
+    }
+
+    /// Skips each tick that would touch the last. Returns the height used.
+    fn letter_level(&self, canvas: &mut Canvas, room: f64) -> f64 {
+        let (font, mut taken, mut depth) = (Font::QUIET, f64::NEG_INFINITY, 1);
         for (value, name) in &self.ticks {
             let (x, mut lines) = (self.place(*value), font.wrap(name, room));
-            lines.truncate(4);
+            lines.truncate(3);
             let half = font.widest(&lines) / 2.0;
             if x - half < (taken + 5.0).max(0.0) || x + half > canvas.width {
                 continue;
@@ -183,9 +203,15 @@ impl Scale {
             }
             (taken, depth) = (x + half, depth.max(lines.len()));
         }
-        canvas.top += 7.0 + depth as f64 * font.line_height();
-        let scale = if self.logarithmic { " (log scale)" } else { "" };
-        let middle = (self.ends.0 + self.ends.1) / 2.0;
-        canvas.axis_label(Anchor::Middle, middle, &format!("{label}{scale}"));
+        depth as f64 * font.line_height()
+    }
+
+    fn letter_upright(&self, canvas: &mut Canvas) -> f64 {
+        let depth = Font::QUIET.widest(self.ticks.iter().map(|tick| &tick.1)).min(WIDEST_TICK);
+        for (value, name) in &self.ticks {
+            let place = (self.place(*value), canvas.top + 4.0);
+            canvas.upright_text(place, Font::QUIET, &Font::QUIET.shorten(name, depth));
+        }
+        depth
     }
 }

@@ -1,6 +1,6 @@
 //! Anything on two axes: lines with bands, dots, bars, loose strokes and reference lines.
 
-use super::axis::Scale;
+use super::axis::{Scale, WIDEST_TICK};
 use super::canvas::{Anchor, Canvas, DASHED, Font, Swatch, marker, polyline, rectangle, segment};
 use super::{Axis, Chart, Tone};
 
@@ -241,7 +241,7 @@ impl Chart for Plot {
         let mut y = self.y.fit(ys.into_iter(), 6.0);
         let top = canvas.top + 14.0;
         y.ends = (top + (0.42 * canvas.width).clamp(200.0, 280.0), top);
-        let left = Font::QUIET.widest(y.ticks.iter().map(|tick| &tick.1)).min(110.0) + 8.0;
+        let left = Font::QUIET.widest(y.ticks.iter().map(|tick| &tick.1)).min(WIDEST_TICK) + 8.0;
         let mut x = self.x.fit(xs.into_iter(), (canvas.width / 60.0).min(10.0));
         x.across(left + 6.0, canvas.width - 2.0);
 
@@ -251,7 +251,7 @@ impl Chart for Plot {
             if last - place >= 16.0 {
                 let tone = if *value == 0.0 { Tone::Grey } else { Tone::Faint };
                 canvas.stroke(tone, &segment((left, place), (canvas.width, place)), "", "");
-                let label = Font::QUIET.shorten(label, 110.0);
+                let label = Font::QUIET.shorten(label, WIDEST_TICK);
                 canvas.text(Anchor::End, (left - 6.0, place), Font::QUIET, &label);
                 last = place;
             }

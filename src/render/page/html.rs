@@ -56,6 +56,17 @@ fn drawings(figure: &Figure, whole: bool) -> String {
         .collect()
 }
 
+/// Escaped text. A verdict or a finding is coloured.
+fn cell(text: &str) -> String {
+    let verdict = match text {
+        "PASS" | "upheld" => Verdict::Pass,
+        "FAIL" | "refuted" => Verdict::Fail,
+        "INSUFFICIENT_EVIDENCE" | "unresolved" => Verdict::InsufficientEvidence,
+        _ => return escaped(text),
+    };
+    format!("<strong class=\"{}\">{text}</strong>", verdict.class())
+}
+
 fn alignments(listing: &Listing) -> Vec<&'static str> {
     let class = |column| if listing.is_numeric(column) { " class=\"number\"" } else { "" };
     (0..listing.header.len()).map(class).collect()

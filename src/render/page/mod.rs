@@ -1,5 +1,6 @@
 //! A result laid out for reading. One page is written as HTML, SVG files, Markdown or JUnit.
 
+pub(crate) mod audit;
 mod html;
 mod kinds;
 pub(crate) mod report;
@@ -17,6 +18,8 @@ pub(crate) struct Page {
     pub headline: String,
     pub verdict: Option<Verdict>,
     pub blocks: Vec<Block>,
+    /// Checks that the page shows in a table, and not as cards.
+    pub tabled_checks: Vec<Check>,
     /// Where the page came from: names and values, at its foot.
     pub sources: Vec<(String, String)>,
 }
@@ -29,6 +32,13 @@ pub(crate) enum Block {
     Highlights(Vec<Highlight>),
     Check(Check),
     Figures(Vec<Figure>),
+    /// Figures under a title that opens and closes.
+    Fold {
+        title: String,
+        about: String,
+        figures: Vec<Figure>,
+        open: bool,
+    },
     Table(Listing),
 }
 
@@ -51,7 +61,8 @@ pub(crate) struct Check {
 impl Page {
     pub(crate) fn new(subject: impl Into<String>, headline: impl Into<String>) -> Self {
         let (subject, headline) = (subject.into(), headline.into());
-        Self { subject, headline, verdict: None, blocks: Vec::new(), sources: Vec::new() }
+        let (blocks, tabled_checks, sources) = Default::default();
+        Self { subject, headline, verdict: None, blocks, tabled_checks, sources }
     }
 
     /// A heading with nothing below it is left out, as is any empty block.
@@ -98,6 +109,10 @@ impl Page {
         figures.into_iter().fold(self, Self::figure)
     }
 
+    fn fold(&mut self, title: String, about: &str, figures: Vec<Figure>, open: bool) -> &mut Self {
+        self.push(true, Block::Fold { title, about: about.into(), figures, open })
+    }
+
     /// A long table starts folded.
     pub(crate) fn table(&mut self, listing: Listing) -> &mut Self {
         self.push(!listing.rows.is_empty(), Block::Table(listing))
@@ -121,16 +136,17 @@ impl Page {
     }
 
     pub(super) fn checks(&self) -> impl Iterator<Item = &Check> {
-        self.blocks.iter().filter_map(|block| match block {
+        let cards = self.blocks.iter().filter_map(|block| match block {
             Block::Check(check) => Some(check),
             _ => None,
-        })
+        });
+        cards.chain(&self.tabled_checks)
     }
 
     /// Each chart as a file's name and content. No two names are the same.
     pub(crate) fn svg_files(&self) -> indexmap::IndexMap<String, String> {
         let figures = self.blocks.iter().flat_map(|block| match block {
-            Block::Figures(figures) => figures,
+            Block::Figures(figures) | Block::Fold { figures, .. } => figures,
             Block::Check(check) => check.figure.as_slice(),
             _ => &[],
         });

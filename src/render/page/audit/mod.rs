@@ -1,0 +1,203 @@
+//! The page of an audit, for any world and any claim.
+
+mod curves;
+mod misses;
+mod redrawn;
+mod sweep;
+
+use self::sweep::{Sweep, worst};
+use super::{Check, Highlight, Page};
+use crate::audit::{Expect, Expectation, Finding, Results, Row};
+use crate::gate::Verdict;
+use crate::render::chart::Unit;
+use crate::report::Listing;
+use crate::wording::{counted, thousands};
+
+/// Beyond this many blocks, only the first and those with a surprise start unfolded.
+const MOST_OPEN_BLOCKS: usize = 3;
+const MOST_CARDS: usize = 12;
+const MOST_ROWS_A_BLOCK: usize = 5000;
+
+/// How an audit was run.
+pub(crate) struct Origin {
+    /// How a command names the grid.
+    pub grid: String,
+    /// The command that gives these results again.
+    pub command: String,
+    /// Whether an outside method may be started, to draw its intervals again.
+    pub allow_commands: bool,
+}
+
+impl Origin {
+    /// For results that are in the file which their grid's `source` names.
+    pub(crate) fn stored(results: &Results, allow_commands: bool) -> Self {
+        let grid = results.grid_argument(false);
+        Self { command: format!("aided verify {grid}"), grid, allow_commands }
+    }
+}
+
+pub(crate) fn page(results: &Results, origin: &Origin) -> Page {
+    let mut page = Page::new(format!("Audit: {}", results.grid.name), results.headline());
+    page.verdict = Some(results.verdict);
+    page.paragraph(results.grid.about.as_deref().unwrap_or_default().trim());
+    page.highlights(highlights(results));
+    let sweeps = Sweep::all(results);
+
+    page.heading("Expectations");
+    let checks = results.expectations.iter().map(|expectation| check(expectation, &sweeps));
+    let mut cards = 0;
+    for check in checks {
+        if check.verdict != Verdict::Pass && cards < MOST_CARDS {
+            cards += 1;
+            page.check(check);
+        } else {
+            page.tabled_checks.push(check);
+        }
+    }
+    if sweeps.len() > MOST_OPEN_BLOCKS {
+        page.figure(misses::overview(&sweeps));
+    }
+    page.table(expectations(results));
+
+    if sweeps.len() > MOST_OPEN_BLOCKS {
+        page.heading("Block by block");
+    }
+    for (place, sweep) in sweeps.iter().enumerate() {
+        let block = sweep.block;
+        let cells = sweep.rows.chunk_by(|a, b| a.cell_id == b.cell_id).count() as u64;
+        let (cells, each) = (counted(cells, "cell", "cells"), thousands(block.replications));
+        let title = format!("{}: {cells} of {each} simulations", block.name);
+        let about = block.about.as_deref().unwrap_or_default().trim();
+        let figures = [curves::claims(sweep), misses::maps(sweep), curves::costs(sweep)];
+        let figures = figures.into_iter().flatten();
+        if sweeps.len() <= MOST_OPEN_BLOCKS {
+            page.heading(title).paragraph(about).figures(figures);
+        } else {
+            let unmet = |it: &Expectation| it.block == block.name && it.verdict != Verdict::Pass;
+            let open = place == 0 || results.expectations.iter().any(unmet);
+            page.fold(title, about, figures.collect(), open);
+        }
+    }
+    redrawn::add(&mut page, results, &sweeps, origin);
+    page.heading("Every cell");
+    for sweep in &sweeps {
+        page.table(cells(sweep));
+    }
+    let mut entries = results.grid.blocks.iter().flat_map(|block| &block.intervals);
+    let consent = if entries.any(|it| it.command.is_some()) { " --allow-commands" } else { "" };
+    page.heading("Run it again").command(format!("{}{consent}", origin.command));
+    page.source("Seed", results.grid.seed.to_string());
+    page
+}
+
+fn highlights(results: &Results) -> [Highlight; 3] {
+    let all = counted(results.results.len() as u64, "claim", "claims");
+    [
+        (Finding::Upheld, "Upheld", "within the limit and its margin"),
+        (Finding::Unresolved, "Unresolved", "in need of more simulations"),
+        (Finding::Refuted, "Refuted", "over the limit, beyond chance"),
+    ]
+    .map(|(finding, label, meaning)| {
+        let count = results.results.iter().filter(|row| row.finding == finding).count();
+        let (label, value) = (label.into(), thousands(count as u64));
+        Highlight { label, value, remark: format!("of {all}: {meaning}") }
+    })
+}
+
+fn expected(expect: Expect) -> &'static str {
+    match expect {
+        Expect::Holds => "holds",
+        Expect::Fails => "fails",
+    }
+}
+
+fn check(expectation: &Expectation, sweeps: &[Sweep<'_>]) -> Check {
+    let Expectation { block, metric, method, upheld, unresolved, refuted, .. } = expectation;
+    let mut reason = format!("Cells: {upheld} upheld, {unresolved} unresolved, {refuted} refuted.");
+    if let Some(sweep) = sweeps.iter().find(|sweep| sweep.block.name == *block) {
+        let own = |row: &&Row| (&row.metric, &row.method) == (metric, method);
+        let rows = || sweep.rows.iter().copied().filter(own);
+        if let Some(row) = worst(rows()) {
+            reason += &format!(" The worst is {}: {}.", sweep.place(row), standing(row));
+        }
+        let needed = rows().filter_map(|row| row.replications_needed).max();
+        if let (Verdict::InsufficientEvidence, Some(needed)) = (expectation.verdict, needed) {
+            reason += &format!(" About `--replications {needed}` would settle it.");
+        }
+    }
+    Check {
+        id: format!("{block}: {metric} by {method}"),
+        statement: format!("expect: {}", expected(expectation.expect)),
+        verdict: expectation.verdict,
+        reason,
+        figure: None,
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.2}%", 100.0 * share)
+}
+
+/// How a row stands against its limit, as part of a sentence.
+fn standing(row: &Row) -> String {
+    let Some(claimed) = row.claimed() else { return "no simulation gave a result".into() };
+    let what = if row.coverage.is_some() { "one side misses" } else { "it measures" };
+    format!("{what} {} against a limit of {}", percent(claimed), Unit::Percent.write(row.limit))
+}
+
+fn expectations(results: &Results) -> Listing {
+    let row = |it: &Expectation| {
+        let words = [it.verdict.name(), &it.block, &it.metric, &it.method, expected(it.expect)];
+        let counts = [it.upheld, it.unresolved, it.refuted].map(thousands);
+        words.map(String::from).into_iter().chain(counts).collect()
+    };
+    let mut worst_first: Vec<_> = results.expectations.iter().collect();
+    worst_first.sort_by_key(|it| std::cmp::Reverse(it.verdict));
+    let header =
+        ["verdict", "block", "metric", "method", "expect", "upheld", "unresolved", "refuted"];
+    Listing {
+        title: "Each expectation, with its cells by finding".into(),
+        header: header.map(String::from).into(),
+        rows: worst_first.into_iter().map(row).collect(),
+    }
+}
+
+type Column = (&'static str, fn(&Row) -> Option<String>);
+
+const COLUMNS: [Column; 12] = [
+    ("method", |row| Some(row.method.clone())),
+    ("finding", |row| Some(row.finding.name().into())),
+    ("coverage", |row| row.coverage.map(percent)),
+    ("lower misses", |row| misses::side(row, row.lower_misses).map(percent)),
+    ("upper misses", |row| misses::side(row, row.upper_misses).map(percent)),
+    ("measured", |row| row.measured.map(percent)),
+    ("limit", |row| row.measured.map(|_| percent(row.limit))),
+    ("width", |row| row.mean_width.map(|width| format!("{width:.3}"))),
+    ("bias", |row| row.bias.map(|bias| format!("{bias:+.4}"))),
+    ("passes", |row| row.pass_rate.map(percent)),
+    ("undefined", |row| (row.undefined > 0).then(|| thousands(row.undefined))),
+    ("cell", |row| Some(row.cell_id.clone())),
+];
+
+/// A block's rows, without the columns that are empty in all of them.
+fn cells(sweep: &Sweep<'_>) -> Listing {
+    let (mut title, mut rows) = (sweep.block.name.clone(), sweep.rows.clone());
+    let mut columns = COLUMNS.to_vec();
+    columns.retain(|(_, get)| rows.iter().any(|row| get(row).is_some()));
+    match sweep::only(rows.iter().map(|row| &row.metric)) {
+        Some(metric) => title += &format!(": {metric}"),
+        None => columns.insert(0, ("metric", |row| Some(row.metric.clone()))),
+    }
+    if rows.len() > MOST_ROWS_A_BLOCK {
+        rows.sort_by(|a, b| sweep::compare(b, a));
+        rows.truncate(MOST_ROWS_A_BLOCK);
+        title += " (the worst rows; results.csv has them all)";
+    }
+    let line = |row: &&Row| {
+        let settings = sweep.parameters.iter().map(|parameter| parameter.label_of(row).to_owned());
+        settings.chain(columns.iter().map(|(_, get)| get(row).unwrap_or_default())).collect()
+    };
+    let names = sweep.parameters.iter().map(|parameter| parameter.name);
+    let header = names.chain(columns.iter().map(|column| column.0)).map(String::from).collect();
+    Listing { title, header, rows: rows.iter().map(line).collect() }
+}
