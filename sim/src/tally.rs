@@ -53,12 +53,13 @@ impl Tally {
     }
 
     /// Adds `count` encounters that went alike.
-    #[inline]
+    #[inline(always)]
     pub fn add_many(&mut self, Encounter { output, without, with }: Encounter, count: u32) {
-        for (condition, answer) in [(Condition::Without, without), (Condition::With, with)] {
-            if let Some(answer) = answer {
-                self.decisions[condition as usize][output as usize][answer as usize] += count;
-            }
+        if let Some(answer) = without {
+            self.decisions[Condition::Without as usize][output as usize][answer as usize] += count;
+        }
+        if let Some(answer) = with {
+            self.decisions[Condition::With as usize][output as usize][answer as usize] += count;
         }
         if let (Some(first), Some(second), Output::Right | Output::Wrong) = (without, with, output)
         {

@@ -16,6 +16,7 @@ mod betting;
 pub(crate) mod bootstrap;
 pub(crate) mod exact;
 mod gaffke;
+mod lanes;
 pub(crate) mod median;
 mod method;
 pub(crate) mod naive;

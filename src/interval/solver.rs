@@ -73,13 +73,29 @@ pub(crate) struct Group {
     pub count: f64,
 }
 
-/// Sorts `values` and lists them as rising groups.
-pub(crate) fn group(values: &mut [f64], groups: &mut Vec<Group>) {
-    values.sort_unstable_by(f64::total_cmp);
+/// Lists `values` as rising groups.
+pub(crate) fn group(values: &[f64], groups: &mut Vec<Group>) {
+    // Gains take few distinct values, so a small cache of where each was last seen leaves little to sort.
+    const CACHE_BITS: u32 = 10;
+    let mut last_seen = [0u32; 1 << CACHE_BITS];
     groups.clear();
-    groups.extend(
-        values.chunk_by(|a, b| a == b).map(|run| Group { value: run[0], count: run.len() as f64 }),
-    );
+    for &value in values {
+        let hash = (value.to_bits() ^ value.to_bits() >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let place = &mut last_seen[(hash >> (64 - CACHE_BITS)) as usize];
+        match groups.get_mut(*place as usize) {
+            Some(group) if group.value == value => group.count += 1.0,
+            _ => {
+                *place = groups.len() as u32;
+                groups.push(Group { value, count: 1.0 });
+            }
+        }
+    }
+    groups.sort_unstable_by(|a, b| a.value.total_cmp(&b.value));
+    groups.dedup_by(|later, first| {
+        let same = later.value == first.value;
+        first.count += if same { later.count } else { 0.0 };
+        same
+    });
 }
 
 /// One method at one level, with buffers that are reused from call to call.
@@ -88,7 +104,6 @@ pub(crate) struct MeanSolver {
     tail: f64,
     polynomial: betting::Polynomial,
     gaffke: gaffke::Solver,
-    sorted: Vec<f64>,
     groups: Vec<Group>,
 }
 
@@ -96,7 +111,7 @@ impl MeanSolver {
     /// Each bound errs with a chance of at most `tail`.
     pub(crate) fn new(method: MeanMethod, tail: f64) -> Self {
         let (polynomial, gaffke) = (betting::Polynomial::default(), gaffke::Solver::new(tail));
-        Self { method, tail, polynomial, gaffke, sorted: Vec::new(), groups: Vec::new() }
+        Self { method, tail, polynomial, gaffke, groups: Vec::new() }
     }
 
     /// The lower bound of `low` and the upper bound of `high`: two fills of the same missing data.
@@ -127,10 +142,8 @@ impl MeanSolver {
         for (index, bound) in bounds.iter_mut().enumerate() {
             let sample = samples.get(index);
             if self.method == MeanMethod::Gaffke || !in_lanes(sample) {
-                self.sorted.clear();
-                self.sorted.extend(sample);
                 let mut groups = std::mem::take(&mut self.groups);
-                group(&mut self.sorted, &mut groups);
+                group(sample, &mut groups);
                 *bound = self.lower_bound_of_groups(&groups)?;
                 self.groups = groups;
             }

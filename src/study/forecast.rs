@@ -81,7 +81,7 @@ fn project_mean(
     let grouped = |values: Vec<f64>, distance: fn(Scale, f64) -> f64| {
         let mut groups = Vec::new();
         group(
-            &mut values.into_iter().map(|value| distance(scale, value)).collect::<Vec<_>>(),
+            &values.into_iter().map(|value| distance(scale, value)).collect::<Vec<_>>(),
             &mut groups,
         );
         groups

@@ -1,5 +1,7 @@
 //! The general way to draw a study: person by person and case by case.
 
+use std::hint::select_unpredictable;
+
 use rand::seq::SliceRandom;
 use rand::{Rng as _, RngExt};
 
@@ -7,6 +9,9 @@ use super::parameters::{Design, MissingWhen, Order, Parameters, Split, Suite};
 use super::population::{HEAVY_SHARE, Population, Profile, light_load};
 use crate::draw::{Table, Tables, happens};
 use crate::{Answer, Encounter, Rng};
+
+/// Stands in the place of a task that a light worker does not get.
+const DROPPED: u32 = u32::MAX;
 
 /// An encounter, with who and what.
 #[derive(Clone, Copy)]
@@ -58,7 +63,8 @@ impl Cases {
         Self { profile_table: tables.weighted(0, &shares), tables }
     }
 
-    /// Visits each person's meetings in the order of time, and returns the gain of these people.
+    /// Visits each person's meetings, in the order of time if that matters, and returns the gain of
+    /// these people.
     pub fn draw(
         &self,
         (parameters, population): (&Parameters, &Population),
@@ -89,15 +95,15 @@ impl Cases {
         for number in 0..parameters.people {
             let person = self.recruit(&mut drawing);
             drawing.plan(number, person, suite, agenda);
-            let last = (agenda.len() - 1).max(1) as f64;
+            let each_step = parameters.practice / (agenda.len() - 1).max(1) as f64;
             let mut gain = 0.0;
-            for (step, &task) in agenda.iter().enumerate() {
+            for (step, &task) in (0u32..).zip(agenda.iter()) {
                 let case = suite[task.place as usize];
                 let encounter = drawing.decide(
                     person,
                     case,
                     task,
-                    parameters.practice * (step as f64 / last - 0.5),
+                    each_step * f64::from(step) - parameters.practice / 2.0,
                 );
                 gain += person.profile.cases[case as usize].gain(encounter.output);
                 visit(Meeting { person: number, case: task.place, encounter });
@@ -117,7 +123,7 @@ impl Cases {
 }
 
 impl Drawing<'_> {
-    /// Chooses a person's cases, which of them show the output, and their order.
+    /// Chooses a person's cases and which of them show the output.
     fn plan(&mut self, number: u32, person: Person<'_>, suite: &[u32], agenda: &mut Vec<Task>) {
         let parameters = self.parameters;
         agenda.clear();
@@ -126,17 +132,21 @@ impl Drawing<'_> {
             shown: number % 2 == 1,
             known_right: None,
         }));
-        agenda.shuffle(self.rng);
         if parameters.workload > 1.0 && !happens(HEAVY_SHARE, self.rng) {
-            agenda.truncate(light_load(parameters));
+            self.choose(agenda, light_load(parameters), |task, chosen| {
+                task.place = if chosen { task.place } else { DROPPED }
+            });
+            agenda.retain(|task| task.place != DROPPED);
         }
         if parameters.design != Design::Crossed {
             return;
         }
+        let shown = agenda.len() / 2;
         match parameters.split {
-            Split::Random => {}
+            Split::Random => self.choose(agenda, shown, |task, chosen| task.shown = chosen),
             Split::ByDifficulty => agenda.sort_by_key(|task| suite[task.place as usize]),
             Split::ByPerson => {
+                agenda.shuffle(self.rng);
                 for task in agenda.iter_mut() {
                     let alone = person.profile.cases[suite[task.place as usize] as usize].alone;
                     task.known_right = Some(happens(alone, self.rng));
@@ -144,32 +154,46 @@ impl Drawing<'_> {
                 agenda.sort_by_key(|task| task.known_right);
             }
         }
-        let shown = agenda.len() / 2;
-        agenda.iter_mut().enumerate().for_each(|(rank, task)| task.shown = rank < shown);
-        match parameters.order {
-            Order::Random => agenda.shuffle(self.rng),
-            Order::Blocked => agenda.reverse(),
+        if parameters.split != Split::Random {
+            agenda.iter_mut().enumerate().for_each(|(rank, task)| task.shown = rank < shown);
+        }
+        if parameters.order_matters() {
+            agenda.shuffle(self.rng);
+        }
+        if parameters.order == Order::Blocked {
+            agenda.sort_by_key(|task| task.shown);
         }
     }
 
-    #[inline]
+    /// Marks a uniformly random `wanted` of the tasks, at one word for each task.
+    #[inline(always)]
+    fn choose(&mut self, tasks: &mut [Task], wanted: usize, mark: impl Fn(&mut Task, bool)) {
+        let mut wanted = wanted as u64;
+        for (left, task) in (1..tasks.len() as u64 + 1).rev().zip(tasks) {
+            let chosen = (u64::from(self.rng.next_u32()) * left) >> 32 < wanted;
+            wanted -= u64::from(chosen);
+            mark(task, chosen);
+        }
+    }
+
+    #[inline(always)]
     fn decide(&mut self, person: Person<'_>, case: u32, task: Task, practice: f64) -> Encounter {
         let (chances, output) =
             (person.profile.cases[case as usize], self.population.outputs[case as usize]);
-        let answer =
-            |right| if right { Answer::Right } else { Answer::error_of_two_labels(output) };
+        let wrong = Answer::error_of_two_labels(output);
+        let answer = |right| select_unpredictable(right, Answer::Right, wrong);
         let (without, with) = if self.parameters.design.has_pairs() {
             let first = answer(happens(chances.alone, self.rng));
             let adopts = happens(chances.follow, self.rng);
             (Some(first), Some(if adopts { answer(output == crate::Output::Right) } else { first }))
-        } else if task.shown {
-            let right =
-                happens(chances.right_with(output) + (1.0 - chances.follow) * practice, self.rng);
-            (None, Some(answer(right)))
         } else {
-            let right =
-                task.known_right.unwrap_or_else(|| happens(chances.alone + practice, self.rng));
-            (Some(answer(right)), None)
+            let aided = chances.right_with(output) + (1.0 - chances.follow) * practice;
+            let drawn = happens(
+                select_unpredictable(task.shown, aided, chances.alone + practice),
+                self.rng,
+            );
+            let decided = Some(answer(task.known_right.filter(|_| !task.shown).unwrap_or(drawn)));
+            select_unpredictable(task.shown, (None, decided), (decided, None))
         };
         let mut record = |answer: Answer, aided: bool| {
             let chance = self.parameters.missing;

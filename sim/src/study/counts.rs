@@ -127,67 +127,64 @@ impl Counts {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fill(&self, sample: &mut Sample, mut add: impl FnMut(&mut Tally, Encounter, u32)) {
-        let draw = |table, word| self.tables.draw(table, word);
         let mut total_gain = 0.0;
         let (words, _) = sample.words.as_chunks::<WORDS_A_PERSON>();
         for (tally, &[pick, a, b, c, d]) in sample.tallies.iter_mut().zip(words) {
-            *tally = Tally::default();
-            let script = draw(self.script_table, pick) as usize;
+            let script = self.tables.draw(self.script_table, pick) as usize;
             total_gain += self.gains[script];
+            *tally = Tally::default();
+            let add = &mut |encounter, count| add(tally, encounter, count);
             match &self.scripts {
                 Scripts::Crossed(scripts) => {
-                    let mut decide = |output, [without, with]: [Batch; 2], words: [u32; 2]| {
-                        let (right, wrong) =
-                            (Some(Answer::Right), Some(Answer::error_of_two_labels(output)));
-                        let (alone, aided) =
-                            (draw(without.right, words[0]), draw(with.right, words[1]));
-                        add(tally, Encounter { output, without: right, with: None }, alone);
-                        add(
-                            tally,
-                            Encounter { output, without: wrong, with: None },
-                            without.size - alone,
-                        );
-                        add(tally, Encounter { output, without: None, with: right }, aided);
-                        add(
-                            tally,
-                            Encounter { output, without: None, with: wrong },
-                            with.size - aided,
-                        );
-                    };
-                    decide(Output::Right, scripts[script][0], [a, b]);
-                    decide(Output::Wrong, scripts[script][1], [c, d]);
+                    self.decide(Output::Right, &scripts[script][0], [a, b], add);
+                    self.decide(Output::Wrong, &scripts[script][1], [c, d], add);
                 }
                 Scripts::Paired(scripts) => {
-                    let mut decide =
-                        |output, Revision { first, adopted }: &Revision, words: [u32; 2]| {
-                            let (right, wrong) =
-                                (Some(Answer::Right), Some(Answer::error_of_two_labels(output)));
-                            let alone = draw(first.right, words[0]);
-                            let (like, unlike, differing) = match output {
-                                Output::Right => (right, wrong, first.size - alone),
-                                _ => (wrong, right, alone),
-                            };
-                            let switched = draw(adopted[differing as usize], words[1]);
-                            add(
-                                tally,
-                                Encounter { output, without: like, with: like },
-                                first.size - differing,
-                            );
-                            add(tally, Encounter { output, without: unlike, with: like }, switched);
-                            add(
-                                tally,
-                                Encounter { output, without: unlike, with: unlike },
-                                differing - switched,
-                            );
-                        };
-                    decide(Output::Right, &scripts[script][0], [a, b]);
-                    decide(Output::Wrong, &scripts[script][1], [c, d]);
+                    self.revise(Output::Right, &scripts[script][0], [a, b], add);
+                    self.revise(Output::Wrong, &scripts[script][1], [c, d], add);
                 }
             }
         }
         sample.gain_of_these_people = total_gain / self.people as f64;
+    }
+
+    #[inline(always)]
+    fn decide(
+        &self,
+        output: Output,
+        [without, with]: &[Batch; 2],
+        words: [u32; 2],
+        add: &mut impl FnMut(Encounter, u32),
+    ) {
+        let (right, wrong) = (Some(Answer::Right), Some(Answer::error_of_two_labels(output)));
+        let (alone, aided) =
+            (self.tables.draw(without.right, words[0]), self.tables.draw(with.right, words[1]));
+        add(Encounter { output, without: right, with: None }, alone);
+        add(Encounter { output, without: wrong, with: None }, without.size - alone);
+        add(Encounter { output, without: None, with: right }, aided);
+        add(Encounter { output, without: None, with: wrong }, with.size - aided);
+    }
+
+    #[inline(always)]
+    fn revise(
+        &self,
+        output: Output,
+        Revision { first, adopted }: &Revision,
+        words: [u32; 2],
+        add: &mut impl FnMut(Encounter, u32),
+    ) {
+        let (right, wrong) = (Some(Answer::Right), Some(Answer::error_of_two_labels(output)));
+        let alone = self.tables.draw(first.right, words[0]);
+        let (like, unlike, differing) = match output {
+            Output::Right => (right, wrong, first.size - alone),
+            _ => (wrong, right, alone),
+        };
+        let switched = self.tables.draw(adopted[differing as usize], words[1]);
+        add(Encounter { output, without: like, with: like }, first.size - differing);
+        add(Encounter { output, without: unlike, with: like }, switched);
+        add(Encounter { output, without: unlike, with: unlike }, differing - switched);
     }
 
     fn add_with_losses(&self, tally: &mut Tally, encounter: Encounter, count: u32, rng: &mut Rng) {

@@ -9,6 +9,7 @@ mod population;
 mod truth;
 
 use rand::RngExt;
+use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
 
 use self::cases::{Cases, Meeting, Scratch};
@@ -166,10 +167,10 @@ impl Sampler<'_> {
     pub fn rows(&self, replication: u64) -> Vec<Row> {
         let (mut sample, mut meetings) = (Sample::default(), Vec::new());
         self.draw_and_visit(replication, &mut sample, |meeting| meetings.push(meeting));
+        let (World { parameters, population }, mut rng) =
+            (self.world, self.layout.stream(replication));
         if let Way::Counts(_) = self.way {
-            let World { parameters, population } = self.world;
-            let (paired, mut rng) =
-                (parameters.design.has_pairs(), self.layout.stream(replication));
+            let paired = parameters.design.has_pairs();
             for (person, tally) in (0..).zip(&sample.tallies) {
                 meetings.extend(layout::meetings(
                     person,
@@ -179,6 +180,10 @@ impl Sampler<'_> {
                     &mut rng,
                 ));
             }
+        } else if !parameters.order_matters() {
+            meetings
+                .chunk_by_mut(|a, b| a.person == b.person)
+                .for_each(|own| own.shuffle(&mut rng));
         }
         self.draw_times(replication, &mut sample);
         let mut times = sample.seconds.map(Vec::into_iter);

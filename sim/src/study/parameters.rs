@@ -135,6 +135,11 @@ impl Parameters {
         Self { kinds: self.kinds.by_name_if_possible(), ..self.clone() }
     }
 
+    /// Otherwise the order of cases is drawn only when rows are asked for.
+    pub(super) fn order_matters(&self) -> bool {
+        self.practice > 0.0 || self.order != Order::Random
+    }
+
     pub(super) fn validate(&self) -> Result<(), Invalid> {
         let fewest_cases = if self.design == Design::Crossed { 2 } else { 1 };
         Invalid::unless_within("people", self.people, 2..=MOST_PEOPLE)?;

@@ -14,17 +14,23 @@
 
 mod polynomial;
 
+use multiversion::multiversion;
+
 pub(super) use self::polynomial::{LANES, MOST_IN_POLYNOMIAL, Polynomial};
+use super::lanes::{each, log, one_row_at_a_time};
 use super::{Group, OUTWARD, root};
 use crate::error::Result;
 
 const GAMBLERS: usize = 20;
+/// Whole SIMD registers; the spare lanes stake nothing.
+const SEATS: usize = GAMBLERS.next_multiple_of(8);
 
 /// Values that sum to less than this have the lower bound 0, since dividing by their mean would overflow.
 pub(super) const NEGLIGIBLE_SUM: f64 = 1e-200;
 
-fn fractions() -> impl Iterator<Item = f64> {
-    (1..=GAMBLERS).map(|j| j as f64 / (GAMBLERS + 1) as f64)
+#[inline(always)]
+fn fraction(seat: usize) -> f64 {
+    if seat < GAMBLERS { (seat + 1) as f64 / (GAMBLERS + 1) as f64 } else { 0.0 }
 }
 
 /// Near the root's log x, from the variance of the values as a share of their squared mean.
@@ -36,8 +42,6 @@ fn first_guess(count: f64, relative_variance: f64, log_target: f64) -> f64 {
 
 /// The form for many values: logs summed over groups. Counts need not be whole.
 pub(super) fn lower_bound_of_groups(groups: &[Group], tail: f64) -> Result<f64> {
-    /// A gambler this many nats behind the leader adds nothing to a double.
-    const OUT_OF_THE_RACE: f64 = 45.0;
     let count: f64 = groups.iter().map(|group| group.count).sum();
     let mean = groups.iter().map(|group| group.count * group.value).sum::<f64>() / count;
     let squares: f64 =
@@ -45,26 +49,32 @@ pub(super) fn lower_bound_of_groups(groups: &[Group], tail: f64) -> Result<f64> 
     let log_target = -libm::log(tail);
     let start = first_guess(count, squares / count - 1.0, log_target);
     let log_x = root::of_rising((0.0, 200.0), start, |log_x| {
-        let odds = libm::exp(log_x) / mean;
-        let (mut best, mut capital, mut growth) = (f64::NEG_INFINITY, 0.0, 0.0);
-        for fraction in fractions() {
-            let (mut log_own, mut slope) = (0.0, 0.0);
-            for Group { value, count } in groups {
-                let winnings = fraction * value * odds;
-                log_own += count * libm::log(1.0 - fraction + winnings);
-                slope += count * winnings / (1.0 - fraction + winnings);
-            }
-            // Log capital is concave in the fraction, so the bolder gamblers are further behind still.
-            if log_own < best - OUT_OF_THE_RACE {
-                break;
-            }
-            let leader = best.max(log_own);
-            let (others, own) = (libm::exp(best - leader), libm::exp(log_own - leader));
-            (best, capital, growth) =
-                (leader, capital * others + own, growth * others + own * slope);
+        let (logs, slopes) = log_capitals(groups, libm::exp(log_x) / mean);
+        let best = logs[..GAMBLERS].iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let (mut capital, mut growth) = (0.0, 0.0);
+        for (log_own, slope) in logs.into_iter().zip(slopes).take(GAMBLERS) {
+            let own = libm::exp(log_own - best);
+            (capital, growth) = (capital + own, growth + own * slope);
         }
         Ok((best + libm::log(capital / GAMBLERS as f64) - log_target, growth / capital))
     })?;
     // The bracket's end is no root: the capital stayed short of the target, and nothing is ruled out.
     Ok(if log_x > 199.0 { 0.0 } else { mean * libm::exp(-log_x) * (1.0 - OUTWARD) })
+}
+
+/// Each gambler's log capital when values are multiplied by `odds`, and its slope against log `odds`.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn log_capitals(groups: &[Group], odds: f64) -> ([f64; SEATS], [f64; SEATS]) {
+    let fractions: [f64; SEATS] = each(fraction);
+    let (mut logs, mut slopes) = ([0.0; SEATS], [0.0; SEATS]);
+    for &Group { value, count } in groups {
+        one_row_at_a_time();
+        for seat in 0..SEATS {
+            let winnings = fractions[seat] * (value * odds);
+            let factor = 1.0 - fractions[seat] + winnings;
+            logs[seat] += count * log(factor);
+            slopes[seat] += count * winnings / factor;
+        }
+    }
+    (logs, slopes)
 }

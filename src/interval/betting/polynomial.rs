@@ -6,12 +6,11 @@
 //! Each lane does the same arithmetic in the same order as it would alone, without fused operations or
 //! library calls, so a bound is the same on every processor and whatever shares its batch.
 
-use std::array::from_fn;
-
 use multiversion::multiversion;
 
-use super::{GAMBLERS, NEGLIGIBLE_SUM, first_guess, fractions};
+use super::{GAMBLERS, NEGLIGIBLE_SUM, first_guess, fraction};
 use crate::error::Result;
+use crate::interval::lanes::{each, log, one_row_at_a_time};
 use crate::interval::{OUTWARD, root};
 
 pub(in crate::interval) const LANES: usize = 16;
@@ -42,7 +41,7 @@ struct Buffers<const N: usize> {
 
 impl Polynomial {
     pub fn lower_bounds(&mut self, samples: [&[f64]; LANES], tail: f64) -> Result<[f64; LANES]> {
-        for size in samples.map(<[f64]>::len) {
+        for size in samples.iter().map(|sample| sample.len()) {
             if self.weights.len() <= size {
                 self.weights.resize(size + 1, Vec::new());
             }
@@ -60,7 +59,7 @@ fn weights(size: usize) -> Vec<f64> {
         std::iter::successors(Some(1.0), move |power| Some(power * base)).take(size + 1)
     };
     let mut weights = vec![0.0; size + 1];
-    for fraction in fractions() {
+    for fraction in (0..GAMBLERS).map(fraction) {
         let kept: Vec<f64> = powers(1.0 - fraction).collect();
         for ((weight, staked), kept) in
             weights.iter_mut().zip(powers(fraction)).zip(kept.iter().rev())
@@ -97,19 +96,25 @@ fn solve<const N: usize>(
             row.0[lane] = *value;
         }
     }
-    let size: [f64; N] = from_fn(|lane| samples[lane].len().max(1) as f64);
-    let sum = values.iter().fold([0.0; N], |sum, row| from_fn(|lane| sum[lane] + row.0[lane]));
+    let size: [f64; N] = each(|lane| samples[lane].len().max(1) as f64);
+    let mut sum = [0.0; N];
+    for row in values.iter() {
+        one_row_at_a_time();
+        sum = each(|lane| sum[lane] + row.0[lane]);
+    }
     let scale: [f64; N] =
-        from_fn(|lane| if sum[lane] < NEGLIGIBLE_SUM { 0.0 } else { size[lane] / sum[lane] });
+        each(|lane| if sum[lane] < NEGLIGIBLE_SUM { 0.0 } else { size[lane] / sum[lane] });
     let mut squares = [0.0; N];
     for row in values.iter_mut() {
-        row.0 = from_fn(|lane| row.0[lane] * scale[lane]);
-        squares = from_fn(|lane| squares[lane] + row.0[lane] * row.0[lane]);
+        one_row_at_a_time();
+        row.0 = each(|lane| row.0[lane] * scale[lane]);
+        squares = each(|lane| squares[lane] + row.0[lane] * row.0[lane]);
     }
     expand(values, terms);
     if samples.iter().all(|sample| sample.len() == longest) {
         for (term, weight) in terms.iter_mut().zip(&weights[longest]) {
-            term.0 = from_fn(|lane| term.0[lane] * weight);
+            one_row_at_a_time();
+            term.0 = each(|lane| term.0[lane] * weight);
         }
     } else {
         for (lane, sample) in samples.iter().enumerate() {
@@ -120,32 +125,34 @@ fn solve<const N: usize>(
         }
     }
 
-    let longest_step: [f64; N] = from_fn(|lane| (MOST_IN_POLYNOMIAL as f64 / size[lane]).min(4.0));
-    let log_target = -rough_log(tail);
-    let mut x: [f64; N] = from_fn(|lane| {
+    let longest_step: [f64; N] = each(|lane| (MOST_IN_POLYNOMIAL as f64 / size[lane]).min(4.0));
+    let log_target = -log(tail);
+    let mut x: [f64; N] = each(|lane| {
         rough_exp(
             first_guess(size[lane], squares[lane] / size[lane] - 1.0, log_target)
                 .min(longest_step[lane]),
         )
     });
-    let mut moving: [bool; N] = from_fn(|lane| scale[lane] > 0.0);
+    // 1 for a lane that is still moving, and 0 for one that is frozen.
+    let mut moving: [f64; N] = each(|lane| if scale[lane] > 0.0 { 1.0 } else { 0.0 });
     for _ in 0..root::MOST_STEPS {
-        if moving == [false; N] {
-            return Some(from_fn(|lane| {
+        if moving == [0.0; N] {
+            return Some(each(|lane| {
                 if scale[lane] > 0.0 { (1.0 - OUTWARD) / (scale[lane] * x[lane]) } else { 0.0 }
             }));
         }
         let (mut capital, mut slope) = ([0.0; N], [0.0; N]);
         for term in terms.iter().rev() {
-            slope = from_fn(|lane| slope[lane] * x[lane] + capital[lane]);
-            capital = from_fn(|lane| capital[lane] * x[lane] + term.0[lane]);
+            one_row_at_a_time();
+            slope = each(|lane| slope[lane] * x[lane] + capital[lane]);
+            capital = each(|lane| capital[lane] * x[lane] + term.0[lane]);
         }
-        let step: [f64; N] = from_fn(|lane| {
-            let step = -rough_log(capital[lane] * tail) * capital[lane] / (slope[lane] * x[lane]);
+        let step: [f64; N] = each(|lane| {
+            let step = -log(capital[lane] * tail) * capital[lane] / (slope[lane] * x[lane]);
             step.max(-longest_step[lane]).min(longest_step[lane])
         });
-        x = from_fn(|lane| x[lane] * if moving[lane] { rough_exp(step[lane]) } else { 1.0 });
-        moving = from_fn(|lane| moving[lane] & (step[lane].abs() > SETTLED));
+        x = each(|lane| x[lane] * rough_exp(moving[lane] * step[lane]));
+        moving = each(|lane| if step[lane].abs() > SETTLED { moving[lane] } else { 0.0 });
     }
     None
 }
@@ -160,26 +167,16 @@ fn expand<const N: usize>(values: &[Lanes<N>], terms: &mut Vec<Lanes<N>>) {
         let (first, second) = (pair[0].0, pair.get(1).map_or([0.0; N], |row| row.0));
         let (mut before, mut halfway_before) = ([0.0; N], [0.0; N]);
         for term in &mut terms[..2 * pass + 3] {
-            let halfway: [f64; N] = from_fn(|lane| term.0[lane] + first[lane] * before[lane]);
+            one_row_at_a_time();
+            let halfway: [f64; N] = each(|lane| term.0[lane] + first[lane] * before[lane]);
             before = term.0;
-            term.0 = from_fn(|lane| halfway[lane] + second[lane] * halfway_before[lane]);
+            term.0 = each(|lane| halfway[lane] + second[lane] * halfway_before[lane]);
             halfway_before = halfway;
         }
     }
 }
 
-/// Good to six digits, and exact in the limit at 1. It only steers: the root is where K·tail is 1.
-#[inline(always)]
-fn rough_log(number: f64) -> f64 {
-    let bits = number.to_bits() as i64;
-    let exponent = (bits - std::f64::consts::FRAC_1_SQRT_2.to_bits() as i64) >> 52;
-    let mantissa = f64::from_bits((bits - (exponent << 52)) as u64);
-    let z = (mantissa - 1.0) / (mantissa + 1.0);
-    f64::from(exponent as i32) * std::f64::consts::LN_2
-        + z * (2.0 + z * z * (2.0 / 3.0 + z * z * 0.4))
-}
-
-/// Exact in the limit at 0, and never beyond the true step.
+/// Exact in the limit at 0, and never beyond the true step. It only steers: the root is where K·tail is 1.
 #[inline(always)]
 fn rough_exp(power: f64) -> f64 {
     let quarter = power / 4.0;
@@ -189,6 +186,8 @@ fn rough_exp(power: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use rand::RngExt;
 
     use super::*;

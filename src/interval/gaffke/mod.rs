@@ -86,13 +86,13 @@ mod tests {
         let mut rng = aided_sim::Seed::new(2).stream(0);
         for round in 0..300 {
             let (power, centre) = ([1, 8, 40][round % 3], [0.0, 0.5, 0.999][round / 3 % 3]);
-            let mut values: Vec<f64> = (0..rng.random_range(65..200))
+            let values: Vec<f64> = (0..rng.random_range(65..200))
                 .map(|_| {
                     centre + (1.0 - centre) * (rng.random::<f64>().powi(power) * 50.0).ceil() / 50.0
                 })
                 .collect();
             let mut groups = Vec::new();
-            crate::interval::group(&mut values, &mut groups);
+            crate::interval::group(&values, &mut groups);
             let tail = [0.25, 0.025, 1e-9][round / 9 % 3];
             let bound = Solver::new(tail).lower_bound(&groups).unwrap();
             groups.insert(0, Group { value: 0.0, count: 1.0 });

@@ -4,13 +4,13 @@
 //! is Π (1 + λ(x − t))⁻¹. It is integrated by the trapezoid rule along the vertical line through its
 //! saddle point, where the integrand is one smooth hump and the rule converges geometrically.
 
-use std::array::from_fn;
 use std::f64::consts::PI;
 
 use multiversion::multiversion;
 
 use super::Distribution;
 use crate::error::Result;
+use crate::interval::lanes::each;
 use crate::interval::{Group, root};
 
 const NODES_AT_ONCE: usize = 8;
@@ -65,10 +65,10 @@ impl Nodes {
     #[inline(always)]
     fn times(&self, other: &Self) -> Self {
         Self {
-            real: from_fn(|at| {
+            real: each(|at| {
                 self.real[at] * other.real[at] - self.imaginary[at] * other.imaginary[at]
             }),
-            imaginary: from_fn(|at| {
+            imaginary: each(|at| {
                 self.real[at] * other.imaginary[at] + self.imaginary[at] * other.real[at]
             }),
         }
@@ -80,12 +80,12 @@ impl Nodes {
 fn integrate(knots: &[Group], t: f64, rate: f64, spacing: f64) -> Option<(f64, f64)> {
     let (mut below, mut at_zero) = (0.5, 0.5);
     for first in (1..MOST_NODES).step_by(NODES_AT_ONCE) {
-        let heights: [f64; NODES_AT_ONCE] = from_fn(|at| (first + at) as f64 * spacing);
+        let heights: [f64; NODES_AT_ONCE] = each(|at| (first + at) as f64 * spacing);
         let mut product = Nodes { real: [1.0; NODES_AT_ONCE], imaginary: [0.0; NODES_AT_ONCE] };
         for knot in knots {
             let tilted = tilt(knot, t, rate);
             let mut factor =
-                Nodes { real: [1.0; NODES_AT_ONCE], imaginary: from_fn(|at| heights[at] * tilted) };
+                Nodes { real: [1.0; NODES_AT_ONCE], imaginary: each(|at| heights[at] * tilted) };
             let mut power = knot.count as u64;
             while power > 0 {
                 if power % 2 == 1 {

@@ -1,0 +1,52 @@
+//! Arrays that the compiler turns into SIMD registers.
+
+/// As `array::from_fn`, which is not always inlined, and so would run outside the chosen instruction set.
+#[inline(always)]
+pub(super) fn each<const N: usize>(value: impl Fn(usize) -> f64) -> [f64; N] {
+    let mut lanes = [0.0; N];
+    let mut lane = 0;
+    while lane < N {
+        lanes[lane] = value(lane);
+        lane += 1;
+    }
+    lanes
+}
+
+/// Put in a loop over rows of lanes. Without it the compiler vectorises along the loop, with gathers,
+/// which takes four times as long.
+#[inline(always)]
+pub(super) fn one_row_at_a_time() {
+    std::hint::black_box(());
+}
+
+/// The logarithm of a positive normal number, to a few units in the last place. Unlike a library's,
+/// it has no branch or table, so lanes can share it.
+#[inline(always)]
+pub(super) fn log(number: f64) -> f64 {
+    let bits = number.to_bits() as i64;
+    let exponent = (bits - std::f64::consts::FRAC_1_SQRT_2.to_bits() as i64) >> 52;
+    let mantissa = f64::from_bits((bits - (exponent << 52)) as u64);
+    // log m = 2·atanh z, and |z| < 0.172, so ten terms of the series reach the last digit.
+    let z = (mantissa - 1.0) / (mantissa + 1.0);
+    let (square, fourth) = (z * z, (z * z) * (z * z));
+    let pair = |odd: f64| 2.0 / odd + square * (2.0 / (odd + 2.0));
+    let series = pair(1.0)
+        + fourth * (pair(5.0) + fourth * (pair(9.0) + fourth * (pair(13.0) + fourth * pair(17.0))));
+    f64::from(exponent as i32) * std::f64::consts::LN_2 + z * series
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_logarithm_matches_the_library() {
+        for step in -30_000..30_000 {
+            for number in [1.0 + f64::from(step) / 32_768.0, 1.0223f64.powi(step)] {
+                let expected = libm::log(number);
+                assert!(
+                    (super::log(number) - expected).abs() <= 6e-16 * expected.abs(),
+                    "{number}"
+                );
+            }
+        }
+    }
+}
