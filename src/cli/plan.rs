@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::exports::PageFiles;
 use super::output::{on_threads, print_json, print_text};
 use super::{DONE, Status};
 use crate::error::Result;
 use crate::interval::{Confidence, Method};
 use crate::plan::{Assumption, Goal, Guess, Plans, text};
+use crate::render::page;
 use crate::study::{Pilot, StudyFile};
 use crate::table::{Settings, Table};
 
@@ -64,6 +66,8 @@ pub(super) struct Args {
     json: bool,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    files: PageFiles,
 }
 
 fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -85,6 +89,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let methods = if args.method.is_some() { args.method.as_slice() } else { Method::FOR_MEANS };
     let plans =
         on_threads(args.threads, || Plans::new(assumption(&args)?, goal, methods, &args.cases))?;
+    args.files.write(|| Ok(page::plan::page(&plans)))?;
     if args.json { print_json(&plans) } else { print_text(&text::plans(&plans)) }?;
     Ok(DONE)
 }

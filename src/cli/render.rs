@@ -11,6 +11,7 @@ use super::{DONE, Status};
 use crate::audit::{Results, Stored};
 use crate::error::{Error, Result};
 use crate::files::{parse_json, read_text};
+use crate::plan::{self, Plans};
 use crate::render::page::{self, Page};
 use crate::render::{SCHEMA, report_text};
 use crate::report::Report;
@@ -65,6 +66,11 @@ pub(super) fn run(args: Args) -> Result<Status> {
             let origin = page::audit::Origin::stored(&results, args.allow_commands);
             args.files.write(|| traced(page::audit::page(&results, &origin)))?;
             super::audit::show(&results, &origin.grid, args.json)?;
+        }
+        "plan" => {
+            let plans: Plans = parse_json(&text, &path, "a plan")?;
+            args.files.write(|| traced(page::plan::page(&plans)))?;
+            if args.json { print_json(&plans) } else { print_text(&plan::text::plans(&plans)) }?;
         }
         _ if serde_json::from_value::<crate::kind::Kind>(kind.as_str().into()).is_ok() => {
             let report: Report = parse_json(&text, &path, "a report")?;

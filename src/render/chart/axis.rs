@@ -37,8 +37,13 @@ impl Unit {
         } else if size >= 1000.0 {
             thousands(size.round() as u64)
         } else {
-            let decimals = (digits - 1 - libm::log10(size).floor() as i32).max(1) as usize;
-            format!("{size:.decimals$}").trim_end_matches('0').trim_end_matches('.').into()
+            let decimals = (digits - 1 - libm::log10(size).floor() as i32).max(0) as usize;
+            let full = format!("{size:.decimals$}");
+            if decimals == 0 {
+                full
+            } else {
+                full.trim_end_matches('0').trim_end_matches('.').into()
+            }
         };
         let sign = match self {
             _ if value < 0.0 => "−",
@@ -83,14 +88,18 @@ impl Axis {
         self
     }
 
-    /// Ticks at these values, on a logarithmic scale if they span a factor of ten or more.
+    /// Ticks at these values, on a logarithmic scale if they span a factor of five or more.
     pub(crate) fn at(self, values: impl IntoIterator<Item = f64>) -> Self {
         let mut ticks: Vec<_> = values.into_iter().filter(|value| value.is_finite()).collect();
         ticks.sort_by(f64::total_cmp);
         ticks.dedup();
-        let logarithmic =
-            matches!(ticks[..], [low, _, .., high] if low > 0.0 && high >= 10.0 * low);
+        let logarithmic = matches!(ticks[..], [low, _, .., high] if low > 0.0 && high >= 5.0 * low);
         Self { ticks, logarithmic, ..self }
+    }
+
+    /// A value to print beside its point.
+    pub(super) fn brief(&self, value: f64) -> String {
+        self.unit.write_to(value, 2)
     }
 
     pub(super) fn write(&self, value: f64) -> String {

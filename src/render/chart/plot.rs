@@ -34,6 +34,7 @@ pub(crate) struct Series {
     tone: Tone,
     points: Vec<Point>,
     dashed: bool,
+    labelled: bool,
 }
 
 impl Series {
@@ -45,11 +46,22 @@ impl Series {
     ) -> Self {
         let finite = |point: &Point| point.x.is_finite() && point.y.is_finite();
         let points = points.into_iter().map(Into::into).filter(finite).collect();
-        Self { name: name.into(), tone, points, dashed: false }
+        Self { name: name.into(), tone, points, dashed: false, labelled: false }
     }
 
     pub(crate) fn dashed(self, dashed: bool) -> Self {
         Self { dashed, ..self }
+    }
+
+    /// Prints each point's value beside it, where there is room.
+    pub(crate) fn labelled(self, labelled: bool) -> Self {
+        Self { labelled, ..self }
+    }
+
+    /// Whether this would hide `other`, drawn before it.
+    pub(crate) fn hides(&self, other: &Self, within: f64) -> bool {
+        let near = |(a, b): (&Point, &Point)| a.x == b.x && (a.y - b.y).abs() <= within;
+        self.points.len() == other.points.len() && self.points.iter().zip(&other.points).all(near)
     }
 
     fn marked(&self) -> bool {
@@ -57,7 +69,7 @@ impl Series {
     }
 }
 
-/// A straight line that stands alone, such as one person or one interval.
+/// A straight line that stands alone, such as one person or one interval. With no length, a disc.
 pub(crate) struct Stroke {
     pub from: (f64, f64),
     pub to: (f64, f64),
@@ -156,6 +168,31 @@ impl Plot {
         format!("{} at {x}: {y}{band}", series.name).trim_start().into()
     }
 
+    fn label_points(&self, canvas: &mut Canvas, x: &Scale, y: &Scale) {
+        let mut taken: Vec<(f64, f64, f64)> = Vec::new();
+        for (_, series) in self.layers.iter().filter(|(_, series)| series.labelled) {
+            let font = Font { tone: series.tone, bold: true, ..Font::PLAIN };
+            // The labels keep to the side that the line is leaving.
+            let falls = series.points.first().map(|p| p.y) >= series.points.last().map(|p| p.y);
+            for point in &series.points {
+                let text = self.y.brief(point.y);
+                let half = font.width(&text) / 2.0;
+                let middle = x.place(point.x) + if falls { half } else { -half };
+                let middle = middle.max(x.ends.0 + half).min(canvas.width - half);
+                let last = middle < x.place(point.x) && falls;
+                let height = y.place(point.y)
+                    + if last && y.place(point.y) + 22.0 < y.ends.0 { 14.0 } else { -12.0 };
+                let clear = |&(a, b, c): &(f64, f64, f64)| {
+                    (a - middle).abs() > half + c + 2.0 || (b - height).abs() > 14.0
+                };
+                if height > y.ends.1 - 8.0 && taken.iter().all(clear) {
+                    canvas.text(Anchor::Middle, (middle, height), font, &text);
+                    taken.push((middle, height, half));
+                }
+            }
+        }
+    }
+
     fn draw_layer(&self, canvas: &mut Canvas, mark: &Mark, series: &Series, x: &Scale, y: &Scale) {
         let Series { tone, ref points, .. } = *series;
         let at = |(a, b): (f64, f64)| (x.place(a), y.place(b));
@@ -177,7 +214,16 @@ impl Plot {
                 canvas.fill(tone, &polyline(edge(0).chain(edge(1).rev())), 0.16, "");
                 let solid = r#"stroke-width="2" stroke-linejoin="round""#;
                 let course = polyline(points.iter().map(|point| at((point.x, point.y))));
-                canvas.stroke(tone, &course, if series.dashed { DASHED } else { solid }, "");
+                canvas.stroke(
+                    tone,
+                    &course,
+                    if series.dashed {
+                        r#"stroke-width="2" stroke-dasharray="6 5""#
+                    } else {
+                        solid
+                    },
+                    "",
+                );
                 if series.marked() {
                     markers(canvas, 3.0, 1.0);
                 }
@@ -230,6 +276,7 @@ impl Chart for Plot {
                 Mark::Line => Swatch::Line { dashed: series.dashed, marked: series.marked() },
                 Mark::Dots => Swatch::Marker,
                 Mark::Bars(_) => Swatch::Patch(BAR_OPACITY),
+                Mark::Strokes(all) if all.iter().all(|it| it.from == it.to) => Swatch::Patch(0.7),
                 Mark::Strokes(_) => Swatch::Line { dashed: false, marked: false },
                 Mark::Level(_) | Mark::Upright(_) => Swatch::Line { dashed: true, marked: false },
             };
@@ -259,6 +306,7 @@ impl Chart for Plot {
         for (mark, series) in &self.layers {
             self.draw_layer(canvas, mark, series, &x, &y);
         }
+        self.label_points(canvas, &x, &y);
         canvas.top = y.ends.0 + 4.0;
         x.letter_below(canvas, &self.x.label);
     }

@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 mod html;
 mod kinds;
+pub(crate) mod plan;
 pub(crate) mod report;
 mod study;
 

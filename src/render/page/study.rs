@@ -10,8 +10,8 @@ use crate::report::Report;
 use crate::study::{Facts, Person, entry};
 use crate::wording::{counted, thousands};
 
-/// Above this many people, lines are merged on a coarser lattice, so that they stay apart.
-const MOST_EXACT_LINES: usize = 150;
+/// With more people than this, lines would hide each other, so discs count them instead.
+const MOST_LINES: usize = 100;
 const OUTCOMES: [(Ordering, &str, Tone); 3] = [
     (Ordering::Greater, "better", Tone::Blue),
     (Ordering::Equal, "the same", Tone::Grey),
@@ -50,51 +50,87 @@ pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
 }
 
 fn people(pairs: &[Pair], everybody: usize, system: Option<f64>) -> Figure {
-    let steps = if pairs.len() <= MOST_EXACT_LINES { 1000.0 } else { 25.0 };
-    let sides = vec!["without".into(), "with".into()];
-    let accuracy = Axis::new("accuracy", Unit::Percent);
-    let mut plot = Plot::new(Axis::named("the system's output", sides).margin(0.14), accuracy);
-    let mut bundles: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-    for pair in pairs {
-        let ends = [pair.without, pair.with].map(|share| (share * steps).round() as u32);
-        bundles.entry((pair.outcome(), ends)).or_default().push(pair.name);
-    }
-    let thickest = bundles.values().map(Vec::len).max().unwrap_or(1) as f64;
-    let faintest = (5.0 / (bundles.len() as f64).sqrt()).clamp(0.1, 0.85);
-    for (outcome, name, tone) in OUTCOMES {
-        let alike = bundles.iter().filter(|(key, _)| key.0 == outcome);
-        let strokes = alike.map(|((_, ends), names)| {
-            let [without, with] = ends.map(|step| f64::from(step) / steps);
-            let weight = (names.len() - 1) as f64 / thickest.max(4.0);
-            let who = match names.len() {
-                ..=3 => names.join(", "),
-                many => counted(many as u64, "person", "people"),
-            };
-            Stroke {
-                from: (0.0, without),
-                to: (1.0, with),
-                width: 1.5 + 3.0 * weight,
-                opacity: faintest + (0.85 - faintest) * weight,
-                tip: format!("{who}: {:.0}% to {:.0}%", 100.0 * without, 100.0 * with),
-            }
-        });
-        plot = plot.strokes(name, tone, strokes.collect());
-    }
-    let mean = |side: fn(&Pair) -> f64| pairs.iter().map(side).sum::<f64>() / pairs.len() as f64;
-    let means = [(0.0, mean(|pair| pair.without)), (1.0, mean(|pair| pair.with))];
-    plot = plot.line(Series::new("mean", Tone::Ink, means));
+    let (mut plot, caption) = match pairs.len() {
+        ..=MOST_LINES => {
+            (slopes(pairs), "One line for each person, on the decisions that they made.")
+        }
+        _ => (
+            discs(pairs),
+            "Each disc's area counts the people near it. Those above the diagonal gain.",
+        ),
+    };
     if let Some(system) = system {
         plot = plot.level("the system alone", system);
     }
-    let mut caption = String::from(match pairs.len() {
-        ..=MOST_EXACT_LINES => "One line for each person, on the decisions that they made.",
-        _ => "People are bundled to the nearest 4 points; a heavier line holds more of them.",
-    });
+    let mut caption = String::from(caption);
     if let left_out @ 1.. = everybody - pairs.len() {
         let people = counted(left_out as u64, "person", "people");
         caption += &format!(" Not shown: {people} without decisions in both conditions.");
     }
     Figure::new("people", "Each person, without and with the output", plot).caption(caption)
+}
+
+/// Adds a stroke for each set of people whose accuracies round alike, on a lattice of `steps`.
+/// `shape` gets the two accuracies, the set's size and the largest size, and gives ends and width.
+fn bundled(
+    mut plot: Plot,
+    pairs: &[Pair],
+    steps: f64,
+    shape: impl Fn((f64, f64), f64, f64) -> ([(f64, f64); 2], f64),
+) -> Plot {
+    let mut bundles: BTreeMap<_, Vec<&Pair>> = BTreeMap::new();
+    for pair in pairs {
+        let ends = [pair.without, pair.with].map(|share| (share * steps).round() as u32);
+        bundles.entry((pair.outcome(), ends)).or_default().push(pair);
+    }
+    let largest = bundles.values().map(Vec::len).max().unwrap_or(1) as f64;
+    for (outcome, name, tone) in OUTCOMES {
+        let alike = bundles.values().filter(|bundle| bundle[0].outcome() == outcome);
+        let strokes = alike.map(|bundle| {
+            let (without, with) = means(bundle.iter().copied());
+            let ([from, to], width) = shape((without, with), bundle.len() as f64, largest);
+            let who = match bundle.len() {
+                ..=3 => bundle.iter().map(|pair| pair.name).collect::<Vec<_>>().join(", "),
+                many => counted(many as u64, "person", "people"),
+            };
+            let tip = format!("{who}: {:.0}% to {:.0}%", 100.0 * without, 100.0 * with);
+            Stroke { from, to, width, opacity: 0.7, tip }
+        });
+        plot = plot.strokes(name, tone, strokes.collect());
+    }
+    plot
+}
+
+/// Mean accuracy without the output, and with it.
+fn means<'a>(pairs: impl ExactSizeIterator<Item = &'a Pair<'a>>) -> (f64, f64) {
+    let count = pairs.len() as f64;
+    let sums = pairs.fold((0.0, 0.0), |sums, pair| (sums.0 + pair.without, sums.1 + pair.with));
+    (sums.0 / count, sums.1 / count)
+}
+
+fn slopes(pairs: &[Pair]) -> Plot {
+    let sides = Axis::named("the system's output", vec!["without".into(), "with".into()]);
+    let plot = Plot::new(sides.margin(0.14), Axis::new("accuracy", Unit::Percent));
+    let ends = |(without, with)| [(0.0, without), (1.0, with)];
+    bundled(plot, pairs, 1000.0, |shares, size, _| (ends(shares), 1.5 * size.sqrt()))
+        .line(Series::new("mean", Tone::Ink, ends(means(pairs.iter()))))
+}
+
+fn discs(pairs: &[Pair]) -> Plot {
+    let shares = || pairs.iter().flat_map(|pair| [pair.without, pair.with]);
+    let (low, high) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
+    let axis = |side| Axis::new(format!("accuracy {side} the output"), Unit::Percent);
+    let diagonal = Stroke {
+        from: (low, low),
+        to: (high, high),
+        width: 1.0,
+        opacity: 0.6,
+        tip: "no change".into(),
+    };
+    let plot = Plot::new(axis("without"), axis("with")).strokes("", Tone::Grey, vec![diagonal]);
+    bundled(plot, pairs, 24.0, |place, size, largest| {
+        ([place; 2], (15.0 * (size / largest).sqrt()).max(1.5))
+    })
 }
 
 fn gains(pairs: &[Pair]) -> Figure {

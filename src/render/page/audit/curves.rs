@@ -1,18 +1,22 @@
 //! A block's figures against each parameter that it sweeps.
 
 use super::sweep::{Parameter, Sweep, grouped, only, worst};
-use crate::audit::Row;
+use crate::audit::{Finding, Row};
 use crate::render::chart::{Axis, Figure, Plot, Point, Series, Tone, Unit};
 use crate::wording::thousands;
 
 /// More intervals than this are merged, method by method.
 const MOST_LINES: usize = 6;
 
+/// With two parameters, the first gets a chart for each of its values if it has no more than this.
+const MOST_FACETS: usize = 3;
+
 /// The rows behind one line.
 struct Line<'a> {
     name: String,
     tone: Tone,
     rows: Vec<&'a Row>,
+    labelled: bool,
 }
 
 /// A value and its band.
@@ -24,7 +28,7 @@ fn lines<'a>(sweep: &Sweep<'_>, rows: &[&'a Row], name: impl Fn(&Row) -> String)
     let by_method = groups.len() == grouped(rows, |row| &row.method).len();
     let line = |(index, (name, rows)): (usize, (String, Vec<&'a Row>))| {
         let tone = if by_method { sweep.tone(&rows[0].method) } else { Tone::nth(index) };
-        Line { name, tone, rows }
+        Line { name, tone, rows, labelled: false }
     };
     groups.into_iter().enumerate().map(line).collect()
 }
@@ -36,7 +40,7 @@ fn plot(
     lines: &[Line<'_>],
     read: impl Fn(&[&Row]) -> Option<Reading>,
 ) -> Plot {
-    let (mut plot, numbers) = (Plot::new(x.axis(), y), x.numbers());
+    let (mut drawn, numbers) = (Vec::<Series>::new(), x.numbers());
     for (place, line) in lines.iter().enumerate() {
         // At a name, the dots of several lines stand side by side.
         let shift = 0.6 * ((place as f64 + 0.5) / lines.len() as f64 - 0.5);
@@ -48,10 +52,14 @@ fn plot(
         let groups = grouped(&line.rows, |row| x.index_of(row));
         let mut points: Vec<_> = groups.into_iter().filter_map(point).collect();
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
-        let series = Series::new(&line.name, line.tone, points);
-        plot = if numbers.is_some() { plot.line(series) } else { plot.dots(series) };
+        let series =
+            Series::new(&line.name, line.tone, points).labelled(line.labelled && numbers.is_some());
+        let hides = drawn.iter().any(|earlier| series.hides(earlier, 0.004));
+        drawn.push(series.dashed(hides));
     }
-    plot
+    drawn
+        .into_iter()
+        .fold(Plot::new(x.axis(), y), if numbers.is_some() { Plot::line } else { Plot::dots })
 }
 
 /// Such as "Each point is the worst over people and cases. ", or nothing if each is one cell.
@@ -68,39 +76,72 @@ fn merged(how: &str, sweep: &Sweep<'_>, x: &Parameter<'_>, metrics: bool) -> Str
 
 fn bands(sweep: &Sweep<'_>) -> String {
     let replications = thousands(sweep.block.replications);
-    format!("Bands show the error of {replications} simulations a cell, at 95%.")
+    format!("Each cell has {replications} simulations; their error is drawn as a 95% band.")
 }
 
 /// What the block claims, against each parameter.
 pub(super) fn claims(sweep: &Sweep<'_>) -> Vec<Figure> {
     let (intervals, others) = (sweep.claiming(true), sweep.claiming(false));
-    let of_coverage = sweep.parameters.iter().filter(|_| !intervals.is_empty());
-    let mut figures: Vec<_> = of_coverage.map(|x| coverage(sweep, &intervals, x)).collect();
+    let mut figures = Vec::new();
+    match &sweep.parameters[..] {
+        _ if intervals.is_empty() => {}
+        [first, x] if first.values.len() <= MOST_FACETS => {
+            let facets = (0..first.values.len()).map(|index| Some((first, index)));
+            figures.extend(facets.map(|facet| coverage(sweep, &intervals, x, facet)));
+            figures.push(coverage(sweep, &intervals, first, None));
+        }
+        all => figures.extend(all.iter().map(|x| coverage(sweep, &intervals, x, None))),
+    }
     for rows in grouped(&others, |row| &row.metric).values() {
         figures.extend(sweep.parameters.iter().map(|x| measured(sweep, rows, x)));
     }
     figures
 }
 
-fn coverage(sweep: &Sweep<'_>, rows: &[&Row], x: &Parameter<'_>) -> Figure {
+/// A `facet` keeps to one value of another parameter, on the same scale as its other values.
+fn coverage(
+    sweep: &Sweep<'_>,
+    rows: &[&Row],
+    x: &Parameter<'_>,
+    facet: Option<(&Parameter<'_>, usize)>,
+) -> Figure {
+    let floor = rows.iter().filter_map(|row| row.coverage_lower).fold(1.0, f64::min);
+    let shown = |row: &&Row| facet.is_none_or(|(other, index)| other.index_of(row) == index);
+    let rows = &rows.iter().copied().filter(shown).collect::<Vec<_>>();
     let metric = only(rows.iter().map(|row| &row.metric));
     let crowded = grouped(rows, |row| (&row.metric, &row.method)).len() > MOST_LINES;
-    let lines = lines(sweep, rows, |row| match metric.is_some() || crowded {
+    let mut lines = lines(sweep, rows, |row| match metric.is_some() || crowded {
         true => row.method.clone(),
         false => format!("{} by {}", row.metric, row.method),
     });
+    if let Some(refuted) = worst(rows.iter().copied()).filter(|row| row.finding == Finding::Refuted)
+    {
+        for line in &mut lines {
+            line.labelled = line.rows.iter().any(|row| std::ptr::eq(*row, refuted));
+        }
+    }
     let lowest = |rows: &[&Row]| {
         let read = |row: &&Row| Some((row.coverage?, row.coverage_lower.zip(row.coverage_upper)));
         rows.iter().filter_map(read).min_by(|a, b| a.0.total_cmp(&b.0))
     };
     let confidence = sweep.block.confidence;
     let label = metric.map_or("coverage".into(), |metric| format!("coverage of {metric}"));
-    let plot = plot(x, Axis::new(label, Unit::Percent).including(&[1.0]), &lines, lowest)
+    let plot = plot(x, Axis::new(label, Unit::Percent).including(&[floor, 1.0]), &lines, lowest)
         .level(&format!("the stated {}", confidence.percent()), confidence.level());
-    let name = format!("{}-coverage-by-{}", sweep.block.name, x.name);
-    let caption = merged("lowest", sweep, x, metric.is_none() && crowded) + &bands(sweep);
-    Figure::new(&name, format!("How often intervals cover the truth, by {}", x.name), plot)
-        .caption(caption)
+    let (scope, merged) = match facet {
+        Some((other, index)) => {
+            let metrics = if metric.is_none() && crowded {
+                "Each point is the lowest over metrics. "
+            } else {
+                ""
+            };
+            (format!(" ({} {})", other.name, other.values[index]), metrics.into())
+        }
+        None => (String::new(), merged("lowest", sweep, x, metric.is_none() && crowded)),
+    };
+    let name = format!("{}-coverage-by-{}{scope}", sweep.block.name, x.name);
+    let title = format!("How often intervals cover the truth, by {}{scope}", x.name);
+    Figure::new(&name, title, plot).caption(merged + &bands(sweep))
 }
 
 /// A rate or a mean against its limit. Where limits differ, it is the distance from the limit.

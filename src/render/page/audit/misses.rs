@@ -25,8 +25,7 @@ struct Entry<'a> {
 
 impl Entry<'_> {
     fn refuted(&self) -> bool {
-        // The side that misses more is the one that a refutation is about.
-        self.row.finding == Finding::Refuted && self.figure >= self.row.claimed()
+        self.row.finding == Finding::Refuted && self.figure > Some(self.row.limit)
     }
 
     fn severity(&self) -> (bool, f64) {
@@ -60,7 +59,7 @@ fn map<'a>(
     let mut key = vec![
         (Tone::Blue, 0.3, "within the limit".into()),
         (Tone::Amber, 0.45, "over it".into()),
-        (Tone::Red, 1.0, "refuted (!)".into()),
+        (Tone::Red, 1.0, "over it, in a refuted cell (!)".into()),
     ];
     key.retain(|entry| tiles.iter().any(|tile| tile.tone == entry.0));
     HeatMap {

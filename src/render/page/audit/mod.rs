@@ -15,7 +15,7 @@ use crate::wording::{counted, thousands};
 
 /// Beyond this many blocks, only the first and those with a surprise start unfolded.
 const MOST_OPEN_BLOCKS: usize = 3;
-const MOST_CARDS: usize = 12;
+const MOST_CARDS: usize = 5;
 const MOST_ROWS_A_BLOCK: usize = 5000;
 
 /// How an audit was run.
@@ -69,7 +69,12 @@ pub(crate) fn page(results: &Results, origin: &Origin) -> Page {
         let title = format!("{}: {cells} of {each} simulations", block.name);
         let about = block.about.as_deref().unwrap_or_default().trim();
         let figures = [curves::claims(sweep), misses::maps(sweep), curves::costs(sweep)];
-        let figures = figures.into_iter().flatten();
+        // Each group fills whole rows, so that the two sides' maps stand together.
+        let figures = figures.into_iter().flat_map(|mut group| {
+            let odd = group.len() % 2 == 1;
+            group.last_mut().into_iter().for_each(|last| last.wide = odd);
+            group
+        });
         if sweeps.len() <= MOST_OPEN_BLOCKS {
             page.heading(title).paragraph(about).figures(figures);
         } else {
