@@ -99,7 +99,8 @@ impl Axis {
 
     /// A value to print beside its point.
     pub(super) fn brief(&self, value: f64) -> String {
-        self.unit.write_to(value, 2)
+        // 94.6% must not read as 95%.
+        self.unit.write_to(value, if value > 0.9 { 3 } else { 2 })
     }
 
     pub(super) fn write(&self, value: f64) -> String {

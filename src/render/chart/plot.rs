@@ -58,8 +58,17 @@ impl Series {
         Self { labelled, ..self }
     }
 
-    /// Whether this would hide `other`, drawn before it.
-    pub(crate) fn hides(&self, other: &Self, within: f64) -> bool {
+    /// Dashed, and named so, if it would hide one of the lines drawn before it.
+    pub(crate) fn over(self, earlier: &[Self], within: f64) -> Self {
+        match earlier.iter().find(|other| self.hides(other, within)) {
+            Some(hidden) => {
+                Self { name: format!("{} (on {})", self.name, hidden.name), ..self }.dashed(true)
+            }
+            None => self,
+        }
+    }
+
+    fn hides(&self, other: &Self, within: f64) -> bool {
         let near = |(a, b): (&Point, &Point)| a.x == b.x && (a.y - b.y).abs() <= within;
         self.points.len() == other.points.len() && self.points.iter().zip(&other.points).all(near)
     }

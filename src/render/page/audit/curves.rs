@@ -11,6 +11,9 @@ const MOST_LINES: usize = 6;
 /// With two parameters, the first gets a chart for each of its values if it has no more than this.
 const MOST_FACETS: usize = 3;
 
+/// Lines that keep this near each other look like one.
+const SAME_PLACE: f64 = 0.001;
+
 /// The rows behind one line.
 struct Line<'a> {
     name: String,
@@ -54,8 +57,7 @@ fn plot(
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
         let series =
             Series::new(&line.name, line.tone, points).labelled(line.labelled && numbers.is_some());
-        let hides = drawn.iter().any(|earlier| series.hides(earlier, 0.004));
-        drawn.push(series.dashed(hides));
+        drawn.push(series.over(&drawn, SAME_PLACE));
     }
     drawn
         .into_iter()

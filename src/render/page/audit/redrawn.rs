@@ -38,7 +38,8 @@ pub(super) fn add(page: &mut Page, results: &Results, sweeps: &[Sweep<'_>], orig
     page.heading("The worst cell, study by study");
     for (found, name, title) in chosen {
         let Some((sweep, row)) = found else { continue };
-        let story = format!("In {}, at {}, {}.", row.block, sweep.place(row), standing(row));
+        let story =
+            format!("In the block {}, at {}, {}.", row.block, sweep.place(row), standing(row));
         let title = format!("{title}: {}", row.method);
         match draw_again(results, sweep.block, row, origin.allow_commands) {
             Ok(outcomes) => {
