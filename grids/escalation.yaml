@@ -1,1 +1,46 @@
-intervals: [{metric: accuracy_difference}]
+name: escalation
+about: >
+  Whether each escalation policy keeps its mean risk at or under the tolerance, over the whole stream
+  (risk) and over its last fifth (late_risk). Both streams are simulated.
+world: escalation
+seed: 1
+blocks:
+  - name: proved
+    about: These four policies are proved. The last fifth of 1,600 cases holds no calibration case.
+    replications: 2000
+    base:
+      cases: 1600
+    sweep:
+      stream: [regional, stripes]
+      tolerance: [0.02, 0.05, 0.1]
+    intervals:
+      - {metric: risk, method: se, expect: holds}
+      - {metric: risk, method: linear_se, expect: holds}
+      - {metric: risk, method: gp_se, expect: holds}
+      - {metric: risk, method: renewed_se, expect: holds}
+      - {metric: late_risk, method: se, expect: holds}
+      - {metric: late_risk, method: linear_se, expect: holds}
+      - {metric: late_risk, method: gp_se, expect: holds}
+      - {metric: late_risk, method: renewed_se, expect: holds}
+  - name: only measured
+    about: No proof holds these policies to the tolerance, so a finding speaks for these streams alone.
+    replications: 800
+    base:
+      cases: 3000
+    sweep:
+      stream: [regional, stripes]
+    intervals:
+      - {metric: risk, method: adaptive_care}
+      - {metric: late_risk, method: static_care}
+      - {metric: late_risk, method: adaptive_care}
+      - {metric: late_risk, method: linear_care}
+  - name: controls
+    about: Two negative controls, only measured and broken on purpose. The audit must catch them.
+    replications: 250
+    base:
+      stream: stripes
+      cases: 10000
+    intervals:
+      - {metric: risk, method: naive, expect: fails}
+      - {metric: late_risk, method: naive, expect: fails}
+      - {metric: late_risk, method: unweighted, expect: fails}

@@ -18,7 +18,13 @@ pub(crate) struct Example {
     pub next: &'static [&'static str],
 }
 
-pub(crate) const EXAMPLES: &[Example] = &[HUMAN_AI, crate::review::EXAMPLE, crate::labels::EXAMPLE];
+pub(crate) const EXAMPLES: &[Example] = &[
+    HUMAN_AI,
+    crate::review::EXAMPLE,
+    crate::labels::EXAMPLE,
+    crate::defer::EXAMPLE,
+    crate::escalate::EXAMPLE,
+];
 
 pub(crate) const HUMAN_AI: Example = Example {
     name: "human-ai",

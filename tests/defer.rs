@@ -120,3 +120,11 @@ fn the_smallest_table_works_and_too_large_a_team_does_not() {
     assert!(results["models"][0]["auc"].is_null() && results["models"][0]["reason"].is_string());
     folder.run("defer t.csv --team-size 26").refuses(&["26", "25 experts"]);
 }
+
+#[test]
+fn the_charts_hold_the_costs() {
+    let folder = folder();
+    let results = folder.run("defer t.csv --team team.yaml --svg charts --json").exits(0).json();
+    assert!(folder.read("charts/cost.svg").contains(&format!(">{:.1}<", cost(&results, "deccaf"))));
+    assert!(folder.read("charts/groups.svg").contains("age is below 30"));
+}

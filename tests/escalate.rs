@@ -185,3 +185,46 @@ fn a_state_that_does_not_fit_is_refused_and_left_alone() {
         assert_eq!(folder.read("s.jsonl"), content);
     }
 }
+
+#[test]
+fn an_audit_upholds_the_split_gate_and_refutes_the_ai_alone() {
+    let folder = Folder::new();
+    let grid = "\
+world: escalation
+replications: 1500
+base: {stream: stripes, cases: 495}
+intervals:
+  - {metric: risk, method: se, expect: holds}
+  - {metric: late_risk, method: se, expect: holds}
+  - {metric: risk, method: ai_only, expect: fails}
+";
+    let results = folder.write("g.yaml", grid).run("audit g.yaml --json").exits(0).json();
+    // A fifth of 495 is 99 calibration cases, after which the risk is exactly 5/100.
+    assert_near(&results["results"][0]["mean"], 0.04, 0.002);
+    assert_near(&results["results"][1]["mean"], 0.05, 0.003);
+
+    let cell = results["results"][0]["cell_id"].as_str().unwrap();
+    let cases = folder.run(&format!("simulate g.yaml --cell {cell} --replication 0")).exits(0).out;
+    let replay = folder.run_with_input("escalate - --policy se --json", cases).exits(0).json();
+    assert_eq!((&replay["cases"], &replay["features"]), (&json!(495), &json!(["x1", "x2"])));
+
+    folder
+        .write("g.yaml", grid.replace("ai_only", "alone"))
+        .run("audit g.yaml")
+        .refuses(&["line 7", "policy"]);
+}
+
+#[test]
+fn every_chart_says_whether_its_policies_are_proved() {
+    let folder = Folder::new();
+    folder.run("init --example escalation").exits(0);
+    folder.run("escalate cases.csv --cases 300 --trials 2 --policy se,naive --svg .").exits(0);
+    let (proved, measured) = ["proved", "only-measured"]
+        .map(|mark| folder.read(&format!("query-rate-against-risk-{mark}.svg")))
+        .into();
+    assert!(proved.contains(">se<") && !proved.contains("naive"));
+    assert!(measured.contains("naive (control)") && measured.contains("only measured"));
+    folder
+        .run_with_input("escalate --live --state s.jsonl", folder.read("requests.jsonl"))
+        .exits(0);
+}

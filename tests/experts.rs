@@ -185,3 +185,13 @@ fn a_bad_table_is_refused() {
         .run("experts test.csv --out .")
         .refuses(&["over"]);
 }
+
+#[test]
+fn users_text_stays_text_on_the_page() {
+    let folder = folder();
+    folder.write("t.csv", folder.read("t.csv").replace("sex", "<b>sex"));
+    folder.write("team.yaml", TEAM.replace("sex", "<b>sex"));
+    folder.run("experts t.csv --team team.yaml --html page.html").exits(0);
+    let page = folder.read("page.html");
+    assert!(page.contains("sex is f") && page.contains("biased_2") && !page.contains("<b>sex"));
+}

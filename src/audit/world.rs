@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 use crate::interval::{Confidence, Interval};
 use crate::wording::unknown;
 
-const WORLDS: &[&World] = &[&crate::study::WORLD, &crate::review::WORLD, &crate::labels::WORLD];
+const WORLDS: &[&World] =
+    &[&crate::study::WORLD, &crate::review::WORLD, &crate::labels::WORLD, &crate::escalate::WORLD];
 
 pub(crate) type Parameters = Map<String, Value>;
 

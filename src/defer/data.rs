@@ -10,7 +10,7 @@ use crate::note::Note;
 use crate::table::{BadRows, Column, Table, fold, listed, quoted};
 
 /// As many as FiFAR has.
-pub(crate) const GENERATED_ROWS: usize = 30_622;
+const GENERATED_ROWS: usize = 30_622;
 const GENERATED_PREVALENCE: f64 = 0.14;
 
 pub(crate) struct Data {
@@ -30,7 +30,7 @@ pub(crate) struct Data {
 }
 
 /// The generated table of fraud alerts, header first. It is the same for every seed.
-pub(crate) fn generated_rows(count: usize) -> Vec<Vec<String>> {
+pub(super) fn generated_rows(count: usize) -> Vec<Vec<String>> {
     let cases = fraud_alerts(count, GENERATED_PREVALENCE, Seed::new(0));
     let names = cases.features.iter().map(|feature| feature.name.as_str());
     let header =

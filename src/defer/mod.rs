@@ -3,9 +3,12 @@
 pub(crate) mod benchmark;
 pub(crate) mod columns;
 pub(crate) mod data;
+mod example;
 pub(crate) mod experts;
 pub(crate) mod team;
 pub(crate) mod world;
+
+pub(crate) use example::EXAMPLE;
 
 /// A share as a percentage, or a dash when there is none.
 pub(crate) fn percent(share: Option<f64>) -> String {

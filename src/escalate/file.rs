@@ -1,5 +1,7 @@
 //! A file of cases to replay: `probability`, `label`, and features.
 
+use std::io::{self, Write};
+
 use aided_sim::streams::Arrivals;
 
 use super::escalator::check_dimensions;
@@ -54,6 +56,17 @@ impl CaseFile {
         let features = inputs.into_iter().map(|input| input.0).collect();
         Ok(Self { name: table.name().into(), features, cases, notes })
     }
+}
+
+/// Writes simulated cases as a file that [`CaseFile::read`] reads.
+pub(super) fn write_cases(cases: &Arrivals, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "case,probability,label")?;
+    (1..=cases.dimensions).try_for_each(|feature| write!(out, ",x{feature}"))?;
+    for (case, (probability, &label)) in cases.probabilities.iter().zip(&cases.labels).enumerate() {
+        write!(out, "\n{},{probability},{}", case + 1, u8::from(label))?;
+        cases.features_of(case).iter().try_for_each(|feature| write!(out, ",{feature}"))?;
+    }
+    writeln!(out)
 }
 
 fn probabilities(table: &Table, column: &Column) -> Result<Vec<f64>> {

@@ -7,6 +7,7 @@ mod basis;
 mod care;
 mod cross_gate;
 mod escalator;
+mod example;
 pub(crate) mod file;
 pub(crate) mod live;
 mod matrix;
@@ -20,6 +21,8 @@ mod split;
 mod state;
 pub(crate) mod text;
 pub(crate) mod trial;
+mod world;
 
 pub use escalator::{Decision, Escalator};
 pub use policy::{Policy, Settings};
+pub(crate) use {example::EXAMPLE, world::WORLD};

@@ -1,0 +1,143 @@
+//! The escalation world, as an audit sees it: a policy's mean risk is at most the tolerance.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use aided_sim::streams::{Arrivals, Stream};
+use aided_sim::{Invalid, Seed};
+use serde::{Deserialize, Serialize};
+
+use super::file::write_cases;
+use super::policy::Policy;
+use super::trial::{Trial, default_preparation};
+use crate::audit::{Cell, Check, Claim, Description, Outcome, Trials, World, parse_parameters};
+use crate::error::{Error, Result};
+use crate::interval::Confidence;
+use crate::wording::unknown;
+
+const OVERALL: &str = "risk";
+/// The last fifth of the stream, which no preparation dilutes.
+const LATE: &str = "late_risk";
+
+pub(crate) const WORLD: World = World {
+    name: "escalation",
+    synonyms: &[],
+    complete,
+    cell: |given| {
+        let parameters: Parameters = parse_parameters(given)?;
+        Invalid::unless_within("cases", parameters.cases, 5..=1_000_000)?;
+        Invalid::unless_within("tolerance", parameters.tolerance, 0.0001..=0.9999)?;
+        Ok(Box::new(parameters))
+    },
+};
+
+/// Defaults never change: they stay out of a cell's id, so a change would move stored results.
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Parameters {
+    stream: Stream,
+    cases: usize,
+    tolerance: f64,
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        Self { stream: Stream::Regional, cases: 10_000, tolerance: 0.05 }
+    }
+}
+
+fn complete(check: &mut Check) -> Result<()> {
+    if ![OVERALL, LATE].contains(&check.metric.as_str()) {
+        return Err(unknown("metric", &check.metric, &[OVERALL, LATE]));
+    }
+    let bars = check.minimum.or(check.maximum).or(check.limit).or(check.timeout);
+    if bars.is_some() || check.command.is_some() || check.input.is_some() {
+        return Err(Error::new(
+            "an entry of this world takes only `metric`, `method` and `expect`",
+        )
+        .fix("remove the rest; the limit is the cell's `tolerance`"));
+    }
+    let policy =
+        if check.method.is_empty() { Policy::default() } else { Policy::named(&check.method)? };
+    check.method = policy.name().into();
+    Ok(())
+}
+
+impl Parameters {
+    fn arrivals(&self, seed: &Seed, replication: u64) -> Arrivals {
+        self.stream.draw(self.cases, &mut seed.child("cases").stream(replication))
+    }
+}
+
+impl Cell for Parameters {
+    fn describe(&self) -> Description {
+        Description::of(self, self)
+    }
+
+    fn claim(&self, _: &Check) -> Option<Claim> {
+        Some(Claim::MeanAtMost(self.tolerance))
+    }
+
+    fn cost(&self, checks: &[&Check]) -> f64 {
+        let microseconds = |policy| match policy {
+            Policy::AiOnly | Policy::Se | Policy::LinearSe => 0.4,
+            Policy::GpSe | Policy::RenewedSe | Policy::LinearCare => 3.0,
+            _ => 15.0,
+        };
+        let checked = |policy: &Policy| checks.iter().any(|check| check.method == policy.name());
+        1e-6 * self.cases as f64
+            * Policy::ALL.into_iter().filter(checked).map(microseconds).sum::<f64>()
+    }
+
+    fn trials(
+        &self,
+        seed: &Seed,
+        checks: &[&Check],
+        _: Confidence,
+    ) -> Result<Box<dyn Trials + '_>> {
+        let target = |check: &&Check| {
+            let skipped =
+                if check.metric == LATE { self.cases - self.cases.div_ceil(5) } else { 0 };
+            Ok((Policy::named(&check.method)?, skipped..self.cases))
+        };
+        let targets = checks.iter().map(target).collect::<Result<_>>()?;
+        Ok(Box::new(Streams { parameters: self, seed: *seed, targets }))
+    }
+
+    fn write(&self, seed: &Seed, replication: u64, out: &mut dyn Write) -> io::Result<()> {
+        write_cases(&self.arrivals(seed, replication), out)
+    }
+}
+
+struct Streams<'a> {
+    parameters: &'a Parameters,
+    seed: Seed,
+    /// For each check, its policy and the cases that count.
+    targets: Vec<(Policy, Range<usize>)>,
+}
+
+impl Trials for Streams<'_> {
+    fn run(
+        &self,
+        replications: Range<u64>,
+        record: &mut dyn FnMut(usize, u64, Outcome),
+    ) -> Result<()> {
+        let Parameters { cases, tolerance, .. } = *self.parameters;
+        for replication in replications {
+            let arrivals = self.parameters.arrivals(&self.seed, replication);
+            let seed = self.seed.child(&format!("policy {replication}"));
+            for policy in Policy::ALL {
+                let mut trial = None;
+                let own = self.targets.iter().enumerate().filter(|(_, target)| target.0 == policy);
+                for (place, (_, span)) in own {
+                    let trial = trial.get_or_insert_with(|| {
+                        Trial::run(policy, tolerance, default_preparation(cases), &arrivals, seed)
+                    });
+                    let risk = f64::from(trial.within(span.clone()).slipped) / span.len() as f64;
+                    record(place, replication, Outcome::Value(risk));
+                }
+            }
+        }
+        Ok(())
+    }
+}
