@@ -200,8 +200,8 @@ intervals:
 ";
     let results = folder.write("g.yaml", grid).run("audit g.yaml --json").exits(0).json();
     // A fifth of 495 is 99 calibration cases, after which the risk is exactly 5/100.
-    assert_near(&results["results"][0]["mean"], 0.04, 0.002);
-    assert_near(&results["results"][1]["mean"], 0.05, 0.003);
+    assert_near(&results["results"][0]["measured"], 0.04, 0.002);
+    assert_near(&results["results"][1]["measured"], 0.05, 0.003);
 
     let cell = results["results"][0]["cell_id"].as_str().unwrap();
     let cases = folder.run(&format!("simulate g.yaml --cell {cell} --replication 0")).exits(0).out;

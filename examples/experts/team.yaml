@@ -26,4 +26,9 @@ training: {batch_size: 2000}
 testing:
   - {deferral_rate: 0.8}
   - {deferral_rate: 0.8, variation: 0.2, absent: 1}
-benchmark: {teams: 2, team_size: 6, seeds: 3}
+benchmark:
+  teams: 2
+  team_size: 6
+  seeds: 5
+  expert_model: {trees: 40, depth: 2}   # small models, for a small table
+  team_model: {trees: 60, depth: 4}

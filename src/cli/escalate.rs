@@ -137,7 +137,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         let source = args.source()?;
         let plan = args.plan(&source)?;
         let progress = progress_bar(u64::from(plan.trials) * plan.policies.len() as u64);
-        let replay = Replay::run(&source, &plan, || progress.inc(1));
+        let replay = Replay::run(&source, plan, || progress.inc(1));
         progress.finish_and_clear();
         Ok(replay)
     })?;

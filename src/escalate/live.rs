@@ -55,12 +55,7 @@ impl Live {
             choose(Some(escalator.settings())).map_err(|error| error.in_file(path.display()))?;
             escalator
         };
-        files::write(path, escalator.save())?;
-        let journal = lock(path)?;
-        let permissions = file.metadata().map(|old| old.permissions());
-        permissions
-            .and_then(|permissions| journal.set_permissions(permissions))
-            .map_err(|cause| unusable(path, &cause))?;
+        let journal = compact(path, &file, &escalator)?;
         Ok(Self { escalator, path: path.into(), journal, _replaced: file })
     }
 
@@ -117,7 +112,7 @@ impl Live {
                 Ok(()) => {}
             }
         }
-        files::write(&self.path, self.escalator.save())
+        compact(&self.path, &self.journal, &self.escalator).map(drop)
     }
 
     fn answer(&mut self, line: &[u8]) -> Result<Value> {
@@ -171,6 +166,15 @@ fn read_label(label: &Value) -> Result<bool> {
         (_, Some(0.0 | -1.0)) => Ok(false),
         _ => Err(Error::new(format!("{label} is not a label")).fix("send 1, 0, true or false")),
     }
+}
+
+/// Replaces `old` by a file without the cases that were accepted, and opens that.
+fn compact(path: &Path, old: &File, escalator: &Escalator) -> Result<File> {
+    files::write(path, escalator.save())?;
+    let new = lock(path)?;
+    // The state holds users' cases, so permissions that they tightened stay tight.
+    let kept = old.metadata().and_then(|old| new.set_permissions(old.permissions()));
+    kept.map(|()| new).map_err(|cause| unusable(path, &cause))
 }
 
 /// Opens the file for reading and appending, and keeps other runs out of it.

@@ -35,7 +35,7 @@ impl Replay {
         page.heading("Learning over time");
         for (name, pick, level) in [
             ("Query rate", QUERY_RATE, None),
-            ("Risk", RISK, Some(self.tolerance)),
+            ("Risk", RISK, Some(self.plan.tolerance)),
             ("Model error", MODEL_ERROR, None),
         ] {
             let windows = charted.iter().flat_map(|outcome| &outcome.windows);
@@ -47,7 +47,7 @@ impl Replay {
         for listing in self.tables() {
             page.table(listing);
         }
-        page.heading("Notes").bullets(self.caveats()).source("Seed", self.seed.to_string());
+        page.heading("Notes").bullets(self.caveats()).source("Seed", self.plan.seed.to_string());
         page
     }
 
@@ -62,7 +62,7 @@ impl Replay {
             plot = plot.dots(Series::new(key(outcome.name), Tone::nth(place), point));
         }
         let title = format!("Query rate against risk: {}", side.mark);
-        Figure::new(&title, &title, plot.upright("tolerance", self.tolerance)).caption(
+        Figure::new(&title, &title, plot.upright("tolerance", self.plan.tolerance)).caption(
             "Means over all cases. The best policy is the lowest one left of the tolerance.",
         )
     }
@@ -87,7 +87,7 @@ impl Replay {
         }
         let plot = level.into_iter().fold(plot, |plot, level| plot.level("tolerance", level));
         let title = format!("{name} over time: {}", side.mark);
-        let window = thousands(self.window as u64);
+        let window = thousands(self.plan.window as u64);
         Figure::new(&title, &title, plot)
             .caption(format!("Over the latest {window} cases, give or take one standard error."))
     }

@@ -21,7 +21,9 @@ pub(crate) enum Source {
     File { file: CaseFile, in_order: bool },
 }
 
+#[derive(Serialize)]
 pub(crate) struct Plan {
+    #[serde(skip)]
     pub policies: Vec<Policy>,
     pub tolerance: f64,
     pub cases: usize,
@@ -40,12 +42,8 @@ pub(crate) struct Replay {
     /// `drawn`, `shuffled` or `file`.
     pub order: String,
     pub features: Vec<String>,
-    pub tolerance: f64,
-    pub cases: usize,
-    pub preparation: u64,
-    pub window: usize,
-    pub trials: u32,
-    pub seed: u64,
+    #[serde(flatten)]
+    pub plan: Plan,
     pub policies: Vec<Outcome>,
     pub notes: Vec<Note>,
 }
@@ -110,7 +108,7 @@ impl Source {
 
 impl Replay {
     /// Calls `tick` after each trial of each policy.
-    pub(crate) fn run(source: &Source, plan: &Plan, tick: impl Fn() + Sync) -> Self {
+    pub(crate) fn run(source: &Source, plan: Plan, tick: impl Fn() + Sync) -> Self {
         let spans = spans(plan.cases, plan.window);
         let outcome = |&policy: &Policy| {
             let trial = |number: u32| -> Vec<Counts> {
@@ -135,14 +133,9 @@ impl Replay {
             source: name.into(),
             order: order.into(),
             features,
-            tolerance: plan.tolerance,
-            cases: plan.cases,
-            preparation: plan.preparation,
-            window: plan.window,
-            trials: plan.trials,
-            seed: plan.seed,
             policies: plan.policies.par_iter().map(outcome).collect(),
-            notes: notes(source, plan),
+            notes: notes(source, &plan),
+            plan,
         }
     }
 }

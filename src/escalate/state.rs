@@ -164,6 +164,24 @@ mod tests {
         }
     }
 
+    /// A saved state is replayed, so a change to these bits on any machine needs a new `VERSION`.
+    #[test]
+    fn seeded_decisions_are_pinned() {
+        let last_confidence = |policy| {
+            let mut escalator = Escalator::new(Settings { policy, ..Settings::new(0.1) }).unwrap();
+            let decide = |case: u32| {
+                let (id, x) = (case.to_string(), f64::from(case * 37 % 101));
+                let decision = escalator.decide(&id, x / 100.0, &[x, f64::from(case % 7)]).unwrap();
+                if decision.query {
+                    escalator.observe(&id, x + f64::from(case % 13) > 60.0).unwrap();
+                }
+                decision.confidence
+            };
+            (0..320).map(decide).fold(0.0, |_, latest| latest)
+        };
+        assert_eq!([Policy::RenewedSe, Policy::AdaptiveCare].map(last_confidence), [0.9965394601718451, 0.9833046329952604]);
+    }
+
     #[test]
     fn a_label_that_has_not_come_never_opens_the_gate_wider() {
         let cases = Stream::Regional.draw(400, &mut Seed::new(4).stream(0));

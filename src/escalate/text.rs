@@ -25,12 +25,15 @@ impl Replay {
             standing(best.name),
             percent(best.overall.query_rate),
             percent(best.overall.risk),
-            (self.tolerance * 1e12).round() / 1e10,
+            (self.plan.tolerance * 1e12).round() / 1e10,
         );
         if let Some(alone) = self.policies.iter().find(|outcome| outcome.name == Policy::AiOnly)
             && best.name != Policy::AiOnly
         {
             answer += &format!(" The AI alone is wrong on {}.", percent(alone.overall.risk));
+        }
+        if self.order == "file" && best.name.is_proved() {
+            answer += " The proof does not cover cases in the file's own order.";
         }
         answer
     }
@@ -45,8 +48,8 @@ impl Replay {
         format!(
             "{} of {} with {}, {origin}. Risk is the share of all cases that are decided wrongly \
              without a person.",
-            counted(self.trials.into(), "trial", "trials"),
-            counted(self.cases as u64, "case", "cases"),
+            counted(self.plan.trials.into(), "trial", "trials"),
+            counted(self.plan.cases as u64, "case", "cases"),
             counted(self.features.len() as u64, "feature", "features"),
         )
     }
@@ -68,7 +71,7 @@ impl Replay {
             );
         }
         if ran(|policy| policy == Policy::StaticCare) {
-            let bound = 2.0 * self.tolerance + (2.0 / self.preparation as f64).sqrt();
+            let bound = 2.0 * self.plan.tolerance + (2.0 / self.plan.preparation as f64).sqrt();
             caveats.push(format!("static_care is proved only at {}.", percent(bound.min(1.0))));
         }
         if ran(Policy::is_control) {
@@ -87,7 +90,8 @@ impl Replay {
             row.push(format!("{:.0}%", 100.0 * outcome.trials_over_tolerance));
             row
         });
-        let unit = if self.trials > 1 { "in percent, ± one standard error" } else { "in percent" };
+        let unit =
+            if self.plan.trials > 1 { "in percent, ± one standard error" } else { "in percent" };
         [
             Listing {
                 title: format!("All cases ({unit})"),
@@ -95,7 +99,7 @@ impl Replay {
                 rows: overall.collect(),
             },
             Listing {
-                title: format!("The last {}", counted(self.window as u64, "case", "cases")),
+                title: format!("The last {}", counted(self.plan.window as u64, "case", "cases")),
                 header: header[..5].to_vec(),
                 rows: self.policies.iter().map(|it| row(it.name, it.last_window())).collect(),
             },
@@ -103,16 +107,7 @@ impl Replay {
     }
 
     pub(crate) fn text(&self) -> Text {
-        let mut text = Text::default();
-        text.heading(&self.headline()).paragraph(&self.setting());
-        for Listing { title, header, rows } in self.tables() {
-            text.heading(&title).table(&header, &rows);
-        }
-        text.heading("Notes");
-        for caveat in self.caveats() {
-            text.bullet(&caveat);
-        }
-        text
+        Text::comparison(&self.headline(), &self.setting(), &self.tables(), &self.caveats())
     }
 }
 

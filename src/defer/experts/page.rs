@@ -77,8 +77,8 @@ impl Summary {
         }
         let map = HeatMap {
             tiles: pairs.filter_map(tile).collect(),
-            row_label: String::new(),
-            column_label: String::new(),
+            row_label: "expert".into(),
+            column_label: "expert".into(),
             rows: names.clone(),
             columns: names,
             key: key.into(),
