@@ -179,7 +179,10 @@ mod tests {
             };
             (0..320).map(decide).fold(0.0, |_, latest| latest)
         };
-        assert_eq!([Policy::RenewedSe, Policy::AdaptiveCare].map(last_confidence), [0.9965394601718451, 0.9833046329952604]);
+        assert_eq!(
+            [Policy::RenewedSe, Policy::AdaptiveCare].map(last_confidence),
+            [0.9965394601718451, 0.9833046329952604]
+        );
     }
 
     #[test]
