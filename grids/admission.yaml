@@ -138,3 +138,9 @@ blocks:
       - {metric: accuracy_difference, method: naive, expect: fails}
       - {metric: accuracy_difference, method: t, expect: fails}
       - {metric: accuracy_difference, method: bootstrap, expect: fails}
+  - name: small-studies
+    about: The sizes that teams really run, with a poor system and with a good one.
+    sweep:
+      people: [4, 8, 15]
+      cases: [5, 12, 60]
+      system_accuracy: [0.4, 0.8, 0.95]

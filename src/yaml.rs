@@ -12,6 +12,12 @@ use crate::wording::unknown;
 
 /// Parses `text`, which came from the file `name`. Structs should deny unknown fields.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, name: &str) -> Result<T> {
+    if text.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('#')) {
+        return Err(Error::new("the file is empty")
+            .in_file(name)
+            .at_line(1)
+            .fix("`aided init` writes an example"));
+    }
     let mut options = serde_saphyr::Options::default();
     options.with_snippet = false;
     // `no` and `y` are labels here, not booleans.

@@ -23,10 +23,13 @@ pub(crate) use self::finding::Finding;
 pub(crate) use self::grid::{Block, Check, Expect, Grid, Input};
 pub(crate) use self::progress::{Progress, Shard, Store};
 pub(crate) use self::results::{Expectation, Results, Row};
-pub(crate) use self::runner::{Runner, Watcher};
+pub(crate) use self::runner::Runner;
 pub(crate) use self::schedule::Schedule;
 pub(crate) use self::shipped::SHIPPED;
 pub(crate) use self::verify::{Selection, Stored, Verification};
 pub(crate) use self::world::{
     Cell, Claim, Description, Outcome, Parameters, Refusal, Trials, World, parse_parameters,
 };
+
+#[cfg(test)]
+mod tests;

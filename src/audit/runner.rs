@@ -20,7 +20,7 @@ const PIECES_A_ROUND: u64 = 64;
 const SAVE_EVERY: Duration = Duration::from_millis(500);
 
 /// Told how much work has just been done, in the seconds of [`Runner::seconds_left`].
-pub(crate) type Watcher<'a> = &'a (dyn Fn(f64) + Sync);
+type Watcher<'a> = &'a (dyn Fn(f64) + Sync);
 
 pub(crate) struct Runner<'a> {
     schedule: &'a Schedule,

@@ -1,6 +1,6 @@
 //! An audit for the terminal.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::results::plain;
 use super::{Block, Expect, Finding, Results, Row};
@@ -101,14 +101,14 @@ fn show_block(text: &mut Text, block: &Block, rows: &[&Row]) {
 }
 
 fn cell_by_cell(text: &mut Text, block: &Block, cells: &[&[&Row]]) {
-    let one_metric = block.intervals.iter().all(|check| check.metric == block.intervals[0].metric);
+    let metrics: IndexSet<_> = block.intervals.iter().map(|check| &check.metric).collect();
+    let mark = |metric| match metrics.get_index_of(metric) {
+        Some(at) if metrics.len() > 1 => format!("({}) ", at + 1),
+        _ => String::new(),
+    };
     let mut header: Vec<_> = block.sweep.keys().cloned().collect();
     for check in &block.intervals {
-        header.push(if one_metric {
-            check.method.clone()
-        } else {
-            format!("{} {}", check.metric, check.method)
-        });
+        header.push(format!("{}{}", mark(&check.metric), check.method));
         header.extend(check.bar().into_iter().flat_map(|_| ["width".into(), "pass".into()]));
     }
     header.push("cell".into());
@@ -139,22 +139,26 @@ fn cell_by_cell(text: &mut Text, block: &Block, cells: &[&[&Row]]) {
     };
     text.table(&header, &cells.iter().map(line).collect::<Vec<_>>());
     let rows = || cells.iter().copied().flatten();
-    let mut key = vec![match (one_metric, rows().all(|row| row.claim == "coverage")) {
-        (true, true) => format!("Each method's coverage of {}", block.intervals[0].metric),
-        (false, true) => "Coverage".into(),
-        (true, false) => format!("Measured {}", block.intervals[0].metric),
-        (false, false) => "Coverage, or else the measured rate or mean".into(),
-    }];
+    let named: Vec<_> = metrics.iter().map(|metric| format!("{}{metric}", mark(metric))).collect();
+    let figure = match (
+        rows().any(|row| row.claim == "coverage"),
+        rows().any(|row| row.claim != "coverage"),
+    ) {
+        (true, false) => "Coverage",
+        (true, true) => "Coverage, or else the measured value,",
+        (false, _) => "The measured value",
+    };
+    let mut key = vec![format!("{figure} of {}", named.join(", "))];
     let mut bars: Vec<_> =
         block.intervals.iter().filter_map(|check| check.bar()).map(|bar| bar.to_string()).collect();
     bars.dedup();
     key.extend(
         (!bars.is_empty())
-            .then(|| format!("its mean width; how often it passes \"{}\"", bars.join("\", \""))),
+            .then(|| format!("mean width; how often it passes \"{}\"", bars.join("\", \""))),
     );
-    for (finding, mark) in [(Finding::Refuted, "! refuted"), (Finding::Unresolved, "? unresolved")]
+    for (finding, sign) in [(Finding::Refuted, "! refuted"), (Finding::Unresolved, "? unresolved")]
     {
-        key.extend(rows().any(|row| row.finding == finding).then(|| mark.into()));
+        key.extend(rows().any(|row| row.finding == finding).then(|| sign.into()));
     }
     text.indented(&format!("{}.", key.join("; ")));
 }

@@ -4,6 +4,7 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 
 use crate::gate::Verdict;
+use crate::report::Listing;
 use crate::wording::printable;
 
 const WIDTH: usize = 100;
@@ -22,6 +23,22 @@ pub(crate) fn style_of(verdict: Verdict) -> Style {
 pub(crate) struct Text(String);
 
 impl Text {
+    /// A comparison of policies: the answer, what was run, the tables and the notes.
+    pub(crate) fn comparison(
+        answer: &str,
+        setting: &str,
+        tables: &[Listing],
+        notes: &[String],
+    ) -> Self {
+        let mut text = Self::default();
+        text.heading(answer).paragraph(setting);
+        for Listing { title, header, rows } in tables {
+            text.heading(title).table(header, rows);
+        }
+        notes.iter().fold(text.heading("Notes"), |text, note| text.bullet(note));
+        text
+    }
+
     /// A wrapped paragraph, after a blank line.
     pub(crate) fn paragraph(&mut self, text: &str) -> &mut Self {
         self.styled(Style::new(), text)

@@ -15,8 +15,7 @@ mod world;
 
 pub(crate) use self::assign::Assignment;
 pub(crate) use self::catalogue::{CATALOGUE, entry};
-pub(crate) use self::estimator::{Estimate, Estimator};
-pub(crate) use self::file::{Study, StudyFile};
+pub(crate) use self::file::StudyFile;
 pub(crate) use self::pilot::Pilot;
 pub(crate) use self::sheet::{Vocabulary, write_sheet};
 pub(crate) use self::summary::{Facts, Person};

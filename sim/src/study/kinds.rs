@@ -57,8 +57,8 @@ impl Mix {
             Self::RubberStamp => {
                 vec![kind(0.8, 0.7, 1.0, 1.0, 0.0), kind(0.2, 0.85, 1.0, 1.0, 0.0)]
             }
-            // Only their average: the population takes each expert's chances from the pool.
-            Self::Experts => vec![kind(1.0, 0.65, 0.0, 0.0, 0.0)],
+            // The population takes each expert's chances from the pool.
+            Self::Experts => Vec::new(),
         }
     }
 }

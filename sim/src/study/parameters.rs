@@ -158,7 +158,9 @@ impl Parameters {
             Invalid::unless_within(name, value, range)?;
         }
         let kinds = self.kinds.list();
-        validate_kinds(&kinds)?;
+        if !self.kinds.are_experts() {
+            validate_kinds(&kinds)?;
+        }
         self.validate_size(kinds.len())?;
         self.validate_design()
     }

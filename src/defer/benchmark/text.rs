@@ -124,21 +124,3 @@ impl Results {
         Text::comparison(&self.headline(), &self.setting(), &self.tables(), &self.caveats())
     }
 }
-
-impl Text {
-    /// A comparison of policies: the answer, what was run, the tables and the notes.
-    pub(crate) fn comparison(
-        answer: &str,
-        setting: &str,
-        tables: &[Listing],
-        notes: &[String],
-    ) -> Self {
-        let mut text = Self::default();
-        text.heading(answer).paragraph(setting);
-        for Listing { title, header, rows } in tables {
-            text.heading(title).table(header, rows);
-        }
-        notes.iter().fold(text.heading("Notes"), |text, note| text.bullet(note));
-        text
-    }
-}

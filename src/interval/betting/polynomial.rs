@@ -58,9 +58,10 @@ fn weights(size: usize) -> Vec<f64> {
     let powers = |base: f64| {
         std::iter::successors(Some(1.0), move |power| Some(power * base)).take(size + 1)
     };
-    let mut weights = vec![0.0; size + 1];
+    let (mut weights, mut kept) = (vec![0.0; size + 1], Vec::with_capacity(size + 1));
     for fraction in (0..GAMBLERS).map(fraction) {
-        let kept: Vec<f64> = powers(1.0 - fraction).collect();
+        kept.clear();
+        kept.extend(powers(1.0 - fraction));
         for ((weight, staked), kept) in
             weights.iter_mut().zip(powers(fraction)).zip(kept.iter().rev())
         {

@@ -1,0 +1,53 @@
+//! `cargo bench --bench study`
+
+use std::hint::black_box;
+use std::process::Command;
+
+use aided::interval::{Confidence, MeanMethod, mean, rate};
+use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+
+const STUDIES: u64 = 100_000;
+
+/// One call, as a report makes it. Gains on 30 cases take few values, and `distinct` ones all differ.
+fn one_interval(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("one interval");
+    group.sample_size(20);
+    for (name, people, steps) in
+        [("40", 40, 15.0), ("100000", 100_000, 15.0), ("100000 distinct", 100_000, 1e12)]
+    {
+        let gain = |person: u32| ((0.1 + 0.3 * f64::from(person).sin()) * steps).round() / steps;
+        let gains: Vec<_> = (0..people).map(gain).collect();
+        for (label, method) in [("betting", MeanMethod::Betting), ("gaffke", MeanMethod::Gaffke)] {
+            group.bench_function(BenchmarkId::new(label, name), |bench| {
+                bench.iter(|| mean(black_box(&gains), -1.0..=1.0, method, Confidence::default()));
+            });
+        }
+    }
+    for total in [300, 10_000_000] {
+        group.bench_function(BenchmarkId::new("exact", total), |bench| {
+            bench.iter(|| rate(black_box(total / 3), total, Confidence::default()));
+        });
+    }
+}
+
+/// The whole path from grid to finding on one thread, for 40 people and 30 cases.
+fn one_cell(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().expect("a scratch folder");
+    let grid = folder.path().join("grid.yaml");
+    let mut group = criterion.benchmark_group("one cell");
+    group.sample_size(10).throughput(Throughput::Elements(STUDIES));
+    for method in ["betting", "gaffke"] {
+        let text = format!(
+            "{{replications: {STUDIES}, intervals: [{{metric: accuracy_difference, method: {method}}}]}}"
+        );
+        std::fs::write(&grid, text).expect("a writable folder");
+        let mut audit = Command::new(env!("CARGO_BIN_EXE_aided"));
+        audit.arg("audit").arg(&grid).args(["--threads", "1"]);
+        group.bench_function(method, |bench| {
+            bench.iter(|| assert!(audit.output().is_ok_and(|run| run.status.success())))
+        });
+    }
+}
+
+criterion_group!(benches, one_interval, one_cell);
+criterion_main!(benches);

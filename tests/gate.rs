@@ -1,0 +1,206 @@
+//! Policies, verdicts and exit codes.
+
+mod common;
+
+use std::process::{Command, Stdio};
+
+use common::{Folder, Run};
+
+/// A before-and-after study in which everybody gains `mended` of four cases.
+fn study(people: usize, mended: usize) -> String {
+    let mut file = String::from("person,case,condition,decision,reference,output,arm\n");
+    for person in 0..people {
+        for case in 0..4 {
+            let (first, arm) = (if case < mended { "no" } else { "yes" }, ["a", "b"][person % 2]);
+            file += &format!(
+                "p{person},c{case},without,{first},yes,yes,{arm}\np{person},c{case},with,yes,yes,yes,{arm}\n"
+            );
+        }
+    }
+    file
+}
+
+fn gate(file: &str, policy: &str, flags: &str) -> Run {
+    Folder::new()
+        .write("study.csv", file)
+        .write("policy.yaml", policy)
+        .run(&format!("gate study.csv --policy policy.yaml {flags}"))
+}
+
+fn policy(rules: &[&str]) -> String {
+    let rules: Vec<_> =
+        rules.iter().enumerate().map(|(at, rule)| format!("  - {{id: r{at}, {rule}}}\n")).collect();
+    format!("rules:\n{}", rules.concat())
+}
+
+const PASSES: &str = "metric: accuracy_difference, minimum: 0";
+const OPEN: &str = "metric: accuracy_difference, minimum: 0.2";
+const REVIEW: &str = "metric: accuracy_with, minimum: 0.5";
+const FAILS: &str = "metric: accuracy_difference, maximum: 0";
+
+#[test]
+fn the_worst_verdict_sets_the_exit_status() {
+    for (rules, verdict, status) in [
+        (&[PASSES][..], "PASS", 0),
+        (&[OPEN, PASSES], "INSUFFICIENT_EVIDENCE", 3),
+        (&[PASSES, REVIEW, OPEN], "MANUAL_REVIEW", 4),
+        (&[PASSES, FAILS, REVIEW, OPEN], "FAIL", 1),
+    ] {
+        assert_eq!(
+            gate(&study(40, 1), &policy(rules), "--json").exits(status).json()["verdict"],
+            verdict
+        );
+        let text = gate(&study(40, 1), &policy(rules), "").exits(status).out;
+        assert!(text.starts_with(&format!("{verdict}: 1 of {}", rules.len())), "{text}");
+        assert!(text.lines().all(|line| line.chars().count() <= 100) && !text.contains('\u{1b}'));
+    }
+}
+
+#[test]
+fn perfect_decisions_prove_nothing() {
+    let rule = &gate(&study(4, 0), &policy(&[PASSES]), "--json").exits(3).json()["rules"][0];
+    assert_eq!(rule["estimate"], 0.0);
+    assert!(rule["lower"].as_f64() < Some(-0.5) && rule["upper"].as_f64() > Some(0.5));
+    assert!(
+        rule["people_needed"].is_null()
+            && rule["reason"].as_str().unwrap().contains("so near the bar")
+    );
+}
+
+#[test]
+fn a_metric_without_an_interval_never_passes() {
+    gate(&study(40, 1), &policy(&["metric: over_reliance_per_person, maximum: 1"]), "").exits(3);
+}
+
+#[test]
+fn a_pooled_rate_points_to_its_twin() {
+    assert!(
+        gate(&study(40, 1), &policy(&[REVIEW]), "")
+            .exits(4)
+            .out
+            .contains("`accuracy_with_per_person`")
+    );
+    gate(&study(40, 1), &policy(&["metric: accuracy_with_per_person, minimum: 0.5"]), "").exits(0);
+}
+
+#[test]
+fn the_people_asked_for_are_the_fewest_who_settle_the_rule() {
+    for (rule, advice, settled) in [
+        (PASSES, "may be added", 0),
+        (FAILS, "may be added", 1),
+        ("metric: accuracy_difference, minimum: 0, method: gaffke", "fresh study", 0),
+        ("metric: accuracy_with_per_person, minimum: 0.9", "may be added", 0),
+    ] {
+        let open = &gate(&study(4, 1), &policy(&[rule]), "--json").exits(3).json()["rules"][0];
+        assert!(open["reason"].as_str().unwrap().contains(advice), "{open}");
+        let needed = open["people_needed"].as_u64().unwrap() as usize;
+        gate(&study(needed, 1), &policy(&[rule]), "").exits(settled);
+        gate(&study(needed - 1, 1), &policy(&[rule]), "").exits(3);
+    }
+}
+
+#[test]
+fn a_flag_overrides_the_policy() {
+    // With 18 people who all gain 0.25, only `gaffke` clears 0 at 95%.
+    let (file, gaffke) =
+        (study(18, 1), policy(&["metric: accuracy_difference, minimum: 0, method: gaffke"]));
+    gate(&file, &policy(&[PASSES]), "").exits(3);
+    gate(&file, &policy(&[PASSES]), "--method gaffke").exits(0);
+    gate(&file, &gaffke, "").exits(0);
+    gate(&file, &gaffke, "--method betting").exits(3);
+    gate(&file, &format!("confidence: 0.99\n{gaffke}"), "").exits(3);
+    gate(&file, &format!("confidence: 0.99\n{gaffke}"), "--confidence 0.95").exits(0);
+}
+
+#[test]
+fn a_rule_with_a_filter_sees_only_its_rows() {
+    let rules = policy(&[PASSES, "metric: accuracy_difference, minimum: 0, where: {arm: a}"]);
+    let report = gate(&study(30, 1), &rules, "--json").exits(3).json();
+    assert_eq!(
+        [&report["rules"][0]["verdict"], &report["rules"][1]["verdict"]],
+        ["PASS", "INSUFFICIENT_EVIDENCE"]
+    );
+}
+
+#[test]
+fn a_bad_policy_is_refused_with_its_line() {
+    let rule = |lines: &str| format!("rules:\n  - id: a\n    metric: accuracy_difference\n{lines}");
+    for (policy, parts) in [
+        (rule("    minimun: 0\n"), ["line 4", "did you mean `minimum`"]),
+        (rule("    minimum: 0\n    minimum: 0.1\n"), ["line 5", "`minimum` is given twice"]),
+        (rule("    minimum: .nan\n"), ["line 4", "minimum"]),
+        (rule("    minimum:\n    maximum: 0.5\n"), ["line 4", "`minimum` must be a number"]),
+        (rule("    minimum: 5%\n"), ["line 4", "must be a number"]),
+        (rule("    minimum: 5\n"), ["line 4", "outside the range"]),
+        (rule("    minimum: 0\n    maximum: 0.5\n"), ["line 5", "both"]),
+        (rule(""), ["line 2", "no bar"]),
+        (rule("    minimum: 0\n    method: gafke\n"), ["line 5", "did you mean `gaffke`"]),
+        (rule("    minimum: 0\n    method: t\n"), ["line 5", "only for audits"]),
+        (
+            rule("    minimum: 0\n  - {id: a, metric: agreement, minimum: 0}\n"),
+            ["line 5", "already used on line 2"],
+        ),
+        (rule("    minimum: 0\nconfidence: 95\n"), ["line 5", "`confidence` cannot be 95"]),
+        (rule("    minimum: 0\nconfidence:\n"), ["line 5", "`confidence` must be a number"]),
+        (
+            policy(&["metric: accuracy_diference, minimum: 0"]),
+            ["line 2", "did you mean `accuracy_difference`"],
+        ),
+        (policy(&["metric: seconds_with, maximum: 9"]), ["line 2", "no rule may name it"]),
+        ("rules: []\n".into(), ["line 1", "no rules"]),
+        (String::new(), ["line 1", "empty"]),
+    ] {
+        gate(&study(4, 1), &policy, "").refuses(&["policy.yaml", parts[0], parts[1], "fix:"]);
+    }
+}
+
+#[test]
+fn the_example_runs_and_is_never_overwritten() {
+    let folder = Folder::new();
+    folder.run("init").exits(0);
+    let check = folder.run("check decisions.csv --json").exits(0).json();
+    assert_eq!([&check["people"], &check["cases"], &check["decisions"]], [8, 30, 240]);
+    assert!(check["design"] == "crossed" && check.get("metrics").is_none());
+    let verdict = folder.run("gate decisions.csv --policy policy.yaml").exits(4);
+    assert_eq!(
+        folder.run("human-ai gate decisions.csv --policy policy.yaml").exits(4).out,
+        verdict.out
+    );
+
+    std::fs::remove_file(folder.path("decisions.csv")).unwrap();
+    folder.write("policy.yaml", "mine").run("init").refuses(&["policy.yaml", "exists already"]);
+    assert!(folder.read("policy.yaml") == "mine" && !folder.path("decisions.csv").exists());
+}
+
+#[test]
+fn the_catalogue_lists_what_a_report_gives() {
+    let folder = Folder::new();
+    let report = folder.run_with_input("report - --json", study(4, 1)).json();
+    let catalogue = folder.run("metrics --json").exits(0).json();
+    let of_studies =
+        catalogue["metrics"].as_array().unwrap().iter().filter(|metric| metric["kind"] == "study");
+    assert!(
+        of_studies
+            .map(|metric| metric["name"].as_str().unwrap())
+            .eq(report["metrics"].as_object().unwrap().keys())
+    );
+}
+
+fn status_when_writing_to(out: impl Into<Stdio>) -> Option<i32> {
+    let folder = Folder::new();
+    folder.write("study.csv", study(40, 1)).write("policy.yaml", policy(&[OPEN]));
+    let mut command = Command::new(common::binary());
+    command.current_dir(folder.path("")).args(["gate", "study.csv", "--policy", "policy.yaml"]);
+    command.stdout(out).stderr(Stdio::null()).status().unwrap().code()
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_verdict() {
+    assert_eq!(status_when_writing_to(std::io::pipe().unwrap().1), Some(3));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_failed_write_is_no_verdict() {
+    assert_eq!(status_when_writing_to(std::fs::File::create("/dev/full").unwrap()), Some(2));
+}

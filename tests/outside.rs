@@ -1,0 +1,99 @@
+//! Methods in other programs. These are shell scripts, so that the tests need no Python or R.
+#![cfg(unix)]
+
+mod common;
+
+use common::Folder;
+use serde_json::Value;
+
+fn with_method(script: &str, keys: &str) -> Folder {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("grids")).unwrap();
+    let entry = format!(
+        "{{metric: accuracy_difference, method: mine, command: [sh, mine.sh], expect: holds{keys}}}"
+    );
+    folder.write(
+        "grids/grid.yaml",
+        format!("replications: 300\nbase: {{people: 3, cases: 4}}\nintervals:\n  - {entry}\n"),
+    );
+    folder.write("grids/mine.sh", format!("echo started >> starts\n{script}\n"));
+    folder
+}
+
+fn answering(answer: &str) -> String {
+    format!("while read -r line; do echo \"$line\" >> asked; echo '{answer}'; done")
+}
+
+const AUDIT: &str = "audit grids/grid.yaml --allow-commands";
+
+#[test]
+fn a_wide_method_is_upheld_and_a_narrow_one_refuted() {
+    let folder = with_method(&answering(r#"{"lower": -1, "upper": 1}"#), "");
+    folder.run(&format!("{AUDIT} --threads 2")).exits(0);
+    assert!(folder.read("grids/starts").lines().count() <= 2);
+    let narrow = with_method(&answering(r#"{"lower": 0.5, "upper": 0.6}"#), "")
+        .run(&format!("{AUDIT} --json"))
+        .exits(1)
+        .json();
+    assert_eq!(
+        [&narrow["results"][0]["lower_misses"], &narrow["results"][0]["upper_misses"]],
+        [300, 0]
+    );
+    let silent = with_method(&answering(r#"{"lower": null, "upper": null}"#), "")
+        .run(&format!("{AUDIT} --json"))
+        .exits(3)
+        .json();
+    assert_eq!(silent["results"][0]["undefined"], 300);
+}
+
+#[test]
+fn it_is_asked_about_the_very_study_that_simulate_writes() {
+    let folder = with_method(&answering(r#"{"lower": -1, "upper": 1}"#), ", input: rows");
+    let results = folder.run(&format!("{AUDIT} --replications 1 --json")).json();
+    let question: Value = serde_json::from_str(&folder.read("grids/asked")).unwrap();
+    assert_eq!(question["confidence"], 0.95);
+    let cell = results["results"][0]["cell_id"].as_str().unwrap();
+    let file = folder.run(&format!("simulate grids/grid.yaml --cell {cell} --replication 0")).out;
+    let [simulated, asked] = [file, question["rows"].to_string()]
+        .map(|file| folder.run_with_input("report - --json", file).json());
+    assert_eq!(simulated["metrics"], asked["metrics"]);
+    let gains: f64 = question["gains"].as_array().unwrap().iter().filter_map(Value::as_f64).sum();
+    common::assert_near(&asked["metrics"]["accuracy_difference"]["estimate"], gains / 3.0, 1e-12);
+}
+
+#[test]
+fn no_program_starts_unless_it_is_allowed() {
+    let folder = with_method(&answering(r#"{"lower": -1, "upper": 1}"#), "");
+    folder.run("audit grids/grid.yaml").refuses(&["line 4", "sh mine.sh", "--allow-commands"]);
+    assert!(!folder.path("grids/starts").exists());
+    folder.run(&format!("{AUDIT} --out out")).exits(0);
+    std::fs::remove_file(folder.path("grids/starts")).unwrap();
+    folder.run("verify out --commands-in grids").refuses(&["--allow-commands"]);
+    folder.run("verify out").refuses(&["--allow-commands"]);
+    assert!(!folder.path("grids/starts").exists());
+    folder.run("verify out --allow-commands --commands-in grids").exits(0);
+}
+
+#[test]
+fn a_broken_program_stops_the_run_and_names_the_study() {
+    let after_two = |last: &str| {
+        format!(
+            "for turn in 1 2; do read -r line; echo '{{\"lower\": 0, \"upper\": 1}}'; done; {last}"
+        )
+    };
+    for (last, cause) in [
+        ("exit 1", "stopped without answering"),
+        ("read -r line; echo oops", "no interval: `oops`"),
+        (r#"read -r line; echo '{"lower": 1, "upper": 0}'"#, "no interval"),
+        (r#"read -r line; echo '{"low": 0, "high": 1}'"#, "no interval"),
+        ("exec sleep 600", "timed out"),
+    ] {
+        let folder = with_method(&after_two(last), ", timeout: 2");
+        folder.run(&format!("{AUDIT} --threads 1")).refuses(&[
+            "line 4",
+            cause,
+            "in cell ",
+            "replication 2",
+        ]);
+    }
+}
