@@ -3,6 +3,9 @@
 use super::canvas::{Anchor, Canvas, Font, Swatch, rectangle};
 use super::{Chart, Tone};
 
+/// From one line of a row's name to the next.
+const LINE: f64 = 13.0;
+
 pub(crate) struct Tile {
     pub row: usize,
     pub column: usize,
@@ -28,6 +31,12 @@ fn opacity(strength: f64) -> f64 {
     0.07 + 0.6 * if strength.is_nan() { 0.0 } else { strength.clamp(0.0, 1.0) }
 }
 
+/// A row's name on up to three lines, or else shortened to one.
+fn label_lines(font: Font, name: &str, room: f64) -> Vec<String> {
+    let lines = font.wrap(name, room);
+    if (1..=3).contains(&lines.len()) { lines } else { vec![font.shorten(name, room)] }
+}
+
 impl Chart for HeatMap {
     fn draw(&self, canvas: &mut Canvas) {
         canvas.key(self.key.iter().map(|(tone, strength, name)| {
@@ -38,12 +47,16 @@ impl Chart for HeatMap {
         let labels = font.widest(&self.rows).min(0.45 * canvas.width);
         let (left, top) = (labels + 8.0, canvas.top + 6.0);
         let across = (canvas.width - left) / self.columns.len().max(1) as f64;
-        let down = (520.0 / self.rows.len().max(1) as f64).clamp(15.0, 30.0);
+        let names: Vec<_> = self.rows.iter().map(|name| label_lines(font, name, labels)).collect();
+        let tallest = names.iter().map(Vec::len).max().unwrap_or(1) as f64 * LINE + 3.0;
+        let down = (520.0 / self.rows.len().max(1) as f64).min(30.0).max(tallest);
         let corner = |row, column| (left + column as f64 * across, top + row as f64 * down);
 
-        for (row, name) in self.rows.iter().enumerate() {
-            let place = (labels + 1.0, corner(row, 0).1 + down / 2.0);
-            canvas.text(Anchor::End, place, font, &font.shorten(name, labels));
+        for (row, lines) in names.iter().enumerate() {
+            let first = corner(row, 0).1 + (down - LINE * (lines.len() as f64 - 1.0)) / 2.0;
+            for (index, line) in lines.iter().enumerate() {
+                canvas.text(Anchor::End, (labels + 1.0, first + LINE * index as f64), font, line);
+            }
         }
         let lettered = Font::SMALL.widest(self.tiles.iter().map(|tile| &tile.text)) <= across - 2.0;
         let gap = (across / 8.0).min(1.5);

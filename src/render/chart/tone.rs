@@ -1,4 +1,4 @@
-//! Colours. The hues follow Okabe and Ito's palette, and no chart tells things apart by hue alone.
+//! Colours. The hues follow Okabe and Ito's palette, and most have a marker of their own.
 
 use crate::gate::Verdict;
 
@@ -60,6 +60,7 @@ impl Tone {
                 format!("m0 -{tip:.1}l{tip:.1} {tip:.1} -{tip:.1} {tip:.1} -{tip:.1} -{tip:.1}z")
             }
             Self::Purple => format!("m0 -{tip:.1}l{tip:.1} {:.1}h-{:.1}z", 2.2 * r, 2.0 * tip),
+            Self::Amber => format!("m-{tip:.1} -{tip:.1}h{0:.1}l-{0:.1} {0:.1}h{0:.1}z", 2.0 * tip),
             Self::Sky => format!("m0 {tip:.1}l{tip:.1} -{:.1}h-{:.1}z", 2.2 * r, 2.0 * tip),
             _ => format!("m-{r:.1} 0a{r:.1} {r:.1} 0 1 0 {d:.1} 0a{r:.1} {r:.1} 0 1 0 -{d:.1} 0z"),
         }

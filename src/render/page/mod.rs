@@ -137,11 +137,14 @@ impl Page {
     }
 
     pub(super) fn checks(&self) -> impl Iterator<Item = &Check> {
-        let cards = self.blocks.iter().filter_map(|block| match block {
+        self.cards().chain(&self.tabled_checks)
+    }
+
+    fn cards(&self) -> impl Iterator<Item = &Check> {
+        self.blocks.iter().filter_map(|block| match block {
             Block::Check(check) => Some(check),
             _ => None,
-        });
-        cards.chain(&self.tabled_checks)
+        })
     }
 
     /// Each chart as a file's name and content. No two names are the same.

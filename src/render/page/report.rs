@@ -117,7 +117,10 @@ fn groups(report: &Report, by: &str, metric: &Metric) -> Option<Figure> {
         return None;
     }
     let held = spans.iter().any(|span| span.tone == Tone::Grey);
-    spans.extend(of("all together", report).map(|whole| Span { tone: Tone::Ink, ..whole }));
+    spans.extend(of("all together", report).map(|whole| Span {
+        tone: if whole.tone == Tone::Grey { Tone::Grey } else { Tone::Ink },
+        ..whole
+    }));
     let mut chart = Intervals::new(axis(metric.name, metric), spans);
     if metric.range.least < 0.0 {
         chart = chart.reference("", 0.0);

@@ -25,10 +25,10 @@ struct Line<'a> {
 /// A value and its band.
 type Reading = (f64, Option<(f64, f64)>);
 
-/// Rows under their names. A line that is a whole method has that method's colour.
+/// Rows under their names. Lines keep their methods' colours, unless two would share one.
 fn lines<'a>(sweep: &Sweep<'_>, rows: &[&'a Row], name: impl Fn(&Row) -> String) -> Vec<Line<'a>> {
     let groups = grouped(rows, name);
-    let by_method = groups.len() == grouped(rows, |row| &row.method).len();
+    let by_method = groups.len() == grouped(rows, |row| sweep.tone(&row.method).class()).len();
     let line = |(index, (name, rows)): (usize, (String, Vec<&'a Row>))| {
         let tone = if by_method { sweep.tone(&rows[0].method) } else { Tone::nth(index) };
         Line { name, tone, rows, labelled: false }

@@ -13,7 +13,7 @@ use crate::render::chart::Unit;
 use crate::report::Listing;
 use crate::wording::{counted, thousands};
 
-/// Beyond this many blocks, only the first and those with a surprise start unfolded.
+/// Beyond this many blocks, only the first and those with a card start unfolded.
 const MOST_OPEN_BLOCKS: usize = 3;
 const MOST_CARDS: usize = 5;
 const MOST_ROWS_A_BLOCK: usize = 5000;
@@ -44,7 +44,7 @@ pub(crate) fn page(results: &Results, origin: &Origin) -> Page {
     let sweeps = Sweep::all(results);
 
     page.heading("Expectations");
-    let checks = results.expectations.iter().map(|expectation| check(expectation, &sweeps));
+    let checks = worst_first(results).into_iter().map(|expectation| check(expectation, &sweeps));
     let mut cards = 0;
     for check in checks {
         if check.verdict != Verdict::Pass && cards < MOST_CARDS {
@@ -78,8 +78,8 @@ pub(crate) fn page(results: &Results, origin: &Origin) -> Page {
         if sweeps.len() <= MOST_OPEN_BLOCKS {
             page.heading(title).paragraph(about).figures(figures);
         } else {
-            let unmet = |it: &Expectation| it.block == block.name && it.verdict != Verdict::Pass;
-            let open = place == 0 || results.expectations.iter().any(unmet);
+            let open = place == 0
+                || page.cards().any(|card| card.id.starts_with(&format!("{}: ", block.name)));
             page.fold(title, about, figures.collect(), open);
         }
     }
@@ -107,6 +107,12 @@ fn highlights(results: &Results) -> [Highlight; 3] {
         let (label, value) = (label.into(), thousands(count as u64));
         Highlight { label, value, remark: format!("of {all}: {meaning}") }
     })
+}
+
+fn worst_first(results: &Results) -> Vec<&Expectation> {
+    let mut all: Vec<_> = results.expectations.iter().collect();
+    all.sort_by_key(|it| std::cmp::Reverse(it.verdict));
+    all
 }
 
 fn expected(expect: Expect) -> &'static str {
@@ -156,14 +162,13 @@ fn expectations(results: &Results) -> Listing {
         let counts = [it.upheld, it.unresolved, it.refuted].map(thousands);
         words.map(String::from).into_iter().chain(counts).collect()
     };
-    let mut worst_first: Vec<_> = results.expectations.iter().collect();
-    worst_first.sort_by_key(|it| std::cmp::Reverse(it.verdict));
+
     let header =
         ["verdict", "block", "metric", "method", "expect", "upheld", "unresolved", "refuted"];
     Listing {
         title: "Each expectation, with its cells by finding".into(),
         header: header.map(String::from).into(),
-        rows: worst_first.into_iter().map(row).collect(),
+        rows: worst_first(results).into_iter().map(row).collect(),
     }
 }
 
