@@ -112,6 +112,22 @@ fn a_stored_result_starts_a_program_only_when_allowed() {
 }
 
 #[test]
+fn a_rate_is_drawn_against_its_limit() {
+    let (folder, mut results) = audited();
+    let rows = results["results"].as_array_mut().unwrap();
+    for (row, rate) in rows.iter_mut().zip([0.01, 0.02, 0.2, 0.03]) {
+        (row["claim"], row["metric"]) = ("rate_at_most".into(), "alarms".into());
+        (row["measured"], row["limit"]) = (rate.into(), 0.05.into());
+        (row["coverage"], row["mean_width"], row["pass_rate"]) = Default::default();
+    }
+    folder.run_with_input("render - --svg rates", results.to_string()).exits(0);
+    let curve = folder.read("rates/small-alarms-by-cases.svg");
+    assert!(curve.contains("naive at 500: 20%") && curve.contains("the limit"));
+    let map = folder.read("rates/small-measured.svg");
+    assert!(map.contains("naive; 500: 20.0 !<") && map.contains("naive; 30: 1.0<"));
+}
+
+#[test]
 fn edited_results_are_drawn_without_a_crash() {
     let (folder, results) = audited();
     for (field, value) in [
