@@ -26,8 +26,8 @@ pub struct Table {
 #[derive(Clone, Copy)]
 struct Slot {
     cut: u32,
-    below: u16,
-    above: u16,
+    /// The outcome below the cut in the low half, and the other in the high half: one load gets both.
+    outcomes: u32,
 }
 
 /// Walker's alias tables, side by side in one allocation.
@@ -41,7 +41,11 @@ impl Tables {
     #[inline]
     pub fn draw(&self, table: Table, word: u32) -> u32 {
         let slot = self.slots[(table.start + (word >> table.shift)) as usize];
-        u32::from(std::hint::select_unpredictable(word < slot.cut, slot.below, slot.above))
+        std::hint::select_unpredictable(
+            word < slot.cut,
+            slot.outcomes & 0xffff,
+            slot.outcomes >> 16,
+        )
     }
 
     /// Adds a table that gives `first + i` in proportion to `weights[i]`. Outcomes must fit 16 bits.
@@ -51,15 +55,15 @@ impl Tables {
         let mut words = apportion(weights);
         words.resize(size, 0);
         let table = Table { start: self.slots.len() as u32, shift: capacity.trailing_zeros() };
-        let outcome = |index: usize| (first as usize + index) as u16;
-        let mut slots: Vec<_> = (0..size)
-            .map(|own| Slot { cut: 0, below: outcome(own), above: outcome(own) })
-            .collect();
+        let outcomes =
+            |below: usize, above: usize| (first + below as u32) | (first + above as u32) << 16;
+        let mut slots: Vec<_> =
+            (0..size).map(|own| Slot { cut: 0, outcomes: outcomes(own, own) }).collect();
         let (mut short, mut long): (Vec<_>, Vec<_>) =
             (0..size).partition(|&at| words[at] < capacity);
         while let (Some(taker), Some(&giver)) = (short.pop(), long.last()) {
             slots[taker].cut = (taker as u64 * capacity + words[taker]) as u32;
-            slots[taker].above = outcome(giver);
+            slots[taker].outcomes = outcomes(taker, giver);
             words[giver] -= capacity - words[taker];
             if words[giver] < capacity {
                 short.extend(long.pop());
@@ -154,8 +158,8 @@ mod tests {
         for index in 0..WORDS / capacity {
             let slot = tables.slots[table.start as usize + index as usize];
             let below = u64::from(slot.cut).saturating_sub(index * capacity);
-            words[slot.below as usize] += below;
-            words[slot.above as usize] += capacity - below;
+            words[(slot.outcomes & 0xffff) as usize] += below;
+            words[(slot.outcomes >> 16) as usize] += capacity - below;
         }
         assert!(words[outcomes..].iter().all(|&count| count == 0));
         words.iter().map(|&count| count as f64 / WORDS as f64).collect()

@@ -147,12 +147,15 @@ fn real(count: u64) -> f64 {
 pub(super) fn difference(with: Count, without: Count) -> [f64; 2] {
     let [with, without] =
         [with, without].map(|count| if count.size() == 0 { Count::UNSEEN } else { count });
-    let (aided, alone) = (real(with.size()), real(without.size()));
-    let between =
-        |first: u64, second: u64| (real(first) * alone - real(second) * aided) / (aided * alone);
-    let least = between(with.hits, without.hits + without.missing);
-    let complete = with.missing + without.missing == 0;
-    [least, if complete { least } else { between(with.hits + with.missing, without.hits) }]
+    let (aided, alone) = (with.size(), without.size());
+    let excess =
+        |first: u64, second: u64| (first * alone).wrapping_sub(second * aided) as i64 as f64;
+    let (least, most) = (
+        excess(with.hits, without.hits + without.missing),
+        excess(with.hits + with.missing, without.hits),
+    );
+    let both = real(aided * alone);
+    [least / both, most / both]
 }
 
 /// Each person's value for the lower bound, and for the upper. A person who never met the situation has

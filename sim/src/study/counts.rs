@@ -2,6 +2,7 @@
 //!
 //! It serves when all cases with a right output are alike, and so are all with a wrong one.
 
+use multiversion::multiversion;
 use rand::Rng as _;
 use rand::RngExt;
 
@@ -119,7 +120,7 @@ impl Counts {
         sample.tallies.resize(self.people, Tally::default());
         // Two copies of the loop, so that the usual one has no branch for losses.
         if self.losses.is_empty() {
-            self.fill(sample, Tally::add_many);
+            fill_without_losses(self, sample);
         } else {
             self.fill(sample, |tally, encounter, count| {
                 self.add_with_losses(tally, encounter, count, rng)
@@ -130,10 +131,14 @@ impl Counts {
     #[inline(always)]
     fn fill(&self, sample: &mut Sample, mut add: impl FnMut(&mut Tally, Encounter, u32)) {
         let mut total_gain = 0.0;
-        let (words, _) = sample.words.as_chunks::<WORDS_A_PERSON>();
-        for (tally, &[pick, a, b, c, d]) in sample.tallies.iter_mut().zip(words) {
-            let script = self.tables.draw(self.script_table, pick) as usize;
-            total_gain += self.gains[script];
+        let (words, _) = sample.words.as_chunks_mut::<WORDS_A_PERSON>();
+        // Scripts are picked first, so that no person's draws wait on a chain of two tables.
+        for [pick, ..] in words.iter_mut() {
+            *pick = self.tables.draw(self.script_table, *pick);
+            total_gain += self.gains[*pick as usize];
+        }
+        for (tally, &[script, a, b, c, d]) in sample.tallies.iter_mut().zip(&*words) {
+            let script = script as usize;
             *tally = Tally::default();
             let add = &mut |encounter, count| add(tally, encounter, count);
             match &self.scripts {
@@ -199,4 +204,9 @@ impl Counts {
             }
         }
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi2"))]
+fn fill_without_losses(counts: &Counts, sample: &mut Sample) {
+    counts.fill(sample, Tally::add_many);
 }
