@@ -165,11 +165,12 @@ fn what_cannot_be_rendered_is_refused_with_a_fix() {
 #[test]
 fn the_headline_chart_is_current() {
     let folder = Folder::new();
-    folder.run("audit --svg charts").exits(0);
+    let results = std::fs::read(repository("results/headline/results.json")).unwrap();
+    folder.run_with_input("render - --svg charts", results).exits(0);
     let name = "coverage-coverage-by-cases-people-40.svg";
     assert!(
         std::fs::read_to_string(repository("docs/headline.svg")).unwrap()
             == folder.read(&format!("charts/{name}")),
-        "run `aided audit --svg charts`, and copy {name} to docs/headline.svg"
+        "run `aided render results/headline --svg charts`, and copy {name} to docs/headline.svg"
     );
 }

@@ -14,6 +14,8 @@ const VIEWS = [
   { name: "phone-dark", width: 390, colorScheme: "dark" },
   { name: "print", width: 720, colorScheme: "dark", media: "print" },
 ];
+// A large grid in print is too long for one picture.
+const TALLEST_SCREENSHOT = 8000;
 const viewsOf = { ".html": VIEWS, ".svg": VIEWS.slice(0, 1), ".xml": [] };
 const [folder, screenshots] = process.argv.slice(2);
 
@@ -35,7 +37,8 @@ async function examine(path, views, name) {
     await page.emulateMedia({ colorScheme, media });
     faults.push(...(await page.evaluate(inspect)).map((fault) => `${view}: ${fault}`));
     if (screenshots && name?.endsWith(".html")) {
-      await page.screenshot({ path: join(screenshots, name.replace(/html$/, `${view}.png`)), fullPage: true });
+      const path = join(screenshots, name.replace(/html$/, `${view}.png`));
+      await page.screenshot({ path, fullPage: true, clip: { x: 0, y: 0, width, height: TALLEST_SCREENSHOT } });
     }
   }
   return faults;
