@@ -32,6 +32,15 @@ pub(crate) fn unknown(what: &str, word: &str, known: &[&str]) -> Error {
     })
 }
 
+/// A parser's complaint, with Rust's names for numbers put into words.
+pub(crate) fn without_type_names(complaint: &str) -> String {
+    let whole = ["u32", "u64", "usize"].iter().fold(complaint.into(), |text: String, name| {
+        text.replace(&format!("expected {name}"), "expected a whole number")
+            .replace(&format!("invalid {name}"), "not a whole number")
+    });
+    whole.replace("expected f64", "expected a number")
+}
+
 /// A whole number with thousands separators.
 pub(crate) fn thousands(number: u64) -> String {
     let digits = number.to_string();

@@ -8,7 +8,7 @@ pub(crate) use serde_saphyr::Spanned;
 
 use crate::error::{Error, Result};
 use crate::interval::Confidence;
-use crate::wording::unknown;
+use crate::wording::{unknown, without_type_names};
 
 /// Parses `text`, which came from the file `name`. Structs should deny unknown fields.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, name: &str) -> Result<T> {
@@ -70,7 +70,7 @@ fn explain(fault: &Fault, line: &str) -> Error {
                 .fix("keep one of the two")
         }
         other => {
-            let text = other.to_string();
+            let text = without_type_names(&other.to_string());
             let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
             let excerpt: String = line.trim().chars().take(80).collect();
             Error::new(cause.lines().next().unwrap_or(cause))

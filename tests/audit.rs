@@ -258,7 +258,8 @@ fn a_bad_grid_is_refused_with_its_line() {
         ("confidence: 1", ["line 2", "`confidence` cannot be 1"]),
         ("world: studdy", ["line 2", "did you mean `study`"]),
         ("base:\n  peple: 5", ["line 3", "did you mean `people`"]),
-        ("base:\n  cases: 5\n  people: -3", ["line 4", "`people` is not valid"]),
+        ("base:\n  cases: 5\n  people: -3", ["line 4", "expected a whole number"]),
+        ("seed: 1.5", ["line 2", "not a whole number"]),
         ("base:\n  missing: 1.5", ["line 3", "`missing` cannot be 1.5"]),
         ("base:\n  kinds: one_in_six", ["line 3", "one_in_five"]),
         (

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use super::{Check, Input};
 use crate::error::{Error, Result};
 use crate::interval::{Confidence, Interval};
-use crate::wording::unknown;
+use crate::wording::{unknown, without_type_names};
 
 const WORLDS: &[&World] =
     &[&crate::study::WORLD, &crate::review::WORLD, &crate::labels::WORLD, &crate::escalate::WORLD];
@@ -138,6 +138,7 @@ pub(crate) fn parse_parameters<P: Serialize + DeserializeOwned + Default>(
         let defaults = fields(&P::default());
         let alone = |(name, value): (&String, &Value)| {
             let cause = parse(Parameters::from_iter([(name.clone(), value.clone())])).err()?;
+            let cause = without_type_names(&cause.to_string());
             let error = match defaults.get(name) {
                 Some(default) => Error::new(format!("`{name}` is not valid: {cause}"))
                     .fix(format!("correct it; its default is {default}")),
