@@ -75,6 +75,9 @@ pub(crate) struct Check {
     /// The seconds that an outside method may take for one study.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout: Option<f64>,
+    /// A mark that the world wants shown with the method.
+    #[serde(skip)]
+    pub guarantee: Option<&'static str>,
     #[serde(skip)]
     pub line: Option<u64>,
 }

@@ -27,7 +27,7 @@ pub(crate) fn audit(results: &Results, grid: &str) -> Text {
     if many {
         text.heading("All blocks together");
         summary(&mut text, &results.results.iter().collect::<Vec<_>>(), |row| {
-            (row.metric.clone(), row.method.clone(), 0)
+            (row.metric.clone(), row.label(), 0)
         });
     }
     for block in &results.grid.blocks {
@@ -50,14 +50,14 @@ fn percent(share: f64) -> String {
 
 /// Which methods were upheld everywhere, and how far the others fell.
 fn trust(text: &mut Text, results: &Results) {
-    let mut methods: IndexMap<&str, Vec<&Row>> = IndexMap::new();
-    results.results.iter().for_each(|row| methods.entry(&row.method).or_default().push(row));
+    let mut methods: IndexMap<String, Vec<&Row>> = IndexMap::new();
+    results.results.iter().for_each(|row| methods.entry(row.label()).or_default().push(row));
     for (finding, label) in [
         (Finding::Upheld, "Upheld in every cell"),
         (Finding::Refuted, "Refuted somewhere"),
         (Finding::Unresolved, "Not settled"),
     ] {
-        let name = |(method, rows): (&&str, &Vec<&Row>)| {
+        let name = |(method, rows): (&String, &Vec<&Row>)| {
             let lowest = rows
                 .iter()
                 .filter(|row| row.finding == Finding::Refuted)
@@ -96,7 +96,7 @@ fn show_block(text: &mut Text, block: &Block, rows: &[&Row]) {
     if cells.len() <= MOST_CELLS_SHOWN && columns <= MOST_COLUMNS {
         cell_by_cell(text, block, &cells);
     } else {
-        summary(text, rows, |row| (row.metric.clone(), row.method.clone(), row.interval));
+        summary(text, rows, |row| (row.metric.clone(), row.label(), row.interval));
     }
 }
 
@@ -174,7 +174,8 @@ fn summary(text: &mut Text, rows: &[&Row], key: impl Fn(&Row) -> (String, String
     rows.iter().for_each(|row| groups.entry(key(row)).or_default().push(row));
     let line = |((metric, method, _), rows): (&(String, String, usize), &Vec<&Row>)| {
         let count = |finding| rows.iter().filter(|row| row.finding == finding).count().to_string();
-        let worst = worst(rows.iter().copied()).and_then(|row| Some((row.claimed()?, row.limit)));
+        let worst =
+            Row::worst(rows.iter().copied()).and_then(|row| Some((row.claimed()?, row.limit)));
         let [claimed, limit] = worst.map_or_else(Default::default, |(claimed, limit)| {
             [claimed, limit].map(|share| format!("{:.2}%", 100.0 * share))
         });
@@ -195,12 +196,6 @@ fn summary(text: &mut Text, rows: &[&Row], key: impl Fn(&Row) -> (String, String
     text.indented("Cells by finding; then the worst cell's misses on one side (or its rate or mean), and their limit.");
 }
 
-/// The row that is furthest toward or beyond its limit.
-fn worst<'a>(rows: impl Iterator<Item = &'a Row>) -> Option<&'a Row> {
-    let excess = |row: &Row| row.claimed().unwrap_or(0.0) / row.limit.max(f64::MIN_POSITIVE);
-    rows.max_by(|a, b| a.finding.cmp(&b.finding).then(excess(a).total_cmp(&excess(b))))
-}
-
 /// For each expectation that was not met, and each refutation: where, and what to run next.
 fn follow_ups(text: &mut Text, results: &Results, grid: &str) {
     let (mut surprises, mut refutations) = (Vec::new(), Vec::new());
@@ -209,7 +204,7 @@ fn follow_ups(text: &mut Text, results: &Results, grid: &str) {
             let rows = || {
                 results.results.iter().filter(|row| row.interval == at && row.block == block.name)
             };
-            let Some(row) = worst(rows()) else { continue };
+            let Some(row) = Row::worst(rows()) else { continue };
             match (check.expect, row.finding) {
                 (Some(Expect::Holds), Finding::Refuted) => {
                     surprises.push((block, row, "should hold, but is refuted".into()))
@@ -254,7 +249,9 @@ fn follow_ups(text: &mut Text, results: &Results, grid: &str) {
             });
             text.bullet(&format!(
                 "{}: {} by {} {what} at {place}{figure}.",
-                block.name, row.metric, row.method
+                block.name,
+                row.metric,
+                row.label()
             ));
             if let (Finding::Refuted, Some(replication)) = (row.finding, row.first_miss) {
                 text.command(&format!(

@@ -6,7 +6,7 @@ use clap::value_parser;
 
 use super::experts::Input;
 use super::exports::PageFiles;
-use super::output::{on_threads, print_json, print_text, progress_bar};
+use super::output::{print_json, print_text, progress_bar};
 use super::{DONE, Status};
 use crate::defer::benchmark::{Benchmark, own};
 use crate::error::Result;
@@ -46,7 +46,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "LEVEL", default_value = "0.95")]
     confidence: Confidence,
 
-    /// Print JSON
+    /// Print JSON in place of text
     #[arg(long)]
     json: bool,
 
@@ -55,7 +55,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let results = on_threads(args.input.threads, || {
+    let results = args.input.threads.run(|| {
         let mut world = args.input.world()?;
         let team = &mut world.team;
         team.teams = args.teams.map_or(team.teams, usize::from);

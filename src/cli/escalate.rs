@@ -9,7 +9,8 @@ use clap::value_parser;
 
 use super::experts::Reading;
 use super::exports::PageFiles;
-use super::output::{on_threads, print_json, print_text, progress_bar, remark};
+use super::output::{print_json, print_text, progress_bar, remark};
+use super::threads::Threads;
 use super::{BAD_INPUT, DONE, Status};
 use crate::error::{Error, Result};
 use crate::escalate::file::{CaseFile, Roles};
@@ -79,11 +80,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Threads to use; results do not depend on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
 
-    /// Print JSON
+    /// Print JSON in place of text
     #[arg(long)]
     json: bool,
 
@@ -133,7 +133,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     if let Some(state) = &args.state {
         return live(&args, state);
     }
-    let replay = on_threads(args.threads, || {
+    let replay = args.threads.run(|| {
         let source = args.source()?;
         let plan = args.plan(&source)?;
         let progress = progress_bar(u64::from(plan.trials) * plan.policies.len() as u64);

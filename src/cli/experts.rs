@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{ValueEnum, value_parser};
+use clap::ValueEnum;
 
 use super::exports::PageFiles;
-use super::output::{on_threads, print_json, print_text};
+use super::output::{print_json, print_text};
+use super::threads::Threads;
 use super::{DONE, Status};
 use crate::defer::data::Data;
 use crate::defer::experts::Summary;
@@ -30,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Print JSON
+    /// Print JSON in place of text
     #[arg(long)]
     json: bool,
 
@@ -64,9 +65,8 @@ pub(super) struct Input {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Threads to use; results do not depend on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub threads: Threads,
 
     #[command(flatten)]
     reading: Reading,
@@ -129,7 +129,7 @@ impl Input {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let summary = on_threads(args.input.threads, || {
+    let summary = args.input.threads.run(|| {
         let world = args.input.world()?;
         let (summary, export) = (Summary::of(&world), Export::of(&world)?);
         if let Some(folder) = &args.out {

@@ -19,6 +19,7 @@ mod render;
 mod report;
 mod running;
 mod simulate;
+mod threads;
 mod verify;
 mod worst_case;
 

@@ -47,17 +47,3 @@ pub(super) fn progress_bar(total: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left  {msg}");
     ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
-
-/// Runs `work` on that many threads, or on one for each core.
-pub(super) fn on_threads<T: Send>(
-    threads: Option<u16>,
-    work: impl FnOnce() -> Result<T> + Send,
-) -> Result<T> {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.map_or(0, usize::from))
-        .build()
-        .map_err(|cause| {
-            Error::new(format!("cannot start threads: {cause}")).fix("lower --threads")
-        })?
-        .install(work)
-}

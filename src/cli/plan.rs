@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::exports::PageFiles;
-use super::output::{on_threads, print_json, print_text};
+use super::output::{print_json, print_text};
+use super::threads::Threads;
 use super::{DONE, Status};
 use crate::error::Result;
 use crate::interval::{Confidence, Method};
@@ -58,9 +59,8 @@ pub(super) struct Args {
     /// The seed of the simulations
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How many threads to use; results do not depend on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// Print JSON in place of text
     #[arg(long)]
     json: bool,
@@ -87,8 +87,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         seed: args.seed,
     };
     let methods = if args.method.is_some() { args.method.as_slice() } else { Method::FOR_MEANS };
-    let plans =
-        on_threads(args.threads, || Plans::new(assumption(&args)?, goal, methods, &args.cases))?;
+    let plans = args.threads.run(|| Plans::new(assumption(&args)?, goal, methods, &args.cases))?;
     args.files.write(|| Ok(page::plan::page(&plans)))?;
     if args.json { print_json(&plans) } else { print_text(&text::plans(&plans)) }?;
     Ok(DONE)

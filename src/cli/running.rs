@@ -1,6 +1,7 @@
 //! The arguments and the progress bar that `audit` and `verify` share.
 
-use super::output::{on_threads, progress_bar, remark};
+use super::output::{progress_bar, remark};
+use super::threads::Threads;
 use crate::audit::{Grid, Progress, Runner, Store};
 use crate::error::{Error, Result};
 
@@ -12,9 +13,8 @@ const TICKS: f64 = 1e6;
 
 #[derive(clap::Args)]
 pub(super) struct Running {
-    /// How many threads to use; results do not depend on it [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// Let the grid start the programs that its outside methods name
     #[arg(long)]
     pub allow_commands: bool,
@@ -34,7 +34,7 @@ impl Running {
         progress: &mut Progress,
         store: Option<&Store>,
     ) -> Result<()> {
-        on_threads(self.threads, || {
+        self.threads.run(|| {
             let work = runner.seconds_left(progress);
             let cores = std::thread::available_parallelism()
                 .map_or(1, usize::from)

@@ -59,7 +59,7 @@ fn complete(check: &mut Check) -> Result<()> {
     }
     let policy =
         if check.method.is_empty() { Policy::default() } else { Policy::named(&check.method)? };
-    check.method = policy.name().into();
+    (check.method, check.guarantee) = (policy.name().into(), Some(policy.guarantee()));
     Ok(())
 }
 

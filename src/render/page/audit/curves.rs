@@ -1,6 +1,6 @@
 //! A block's figures against each parameter that it sweeps.
 
-use super::sweep::{Parameter, Sweep, grouped, only, worst};
+use super::sweep::{Parameter, Sweep, grouped, only};
 use crate::audit::{Finding, Row};
 use crate::render::chart::{Axis, Figure, Plot, Point, Series, Tone, Unit};
 use crate::wording::thousands;
@@ -113,10 +113,11 @@ fn coverage(
     let metric = only(rows.iter().map(|row| &row.metric));
     let crowded = grouped(rows, |row| (&row.metric, &row.method)).len() > MOST_LINES;
     let mut lines = lines(sweep, rows, |row| match metric.is_some() || crowded {
-        true => row.method.clone(),
-        false => format!("{} by {}", row.metric, row.method),
+        true => row.label(),
+        false => format!("{} by {}", row.metric, row.label()),
     });
-    if let Some(refuted) = worst(rows.iter().copied()).filter(|row| row.finding == Finding::Refuted)
+    if let Some(refuted) =
+        Row::worst(rows.iter().copied()).filter(|row| row.finding == Finding::Refuted)
     {
         for line in &mut lines {
             line.labelled = line.rows.iter().any(|row| std::ptr::eq(*row, refuted));
@@ -150,7 +151,7 @@ fn coverage(
 fn measured(sweep: &Sweep<'_>, rows: &[&Row], x: &Parameter<'_>) -> Figure {
     let (metric, limit) = (&rows[0].metric, only(rows.iter().map(|row| row.limit)));
     let read = |rows: &[&Row]| {
-        let row = worst(rows.iter().copied().filter(|row| row.measured.is_some()))?;
+        let row = Row::worst(rows.iter().copied().filter(|row| row.measured.is_some()))?;
         let from = if limit.is_some() { 0.0 } else { row.limit };
         let band = row.measured_lower.zip(row.measured_upper);
         Some((row.measured? - from, band.map(|(lower, upper)| (lower - from, upper - from))))
@@ -159,7 +160,7 @@ fn measured(sweep: &Sweep<'_>, rows: &[&Row], x: &Parameter<'_>) -> Figure {
         Some(_) => Axis::new(metric, Unit::Percent).including(&[0.0]),
         None => Axis::new(format!("{metric} less its limit, in points"), Unit::Points),
     };
-    let plot = plot(x, y, &lines(sweep, rows, |row| row.method.clone()), read);
+    let plot = plot(x, y, &lines(sweep, rows, |row| row.label()), read);
     let name = format!("{}-{metric}-by-{}", sweep.block.name, x.name);
     let title = format!("{metric} against its limit, by {}", x.name);
     Figure::new(&name, title, plot.level("the limit", limit.unwrap_or(0.0)))
@@ -190,7 +191,7 @@ pub(super) fn costs(sweep: &Sweep<'_>) -> Vec<Figure> {
     };
     let width = of_first(|row| row.mean_width.is_some()).map(|(metric, rows)| {
         let y = Axis::new(format!("mean width for {metric}"), Unit::Number).including(&[0.0]);
-        let lines = lines(sweep, &rows, |row| row.method.clone());
+        let lines = lines(sweep, &rows, |row| row.label());
         let plot = plot(x, y, &lines, mean(|row| row.mean_width));
         figure(
             "width",

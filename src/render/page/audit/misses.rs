@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::sweep::{Parameter, Sweep, grouped, load, only};
+use super::sweep::{Parameter, Sweep, grouped, only};
 use crate::audit::{Finding, Row};
 use crate::render::chart::{Figure, HeatMap, Tile, Tone, Unit};
 
@@ -29,7 +29,7 @@ impl Entry<'_> {
     }
 
     fn severity(&self) -> (bool, f64) {
-        (self.refuted(), load(self.figure, self.row))
+        (self.refuted(), self.row.load(self.figure))
     }
 }
 

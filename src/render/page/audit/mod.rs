@@ -5,7 +5,7 @@ mod misses;
 mod redrawn;
 mod sweep;
 
-use self::sweep::{Sweep, worst};
+use self::sweep::Sweep;
 use super::{Check, Highlight, Page};
 use crate::audit::{Expect, Expectation, Finding, Results, Row};
 use crate::gate::Verdict;
@@ -128,7 +128,7 @@ fn check(expectation: &Expectation, sweeps: &[Sweep<'_>]) -> Check {
     if let Some(sweep) = sweeps.iter().find(|sweep| sweep.block.name == *block) {
         let own = |row: &&Row| (&row.metric, &row.method) == (metric, method);
         let rows = || sweep.rows.iter().copied().filter(own);
-        if let Some(row) = worst(rows()) {
+        if let Some(row) = Row::worst(rows()) {
             reason += &format!(" The worst is {}: {}.", sweep.place(row), standing(row));
         }
         let needed = rows().filter_map(|row| row.replications_needed).max();
@@ -175,7 +175,7 @@ fn expectations(results: &Results) -> Listing {
 type Column = (&'static str, fn(&Row) -> Option<String>);
 
 const COLUMNS: [Column; 12] = [
-    ("method", |row| Some(row.method.clone())),
+    ("method", |row| Some(row.label())),
     ("finding", |row| Some(row.finding.name().into())),
     ("coverage", |row| row.coverage.map(percent)),
     ("lower misses", |row| misses::side(row, row.lower_misses).map(percent)),
@@ -199,7 +199,7 @@ fn cells(sweep: &Sweep<'_>) -> Listing {
         None => columns.insert(0, ("metric", |row| Some(row.metric.clone()))),
     }
     if rows.len() > MOST_ROWS_A_BLOCK {
-        rows.sort_by(|a, b| sweep::compare(b, a));
+        rows.sort_by(|a, b| Row::compare(b, a));
         rows.truncate(MOST_ROWS_A_BLOCK);
         title += " (the worst rows; results.csv has them all)";
     }

@@ -1,6 +1,6 @@
 //! The first simulations of the worst cells, drawn again from the seed.
 
-use super::sweep::{Sweep, compare};
+use super::sweep::Sweep;
 use super::{Origin, standing};
 use crate::audit::{Block, Expect, Grid, Outcome, Progress, Results, Row, Runner, Schedule, Shard};
 use crate::error::{Error, Result};
@@ -26,7 +26,7 @@ pub(super) fn add(page: &mut Page, results: &Results, sweeps: &[Sweep<'_>], orig
     let worst = |only_trusted: bool| {
         all()
             .filter(|(sweep, row)| drawable(row) && (!only_trusted || trusted(sweep, row)))
-            .max_by(|a, b| compare(a.1, b.1))
+            .max_by(|a, b| Row::compare(a.1, b.1))
     };
     let Some(first) = worst(false) else { return };
     let second = worst(true).filter(|second| !std::ptr::eq(first.1, second.1));
@@ -40,7 +40,7 @@ pub(super) fn add(page: &mut Page, results: &Results, sweeps: &[Sweep<'_>], orig
         let Some((sweep, row)) = found else { continue };
         let story =
             format!("In the block {}, at {}, {}.", row.block, sweep.place(row), standing(row));
-        let title = format!("{title}: {}", row.method);
+        let title = format!("{title}: {}", row.label());
         match draw_again(results, sweep.block, row, origin.allow_commands) {
             Ok(outcomes) => {
                 let (plot, remark) =

@@ -1,7 +1,5 @@
 //! One block's rows, and the parameters that vary among them.
 
-use std::cmp::Ordering;
-
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
@@ -57,7 +55,7 @@ impl<'a> Sweep<'a> {
 /// Red is kept for the method that is refuted worst.
 fn tones(results: &Results) -> IndexMap<&str, Tone> {
     use Tone::*;
-    let refuted = worst(&results.results).filter(|row| row.finding == Finding::Refuted);
+    let refuted = Row::worst(&results.results).filter(|row| row.finding == Finding::Refuted);
     let refuted = refuted.map(|row| row.method.as_str());
     let methods: IndexSet<_> = results.results.iter().map(|row| row.method.as_str()).collect();
     let others = methods.into_iter().filter(|method| Some(*method) != refuted);
@@ -100,20 +98,6 @@ impl<'a> Parameter<'a> {
             None => Axis::named(self.name, self.values.values().cloned().collect()),
         }
     }
-}
-
-/// Orders rows by finding, and then by how far they go toward or beyond their limits.
-pub(super) fn compare(a: &Row, b: &Row) -> Ordering {
-    a.finding.cmp(&b.finding).then(load(a.claimed(), a).total_cmp(&load(b.claimed(), b)))
-}
-
-/// A figure as a share of its row's limit.
-pub(super) fn load(figure: Option<f64>, row: &Row) -> f64 {
-    figure.unwrap_or(0.0) / row.limit.max(1e-12)
-}
-
-pub(super) fn worst<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Option<&'a Row> {
-    rows.into_iter().max_by(|a, b| compare(a, b))
 }
 
 /// Rows under their keys, in the order of first appearance.

@@ -1,0 +1,167 @@
+//! The figures for one interval in one cell.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::finding::Trial;
+use super::schedule::Job;
+use super::{Claim, Finding, Parameters, Schedule};
+use crate::error::Result;
+use crate::interval::exact;
+
+/// Each side of the 95% intervals that show the Monte Carlo error of a row's own figures.
+const DISPLAY_TAIL: f64 = 0.025;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub block: String,
+    /// `coverage`, `rate_at_most` or `mean_at_most`.
+    pub claim: String,
+    pub cell_id: String,
+    pub cell: Parameters,
+    /// The entry's place in its block's `intervals`.
+    pub interval: usize,
+    pub metric: String,
+    pub method: String,
+    /// `proved` or `measured`, where a world's methods are of both sorts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guarantee: Option<String>,
+    pub limit: f64,
+    pub truth: Option<f64>,
+    pub replications: u64,
+    pub undefined: u64,
+    pub lower_misses: u64,
+    pub upper_misses: u64,
+    pub coverage: Option<f64>,
+    pub coverage_lower: Option<f64>,
+    pub coverage_upper: Option<f64>,
+    pub mean_width: Option<f64>,
+    pub width_se: Option<f64>,
+    pub bias: Option<f64>,
+    pub bias_se: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pass_rate: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fail_rate: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undecided_rate: Option<f64>,
+    /// The rate or the mean, for those two claims.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measured: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measured_lower: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measured_upper: Option<f64>,
+    pub first_miss: Option<u64>,
+    pub finding: Finding,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replications_needed: Option<u64>,
+    /// Why a figure is null.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// Ten decimals: all that the fixed-point sums hold.
+fn tidy(figure: f64) -> f64 {
+    (figure * 1e10).round() / 1e10 + 0.0
+}
+
+impl Row {
+    pub(super) fn new(
+        schedule: &Schedule,
+        job: &Job,
+        interval: usize,
+        trial: &Trial<'_>,
+    ) -> Result<Self> {
+        let (block, sums) = (schedule.block(job), trial.sums);
+        let (check, defined, finding) =
+            (&block.intervals[interval], sums.defined(), trial.finding()?);
+        let is_coverage = trial.claim == Claim::Coverage;
+        let of_coverage =
+            |figure: Option<f64>| figure.filter(|_| is_coverage && defined > 0).map(tidy);
+        let of_others =
+            |figure: Option<f64>| figure.filter(|_| !is_coverage && defined > 0).map(tidy);
+        let of_all =
+            |count: u64| check.bar().map(|_| tidy(count as f64 / sums.replications as f64));
+        let covered = defined - sums.lower_misses - sums.upper_misses;
+        let coverage = exact::interval(covered, defined, DISPLAY_TAIL)?;
+        let measured = trial.bounds(1.0, DISPLAY_TAIL, DISPLAY_TAIL)?;
+        let (claim, value) = match trial.claim {
+            Claim::Coverage => ("coverage", None),
+            Claim::RateAtMost(_) => ("rate_at_most", Some(sums.events as f64 / defined as f64)),
+            Claim::MeanAtMost(_) => ("mean_at_most", sums.error.mean(defined)),
+        };
+        let reason = match (defined, is_coverage) {
+            (0, _) => Some("No replication gave a result."),
+            (_, false) => Some("This claim is not about an interval."),
+            (1, true) => Some("One replication has no standard error."),
+            _ => None,
+        };
+        Ok(Self {
+            block: block.name.clone(),
+            claim: claim.into(),
+            cell_id: job.id.clone(),
+            cell: job.parameters.clone(),
+            interval,
+            metric: check.metric.clone(),
+            method: check.method.clone(),
+            guarantee: check.guarantee.map(Into::into),
+            limit: (trial.limit * 1e16).round() / 1e16,
+            truth: of_coverage(sums.truth.mean(defined)),
+            replications: sums.replications,
+            undefined: sums.undefined,
+            lower_misses: sums.lower_misses,
+            upper_misses: sums.upper_misses,
+            coverage: of_coverage(Some(covered as f64 / defined as f64)),
+            coverage_lower: of_coverage(Some(coverage.lower)),
+            coverage_upper: of_coverage(Some(coverage.upper)),
+            mean_width: of_coverage(sums.width.mean(defined)),
+            width_se: of_coverage(sums.width.standard_error(defined)),
+            bias: of_coverage(sums.error.mean(defined)),
+            bias_se: of_coverage(sums.error.standard_error(defined)),
+            pass_rate: of_all(sums.passes),
+            fail_rate: of_all(sums.fails),
+            undecided_rate: of_all(sums.replications - sums.passes - sums.fails),
+            measured: of_others(value),
+            measured_lower: of_others(Some(measured.lower)),
+            measured_upper: of_others(Some(measured.upper)),
+            first_miss: sums.first_miss,
+            finding,
+            replications_needed: if finding == Finding::Unresolved {
+                trial.replications_needed()?
+            } else {
+                None
+            },
+            reason: reason.map(Into::into),
+        })
+    }
+
+    /// What the claim holds against its limit: the worse side's miss rate, the rate, or the mean.
+    pub(crate) fn claimed(&self) -> Option<f64> {
+        let defined = self.replications.saturating_sub(self.undefined) as f64;
+        self.measured
+            .or(self.coverage.map(|_| self.lower_misses.max(self.upper_misses) as f64 / defined))
+    }
+
+    /// A figure as a share of this row's limit.
+    pub(crate) fn load(&self, figure: Option<f64>) -> f64 {
+        figure.unwrap_or(0.0) / self.limit.max(1e-12)
+    }
+
+    /// Orders rows by finding, and then by how far they go toward or beyond their limits.
+    pub(crate) fn compare(&self, other: &Self) -> Ordering {
+        self.finding
+            .cmp(&other.finding)
+            .then(self.load(self.claimed()).total_cmp(&other.load(other.claimed())))
+    }
+
+    pub(crate) fn worst<'a>(rows: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
+        rows.into_iter().max_by(|a, b| a.compare(b))
+    }
+
+    /// The method, with its mark if it has one.
+    pub(crate) fn label(&self) -> String {
+        self.guarantee.iter().fold(self.method.clone(), |method, mark| format!("{method} ({mark})"))
+    }
+}
