@@ -62,6 +62,17 @@ fn shards_that_do_not_make_one_whole_are_refused() {
     folder.run("audit grid.yaml --shard 0/3 --out shards").refuses(&["from 1"]);
 }
 
+#[test]
+fn a_reordered_sweep_is_another_grid() {
+    let folder = Folder::new();
+    let audit = |sweep: &str| {
+        folder.write("grid.yaml", GRID.replace("people: [5, 12]", sweep));
+        folder.run("audit grid.yaml --shard 1/2 --out shards")
+    };
+    audit("people: [5, 12], cases: [4, 6]").exits(0);
+    audit("cases: [4, 6], people: [5, 12]").refuses(&["order of a `sweep`"]);
+}
+
 /// Kills a run as soon as it has saved some work, and returns what it saved.
 fn kill_midway(folder: &Folder) -> String {
     let mut command = Command::new(common::binary());

@@ -99,6 +99,9 @@ impl Progress {
     /// Refuses work that was done for another grid, or that does not add up.
     fn check_against(&self, schedule: &Schedule, fix: &str) -> Result<()> {
         let stored = Schedule::new(self.grid.clone())?.grid;
+        // The order of a sweep's keys sets the order of the cells, so it counts as a change too.
+        let mut blocks = stored.blocks.iter().zip(&schedule.grid.blocks);
+        let reordered = blocks.any(|(was, now)| !was.sweep.keys().eq(now.sweep.keys()));
         let [stored, fresh] =
             [&stored, &schedule.grid].map(|grid| serde_json::to_value(grid).unwrap_or_default());
         let added = differences(&fresh, &stored)
@@ -107,13 +110,11 @@ impl Progress {
         let changed = differences(&stored, &fresh)
             .into_iter()
             .map(|found| (found.path, found.stored, found.fresh));
-        // The order of a sweep's keys sets the order of the cells, so it counts as a change too.
         let change = changed
             .chain(added)
             .next()
             .map(|(path, was, now)| format!("`{path}` was {} and is {}", brief(&was), brief(&now)));
-        if let Some(change) = change.or((stored.to_string() != fresh.to_string())
-            .then(|| "the order of a `sweep` differs".into()))
+        if let Some(change) = change.or(reordered.then(|| "the order of a `sweep` differs".into()))
         {
             return Err(Error::new(format!("it was made from another grid: {change}")).fix(fix));
         }
