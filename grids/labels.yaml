@@ -1,1 +1,81 @@
-intervals: [{metric: accuracy_difference}]
+name: labels
+about: >
+  The intervals of a label sheet. Those with a guarantee must hold everywhere. The approximate ones
+  (`wilson`) are measured, down to few items and rare labels.
+world: labels
+seed: 1
+blocks:
+  - name: single
+    about: One label an item, with a long tail, and three people.
+    replications: 6000
+    base: {people: 3, labels: 8}
+    sweep:
+      items: [20, 150]
+    intervals: &guaranteed
+      - {metric: human_f1, method: betting, expect: holds}
+      - {metric: human_f1, method: gaffke, expect: holds}
+      - {metric: human_agreement, method: betting, expect: holds}
+      - {metric: human_agreement, method: gaffke, expect: holds}
+      - {metric: model_f1, method: betting, expect: holds}
+      - {metric: model_f1, method: gaffke, expect: holds}
+      - {metric: run_stability, method: betting, expect: holds}
+      - {metric: run_stability, method: gaffke, expect: holds}
+      - {metric: key_disputed, method: betting, expect: holds}
+      - {metric: key_disputed, method: gaffke, expect: holds}
+      - {metric: missed_gate_rate, method: betting, expect: holds}
+      - {metric: missed_gate_rate, method: gaffke, expect: holds}
+      - {metric: false_gate_rate, method: betting, expect: holds}
+      - {metric: false_gate_rate, method: gaffke, expect: holds}
+      - {metric: verdict_disagreement, method: betting, expect: holds}
+      - {metric: verdict_disagreement, method: gaffke, expect: holds}
+  - name: sets
+    about: Several labels an item, and people who skip items, so that items differ in weight.
+    replications: 6000
+    base: {multi_label: true, people: 3, skip: 0.2, items: 100}
+    intervals: *guaranteed
+  - name: groups
+    about: Items come in groups of five, and one group in twelve is too hard for anybody.
+    replications: 6000
+    base: {group_size: 5, hard: 0.08, accuracy: 0.97, model_accuracy: 0.97}
+    sweep:
+      items: [60, 250]
+    intervals: *guaranteed
+  - name: coefficients
+    about: Two people and two labels; at a tail of 4 the rarer label has a prevalence of 6%.
+    replications: 20000
+    base: {labels: 2}
+    sweep:
+      items: [10, 30, 200]
+      tail: [0, 4]
+      accuracy: [0.6, 0.9]
+    intervals:
+      - {metric: cohen_kappa}
+      - {metric: fleiss_kappa}
+      - {metric: krippendorff_alpha}
+      - {metric: gwet_ac1}
+  - name: many-raters
+    about: Six people who each skip a third of the items, and twelve labels with a long tail.
+    replications: 10000
+    base: {people: 6, skip: 0.33, labels: 12, tail: 2}
+    sweep:
+      items: [10, 30, 200]
+    intervals:
+      - {metric: fleiss_kappa}
+      - {metric: krippendorff_alpha}
+      - {metric: gwet_ac1}
+  - name: undeclared
+    about: What stands in when the largest unit is not declared, with and without rare hard groups.
+    replications: 10000
+    base: {multi_label: true, group_size: 10, accuracy: 0.95, model_accuracy: 0.95}
+    sweep:
+      items: [100, 400]
+      hard: [0, 0.08]
+    intervals:
+      - {metric: human_f1, method: wilson}
+      - {metric: human_agreement, method: wilson}
+      - {metric: model_f1, method: wilson}
+      - {metric: run_stability, method: wilson}
+      - {metric: key_disputed, method: wilson}
+      - {metric: missed_gate_rate, method: wilson}
+      - {metric: false_gate_rate, method: wilson}
+      - {metric: verdict_disagreement, method: wilson}

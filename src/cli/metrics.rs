@@ -50,6 +50,7 @@ fn row(metric: &Metric) -> Vec<String> {
     let decides = match metric.decides {
         Decides::Yes => methods,
         Decides::IfIndependent => format!("{methods}, if none repeat"),
+        Decides::IfAllowed => format!("{methods}, if allowed"),
         Decides::Never => "never decides".into(),
     };
     vec![metric.name.into(), metric.meaning.into(), decides]

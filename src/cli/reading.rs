@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::error::Result;
 use crate::gate::Policy;
 use crate::interval::{Confidence, Method};
-use crate::report::{Input, Question, Report};
+use crate::report::{Input, Question, Report, Source};
 use crate::table::{Settings, Table};
 
 #[derive(clap::Args)]
@@ -34,6 +34,14 @@ pub(super) enum Rules {
 
 impl Reading {
     pub fn report(&self, policy: Option<&PathBuf>, rules: Rules) -> Result<Report> {
+        Ok(self.report_and_source(policy, rules)?.0)
+    }
+
+    pub fn report_and_source(
+        &self,
+        policy: Option<&PathBuf>,
+        rules: Rules,
+    ) -> Result<(Report, Box<dyn Source>)> {
         let policy = policy.map(|path| Policy::read(path)).transpose()?;
         let settings =
             policy.iter().fold(self.settings.clone(), |flags, policy| flags.over(&policy.input));
@@ -45,7 +53,7 @@ impl Reading {
 
         let table = Table::read(&self.file, &settings)?;
         let input = Input { name: table.name().into(), sha256: table.sha256().into() };
-        let source = crate::kind::open(table, &settings)?;
+        let source = crate::kind::open(table, &settings, policy.as_ref())?;
         let whole = source.evidence(&[])?;
         let mut report = Report { input: Some(input), ..whole.report(question)? };
         if let Some(column) = &settings.by {
@@ -54,6 +62,7 @@ impl Reading {
         if let (Some(policy), Rules::Decide) = (&policy, rules) {
             policy.decide(&*source, &*whole, question, &mut report)?;
         }
-        Ok(report)
+        drop(whole);
+        Ok((report, source))
     }
 }

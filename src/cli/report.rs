@@ -1,13 +1,15 @@
 //! `aided report`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::exports::PageFiles;
 use super::output::{print_json, print_text};
 use super::reading::{Reading, Rules};
 use super::{DONE, Status};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::render::spreadsheet::CsvWriter;
 use crate::render::{page, report_text};
+use crate::table::Table;
 
 /// Give every measure of a file, with its interval; decide nothing
 #[derive(clap::Args)]
@@ -16,6 +18,9 @@ pub(super) struct Args {
     /// Take the confidence and the `input:` settings from this policy
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
+    /// From a review log, write the overridden items here as CSV, to feed an answer key
+    #[arg(long, value_name = "FILE")]
+    corrections: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -23,7 +28,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let report = args.reading.report(args.policy.as_ref(), Rules::Ignore)?;
+    let (report, source) = args.reading.report_and_source(args.policy.as_ref(), Rules::Ignore)?;
+    if let Some(path) = &args.corrections {
+        write_corrections(&source.corrections()?, path, &args.reading.file)?;
+    }
     args.files.write(|| Ok(page::report::page(&report)))?;
     if args.reading.json {
         print_json(&report)
@@ -31,4 +39,19 @@ pub(super) fn run(args: Args) -> Result<Status> {
         print_text(&report_text::report(&report))
     }?;
     Ok(DONE)
+}
+
+fn write_corrections(table: &Table, path: &Path, log: &Path) -> Result<()> {
+    if path.canonicalize().is_ok_and(|path| log.canonicalize().is_ok_and(|log| log == path)) {
+        return Err(Error::new("--corrections would overwrite the log")
+            .in_file(path.display())
+            .fix("name another file"));
+    }
+    crate::files::write_with(path, |out| {
+        let mut csv = CsvWriter::new(out);
+        csv.row(table.header())?;
+        (0..table.rows())
+            .try_for_each(|row| csv.row(table.columns().iter().map(|column| column.text(row))))?;
+        csv.finish()
+    })
 }

@@ -43,6 +43,9 @@ impl Policy {
         question: Question,
         report: &mut Report,
     ) -> Result<Verdict> {
+        if self.rules.is_empty() {
+            return Err(policy::no_rules().in_file(&self.name));
+        }
         for rule in &self.rules {
             let locate = |error: Error| error.in_file(&self.name).at_line(rule.line);
             if rule.kind != report.facts.kind() {
@@ -87,6 +90,9 @@ impl Rule {
                 (verdict, reason)
             }
         };
+        if measure.approximate && measure.can_decide() {
+            reason += " The interval is approximate, as the rule allows.";
+        }
         if let (None, Some(left_out @ 1..)) = (&measure.hold, measure.people_left_out) {
             let people = counted(left_out, "person", "people");
             reason += &format!(" It does not speak for the {people} who never met this situation.");

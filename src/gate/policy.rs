@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -10,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::interval::{Confidence, Method};
 use crate::kind::{Kind, find_metric};
 use crate::report::{Decides, Metric};
+use crate::review::{Oversight, Stakes};
 use crate::table::{Filters, Settings};
 use crate::yaml::{self, Spanned, given, line_of, number};
 
@@ -17,6 +19,7 @@ pub(crate) struct Policy {
     pub name: String,
     pub confidence: Option<Confidence>,
     pub input: Settings,
+    pub oversight: Oversight,
     pub(super) rules: Vec<Rule>,
 }
 
@@ -35,6 +38,7 @@ pub(super) struct Rule {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Declarations {
     pub cases_assigned_at_random: bool,
+    pub allow_approximate: bool,
 }
 
 #[derive(Deserialize)]
@@ -44,7 +48,12 @@ struct WrittenPolicy {
     confidence: Option<Spanned<Value>>,
     #[serde(default)]
     input: Settings,
-    rules: Spanned<Vec<WrittenRule>>,
+    #[serde(default)]
+    random_before_triage: bool,
+    #[serde(default)]
+    autonomy: IndexMap<String, Spanned<Stakes>>,
+    #[serde(default, deserialize_with = "given")]
+    rules: Option<Spanned<Vec<WrittenRule>>>,
 }
 
 #[derive(Deserialize)]
@@ -62,6 +71,8 @@ struct WrittenRule {
     filters: Filters,
     #[serde(default)]
     cases_assigned_at_random: bool,
+    #[serde(default)]
+    allow_approximate: bool,
 }
 
 impl Policy {
@@ -73,14 +84,19 @@ impl Policy {
     fn parse(text: &str, name: &str) -> Result<Self> {
         let written: WrittenPolicy = yaml::parse(text, name)?;
         let confidence = written.confidence.as_ref().map(yaml::confidence).transpose()?;
-        if written.rules.value.is_empty() {
-            let error = Error::new("there are no rules, so there is nothing to decide");
-            return Err(error
-                .at_line(line_of(&written.rules))
-                .fix("list a rule with an `id`, a `metric` and a bar"));
+        let mut autonomy = IndexMap::new();
+        for (category, stakes) in written.autonomy {
+            stakes.value.validate().map_err(|error| error.at_line(line_of(&stakes)))?;
+            autonomy.insert(category, stakes.value);
         }
+        // A table of autonomy is reason enough for a policy, though not for a gate.
+        if autonomy.is_empty() && written.rules.as_ref().is_none_or(|rules| rules.value.is_empty())
+        {
+            return Err(no_rules().at_line(written.rules.as_ref().map_or(1, line_of)));
+        }
+        let oversight = Oversight { random_before_triage: written.random_before_triage, autonomy };
         let mut rules: Vec<Rule> = Vec::new();
-        for rule in written.rules.value {
+        for rule in written.rules.into_iter().flat_map(|rules| rules.value) {
             let rule = rule.resolve()?;
             if let Some(first) = rules.iter().find(|earlier| earlier.id == rule.id) {
                 let cause = format!("the id `{}` is already used on line {}", rule.id, first.line);
@@ -90,8 +106,13 @@ impl Policy {
             }
             rules.push(rule);
         }
-        Ok(Self { name: name.into(), confidence, input: written.input, rules })
+        Ok(Self { name: name.into(), confidence, input: written.input, oversight, rules })
     }
+}
+
+pub(super) fn no_rules() -> Error {
+    Error::new("there are no rules, so there is nothing to decide")
+        .fix("under `rules:`, list a rule with an `id`, a `metric` and a bar")
 }
 
 impl WrittenRule {
@@ -121,7 +142,10 @@ impl WrittenRule {
         let method = self
             .method
             .map(|name| method(&name.value, metric).map_err(|error| error.at_line(line_of(&name))));
-        let declared = Declarations { cases_assigned_at_random: self.cases_assigned_at_random };
+        let declared = Declarations {
+            cases_assigned_at_random: self.cases_assigned_at_random,
+            allow_approximate: self.allow_approximate,
+        };
         Ok(Rule {
             id: self.id.value,
             line,

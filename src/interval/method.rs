@@ -28,6 +28,10 @@ pub(crate) enum Method {
     Naive,
     T,
     Bootstrap,
+    Wilson,
+    RuleOfThree,
+    /// For a figure that has no interval.
+    Described,
 }
 
 impl Method {
@@ -44,6 +48,9 @@ impl Method {
             Self::Naive => "naive",
             Self::T => "t",
             Self::Bootstrap => "bootstrap",
+            Self::Wilson => "wilson",
+            Self::RuleOfThree => "rule_of_three",
+            Self::Described => "described",
         }
     }
 

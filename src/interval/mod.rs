@@ -21,10 +21,12 @@ pub(crate) mod median;
 mod method;
 pub(crate) mod naive;
 mod quantile;
+pub(crate) mod ratio;
 mod root;
 pub(crate) mod serfling;
 mod solver;
 pub(crate) mod student;
+pub(crate) mod wilson;
 
 use std::ops::RangeInclusive;
 

@@ -1,6 +1,22 @@
-//! Label sheets.
+//! Label sheets: can the answer key be trusted?
 
-pub(crate) const WORLD: crate::audit::World =
-    crate::audit::World { name: "labels", ..crate::study::WORLD };
-pub(crate) const EXAMPLE: crate::examples::Example =
-    crate::examples::Example { name: "labels", ..crate::examples::HUMAN_AI };
+mod catalogue;
+mod charts;
+pub(crate) mod coefficients;
+mod completeness;
+mod evidence;
+mod file;
+mod layout;
+mod lists;
+mod measures;
+mod sheet;
+mod summary;
+mod vocabulary;
+mod world;
+
+pub(crate) use self::catalogue::CATALOGUE;
+pub(crate) use self::charts::add_charts;
+pub(crate) use self::file::SheetFile;
+pub(crate) use self::layout::FIELDS;
+pub(crate) use self::summary::Facts;
+pub(crate) use self::world::{EXAMPLE, WORLD};

@@ -3,6 +3,8 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::{Decides, Metric, Question};
+use crate::audit::Outcome;
 use crate::gate::Hold;
 use crate::interval::{Interval, Method};
 
@@ -12,6 +14,9 @@ pub(crate) struct Measure {
     pub lower: Option<f64>,
     pub upper: Option<f64>,
     pub method: Method,
+    /// Whether the interval lacks a guarantee at this size.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub approximate: bool,
     /// Why a number above is null.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -66,12 +71,38 @@ impl Measure {
         }
     }
 
+    /// A figure with no interval.
+    pub(crate) fn described(estimate: f64) -> Self {
+        Self {
+            estimate: Some(estimate),
+            ..Self::undefined(Method::Described, "It only describes, and has no interval.")
+        }
+    }
+
+    /// Holds it back if no rule may name `metric`, or else for `doubt` about the file, or else
+    /// for being approximate where that is not allowed.
+    pub(crate) fn held(mut self, metric: &Metric, question: Question, doubt: Option<Hold>) -> Self {
+        let is_barred =
+            self.approximate && self.interval().is_some() && !question.declared.allow_approximate;
+        let approximate = || {
+            Hold::manual_review(
+                "Its interval is approximate. A rule accepts that with `allow_approximate: true`.",
+            )
+        };
+        self.hold = match metric.decides {
+            Decides::Never => Some(Hold::manual_review("It only describes, and decides nothing.")),
+            _ => doubt.or_else(|| is_barred.then(approximate)),
+        };
+        self
+    }
+
     fn blank(method: Method) -> Self {
         Self {
             estimate: None,
             lower: None,
             upper: None,
             method,
+            approximate: method == Method::Wilson,
             reason: None,
             estimate_range: None,
             count: None,
@@ -86,6 +117,16 @@ impl Measure {
 
     pub(crate) fn interval(&self) -> Option<Interval> {
         Some(Interval { lower: self.lower?, upper: self.upper? })
+    }
+
+    /// How it came out in an audit.
+    pub(crate) fn outcome(&self, truth: f64) -> Outcome {
+        match (self.estimate, self.interval()) {
+            (Some(estimate), Some(interval)) if truth.is_finite() => {
+                Outcome::Interval { truth, estimate, interval }
+            }
+            _ => Outcome::Undefined,
+        }
     }
 
     pub(crate) fn can_decide(&self) -> bool {

@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
+use crate::audit::Check;
+use crate::error::{Error, Result};
 use crate::interval::{Method, Scale};
+use crate::wording::unknown;
 
 #[derive(Debug)]
 pub(crate) struct Metric {
@@ -17,6 +20,20 @@ pub(crate) struct Metric {
     pub decides: Decides,
 }
 
+/// A metric, with what its kind of file calls it.
+pub(crate) struct Entry<Q> {
+    pub metric: Metric,
+    pub quantity: Q,
+}
+
+impl<Q> Entry<Q> {
+    pub(crate) fn find(catalogue: &'static [Self], name: &str) -> Result<&'static Self> {
+        let names = || catalogue.iter().map(|entry| entry.metric.name).collect::<Vec<_>>();
+        let found = catalogue.iter().find(|entry| entry.metric.name == name);
+        found.ok_or_else(|| unknown("metric", name, &names()))
+    }
+}
+
 /// Whether a rule may be decided on a metric.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -24,11 +41,31 @@ pub(crate) enum Decides {
     Yes,
     /// Only when no person or case repeats.
     IfIndependent,
+    /// Its interval is approximate, so only when the rule allows that.
+    IfAllowed,
     /// No rule may name it.
     Never,
 }
 
 impl Metric {
+    /// The range of a time, a cost or a count.
+    pub(crate) const AMOUNT: Scale = Scale { least: 0.0, most: f64::INFINITY };
+
+    /// Completes a grid's check, in a world that knows the truth only of what a rule may name.
+    pub(crate) fn complete(&self, check: &mut Check) -> Result<()> {
+        if self.decides == Decides::Never {
+            return Err(Error::new(format!(
+                "`{}` only describes, so it makes no claim to audit",
+                self.name
+            ))
+            .fix("`aided metrics` shows which metrics decide"));
+        }
+        if check.command.is_some() {
+            return Err(Error::new("this world takes no outside method").fix("remove `command`"));
+        }
+        check.complete_for(self)
+    }
+
     /// `wanted`, if this metric takes it, or else its default.
     pub(crate) fn method(&self, wanted: Option<Method>) -> Method {
         wanted.filter(|method| self.methods.contains(method)).unwrap_or(self.methods[0])

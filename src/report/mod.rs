@@ -1,21 +1,23 @@
 //! What every kind of file is turned into, for gates and renderers to work from.
 
+pub(crate) mod chance;
 mod measure;
 mod metric;
 mod outline;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::measure::{Bounds, Measure};
-pub(crate) use self::metric::{Decides, Metric};
+pub(crate) use self::metric::{Decides, Entry, Metric};
 pub(crate) use self::outline::{Listing, Outline, Section};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gate::{Bar, Declarations, Ruling, Verdict};
 use crate::interval::{Confidence, Method};
 use crate::kind::Facts;
 use crate::note::Note;
-use crate::table::Filter;
+use crate::table::{Filter, Table, quoted};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Report {
@@ -67,17 +69,44 @@ pub(crate) trait Source {
 
     /// The rows for each value of a column.
     fn split_by(&self, column: &str) -> Result<Vec<(String, Box<dyn Evidence + '_>)>>;
+
+    /// The rows in which a reviewer overrode a proposal.
+    fn corrections(&self) -> Result<Table> {
+        Err(Error::new("--corrections is for a review log").fix("leave it out"))
+    }
 }
 
 /// Some rows of a file, counted.
-pub(crate) trait Evidence {
+pub(crate) trait Evidence: Sync {
     fn report(&self, question: Question) -> Result<Report>;
 
     /// One metric of this kind's catalogue.
     fn measure(&self, metric: &Metric, question: Question) -> Result<Measure>;
 
+    fn measure_all(
+        &self,
+        metrics: &[&Metric],
+        question: Question,
+    ) -> Result<IndexMap<String, Measure>> {
+        let named =
+            |metric: &&Metric| Ok((metric.name.to_owned(), self.measure(metric, question)?));
+        Ok(metrics.par_iter().map(named).collect::<Result<Vec<_>>>()?.into_iter().collect())
+    }
+
     /// What it would take to settle a rule that the interval leaves open.
-    fn forecast(&self, metric: &Metric, question: Question, bar: Bar) -> Result<Option<Forecast>>;
+    fn forecast(&self, _: &Metric, _: Question, _: Bar) -> Result<Option<Forecast>> {
+        Ok(None)
+    }
+}
+
+/// The note on rows that were selected on `column`; `why` completes "which ...".
+pub(crate) fn after_the_fact(column: &str, why: &str) -> Note {
+    let message = format!(
+        "Rows were selected on {}, which {why}, and selecting on the outcome can pass anything. \
+         To decide, select on something that was known beforehand.",
+        quoted(column)
+    );
+    Note::new("filter_after_the_fact", message)
 }
 
 pub(crate) struct Forecast {

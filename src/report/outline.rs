@@ -27,6 +27,38 @@ pub(crate) struct Listing {
     pub rows: Vec<Vec<String>>,
 }
 
+impl Listing {
+    /// The first `most` rows; the title says how many more there are.
+    pub(crate) fn first(
+        most: usize,
+        title: &str,
+        header: &[&str],
+        rows: impl ExactSizeIterator<Item = Vec<String>>,
+    ) -> Self {
+        let title = match rows.len() {
+            all if all > most => {
+                format!("{title} ({most} of {}; --json has them all)", thousands(all as u64))
+            }
+            _ => title.into(),
+        };
+        Self {
+            title,
+            header: header.iter().map(|&name| name.into()).collect(),
+            rows: rows.take(most).collect(),
+        }
+    }
+
+    pub(crate) fn without_empty_columns(mut self) -> Self {
+        for column in (0..self.header.len()).rev() {
+            if self.rows.iter().all(|row| row[column].is_empty()) {
+                self.header.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
+    }
+}
+
 impl Outline {
     /// Every table of the report: the sections that have a defined metric, the kind's own, then the groups.
     pub(crate) fn into_tables(self, report: &Report) -> Vec<Listing> {
@@ -64,6 +96,9 @@ impl Section {
                 }
                 _ => metric.meaning.into(),
             };
+            if measure.approximate {
+                remark += " (approximate)";
+            }
             if let Some(missing @ 1..) = measure.missing {
                 remark += &format!(", {} missing", thousands(missing));
             }

@@ -2,8 +2,6 @@
 
 use aided_sim::Condition;
 use aided_sim::study::Quantity;
-use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::catalogue::{CATALOGUE, entries_for, entry, terms};
 use super::estimator::Estimator;
@@ -39,10 +37,8 @@ impl Source for StudyFile {
 
 impl Evidence for Study {
     fn report(&self, question: Question) -> Result<Report> {
-        let measures: Result<Vec<_>> =
-            CATALOGUE.par_iter().map(|entry| self.measure(&entry.metric, question)).collect();
-        let metrics: IndexMap<_, _> =
-            CATALOGUE.iter().map(|entry| entry.metric.name.to_owned()).zip(measures?).collect();
+        let metrics =
+            self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), question)?;
         let facts = Facts::of(self);
         let main = facts.main_entry();
         let mut notes = self.notes();

@@ -3,11 +3,14 @@
 use super::Table;
 use super::column::{Column, ColumnBuilder};
 use super::filter::{Filter, dropped_note};
-use super::settings::{Cut, Mapping, Settings};
+use super::setting_values::{Cut, Mapping};
+use super::settings::Settings;
 use super::spelling::{listed, name_key, quoted, shell_word};
 use crate::error::{Error, Result};
 use crate::note::Note;
 use crate::wording::unknown;
+
+type Names = &'static [&'static str];
 
 /// One thing that a kind of file says about each row.
 #[derive(Clone, Copy, Debug)]
@@ -15,9 +18,9 @@ pub(crate) struct Field {
     pub name: &'static str,
     pub required: bool,
     /// Names that can mean nothing else, and so need no flag.
-    pub synonyms: &'static [&'static str],
+    pub synonyms: Names,
     /// Names that may mean it, likeliest first. They are suggested and never taken.
-    pub hints: &'static [&'static str],
+    pub hints: Names,
 }
 
 /// A table whose fields are found. It holds for every selection of the table's rows.
@@ -36,6 +39,14 @@ struct Bound {
 }
 
 impl Field {
+    pub(crate) const fn required(name: &'static str, synonyms: Names, hints: Names) -> Self {
+        Self { name, required: true, synonyms, hints }
+    }
+
+    pub(crate) const fn optional(name: &'static str, synonyms: Names, hints: Names) -> Self {
+        Self { name, required: false, synonyms, hints }
+    }
+
     fn is_called(&self, name: &str) -> bool {
         name_key(name) == name_key(self.name)
     }
@@ -162,6 +173,11 @@ impl Binding {
     pub(crate) fn field(&self, table: &Table, field: &str) -> Result<Option<Column>> {
         let bound = self.fields.iter().find(|bound| bound.field == field);
         bound.map(|bound| bound.read(table)).transpose()
+    }
+
+    /// As [`Self::field`], for a field that binding would have refused to do without.
+    pub(crate) fn required(&self, table: &Table, field: &str) -> Result<Column> {
+        self.field(table, field)?.ok_or_else(|| Error::new(format!("no column holds `{field}`")))
     }
 
     /// The name of the column that `field` is read from.

@@ -52,6 +52,13 @@ impl Column {
         texts.get(places.map_or(row as u32, |places| places[row]))
     }
 
+    /// Whether rows that share a value of `other` always share one of this column.
+    pub(crate) fn is_constant_within(&self, other: &Self) -> bool {
+        let mut firsts = vec![None; other.values().len()];
+        let mut rows = other.codes().iter().zip(self.codes());
+        rows.all(|(&unit, &code)| *firsts[unit as usize].get_or_insert(code) == code)
+    }
+
     /// The texts as they are kept, and each row's place among them unless that is the row itself.
     #[inline]
     pub(super) fn stored(&self) -> (&Values, Option<&[u32]>) {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::column::Column;
-use super::settings::assignments;
+use super::setting_values::assignments;
 use super::spelling::{fold, listed, quoted};
 use crate::error::{Error, Result};
 use crate::note::Note;
@@ -126,6 +126,21 @@ pub(crate) struct Groups {
 }
 
 impl Column {
+    /// Deals `records` into the groups that their rows are in.
+    pub(crate) fn deal<T: Copy>(
+        &self,
+        fold_labels: bool,
+        records: &[T],
+        row: impl Fn(&T) -> u32,
+    ) -> Result<Vec<(String, Vec<T>)>> {
+        let Groups { names, of_code } = self.groups(fold_labels)?;
+        let mut groups: Vec<_> = names.into_iter().map(|name| (name, Vec::new())).collect();
+        for record in records {
+            groups[of_code[self.codes()[row(record) as usize] as usize]].1.push(*record);
+        }
+        Ok(groups)
+    }
+
     pub(crate) fn groups(&self, fold_labels: bool) -> Result<Groups> {
         let values = self.values();
         if values.len() > MAX_GROUPS {

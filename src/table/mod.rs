@@ -7,6 +7,7 @@
 mod bad_rows;
 mod binding;
 mod block;
+mod checks;
 mod column;
 mod delimited;
 mod draft;
@@ -17,6 +18,7 @@ mod limits;
 mod number;
 mod origin;
 mod reading;
+mod setting_values;
 mod settings;
 mod source;
 mod spelling;
@@ -36,6 +38,7 @@ pub(crate) use binding::{Binding, Field};
 pub(crate) use column::Column;
 pub(crate) use filter::{Filter, Filters, dropped_note};
 pub(crate) use reading::Numbers;
+pub(crate) use setting_values::{Level, List};
 pub(crate) use settings::Settings;
 pub(crate) use spelling::{fold, fold_case, is_placeholder, listed, name_key, quoted, shell_word};
 

@@ -1,6 +1,7 @@
 //! Where rows came from, so that a message can point at them.
 
-use super::settings::{DateOrder, DecimalMark, Settings};
+use super::setting_values::{DateOrder, DecimalMark};
+use super::settings::Settings;
 
 /// The line on which each row starts, kept as runs of rows on consecutive lines.
 #[derive(Clone, Debug, Default)]

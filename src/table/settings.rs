@@ -1,20 +1,23 @@
 //! How to read a file: the flags, and the same settings under a policy's `input:`.
 
-use std::fmt;
-use std::marker::PhantomData;
-use std::str::FromStr;
+use std::num::NonZeroU32;
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer};
 
 use super::filter::Filter;
+use super::setting_values::{Cut, DateOrder, DecimalMark, Level, List, Mapping, assignments};
 use super::spelling::{name_key, shell_word};
+use crate::kind::Kind;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Deserialize)]
 #[command(next_help_heading = "Reading the file")]
 #[group(id = "input_settings")]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
+    /// What the file is, when its columns do not tell
+    #[arg(long)]
+    pub kind: Option<Kind>,
+
     /// The sheet of an .xlsx workbook, by name or by number from 1
     #[arg(long, value_name = "SHEET")]
     pub sheet: Option<String>,
@@ -61,39 +64,54 @@ pub(crate) struct Settings {
     /// The decimal mark in a number such as 1,234, when the file does not show it
     #[arg(long, value_name = "MARK")]
     pub decimal: Option<DecimalMark>,
+
+    /// What an hour of review costs
+    #[arg(long, value_name = "AMOUNT", help_heading = REVIEW)]
+    pub hourly_cost: Option<f64>,
+
+    /// What one error that gets through costs
+    #[arg(long, value_name = "AMOUNT", help_heading = REVIEW)]
+    pub error_cost: Option<f64>,
+
+    /// Several rows for one item and rater make a set of labels
+    #[arg(long, help_heading = LABELS)]
+    pub multi_label: bool,
+
+    /// In a sheet with one column a rater, those columns [default: all that are not otherwise used]
+    #[arg(long, value_name = "A,B,..", help_heading = LABELS)]
+    pub raters: Option<List>,
+
+    /// Every label of an ordered scale, from lowest to highest
+    #[arg(long, value_name = "A,B,..", allow_hyphen_values = true, help_heading = LABELS)]
+    pub scale: Option<List>,
+
+    /// How far apart two labels are [default: ordinal with --scale, or else nominal]
+    #[arg(long, help_heading = LABELS)]
+    pub level: Option<Level>,
+
+    /// The labels that keep an item with a person
+    #[arg(long, value_name = "A,B,..", help_heading = LABELS)]
+    pub gates: Option<List>,
+
+    /// Labels that should never be given together (repeatable)
+    #[arg(long, value_name = "A,B", help_heading = LABELS)]
+    pub exclusive: Vec<List>,
+
+    /// The most labels that a rater could give one item
+    #[arg(long, value_name = "N", help_heading = LABELS)]
+    pub max_labels: Option<NonZeroU32>,
+
+    /// The most people who could rate one item
+    #[arg(long, value_name = "N", help_heading = LABELS)]
+    pub max_raters: Option<NonZeroU32>,
+
+    /// The most items that one group could hold
+    #[arg(long, value_name = "N", help_heading = LABELS)]
+    pub max_group_size: Option<NonZeroU32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum DateOrder {
-    #[serde(alias = "day_first")]
-    DayFirst,
-    #[serde(alias = "month_first")]
-    MonthFirst,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum DecimalMark {
-    Point,
-    Comma,
-}
-
-/// One `--map`. An empty column leaves the field unread.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Mapping {
-    pub field: String,
-    pub column: String,
-}
-
-/// One `--cut`.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Cut {
-    pub field: String,
-    pub threshold: f64,
-    pub low: String,
-    pub high: String,
-}
+const REVIEW: &str = "Review logs";
+const LABELS: &str = "Label sheets";
 
 impl Settings {
     /// These flags over a policy's settings. A `--map`, `--cut` or `--where` replaces only what
@@ -111,29 +129,82 @@ impl Settings {
             fold_labels: self.fold_labels || policy.fold_labels,
             dates: self.dates.or(policy.dates),
             decimal: self.decimal.or(policy.decimal),
+            kind: self.kind.or(policy.kind),
+            hourly_cost: self.hourly_cost.or(policy.hourly_cost),
+            error_cost: self.error_cost.or(policy.error_cost),
+            multi_label: self.multi_label || policy.multi_label,
+            raters: self.raters.or_else(|| policy.raters.clone()),
+            scale: self.scale.or_else(|| policy.scale.clone()),
+            level: self.level.or(policy.level),
+            gates: self.gates.or_else(|| policy.gates.clone()),
+            exclusive: if self.exclusive.is_empty() {
+                policy.exclusive.clone()
+            } else {
+                self.exclusive
+            },
+            max_labels: self.max_labels.or(policy.max_labels),
+            max_raters: self.max_raters.or(policy.max_raters),
+            max_group_size: self.max_group_size.or(policy.max_group_size),
         }
+    }
+
+    /// These settings as flags: each with its value, and the kind that it is for, if only one.
+    pub(crate) fn flags(&self) -> Vec<(&'static str, Option<String>, Option<Kind>)> {
+        let mut flags = Vec::new();
+        let mut add = |kind, name, values: Vec<String>| {
+            flags.extend(values.into_iter().map(|value| (name, Some(value), kind)))
+        };
+        let (study, review, labels) = (Some(Kind::Study), Some(Kind::Review), Some(Kind::Labels));
+        let joined = |list: &List| list.0.join(",");
+        let cut =
+            |Cut { field, threshold, low, high }: &Cut| format!("{field}={threshold}:{low}:{high}");
+        add(None, "kind", texts(self.kind.iter().map(word)));
+        add(None, "sheet", texts(&self.sheet));
+        add(None, "map", texts(self.map.iter().map(|map| format!("{}={}", map.field, map.column))));
+        add(study, "with", texts(&self.with));
+        add(study, "without", texts(&self.without));
+        add(None, "cut", texts(self.cut.iter().map(cut)));
+        add(None, "where", texts(&self.filters));
+        add(None, "by", texts(&self.by));
+        add(None, "dates", texts(self.dates.iter().map(word)));
+        add(None, "decimal", texts(self.decimal.iter().map(word)));
+        add(review, "hourly-cost", texts(self.hourly_cost));
+        add(review, "error-cost", texts(self.error_cost));
+        add(labels, "raters", texts(self.raters.iter().map(joined)));
+        add(labels, "scale", texts(self.scale.iter().map(joined)));
+        add(labels, "level", texts(self.level.iter().map(word)));
+        add(labels, "gates", texts(self.gates.iter().map(joined)));
+        add(labels, "exclusive", texts(self.exclusive.iter().map(joined)));
+        add(labels, "max-labels", texts(self.max_labels));
+        add(labels, "max-raters", texts(self.max_raters));
+        add(labels, "max-group-size", texts(self.max_group_size));
+        let switches = [
+            (self.reference_per_row, "reference-per-row", study),
+            (self.fold_labels, "fold-labels", None),
+            (self.multi_label, "multi-label", labels),
+        ];
+        flags.extend(
+            switches
+                .into_iter()
+                .filter(|switch| switch.0)
+                .map(|(_, name, kind)| (name, None, kind)),
+        );
+        flags
     }
 
     /// A command that checks `file` under these settings, for a user to paste.
     pub(super) fn command_line(&self, file: &str) -> String {
         let mut line = format!("aided check {}", shell_word(file));
-        let mut flag =
-            |name: &str, value: &str| line += &format!(" --{name} {}", shell_word(value));
-        self.sheet.iter().for_each(|sheet| flag("sheet", sheet));
-        self.map.iter().for_each(|map| flag("map", &format!("{}={}", map.field, map.column)));
-        self.with.iter().for_each(|value| flag("with", value));
-        self.without.iter().for_each(|value| flag("without", value));
-        for Cut { field, threshold, low, high } in &self.cut {
-            flag("cut", &format!("{field}={threshold}:{low}:{high}"));
+        for (name, value, _) in self.flags() {
+            line += &format!(" --{name}");
+            line.extend(value.map(|value| format!(" {}", shell_word(&value))));
         }
-        self.filters.iter().for_each(|filter| flag("where", &filter.to_string()));
-        self.by.iter().for_each(|column| flag("by", column));
-        self.dates.iter().for_each(|order| flag("dates", &word(order)));
-        self.decimal.iter().for_each(|mark| flag("decimal", &word(mark)));
-        line += if self.reference_per_row { " --reference-per-row" } else { "" };
-        line += if self.fold_labels { " --fold-labels" } else { "" };
         line
     }
+}
+
+fn texts(values: impl IntoIterator<Item: ToString>) -> Vec<String> {
+    values.into_iter().map(|value| value.to_string()).collect()
 }
 
 fn word(choice: &impl clap::ValueEnum) -> String {
@@ -145,74 +216,6 @@ fn merged<T: Clone>(flags: Vec<T>, policy: &[T], name: impl Fn(&T) -> &str) -> V
     let mut all: Vec<T> = policy.iter().filter(|old| !replaced(old)).cloned().collect();
     all.extend(flags);
     all
-}
-
-impl FromStr for Mapping {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (field, column) =
-            text.split_once('=').ok_or("write FIELD=COLUMN, such as person=participant")?;
-        Ok(Self { field: field.trim().into(), column: column.trim().into() })
-    }
-}
-
-impl FromStr for Cut {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        const FORM: &str = "write FIELD=THRESHOLD:LOW:HIGH, such as output=0.5:no:yes";
-        let (field, rule) = text.split_once('=').ok_or(FORM)?;
-        let [threshold, low, high] = rule.split(':').map(str::trim).collect::<Vec<_>>()[..] else {
-            return Err(FORM.into());
-        };
-        let threshold = threshold.parse().ok().filter(|number: &f64| number.is_finite());
-        let threshold = threshold.ok_or("the threshold must be a number, such as 0.5")?;
-        if low.is_empty() || high.is_empty() || low == high {
-            return Err("LOW and HIGH must be two different labels".into());
-        }
-        Ok(Self { field: field.trim().into(), threshold, low: low.into(), high: high.into() })
-    }
-}
-
-/// Reads `{name: value}`, `[name=value]` or `name=value` as the flags would be read.
-pub(super) fn assignments<'de, D, T>(from: D) -> Result<Vec<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: FromStr<Err = String>,
-{
-    struct Assignments<T>(PhantomData<T>);
-
-    impl<'de, T: FromStr<Err = String>> de::Visitor<'de> for Assignments<T> {
-        type Value = Vec<T>;
-
-        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            out.write_str("`{name: value}` or a list of `name=value`")
-        }
-
-        fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
-            Ok(vec![text.parse().map_err(E::custom)?])
-        }
-
-        fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
-            let mut all = Vec::new();
-            while let Some(text) = list.next_element::<String>()? {
-                all.push(text.parse().map_err(de::Error::custom)?);
-            }
-            Ok(all)
-        }
-
-        fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Vec<T>, A::Error> {
-            let mut all = Vec::new();
-            while let Some((name, value)) = map.next_entry::<String, Option<String>>()? {
-                let text = format!("{name}={}", value.unwrap_or_default());
-                all.push(text.parse().map_err(de::Error::custom)?);
-            }
-            Ok(all)
-        }
-    }
-
-    from.deserialize_any(Assignments(PhantomData))
 }
 
 #[cfg(test)]

@@ -6,7 +6,6 @@ use super::bad_rows::BadRows;
 use super::column::Column;
 use super::reading::{Conventions, Numbers, Readings};
 use super::spelling::quoted;
-use crate::error::Result;
 
 const ORDERS: Conventions = Conventions {
     what: "a date or time",
@@ -34,13 +33,6 @@ const WEEKDAYS: [&str; 7] =
 impl Column {
     /// Seconds since 1970 for each row; NaN for an empty cell, `NA` or the like. A time without
     /// an offset is taken as UTC, and a bare number as Unix time in seconds or milliseconds.
-    pub(crate) fn timestamps(&self) -> Result<Vec<f64>> {
-        let mut bad = BadRows::default();
-        let times = self.read_timestamps(&mut bad);
-        bad.finish(&self.origin.name).map(|()| times.into_vec())
-    }
-
-    /// As [`Self::timestamps`], leaving the faults in `bad` to be reported with others.
     pub(crate) fn read_timestamps(&self, bad: &mut BadRows) -> Numbers {
         use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
         let seen: [AtomicBool; 3] = Default::default();

@@ -8,5 +8,7 @@ use crate::report::Report;
 pub(super) fn add_charts(page: &mut Page, report: &Report) {
     match &report.facts {
         Facts::Study(facts) => study::add_charts(page, facts, report),
+        Facts::Review(facts) => crate::review::add_charts(page, facts, report),
+        Facts::Labels(facts) => crate::labels::add_charts(page, facts),
     }
 }

@@ -7,40 +7,32 @@ use crate::table::{
     BadRows, Binding, Column, Field, Settings, Table, fold, listed, name_key, quoted,
 };
 
-const fn required(name: &'static str, synonyms: Names, hints: Names) -> Field {
-    Field { name, required: true, synonyms, hints }
-}
-
-const fn optional(name: &'static str, synonyms: Names, hints: Names) -> Field {
-    Field { name, required: false, synonyms, hints }
-}
-
 type Names = &'static [&'static str];
 
 // `participant` is only a hint: in published data it has named a sitting and not a person.
 #[rustfmt::skip]
 const SHARED: [Field; 5] = [
-    required("person", &["person_id"], &[
+    Field::required("person", &["person_id"], &[
         "participant_id", "participant", "subject_id", "subject", "worker_id", "worker", "user_id",
         "user", "reader_id", "reader", "rater", "reviewer", "annotator", "pid", "name",
     ]),
-    required("case", &["case_id"], &[
+    Field::required("case", &["case_id"], &[
         "item_id", "item", "task_id", "task", "question_id", "question", "instance_id", "instance",
         "stimulus", "image", "slide", "patient_id", "patient", "claim_id", "claim", "game_id", "trial",
     ]),
-    required("reference", &["reference_answer", "reference_label"], &[
+    Field::required("reference", &["reference_answer", "reference_label"], &[
         "ground_truth", "truth", "gt", "gold", "gold_label", "true_label", "correct_answer",
         "y_true", "outcome", "target", "label",
     ]),
-    optional("output", &["system_output", "model_output", "ai_output"], &[
+    Field::optional("output", &["system_output", "model_output", "ai_output"], &[
         "ai_prediction", "model_prediction", "prediction", "ai_decision", "ai_answer", "ai_label",
         "ai_advice", "advice", "recommendation", "suggestion", "y_pred",
     ]),
-    optional("order", &[], &["timestamp", "trial_index", "trial_number", "sequence", "position"]),
+    Field::optional("order", &[], &["timestamp", "trial_index", "trial_number", "sequence", "position"]),
 ];
 
 #[rustfmt::skip]
-const CONDITION: Field = required("condition", &[], &[
+const CONDITION: Field = Field::required("condition", &[], &[
     "mode", "treatment", "ai_shown", "with_ai", "assisted", "aided", "assistance", "phase", "stage",
     "modality", "arm", "group",
 ]);
@@ -48,23 +40,23 @@ const CONDITION: Field = required("condition", &[], &[
 #[rustfmt::skip]
 const LONG: [Field; 3] = [
     CONDITION,
-    required("decision", &[], &[
+    Field::required("decision", &[], &[
         "human_decision", "final_decision", "answer", "response", "choice", "diagnosis", "diag",
         "judgment", "judgement", "rating",
     ]),
-    optional("seconds", &[], &["duration", "time_spent", "time_taken", "response_time", "elapsed"]),
+    Field::optional("seconds", &[], &["duration", "time_spent", "time_taken", "response_time", "elapsed"]),
 ];
 
 #[rustfmt::skip]
 const WIDE: [Field; 4] = [
-    required("decision_without", &["unaided_decision", "decision_unaided", "decision_without_ai"], &[
+    Field::required("decision_without", &["unaided_decision", "decision_unaided", "decision_without_ai"], &[
         "initial_decision", "first_decision", "decision_before", "initial_answer", "before", "pre",
     ]),
-    required("decision_with", &["aided_decision", "decision_aided", "decision_with_ai"], &[
+    Field::required("decision_with", &["aided_decision", "decision_aided", "decision_with_ai"], &[
         "final_decision", "second_decision", "decision_after", "final_answer", "after", "post",
     ]),
-    optional("seconds_without", &[], &[]),
-    optional("seconds_with", &[], &[]),
+    Field::optional("seconds_without", &[], &[]),
+    Field::optional("seconds_with", &[], &[]),
 ];
 
 /// The fields that record what happened, on which no filter may select.
@@ -86,8 +78,7 @@ const CONDITION_HINTS: [Names; 2] = [
 
 /// Finds the fields of a file with one decision a row, or of a wide one with two.
 pub(super) fn bind(table: &Table, settings: &Settings) -> Result<Binding> {
-    let own: &[Field] = if is_wide(table, settings) { &WIDE } else { &LONG };
-    let binding = table.bind(&[&SHARED[..2], own, &SHARED[2..]].concat(), settings)?;
+    let binding = table.bind(&of(table, settings), settings)?;
     let labels = ["decision", "decision_without", "decision_with", "reference", "output"];
     for fields in [&labels[..], &["person", "case", "condition"]] {
         let sources: Vec<_> = fields
@@ -103,6 +94,11 @@ pub(super) fn bind(table: &Table, settings: &Settings) -> Result<Binding> {
         }
     }
     Ok(binding)
+}
+
+pub(super) fn of(table: &Table, settings: &Settings) -> Vec<Field> {
+    let own: &[Field] = if is_wide(table, settings) { &WIDE } else { &LONG };
+    [&SHARED[..2], own, &SHARED[2..]].concat()
 }
 
 fn is_wide(table: &Table, settings: &Settings) -> bool {

@@ -1,6 +1,5 @@
 //! From a table to a study: its people's tallies, its design, and what may not be decided on it.
 
-mod chance;
 mod count;
 mod fields;
 mod finding;
@@ -19,13 +18,14 @@ mod tests;
 use aided_sim::Tally;
 
 use self::count::{Counter, Repeats};
+
 use self::finding::Finding;
 use self::rows::Rows;
 use self::selection::after_the_fact;
 use super::terms::Design;
 use crate::error::Result;
 use crate::note::Note;
-use crate::table::{Binding, Column, Filter, Settings, Table, dropped_note, fold_case};
+use crate::table::{Binding, Column, Field, Filter, Settings, Table, dropped_note, fold_case};
 
 /// A table whose rows are known to be decisions.
 pub(crate) struct StudyFile {
@@ -54,6 +54,11 @@ pub(crate) struct Study {
 }
 
 impl StudyFile {
+    /// The fields that `table` needs if it is to be a study.
+    pub(crate) fn fields(table: &Table, settings: &Settings) -> Vec<Field> {
+        fields::of(table, settings)
+    }
+
     /// Applies `--where` first, so that rows which are no decisions can be dropped unchecked.
     pub(crate) fn new(table: Table, settings: &Settings) -> Result<Self> {
         let binding = fields::bind(&table, settings)?;

@@ -1,9 +1,9 @@
 //! What the `order` column shows about which decisions came first.
 
-use super::chance::{is_beyond_chance, ln_choose};
 use super::finding::Finding;
 use super::layout::Meeting;
 use super::sample::Decision;
+use crate::report::chance::{is_beyond_chance, ln_choose};
 use crate::table::{Numbers, Table};
 
 /// Before and after: whether the unaided decision of each pair is the earlier one.

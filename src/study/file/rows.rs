@@ -5,7 +5,7 @@ use aided_sim::Condition;
 use super::fields;
 use super::labels::Labels;
 use super::sample::{Decision, Sample, prefetch};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::note::Note;
 use crate::table::{BadRows, Binding, Column, Numbers, Settings, Table, quoted};
 
@@ -24,13 +24,12 @@ pub(super) struct Rows {
 impl Rows {
     pub(super) fn new(table: Table, binding: &Binding, settings: &Settings) -> Result<Self> {
         let field = |name| binding.field(&table, name);
-        let required =
-            |name| field(name)?.ok_or_else(|| Error::new(format!("no column holds `{name}`")));
+        let required = |name| binding.required(&table, name);
         let (person, case, reference) =
             (required("person")?, required("case")?, required("reference")?);
         let mut bad = BadRows::default();
         for (column, name) in [(&person, "person"), (&case, "case"), (&reference, "reference")] {
-            refuse_empty(&table, column, name, &mut bad);
+            column.require(name, &mut bad);
         }
         let (rows, people) = (0..table.rows(), person.values().len());
         let (all, [without, with], seconds) = if let Some(condition) = field("condition")? {
@@ -39,7 +38,7 @@ impl Rows {
             let decisions =
                 rows.filter_map(|row| Some(Decision::new(row, conditions[codes[row] as usize]?)));
             let decision = field("decision")?;
-            let seconds = read_seconds(&table, field("seconds")?, &mut bad);
+            let seconds = field("seconds")?.map(|column| column.read_durations(&mut bad));
             (
                 Sample::by_person(decisions, person.codes(), people),
                 [decision.clone(), decision],
@@ -50,7 +49,7 @@ impl Rows {
                 [Condition::Without, Condition::With].map(|condition| Decision::new(row, condition))
             });
             let seconds = [field("seconds_without")?, field("seconds_with")?]
-                .map(|column| read_seconds(&table, column, &mut bad));
+                .map(|column| column.map(|column| column.read_durations(&mut bad)));
             (
                 Sample::by_person(decisions, person.codes(), people),
                 [field("decision_without")?, field("decision_with")?],
@@ -159,29 +158,4 @@ fn repeated(person: &str, case: &str, first_line: u64) -> (String, &'static str)
         "person {person} already decided case {case} in this condition on line {first_line}"
     );
     (cause, "keep one row for each person, case and condition; --where can choose one round")
-}
-
-fn refuse_empty(table: &Table, column: &Column, field: &str, bad: &mut BadRows) {
-    let Some(empty) = column.values().iter().position(str::is_empty) else { return };
-    for (row, _) in column.codes().iter().enumerate().filter(|(_, code)| **code as usize == empty) {
-        bad.add(table.line(row), || {
-            (
-                format!("the {field} is empty"),
-                "fill in the empty cell, or remove a row that is no decision",
-            )
-        });
-    }
-}
-
-fn read_seconds(table: &Table, column: Option<Column>, bad: &mut BadRows) -> Option<Numbers> {
-    let column = column?;
-    let seconds = column.read_numbers(bad);
-    for row in seconds.rows_where(|seconds| seconds < 0.0) {
-        bad.add(table.line(row), || {
-            let cause =
-                format!("{} in {} is below zero", quoted(column.text(row)), quoted(column.name()));
-            (cause, "leave the cell empty where the time is not known")
-        });
-    }
-    Some(seconds)
 }

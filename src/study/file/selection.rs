@@ -1,9 +1,9 @@
 //! Whether a filter or grouping could have been settled before anybody decided.
 
-use super::chance::{is_beyond_chance, ln_choose};
 use super::fields::OUTCOMES;
 use super::finding::{Finding, Hindsight};
 use crate::error::Result;
+use crate::report::chance::separates;
 use crate::table::{Binding, Column, Table};
 
 /// The finding for selecting rows of `table` on the column `name`, if that selects on the outcome.
@@ -25,12 +25,12 @@ pub(super) fn after_the_fact(
     };
     let units = [(&person, &case), (&case, &person)];
     let constant: Vec<_> =
-        units.into_iter().filter(|(unit, _)| is_constant(&column, unit)).collect();
+        units.into_iter().filter(|(unit, _)| column.is_constant_within(unit)).collect();
     if constant.is_empty() {
         return finding(Hindsight::Varies);
     }
     // Any column is constant within cases that one person each has met, `correct` included.
-    let is_vacuous = constant.iter().all(|(unit, other)| is_constant(other, unit));
+    let is_vacuous = constant.iter().all(|(unit, other)| other.is_constant_within(unit));
     if is_vacuous
         && !["reference", "output"].iter().any(is_field)
         && tells_right_from_wrong(table, binding, &column)
@@ -38,12 +38,6 @@ pub(super) fn after_the_fact(
         return finding(Hindsight::TellsOutcome);
     }
     Ok(None)
-}
-
-fn is_constant(column: &Column, within: &Column) -> bool {
-    let mut firsts = vec![None; within.values().len()];
-    let mut rows = within.codes().iter().zip(column.codes());
-    rows.all(|(&unit, &code)| *firsts[unit as usize].get_or_insert(code) == code)
 }
 
 /// Whether, in some condition and beyond chance, no value of `column` has both a right and a
@@ -67,12 +61,6 @@ fn tells_right_from_wrong(table: &Table, binding: &Binding, column: &Column) -> 
         counts
             .into_iter()
             .for_each(|((side, _), count)| sides.entry(side).or_default().push(count));
-        sides.values().any(|values| {
-            let [wrong, right] =
-                [0, 1].map(|outcome| values.iter().map(|count| count[outcome]).sum());
-            let ln_chance =
-                values.len() as f64 * std::f64::consts::LN_2 - ln_choose(wrong + right, right);
-            values.iter().all(|count| count.contains(&0)) && is_beyond_chance(ln_chance)
-        })
+        sides.values().any(|values| separates(values))
     })
 }

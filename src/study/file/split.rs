@@ -1,8 +1,8 @@
 //! Signs that chance did not choose which cases of a crossed study showed the output.
 
-use super::chance::{is_beyond_chance, ln_chi_squared_tail, ln_choose};
 use super::finding::Finding;
 use super::layout::{Case, Meeting};
+use crate::report::chance::{is_beyond_chance, ln_chi_squared_tail, ln_choose};
 
 /// Everybody is held against everybody before them until this many cases have been compared.
 const COMPARISONS: usize = 2_000_000;

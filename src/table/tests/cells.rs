@@ -11,7 +11,9 @@ fn numbers(separator: char, cells: &[&str], settings: &str) -> Result<Vec<f64>, 
 fn times(cells: &[&str], settings: &str) -> Result<Vec<f64>, String> {
     let rows: String = cells.iter().map(|cell| format!("a,\"{cell}\"\n")).collect();
     let table = read_with(format!("id,x\n{rows}"), settings).unwrap();
-    table.column("x").unwrap().timestamps().map_err(|error| error.to_string())
+    let mut bad = crate::table::BadRows::default();
+    let times = table.column("x").unwrap().read_timestamps(&mut bad).into_vec();
+    bad.finish("f").map(|()| times).map_err(|error| error.to_string())
 }
 
 #[test]

@@ -3,18 +3,26 @@
 const ODDS: f64 = 1e6;
 
 /// Whether an event whose chance has this natural logarithm is too rare to be chance.
-pub(super) fn is_beyond_chance(ln_chance: f64) -> bool {
+pub(crate) fn is_beyond_chance(ln_chance: f64) -> bool {
     ln_chance < -libm::log(ODDS)
 }
 
 /// The logarithm of the number of ways to choose `k` of `n`.
-pub(super) fn ln_choose(n: usize, k: usize) -> f64 {
+pub(crate) fn ln_choose(n: usize, k: usize) -> f64 {
     let ln_factorial = |n: usize| libm::lgamma(n as f64 + 1.0);
     ln_factorial(n) - ln_factorial(k) - ln_factorial(n - k)
 }
 
+/// Whether, beyond chance, no value of a column has both outcomes. `values` counts the two for each.
+pub(crate) fn separates(values: &[[usize; 2]]) -> bool {
+    let [first, second] = [0, 1].map(|outcome| values.iter().map(|count| count[outcome]).sum());
+    let ln_chance =
+        values.len() as f64 * std::f64::consts::LN_2 - ln_choose(first + second, second);
+    values.iter().all(|count| count.contains(&0)) && is_beyond_chance(ln_chance)
+}
+
 /// The logarithm of P(χ² ≥ `x`); 0 up to the mean, where the tail is of no interest.
-pub(super) fn ln_chi_squared_tail(x: f64, freedom: usize) -> f64 {
+pub(crate) fn ln_chi_squared_tail(x: f64, freedom: usize) -> f64 {
     let (shape, x) = (freedom as f64 / 2.0, x / 2.0);
     if freedom == 0 || x <= shape + 1.0 {
         return 0.0;

@@ -1,0 +1,79 @@
+//! The charts of a label sheet.
+
+use super::lists::Matrix;
+use super::summary::Facts;
+use crate::render::chart::{Axis, Figure, HeatMap, Plot, Series, Stroke, Tile, Tone, Unit};
+use crate::render::page::Page;
+
+/// A longer curve is thinned to about this many steps.
+const MOST_STEPS: usize = 300;
+
+pub(crate) fn add_charts(page: &mut Page, facts: &Facts) {
+    page.heading("Who agrees, and whether the labels are all there")
+        .figures(matrix(facts))
+        .figures(curve(facts));
+}
+
+fn matrix(facts: &Facts) -> Option<Figure> {
+    let Matrix { raters, f1, .. } = &facts.matrix;
+    let mut tiles = Vec::new();
+    for (row, values) in f1.iter().enumerate() {
+        let known =
+            values.iter().enumerate().filter_map(|(column, value)| Some((column, (*value)?)));
+        tiles.extend(known.map(|(column, value)| Tile {
+            row,
+            column,
+            tone: Tone::Blue,
+            strength: value,
+            text: format!("{value:.2}"),
+        }));
+    }
+    let everybody = facts.people + facts.models + u64::from(facts.has_key);
+    let mut caption = String::from(
+        "Micro-F1 of each pair, on the items that both rated. A blank pair shares no item.",
+    );
+    if everybody > raters.len() as u64 {
+        caption += &format!(
+            " Only {} raters are shown: the key, models, then the busiest people.",
+            raters.len()
+        );
+    }
+    let key = [0.0, 0.5, 1.0].map(|value| (Tone::Blue, value, format!("F1 {value}"))).into();
+    let chart = HeatMap {
+        row_label: "rater".into(),
+        rows: raters.clone(),
+        column_label: "against".into(),
+        columns: raters.clone(),
+        tiles,
+        key,
+    };
+    (!chart.tiles.is_empty())
+        .then(|| Figure::new("agreement", "Agreement between raters", chart).caption(caption))
+}
+
+fn curve(facts: &Facts) -> Option<Figure> {
+    let (curve, last) = (&facts.label_curve, facts.label_curve.last()?);
+    let mut corners = vec![(0.0, 0.0)];
+    for &[items, labels] in curve.iter().step_by(curve.len().div_ceil(MOST_STEPS)).chain([last]) {
+        corners
+            .extend([(items as f64, corners[corners.len() - 1].1), (items as f64, labels as f64)]);
+    }
+    let stroke = |ends: &[(f64, f64)]| Stroke {
+        from: ends[0],
+        to: ends[1],
+        width: 2.0,
+        opacity: 1.0,
+        tip: format!("{} labels after {} items", ends[1].1, ends[1].0),
+    };
+    let plot = Plot::new(
+        Axis::new("items, in the order of the file", Unit::Count),
+        Axis::new("labels seen", Unit::Count),
+    )
+    .strokes("", Tone::Blue, corners.windows(2).map(stroke).collect())
+    .dots(Series::new("", Tone::Blue, [(last[0] as f64, last[1] as f64)]));
+    let source = if facts.has_key { "the key" } else { "any rater" };
+    let caption = format!(
+        "Labels given by {source}. While the curve still climbs, more labels are likely to come."
+    );
+    Some(Figure::new("labels-seen", "Labels seen", plot).caption(caption))
+}

@@ -1,0 +1,130 @@
+//! The items to look at again, and how the raters stand to each other.
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::file::SheetFile;
+use super::sheet::{Item, Rating, Role, Sheet};
+
+/// More than this many cannot be read in a matrix.
+const MOST_IN_MATRIX: usize = 12;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Disputed {
+    pub item: String,
+    pub key: Vec<String>,
+    pub others: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Unstable {
+    pub item: String,
+    pub model: String,
+    pub runs: Vec<Vec<String>>,
+}
+
+/// An item to which one rater gave labels that exclude each other.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Clash {
+    pub item: String,
+    pub rater: String,
+    pub labels: Vec<String>,
+}
+
+/// Micro-F1 between the busiest raters, on the items that both rated.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Matrix {
+    pub raters: Vec<String>,
+    pub roles: Vec<Role>,
+    /// Null for two who share no item.
+    pub f1: Vec<Vec<Option<f64>>>,
+}
+
+impl SheetFile {
+    fn item_name(&self, item: Item<'_>) -> String {
+        self.item.values().get(item.first().item).into()
+    }
+
+    fn names(&self, labels: impl Iterator<Item = u32>) -> Vec<String> {
+        labels.map(|label| self.labels[label as usize].clone()).collect()
+    }
+
+    pub(super) fn disputed(&self, sheet: Sheet<'_>) -> Vec<Disputed> {
+        let disputed = |item: Item<'_>| {
+            let [others, key] =
+                [item.dispute()??, item.key()?].map(|rating| self.names(rating.labels()));
+            Some(Disputed { item: self.item_name(item), key, others })
+        };
+        sheet.items().filter_map(disputed).collect()
+    }
+
+    pub(super) fn unstable(&self, sheet: Sheet<'_>) -> Vec<Unstable> {
+        let mut all = Vec::new();
+        for item in sheet.items() {
+            for (model, runs) in
+                item.repeated_runs().filter(|(_, runs)| !Rating::are_alike(runs.clone()))
+            {
+                let runs = runs.map(|run| self.names(run.labels())).collect();
+                all.push(Unstable {
+                    item: self.item_name(item),
+                    model: self.raters[model as usize].clone(),
+                    runs,
+                });
+            }
+        }
+        all
+    }
+
+    pub(super) fn clashes(&self, sheet: Sheet<'_>) -> Vec<Clash> {
+        let mut all = Vec::new();
+        for (item, exclusive) in
+            sheet.items().flat_map(|item| self.exclusive.iter().map(move |labels| (item, labels)))
+        {
+            for (_, mut runs) in item.runs() {
+                let given = |rating: Rating<'_>| {
+                    exclusive.iter().copied().filter(|&label| rating.has(label)).collect::<Vec<_>>()
+                };
+                all.extend(runs.find(|&run| given(run).len() > 1).map(|run| Clash {
+                    item: self.item_name(item),
+                    rater: self.raters[run.rater() as usize].clone(),
+                    labels: self.names(given(run).into_iter()),
+                }));
+            }
+        }
+        all
+    }
+
+    /// `workloads` has the number of items for each rater.
+    pub(super) fn matrix(&self, sheet: Sheet<'_>, workloads: &HashMap<u32, u64>) -> Matrix {
+        let role = |rater: &u32| self.scheme.roles[*rater as usize];
+        let mut raters: Vec<u32> = workloads.keys().copied().collect();
+        raters.sort_by_key(|rater| (std::cmp::Reverse((role(rater), workloads[rater])), *rater));
+        raters.truncate(MOST_IN_MATRIX);
+        raters.sort_by_key(|rater| (role(rater), *rater));
+        let (mut sums, mut present) =
+            (vec![vec![[0.0; 2]; raters.len()]; raters.len()], Vec::new());
+        for item in sheet.items() {
+            present.clear();
+            present.extend(item.ratings().filter_map(|(_, rating)| {
+                Some((raters.iter().position(|&rater| rater == rating.rater())?, rating))
+            }));
+            for &(row, first) in &present {
+                for &(column, second) in present.iter().filter(|other| other.0 < row) {
+                    let [shared, all] = first.overlap(second);
+                    sums[row][column] = [sums[row][column][0] + shared, sums[row][column][1] + all];
+                }
+            }
+        }
+        let f1 = |row: usize, column: usize| {
+            let [shared, all] = sums[row.max(column)][row.min(column)];
+            (all > 0.0).then(|| shared / all)
+        };
+        Matrix {
+            f1: (0..raters.len())
+                .map(|row| (0..raters.len()).map(|column| f1(row, column)).collect())
+                .collect(),
+            roles: raters.iter().map(role).collect(),
+            raters: raters.iter().map(|&rater| self.raters[rater as usize].clone()).collect(),
+        }
+    }
+}

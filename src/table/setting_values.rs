@@ -1,0 +1,155 @@
+//! The values that settings take, as flags and as YAML.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::str::FromStr;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer};
+
+/// The distance between two labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Level {
+    Nominal,
+    Ordinal,
+    Linear,
+    #[value(alias = "quadratic")]
+    #[serde(alias = "quadratic")]
+    Interval,
+    Ratio,
+}
+
+/// Names between commas; in a policy, a list too.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct List(pub Vec<String>);
+
+impl From<&str> for List {
+    fn from(text: &str) -> Self {
+        Self(text.split(',').map(|name| name.trim().into()).collect())
+    }
+}
+
+impl<'de> Deserialize<'de> for List {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        struct Names;
+
+        impl<'de> de::Visitor<'de> for Names {
+            type Value = List;
+
+            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str("a list such as [a, b]")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<List, E> {
+                Ok(text.into())
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<List, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(List)
+            }
+        }
+
+        from.deserialize_any(Names)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum DateOrder {
+    #[serde(alias = "day_first")]
+    DayFirst,
+    #[serde(alias = "month_first")]
+    MonthFirst,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum DecimalMark {
+    Point,
+    Comma,
+}
+
+/// One `--map`. An empty column leaves the field unread.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mapping {
+    pub field: String,
+    pub column: String,
+}
+
+/// One `--cut`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Cut {
+    pub field: String,
+    pub threshold: f64,
+    pub low: String,
+    pub high: String,
+}
+
+impl FromStr for Mapping {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (field, column) =
+            text.split_once('=').ok_or("write FIELD=COLUMN, such as person=participant")?;
+        Ok(Self { field: field.trim().into(), column: column.trim().into() })
+    }
+}
+
+impl FromStr for Cut {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        const FORM: &str = "write FIELD=THRESHOLD:LOW:HIGH, such as output=0.5:no:yes";
+        let (field, rule) = text.split_once('=').ok_or(FORM)?;
+        let [threshold, low, high] = rule.split(':').map(str::trim).collect::<Vec<_>>()[..] else {
+            return Err(FORM.into());
+        };
+        let threshold = threshold.parse().ok().filter(|number: &f64| number.is_finite());
+        let threshold = threshold.ok_or("the threshold must be a number, such as 0.5")?;
+        if low.is_empty() || high.is_empty() || low == high {
+            return Err("LOW and HIGH must be two different labels".into());
+        }
+        Ok(Self { field: field.trim().into(), threshold, low: low.into(), high: high.into() })
+    }
+}
+
+/// Reads `{name: value}`, `[name=value]` or `name=value` as the flags would be read.
+pub(super) fn assignments<'de, D, T>(from: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err = String>,
+{
+    struct Assignments<T>(PhantomData<T>);
+
+    impl<'de, T: FromStr<Err = String>> de::Visitor<'de> for Assignments<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+            out.write_str("`{name: value}` or a list of `name=value`")
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
+            Ok(vec![text.parse().map_err(E::custom)?])
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
+            let mut all = Vec::new();
+            while let Some(text) = list.next_element::<String>()? {
+                all.push(text.parse().map_err(de::Error::custom)?);
+            }
+            Ok(all)
+        }
+
+        fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Vec<T>, A::Error> {
+            let mut all = Vec::new();
+            while let Some((name, value)) = map.next_entry::<String, Option<String>>()? {
+                let text = format!("{name}={}", value.unwrap_or_default());
+                all.push(text.parse().map_err(de::Error::custom)?);
+            }
+            Ok(all)
+        }
+    }
+
+    from.deserialize_any(Assignments(PhantomData))
+}
