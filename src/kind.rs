@@ -56,11 +56,10 @@ impl Kind {
             };
             let required = || fields.iter().filter(|field| field.required);
             let found = required().filter(|field| table.offers(field, settings)).count();
-            (
-                found == required().count(),
-                settings.flags().iter().any(|flag| flag.2 == Some(kind)),
-                found,
-            )
+            let has_flag = settings.flags().iter().any(|flag| flag.2 == Some(kind));
+            let is_likely =
+                required().all(|field| table.offers(field, settings) || table.hints_at(field));
+            (found == required().count(), has_flag, is_likely, found)
         };
         // The last of equals wins: a lone `item` is a sheet with one column a rater.
         let mut fits = [Self::Review, Self::Labels, Self::Study].map(|kind| (fit(kind), kind));

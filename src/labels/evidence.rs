@@ -12,6 +12,8 @@ use crate::error::Result;
 use crate::gate::Hold;
 use crate::note::Note;
 use crate::report::{Decides, Entry, Evidence, Measure, Metric, Question, Report};
+use crate::table::quoted;
+use crate::wording::{counted, thousands};
 
 pub(super) struct Marks<'a> {
     pub file: &'a SheetFile,
@@ -24,6 +26,26 @@ pub(super) struct Marks<'a> {
 impl Marks<'_> {
     fn sheet(&self) -> Sheet<'_> {
         Sheet { marks: &self.marks, scheme: &self.file.scheme }
+    }
+
+    /// A model that skips the hard items scores well on the rest.
+    fn skipped(&self, facts: &Facts) -> Option<Note> {
+        let keyed = self.sheet().items().filter(|item| item.key().is_some()).count() as u64;
+        let scored = |measures: &IndexMap<String, Measure>| {
+            measures.get(Quantity::ModelF1.metric().name)?.total
+        };
+        let (model, scored) = facts
+            .by_model
+            .iter()
+            .filter_map(|(model, measures)| Some((model, scored(measures)?)))
+            .min_by_key(|model| model.1)?;
+        let message = format!(
+            "{} rated only {} of the key's {}, and its measures speak for those alone. Where it gave no answer, give that a label of its own.",
+            quoted(model),
+            thousands(scored),
+            counted(keyed, "item", "items")
+        );
+        (scored < keyed).then(|| Note::new("model_skips", message))
     }
 
     fn facts(&self, question: Question) -> Result<Facts> {
@@ -95,8 +117,13 @@ impl Evidence for Marks<'_> {
             || self.facts(question),
         );
         let (metrics, facts) = (metrics?, facts?);
-        let notes =
-            [self.doubts.clone(), summary::notes(&metrics, &facts), self.notes.clone()].concat();
+        let notes = [
+            self.doubts.clone(),
+            summary::notes(&metrics, &facts),
+            self.skipped(&facts).into_iter().collect(),
+            self.notes.clone(),
+        ]
+        .concat();
         let answer = summary::answer(&metrics, &facts, question.confidence);
         Ok(Report::new(
             crate::kind::Facts::Labels(facts),

@@ -241,8 +241,10 @@ fn hindsight<'a>(
             && labels.iter().any(shares_labels);
         let units =
             ["item", "rater", "run"].map(|field| binding.field(table, field).ok().flatten());
-        if may_be_rater || labels.iter().any(|label| label.name() == column.name()) {
-            notes.push(after_the_fact(column.name(), "holds the labels"));
+        if labels.iter().any(|label| label.name() == column.name()) {
+            notes.push(after_the_fact(column.name(), "holds labels"));
+        } else if may_be_rater {
+            notes.push(after_the_fact(column.name(), "may be a rater's unless --raters says not"));
         } else if !units.iter().flatten().any(|unit| column.is_constant_within(unit)) {
             notes.push(after_the_fact(
                 column.name(),

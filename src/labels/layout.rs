@@ -38,7 +38,7 @@ pub(super) struct Layout {
 
 pub(super) fn bind(table: &Table, settings: &Settings) -> Result<Binding> {
     let is_named = |field: &Field| table.offers(field, settings);
-    let is_hinted = |field: &Field| field.hints.iter().any(|hint| table.column(hint).is_some());
+    let is_hinted = |field: &Field| table.hints_at(field);
     let long = &FIELDS[2..4];
     let is_long =
         settings.raters.is_none() && (long.iter().any(is_named) || long.iter().all(is_hinted));

@@ -210,8 +210,8 @@ fn example() -> Result<Files> {
         items: 300,
         labels: LABELS.len() as u32,
         tail: 1.4,
-        accuracy: 0.6,
-        model_accuracy: 0.76,
+        accuracy: 0.56,
+        model_accuracy: 0.79,
         key_accuracy: 0.9,
         steadiness: 0.8,
         ..Default::default()

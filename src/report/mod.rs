@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::measure::{Bounds, Measure};
+pub(crate) use self::measure::Measure;
 pub(crate) use self::metric::{Decides, Entry, Metric};
 pub(crate) use self::outline::{Listing, Outline, Section};
 use crate::error::{Error, Result};

@@ -198,8 +198,8 @@ fn example() -> Result<Files> {
     let world = sim::World::new(sim::Parameters {
         items: 2_400,
         error_rates: vec![0.01, 0.02, 0.65, 0.52],
-        vigilance: 0.92,
-        fade: 0.06,
+        vigilance: 0.98,
+        fade: 0.04,
         haste: 0.12,
         twice: 0.05,
         ..Default::default()

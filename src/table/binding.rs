@@ -65,6 +65,11 @@ impl Table {
         }
     }
 
+    /// Whether a column has a name that may mean `field`.
+    pub(crate) fn hints_at(&self, field: &Field) -> bool {
+        self.guess(field, &[]).is_some()
+    }
+
     /// Finds the column of each field. The error for a missing one ends in a command to paste.
     pub(crate) fn bind(&self, fields: &[Field], settings: &Settings) -> Result<Binding> {
         check_names("--map", settings.map.iter().map(|map| map.field.as_str()), fields)?;

@@ -108,7 +108,7 @@ fn is_wide(table: &Table, settings: &Settings) -> bool {
             .iter()
             .any(|map| name_key(&map.field) == name_key(field.name) && !map.column.is_empty())
     };
-    let is_hinted = |field: &Field| field.hints.iter().any(|hint| table.column(hint).is_some());
+    let is_hinted = |field: &Field| table.hints_at(field);
     let decisions = &WIDE[..2];
     decisions.iter().any(is_mapped)
         || !table.offers(&CONDITION, settings)
