@@ -31,7 +31,9 @@ blocks:
   - name: sets
     about: Several labels an item, and people who skip items, so that items differ in weight.
     replications: 6000
-    base: {multi_label: true, people: 3, skip: 0.2, items: 100}
+    base: {multi_label: true, people: 3, items: 100}
+    sweep:
+      skip: [0, 0.2]
     intervals: *guaranteed
   - name: groups
     about: Items come in groups of five, and one group in twelve is too hard for anybody.

@@ -47,11 +47,13 @@ blocks:
     intervals:
       - {metric: fading_false_alarm, expect: holds}
   - name: fading
-    about: How often the note is missed, when vigilance and time both fall to a share of what they were.
+    about: >
+      How often the note is missed when vigilance and time both fall, held against one time in five.
+      A short log cannot show a fall.
     replications: 5000
     base: {haste: 0.3}
     sweep:
       items: [150, 600, 2400]
       fade: [0.5, 0.25, 0.06]
     intervals:
-      - {metric: fading_missed, limit: 1}
+      - {metric: fading_missed}

@@ -31,7 +31,7 @@ pub(crate) static CATALOGUE: [Entry<Quantity>; 16] = {
         define("human_agreement", "pairs of people who match exactly", HumanAgreement),
         define("cohen_kappa", "beyond chance, for two people", Cohen),
         define("fleiss_kappa", "beyond chance, for any number", Fleiss),
-        define("krippendorff_alpha", "beyond chance, by distance", Alpha),
+        define("krippendorff_alpha", "agreement beyond chance, by distance", Alpha),
         define("gwet_ac1", "beyond chance, for uneven labels", Gwet),
         define("model_f1", "micro-F1 of the model against the key", ModelF1),
         define("run_stability", "same marks in every run of the model", RunStability),

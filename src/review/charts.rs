@@ -39,7 +39,8 @@ pub(crate) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
                 })
             })
             .collect();
-        let x = Axis::named(format!("week, to that of {last}"), (0..=span).map(name).collect());
+        let x =
+            Axis::named(format!("week (the last began on {last})"), (0..=span).map(name).collect());
         (!points.is_empty())
             .then(|| Plot::new(x, y.including(&[0.0])).line(Series::new("", tone, points)))
     };

@@ -1,4 +1,4 @@
-//! Damaged files of every format give a study or an error, and never a panic.
+//! Damaged files of every format give a result or an error, and never a panic.
 //! For a longer run: `AIDED_FUZZ_ROUNDS=1000000 cargo test --lib fuzz`.
 
 use rand::seq::IndexedRandom;
@@ -7,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{HEADER, StudyFile, messy_rows};
 use crate::error::Result;
+use crate::report::Question;
 use crate::table::tests::writers::{gzip, sheet_rows, utf16, workbook_parts, zip};
 use crate::table::{Settings, Table};
 
@@ -25,6 +26,10 @@ const SETTINGS: [&str; 6] = [
     "{map: {seconds: order}, reference_per_row: true}",
     "{map: {decision_without: decision, decision_with: arm}, where: {condition: with}}",
 ];
+
+fn rounds() -> u64 {
+    std::env::var("AIDED_FUZZ_ROUNDS").map_or(4_000, |rounds| rounds.parse().unwrap())
+}
 
 fn damage(mut bytes: Vec<u8>, rng: &mut ChaCha8Rng) -> Vec<u8> {
     for _ in 0..rng.random_range(1..4) {
@@ -83,7 +88,7 @@ fn read(bytes: &[u8], settings: &Settings) -> Result<()> {
 
 #[test]
 fn damaged_files_give_a_study_or_an_error_with_a_fix() {
-    let rounds = std::env::var("AIDED_FUZZ_ROUNDS").map_or(4_000, |rounds| rounds.parse().unwrap());
+    let rounds = rounds();
     let settings = SETTINGS.map(|yaml| crate::yaml::parse::<Settings>(yaml, "policy").unwrap());
     let mut studies = 0;
     for round in 0..rounds {
@@ -99,4 +104,59 @@ fn damaged_files_give_a_study_or_an_error_with_a_fix() {
         studies > rounds / 10,
         "only {studies} files were whole enough to test the later steps"
     );
+}
+
+#[test]
+fn damaged_logs_and_sheets_give_a_report_or_an_error() {
+    const SETTINGS: [&str; 7] = [
+        "{}",
+        "{hourly_cost: 30, error_cost: 1, by: reviewer}",
+        "{multi_label: true, gates: [billing], exclusive: [[billing, legal]], by: run}",
+        "{map: {group: item}, max_raters: 2, max_group_size: 3, fold_labels: true, by: label}",
+        "{map: {label: run, run: label}, level: ratio, multi_label: false}",
+        "{kind: labels, raters: [seconds, time], level: ordinal}",
+        "{map: {group: label, label: run, run: ''}, multi_label: true, where: [role!=key]}",
+    ];
+    let starts = [crate::review::EXAMPLE, crate::labels::EXAMPLE]
+        .map(|example| (example.files)().unwrap().remove(0).1);
+    let settings = SETTINGS.map(|yaml| crate::yaml::parse::<Settings>(yaml, "policy").unwrap());
+    let report = |bytes: &[u8], settings: &Settings| -> Result<()> {
+        let source = crate::kind::open(Table::from_reader("f", bytes, settings)?, settings, None)?;
+        let mut report = source.evidence(&[])?.report(Question::default())?;
+        if let Some(column) = &settings.by {
+            report.split_by(column, &*source, Question::default())?;
+        }
+        for measure in report.metrics.values() {
+            let numbers = [measure.lower, measure.estimate, measure.upper];
+            assert!(numbers.iter().flatten().all(|number| number.is_finite()), "{measure:?}");
+            assert!(
+                numbers.iter().flatten().is_sorted()
+                    && (!numbers.contains(&None) || measure.reason.is_some()),
+                "{measure:?}"
+            );
+        }
+        assert!(
+            !crate::render::page::report::page(&report)
+                .svg_files()
+                .values()
+                .any(|svg| svg.contains("NaN"))
+        );
+        Ok(())
+    };
+    let mut reports = 0;
+    for round in 0..rounds() {
+        let rng = &mut ChaCha8Rng::seed_from_u64(round);
+        let lines = starts
+            .choose(rng)
+            .unwrap()
+            .split_inclusive(|byte| *byte == b'\n')
+            .take(rng.random_range(2..60));
+        let kept = lines.enumerate().filter(|(line, _)| *line == 0 || rng.random_bool(0.7));
+        let bytes: Vec<u8> = kept.flat_map(|(_, line)| line).copied().collect();
+        let bytes = if rng.random_bool(0.5) { damage(bytes, rng) } else { bytes };
+        let settings = settings.choose(rng).unwrap();
+        let outcome = std::panic::catch_unwind(|| report(&bytes, settings));
+        reports += u64::from(outcome.unwrap_or_else(|_| panic!("round {round} panicked")).is_ok());
+    }
+    assert!(reports > rounds() / 10, "only {reports} files were whole enough to report on");
 }
