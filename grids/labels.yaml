@@ -55,6 +55,15 @@ blocks:
       - {metric: fleiss_kappa}
       - {metric: krippendorff_alpha}
       - {metric: gwet_ac1}
+  - name: long
+    about: With many items and no rare label, the approximation must hold.
+    replications: 10000
+    base: {items: 500}
+    intervals:
+      - {metric: cohen_kappa, expect: holds}
+      - {metric: fleiss_kappa, expect: holds}
+      - {metric: krippendorff_alpha, expect: holds}
+      - {metric: gwet_ac1, expect: holds}
   - name: many-raters
     about: Six people who each skip a third of the items, and twelve labels with a long tail.
     replications: 10000

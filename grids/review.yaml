@@ -36,7 +36,7 @@ blocks:
       items: [15, 50, 300]
       error_rates: [[0.05], [0.3]]
     intervals:
-      - {metric: reviewer_kappa}
+      - {metric: reviewer_kappa, expect: holds}
   - name: steady
     about: A steady team should get the note at most one time in twenty, even if it gets quicker.
     replications: 10000
