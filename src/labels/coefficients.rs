@@ -91,7 +91,7 @@ impl Distance {
     }
 
     /// Each category's mean distance from a rating drawn by `shares`.
-    fn from_chance(&self, shares: &[f64]) -> Vec<f64> {
+    fn against_chance(&self, shares: &[f64]) -> Vec<f64> {
         let used: Vec<_> = shares.iter().copied().enumerate().filter(|used| used.1 > 0.0).collect();
         let mean = |(a, share): (usize, &f64)| match self {
             Self::Nominal => 1.0 - share,
@@ -134,7 +134,8 @@ fn mean_of(values: &[f64], item: &[u32]) -> f64 {
 pub(crate) fn cohen(ratings: &Ratings, distance: &Distance, tail: f64) -> Measure {
     let distance = distance.among(ratings);
     let [first, second] = [0, 1].map(|rater| ratings.shares(|_, place| f64::from(place == rater)));
-    let (from_first, from_second) = (distance.from_chance(&first), distance.from_chance(&second));
+    let (from_first, from_second) =
+        (distance.against_chance(&first), distance.against_chance(&second));
     let expected = dot(&first, &from_second);
     let pull = |item: &[u32]| {
         from_second[item[0] as usize] + from_first[item[1] as usize] - 2.0 * expected
@@ -181,9 +182,9 @@ pub(super) fn gwet(ratings: &Ratings, scale_size: Option<usize>, tail: f64) -> M
 
 /// The distance expected between two ratings drawn by `shares`, and each item's influence on it.
 fn pooled(shares: &[f64], distance: &Distance) -> (f64, impl Fn(&[u32]) -> f64 + use<>) {
-    let from_chance = distance.from_chance(shares);
-    let expected = dot(shares, &from_chance);
-    (expected, move |item: &[u32]| 2.0 * (mean_of(&from_chance, item) - expected))
+    let against_chance = distance.against_chance(shares);
+    let expected = dot(shares, &against_chance);
+    (expected, move |item: &[u32]| 2.0 * (mean_of(&against_chance, item) - expected))
 }
 
 fn coefficient(
