@@ -51,7 +51,12 @@ fn the_worst_verdict_sets_the_exit_status() {
             verdict
         );
         let text = gate(&study(40, 1), &policy(rules), "").exits(status).out;
-        assert!(text.starts_with(&format!("{verdict}: 1 of {}", rules.len())), "{text}");
+        let which = if rules.len() == 1 {
+            "the rule".into()
+        } else {
+            format!("1 of {} rules", rules.len())
+        };
+        assert!(text.starts_with(&format!("{verdict}: {which}")), "{text}");
         assert!(text.lines().all(|line| line.chars().count() <= 100) && !text.contains('\u{1b}'));
     }
 }

@@ -13,7 +13,7 @@ use super::{Check, Claim, Expect, Finding, Grid, Parameters, Progress, Row, Sche
 use crate::error::Result;
 use crate::gate::Verdict;
 use crate::render::spreadsheet::CsvWriter;
-use crate::wording::{counted, thousands};
+use crate::wording::{counted, some_of, thousands};
 
 /// It holds no time, host or program version, so that equal runs give equal bytes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -130,8 +130,9 @@ impl Results {
             Verdict::Fail => "broken",
             Verdict::InsufficientEvidence | Verdict::ManualReview => "left open",
         };
-        let all = counted(self.expectations.len() as u64, "expectation", "expectations");
-        format!("{}: {alike} of {all} {outcome}, over {extent}.", self.verdict.name())
+        let which = some_of(alike, self.expectations.len(), "expectation");
+        let verb = if alike == 1 { "is" } else { "are" };
+        format!("{}: {which} {verb} {outcome}, over {extent}.", self.verdict.name())
     }
 
     /// One line for each block, expectation and row, so that the file stays small and diffs stay readable.

@@ -196,8 +196,36 @@ fn bad_arguments_are_errors() {
     assert!(mean(&[2.0], -1.0..=1.0, MeanMethod::Betting, usual).is_err());
     assert!(mean(&[f64::NAN], -1.0..=1.0, MeanMethod::Gaffke, usual).is_err());
     assert!(mean(&[], 1.0..=1.0, MeanMethod::Betting, usual).is_err());
-    assert!(rate(3, 2, usual).is_err());
+    assert!(rate(3, 2, usual).is_err() && rate(0, u64::MAX, usual).is_err());
     assert_bounds(of_gains(&[], MeanMethod::Gaffke, 0.95), [-1.0, 1.0], 0.0);
+}
+
+#[test]
+fn a_confidence_reads_back_as_it_was_written() {
+    let confidence: Confidence = "0.8".parse().unwrap();
+    assert_eq!((confidence.level(), confidence.percent().as_str()), (0.8, "80%"));
+    assert!("95%".parse::<Confidence>().is_err() && "95".parse::<Confidence>().is_err());
+}
+
+#[test]
+fn a_reused_batch_gives_each_sample_its_own_bound() {
+    let sample = |size: usize| (0..size).map(|at| (at * 7 % 11) as f64 / 10.0).collect::<Vec<_>>();
+    for method in METHODS {
+        let (mut solver, mut samples, mut bounds) =
+            (MeanSolver::new(method, 0.025), Samples::default(), Vec::new());
+        for sizes in [vec![400, 3, 0, 90], (1..40).collect()] {
+            samples.clear();
+            sizes.iter().for_each(|&size| samples.push(sample(size)));
+            solver.lower_bounds(&samples, &mut bounds).unwrap();
+            let alone = |&size: &usize| {
+                MeanSolver::new(method, 0.025)
+                    .interval(&sample(size), &[], Scale::RATE)
+                    .unwrap()
+                    .lower
+            };
+            assert_eq!(bounds, sizes.iter().map(alone).collect::<Vec<_>>());
+        }
+    }
 }
 
 /// The capital exactly as it is defined.

@@ -69,17 +69,8 @@ pub(crate) fn check(report: &Report) -> Text {
     text
 }
 
-/// The whole file's notes, then those that only a group has.
 fn notes(text: &mut Text, report: &Report) {
-    let mut lines: Vec<_> =
-        report.notes.iter().map(|note| format!("{}: {}", note.code, note.message)).collect();
-    for (value, group) in &report.groups {
-        let own = group
-            .notes
-            .iter()
-            .filter(|note| report.notes.iter().all(|whole| whole.code != note.code));
-        lines.extend(own.map(|note| format!("{} in group {value}: {}", note.code, note.message)));
-    }
+    let lines = report.note_lines();
     if !lines.is_empty() {
         text.heading("Notes");
     }

@@ -172,7 +172,19 @@ impl Report {
             (Verdict::InsufficientEvidence, _) => "cannot be settled on this evidence",
             (Verdict::ManualReview, _) => "must be judged by a person",
         };
-        let rules = crate::wording::counted(self.rules.len() as u64, "rule", "rules");
-        format!("{}: {alike} of {rules} {outcome}.", verdict.name())
+        let rules = crate::wording::some_of(alike, self.rules.len(), "rule");
+        format!("{}: {rules} {outcome}.", verdict.name())
+    }
+
+    /// The whole file's notes, then those that only a group has.
+    pub(crate) fn note_lines(&self) -> Vec<String> {
+        let whole = self.notes.iter().map(|note| format!("`{}`: {}", note.code, note.message));
+        let is_new = |note: &&Note| self.notes.iter().all(|whole| whole.code != note.code);
+        let of_groups = self.groups.iter().flat_map(|(value, group)| {
+            let line =
+                move |note: &Note| format!("`{}` in group {value}: {}", note.code, note.message);
+            group.notes.iter().filter(is_new).map(line)
+        });
+        whole.chain(of_groups).collect()
     }
 }

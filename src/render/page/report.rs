@@ -24,7 +24,7 @@ pub(crate) fn page(report: &Report) -> Page {
     for rule in &report.rules {
         page.check(check(report, rule));
     }
-    page.heading("Notes").bullets(notes(report));
+    page.heading("Notes").bullets(report.note_lines());
     kinds::add_charts(&mut page, report);
     if let Some(by) = &report.by {
         page.heading(format!("Groups by {by}"))
@@ -132,15 +132,4 @@ fn groups(report: &Report, by: &str, metric: &Metric) -> Option<Figure> {
         if held { " A grey one decides nothing." } else { "" }
     );
     Some(Figure::new(&format!("groups-{}", metric.name), title, chart).caption(caption).wide())
-}
-
-/// The whole file's notes, then those that only a group has.
-fn notes(report: &Report) -> Vec<String> {
-    let whole = report.notes.iter().map(|note| format!("`{}`: {}", note.code, note.message));
-    let own = report.groups.iter().flat_map(|(value, group)| {
-        let own =
-            group.notes.iter().filter(|note| report.notes.iter().all(|n| n.code != note.code));
-        own.map(move |note| format!("`{}` in group {value}: {}", note.code, note.message))
-    });
-    whole.chain(own).collect()
 }
