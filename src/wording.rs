@@ -59,9 +59,9 @@ pub(crate) fn counted(number: u64, one: &str, many: &str) -> String {
     format!("{} {}", thousands(number), if number == 1 { one } else { many })
 }
 
-/// "2 of 3 rules", or "the rule" when there is only one.
+/// "2 of 3 rules", or "The rule" when there is only one.
 pub(crate) fn some_of(some: usize, all: usize, noun: &str) -> String {
-    if all == 1 { format!("the {noun}") } else { format!("{some} of {all} {noun}s") }
+    if all == 1 { format!("The {noun}") } else { format!("{some} of {all} {noun}s") }
 }
 
 #[cfg(test)]

@@ -52,12 +52,26 @@ fn the_worst_verdict_sets_the_exit_status() {
         );
         let text = gate(&study(40, 1), &policy(rules), "").exits(status).out;
         let which = if rules.len() == 1 {
-            "the rule".into()
+            "The rule".into()
         } else {
             format!("1 of {} rules", rules.len())
         };
         assert!(text.starts_with(&format!("{verdict}: {which}")), "{text}");
         assert!(text.lines().all(|line| line.chars().count() <= 100) && !text.contains('\u{1b}'));
+    }
+}
+
+#[test]
+fn a_ruling_states_its_rule_and_its_reason() {
+    let rules = policy(&[PASSES, "metric: accuracy_difference, maximum: 0, where: {arm: a}"]);
+    let text = gate(&study(80, 1), &rules, "").exits(1).out;
+    for part in [
+        "PASS  r0: accuracy_difference at least 0\n",
+        "is wholly at or above the minimum of 0.\n",
+        "FAIL  r1: accuracy_difference at most 0 where arm=a\n",
+        "is wholly above the maximum of 0.\n",
+    ] {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
     }
 }
 

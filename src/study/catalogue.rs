@@ -7,12 +7,8 @@ use super::terms::{Comparison, Denominator, Terms};
 use crate::error::Result;
 use crate::interval::{Method, Scale};
 use crate::report::{Decides, Metric};
-use crate::wording::unknown;
 
-pub(crate) struct Entry {
-    pub metric: Metric,
-    pub quantity: Quantity,
-}
+pub(crate) type Entry = crate::report::Entry<Quantity>;
 
 #[rustfmt::skip]
 pub(crate) static CATALOGUE: [Entry; 24] = {
@@ -65,17 +61,13 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
 pub(super) const fn range(quantity: Quantity) -> Scale {
     match quantity {
         Quantity::Pooled(_) | Quantity::PerPerson(_) => Scale::RATE,
-        Quantity::Seconds(_) => Scale { least: 0.0, most: f64::INFINITY },
+        Quantity::Seconds(_) => Metric::AMOUNT,
         _ => Scale::DIFFERENCE,
     }
 }
 
 pub(crate) fn entry(name: &str) -> Result<&'static Entry> {
-    let names = || CATALOGUE.iter().map(|entry| entry.metric.name).collect::<Vec<_>>();
-    CATALOGUE
-        .iter()
-        .find(|entry| entry.metric.name == name)
-        .ok_or_else(|| unknown("metric", name, &names()))
+    Entry::find(&CATALOGUE, name)
 }
 
 /// The entries for these quantities, in the order given.
