@@ -39,6 +39,7 @@ pub type Answers = [u32; 4];
 
 /// All that the measures need to know about one person.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(32))]
 pub struct Tally {
     /// By condition, then output.
     decisions: [[Answers; 3]; 2],
@@ -67,6 +68,18 @@ impl Tally {
         }
     }
 
+    /// As [`Self::add_many`], for the first encounters that went this way. Where they are single
+    /// decisions the count is only stored, which is quicker than adding to a zero just written.
+    #[inline(always)]
+    pub(crate) fn add_first(&mut self, encounter: Encounter, count: u32) {
+        let (condition, answer) = match (encounter.without, encounter.with) {
+            (Some(answer), None) => (Condition::Without, answer),
+            (None, Some(answer)) => (Condition::With, answer),
+            _ => return self.add_many(encounter, count),
+        };
+        self.decisions[condition as usize][encounter.output as usize][answer as usize] = count;
+    }
+
     /// The decisions in one condition, on cases with such an output.
     #[inline]
     pub fn answers(&self, condition: Condition, output: Output) -> Answers {
@@ -77,7 +90,8 @@ impl Tally {
     #[inline]
     pub fn all_answers(&self, condition: Condition) -> Answers {
         let [right, wrong, unknown] = &self.decisions[condition as usize];
-        std::array::from_fn(|answer| right[answer] + wrong[answer] + unknown[answer])
+        let sum = |answer: usize| right[answer] + wrong[answer] + unknown[answer];
+        [sum(0), sum(1), sum(2), sum(3)]
     }
 
     /// The second decisions of the pairs with this output and first decision.

@@ -17,13 +17,13 @@ impl Scale {
     /// The value's distance from the bottom, in [0, 1].
     #[inline]
     pub(crate) fn above_least(self, value: f64) -> f64 {
-        (value - self.least) / (self.most - self.least)
+        (value - self.least) * (self.most - self.least).recip()
     }
 
     /// The value's distance from the top, in [0, 1].
     #[inline]
     pub(crate) fn below_most(self, value: f64) -> f64 {
-        (self.most - value) / (self.most - self.least)
+        (self.most - value) * (self.most - self.least).recip()
     }
 
     /// Maps back the lower bounds of the two distances.

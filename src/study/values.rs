@@ -2,6 +2,7 @@
 
 use aided_sim::study::{Quantity, Rate};
 use aided_sim::{Answer, Answers, Condition, Output, Tally};
+use multiversion::multiversion;
 
 /// The decisions in a rate's denominator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,23 +18,19 @@ pub(crate) struct Count {
 }
 
 impl Count {
-    /// Stands in for a condition that a person never reached.
-    const UNSEEN: Self = Self {
-        hits: 0,
-        decided: 0,
-        missing: 1,
-        doubtful_hits: 0,
-        doubtful_misses: 0,
-        doubtful_missing: 0,
-    };
+    /// A condition that a person never reached counts as one missing decision.
+    #[inline(always)]
+    fn or_unseen(self) -> Self {
+        Self { missing: self.missing + u64::from(self.size() == 0), ..self }
+    }
 
     #[inline(always)]
     fn among(answers: Answers, hit: Answer) -> Self {
-        let [right, same_error, other_error, missing] = answers.map(u64::from);
+        let [right, same_error, other_error, missing] = answers;
         Self {
             hits: answers[hit as usize].into(),
-            decided: right + same_error + other_error,
-            missing,
+            decided: u64::from(right + same_error + other_error),
+            missing: missing.into(),
             ..Self::default()
         }
     }
@@ -145,8 +142,7 @@ fn real(count: u64) -> f64 {
 /// fractions give equal numbers and can be grouped.
 #[inline(always)]
 pub(super) fn difference(with: Count, without: Count) -> [f64; 2] {
-    let [with, without] =
-        [with, without].map(|count| if count.size() == 0 { Count::UNSEEN } else { count });
+    let (with, without) = (with.or_unseen(), without.or_unseen());
     let (aided, alone) = (with.size(), without.size());
     let excess =
         |first: u64, second: u64| (first * alone).wrapping_sub(second * aided) as i64 as f64;
@@ -175,12 +171,7 @@ impl Fills {
             Quantity::Gain => {
                 self.low.resize(tallies.len(), 0.0);
                 self.high.resize(tallies.len(), 0.0);
-                for ((low, high), tally) in self.low.iter_mut().zip(&mut self.high).zip(tallies) {
-                    [*low, *high] = difference(
-                        Count::right(tally, Condition::With),
-                        Count::right(tally, Condition::Without),
-                    );
-                }
+                fill_gains(tallies, &mut self.low, &mut self.high);
             }
             Quantity::GainWhen(output) => {
                 self.add(tallies, |tally| difference_on(tally, output, Answer::Right))
@@ -224,6 +215,30 @@ impl Fills {
                 .fold([0.0; 4], |sums, four| std::array::from_fn(|at| sums[at] + four[at]));
             (sums.iter().chain(rest).sum::<f64>()) / values.len() as f64
         })
+    }
+}
+
+/// The hottest loop of an audit. A few people's counts are gathered, and then divided side by side.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn fill_gains(tallies: &[Tally], low: &mut [f64], high: &mut [f64]) {
+    const AT_ONCE: usize = 8;
+    for ((tallies, low), high) in
+        tallies.chunks(AT_ONCE).zip(low.chunks_mut(AT_ONCE)).zip(high.chunks_mut(AT_ONCE))
+    {
+        let (mut with, mut without) = ([[0; 4]; AT_ONCE], [[0; 4]; AT_ONCE]);
+        for (at, tally) in tallies.iter().enumerate().take(AT_ONCE) {
+            (with[at], without[at]) =
+                (tally.all_answers(Condition::With), tally.all_answers(Condition::Without));
+        }
+        let (mut least, mut most) = ([0.0; AT_ONCE], [0.0; AT_ONCE]);
+        for at in 0..AT_ONCE {
+            [least[at], most[at]] = difference(
+                Count::among(with[at], Answer::Right),
+                Count::among(without[at], Answer::Right),
+            );
+        }
+        low.copy_from_slice(&least[..tallies.len()]);
+        high.copy_from_slice(&most[..tallies.len()]);
     }
 }
 

@@ -208,5 +208,5 @@ impl Counts {
 
 #[multiversion(targets("x86_64+avx2+bmi2"))]
 fn fill_without_losses(counts: &Counts, sample: &mut Sample) {
-    counts.fill(sample, Tally::add_many);
+    counts.fill(sample, Tally::add_first);
 }
