@@ -120,7 +120,7 @@ def compare(binary: str, path: Path, rows: int, shape: str, runs: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--aided", default="target/release/aided")
+    parser.add_argument("--binary", default="target/release/aided")
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--runs", type=int, default=3, help="the fastest counts")
     parser.add_argument("--shape", choices=SHAPES, action="append", help=str(SHAPES))
@@ -137,7 +137,7 @@ def main() -> None:
         for shape in options.shape or SHAPES:
             for rows in (options.rows // 10, options.rows):
                 path = (options.keep or Path(scratch)) / f"{shape}-{rows}.csv"
-                compare(options.aided, path, rows, shape, options.runs)
+                compare(options.binary, path, rows, shape, options.runs)
 
 
 if __name__ == "__main__":

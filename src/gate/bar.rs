@@ -119,4 +119,19 @@ mod tests {
             (Open, Open)
         );
     }
+
+    #[test]
+    fn the_reason_says_where_the_interval_lies() {
+        let (_, metric) = crate::kind::find_metric("agreement").unwrap();
+        for (bar, place) in [
+            (Bar::Minimum(0.2), "is wholly at or above the minimum of 0.2"),
+            (Bar::Minimum(0.6), "is wholly below the minimum of 0.6"),
+            (Bar::Maximum(0.6), "is wholly at or below the maximum of 0.6"),
+            (Bar::Maximum(0.2), "is wholly above the maximum of 0.2"),
+            (Bar::Maximum(0.3), "lies on both sides of the maximum of 0.3"),
+        ] {
+            let reason = bar.explain(metric, Interval { lower: 0.25, upper: 0.5 });
+            assert_eq!(reason, format!("The interval, 0.250 to 0.500, {place}."));
+        }
+    }
 }
