@@ -170,6 +170,8 @@ fn the_split_alone_gives_the_stated_widths() {
             serfling::half_width(8.0 * serfling::variance_proxy(cases / 2, cases / 2), 8.0, 0.025);
         assert!((2.0 * half - width).abs() < 1e-4, "{half}");
     }
+    let excess = serfling::half_width(2.0, 1.0, 0.025) / (4.0 * 40f64.ln()).sqrt() - 1.0;
+    assert!(excess > 1e-12 && excess < ROUNDING_TOLERANCE, "it must round outward: {excess}");
     // One case with the output and three without: 1 · 1 · (4/3)² / 4.
     assert!((serfling::variance_proxy(1, 3) - 4.0 / 9.0).abs() < 1e-15);
 }
