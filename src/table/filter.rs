@@ -82,6 +82,16 @@ impl Filter {
             false => values.iter().map(|value| value == self.value).collect(),
         };
         let absent = !matches.contains(&true);
+        // `site!="south"` and `site!=south,east` would drop nothing, and say nothing.
+        let mut parts =
+            self.value.split([',', ';', '|']).map(|part| part.trim().trim_matches(['"', '\'']));
+        let is_value = |part: &&str| !part.is_empty() && values.iter().any(|value| value == *part);
+        if let Some(part) = parts.find(is_value).filter(|_| absent && self.negated) {
+            return Err(Error::new(format!("the filter `{self}` drops no row")).fix(format!(
+                "give each value a filter of its own, without inner quotes: `{}!={part}`",
+                self.column
+            )));
+        }
         if absent && (!self.negated || alike.contains(&true)) {
             let known: Vec<&str> = values.iter().take(10_000).collect();
             let fix = match spellings().next().or_else(|| nearest(&self.value, &known)) {

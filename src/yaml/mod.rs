@@ -1,5 +1,7 @@
 //! YAML settings files, with errors that name the line.
 
+mod misreading;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -18,6 +20,7 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, name: &str) -> Result<T> {
             .at_line(1)
             .fix("`aided init` writes an example"));
     }
+    misreading::refuse(text).map_err(|error| error.in_file(name))?;
     let mut options = serde_saphyr::Options::default();
     options.with_snippet = false;
     // `no` and `y` are labels here, not booleans.
@@ -75,7 +78,10 @@ fn explain(fault: &Fault, line: &str) -> Error {
             let excerpt: String = line.trim().chars().take(80).collect();
             Error::new(cause.lines().next().unwrap_or(cause))
                 .detail(format!("found: {excerpt}"))
-                .fix("correct this line; indent with spaces, and write numbers as 0.05")
+                .fix(
+                    "correct this line; indent with spaces, write numbers as 0.05, and put quotes \
+                     around text that holds punctuation",
+                )
         }
     }
 }
