@@ -59,7 +59,8 @@ impl Kind {
             let has_flag = settings.flags().iter().any(|flag| flag.2 == Some(kind));
             let is_likely =
                 required().all(|field| table.offers(field, settings) || table.hints_at(field));
-            (found == required().count(), has_flag, is_likely, found)
+            // Three columns with a kind's own names say more than any number of likely names.
+            (found == required().count(), has_flag, found >= 3, is_likely, found)
         };
         // The last of equals wins: a lone `item` is a sheet with one column a rater.
         let mut fits = [Self::Review, Self::Labels, Self::Study].map(|kind| (fit(kind), kind));

@@ -98,8 +98,8 @@ fn a_missing_rating_is_no_label_however_it_is_written() {
 #[test]
 fn kappa_takes_its_margins_from_the_items_that_both_rated() {
     let report = report(&sheet(&[("a", "y y n n y y"), ("b", "y n n n . .")]), "");
-    // Pooled, 3 of 8 say y: chance is 34/64, and Scott's pi (0.75 − 34/64) / (30/64).
-    estimates(&report, &[("cohen_kappa", 0.5), ("fleiss_kappa", 7.0 / 15.0)]);
+    // Fleiss counts the items rated once too, so y has a share of 7/12 and chance is 74/144.
+    estimates(&report, &[("cohen_kappa", 0.5), ("fleiss_kappa", 17.0 / 35.0)]);
     assert_eq!(report["metrics"]["cohen_kappa"]["total"], 4);
 }
 

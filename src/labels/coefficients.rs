@@ -14,6 +14,10 @@ pub(crate) struct Ratings {
     categories: Vec<u32>,
     /// Each item's unit, numbered from 0, and where its ratings end.
     items: Vec<(u32, usize)>,
+    /// The unit and category of each item that has one rating. It shows no agreement, but Fleiss's
+    /// kappa and AC1 count it towards how common each category is (Gwet, Handbook of Inter-Rater
+    /// Reliability, 2014).
+    singles: Vec<(u32, u32)>,
 }
 
 pub(crate) enum Distance {
@@ -28,6 +32,10 @@ impl Ratings {
         self.items.push((unit, self.categories.len()));
     }
 
+    pub(super) fn push_single(&mut self, unit: u32, category: u32) {
+        self.singles.push((unit, category));
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.items.is_empty()
     }
@@ -39,9 +47,10 @@ impl Ratings {
 
     /// The share of each category, when the rating at each place of an item has this weight.
     fn shares(&self, weight: impl Fn(&[u32], usize) -> f64) -> Vec<f64> {
-        let mut shares =
-            vec![0.0; self.categories.iter().max().map_or(0, |&most| most as usize + 1)];
-        for item in self.items() {
+        let singles = self.singles.iter().map(|single| std::slice::from_ref(&single.1));
+        let most = self.categories.iter().chain(singles.clone().flatten()).max();
+        let mut shares = vec![0.0; most.map_or(0, |&most| most as usize + 1)];
+        for item in self.items().chain(singles) {
             item.iter()
                 .enumerate()
                 .for_each(|(place, &category)| shares[category as usize] += weight(item, place));
@@ -211,11 +220,30 @@ fn coefficient(
             / expected;
     // Times this, the ratio is a share of disagreeing pairs, or on an ordered scale its like.
     let unit = if matches!(distance, Distance::Nominal) { expected } else { spread.min(0.5) };
-    let mut influences =
-        vec![0.0; ratings.items.iter().map(|item| item.0 as usize + 1).max().unwrap_or(0)];
+    let units = ratings.items.iter().map(|item| item.0 as usize + 1).max().unwrap_or(0);
+    let mut influences = vec![0.0; units];
+    // The shares of the categories are a mean over all items, so each item pulls on them less.
+    let paired = ratings.items.len() as f64 / (ratings.items.len() + ratings.singles.len()) as f64;
+    let pull = |item: &[u32]| paired * pull(item);
     for ((item, within), (place, _)) in ratings.items().zip(within).zip(&ratings.items) {
         influences[*place as usize] +=
             unit * weight(item) / total * (within - ratio * (expected + pull(item))) / expected;
+    }
+    // A unit with single ratings alone adds to the variance, but is no evidence of agreement, so
+    // it must not add to the number of units.
+    let mut unpaired = std::collections::BTreeMap::<u32, f64>::new();
+    for &(place, category) in &ratings.singles {
+        let influence = -unit / total * ratio * pull(&[category]) / expected;
+        match influences.get_mut(place as usize) {
+            Some(sum) => *sum += influence,
+            None => *unpaired.entry(place).or_default() += influence,
+        }
+    }
+    let squares = |values: &mut dyn Iterator<Item = &f64>| values.map(|x| x * x).sum::<f64>();
+    let (own, added) = (squares(&mut influences.iter()), squares(&mut unpaired.values()));
+    if own > 0.0 {
+        let widening = (1.0 + added / own).sqrt();
+        influences.iter_mut().for_each(|influence| *influence *= widening);
     }
     let pairs = ratings.categories.len() as f64 / 2.0;
     let share = wilson::interval((unit * ratio).clamp(0.0, 1.0), &influences, pairs, tail);

@@ -102,6 +102,7 @@ impl Marks<'_> {
                 )
                 .collect(),
             by_model,
+            people_against_key: file.key_scores(sheet),
             disputed: file.disputed(sheet),
             unstable: file.unstable(sheet),
             exclusive: file.clashes(sheet),

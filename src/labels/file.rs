@@ -6,12 +6,15 @@ use rayon::slice::ParallelSliceMut;
 
 use super::evidence::Marks;
 use super::layout::{Layout, bind, label_columns};
+use super::outliers;
 use super::sheet::{Mark, Role, Scheme, Sheet};
-use super::vocabulary::{Cell, Vocabulary};
+use super::vocabulary::Vocabulary;
 use crate::error::{Error, Result};
 use crate::note::Note;
 use crate::report::{Evidence, Source, after_the_fact};
-use crate::table::{BadRows, Binding, Column, Filter, Settings, Table, dropped_note, quoted};
+use crate::table::{
+    BadRows, Binding, Column, Filter, Settings, Table, dropped_note, is_error_value, quoted,
+};
 
 pub(crate) struct SheetFile {
     table: Table,
@@ -40,7 +43,18 @@ impl SheetFile {
         let marks = read_marks(&table, &binding, &layout, &mut vocabulary, &mut bad)?;
         bad.finish(table.name())?;
         notes.extend(vocabulary.placeholder_note());
+        let missing = settings.missing_codes();
+        notes.extend(layout.labels.iter().filter_map(|column| missing.note(column)));
         doubts.extend(vocabulary.clash());
+        doubts.extend(vocabulary.list_doubt(settings.gates.as_ref()));
+        // A declared scale, or `--missing=` with no code, says that every label is meant.
+        let has_no_codes = settings.missing.iter().any(|list| list.0.iter().all(String::is_empty));
+        if settings.scale.is_none()
+            && !has_no_codes
+            && let Some(outliers) = outliers::find(&vocabulary.names)
+        {
+            if outliers.are_surely_codes { &mut doubts } else { &mut notes }.push(outliers.note);
+        }
 
         let in_file = |error: Error| error.in_file(table.name());
         let exclusive =
@@ -60,7 +74,7 @@ impl SheetFile {
         let gates = settings.gates.as_ref().map(|list| vocabulary.named("--gates", list));
         let scheme = Scheme {
             roles: layout.roles,
-            multi_label: settings.multi_label,
+            multi_label: vocabulary.multi_label,
             has_groups: binding.source(&table, "group").is_some(),
             distance: vocabulary.distance(settings).map_err(in_file)?,
             scale_size: vocabulary.scale_size(),
@@ -203,12 +217,19 @@ fn read_marks(
     for (column, place) in layout.labels.iter().zip(0..) {
         let cells = vocabulary.read(table, column, bad);
         for (row, (&item, &code)) in item.codes().iter().zip(column.codes()).enumerate() {
-            let Cell::Label(label) = cells[code as usize] else { continue };
             let [rater, run] = [(&layout.rater, place), (&run, 0)].map(|(column, absent)| {
                 column.as_ref().map_or(absent, |column| column.codes()[row])
             });
             let unit = groups.as_ref().and_then(|groups| groups[item as usize]).unwrap_or(item);
-            marks.push(Mark { item, rater, run, label, row: row as u32, unit });
+            let mark = |&label| Mark { item, rater, run, label, row: row as u32, unit };
+            marks.extend(cells.of(code).iter().map(mark));
+            if layout.roles[rater as usize] == Role::Key && is_error_value(column.text(row)) {
+                bad.add(table.line(row), || {
+                    let cause =
+                        format!("the key is {}, a spreadsheet's error", quoted(column.text(row)));
+                    (cause, "mend the formula, or empty the cell if the item has no key")
+                });
+            }
         }
     }
     marks.par_sort_unstable();
@@ -228,11 +249,8 @@ fn hindsight<'a>(
             (binding.column(table, name)?, label_columns(table, binding, settings)?);
         // In a wide sheet, a column that is selected on is no rater, but may have been meant as one.
         let shares_labels = |other: &Column| {
-            column
-                .values()
-                .iter()
-                .filter(|text| !text.is_empty())
-                .all(|text| other.values().iter().any(|label| label == text))
+            let labels: foldhash::HashSet<&str> = other.values().iter().collect();
+            column.values().iter().all(|text| text.is_empty() || labels.contains(text))
         };
         let is_wide = binding.source(table, "label").is_none();
         let may_be_rater = is_wide

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::cell_lists;
 use super::sheet::Role;
 use crate::error::{Error, Result};
 use crate::note::Note;
@@ -95,7 +96,7 @@ impl Layout {
         let labels = label_columns(table, binding, settings)?;
         let Some(rater) = binding.field(table, "rater")? else {
             if settings.raters.is_none() {
-                refuse_strangers(table, &labels)?;
+                refuse_strangers(table, &labels, settings.label_separator.as_deref())?;
                 let names = listed(labels.iter().map(Column::name), 12);
                 notes.push(Note::new(
                     "raters_by_column",
@@ -141,9 +142,20 @@ impl Layout {
 }
 
 /// A column of remarks or dates would count as a rater who never agrees.
-fn refuse_strangers(table: &Table, columns: &[Column]) -> Result<()> {
+fn refuse_strangers(table: &Table, columns: &[Column], separator: Option<&str>) -> Result<()> {
     let labels_of = |column: &Column| {
-        column.values().iter().filter(|text| !text.is_empty()).map(fold).collect::<HashSet<_>>()
+        // Lists of labels can overlap although no two cells are equal.
+        let labels = |cell: &str| match (cell_lists::bracketed(cell), separator) {
+            (Some(labels), _) => labels.iter().map(|label| fold(label)).collect(),
+            (None, Some(separator)) => cell_lists::split(cell, separator).map(fold).collect(),
+            (None, None) => vec![fold(cell)],
+        };
+        column
+            .values()
+            .iter()
+            .filter(|text| !text.is_empty())
+            .flat_map(labels)
+            .collect::<HashSet<_>>()
     };
     let labels: Vec<_> = columns.iter().map(labels_of).collect();
     let mut columns_with = foldhash::HashMap::<&str, usize>::default();

@@ -31,6 +31,14 @@ pub(crate) struct Clash {
     pub labels: Vec<String>,
 }
 
+/// One person's micro-F1 against the key, on the items that both rated.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct KeyScore {
+    pub person: String,
+    pub f1: f64,
+    pub items: u64,
+}
+
 /// Micro-F1 between the busiest raters, on the items that both rated.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Matrix {
@@ -56,6 +64,25 @@ impl SheetFile {
             Some(Disputed { item: self.item_name(item), key, others })
         };
         sheet.items().filter_map(disputed).collect()
+    }
+
+    /// The busiest person comes first.
+    pub(super) fn key_scores(&self, sheet: Sheet<'_>) -> Vec<KeyScore> {
+        let mut sums = std::collections::BTreeMap::<u32, ([f64; 2], u64)>::new();
+        for (item, key) in sheet.items().filter_map(|item| Some((item, item.key()?))) {
+            for rating in item.by(Role::Human) {
+                let ([shared, all], items) = sums.entry(rating.rater()).or_default();
+                let overlap = rating.overlap(key);
+                (*shared, *all, *items) = (*shared + overlap[0], *all + overlap[1], *items + 1);
+            }
+        }
+        let score = |(rater, ([shared, all], items)): (u32, ([f64; 2], u64))| {
+            let person = self.raters[rater as usize].clone();
+            (all > 0.0).then(|| KeyScore { person, f1: shared / all, items })
+        };
+        let mut scores: Vec<KeyScore> = sums.into_iter().filter_map(score).collect();
+        scores.sort_by_key(|score| std::cmp::Reverse(score.items));
+        scores
     }
 
     pub(super) fn unstable(&self, sheet: Sheet<'_>) -> Vec<Unstable> {

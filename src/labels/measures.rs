@@ -224,18 +224,30 @@ impl Sheet<'_> {
         let (mut ratings, mut units, mut sets) =
             (Ratings::default(), HashMap::default(), HashMap::default());
         let (mut pair, mut is_one_pair) = (None, true);
+        // With several labels an item, each different set is a category.
+        let mut category = |rating: Rating<'_>| match (self.scheme.multi_label, sets.len() as u32) {
+            (true, next) => *sets.entry(rating.labels().collect::<Vec<_>>()).or_insert(next),
+            (false, _) => rating.labels().sum(),
+        };
+        let mut unit = |item: Item<'_>| {
+            let next = units.len() as u32;
+            *units.entry(item.first().unit).or_insert(next)
+        };
+        let mut singles = Vec::new();
         for item in self.items() {
             let people = item.by(Role::Human);
             let mut raters = people.clone().map(Rating::rater);
-            let Some(own) = raters.next().zip(raters.next()) else { continue };
-            is_one_pair &= *pair.get_or_insert(own) == own && raters.next().is_none();
-            let next = units.len() as u32;
-            // With several labels an item, each different set is a category.
-            let category = |rating: Rating<'_>| match (self.scheme.multi_label, sets.len() as u32) {
-                (true, next) => *sets.entry(rating.labels().collect::<Vec<_>>()).or_insert(next),
-                (false, _) => rating.labels().sum(),
+            let Some(own) = raters.next().zip(raters.next()) else {
+                singles.extend(people.map(|rating| (item, rating)));
+                continue;
             };
-            ratings.push(*units.entry(item.first().unit).or_insert(next), people.map(category));
+            is_one_pair &= *pair.get_or_insert(own) == own && raters.next().is_none();
+            ratings.push(unit(item), people.map(&mut category));
+        }
+        if matches!(quantity, Quantity::Fleiss | Quantity::Gwet) {
+            for (item, rating) in singles {
+                ratings.push_single(unit(item), category(rating));
+            }
         }
         let distance = &self.scheme.distance;
         match quantity {

@@ -1,6 +1,7 @@
 //! Label sheets: can the answer key be trusted?
 
 mod catalogue;
+mod cell_lists;
 mod charts;
 pub(crate) mod coefficients;
 mod completeness;
@@ -9,6 +10,7 @@ mod file;
 mod layout;
 mod lists;
 mod measures;
+mod outliers;
 mod sheet;
 mod summary;
 mod vocabulary;

@@ -4,11 +4,12 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::catalogue::Quantity;
-use super::lists::{Clash, Disputed, Matrix, Unstable};
+use super::lists::{Clash, Disputed, KeyScore, Matrix, Unstable};
 use crate::interval::Confidence;
 use crate::note::Note;
 use crate::report::{Listing, Measure, Outline, Report, Section};
-use crate::wording::counted;
+use crate::table::quoted;
+use crate::wording::{counted, thousands};
 
 const CAUTIONS: &[&str] = &[
     "Agreement is not truth: raters who share a rulebook share its mistakes.",
@@ -33,6 +34,8 @@ pub(crate) struct Facts {
     /// Items so far and labels so far, at each new label and at the end.
     pub label_curve: Vec<[u64; 2]>,
     pub by_model: IndexMap<String, Measures>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub people_against_key: Vec<KeyScore>,
     pub disputed: Vec<Disputed>,
     pub unstable: Vec<Unstable>,
     pub exclusive: Vec<Clash>,
@@ -54,9 +57,10 @@ pub(super) fn answer(metrics: &Measures, facts: &Facts, confidence: Confidence) 
     let model = if facts.models > 1 { "The weakest model" } else { "The model" };
     match (figures(Quantity::HumanF1), figures(Quantity::ModelF1)) {
         (Some((people, between)), Some((score, against))) => {
-            let meaning = match score > people {
-                true => "That is more than people match each other, so it shows that the model follows this key, and not that the model or the key is right.",
-                false => "People's agreement is about the most that a score against the key can show.",
+            let meaning = match (score > people, facts.best_person().filter(|best| best.f1 >= score)) {
+                (true, Some(best)) => &format!("That is more than people match each other, but {} matches the key at {:.2}, so a person can do as well.", quoted(&best.person), best.f1),
+                (true, None) => "That is more than people match each other, so it shows that the model follows this key, and not that the model or the key is right.",
+                (false, _) => "People's agreement is about the most that a score against the key can show.",
             };
             format!("People agree with each other at a micro-F1 of {between}. {model} matches the key at {against}. {meaning}")
         }
@@ -75,6 +79,7 @@ pub(super) fn notes(metrics: &Measures, facts: &Facts) -> Vec<Note> {
     if let (Some(people), Some(best)) =
         (estimate(metrics, Quantity::HumanF1), scores.reduce(f64::max))
         && best > people
+        && facts.best_person().is_none_or(|person| best > person.f1)
     {
         let message = format!(
             "A model matches the key ({best:.2}) better than people match each other ({people:.2}), so gains in its score may only be the key's \
@@ -108,6 +113,14 @@ fn set(labels: &[String]) -> String {
 }
 
 impl Facts {
+    /// Who matches the key best. A score on few items can be luck, so this looks only at people
+    /// who rated at least half as many of the key's items as the busiest did.
+    fn best_person(&self) -> Option<&KeyScore> {
+        let most = self.people_against_key.first()?.items;
+        let busy = self.people_against_key.iter().filter(|score| 2 * score.items >= most);
+        busy.reduce(|best, next| if next.f1 > best.f1 { next } else { best })
+    }
+
     pub(crate) fn outline(&self, report: &Report) -> Outline {
         use Quantity::*;
         let metrics =
@@ -160,6 +173,15 @@ impl Facts {
             ],
             listings: vec![
                 self.models_listing(),
+                Listing::first(
+                    MOST_ROWS,
+                    "Each person against the key",
+                    &["person", "F1", "items"],
+                    self.people_against_key.iter().map(|score| {
+                        let f1 = ModelF1.metric().figure(score.f1);
+                        vec![score.person.clone(), f1, thousands(score.items)]
+                    }),
+                ),
                 Listing::first(
                     MOST_ROWS,
                     "Items on which all others agree against the key",

@@ -1,24 +1,34 @@
 //! The labels of a sheet: their numbers, their spelling, and the scale that they lie on.
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 
+use super::cell_lists::{self, NO_SEPARATOR};
 use super::coefficients::Distance;
 use super::sheet::NO_LABEL;
 use crate::error::{Error, Result};
 use crate::note::Note;
 use crate::table::{
-    BadRows, Column, Level, List, Settings, Table, fold, is_placeholder, listed, quoted,
+    BadRows, Column, Level, List, MissingCodes, Settings, Table, fold, is_placeholder, listed,
+    quoted,
 };
 use crate::wording::{nearest, thousands};
 
 /// Distances are worked out for each pair of labels.
 const MOST_ORDERED_LABELS: usize = 2_000;
 
-/// What a cell says.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Cell {
-    Label(u32),
-    NotRated,
+/// The labels in each different cell of a column. A cell with none is no rating.
+#[derive(Default)]
+pub(super) struct CellLabels {
+    labels: Vec<u32>,
+    ends: Vec<usize>,
+}
+
+impl CellLabels {
+    pub(super) fn of(&self, code: u32) -> &[u32] {
+        let start = code.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        &self.labels[start..self.ends[code as usize]]
+    }
 }
 
 pub(super) struct Vocabulary {
@@ -26,22 +36,30 @@ pub(super) struct Vocabulary {
     pub names: Vec<String>,
     numbers: HashMap<String, u32>,
     fold_labels: bool,
-    multi_label: bool,
+    pub multi_label: bool,
+    separator: Option<String>,
+    missing: MissingCodes,
     scale_size: Option<usize>,
-    placeholders: Vec<String>,
+    placeholders: IndexSet<String>,
 }
 
 impl Vocabulary {
     pub(super) fn new(settings: &Settings) -> Result<Self> {
         let scale = settings.scale.as_ref().map(|scale| &scale.0);
-        let (fold_labels, multi_label) = (settings.fold_labels, settings.multi_label);
+        let separator = settings.label_separator.as_deref();
+        if separator == Some("") {
+            return Err(Error::new("--label-separator is empty")
+                .fix("give the text between two labels, such as ';', or `none`"));
+        }
         let mut vocabulary = Self {
             names: Vec::new(),
             numbers: HashMap::default(),
-            fold_labels,
-            multi_label,
+            fold_labels: settings.fold_labels,
+            multi_label: settings.multi_label || separator.is_some_and(|text| text != NO_SEPARATOR),
+            separator: separator.map(|text| text.replace("\\n", "\n")),
+            missing: settings.missing_codes(),
             scale_size: scale.map(Vec::len),
-            placeholders: Vec::new(),
+            placeholders: IndexSet::new(),
         };
         for (place, label) in scale.into_iter().flatten().enumerate() {
             if label.is_empty()
@@ -67,35 +85,59 @@ impl Vocabulary {
     }
 
     /// What each code of `column` says. A label off a declared scale is a fault.
-    pub(super) fn read(&mut self, table: &Table, column: &Column, bad: &mut BadRows) -> Vec<Cell> {
-        let cells: Vec<Cell> = column.values().iter().map(|text| self.cell(text)).collect();
-        let is_off = |cell: Cell| matches!((cell, self.scale_size), (Cell::Label(label), Some(size)) if label != NO_LABEL && label as usize >= size);
-        for (row, _) in
-            column.codes().iter().enumerate().filter(|(_, code)| is_off(cells[**code as usize]))
-        {
-            let fix = "list every label in --scale; --fold-labels takes 1.0 for 1";
-            bad.add(table.line(row), || {
-                (format!("{} is not on the scale", quoted(column.text(row))), fix)
-            });
+    pub(super) fn read(&mut self, table: &Table, column: &Column, bad: &mut BadRows) -> CellLabels {
+        let mut cells = CellLabels::default();
+        for text in column.values().iter() {
+            match self.list(text) {
+                Some(parts) if parts.is_empty() => cells.labels.push(NO_LABEL),
+                Some(parts) => {
+                    cells.labels.extend(parts.iter().filter_map(|part| self.label(part)))
+                }
+                None => cells.labels.extend(self.label(text)),
+            }
+            cells.ends.push(cells.labels.len());
+        }
+        let Some(size) = self.scale_size else { return cells };
+        let is_off = |label: &&u32| **label != NO_LABEL && **label as usize >= size;
+        for (row, &code) in column.codes().iter().enumerate() {
+            if let Some(&label) = cells.of(code).iter().find(is_off) {
+                let fix = "list every label in --scale, or a code for no answer in --missing; \
+                           --fold-labels takes 1.0 for 1";
+                bad.add(table.line(row), || {
+                    (format!("{} is not on the scale", quoted(&self.names[label as usize])), fix)
+                });
+            }
         }
         cells
     }
 
-    fn cell(&mut self, text: &str) -> Cell {
+    /// The labels of a cell that is a list of them.
+    fn list(&self, text: &str) -> Option<Vec<String>> {
+        let separator = self.separator.as_deref();
+        if !self.multi_label || separator == Some(NO_SEPARATOR) || is_placeholder(text) {
+            return None;
+        }
+        cell_lists::bracketed(text)
+            .or_else(|| Some(cell_lists::split(text, separator?).map(Into::into).collect()))
+    }
+
+    /// None for what stands for no rating.
+    fn label(&mut self, text: &str) -> Option<u32> {
         if text.is_empty() {
-            return if self.multi_label { Cell::Label(NO_LABEL) } else { Cell::NotRated };
+            return self.multi_label.then_some(NO_LABEL);
+        }
+        if self.missing.contains(text) {
+            return None;
         }
         // "None" is too common a label to be taken for a gap.
         if is_placeholder(text)
             && !text.eq_ignore_ascii_case("none")
             && !self.numbers.contains_key(&self.key(text))
         {
-            if !self.placeholders.iter().any(|known| known == text) {
-                self.placeholders.push(text.into());
-            }
-            return Cell::NotRated;
+            self.placeholders.insert(text.into());
+            return None;
         }
-        Cell::Label(self.number(text))
+        Some(self.number(text))
     }
 
     /// The labels that a flag names. One that nobody used is likelier a slip than a rarity.
@@ -105,6 +147,8 @@ impl Vocabulary {
                 let known: Vec<&str> = self.names.iter().map(String::as_str).take(10_000).collect();
                 let fix =
                     nearest(name, &known).map(|label| format!("did you mean {}?", quoted(label)));
+                let fix =
+                    cell_lists::doubt(&self.names, true, &[]).map(|note| note.message).or(fix);
                 Error::new(format!("{flag} names {}, which nobody gave", quoted(name)))
                     .detail(format!("the labels are {}", listed(&self.names, 20)))
                     .fix(fix.unwrap_or("leave it out".into()))
@@ -170,6 +214,12 @@ impl Vocabulary {
             quoted(second)
         );
         Some(Note::new("label_spelling", message))
+    }
+
+    /// A label that looks like several, unless the settings say how labels are separated.
+    pub(super) fn list_doubt(&self, gates: Option<&List>) -> Option<Note> {
+        let gates = gates.map_or(&[][..], |gates| &gates.0);
+        self.separator.is_none().then(|| cell_lists::doubt(&self.names, self.multi_label, gates))?
     }
 
     pub(super) fn placeholder_note(&self) -> Option<Note> {

@@ -11,19 +11,9 @@ use crate::render::spreadsheet::CsvWriter;
 use crate::table::{BadRows, Column, Field, Settings, Table, name_key, quoted};
 
 const FIELDS: [Field; 3] = [
-    Field {
-        name: "case",
-        required: true,
-        synonyms: &["case_id"],
-        hints: &["id", "item", "item_id"],
-    },
-    Field { name: "reference", required: false, synonyms: &["reference_answer"], hints: &[] },
-    Field {
-        name: "output",
-        required: false,
-        synonyms: &["system_output", "model_output"],
-        hints: &[],
-    },
+    Field::required("case", &["case_id"], &["id", "item", "item_id"]),
+    Field::optional("reference", &["reference_answer"], &[]),
+    Field::optional("output", &["system_output", "model_output"], &[]),
 ];
 const OWN_COLUMNS: [&str; 5] = ["person", "order", "case", "condition", "decision"];
 

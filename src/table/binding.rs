@@ -3,6 +3,7 @@
 use super::Table;
 use super::column::{Column, ColumnBuilder};
 use super::filter::{Filter, dropped_note};
+use super::missing::MissingCodes;
 use super::setting_values::{Cut, Mapping};
 use super::settings::Settings;
 use super::spelling::{listed, name_key, quoted, shell_word};
@@ -21,6 +22,7 @@ pub(crate) struct Field {
     pub synonyms: Names,
     /// Names that may mean it, likeliest first. They are suggested and never taken.
     pub hints: Names,
+    takes_missing_codes: bool,
 }
 
 /// A table whose fields are found. It holds for every selection of the table's rows.
@@ -36,15 +38,21 @@ struct Bound {
     field: &'static str,
     index: usize,
     cut: Option<Cut>,
+    missing: MissingCodes,
 }
 
 impl Field {
     pub(crate) const fn required(name: &'static str, synonyms: Names, hints: Names) -> Self {
-        Self { name, required: true, synonyms, hints }
+        Self { name, required: true, synonyms, hints, takes_missing_codes: false }
     }
 
     pub(crate) const fn optional(name: &'static str, synonyms: Names, hints: Names) -> Self {
-        Self { name, required: false, synonyms, hints }
+        Self { name, required: false, synonyms, hints, takes_missing_codes: false }
+    }
+
+    /// Lets `--missing` apply to this field. It never applies to an id, which may well be 99.
+    pub(crate) const fn with_missing_codes(self) -> Self {
+        Self { takes_missing_codes: true, ..self }
     }
 
     fn is_called(&self, name: &str) -> bool {
@@ -77,13 +85,20 @@ impl Table {
         let (mut bound, mut absent) = (Vec::new(), Vec::new());
         for field in fields {
             let cut = settings.cut.iter().find(|cut| field.is_called(&cut.field)).cloned();
+            let missing = match field.takes_missing_codes {
+                true => settings.missing_codes(),
+                false => MissingCodes::default(),
+            };
             match self.locate(field, settings)? {
-                Some(index) => bound.push(Bound { field: field.name, index, cut }),
+                Some(index) => bound.push(Bound { field: field.name, index, cut, missing }),
                 None => absent.push((field, field.required || cut.is_some())),
             }
         }
         let mut taken: Vec<usize> = bound.iter().map(|bound| bound.index).collect();
         let (mut suggested, mut missing, mut notes) = (settings.clone(), Vec::new(), Vec::new());
+        notes.extend(
+            bound.iter().filter_map(|bound| bound.missing.note(&self.columns[bound.index])),
+        );
         for (field, needed) in absent {
             let guess = self.guess(field, &taken).filter(|_| field.mapping(settings).is_none());
             taken.extend(guess);
@@ -174,7 +189,7 @@ fn check_names<'a>(
 }
 
 impl Binding {
-    /// The column of `field`, after any `--cut`.
+    /// The column of `field`, after any `--missing` and `--cut`.
     pub(crate) fn field(&self, table: &Table, field: &str) -> Result<Option<Column>> {
         let bound = self.fields.iter().find(|bound| bound.field == field);
         bound.map(|bound| bound.read(table)).transpose()
@@ -223,7 +238,7 @@ impl Binding {
         Ok(table)
     }
 
-    /// Columns that look like an optional field and were left unread.
+    /// Cells that `--missing` emptied, and unread columns that look like an optional field.
     pub(crate) fn notes(&self) -> &[Note] {
         &self.notes
     }
@@ -231,8 +246,8 @@ impl Binding {
 
 impl Bound {
     fn read(&self, table: &Table) -> Result<Column> {
-        let column = &table.columns[self.index];
-        let Some(cut) = &self.cut else { return Ok(column.clone()) };
+        let column = self.missing.blank(&table.columns[self.index]);
+        let Some(cut) = &self.cut else { return Ok(column) };
         let mut labels = ColumnBuilder::default();
         for (row, score) in column.numbers()?.into_iter().enumerate() {
             let label = match score {

@@ -2,19 +2,25 @@
 
 use super::bad_rows::BadRows;
 use super::column::Column;
-use super::spelling::{name_key, quoted};
+use super::spelling::{is_error_value, name_key, quoted};
 
 impl Column {
-    /// An empty cell is a fault.
+    /// An empty cell is a fault, and so is a spreadsheet's error value.
     pub(crate) fn require(&self, field: &str, bad: &mut BadRows) {
-        let Some(empty) = self.values().iter().position(str::is_empty) else { return };
-        for (row, _) in self.codes().iter().enumerate().filter(|(_, code)| **code as usize == empty)
-        {
-            bad.add(self.origin.lines.of(row), || {
-                (
+        let is_absent = |text: &str| text.is_empty() || is_error_value(text);
+        if !self.values().iter().any(is_absent) {
+            return;
+        }
+        for row in (0..self.codes().len()).filter(|&row| is_absent(self.text(row))) {
+            bad.add(self.origin.lines.of(row), || match self.text(row) {
+                "" => (
                     format!("the {field} is empty"),
                     "fill in the empty cell, or remove a row that is no record",
-                )
+                ),
+                text => (
+                    format!("the {field} is {}, a spreadsheet's error", quoted(text)),
+                    "mend the formula that gave it",
+                ),
             });
         }
     }
@@ -23,6 +29,10 @@ impl Column {
     /// usual one first. Any other word is a fault, and reads as the first meaning.
     pub(crate) fn words<T: Copy>(&self, meanings: &[(T, &[&str])], bad: &mut BadRows) -> Vec<T> {
         let meaning = |text: &str| {
+            // A broken formula hides an answer, whereas a lookup that gives #N/A found none.
+            if is_error_value(text) && !text.eq_ignore_ascii_case("#N/A") {
+                return None;
+            }
             let key = name_key(text);
             // pandas writes the 1 of a column with gaps as 1.0.
             let key = key.strip_suffix(".0").unwrap_or(&key);

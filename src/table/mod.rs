@@ -15,6 +15,7 @@ mod filter;
 mod grid;
 mod json;
 mod limits;
+mod missing;
 mod number;
 mod origin;
 mod reading;
@@ -37,10 +38,13 @@ pub(crate) use bad_rows::BadRows;
 pub(crate) use binding::{Binding, Field};
 pub(crate) use column::Column;
 pub(crate) use filter::{Filter, Filters, dropped_note};
+pub(crate) use missing::MissingCodes;
 pub(crate) use reading::Numbers;
 pub(crate) use setting_values::{Level, List};
 pub(crate) use settings::Settings;
-pub(crate) use spelling::{fold, fold_case, is_placeholder, listed, name_key, quoted, shell_word};
+pub(crate) use spelling::{
+    fold, fold_case, is_error_value, is_placeholder, listed, name_key, quoted, shell_word,
+};
 
 use self::draft::Draft;
 use self::origin::{Lines, Origin};

@@ -114,6 +114,20 @@ impl FromStr for Cut {
     }
 }
 
+/// Reads a list, or a lone number. Codes match by value, so a number's spelling may be lost.
+pub(super) fn codes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<List>, D::Error> {
+    use serde_json::Value;
+    let code = |value: &Value| match value {
+        Value::String(text) => Ok(text.trim().to_owned()),
+        Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+        _ => Err(de::Error::custom("`missing` takes a list of codes, such as [-99, skipped]")),
+    };
+    Ok(vec![match Value::deserialize(from)? {
+        Value::Array(values) => List(values.iter().map(code).collect::<Result<_, _>>()?),
+        value => code(&value)?.as_str().into(),
+    }])
+}
+
 /// Reads `{name: value}`, `[name=value]` or `name=value` as the flags would be read.
 pub(super) fn assignments<'de, D, T>(from: D) -> Result<Vec<T>, D::Error>
 where

@@ -5,7 +5,10 @@ use std::num::NonZeroU32;
 use serde::Deserialize;
 
 use super::filter::Filter;
-use super::setting_values::{Cut, DateOrder, DecimalMark, Level, List, Mapping, assignments};
+use super::missing::MissingCodes;
+use super::setting_values::{
+    Cut, DateOrder, DecimalMark, Level, List, Mapping, assignments, codes,
+};
 use super::spelling::{name_key, shell_word};
 use crate::kind::Kind;
 
@@ -39,6 +42,11 @@ pub(crate) struct Settings {
     #[arg(long, value_name = "FIELD=THRESHOLD:LOW:HIGH")]
     #[serde(deserialize_with = "assignments")]
     pub cut: Vec<Cut>,
+
+    /// Codes that stand for no answer, such as -99 (repeatable)
+    #[arg(long, value_name = "CODE,..", allow_hyphen_values = true)]
+    #[serde(deserialize_with = "codes")]
+    pub missing: Vec<List>,
 
     /// Keep the rows with this value, or with `!=` drop them (repeatable; all must hold)
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
@@ -77,6 +85,10 @@ pub(crate) struct Settings {
     #[arg(long, help_heading = LABELS)]
     pub multi_label: bool,
 
+    /// What stands between several labels in one cell, or `none`; it implies --multi-label
+    #[arg(long, value_name = "TEXT", help_heading = LABELS)]
+    pub label_separator: Option<String>,
+
     /// In a sheet with one column a rater, those columns [default: all that are not otherwise used]
     #[arg(long, value_name = "A,B,..", help_heading = LABELS)]
     pub raters: Option<List>,
@@ -114,6 +126,10 @@ const REVIEW: &str = "Review logs";
 const LABELS: &str = "Label sheets";
 
 impl Settings {
+    pub(crate) fn missing_codes(&self) -> MissingCodes {
+        MissingCodes::new(self.missing.iter().flat_map(|list| &list.0))
+    }
+
     /// These flags over a policy's settings. A `--map`, `--cut` or `--where` replaces only what
     /// the policy says of the same field or column.
     pub(crate) fn over(self, policy: &Self) -> Self {
@@ -123,6 +139,7 @@ impl Settings {
             with: self.with.or_else(|| policy.with.clone()),
             without: self.without.or_else(|| policy.without.clone()),
             cut: merged(self.cut, &policy.cut, |cut| &cut.field),
+            missing: if self.missing.is_empty() { policy.missing.clone() } else { self.missing },
             filters: merged(self.filters, &policy.filters, Filter::column),
             by: self.by.or_else(|| policy.by.clone()),
             reference_per_row: self.reference_per_row || policy.reference_per_row,
@@ -133,6 +150,7 @@ impl Settings {
             hourly_cost: self.hourly_cost.or(policy.hourly_cost),
             error_cost: self.error_cost.or(policy.error_cost),
             multi_label: self.multi_label || policy.multi_label,
+            label_separator: self.label_separator.or_else(|| policy.label_separator.clone()),
             raters: self.raters.or_else(|| policy.raters.clone()),
             scale: self.scale.or_else(|| policy.scale.clone()),
             level: self.level.or(policy.level),
@@ -164,12 +182,14 @@ impl Settings {
         add(study, "with", texts(&self.with));
         add(study, "without", texts(&self.without));
         add(None, "cut", texts(self.cut.iter().map(cut)));
+        add(None, "missing", texts(self.missing.iter().map(joined)));
         add(None, "where", texts(&self.filters));
         add(None, "by", texts(&self.by));
         add(None, "dates", texts(self.dates.iter().map(word)));
         add(None, "decimal", texts(self.decimal.iter().map(word)));
         add(review, "hourly-cost", texts(self.hourly_cost));
         add(review, "error-cost", texts(self.error_cost));
+        add(labels, "label-separator", texts(&self.label_separator));
         add(labels, "raters", texts(self.raters.iter().map(joined)));
         add(labels, "scale", texts(self.scale.iter().map(joined)));
         add(labels, "level", texts(self.level.iter().map(word)));

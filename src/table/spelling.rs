@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::wording::thousands;
 
 /// What programs and people write where there is no value.
-const PLACEHOLDERS: [&str; 21] = [
+const PLACEHOLDERS: [&str; 18] = [
     "na",
     "n/a",
     "n.a.",
@@ -24,14 +24,25 @@ const PLACEHOLDERS: [&str; 21] = [
     "—",
     ".",
     "?",
-    "#n/a",
-    "#value!",
-    "#div/0!",
 ];
 
 /// Whether `text` is `NA` or the like.
 pub(crate) fn is_placeholder(text: &str) -> bool {
-    PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(text))
+    PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(text)) || is_error_value(text)
+}
+
+/// Whether `text` is what a spreadsheet shows for a formula that failed, in any language: `#REF!`,
+/// `#NAME?`, `#BEZUG!`, `#N/A` or LibreOffice's `Err:502`.
+pub(crate) fn is_error_value(text: &str) -> bool {
+    const OTHERS: [&str; 7] = ["N/A", "NV", "N/D", "N/B", "GETTING_DATA", "VALUE!", "DIV/0!"];
+    let Some(name) = text.strip_prefix('#') else {
+        return text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok());
+    };
+    let is_capitals = |word: &str| {
+        word.len() >= 3 && word.chars().all(|c| c.is_uppercase() || "/0¡¿".contains(c))
+    };
+    name.strip_suffix(['!', '?']).is_some_and(is_capitals)
+        || OTHERS.iter().any(|other| other.eq_ignore_ascii_case(name))
 }
 
 /// The same for texts that differ only in letter case or Unicode form.

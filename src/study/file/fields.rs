@@ -23,11 +23,11 @@ const SHARED: [Field; 5] = [
     Field::required("reference", &["reference_answer", "reference_label"], &[
         "ground_truth", "truth", "gt", "gold", "gold_label", "true_label", "correct_answer",
         "y_true", "outcome", "target", "label",
-    ]),
+    ]).with_missing_codes(),
     Field::optional("output", &["system_output", "model_output", "ai_output"], &[
         "ai_prediction", "model_prediction", "prediction", "ai_decision", "ai_answer", "ai_label",
         "ai_advice", "advice", "recommendation", "suggestion", "y_pred",
-    ]),
+    ]).with_missing_codes(),
     Field::optional("order", &[], &["timestamp", "trial_index", "trial_number", "sequence", "position"]),
 ];
 
@@ -43,20 +43,20 @@ const LONG: [Field; 3] = [
     Field::required("decision", &[], &[
         "human_decision", "final_decision", "answer", "response", "choice", "diagnosis", "diag",
         "judgment", "judgement", "rating",
-    ]),
-    Field::optional("seconds", &[], &["duration", "time_spent", "time_taken", "response_time", "elapsed"]),
+    ]).with_missing_codes(),
+    Field::optional("seconds", &[], &["duration", "time_spent", "time_taken", "response_time", "elapsed"]).with_missing_codes(),
 ];
 
 #[rustfmt::skip]
 const WIDE: [Field; 4] = [
     Field::required("decision_without", &["unaided_decision", "decision_unaided", "decision_without_ai"], &[
         "initial_decision", "first_decision", "decision_before", "initial_answer", "before", "pre",
-    ]),
+    ]).with_missing_codes(),
     Field::required("decision_with", &["aided_decision", "decision_aided", "decision_with_ai"], &[
         "final_decision", "second_decision", "decision_after", "final_answer", "after", "post",
-    ]),
-    Field::optional("seconds_without", &[], &[]),
-    Field::optional("seconds_with", &[], &[]),
+    ]).with_missing_codes(),
+    Field::optional("seconds_without", &[], &[]).with_missing_codes(),
+    Field::optional("seconds_with", &[], &[]).with_missing_codes(),
 ];
 
 /// The fields that record what happened, on which no filter may select.
