@@ -146,3 +146,23 @@ impl Drop for Program {
         let _ = self.child.wait();
     }
 }
+
+impl super::Grid {
+    /// Every path that the commands of outside methods may name, so that no output replaces one.
+    pub(crate) fn command_files(&self) -> Vec<std::path::PathBuf> {
+        let checks = self.blocks.iter().flat_map(|block| &block.intervals);
+        let search_path = std::env::var_os("PATH").unwrap_or_default();
+        let mut paths = indexmap::IndexSet::new();
+        for command in checks.filter_map(|check| check.command.as_deref()) {
+            let program = command.first().map_or("", String::as_str);
+            paths.extend(std::env::split_paths(&search_path).map(|folder| folder.join(program)));
+            // A script may also be named inside an argument, as in `sh -c` or `--file=mine.R`.
+            let inner = command.iter().filter_map(|argument| shlex::split(argument)).flatten();
+            for word in command.iter().cloned().chain(inner) {
+                paths.extend(word.split_once('=').map(|(_, value)| self.folder.join(value)));
+                paths.insert(self.folder.join(word));
+            }
+        }
+        paths.into_iter().collect()
+    }
+}

@@ -133,10 +133,14 @@ impl Progress {
         Ok(())
     }
 
+    /// The files that [`Self::merge`] reads.
+    pub(crate) fn shard_paths(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        Ok(places.iter().map(|place| shard_files(place)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
     /// Joins finished shards, given as files or as folders that hold them.
     pub(crate) fn merge(places: &[PathBuf]) -> Result<(Schedule, Self)> {
-        let paths: Vec<_> =
-            places.iter().map(|place| shard_files(place)).collect::<Result<Vec<_>>>()?.concat();
+        let paths = Self::shard_paths(places)?;
         let first = Self::read(&paths[0])?;
         let schedule =
             Schedule::new(Grid { source: paths[0].display().to_string(), ..first.grid })?;
@@ -220,6 +224,11 @@ impl Store {
             shard: shard.unwrap_or(Shard::WHOLE),
             finished,
         }
+    }
+
+    /// The files that a run may write or remove.
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.finished.iter().chain([&self.checkpoint]).cloned()
     }
 
     /// The work that an earlier run of the same command left, if any.

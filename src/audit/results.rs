@@ -1,7 +1,7 @@
 //! The results of a grid, and their two files.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -156,6 +156,11 @@ impl Results {
             header.iter().map(|name| row.get(name).map_or(String::new(), plain)).collect()
         };
         (header.iter().cloned().collect(), rows.iter().map(cells).collect())
+    }
+
+    /// The files that hold the results in `folder`.
+    pub(crate) fn files(folder: &Path) -> [PathBuf; 2] {
+        ["results.csv", "results.json"].map(|name| folder.join(name))
     }
 
     pub(crate) fn save(&self, folder: &Path) -> Result<()> {

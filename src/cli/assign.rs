@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::output::{print_with, remark};
 use super::{DONE, Status};
 use crate::error::{Error, Result};
+use crate::files::{self, RunFiles};
 use crate::study::Assignment;
 use crate::table::{Settings, Table};
 use crate::wording::counted;
@@ -29,16 +30,18 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    RunFiles::default()
+        .reads_or_stdin("the cases", Some(&args.cases_file))
+        .writes("--out", &args.out)
+        .refuse_overwrite()?;
+    if let Some(path) = args.out.as_ref().filter(|path| files::would_replace(path)) {
+        let error = Error::new("it exists already, and may hold decisions");
+        return Err(error.in_file(path.display()).fix("choose another name"));
+    }
     let assignment =
         Assignment::new(Table::read(&args.cases_file, &args.settings)?, &args.settings)?;
     match &args.out {
-        Some(path) if path.is_file() => {
-            let error = Error::new("it exists already, and may hold decisions");
-            return Err(error.in_file(path.display()).fix("choose another name"));
-        }
-        Some(path) => {
-            crate::files::write_with(path, |out| assignment.write(args.people, args.seed, out))?
-        }
+        Some(path) => files::write_with(path, |out| assignment.write(args.people, args.seed, out))?,
         None => print_with(|out| assignment.write(args.people, args.seed, out))?,
     }
     let (people, cases) = (counted(args.people.into(), "person", "people"), assignment.cases());

@@ -47,6 +47,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", requires = "cell", value_parser = clap::value_parser!(u64).range(..u64::MAX))]
     #[arg(conflicts_with_all = exports::FLAGS)]
     replication: Option<u64>,
+    /// Check the grid, the flags and any saved work, and run nothing
+    #[arg(long, conflicts_with_all = ["list", "replication", "json"])]
+    dry_run: bool,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -58,6 +61,13 @@ pub(super) fn run(args: Args) -> Result<Status> {
         return list(args.running.json);
     }
     let mut grid = Grid::load(&args.grid)?;
+    let store = args.out.as_ref().map(|folder| Store::new(folder, args.shard));
+    let result_files =
+        args.out.iter().filter(|_| args.shard.is_none()).flat_map(|out| Results::files(out));
+    (args.files.run_files().reads("the grid", [&args.grid]))
+        .reads("an outside method", grid.command_files())
+        .writes("--out", store.iter().flat_map(Store::files).chain(result_files))
+        .refuse_overwrite()?;
     grid.seed = args.seed.unwrap_or(grid.seed);
     args.replications.into_iter().for_each(|replications| grid.set_replications(replications));
     let schedule = Schedule::new(grid)?;
@@ -67,8 +77,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
         return one_study(&runner, &jobs, cell, replication, args.running.json);
     }
 
-    let store = args.out.as_ref().map(|folder| Store::new(folder, args.shard));
     let resumed = store.as_ref().map(|store| store.resume(&schedule)).transpose()?.flatten();
+    if args.dry_run {
+        return print_text(Text::default().heading("The audit is ready to run.")).map(|()| DONE);
+    }
     if resumed.is_some() {
         remark("Resuming from saved work.");
     }

@@ -6,6 +6,7 @@ use super::output::{print_json, print_text};
 use super::reading::{Reading, Rules};
 use super::{DONE, Status};
 use crate::error::Result;
+use crate::files::RunFiles;
 use crate::render::report_text;
 
 /// Say what a file is and what it can answer
@@ -20,6 +21,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    args.reading.refuse_overwrite(args.policy.as_ref(), RunFiles::default())?;
     let mut report = args.reading.report(args.policy.as_ref(), Rules::Ignore)?;
     if args.reading.json {
         report.drop_metrics();

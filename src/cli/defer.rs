@@ -55,6 +55,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    let files = args.pages.run_files().reads_or_stdin("the assignment", args.assignment.as_ref());
+    args.input.refuse_overwrite(files)?;
     let results = args.input.threads.run(|| {
         let mut world = args.input.world()?;
         let team = &mut world.team;

@@ -20,6 +20,7 @@ use crate::escalate::replay::{Plan, Replay, Source};
 use crate::escalate::text::standing;
 use crate::escalate::trial::default_preparation;
 use crate::escalate::{Policy, Settings};
+use crate::files::RunFiles;
 use crate::wording::thousands;
 
 const TOLERANCE: f64 = 0.05;
@@ -133,6 +134,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     if let Some(state) = &args.state {
         return live(&args, state);
     }
+    args.pages.run_files().reads_or_stdin("the cases", args.file.as_ref()).refuse_overwrite()?;
     let replay = args.threads.run(|| {
         let source = args.source()?;
         let plan = args.plan(&source)?;
@@ -149,6 +151,10 @@ fn live(args: &Args, state: &Path) -> Result<Status> {
     if args.policy.len() > 1 {
         return Err(Error::new("--live runs one policy").fix("give --policy one name"));
     }
+    RunFiles::default()
+        .reads_or_stdin("the input", Some("-"))
+        .writes("--state", [state])
+        .refuse_overwrite()?;
     let mut live = Live::open(state, |saved| args.settings(saved))?;
     remark(&live.summary());
     let mut status = DONE;

@@ -14,7 +14,7 @@ use crate::defer::experts::export::Export;
 use crate::defer::team::{FIFAR, Team};
 use crate::defer::world::World;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, RunFiles};
 use crate::table::{Settings, Table};
 
 /// Make synthetic experts for a table with two labels
@@ -116,24 +116,23 @@ impl Input {
         World::new(data, team)
     }
 
-    /// Refuses to write over the table.
-    fn spare(&self, target: &Path) -> Result<()> {
-        let table = self.table.as_ref().and_then(|table| table.canonicalize().ok());
-        if table.is_some() && table == target.canonicalize().ok() {
-            return Err(Error::new("it is the table being read, and would be written over")
-                .in_file(target.display())
-                .fix("give --out another folder"));
-        }
-        Ok(())
+    /// Refuses a run in which an output among `files` is the table or the team file.
+    pub(super) fn refuse_overwrite(&self, files: RunFiles) -> Result<()> {
+        files
+            .reads_or_stdin("the table", self.table.as_ref())
+            .reads("the team file", &self.team)
+            .refuse_overwrite()
     }
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    let exported =
+        args.out.iter().flat_map(|folder| Export::file_names().map(|name| folder.join(name)));
+    args.input.refuse_overwrite(args.pages.run_files().writes("--out", exported))?;
     let summary = args.input.threads.run(|| {
         let world = args.input.world()?;
         let (summary, export) = (Summary::of(&world), Export::of(&world)?);
         if let Some(folder) = &args.out {
-            Export::file_names().try_for_each(|name| args.input.spare(&folder.join(name)))?;
             export.write(&summary, folder)?;
         }
         Ok(summary)

@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, RunFiles};
 use crate::render::page::Page;
 use crate::render::{junit, markdown};
 use crate::table::shell_word;
@@ -38,6 +38,15 @@ pub(super) struct VerdictFiles {
 }
 
 impl PageFiles {
+    /// These outputs, for the command to add its other files to.
+    pub fn run_files(&self) -> RunFiles {
+        RunFiles::default().writes("--html", &self.html).writes_in(
+            "--svg",
+            self.svg.as_ref(),
+            "svg",
+        )
+    }
+
     /// Calls `build` only if a file is wanted.
     pub fn write(&self, build: impl FnOnce() -> Result<Page>) -> Result<()> {
         if self.wanted() { self.save(&signed(build()?)) } else { Ok(()) }
@@ -52,7 +61,11 @@ impl PageFiles {
             files::write(path, page.html())?;
         }
         if let Some(folder) = &self.svg {
-            for (name, content) in page.svg_files() {
+            let charts = page.svg_files();
+            // Links between the charts themselves can be judged only once their names are known.
+            let paths = charts.keys().map(|name| folder.join(name));
+            RunFiles::default().writes("--svg", paths).refuse_overwrite()?;
+            for (name, content) in charts {
                 files::write(&folder.join(name), content)?;
             }
         }
@@ -61,6 +74,11 @@ impl PageFiles {
 }
 
 impl VerdictFiles {
+    /// These outputs, for the command to add its other files to.
+    pub fn run_files(&self) -> RunFiles {
+        self.pages.run_files().writes("--junit", &self.junit).writes("--markdown", &self.markdown)
+    }
+
     /// Calls `build` only if a file is wanted.
     pub fn write(&self, build: impl FnOnce() -> Result<Page>) -> Result<()> {
         if !self.pages.wanted() && self.junit.is_none() && self.markdown.is_none() {

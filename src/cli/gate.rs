@@ -25,6 +25,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    args.reading.refuse_overwrite(Some(&args.policy), args.files.run_files())?;
     let report = args.reading.report(Some(&args.policy), Rules::Decide)?;
     args.files.write(|| Ok(page::report::page(&report)))?;
     if args.reading.json {

@@ -31,7 +31,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     if let Some(taken) = files
         .iter()
         .map(|(name, _)| args.dir.join(name))
-        .find(|path| path.symlink_metadata().is_ok())
+        .find(|path| path.symlink_metadata().is_ok() || crate::files::would_replace(path))
     {
         let error = Error::new("it exists already, so nothing was written");
         return Err(error

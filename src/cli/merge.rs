@@ -27,6 +27,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let (mut schedule, progress) = Progress::merge(&args.shards)?;
+    (args.files.run_files().reads("a shard", Progress::shard_paths(&args.shards)?))
+        .reads("an outside method", schedule.grid.command_files())
+        .writes("--out", Results::files(&args.out))
+        .refuse_overwrite()?;
     schedule.grid.source = args.out.join("results.json").display().to_string();
     let results = Results::new(&schedule, &progress)?;
     results.save(&args.out)?;

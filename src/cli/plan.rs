@@ -80,6 +80,7 @@ fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    args.files.run_files().reads_or_stdin("the pilot", args.pilot.as_ref()).refuse_overwrite()?;
     let goal = Goal {
         minimum: args.minimum,
         power: args.power,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
+use crate::files::RunFiles;
 use crate::gate::Policy;
 use crate::interval::{Confidence, Method};
 use crate::report::{Input, Question, Report, Source};
@@ -11,7 +12,7 @@ use crate::table::{Settings, Table};
 #[derive(clap::Args)]
 pub(super) struct Reading {
     /// CSV, TSV, JSON lines, JSON or .xlsx, gzipped or not; - for standard input
-    pub file: PathBuf,
+    file: PathBuf,
     /// The chance that each interval covers the truth [default: the policy's, or 0.95]
     #[arg(long, value_name = "LEVEL")]
     confidence: Option<Confidence>,
@@ -33,6 +34,14 @@ pub(super) enum Rules {
 }
 
 impl Reading {
+    /// Refuses a run in which one of `outputs` is the file or the policy.
+    pub fn refuse_overwrite(&self, policy: Option<&PathBuf>, outputs: RunFiles) -> Result<()> {
+        outputs
+            .reads_or_stdin("the input", Some(&self.file))
+            .reads("the policy", policy)
+            .refuse_overwrite()
+    }
+
     pub fn report(&self, policy: Option<&PathBuf>, rules: Rules) -> Result<Report> {
         Ok(self.report_and_source(policy, rules)?.0)
     }

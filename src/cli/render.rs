@@ -47,6 +47,7 @@ const WANTED: &str = "the JSON of `audit`, `report`, `gate` or `plan`";
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let (path, text) = read(&args.results)?;
+    let files = args.files.run_files().reads_or_stdin("the results", Some(&path));
     let refuse = |cause: String, fix: &str| Error::new(cause).in_file(path.display()).fix(fix);
     let Label { schema, kind } = parse_json(&text, &path, WANTED)?;
     if schema > SCHEMA {
@@ -63,16 +64,25 @@ pub(super) fn run(args: Args) -> Result<Status> {
             let mut results: Results = parse_json(&text, &path, "the results of an audit")?;
             results.grid.source = path.display().to_string();
             results.grid.folder = args.commands_in.unwrap_or_default();
+            files
+                .reads(
+                    "the results",
+                    path.ends_with("results.json").then(|| path.with_extension("csv")),
+                )
+                .reads("an outside method", results.grid.command_files())
+                .refuse_overwrite()?;
             let origin = page::audit::Origin::stored(&results, args.allow_commands);
             args.files.write(|| traced(page::audit::page(&results, &origin)))?;
             super::audit::show(&results, &origin.grid, args.json)?;
         }
         "plan" => {
+            files.refuse_overwrite()?;
             let plans: Plans = parse_json(&text, &path, "a plan")?;
             args.files.write(|| traced(page::plan::page(&plans)))?;
             if args.json { print_json(&plans) } else { print_text(&plan::text::plans(&plans)) }?;
         }
         _ if serde_json::from_value::<crate::kind::Kind>(kind.as_str().into()).is_ok() => {
+            files.refuse_overwrite()?;
             let report: Report = parse_json(&text, &path, "a report")?;
             if report.metrics.is_empty() {
                 return Err(refuse(

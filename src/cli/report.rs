@@ -6,7 +6,7 @@ use super::exports::PageFiles;
 use super::output::{print_json, print_text};
 use super::reading::{Reading, Rules};
 use super::{DONE, Status};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::render::spreadsheet::CsvWriter;
 use crate::render::{page, report_text};
 use crate::table::Table;
@@ -28,9 +28,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    let outputs = args.files.run_files().writes("--corrections", &args.corrections);
+    args.reading.refuse_overwrite(args.policy.as_ref(), outputs)?;
     let (report, source) = args.reading.report_and_source(args.policy.as_ref(), Rules::Ignore)?;
     if let Some(path) = &args.corrections {
-        write_corrections(&source.corrections()?, path, &args.reading.file)?;
+        write_corrections(&source.corrections()?, path)?;
     }
     args.files.write(|| Ok(page::report::page(&report)))?;
     if args.reading.json {
@@ -41,12 +43,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     Ok(DONE)
 }
 
-fn write_corrections(table: &Table, path: &Path, log: &Path) -> Result<()> {
-    if path.canonicalize().is_ok_and(|path| log.canonicalize().is_ok_and(|log| log == path)) {
-        return Err(Error::new("--corrections would overwrite the log")
-            .in_file(path.display())
-            .fix("name another file"));
-    }
+fn write_corrections(table: &Table, path: &Path) -> Result<()> {
     crate::files::write_with(path, |out| {
         let mut csv = CsvWriter::new(out);
         csv.row(table.header())?;

@@ -6,6 +6,7 @@ use super::output::print_with;
 use super::{DONE, Status};
 use crate::audit::{Grid, Schedule, Stored};
 use crate::error::Result;
+use crate::files::RunFiles;
 
 /// Write one simulated study of a grid, as a file that `report` reads
 #[derive(clap::Args)]
@@ -34,6 +35,11 @@ pub(super) fn run(args: Args) -> Result<Status> {
         let stored = Stored::read(Path::new(&args.grid)).map_err(|_| not_a_grid)?;
         stored.grid_to_draw_again()
     })?;
+    RunFiles::default()
+        .reads("the grid", [&args.grid])
+        .reads("an outside method", grid.command_files())
+        .writes("--out", &args.out)
+        .refuse_overwrite()?;
     grid.seed = args.seed.unwrap_or(grid.seed);
     let file = Schedule::new(grid)?.simulate(&args.cell, args.replication)?;
     match &args.out {

@@ -9,6 +9,7 @@ use super::output::{print_json, print_text};
 use super::running::Running;
 use crate::audit::{Progress, Results, Runner, Schedule, Selection, Shard, Stored, Verification};
 use crate::error::Result;
+use crate::files::RunFiles;
 use crate::gate::Verdict;
 use crate::render::SCHEMA;
 use crate::render::terminal::{Text, style_of};
@@ -36,8 +37,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let paths = args.results.iter().flat_map(|place| Stored::find(place));
-    let files = paths.map(|path| verify(&path, &args)).collect::<Result<Vec<_>>>()?;
+    let paths: Vec<_> = args.results.iter().flat_map(|place| Stored::find(place)).collect();
+    RunFiles::default().reads("the results", &paths).refuse_overwrite()?;
+    let files = paths.iter().map(|path| verify(path, &args)).collect::<Result<Vec<_>>>()?;
     let verdict =
         files.iter().map(|file| file.verdict).max().unwrap_or(Verdict::InsufficientEvidence);
     if args.running.json {

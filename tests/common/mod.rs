@@ -45,8 +45,14 @@ impl Folder {
             .write_stdin(input)
             .output()
             .unwrap();
+        Run::from(output)
+    }
+}
+
+impl From<std::process::Output> for Run {
+    fn from(output: std::process::Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
+        Self {
             status: output.status.code().unwrap(),
             out: text(output.stdout),
             err: text(output.stderr),
