@@ -127,6 +127,7 @@ impl Escalator {
             id: id.into(),
             probability,
             features: features.into(),
+            batch: None,
         };
         self.arrivals += 1;
         self.dimensions = Some(features.len());
@@ -167,6 +168,10 @@ impl Escalator {
         let mut open: Vec<_> = self.queries.iter().filter(|(_, it)| it.label.is_none()).collect();
         open.sort_by_key(|(_, query)| query.event);
         open.into_iter().map(|(id, _)| id.as_str()).collect()
+    }
+
+    pub(super) fn queried_case(&self, id: &str) -> Option<&Arrival> {
+        self.history[self.queries.get(id)?.event].case()
     }
 
     pub(super) fn queried(&self) -> usize {

@@ -1,15 +1,19 @@
 //! An escalator behind JSON lines, whose state is on disk before each answer leaves.
+//!
+//! The lines that are waiting form a batch, which is synced once and then answered.
 
+use std::collections::HashMap;
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Number, Value, json};
 
-use super::escalator::Escalator;
+use super::escalator::{Decision, Escalator};
 use super::policy::Settings;
-use super::state::{Event, line};
+use super::state::{Arrival, Event, Resumed, line};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -20,14 +24,42 @@ const SHAPES: &str =
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Request {
-    id: Value,
+    id: Box<RawValue>,
     probability: Option<f64>,
     features: Option<Vec<f64>>,
     label: Option<Value>,
 }
 
+/// As much of a line as its answer repeats, even when the rest is refused.
+#[derive(Default, Deserialize)]
+struct Sender {
+    id: Option<Box<RawValue>>,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    id: Option<Box<RawValue>>,
+    #[serde(flatten)]
+    outcome: Value,
+}
+
+/// What has been worked out since the last sync.
+#[derive(Default)]
+struct Batch {
+    first_arrival: Option<u64>,
+    steps: String,
+    answers: String,
+}
+
 pub(crate) struct Live {
     escalator: Escalator,
+    rounded_ids_before: u64,
+    /// The accepted cases of the last run's last batch, by [`content`]. Until a new case comes,
+    /// each may be sent again, and must not be counted twice.
+    repeatable: HashMap<String, Decision>,
+    /// The first arrival of that batch.
+    repeatable_batch: u64,
+    batch: Batch,
     path: PathBuf,
     journal: File,
     /// The file that the journal replaced. Its lock keeps out a run that opened it just before.
@@ -47,16 +79,30 @@ impl Live {
         // A kill can tear the last line. Its answer never left, so it is dropped.
         let whole =
             bytes.iter().rposition(|&byte| byte == b'\n').map_or(bytes.len(), |end| end + 1);
-        let escalator = if bytes.is_empty() {
-            Escalator::new(choose(None)?)?
+        let Resumed { escalator, rounded_ids_before, last_batch, batch, text } = if bytes.is_empty()
+        {
+            Resumed::start(choose(None)?)?
         } else {
-            let saved = Escalator::restore(&String::from_utf8_lossy(&bytes[..whole]));
-            let escalator = saved.map_err(|error| error.in_file(path.display()))?;
-            choose(Some(escalator.settings())).map_err(|error| error.in_file(path.display()))?;
-            escalator
+            let saved = Resumed::read(&String::from_utf8_lossy(&bytes[..whole]));
+            let saved = saved.map_err(|error| error.in_file(path.display()))?;
+            choose(Some(saved.escalator.settings()))
+                .map_err(|error| error.in_file(path.display()))?;
+            saved
         };
-        let journal = compact(path, &file, &escalator)?;
-        Ok(Self { escalator, path: path.into(), journal, _replaced: file })
+        files::write(path, text)?;
+        let by_content = |(case, decision): &(Arrival, Decision)| {
+            (content(&case.id, case.probability, &case.features), *decision)
+        };
+        Ok(Self {
+            escalator,
+            rounded_ids_before,
+            repeatable: last_batch.iter().map(by_content).collect(),
+            repeatable_batch: batch,
+            batch: Batch::default(),
+            path: path.into(),
+            journal: lock(path)?,
+            _replaced: file,
+        })
     }
 
     /// One line on where the state stands.
@@ -76,12 +122,25 @@ impl Live {
     /// an error, and `refused` hears of it.
     pub(crate) fn serve(
         &mut self,
-        mut input: impl BufRead,
+        input: impl Read,
         mut output: impl Write,
         mut refused: impl FnMut(&Error),
     ) -> Result<()> {
+        let mut input = BufReader::with_capacity(MAX_LINE_BYTES as usize, input);
         let mut bytes = Vec::new();
         for number in 1.. {
+            // The sender may be waiting for these answers before it finishes its next line.
+            if !input.buffer().contains(&b'\n') {
+                let answers = self.sync()?;
+                match output.write_all(answers.as_bytes()).and_then(|()| output.flush()) {
+                    // The batch stays in the state, since its lines will be sent again.
+                    Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+                    Err(cause) => {
+                        return Err(Error::new(format!("cannot write the answer: {cause}")));
+                    }
+                    Ok(()) => {}
+                }
+            }
             bytes.clear();
             let read = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes);
             let read =
@@ -99,20 +158,20 @@ impl Live {
                 continue;
             }
             let before = (self.escalator.arrivals, self.escalator.history.len());
-            let answer = self.answer(request).unwrap_or_else(|error| {
+            let outcome = self.answer(request).unwrap_or_else(|error| {
                 let error = error.at_line(number);
                 refused(&error);
-                let sent: Value = serde_json::from_slice(request).unwrap_or_default();
-                json!({ "id": sent.get("id"), "error": error.to_string() })
+                json!({ "error": error.to_string() })
             });
-            self.record(before)?;
-            match output.write_all(line(&answer).as_bytes()).and_then(|()| output.flush()) {
-                Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => break,
-                Err(cause) => return Err(Error::new(format!("cannot write the answer: {cause}"))),
-                Ok(()) => {}
-            }
+            self.record(before);
+            let Sender { id } = serde_json::from_slice(request).unwrap_or_default();
+            self.batch.answers += &line(&Answer { id, outcome });
         }
-        compact(&self.path, &self.journal, &self.escalator).map(drop)
+        if !self.repeatable.is_empty() {
+            return Ok(());
+        }
+        // Every line has its answer, so the accepted cases need not be kept.
+        files::write(&self.path, self.escalator.save_with(Some(self.rounded_ids_before)))
     }
 
     fn answer(&mut self, line: &[u8]) -> Result<Value> {
@@ -120,43 +179,86 @@ impl Live {
             let cause = cause.to_string();
             Error::new(cause.split(" at line ").next().unwrap_or(&cause)).fix(SHAPES)
         })?;
-        let id = match &request.id {
-            Value::String(id) => id.clone(),
-            Value::Number(id) => id.to_string(),
-            _ => return Err(Error::new("the id is neither text nor a number").fix(SHAPES)),
-        };
+        let id = self.stored_id(&request)?;
         match (request.probability, request.features, request.label) {
             (Some(probability), features, None) => {
-                let decision =
-                    self.escalator.decide(&id, probability, &features.unwrap_or_default())?;
-                let policy = self.escalator.settings().policy;
+                let decision = self.decide(&id, probability, &features.unwrap_or_default())?;
                 Ok(json!({
-                    "id": request.id,
                     "query": decision.query,
                     "prediction": u8::from(decision.prediction),
                     "confidence": decision.confidence,
-                    "guarantee": policy.guarantee(),
+                    "guarantee": self.escalator.settings().policy.guarantee(),
                 }))
             }
             (None, None, Some(label)) => {
                 self.escalator.observe(&id, read_label(&label)?)?;
-                Ok(json!({ "id": request.id, "observed": true }))
+                Ok(json!({ "observed": true }))
             }
             _ => Err(Error::new("a line holds either a case or a label").fix(SHAPES)),
         }
     }
 
-    /// Appends what has happened since there were so many arrivals and events.
-    fn record(&mut self, (arrivals, events): (u64, usize)) -> Result<()> {
-        let text = match (self.escalator.history.get(events), &self.escalator.accepted) {
-            (Some(event), _) => line(event),
-            (None, Some((case, _))) if case.arrival == arrivals => {
-                line(&Event::Accepted(case.clone()))
-            }
-            _ => return Ok(()),
+    fn decide(&mut self, id: &str, probability: f64, features: &[f64]) -> Result<Decision> {
+        let Some(&decision) = self.repeatable.get(&content(id, probability, features)) else {
+            return self.escalator.decide(id, probability, features);
         };
-        self.journal.write_all(text.as_bytes()).map_err(|cause| unusable(&self.path, &cause))
+        // This answer can be lost again, so the new cases that leave with it join the old batch.
+        self.batch.first_arrival = Some(self.repeatable_batch);
+        Ok(decision)
     }
+
+    /// The id as it was written, unless the request is about a case whose id was stored rounded.
+    fn stored_id(&self, request: &Request) -> Result<String> {
+        let written = request.id.get();
+        if !written.starts_with(|first: char| first == '-' || first.is_ascii_digit()) {
+            return serde_json::from_str(written)
+                .map_err(|_| Error::new("the id is neither text nor a number").fix(SHAPES));
+        }
+        let rounded = written.parse::<Number>().map_or(written.into(), |id| id.to_string());
+        let accepted = self.escalator.accepted.as_ref().map(|(case, _)| case);
+        let is_meant = |case: &&Arrival| {
+            let features = request.features.as_deref().unwrap_or_default();
+            case.arrival < self.rounded_ids_before
+                && case.id == rounded
+                && request.probability.is_none_or(|probability| {
+                    probability == case.probability && features == case.features
+                })
+        };
+        let case = self.escalator.queried_case(&rounded).or(accepted).filter(is_meant);
+        let is_rounded = case.is_some() && self.escalator.queried_case(written).is_none();
+        Ok(if is_rounded { rounded } else { written.into() })
+    }
+
+    /// Adds to the batch what has happened since there were so many arrivals and events.
+    fn record(&mut self, (arrivals, events): (u64, usize)) {
+        let mut event = match (self.escalator.history.get(events), &self.escalator.accepted) {
+            (Some(event), _) => event.clone(),
+            (None, Some((case, _))) if case.arrival == arrivals => Event::Accepted(case.clone()),
+            _ => return,
+        };
+        if let Event::Case(case) | Event::Accepted(case) = &mut event {
+            case.batch = self.batch.first_arrival;
+            self.batch.first_arrival.get_or_insert(case.arrival);
+            self.repeatable.clear();
+        }
+        self.batch.steps += &line(&event);
+    }
+
+    /// Puts the batch's steps on disk, and only then gives its answers.
+    fn sync(&mut self) -> Result<String> {
+        let Batch { steps, answers, .. } = std::mem::take(&mut self.batch);
+        if !steps.is_empty() {
+            let written = self.journal.write_all(steps.as_bytes());
+            let synced = written.and_then(|()| self.journal.sync_data());
+            synced.map_err(|cause| unusable(&self.path, &cause))?;
+        }
+        Ok(answers)
+    }
+}
+
+/// All that makes two cases the same, as a key.
+fn content(id: &str, probability: f64, features: &[f64]) -> String {
+    line(&(id, probability, features))
 }
 
 fn read_label(label: &Value) -> Result<bool> {
@@ -168,18 +270,9 @@ fn read_label(label: &Value) -> Result<bool> {
     }
 }
 
-/// Replaces `old` by a file without the cases that were accepted, and opens that.
-fn compact(path: &Path, old: &File, escalator: &Escalator) -> Result<File> {
-    files::write(path, escalator.save())?;
-    let new = lock(path)?;
-    // The state holds users' cases, so permissions that they tightened stay tight.
-    let kept = old.metadata().and_then(|old| new.set_permissions(old.permissions()));
-    kept.map(|()| new).map_err(|cause| unusable(path, &cause))
-}
-
 /// Opens the file for reading and appending, and keeps other runs out of it.
 fn lock(path: &Path) -> Result<File> {
-    if path.metadata().is_ok_and(|found| !found.is_file()) {
+    if files::is_stream(path) {
         return Err(unusable(path, &io::Error::other("it is not a plain file")));
     }
     let opened = OpenOptions::new().read(true).append(true).create(true).open(path);

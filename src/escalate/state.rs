@@ -3,9 +3,11 @@
 //! Restoring replays those lines. So a live run can append one line for each step, and no file can
 //! put the model in a state that cases and labels could not.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::escalator::Escalator;
+use super::escalator::{Decision, Escalator};
 use super::policy::Settings;
 use crate::error::{Error, Result};
 
@@ -20,6 +22,10 @@ struct Header<T> {
     schema: u32,
     kind: String,
     settings: T,
+    /// The cases before this arrival have numeric ids that went through a float. A state without
+    /// the field has such ids throughout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rounded_ids_before: Option<u64>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,6 +35,9 @@ pub(super) struct Arrival {
     pub id: String,
     pub probability: f64,
     pub features: Vec<f64>,
+    /// The first arrival of the batch that it was answered with, if that is an earlier one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<u64>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -46,15 +55,75 @@ pub(super) enum Event {
     },
 }
 
+impl Event {
+    pub fn case(&self) -> Option<&Arrival> {
+        match self {
+            Self::Case(case) | Self::Accepted(case) => Some(case),
+            Self::Label { .. } => None,
+        }
+    }
+}
+
+/// A state as a live run takes it up.
+pub(super) struct Resumed {
+    pub escalator: Escalator,
+    pub rounded_ids_before: u64,
+    /// The accepted cases of the last batch, whose answers may never have left.
+    pub last_batch: Vec<(Arrival, Decision)>,
+    /// The first arrival of the last batch.
+    pub batch: u64,
+    /// The state without the accepted cases of earlier batches.
+    pub text: String,
+}
+
+impl Resumed {
+    pub fn start(settings: Settings) -> Result<Self> {
+        let (escalator, text) = (Escalator::new(settings)?, header(settings, Some(0)));
+        Ok(Self { escalator, rounded_ids_before: 0, last_batch: Vec::new(), batch: 0, text })
+    }
+
+    pub fn read(saved: &str) -> Result<Self> {
+        let mut lines = saved.lines();
+        let (settings, rounded_ids_before) =
+            read_header(lines.next().unwrap_or("")).map_err(|error| error.at_line(1))?;
+        let mut escalator = Escalator::new(settings).map_err(|error| error.at_line(1))?;
+        let (mut batch, mut last_batch, mut dropped) = (0, Vec::new(), HashSet::new());
+        for (number, line) in (2..).zip(lines.clone()) {
+            let event = serde_json::from_str::<Event>(line).ok();
+            let event = event.filter(|event| escalator.replay(event).is_some());
+            let event = event.ok_or_else(|| damaged().at_line(number))?;
+            let Some(case) = event.case() else { continue };
+            if case.batch != Some(batch) {
+                dropped.extend(last_batch.drain(..).map(|(number, _)| number));
+                batch = case.batch.unwrap_or(case.arrival);
+            }
+            last_batch.extend(escalator.accepted.clone().map(|accepted| (number, accepted)));
+        }
+        let rounded_ids_before = rounded_ids_before.unwrap_or(escalator.arrivals);
+        let mut text = header(settings, Some(rounded_ids_before));
+        let kept = (2..).zip(lines).filter(|(number, _)| !dropped.contains(number));
+        text.extend(kept.flat_map(|(_, line)| [line, "\n"]));
+        let last_batch = last_batch.into_iter().map(|(_, accepted)| accepted).collect();
+        Ok(Self { escalator, rounded_ids_before, last_batch, batch, text })
+    }
+}
+
+fn header(settings: Settings, rounded_ids_before: Option<u64>) -> String {
+    line(&Header { schema: VERSION, kind: KIND.into(), settings, rounded_ids_before })
+}
+
 pub(super) fn line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("plain data with no map always serialises") + "\n"
+    serde_json::to_string(value).expect("plain data always serialises") + "\n"
 }
 
 impl Escalator {
     /// The whole state as versioned JSON lines. It holds the id and features of every queried case.
     pub fn save(&self) -> String {
-        let mut text =
-            line(&Header { schema: VERSION, kind: KIND.into(), settings: self.settings() });
+        self.save_with(None)
+    }
+
+    pub(super) fn save_with(&self, rounded_ids_before: Option<u64>) -> String {
+        let mut text = header(self.settings(), rounded_ids_before);
         // The latest accepted case goes before the labels that followed it, as they move the model.
         let followed = |event: &&Event| matches!(event, Event::Label { arrivals, .. } if *arrivals == self.arrivals);
         let late = self.history.iter().rev().take_while(followed).count();
@@ -69,28 +138,19 @@ impl Escalator {
     /// # Errors
     /// If the text is not a state, is damaged, or was saved in a format that this release lacks.
     pub fn restore(saved: &str) -> Result<Self> {
-        let mut lines = saved.lines();
-        let settings = read_header(lines.next().unwrap_or("")).map_err(|error| error.at_line(1))?;
-        let mut escalator = Self::new(settings).map_err(|error| error.at_line(1))?;
-        for (number, line) in (2..).zip(lines) {
-            let event = serde_json::from_str(line).ok();
-            event
-                .and_then(|event| escalator.replay(event))
-                .ok_or_else(|| damaged().at_line(number))?;
-        }
-        Ok(escalator)
+        Ok(Resumed::read(saved)?.escalator)
     }
 
     /// Fails unless the event can follow those before it, and is decided as it was.
-    fn replay(&mut self, event: Event) -> Option<()> {
+    fn replay(&mut self, event: &Event) -> Option<()> {
         let (Event::Case(Arrival { arrival: before, .. })
         | Event::Accepted(Arrival { arrival: before, .. })
-        | Event::Label { arrivals: before, .. }) = event;
+        | Event::Label { arrivals: before, .. }) = *event;
         if !(self.arrivals..MAX_ARRIVALS).contains(&before) {
             return None;
         }
         self.arrivals = before;
-        match &event {
+        match event {
             Event::Label { id, label, .. } => self.observe(id, *label).ok(),
             Event::Case(case) | Event::Accepted(case) => {
                 // Cases between the two may be left out, so this is no repeat of the last.
@@ -103,7 +163,7 @@ impl Escalator {
     }
 }
 
-fn read_header(line: &str) -> Result<Settings> {
+fn read_header(line: &str) -> Result<(Settings, Option<u64>)> {
     let header = serde_json::from_str::<Header<serde_json::Value>>(line).ok();
     let Some(header) = header.filter(|header| header.kind == KIND) else {
         return Err(Error::new("this is not a saved escalation state").fix(
@@ -115,7 +175,8 @@ fn read_header(line: &str) -> Result<Settings> {
         return Err(Error::new(format!("the state has version {found}, and this reads {VERSION}"))
             .fix("use the release of aided that wrote it, or start a new state"));
     }
-    serde_json::from_value(header.settings).map_err(|_| damaged())
+    let settings = serde_json::from_value(header.settings).map_err(|_| damaged())?;
+    Ok((settings, header.rounded_ids_before))
 }
 
 fn damaged() -> Error {
