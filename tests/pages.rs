@@ -152,7 +152,7 @@ fn a_users_text_stays_text_in_every_output() {
         assert_holds(&folder.read(name), &["&#60;b&#62;x&#60;/b&#62;", "\\u{1b}[31m"]);
     }
     let summary = folder.read("summary.md");
-    assert_holds(&summary, &["`<b>x</b>`", r"| \<b\>x\</b\> |", "| =1+1 |", r"\[31m\|b\]\]\>\& |"]);
+    assert_holds(&summary, &["`<b>x</b>`", "| `<b>x</b>` |", "| `=1+1` |", r"[31m\|b]]>&` |"]);
     assert!(!summary.contains('\u{1b}'));
 }
 

@@ -1,4 +1,7 @@
 //! A page as Markdown for a job summary: its words and tables, without its charts.
+//!
+//! Users' text goes in code spans. Backslashes are not enough, because GitHub finds addresses,
+//! mentions and references after it has read the escapes.
 
 use super::page::{Block, Page};
 use crate::gate::Verdict;
@@ -11,12 +14,16 @@ const MOST_BYTES: usize = 50_000;
 
 pub(crate) fn summary(page: &Page) -> String {
     let mark = page.verdict.map_or(String::new(), |verdict| format!("{} ", mark(verdict)));
-    let mut parts = vec![format!("## {mark}{}", plain(&page.headline)), plain(&page.subject)];
+    let subject = match page.subject.split_once(": ") {
+        Some((kind, name)) => format!("{}: {}", prose(kind), code(name)),
+        None => prose(&page.subject),
+    };
+    let mut parts = vec![format!("## {mark}{}", prose(&page.headline)), subject];
     let (mut heading, mut size) = (None, 0);
     for block in page.body() {
         let part = match block {
             Block::Heading(text) => {
-                heading = Some(format!("### {}", plain(text)));
+                heading = Some(format!("### {}", prose(text)));
                 continue;
             }
             Block::Figures(_) | Block::Fold { .. } | Block::Highlights(_) => continue,
@@ -28,7 +35,7 @@ pub(crate) fn summary(page: &Page) -> String {
                 self::mark(check.verdict),
                 check.verdict.name(),
                 code(&check.id),
-                plain(&check.statement),
+                code(&check.statement),
                 prose(&check.reason)
             ),
             Block::Table(listing) => table(listing),
@@ -60,9 +67,14 @@ fn bullets(items: impl Iterator<Item = String>) -> String {
 
 fn table(listing: &Listing) -> String {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let row = |cells: &Vec<String>| line(cells.iter().map(|cell| plain(cell.trim())).collect());
+    let row = |cells: &Vec<String>| {
+        line(
+            cells.iter().zip(&listing.header).map(|(text, name)| cell(text.trim(), name)).collect(),
+        )
+    };
+    let header = listing.header.iter().map(|name| sentence(name, code_in_table)).collect();
     let rule = |column| if listing.is_numeric(column) { "--:" } else { "---" }.to_owned();
-    let mut lines = vec![format!("#### {}\n", plain(&listing.title)), row(&listing.header)];
+    let mut lines = vec![format!("#### {}\n", prose(&listing.title)), line(header)];
     lines.push(line((0..listing.header.len()).map(rule).collect()));
     lines.extend(listing.rows.iter().take(MOST_ROWS).map(row));
     if listing.rows.len() > MOST_ROWS {
@@ -74,38 +86,83 @@ fn table(listing: &Listing) -> String {
     lines.join("\n")
 }
 
-/// Plain text, in which `a_name` stays code.
-fn prose(text: &str) -> String {
-    if text.matches('`').count() % 2 == 1 || text.contains("``") {
-        return plain(text);
+/// A column without a name holds our own remarks. In any other, all but a figure may be a user's.
+fn cell(text: &str, column: &str) -> String {
+    let is_figures = text.split(" to ").all(|part| part.split(' ').all(is_figure));
+    if column.is_empty() || is_figures {
+        sentence(text, code_in_table)
+    } else {
+        code_in_table(text)
     }
-    let set = |(index, part): (usize, &str)| if index % 2 == 0 { plain(part) } else { code(part) };
-    text.split('`').enumerate().map(set).collect()
 }
 
-/// Text in which nothing is markup, a link or a formula.
-fn plain(text: &str) -> String {
-    let letters: Vec<_> = printable(text).chars().collect();
-    let in_word = |place: usize| letters.get(place).is_some_and(|c| c.is_alphanumeric());
-    let mut out = String::new();
-    for (place, &letter) in letters.iter().enumerate() {
-        let special = match letter {
-            '_' => !(in_word(place.wrapping_sub(1)) && in_word(place + 1)),
-            '-' | '+' => place == 0 && !in_word(1),
-            ':' => letters.get(place + 1).is_some_and(|next| *next != ' '),
-            '.' => letters[..place].ends_with(&['w'; 3]),
-            _ => "\\`*[]<>|&~#$@".contains(letter),
+fn prose(text: &str) -> String {
+    sentence(text, code)
+}
+
+/// A sentence may have users' text anywhere in it. So `span` is given whatever stands in backticks,
+/// and every word that is not made of letters alone or a figure.
+fn sentence(text: &str, span: fn(&str) -> String) -> String {
+    let text = printable(text);
+    let (paired, mut quoted) = (text.matches('`').count().is_multiple_of(2), false);
+    let words = text.split(|letter| {
+        quoted ^= paired && letter == '`';
+        letter == ' ' && !quoted
+    });
+    let set = |(place, word): (usize, &str)| {
+        let (before, core, after) = split_punctuation(word);
+        let name = core.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+        let starts_a_list = place == 0 && is_figure(core) && after.starts_with(['.', ')']);
+        let core = match name.filter(|name| !name.is_empty() && !name.contains('`')) {
+            Some(name) => span(name),
+            None if (is_word(core) || is_figure(core)) && !starts_a_list => core.into(),
+            None => span(core),
         };
-        out.extend(special.then_some('\\').into_iter().chain([letter]));
-    }
-    out
+        format!("{before}{core}{after}")
+    };
+    words.filter(|word| !word.is_empty()).enumerate().map(set).collect::<Vec<_>>().join(" ")
+}
+
+/// The punctuation before a word, the word, and the punctuation after it.
+fn split_punctuation(word: &str) -> (&str, &str, &str) {
+    let rest = word.trim_start_matches(['(', '"']);
+    let has_bracket = rest.contains('(') && !rest.starts_with('`');
+    let core = rest.trim_end_matches(|c| ".,;:?\"".contains(c) || (c == ')' && !has_bracket));
+    (&word[..word.len() - rest.len()], core, &rest[core.len()..])
+}
+
+/// Letters, perhaps joined by single marks. Markdown gives no meaning to anything beyond ASCII.
+fn is_word(text: &str) -> bool {
+    let is_letters = |part: &str| !part.is_empty() && part.chars().all(char::is_alphabetic);
+    text.split(['-', '\'', '_']).all(is_letters) || !text.contains(|c: char| c.is_ascii())
+}
+
+/// A number as our tables write it. A longer run of digits could be linked as a commit.
+fn is_figure(text: &str) -> bool {
+    let digits = text.trim_start_matches(['+', '-', '−', '±']).trim_end_matches('%');
+    let is_digits =
+        |part: &str| (1..7).contains(&part.len()) && part.bytes().all(|c| c.is_ascii_digit());
+    digits.split(['.', ',']).all(is_digits)
 }
 
 /// A code span, fenced by more backticks than the text holds in a row.
 fn code(text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
     let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    // A reader takes one space off each end of a span that has both.
+    let padded = longest > 0 || (text.starts_with(' ') && text.ends_with(' '));
+    let (fence, pad) = ("`".repeat(longest + 1), if padded { " " } else { "" });
     format!("{fence}{pad}{}{pad}{fence}", printable(text))
+}
+
+/// A bar ends a cell even inside a code span, unless it is escaped. Readers disagree on a bar that
+/// follows two backslashes, so the span is closed between a backslash and a bar.
+fn code_in_table(text: &str) -> String {
+    let mut parts: Vec<_> = text.split("\\|").map(String::from).collect();
+    parts.iter_mut().rev().skip(1).for_each(|part| part.push('\\'));
+    parts.iter().map(|part| code(part).replace('|', "\\|")).collect::<Vec<_>>().join("\\|")
 }
 
 #[cfg(test)]
@@ -113,9 +170,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn markup_is_disarmed_and_plain_words_are_left_alone() {
-        assert_eq!(plain("over_reliance: -0.1 to +0.2"), "over_reliance: -0.1 to +0.2");
-        assert_eq!(plain("<b>_x_</b>|[a](b://c)\n"), r"\<b\>\_x\_\</b\>\|\[a\](b\://c)\\n");
+    fn markup_goes_in_code_spans_and_plain_words_are_left_alone() {
+        let ours = "over_reliance (95% interval): -0.1 to +0.2, for 1,200 people's cases.";
+        assert_eq!(prose(ours), ours);
+        assert_eq!(
+            prose("Ask (ann@example.com), `a b` or #1."),
+            "Ask (`ann@example.com`), `a b` or `#1`."
+        );
+        assert_eq!(prose("1. www.`x` _a_"), "`1`. `` www.`x` `` `_a_`");
         assert_eq!(code("a``b"), "``` a``b ```");
+        assert_eq!(code_in_table(r"a|b\|c"), r"`a\|b\`\|`c`");
     }
 }
