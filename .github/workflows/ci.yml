@@ -12,7 +12,7 @@ jobs:
     env:
       CHROMIUM: /usr/bin/google-chrome
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       # Each release of clippy adds lints, so the toolchain is pinned.
       - run: |
           rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
