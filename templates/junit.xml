@@ -1,12 +1,14 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="aided" tests="{{ checks.len() }}" failures="{{ failures }}" errors="0">
-  <testsuite name="{{ self::printable(subject) }}" tests="{{ checks.len() }}" failures="{{ failures }}" errors="0" skipped="0">
-  {%- for check in checks %}
-    <testcase classname="{{ self::printable(subject) }}" name="{{ self::printable(check.id) }}">
+<testsuites name="aided" tests="{{ tests.len() }}" failures="{{ failures }}" errors="0">
+  <testsuite name="{{ self::printable(subject) }}" tests="{{ tests.len() }}" failures="{{ failures }}" errors="0" skipped="0">
+  {%- for (name, check) in tests %}
+    <testcase classname="{{ class }}" name="{{ name }}">
     {%- if check.verdict == Verdict::Pass %}
       <system-out>{{ self::printable(check.statement) }}: {{ self::printable(check.reason) }}</system-out>
     {%- else %}
-      <failure type="{{ check.verdict.name() }}" message="{{ check.verdict.name() }}: {{ self::printable(check.statement) }}">{{ self::printable(check.reason) }}</failure>
+      <failure type="{{ check.verdict.name() }}" message="{{ check.verdict.name() }}: {{ self::printable(check.statement) }}">{{ check.verdict.name() }}: {{ name }}
+Rule: {{ self::printable(check.statement) }}
+{{ self::printable(check.reason) }}</failure>
     {%- endif %}
     </testcase>
   {%- endfor %}

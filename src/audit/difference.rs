@@ -1,43 +1,62 @@
 //! Where two JSON documents differ.
 
+use std::fmt;
+
 use serde_json::Value;
 
-pub(super) struct Difference {
+/// A side is `None` when it lacks the field.
+pub(super) struct Difference<'a> {
     /// Such as `blocks[0].base.people`.
     pub path: String,
-    pub stored: Value,
-    pub fresh: Value,
+    pub stored: Option<&'a Value>,
+    pub fresh: Option<&'a Value>,
 }
 
-/// Keys that only `fresh` has are passed over, since a later release may add fields.
-pub(super) fn differences(stored: &Value, fresh: &Value) -> Vec<Difference> {
+pub(super) fn differences<'a>(stored: &'a Value, fresh: &'a Value) -> Vec<Difference<'a>> {
     let mut found = Vec::new();
-    compare(String::new(), stored, fresh, &mut found);
+    compare(String::new(), Some(stored), Some(fresh), &mut found);
     found
 }
 
-fn compare(path: String, stored: &Value, fresh: &Value, found: &mut Vec<Difference>) {
+fn compare<'a>(
+    path: String,
+    stored: Option<&'a Value>,
+    fresh: Option<&'a Value>,
+    found: &mut Vec<Difference<'a>>,
+) {
     match (stored, fresh) {
-        (Value::Object(fields), Value::Object(_)) => {
+        _ if stored == fresh => {}
+        (Some(Value::Object(old)), Some(Value::Object(new))) => {
             let dot = if path.is_empty() { "" } else { "." };
-            fields.iter().for_each(|(name, value)| {
-                compare(format!("{path}{dot}{name}"), value, &fresh[name], found)
-            });
+            for name in old.keys().chain(new.keys().filter(|name| !old.contains_key(*name))) {
+                compare(format!("{path}{dot}{name}"), old.get(name), new.get(name), found);
+            }
         }
-        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            (0..old.len())
-                .for_each(|at| compare(format!("{path}[{at}]"), &old[at], &new[at], found));
+        (Some(Value::Array(old)), Some(Value::Array(new))) if old.len() == new.len() => {
+            for at in 0..old.len() {
+                compare(format!("{path}[{at}]"), old.get(at), new.get(at), found);
+            }
         }
         // A tool that rewrites JSON may turn 1.0 into 1.
-        (Value::Number(old), Value::Number(new))
+        (Some(Value::Number(old)), Some(Value::Number(new)))
             if old.is_f64() != new.is_f64() && old.as_f64() == new.as_f64() => {}
-        _ if stored == fresh => {}
-        _ => found.push(Difference { path, stored: stored.clone(), fresh: fresh.clone() }),
+        _ => found.push(Difference { path, stored, fresh }),
+    }
+}
+
+impl fmt::Display for Difference<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (path, stored, fresh) = (&self.path, brief(self.stored), brief(self.fresh));
+        match (self.stored, self.fresh) {
+            (None, _) => write!(out, "{path} is missing, and should be {fresh}"),
+            (_, None) => write!(out, "{path} is stored as {stored}, but does not belong there"),
+            _ => write!(out, "{path} is stored as {stored}, but is {fresh}"),
+        }
     }
 }
 
 /// A value, cut short enough for a message.
-pub(super) fn brief(value: &Value) -> String {
-    let text = value.to_string();
+pub(super) fn brief(value: Option<&Value>) -> String {
+    let text = value.map_or("not set".into(), Value::to_string);
     if text.chars().count() <= 60 { text } else { text.chars().take(59).chain(['…']).collect() }
 }

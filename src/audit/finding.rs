@@ -31,6 +31,13 @@ impl Finding {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Conclusion {
+    pub finding: Finding,
+    /// For an unresolved row that more replications would settle.
+    pub replications_needed: Option<u64>,
+}
+
 pub(super) struct Trial<'a> {
     pub claim: Claim,
     pub sums: &'a Sums,
@@ -40,12 +47,19 @@ pub(super) struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    pub fn finding(&self) -> Result<Finding> {
+    pub fn conclusion(&self) -> Result<Conclusion> {
+        let finding = self.finding()?;
+        let open = finding == Finding::Unresolved;
+        let replications_needed = if open { self.replications_needed()? } else { None };
+        Ok(Conclusion { finding, replications_needed })
+    }
+
+    fn finding(&self) -> Result<Finding> {
         self.finding_with(1.0)
     }
 
     /// About how many replications like these would settle the row.
-    pub fn replications_needed(&self) -> Result<Option<u64>> {
+    fn replications_needed(&self) -> Result<Option<u64>> {
         let mut factor = 1.0;
         while factor * (self.sums.replications as f64) < MOST_REPLICATIONS as f64 / 100.0 {
             factor *= 1.25;
@@ -60,19 +74,24 @@ impl Trial<'_> {
     }
 
     fn finding_with(&self, factor: f64) -> Result<Finding> {
-        let Interval { lower, upper } = self.bounds(
-            factor,
-            FALSE_REFUTATION / (2 * self.rows_in_grid) as f64,
-            FALSE_UPHOLDING,
-        )?;
+        let [lower_tail, upper_tail] = self.deciding_tails();
+        Ok(self.finding_from(self.bounds(factor, lower_tail, upper_tail)?))
+    }
+
+    /// The tails of the lower and the upper bound that decide the finding.
+    pub fn deciding_tails(&self) -> [f64; 2] {
+        [FALSE_REFUTATION / (2 * self.rows_in_grid) as f64, FALSE_UPHOLDING]
+    }
+
+    pub fn finding_from(&self, Interval { lower, upper }: Interval) -> Finding {
         let margin = self.margin.unwrap_or((0.4 * self.limit).min(0.01));
-        Ok(if lower > self.limit {
+        if lower > self.limit {
             Finding::Refuted
         } else if upper <= self.limit + margin {
             Finding::Upheld
         } else {
             Finding::Unresolved
-        })
+        }
     }
 
     /// One-sided bounds on what is claimed, had there been `factor` times the replications.
@@ -93,8 +112,7 @@ impl Trial<'_> {
                 upper: 1.0 - bound(upper_tail, &|bin| BINS - 1 - bin)?,
             });
         }
-        // The side that misses more decides both findings.
-        let counts = [sums.lower_misses.max(sums.upper_misses).max(sums.events), sums.defined()];
+        let counts = [sums.deciding_count(), sums.defined()];
         let [count, total] = counts.map(|count| (count as f64 * factor).round() as u64);
         Ok(Interval {
             lower: exact::lower(count, total, lower_tail)?,

@@ -109,6 +109,18 @@ impl Grid {
     }
 }
 
+impl Block {
+    /// The words that tell an entry of `intervals` from others with its metric and method, if any.
+    pub(crate) fn distinction(&self, entry: usize) -> Option<String> {
+        let check = self.intervals.get(entry)?;
+        let alike =
+            |other: &&Check| (&other.metric, &other.method) == (&check.metric, &check.method);
+        self.intervals.iter().filter(alike).nth(1)?;
+        let limit = check.limit.map(|limit| format!(", limit {limit}"));
+        check.bar().map(|bar| format!(", {bar}")).or(limit)
+    }
+}
+
 impl Check {
     pub(crate) fn bar(&self) -> Option<Bar> {
         self.minimum.map(Bar::Minimum).or(self.maximum.map(Bar::Maximum))

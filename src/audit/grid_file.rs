@@ -1,6 +1,6 @@
 //! The grid file: blocks laid over a top level.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -78,8 +78,9 @@ impl Layer {
                     .fix("list a block, or remove the key"));
             }
             Some(listed) => {
+                let mut names = HashSet::new();
                 for layer in &listed.value {
-                    blocks.push(layer.over(&self, layer.block_name(&blocks, line_of(listed))?)?);
+                    blocks.push(layer.over(&self, layer.block_name(&mut names, line_of(listed))?)?);
                 }
             }
         }
@@ -104,7 +105,7 @@ impl Layer {
         })
     }
 
-    fn block_name(&self, earlier: &[Block], list_line: u64) -> Result<String> {
+    fn block_name(&self, earlier: &mut HashSet<String>, list_line: u64) -> Result<String> {
         let misplaced = [
             self.seed.as_ref().map(line_of),
             self.margin.as_ref().map(line_of),
@@ -119,7 +120,7 @@ impl Layer {
             None => Err(Error::new(format!("block {} has no name", earlier.len() + 1))
                 .at_line(list_line)
                 .fix("add `name:`")),
-            Some(name) if earlier.iter().any(|block| block.name == name.value) => {
+            Some(name) if !earlier.insert(name.value.clone()) => {
                 Err(Error::new(format!("two blocks are named `{}`", name.value))
                     .at_line(line_of(name))
                     .fix("rename one"))

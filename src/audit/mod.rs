@@ -5,16 +5,22 @@
 
 mod difference;
 mod finding;
+mod folder;
 mod grid;
 mod grid_file;
+mod judge;
 mod outside;
 mod progress;
+mod recount;
 mod results;
 mod row;
 mod runner;
 mod schedule;
+mod settings;
 mod shipped;
+mod stored;
 mod sums;
+mod table;
 pub(crate) mod text;
 mod verify;
 mod world;
@@ -28,7 +34,8 @@ pub(crate) use self::row::Row;
 pub(crate) use self::runner::Runner;
 pub(crate) use self::schedule::Schedule;
 pub(crate) use self::shipped::SHIPPED;
-pub(crate) use self::verify::{Selection, Stored, Verification};
+pub(crate) use self::stored::Stored;
+pub(crate) use self::verify::{Selection, Verification};
 pub(crate) use self::world::{
     Cell, Claim, Description, Outcome, Parameters, Refusal, Trials, World, parse_parameters,
 };

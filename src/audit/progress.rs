@@ -98,23 +98,10 @@ impl Progress {
 
     /// Refuses work that was done for another grid, or that does not add up.
     fn check_against(&self, schedule: &Schedule, fix: &str) -> Result<()> {
-        let stored = Schedule::new(self.grid.clone())?.grid;
-        // The order of a sweep's keys sets the order of the cells, so it counts as a change too.
-        let mut blocks = stored.blocks.iter().zip(&schedule.grid.blocks);
-        let reordered = blocks.any(|(was, now)| !was.sweep.keys().eq(now.sweep.keys()));
-        let [stored, fresh] =
-            [&stored, &schedule.grid].map(|grid| serde_json::to_value(grid).unwrap_or_default());
-        let added = differences(&fresh, &stored)
-            .into_iter()
-            .map(|found| (found.path, found.fresh, found.stored));
-        let changed = differences(&stored, &fresh)
-            .into_iter()
-            .map(|found| (found.path, found.stored, found.fresh));
-        let change = changed
-            .chain(added)
-            .next()
-            .map(|(path, was, now)| format!("`{path}` was {} and is {}", brief(&was), brief(&now)));
-        if let Some(change) = change.or(reordered.then(|| "the order of a `sweep` differs".into()))
+        // Laying out a large grid is slow, and is needed only to fill in an older release's defaults.
+        if grid_change(&self.grid, &schedule.grid).is_some()
+            && let Some(change) =
+                grid_change(&Schedule::new(self.grid.clone())?.grid, &schedule.grid)
         {
             return Err(Error::new(format!("it was made from another grid: {change}")).fix(fix));
         }
@@ -141,18 +128,17 @@ impl Progress {
     /// Joins finished shards, given as files or as folders that hold them.
     pub(crate) fn merge(places: &[PathBuf]) -> Result<(Schedule, Self)> {
         let paths = Self::shard_paths(places)?;
-        let first = Self::read(&paths[0])?;
-        let schedule =
-            Schedule::new(Grid { source: paths[0].display().to_string(), ..first.grid })?;
+        let Self { grid, shard: first, .. } = Self::read(&paths[0])?;
+        let schedule = Schedule::new(Grid { source: paths[0].display().to_string(), ..grid })?;
         let mut whole = Self::new(&schedule, Shard::WHOLE);
-        let mut seen: Vec<Option<&PathBuf>> = vec![None; first.shard.count as usize];
+        let mut seen: Vec<Option<&PathBuf>> = vec![None; first.count as usize];
         for path in &paths {
             let (part, locate) = (Self::read(path)?, |error: Error| error.in_file(path.display()));
             part.check_against(&schedule, "merge only shards of one grid").map_err(locate)?;
             let refuse = |cause: String, fix: &str| Err(locate(Error::new(cause).fix(fix)));
-            if part.shard.count != first.shard.count {
+            if part.shard.count != first.count {
                 return refuse(
-                    format!("shard {} does not go with shard {}", part.shard, first.shard),
+                    format!("shard {} does not go with shard {}", part.shard, first),
                     "merge the shards of one split",
                 );
             } else if let Some(earlier) = seen[part.shard.index as usize - 1].replace(path) {
@@ -177,7 +163,7 @@ impl Progress {
         let absent: Vec<_> = (1..)
             .zip(&seen)
             .filter(|(_, path)| path.is_none())
-            .map(|(index, _)| Shard { index, ..first.shard })
+            .map(|(index, _)| Shard { index, ..first })
             .collect();
         if let Some(shard) = absent.first() {
             let names: Vec<_> = absent.iter().take(20).map(Shard::to_string).collect();
@@ -187,6 +173,19 @@ impl Progress {
         }
         Ok((schedule, whole))
     }
+}
+
+/// The first way in which two grids differ, in words.
+fn grid_change(stored: &Grid, fresh: &Grid) -> Option<String> {
+    // The order of a sweep's keys sets the order of the cells, so it counts as a change too.
+    let mut blocks = stored.blocks.iter().zip(&fresh.blocks);
+    let reordered = blocks.any(|(was, now)| !was.sweep.keys().eq(now.sweep.keys()));
+    let [stored, fresh] =
+        [stored, fresh].map(|grid| serde_json::to_value(grid).unwrap_or_default());
+    let change = differences(&stored, &fresh).first().map(|found| {
+        format!("`{}` was {} and is {}", found.path, brief(found.stored), brief(found.fresh))
+    });
+    change.or(reordered.then(|| "the order of a `sweep` differs".into()))
 }
 
 fn shard_files(place: &Path) -> Result<Vec<PathBuf>> {

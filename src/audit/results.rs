@@ -1,21 +1,23 @@
-//! The results of a grid, and their two files.
+//! The results of a grid, and their JSON.
 
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::fmt;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::finding::Trial;
-use super::sums::Sums;
+use super::judge::{FindingCounts, Judge};
+use super::settings::SettingPool;
 use super::world::fields;
-use super::{Check, Claim, Expect, Finding, Grid, Parameters, Progress, Row, Schedule};
+use super::{Expect, Grid, Progress, Row, Schedule};
 use crate::error::Result;
 use crate::gate::Verdict;
-use crate::render::spreadsheet::CsvWriter;
 use crate::wording::{counted, some_of, thousands};
 
 /// It holds no time, host or program version, so that equal runs give equal bytes.
+/// Serialising it leaves out the rows, which [`Results::write_json`] writes one at a time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Results {
     pub schema: u32,
@@ -24,6 +26,7 @@ pub(crate) struct Results {
     pub verdict: Verdict,
     pub grid: Grid,
     pub expectations: Vec<Expectation>,
+    #[serde(deserialize_with = "rows_sharing_settings", skip_serializing)]
     pub results: Vec<Row>,
 }
 
@@ -40,68 +43,61 @@ pub(crate) struct Expectation {
     pub refuted: u64,
 }
 
-impl Expectation {
-    fn judge<'a>(check: &Check, rows: impl Iterator<Item = &'a Row>) -> Option<Self> {
-        let (expect, rows) = (check.expect?, rows.collect::<Vec<_>>());
-        let count = |finding| rows.iter().filter(|row| row.finding == finding).count() as u64;
-        let verdict = match (expect, rows.iter().map(|row| row.finding).max()?) {
-            (Expect::Holds, Finding::Upheld) | (Expect::Fails, Finding::Refuted) => Verdict::Pass,
-            (Expect::Holds, Finding::Refuted) | (Expect::Fails, Finding::Upheld) => Verdict::Fail,
-            (_, Finding::Unresolved) => Verdict::InsufficientEvidence,
-        };
-        let (block, metric, method) =
-            (rows[0].block.clone(), check.metric.clone(), check.method.clone());
-        let [upheld, unresolved, refuted] =
-            [Finding::Upheld, Finding::Unresolved, Finding::Refuted].map(count);
-        Some(Self { block, metric, method, expect, verdict, upheld, unresolved, refuted })
-    }
-}
-
 impl Results {
     /// The results of the jobs that have run. Rows are judged as part of the whole grid.
     pub(crate) fn new(schedule: &Schedule, progress: &Progress) -> Result<Self> {
-        let grid = &schedule.grid;
-        let rows_in_grid = schedule.jobs.iter().map(|job| job.rows.len()).sum();
-        let mut results = Vec::new();
-        for (job, sums) in schedule.jobs.iter().zip(&progress.sums) {
-            let has_run = |(_, sums): &(_, &Sums)| sums.replications > 0;
-            for (&(interval, claim), sums) in job.rows.iter().zip(sums).filter(has_run) {
-                let limit = match claim {
-                    Claim::Coverage => schedule.block(job).confidence.tail(),
-                    Claim::RateAtMost(limit) | Claim::MeanAtMost(limit) => limit,
-                };
-                results.push(Row::new(
-                    schedule,
-                    job,
-                    interval,
-                    &Trial { claim, sums, limit, margin: grid.margin, rows_in_grid },
-                )?);
+        let (mut judge, mut counts) = (Judge::new(schedule), FindingCounts::new(schedule));
+        let mut rows = Vec::new();
+        for ((job, interval, claim), sums) in schedule.rows().zip(progress.sums.iter().flatten()) {
+            if sums.replications > 0 {
+                let row = judge.row(job, interval, claim, sums)?;
+                counts.add(job, &row);
+                rows.push(row);
             }
         }
-        let mut expectations = Vec::new();
-        for block in &grid.blocks {
-            for (at, check) in block.intervals.iter().enumerate() {
-                expectations.extend(Expectation::judge(
-                    check,
-                    results.iter().filter(|row| row.interval == at && row.block == block.name),
-                ));
-            }
-        }
-        let verdict = expectations
-            .iter()
-            .map(|expectation| expectation.verdict)
-            .max()
-            .unwrap_or(Verdict::Pass);
-        let (schema, generator) = (crate::render::SCHEMA, aided_sim::GENERATOR);
-        Ok(Self {
-            schema,
+        Ok(Self::of(schedule, &counts, rows))
+    }
+
+    pub(super) fn of(schedule: &Schedule, counts: &FindingCounts, results: Vec<Row>) -> Self {
+        let (expectations, verdict) = counts.expectations(schedule);
+        Self {
+            schema: crate::render::SCHEMA,
             kind: "audit".into(),
-            generator,
+            generator: aided_sim::GENERATOR,
             verdict,
-            grid: grid.clone(),
+            grid: schedule.grid.clone(),
             expectations,
             results,
-        })
+        }
+    }
+
+    /// The rows of each block that has any, by its name.
+    pub(crate) fn rows_by_block(&self) -> HashMap<&str, Vec<&Row>> {
+        let mut blocks: HashMap<_, Vec<_>> = HashMap::new();
+        self.results.iter().for_each(|row| blocks.entry(&*row.block).or_default().push(row));
+        blocks
+    }
+
+    /// For each expectation, the place of its entry in its block's `intervals`. Entries may share a
+    /// metric and a method, and the expectations then follow their order.
+    pub(crate) fn entries_of_expectations(&self) -> Vec<Option<usize>> {
+        let with_rows: HashSet<_> =
+            self.results.iter().map(|it| (&it.block, it.interval)).collect();
+        let mut entries: HashMap<_, VecDeque<_>> = HashMap::new();
+        for block in &self.grid.blocks {
+            for (at, check) in block.intervals.iter().enumerate() {
+                if check.expect.is_some() && with_rows.contains(&(&block.name, at)) {
+                    entries
+                        .entry((&block.name, &check.metric, &check.method))
+                        .or_default()
+                        .push_back(at);
+                }
+            }
+        }
+        self.expectations
+            .iter()
+            .map(|it| entries.get_mut(&(&it.block, &it.metric, &it.method))?.pop_front())
+            .collect()
     }
 
     /// The rows, cell by cell.
@@ -137,70 +133,64 @@ impl Results {
 
     /// One line for each block, expectation and row, so that the file stays small and diffs stay readable.
     pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_outline(&Value::Object(fields(self)), 0, out)?;
-        writeln!(out)
-    }
-
-    /// Every figure of every row, with one column for each parameter.
-    pub(super) fn table(&self) -> (Vec<String>, Vec<Vec<String>>) {
-        let flatten = |row: &Row| {
-            let mut flat = fields(row);
-            flat.shift_remove("cell");
-            flat.extend(row.cell.clone());
-            flat
-        };
-        let rows: Vec<_> = self.results.iter().map(flatten).collect();
-        let header: indexmap::IndexSet<_> =
-            rows.iter().flat_map(Parameters::keys).cloned().collect();
-        let cells = |row: &Parameters| {
-            header.iter().map(|name| row.get(name).map_or(String::new(), plain)).collect()
-        };
-        (header.iter().cloned().collect(), rows.iter().map(cells).collect())
-    }
-
-    /// The files that hold the results in `folder`.
-    pub(crate) fn files(folder: &Path) -> [PathBuf; 2] {
-        ["results.csv", "results.json"].map(|name| folder.join(name))
-    }
-
-    pub(crate) fn save(&self, folder: &Path) -> Result<()> {
-        crate::files::write_with(&folder.join("results.csv"), |out| {
-            let ((header, rows), mut csv) = (self.table(), CsvWriter::new(out));
-            std::iter::once(header).chain(rows).try_for_each(|row| csv.row(row))?;
-            csv.finish()
-        })?;
-        crate::files::write_with(&folder.join("results.json"), |out| self.write_json(out))
+        write!(out, "{{")?;
+        for (name, value) in &fields(self) {
+            write!(out, "\n  \"{name}\": ")?;
+            write_outline(value, "  ", out)?;
+            write!(out, ",")?;
+        }
+        write!(out, "\n  \"results\": ")?;
+        write_list(&self.results, "  ", out)?;
+        writeln!(out, "\n}}")
     }
 }
 
-/// A value without JSON's quotes; empty for null.
-pub(super) fn plain(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
+fn separator(at: usize) -> &'static str {
+    if at == 0 { "" } else { "," }
 }
 
-fn write_outline(value: &Value, depth: usize, out: &mut dyn Write) -> io::Result<()> {
-    let indent = "  ".repeat(depth);
-    let separator = |at: usize| if at == 0 { "" } else { "," };
+fn write_outline(value: &Value, indent: &str, out: &mut dyn Write) -> io::Result<()> {
     match value {
         Value::Object(fields) => {
             write!(out, "{{")?;
             for (at, (name, value)) in fields.iter().enumerate() {
                 write!(out, "{}\n{indent}  \"{name}\": ", separator(at))?;
-                write_outline(value, depth + 1, out)?;
+                write_outline(value, &format!("{indent}  "), out)?;
             }
             write!(out, "\n{indent}}}")
         }
-        Value::Array(items) => {
-            write!(out, "[")?;
-            for (at, item) in items.iter().enumerate() {
-                write!(out, "{}\n{indent}  {item}", separator(at))?;
-            }
-            write!(out, "\n{indent}]")
-        }
+        Value::Array(items) => write_list(items, indent, out),
         other => write!(out, "{other}"),
     }
+}
+
+fn write_list(items: &[impl Serialize], indent: &str, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "[")?;
+    for (at, item) in items.iter().enumerate() {
+        write!(out, "{}\n{indent}  {}", separator(at), serde_json::to_string(item)?)?;
+    }
+    write!(out, "\n{indent}]")
+}
+
+/// Shares each row's settings as it is read, since a copy for every row would fill the memory.
+fn rows_sharing_settings<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Row>, D::Error> {
+    struct Rows;
+
+    impl<'de> Visitor<'de> for Rows {
+        type Value = Vec<Row>;
+
+        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+            out.write_str("a list of rows")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Row>, A::Error> {
+            let (mut rows, mut pool) = (Vec::new(), SettingPool::default());
+            while let Some(row) = list.next_element::<Row>()? {
+                rows.push(Row { cell: pool.share(row.cell.iter()), ..row });
+            }
+            Ok(rows)
+        }
+    }
+
+    deserializer.deserialize_seq(Rows)
 }

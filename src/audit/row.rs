@@ -4,14 +4,15 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::finding::Trial;
+use super::finding::{Conclusion, Trial};
 use super::schedule::Job;
-use super::{Claim, Finding, Parameters, Schedule};
+use super::settings::Settings;
+use super::{Claim, Finding, Schedule};
 use crate::error::Result;
 use crate::interval::exact;
 
 /// Each side of the 95% intervals that show the Monte Carlo error of a row's own figures.
-const DISPLAY_TAIL: f64 = 0.025;
+pub(super) const DISPLAY_TAIL: f64 = 0.025;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Row {
@@ -19,7 +20,7 @@ pub(crate) struct Row {
     /// `coverage`, `rate_at_most` or `mean_at_most`.
     pub claim: String,
     pub cell_id: String,
-    pub cell: Parameters,
+    pub cell: Settings,
     /// The entry's place in its block's `intervals`.
     pub interval: usize,
     pub metric: String,
@@ -73,10 +74,10 @@ impl Row {
         job: &Job,
         interval: usize,
         trial: &Trial<'_>,
+        Conclusion { finding, replications_needed }: Conclusion,
     ) -> Result<Self> {
         let (block, sums) = (schedule.block(job), trial.sums);
-        let (check, defined, finding) =
-            (&block.intervals[interval], sums.defined(), trial.finding()?);
+        let (check, defined) = (&block.intervals[interval], sums.defined());
         let is_coverage = trial.claim == Claim::Coverage;
         let of_coverage =
             |figure: Option<f64>| figure.filter(|_| is_coverage && defined > 0).map(tidy);
@@ -85,8 +86,11 @@ impl Row {
         let of_all =
             |count: u64| check.bar().map(|_| tidy(count as f64 / sums.replications as f64));
         let covered = defined - sums.lower_misses - sums.upper_misses;
-        let coverage = exact::interval(covered, defined, DISPLAY_TAIL)?;
-        let measured = trial.bounds(1.0, DISPLAY_TAIL, DISPLAY_TAIL)?;
+        let shown = if is_coverage {
+            exact::interval(covered, defined, DISPLAY_TAIL)?
+        } else {
+            trial.bounds(1.0, DISPLAY_TAIL, DISPLAY_TAIL)?
+        };
         let (claim, value) = match trial.claim {
             Claim::Coverage => ("coverage", None),
             Claim::RateAtMost(_) => ("rate_at_most", Some(sums.events as f64 / defined as f64)),
@@ -114,8 +118,8 @@ impl Row {
             lower_misses: sums.lower_misses,
             upper_misses: sums.upper_misses,
             coverage: of_coverage(Some(covered as f64 / defined as f64)),
-            coverage_lower: of_coverage(Some(coverage.lower)),
-            coverage_upper: of_coverage(Some(coverage.upper)),
+            coverage_lower: of_coverage(Some(shown.lower)),
+            coverage_upper: of_coverage(Some(shown.upper)),
             mean_width: of_coverage(sums.width.mean(defined)),
             width_se: of_coverage(sums.width.standard_error(defined)),
             bias: of_coverage(sums.error.mean(defined)),
@@ -124,15 +128,11 @@ impl Row {
             fail_rate: of_all(sums.fails),
             undecided_rate: of_all(sums.replications - sums.passes - sums.fails),
             measured: of_others(value),
-            measured_lower: of_others(Some(measured.lower)),
-            measured_upper: of_others(Some(measured.upper)),
+            measured_lower: of_others(Some(shown.lower)),
+            measured_upper: of_others(Some(shown.upper)),
             first_miss: sums.first_miss,
             finding,
-            replications_needed: if finding == Finding::Unresolved {
-                trial.replications_needed()?
-            } else {
-                None
-            },
+            replications_needed,
             reason: reason.map(Into::into),
         })
     }

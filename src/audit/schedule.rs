@@ -5,12 +5,15 @@ use std::collections::HashSet;
 use aided_sim::Seed;
 use sha2::{Digest, Sha256};
 
+use super::settings::{SettingPool, Settings};
 use super::{Block, Cell, Check, Claim, Grid, Parameters, Refusal, World};
 use crate::error::{Error, Result};
 use crate::wording::thousands;
 
 pub(super) const MOST_REPLICATIONS: u64 = 1_000_000_000_000;
 const MOST_CELLS: u64 = 100_000;
+/// Cells times the entries of `intervals`, over all blocks.
+const MOST_ROWS: u64 = 1_000_000;
 /// A guess at the seconds that an outside method takes for one study.
 const OUTSIDE_COST: f64 = 2e-4;
 
@@ -24,7 +27,7 @@ pub(super) struct Job {
     pub block: usize,
     pub id: String,
     pub seed: Seed,
-    pub parameters: Parameters,
+    pub parameters: Settings,
     /// The checks that apply, by their place in the block, each with what it claims here.
     pub rows: Vec<(usize, Claim)>,
     /// Roughly the processor seconds of one replication.
@@ -49,9 +52,19 @@ impl Schedule {
                 None,
             ));
         }
-        let mut jobs = Vec::new();
+        let rows: u64 =
+            grid.blocks.iter().map(|block| size(block) * block.intervals.len() as u64).sum();
+        if rows > MOST_ROWS {
+            let cause = format!(
+                "the grid is too large to finish: its cells and intervals make {} rows",
+                thousands(rows)
+            );
+            let fix = format!("split it into grids of at most {} rows", thousands(MOST_ROWS));
+            return Err(grid.locate(Error::new(cause).fix(fix), None));
+        }
+        let (mut jobs, mut pool) = (Vec::new(), SettingPool::default());
         for index in 0..grid.blocks.len() {
-            let laid_out = lay_out(&mut grid.blocks[index], index, grid.seed);
+            let laid_out = lay_out(&mut grid.blocks[index], index, grid.seed, &mut pool);
             jobs.extend(laid_out.map_err(|error| grid.locate(error, None))?);
         }
         let schedule = Self { grid, jobs };
@@ -67,9 +80,22 @@ impl Schedule {
         job.rows.iter().map(|&(check, _)| &self.block(job).intervals[check])
     }
 
+    /// Every row in order: its job, its entry's place in `intervals`, and its claim.
+    pub(super) fn rows(&self) -> impl Iterator<Item = (&Job, usize, Claim)> {
+        self.jobs.iter().flat_map(|job| job.rows.iter().map(move |&(at, claim)| (job, at, claim)))
+    }
+
+    /// Leaves a parameter that is at its default out of the grid and its rows.
+    pub(super) fn forget_parameter(&mut self, name: &str) {
+        for block in &mut self.grid.blocks {
+            block.base.shift_remove(name);
+        }
+        self.jobs.iter_mut().for_each(|job| job.parameters = job.parameters.without(name));
+    }
+
     /// Cells are made anew when needed, since holding all of them could take much memory.
     pub(super) fn cell(&self, job: &Job) -> Result<Box<dyn Cell>> {
-        (World::named(&self.block(job).world)?.cell)(&job.parameters)
+        (World::named(&self.block(job).world)?.cell)(&job.parameters.to_parameters())
             .map_err(|refusal| *refusal.error)
     }
 
@@ -104,8 +130,9 @@ impl Schedule {
             .flat_map(|job| self.checks(job))
             .map(|check| (&check.metric, check.line))
             .collect();
+        let blocks_with_rows: HashSet<_> = self.jobs.iter().map(|job| job.block).collect();
         for (index, block) in self.grid.blocks.iter().enumerate() {
-            let has_rows = self.jobs.iter().any(|job| job.block == index);
+            let has_rows = blocks_with_rows.contains(&index);
             if let Some(idle) = block
                 .intervals
                 .iter()
@@ -125,7 +152,7 @@ impl Schedule {
     }
 }
 
-fn lay_out(block: &mut Block, index: usize, seed: u64) -> Result<Vec<Job>> {
+fn lay_out(block: &mut Block, index: usize, seed: u64, pool: &mut SettingPool) -> Result<Vec<Job>> {
     let world = World::named(&block.world)?;
     complete_checks(block, world)?;
     let (mut jobs, mut ids, mut first) = (Vec::new(), HashSet::new(), None);
@@ -164,7 +191,7 @@ fn lay_out(block: &mut Block, index: usize, seed: u64) -> Result<Vec<Job>> {
                 block: index,
                 id,
                 seed,
-                parameters: description.parameters,
+                parameters: pool.share(&description.parameters),
                 rows,
                 cost,
             });
@@ -181,17 +208,15 @@ fn complete_checks(block: &mut Block, world: &World) -> Result<()> {
             Error::new(format!("`{}` has no intervals or no replications to run", block.name));
         return Err(error.fix("add `intervals: [{metric: accuracy_difference, expect: holds}]`"));
     }
-    for at in 0..block.intervals.len() {
-        let check = &mut block.intervals[at];
+    let mut listed = HashSet::new();
+    for check in &mut block.intervals {
         let line = check.line;
         let locate = |error| line.into_iter().fold(error, Error::at_line);
         check.validate().and_then(|()| (world.complete)(check)).map_err(locate)?;
-        let check = &block.intervals[at];
-        let twin = |other: &Check| {
-            (&other.metric, &other.method, other.bar(), other.limit)
-                == (&check.metric, &check.method, check.bar(), check.limit)
-        };
-        if block.intervals[..at].iter().any(twin) {
+        // Adding zero makes -0.0 and 0.0 the same number.
+        let levels = [check.minimum, check.maximum, check.limit]
+            .map(|level| level.map(|level| (level + 0.0).to_bits()));
+        if !listed.insert((check.metric.clone(), check.method.clone(), levels)) {
             return Err(locate(
                 Error::new(format!("`{}` by `{}` is listed twice", check.metric, check.method))
                     .fix("keep one"),

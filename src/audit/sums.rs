@@ -129,6 +129,11 @@ impl Sums {
         self.replications - self.undefined
     }
 
+    /// The events, or the misses of the side that misses more, which decides both findings.
+    pub fn deciding_count(&self) -> u64 {
+        self.lower_misses.max(self.upper_misses).max(self.events)
+    }
+
     /// Whether stored sums could have come from so many replications.
     pub fn is_of(&self, replications: u64) -> bool {
         let fit = |counts: &mut dyn Iterator<Item = u64>| {

@@ -1,8 +1,10 @@
 //! An audit for the terminal.
 
+use std::collections::HashSet;
+
 use indexmap::{IndexMap, IndexSet};
 
-use super::results::plain;
+use super::table::plain;
 use super::{Block, Expect, Finding, Results, Row};
 use crate::gate::Verdict;
 use crate::render::terminal::{Text, style_of};
@@ -30,14 +32,12 @@ pub(crate) fn audit(results: &Results, grid: &str) -> Text {
             (row.metric.clone(), row.label(), 0)
         });
     }
-    for block in &results.grid.blocks {
-        let rows: Vec<_> = results.results.iter().filter(|row| row.block == block.name).collect();
-        let surprising = results
-            .expectations
-            .iter()
-            .any(|found| found.block == block.name && found.verdict != Verdict::Pass);
-        if !rows.is_empty() && (surprising || !many) {
-            show_block(&mut text, block, &rows);
+    let unmet = results.expectations.iter().filter(|found| found.verdict != Verdict::Pass);
+    let surprising: HashSet<_> = unmet.map(|found| &found.block).collect();
+    let rows_by_block = results.rows_by_block();
+    for block in results.grid.blocks.iter().filter(|it| !many || surprising.contains(&it.name)) {
+        if let Some(rows) = rows_by_block.get(&*block.name) {
+            show_block(&mut text, block, rows);
         }
     }
     follow_ups(&mut text, results, grid);
@@ -199,11 +199,14 @@ fn summary(text: &mut Text, rows: &[&Row], key: impl Fn(&Row) -> (String, String
 /// For each expectation that was not met, and each refutation: where, and what to run next.
 fn follow_ups(text: &mut Text, results: &Results, grid: &str) {
     let (mut surprises, mut refutations) = (Vec::new(), Vec::new());
+    let rows_by_block = results.rows_by_block();
     for block in &results.grid.blocks {
-        for (at, check) in block.intervals.iter().enumerate() {
-            let rows = || {
-                results.results.iter().filter(|row| row.interval == at && row.block == block.name)
-            };
+        let mut by_entry = vec![Vec::new(); block.intervals.len()];
+        for &row in rows_by_block.get(&*block.name).into_iter().flatten() {
+            by_entry.get_mut(row.interval).into_iter().for_each(|rows| rows.push(row));
+        }
+        for (check, rows) in block.intervals.iter().zip(by_entry) {
+            let rows = || rows.iter().copied();
             let Some(row) = Row::worst(rows()) else { continue };
             match (check.expect, row.finding) {
                 (Some(Expect::Holds), Finding::Refuted) => {

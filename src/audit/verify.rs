@@ -1,194 +1,30 @@
-//! Stored results, and running them again.
+//! Holds stored results against the cells that were drawn again, and against their own counts.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::difference::{brief, differences};
-use super::{Grid, Results, Row, Schedule};
-use crate::error::{Error, Result};
-use crate::files;
+use super::difference::differences;
+use super::judge::{FindingCounts, Judge};
+use super::recount::recount;
+use super::table::StoredTable;
+use super::world::fields;
+use super::{Progress, Results, Row, Schedule, Stored};
+use crate::error::Result;
 use crate::gate::Verdict;
-use crate::render::spreadsheet::inert;
 
-pub(crate) struct Stored {
-    pub results: Results,
-    /// As it was written, so that a figure which this release does not know is still compared.
-    document: Value,
-    path: PathBuf,
-}
+/// Another seed moves every figure, and millions of lines would help nobody.
+const MOST_DIFFERENCES_LISTED: usize = 10_000;
 
-/// Which cells to run again.
+/// Which cells to draw again.
 pub(crate) enum Selection {
     All,
     Cell(String),
     /// So many, evenly spaced through the grid.
     Sample(usize),
-}
-
-#[derive(Serialize)]
-pub(crate) struct Verification {
-    pub file: String,
-    pub verdict: Verdict,
-    pub cells: usize,
-    pub cells_run: usize,
-    pub differences: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-}
-
-impl Stored {
-    /// The results files that a path stands for: itself, the one in it, or one in each of its folders.
-    pub(crate) fn find(place: &Path) -> Vec<PathBuf> {
-        let inside = |folder: &Path| Some(folder.join("results.json")).filter(|path| path.exists());
-        let mut below: Vec<_> = place
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| inside(&entry.path()))
-            .collect();
-        below.sort();
-        match inside(place) {
-            Some(path) => vec![path],
-            None if below.is_empty() => {
-                vec![if place.is_dir() { place.join("results.json") } else { place.into() }]
-            }
-            None => below,
-        }
-    }
-
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path)?;
-        let document: Value = files::parse_json(&text, path, "the results of an audit")?;
-        if document["schema"].as_u64().is_some_and(|schema| schema > crate::render::SCHEMA.into()) {
-            return Err(Error::new("it is in the format of a later release")
-                .in_file(path.display())
-                .fix("upgrade aided"));
-        }
-        let mut results: Results = files::parse_json(&text, path, "the results of an audit")?;
-        results.grid.source = path.display().to_string();
-        Ok(Self { results, document, path: path.into() })
-    }
-
-    /// The verdict, when another generator drew these results and this release cannot draw them again.
-    pub(crate) fn out_of_reach(&self) -> Option<Verification> {
-        let (theirs, ours) = (self.results.generator, aided_sim::GENERATOR);
-        let reason = format!(
-            "It was drawn by generator {theirs}, and this release has generator {ours}. Verify it with the release that made it."
-        );
-        (theirs != ours).then(|| Verification {
-            verdict: Verdict::InsufficientEvidence,
-            reason: Some(reason),
-            ..self.blank(0)
-        })
-    }
-
-    pub(crate) fn grid_to_draw_again(&self) -> Result<Grid> {
-        match self.out_of_reach().and_then(|verification| verification.reason) {
-            Some(reason) => Err(Error::new(reason).in_file(self.path.display())),
-            None => Ok(self.results.grid.clone()),
-        }
-    }
-
-    fn blank(&self, cells_run: usize) -> Verification {
-        let (file, cells) = (self.path.display().to_string(), self.results.cells().count());
-        Verification {
-            file,
-            verdict: Verdict::Pass,
-            cells,
-            cells_run,
-            differences: Vec::new(),
-            reason: None,
-        }
-    }
-
-    /// Compares the cells that `fresh` holds; when it is `whole`, the verdicts too.
-    pub(crate) fn compare(&self, fresh: &Results, whole: bool) -> Result<Verification> {
-        let mut found = Vec::new();
-        let mut compare = |place: &str, stored: &Value, fresh: Value| {
-            found.extend(differences(stored, &fresh).into_iter().map(|difference| {
-                format!(
-                    "{place}{} is stored as {}, but is {}",
-                    difference.path,
-                    brief(&difference.stored),
-                    brief(&difference.fresh)
-                )
-            }));
-        };
-        let key = |row: &Row| (row.block.clone(), row.cell_id.clone(), row.interval);
-        let place = |row: &Row| {
-            format!("{}, cell {}, {} by {}: ", row.block, row.cell_id, row.metric, row.method)
-        };
-        let mut unmatched: indexmap::IndexMap<_, _> =
-            fresh.results.iter().map(|row| (key(row), row)).collect();
-        let run: HashSet<_> = fresh.results.iter().map(|row| (&row.block, &row.cell_id)).collect();
-        let mut strays = Vec::new();
-        for (at, stored) in self.results.results.iter().enumerate() {
-            match unmatched.swap_remove(&key(stored)) {
-                Some(row) => compare(
-                    &place(row),
-                    &self.document["results"][at],
-                    serde_json::to_value(row).unwrap_or_default(),
-                ),
-                None if whole || run.contains(&(&stored.block, &stored.cell_id)) => {
-                    strays.push(format!("{}the grid has no such row", place(stored)))
-                }
-                None => {}
-            }
-        }
-        if whole {
-            compare("verdict", &self.document["verdict"], fresh.verdict.name().into());
-            compare(
-                "expectations",
-                &self.document["expectations"],
-                serde_json::to_value(&fresh.expectations).unwrap_or_default(),
-            );
-        }
-        found.extend(strays);
-        found.extend(unmatched.values().map(|row| format!("{}the row is missing", place(row))));
-        if found.is_empty() {
-            found = self.differences_from_csv()?;
-        }
-        let verdict = if found.is_empty() { Verdict::Pass } else { Verdict::Fail };
-        Ok(Verification { verdict, differences: found, ..self.blank(run.len()) })
-    }
-
-    /// The table beside a results.json must say the same.
-    fn differences_from_csv(&self) -> Result<Vec<String>> {
-        let path = self.path.with_file_name("results.csv");
-        if !self.path.ends_with("results.json") || !path.exists() {
-            return Ok(Vec::new());
-        }
-        let text = files::read_text(&path)?;
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let (stored, (header, rows)) =
-            (reader.records().flatten().collect::<Vec<_>>(), self.results.table());
-        if stored.len() != rows.len() + 1 {
-            return Ok(vec![format!(
-                "results.csv has {} rows, and results.json has {}",
-                stored.len().saturating_sub(1),
-                rows.len()
-            )]);
-        }
-        let mut found = Vec::new();
-        for (line, (cells, row)) in (2..).zip(stored[1..].iter().zip(&rows)) {
-            for (name, cell) in stored[0].iter().zip(cells) {
-                let Some(at) = header.iter().position(|known| known == name) else { continue };
-                let same_number =
-                    cell.parse::<f64>().is_ok_and(|number| row[at].parse() == Ok(number));
-                if inert(&row[at]) != cell && !same_number {
-                    found.push(format!("results.csv, line {line}: {name} is stored as {cell}, but results.json has {}", row[at]));
-                }
-            }
-        }
-        Ok(found)
-    }
 }
 
 impl Selection {
@@ -202,4 +38,184 @@ impl Selection {
             _ => all,
         })
     }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Verification {
+    pub file: String,
+    pub verdict: Verdict,
+    pub cells: usize,
+    pub cells_run: usize,
+    #[serde(flatten)]
+    pub differences: Differences,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct Differences {
+    #[serde(rename = "differences")]
+    pub listed: Vec<String>,
+    #[serde(rename = "differences_not_listed")]
+    pub not_listed: usize,
+}
+
+impl Differences {
+    pub(super) fn add(&mut self, difference: impl Display) {
+        if self.listed.len() < MOST_DIFFERENCES_LISTED {
+            self.listed.push(difference.to_string());
+        } else {
+            self.not_listed += 1;
+        }
+    }
+}
+
+/// What tells a row from the others of its grid.
+#[derive(PartialEq, Eq, Hash, Deserialize)]
+struct RowKey {
+    block: String,
+    cell_id: String,
+    interval: usize,
+}
+
+impl Stored {
+    /// The verdict, when another generator drew these results and this release cannot draw them again.
+    pub(crate) fn out_of_reach(&self) -> Result<Option<Verification>> {
+        let Some(reason) = self.other_generator() else { return Ok(None) };
+        let keys = self.parts()?.1.into_iter().flat_map(|row| serde_json::from_str(row.get()));
+        let cells: HashSet<_> = keys.map(|key: RowKey| (key.block, key.cell_id)).collect();
+        Ok(Some(Verification {
+            file: self.path.display().to_string(),
+            verdict: Verdict::InsufficientEvidence,
+            cells: cells.len(),
+            cells_run: 0,
+            differences: Differences::default(),
+            reason: Some(reason),
+        }))
+    }
+
+    /// Checks every row: against `drawn` where its cell was drawn again, and else against its counts.
+    pub(crate) fn verify(&self, schedule: &Schedule, drawn: &Progress) -> Result<Verification> {
+        let (mut head, rows) = self.parts()?;
+        let (mut found, mut found_in_table) = <(Differences, Differences)>::default();
+        let rows = match_rows(schedule, &rows, &mut found);
+        let mut table = StoredTable::beside(&self.path)?;
+        let (mut judge, mut counts) = (Judge::new(schedule), FindingCounts::new(schedule));
+        let mut all_judged = true;
+        let all_sums = drawn.sums.iter().flatten();
+        for (((job, interval, claim), sums), text) in schedule.rows().zip(all_sums).zip(rows) {
+            let block = schedule.block(job);
+            let (metric, method) =
+                (&block.intervals[interval].metric, &block.intervals[interval].method);
+            let mut note = |what: &dyn Display| {
+                found.add(format_args!(
+                    "{}, cell {}, {metric} by {method}: {what}",
+                    block.name, job.id
+                ));
+            };
+            let stored = match text.map(|text| serde_json::from_str::<Row>(text.get())) {
+                None => Err("the row is missing".into()),
+                Some(parsed) => parsed.map_err(|cause| unreadable(&cause)),
+            };
+            let right = match &stored {
+                _ if sums.replications > 0 => Some(judge.row(job, interval, claim, sums)?),
+                Ok(stored) => recount(&mut judge, job, claim, block.replications, stored)?
+                    .inspect_err(|fault| note(fault))
+                    .ok(),
+                Err(_) => None,
+            };
+            stored.as_ref().err().into_iter().for_each(|fault| note(fault));
+            if let Some((text, right)) = text.zip(right.as_ref()) {
+                compare_row(text, right, &mut note);
+            }
+            match &right {
+                Some(row) => counts.add(job, row),
+                None => all_judged = false,
+            }
+            if let Some(table) = &mut table {
+                table.compare_next(right.or(stored.ok()).as_ref(), &mut found_in_table);
+            }
+        }
+        table.into_iter().for_each(|table| table.finish(all_judged, &mut found_in_table));
+
+        let right = fields(&Results::of(schedule, &counts, Vec::new()));
+        if !all_judged {
+            // The verdicts cannot be worked out without the faulty rows, which are named already.
+            for name in ["verdict", "expectations"] {
+                head[name] = right[name].clone();
+            }
+        }
+        // The verdict matters most, so it is listed first.
+        let mut all = Differences::default();
+        differences(&head, &Value::Object(right)).into_iter().for_each(|it| all.add(it));
+        for part in [found, found_in_table] {
+            part.listed.into_iter().for_each(|it| all.add(it));
+            all.not_listed += part.not_listed;
+        }
+        Ok(Verification {
+            file: self.path.display().to_string(),
+            verdict: if all.listed.is_empty() { Verdict::Pass } else { Verdict::Fail },
+            cells: schedule.jobs.len(),
+            cells_run: drawn.sums.iter().filter(|sums| sums[0].replications > 0).count(),
+            differences: all,
+            reason: None,
+        })
+    }
+}
+
+/// For each row of the grid, its stored text. Notes rows that are foreign, repeated or out of order.
+fn match_rows<'a>(
+    schedule: &Schedule,
+    stored: &[&'a RawValue],
+    found: &mut Differences,
+) -> Vec<Option<&'a RawValue>> {
+    let keys = schedule
+        .rows()
+        .map(|(job, interval, _)| (schedule.block(job).name.as_str(), job.id.as_str(), interval));
+    let places: HashMap<_, _> = keys.zip(0..).collect();
+    let (mut matched, mut previous) = (vec![None; schedule.rows().count()], 0);
+    for (number, &text) in (1..).zip(stored) {
+        let RowKey { block, cell_id, interval } = match serde_json::from_str(text.get()) {
+            Ok(key) => key,
+            Err(cause) => {
+                found.add(format_args!("row {number}: {}", unreadable(&cause)));
+                continue;
+            }
+        };
+        let fault = match places.get(&(block.as_str(), cell_id.as_str(), interval)) {
+            None => "the grid has no such row",
+            Some(&place) if matched[place].is_some() => "the row is repeated",
+            Some(&place) => {
+                matched[place] = Some(text);
+                if std::mem::replace(&mut previous, place) <= place {
+                    continue;
+                }
+                "the row is out of order, and belongs before the one above it"
+            }
+        };
+        found.add(format_args!(
+            "row {number} (block {block}, cell_id {cell_id}, interval {interval}): {fault}"
+        ));
+    }
+    matched
+}
+
+fn compare_row(text: &RawValue, right: &Row, note: &mut impl FnMut(&dyn Display)) {
+    // Nearly every row is as it was written, and text is much quicker to compare than fields.
+    if serde_json::to_string(right).is_ok_and(|written| written == text.get()) {
+        return;
+    }
+    match serde_json::from_str(text.get()) {
+        Ok(stored) => {
+            differences(&stored, &Value::Object(fields(right))).iter().for_each(|it| note(it));
+        }
+        Err(cause) => note(&unreadable(&cause)),
+    }
+}
+
+/// The position that the parser gives is within the row, and would mislead.
+fn unreadable(cause: &serde_json::Error) -> String {
+    let message = cause.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    format!("the row cannot be read: {}", crate::wording::without_type_names(cause))
 }

@@ -1,6 +1,6 @@
 //! `aided audit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -103,7 +103,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         return Ok(DONE);
     }
     let results = Results::new(&schedule, &progress)?;
-    args.out.iter().try_for_each(|folder| results.save(folder))?;
+    args.out.iter().try_for_each(|folder| save(&results, folder))?;
     store.iter().try_for_each(|store| store.finish(&progress))?;
     let grid = results.grid_argument(args.seed.is_some());
     let mut command = format!("aided audit {grid}");
@@ -112,6 +112,15 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let origin = Origin { grid, command, allow_commands: args.running.allow_commands };
     args.files.write(|| Ok(page(&results, &origin)))?;
     show(&results, &origin.grid, args.running.json)
+}
+
+/// Writes results to the folder of `--out`, and says where any earlier ones went.
+pub(super) fn save(results: &Results, folder: &Path) -> Result<()> {
+    if let Some(earlier) = results.save(folder)? {
+        let (folder, earlier) = (folder.display(), earlier.display());
+        remark(&format!("{folder} held other results, which were moved to {earlier}."));
+    }
+    Ok(())
 }
 
 /// Prints results; `grid` is how a command names their grid.

@@ -33,7 +33,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         .refuse_overwrite()?;
     schedule.grid.source = args.out.join("results.json").display().to_string();
     let results = Results::new(&schedule, &progress)?;
-    results.save(&args.out)?;
+    super::audit::save(&results, &args.out)?;
     let origin = Origin::stored(&results, false);
     args.files.write(|| Ok(page(&results, &origin)))?;
     super::audit::show(&results, &origin.grid, args.json)

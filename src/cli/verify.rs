@@ -7,13 +7,13 @@ use serde_json::json;
 use super::Status;
 use super::output::{print_json, print_text};
 use super::running::Running;
-use crate::audit::{Progress, Results, Runner, Schedule, Selection, Shard, Stored, Verification};
+use crate::audit::{Progress, Runner, Selection, Shard, Stored, Verification};
 use crate::error::Result;
 use crate::files::RunFiles;
 use crate::gate::Verdict;
 use crate::render::SCHEMA;
 use crate::render::terminal::{Text, style_of};
-use crate::wording::counted;
+use crate::wording::{counted, thousands};
 
 /// Run stored results again, and name each figure that differs
 #[derive(clap::Args)]
@@ -23,10 +23,10 @@ pub(super) struct Args {
     /// A results.json, its folder, or a folder of such folders
     #[arg(required = true)]
     results: Vec<PathBuf>,
-    /// Run only this cell
+    /// Draw only this cell again; the other rows are checked against their own counts
     #[arg(long, value_name = "ID")]
     cell: Option<String>,
-    /// Run only so many cells of each file, evenly spaced
+    /// Draw only so many cells of each file again, evenly spaced; the rest are checked likewise
     #[arg(long, value_name = "N", conflicts_with = "cell", value_parser = clap::value_parser!(u32).range(1..))]
     sample: Option<u32>,
     /// Where outside methods run [default: the current folder]
@@ -54,12 +54,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
 
 fn verify(path: &Path, args: &Args) -> Result<Verification> {
     let stored = Stored::read(path)?;
-    if let Some(verification) = stored.out_of_reach() {
+    if let Some(verification) = stored.out_of_reach()? {
         return Ok(verification);
     }
-    let mut grid = stored.grid_to_draw_again()?;
-    grid.folder = args.commands_in.clone().unwrap_or_default();
-    let schedule = Schedule::new(grid)?;
+    let schedule = stored.schedule(args.commands_in.clone().unwrap_or_default())?;
     let selection = args
         .cell
         .clone()
@@ -69,15 +67,18 @@ fn verify(path: &Path, args: &Args) -> Result<Verification> {
     let mut progress = Progress::new(&schedule, Shard::WHOLE);
     let runner = Runner::new(&schedule, &jobs, args.running.allow_commands)?;
     args.running.run(&schedule.grid, &runner, &mut progress, None)?;
-    stored.compare(&Results::new(&schedule, &progress)?, jobs == schedule.all())
+    stored.verify(&schedule, &progress)
 }
 
 fn describe(files: &[Verification]) -> Text {
     let mut text = Text::default();
     for Verification { file, verdict, cells, cells_run, differences, reason } in files {
         let extent = format!("{cells_run} of its {}", counted(*cells as u64, "cell", "cells"));
-        let finding = match (reason, differences.len() as u64) {
+        let finding = match (reason, (differences.listed.len() + differences.not_listed) as u64) {
             (Some(reason), _) => format!("{file} cannot be run again. {reason}"),
+            (None, 0) if cells_run < cells => format!(
+                "every figure of {file} came out the same, in {extent}. The other cells were not drawn again, but agree with their own counts."
+            ),
             (None, 0) => format!("every figure of {file} came out the same, in {extent}."),
             (None, count) => format!(
                 "{} in {file}, running {extent}.",
@@ -85,8 +86,11 @@ fn describe(files: &[Verification]) -> Text {
             ),
         };
         text.styled(style_of(*verdict), &format!("{}: {finding}", verdict.name()));
-        for difference in differences {
+        for difference in &differences.listed {
             text.bullet(difference);
+        }
+        if differences.not_listed > 0 {
+            text.bullet(&format!("and {} more.", thousands(differences.not_listed as u64)));
         }
     }
     text

@@ -30,12 +30,12 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
             .in_file(path.display())
             .fix("check the path"));
     }
-    let encoding = match std::str::from_utf8(&bytes) {
-        Ok(_) => encoding_rs::UTF_8,
-        Err(_) => encoding_rs::WINDOWS_1252,
-    };
-    // A byte-order mark overrides the encoding given here.
-    Ok(encoding.decode(&bytes).0.into_owned())
+    // Stored results can be large, so UTF-8 is taken without a copy.
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) => text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text),
+        // A byte-order mark overrides the encoding given here.
+        Err(other) => encoding_rs::WINDOWS_1252.decode(other.as_bytes()).0.into_owned(),
+    })
 }
 
 /// Parses a stored JSON file; `what` says what it should be.

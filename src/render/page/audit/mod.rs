@@ -44,7 +44,10 @@ pub(crate) fn page(results: &Results, origin: &Origin) -> Page {
     let sweeps = Sweep::all(results);
 
     page.heading("Expectations");
-    let checks = worst_first(results).into_iter().map(|expectation| check(expectation, &sweeps));
+    let entries = results.entries_of_expectations();
+    let checks = results.expectations.iter().zip(entries).map(|(it, at)| check(it, at, &sweeps));
+    let mut checks: Vec<_> = checks.collect();
+    checks.sort_by_key(|check| std::cmp::Reverse(check.verdict));
     let mut cards = 0;
     for check in checks {
         if check.verdict != Verdict::Pass && cards < MOST_CARDS {
@@ -122,11 +125,14 @@ fn expected(expect: Expect) -> &'static str {
     }
 }
 
-fn check(expectation: &Expectation, sweeps: &[Sweep<'_>]) -> Check {
+/// `entry` is the expectation's place in its block's `intervals`.
+fn check(expectation: &Expectation, entry: Option<usize>, sweeps: &[Sweep<'_>]) -> Check {
     let Expectation { block, metric, method, upheld, unresolved, refuted, .. } = expectation;
+    let mut id = format!("{block}: {metric} by {method}");
     let mut reason = format!("Cells: {upheld} upheld, {unresolved} unresolved, {refuted} refuted.");
     if let Some(sweep) = sweeps.iter().find(|sweep| sweep.block.name == *block) {
-        let own = |row: &&Row| (&row.metric, &row.method) == (metric, method);
+        id.extend(entry.and_then(|entry| sweep.block.distinction(entry)));
+        let own = |row: &&Row| Some(row.interval) == entry;
         let rows = || sweep.rows.iter().copied().filter(own);
         if let Some(row) = Row::worst(rows()) {
             reason += &format!(" The worst is {}: {}.", sweep.place(row), standing(row));
@@ -137,7 +143,7 @@ fn check(expectation: &Expectation, sweeps: &[Sweep<'_>]) -> Check {
         }
     }
     Check {
-        id: format!("{block}: {metric} by {method}"),
+        id,
         statement: format!("expect: {}", expected(expectation.expect)),
         verdict: expectation.verdict,
         reason,

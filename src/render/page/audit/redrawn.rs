@@ -72,7 +72,7 @@ fn draw_again(
     }
     let mut block = block.clone();
     block.intervals = block.intervals.get(row.interval).cloned().into_iter().collect();
-    (block.base, block.replications) = (row.cell.clone(), 1);
+    (block.base, block.replications) = (row.cell.to_parameters(), 1);
     block.sweep.clear();
     let schedule = Schedule::new(Grid { blocks: vec![block], ..results.grid.clone() })?;
     let jobs = schedule.find(&row.cell_id)?;

@@ -1,0 +1,86 @@
+//! The folder of `--out`: saving results there without losing earlier ones.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::Results;
+use crate::error::{Error, Result};
+use crate::files;
+
+pub(super) const JSON_NAME: &str = "results.json";
+pub(super) const CSV_NAME: &str = "results.csv";
+
+type Writer = fn(&Results, &mut dyn Write) -> io::Result<()>;
+
+/// The JSON comes last, so that its presence means that the run finished.
+const FILES: [(&str, Writer); 2] =
+    [(CSV_NAME, Results::write_csv), (JSON_NAME, Results::write_json)];
+
+impl Results {
+    /// The files that hold the results in `folder`.
+    pub(crate) fn files(folder: &Path) -> [PathBuf; 2] {
+        FILES.map(|(name, _)| folder.join(name))
+    }
+
+    /// Writes both files. If the folder held different ones, returns the folder that keeps them.
+    pub(crate) fn save(&self, folder: &Path) -> Result<Option<PathBuf>> {
+        let would_lose = FILES.iter().any(|(name, write)| {
+            let path = folder.join(name);
+            path.is_file() && self.compare_with(&path, *write).is_err()
+        });
+        let earlier = would_lose.then(|| set_aside(folder)).transpose().map_err(|cause| {
+            Error::new(format!("cannot move its earlier results aside: {cause}"))
+                .in_file(folder.display())
+                .fix("move them yourself, or choose another --out")
+        })?;
+        for (name, write) in FILES {
+            files::write_with(&folder.join(name), |out| write(self, out))?;
+        }
+        Ok(earlier)
+    }
+
+    /// Succeeds only if the file holds the very bytes that `write` gives.
+    fn compare_with(&self, path: &Path, write: Writer) -> io::Result<()> {
+        let mut comparison = BufWriter::new(Comparison(BufReader::new(File::open(path)?)));
+        write(self, &mut comparison)?;
+        let Comparison(mut rest) = comparison.into_inner()?;
+        if rest.fill_buf()?.is_empty() { Ok(()) } else { Err(io::ErrorKind::InvalidData.into()) }
+    }
+}
+
+/// A writer that fails at the first byte that differs from the file's.
+struct Comparison(BufReader<File>);
+
+impl Write for Comparison {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut stored = vec![0; bytes.len()];
+        io::Read::read_exact(&mut self.0, &mut stored)?;
+        if stored == bytes { Ok(bytes.len()) } else { Err(io::ErrorKind::InvalidData.into()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Copies the results into a new folder `earlier-N`. Unlike a rename, a copy leaves links and
+/// permissions in place for the new results.
+fn set_aside(folder: &Path) -> io::Result<PathBuf> {
+    let mut number = 1;
+    let earlier = loop {
+        let earlier = folder.join(format!("earlier-{number}"));
+        match fs::create_dir(&earlier) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            made => break made.map(|()| earlier)?,
+        }
+    };
+    for (name, _) in FILES.iter().filter(|(name, _)| folder.join(name).is_file()) {
+        let mut original = File::open(folder.join(name))?;
+        let mut copy = File::create_new(earlier.join(name))?;
+        copy.set_permissions(original.metadata()?.permissions())?;
+        io::copy(&mut original, &mut copy)?;
+        copy.sync_all()?;
+    }
+    Ok(earlier)
+}

@@ -1,0 +1,92 @@
+//! Turns sums into rows, and the rows' findings into the verdict of a grid.
+
+use std::collections::HashMap;
+
+use super::finding::{Conclusion, Trial};
+use super::schedule::Job;
+use super::sums::Sums;
+use super::{Claim, Expect, Expectation, Finding, Row, Schedule};
+use crate::error::Result;
+use crate::gate::Verdict;
+
+pub(super) struct Judge<'a> {
+    schedule: &'a Schedule,
+    rows_in_grid: usize,
+    /// A conclusion takes many exact bounds, and the rows of a large grid repeat few counts.
+    /// The key is the deciding count, the defined and all replications, and the limit's bits.
+    concluded: HashMap<[u64; 4], Conclusion>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(schedule: &'a Schedule) -> Self {
+        Self { schedule, rows_in_grid: schedule.rows().count(), concluded: HashMap::new() }
+    }
+
+    pub fn trial<'s>(&self, job: &Job, claim: Claim, sums: &'s Sums) -> Trial<'s> {
+        let limit = match claim {
+            Claim::Coverage => self.schedule.block(job).confidence.tail(),
+            Claim::RateAtMost(limit) | Claim::MeanAtMost(limit) => limit,
+        };
+        let (margin, rows_in_grid) = (self.schedule.grid.margin, self.rows_in_grid);
+        Trial { claim, sums, limit, margin, rows_in_grid }
+    }
+
+    pub fn row(&mut self, job: &Job, interval: usize, claim: Claim, sums: &Sums) -> Result<Row> {
+        let trial = self.trial(job, claim, sums);
+        let key = [sums.deciding_count(), sums.defined(), sums.replications, trial.limit.to_bits()];
+        let conclusion = match (claim, self.concluded.get(&key)) {
+            (Claim::MeanAtMost(_), _) => trial.conclusion()?,
+            (_, Some(&known)) => known,
+            (_, None) => *self.concluded.entry(key).or_insert(trial.conclusion()?),
+        };
+        Row::new(self.schedule, job, interval, &trial, conclusion)
+    }
+}
+
+/// How many cells are upheld, unresolved and refuted, by block and by entry of `intervals`.
+pub(super) struct FindingCounts(Vec<Vec<[u64; 3]>>);
+
+impl FindingCounts {
+    pub fn new(schedule: &Schedule) -> Self {
+        Self(schedule.grid.blocks.iter().map(|block| vec![[0; 3]; block.intervals.len()]).collect())
+    }
+
+    pub fn add(&mut self, job: &Job, row: &Row) {
+        self.0[job.block][row.interval][row.finding as usize] += 1;
+    }
+
+    /// Each `expect` that has a row, and the worst of their verdicts.
+    pub fn expectations(&self, schedule: &Schedule) -> (Vec<Expectation>, Verdict) {
+        let mut expectations = Vec::new();
+        for (block, counts) in schedule.grid.blocks.iter().zip(&self.0) {
+            for (check, &[upheld, unresolved, refuted]) in block.intervals.iter().zip(counts) {
+                let Some(expect) = check.expect else { continue };
+                let worst = match (refuted, unresolved, upheld) {
+                    (1.., _, _) => Finding::Refuted,
+                    (_, 1.., _) => Finding::Unresolved,
+                    (_, _, 1..) => Finding::Upheld,
+                    _ => continue,
+                };
+                let verdict = match (expect, worst) {
+                    (_, Finding::Unresolved) => Verdict::InsufficientEvidence,
+                    (Expect::Holds, Finding::Upheld) | (Expect::Fails, Finding::Refuted) => {
+                        Verdict::Pass
+                    }
+                    _ => Verdict::Fail,
+                };
+                expectations.push(Expectation {
+                    block: block.name.clone(),
+                    metric: check.metric.clone(),
+                    method: check.method.clone(),
+                    expect,
+                    verdict,
+                    upheld,
+                    unresolved,
+                    refuted,
+                });
+            }
+        }
+        let worst = expectations.iter().map(|expectation| expectation.verdict).max();
+        (expectations, worst.unwrap_or(Verdict::Pass))
+    }
+}
