@@ -1,25 +1,17 @@
 //! Tells whether people decide better with an AI system than without it, and audits its own intervals.
 
 mod audit;
+mod base;
 mod cli;
 mod defer;
-mod error;
+mod engine;
 pub mod escalate;
-mod examples;
-mod files;
-mod gate;
 pub mod interval;
-mod kind;
-mod labels;
-mod note;
+mod kinds;
+mod measure;
 mod plan;
 mod render;
-mod report;
-mod review;
-mod study;
 mod table;
-mod wording;
-mod yaml;
 
+pub use base::error::Error;
 pub use cli::run;
-pub use error::Error;

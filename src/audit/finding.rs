@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Claim;
 use super::schedule::MOST_REPLICATIONS;
 use super::sums::{BINS, Sums};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::interval::{Group, Interval, MeanMethod, MeanSolver, exact};
 
 /// The chance that a grid of sound methods has any row refuted.

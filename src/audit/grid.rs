@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Parameters;
-use crate::error::{Error, Result};
-use crate::gate::Bar;
+use crate::base::error::{Error, Result};
 use crate::interval::Confidence;
-use crate::report::Metric;
+use crate::measure::{Bar, Metric};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Grid {

@@ -9,10 +9,10 @@ use serde_json::Value;
 
 use super::schedule::MOST_REPLICATIONS;
 use super::{Block, Check, Grid, Parameters, SHIPPED, World};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::wording::nearest;
+use crate::base::yaml::{self, Spanned, given, line_of};
 use crate::interval::Confidence;
-use crate::wording::nearest;
-use crate::yaml::{self, Spanned, given, line_of};
 
 const DEFAULT_REPLICATIONS: u64 = 20_000;
 
@@ -54,7 +54,7 @@ impl Grid {
                 },
             ));
         }
-        let grid = Self::parse(&crate::files::read_text(path)?, source)?;
+        let grid = Self::parse(&crate::base::files::read_text(path)?, source)?;
         Ok(Self { folder: path.parent().unwrap_or(Path::new("")).into(), ..grid })
     }
 
@@ -134,7 +134,7 @@ impl Layer {
             Some(name) => {
                 World::named(&name.value).map_err(|error| error.at_line(line_of(name)))?
             }
-            None => &crate::study::WORLD,
+            None => &crate::kinds::study::WORLD,
         };
         let replications = self.replications.as_ref().or(top.replications.as_ref());
         if let Some(count) =

@@ -6,8 +6,8 @@ use super::finding::{Conclusion, Trial};
 use super::schedule::Job;
 use super::sums::Sums;
 use super::{Claim, Expect, Expectation, Finding, Row, Schedule};
-use crate::error::Result;
-use crate::gate::Verdict;
+use crate::base::error::Result;
+use crate::measure::Verdict;
 
 pub(super) struct Judge<'a> {
     schedule: &'a Schedule,

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::difference::{brief, differences};
 use super::sums::Sums;
 use super::{Grid, Schedule};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 
 const MOST_SHARDS: u64 = 100_000;
 
@@ -67,7 +67,7 @@ pub(crate) struct Progress {
 impl Progress {
     pub(crate) fn new(schedule: &Schedule, shard: Shard) -> Self {
         let sums = schedule.jobs.iter().map(|job| vec![Sums::default(); job.rows.len()]).collect();
-        let (schema, generator) = (crate::render::SCHEMA, aided_sim::GENERATOR);
+        let (schema, generator) = (crate::base::SCHEMA, aided_sim::GENERATOR);
         Self { schema, kind: "shard".into(), generator, shard, grid: schedule.grid.clone(), sums }
     }
 
@@ -80,7 +80,7 @@ impl Progress {
     fn read(path: &Path) -> Result<Self> {
         let progress: Self =
             files::parse_json(&files::read_text(path)?, path, "a shard or checkpoint")?;
-        let cause = if progress.schema != crate::render::SCHEMA || !progress.shard.is_valid() {
+        let cause = if progress.schema != crate::base::SCHEMA || !progress.shard.is_valid() {
             "it is damaged, or in the format of a later release".into()
         } else if progress.generator != aided_sim::GENERATOR {
             format!(

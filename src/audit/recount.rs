@@ -6,7 +6,7 @@ use super::row::DISPLAY_TAIL;
 use super::schedule::Job;
 use super::sums::{BINS, Sums};
 use super::{Claim, Finding, Row};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::interval::{Group, Interval, MeanMethod, MeanSolver};
 
 /// More than the rounding of a stored figure and the error of a solver together.

@@ -12,9 +12,9 @@ use super::judge::{FindingCounts, Judge};
 use super::settings::SettingPool;
 use super::world::fields;
 use super::{Expect, Grid, Progress, Row, Schedule};
-use crate::error::Result;
-use crate::gate::Verdict;
-use crate::wording::{counted, some_of, thousands};
+use crate::base::error::Result;
+use crate::base::wording::{counted, some_of, thousands};
+use crate::measure::Verdict;
 
 /// It holds no time, host or program version, so that equal runs give equal bytes.
 /// Serialising it leaves out the rows, which [`Results::write_json`] writes one at a time.
@@ -61,7 +61,7 @@ impl Results {
     pub(super) fn of(schedule: &Schedule, counts: &FindingCounts, results: Vec<Row>) -> Self {
         let (expectations, verdict) = counts.expectations(schedule);
         Self {
-            schema: crate::render::SCHEMA,
+            schema: crate::base::SCHEMA,
             kind: "audit".into(),
             generator: aided_sim::GENERATOR,
             verdict,

@@ -8,7 +8,7 @@ use super::finding::{Conclusion, Trial};
 use super::schedule::Job;
 use super::settings::Settings;
 use super::{Claim, Finding, Schedule};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::interval::exact;
 
 /// Each side of the 95% intervals that show the Monte Carlo error of a row's own figures.

@@ -11,7 +11,7 @@ use super::outside::Programs;
 use super::schedule::Job;
 use super::sums::Sums;
 use super::{Check, Outcome, Progress, Schedule, Store, Trials};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Processor seconds in one piece of work: long beside its set-up, short beside a run.
 const PIECE_SECONDS: f64 = 0.004;

@@ -7,8 +7,8 @@ use sha2::{Digest, Sha256};
 
 use super::settings::{SettingPool, Settings};
 use super::{Block, Cell, Check, Claim, Grid, Parameters, Refusal, World};
-use crate::error::{Error, Result};
-use crate::wording::thousands;
+use crate::base::error::{Error, Result};
+use crate::base::wording::thousands;
 
 pub(super) const MOST_REPLICATIONS: u64 = 1_000_000_000_000;
 const MOST_CELLS: u64 = 100_000;

@@ -11,8 +11,8 @@ use serde_json::value::RawValue;
 
 use super::folder::JSON_NAME;
 use super::{Grid, Parameters, Schedule, World};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 
 const WANTED: &str = "the results of an audit";
 
@@ -64,7 +64,7 @@ impl Stored {
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let text = files::read_text(path)?;
-        if files::parse_json::<Version>(&text, path, WANTED)?.schema > crate::render::SCHEMA {
+        if files::parse_json::<Version>(&text, path, WANTED)?.schema > crate::base::SCHEMA {
             return Err(Error::new("it is in the format of a later release")
                 .in_file(path.display())
                 .fix("upgrade aided"));

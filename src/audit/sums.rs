@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
-use crate::gate::{Bar, Verdict};
+use crate::measure::{Bar, Verdict};
 
 /// Fixed-point units in 1.
 const UNIT: f64 = (1u64 << 40) as f64;

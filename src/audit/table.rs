@@ -11,9 +11,9 @@ use super::folder::{CSV_NAME, JSON_NAME};
 use super::verify::Differences;
 use super::world::fields;
 use super::{Parameters, Results, Row};
-use crate::error::Result;
-use crate::files;
-use crate::render::spreadsheet::{CsvWriter, inert};
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::spreadsheet::{CsvWriter, inert};
 
 /// A value without JSON's quotes; empty for null.
 pub(super) fn plain(value: &Value) -> String {

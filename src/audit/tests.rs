@@ -1,7 +1,7 @@
 use super::sums::Sums;
 use super::*;
-use crate::gate::Verdict;
 use crate::interval::Interval;
+use crate::measure::Verdict;
 
 fn schedule(grid: &str) -> Schedule {
     Schedule::new(Grid::parse(grid, "test").unwrap()).unwrap()
@@ -72,8 +72,9 @@ fn sums_do_not_depend_on_how_the_work_was_split() {
     let outcomes: Vec<_> = (0..100).map(|step| around(f64::from(step).sin() * 1.2, 0.1)).collect();
     let sum = |range: std::ops::Range<usize>| {
         let mut sums = Sums::default();
-        range
-            .for_each(|at| sums.add(at as u64, outcomes[at], Some(crate::gate::Bar::Minimum(0.0))));
+        range.for_each(|at| {
+            sums.add(at as u64, outcomes[at], Some(crate::measure::Bar::Minimum(0.0)))
+        });
         sums
     };
     let mut joined = sum(93..100);
@@ -90,9 +91,9 @@ fn every_metric_that_can_decide_has_a_cell_in_a_shipped_grid() {
         audited
             .extend(checks.map(|check| (check.metric.clone(), check.method.clone(), check.expect)));
     }
-    for metric in crate::kind::Kind::ALL.into_iter().flat_map(|kind| kind.metrics()) {
+    for metric in crate::engine::Kind::ALL.into_iter().flat_map(|kind| kind.metrics()) {
         for method in
-            metric.methods.iter().filter(|_| metric.decides != crate::report::Decides::Never)
+            metric.methods.iter().filter(|_| metric.decides != crate::measure::Decides::Never)
         {
             let has =
                 |expect| audited.contains(&(metric.name.into(), method.name().into(), expect));

@@ -6,10 +6,10 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::table::plain;
 use super::{Block, Expect, Finding, Results, Row};
-use crate::gate::Verdict;
+use crate::base::wording::{counted, thousands};
+use crate::measure::Verdict;
 use crate::render::terminal::{Text, style_of};
 use crate::table::shell_word;
-use crate::wording::{counted, thousands};
 
 /// A block up to this size is shown cell by cell, and a larger one interval by interval.
 const MOST_CELLS_SHOWN: usize = 24;

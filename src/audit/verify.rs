@@ -13,8 +13,8 @@ use super::recount::recount;
 use super::table::StoredTable;
 use super::world::fields;
 use super::{Progress, Results, Row, Schedule, Stored};
-use crate::error::Result;
-use crate::gate::Verdict;
+use crate::base::error::Result;
+use crate::measure::Verdict;
 
 /// Another seed moves every figure, and millions of lines would help nobody.
 const MOST_DIFFERENCES_LISTED: usize = 10_000;
@@ -217,5 +217,5 @@ fn compare_row(text: &RawValue, right: &Row, note: &mut impl FnMut(&dyn Display)
 fn unreadable(cause: &serde_json::Error) -> String {
     let message = cause.to_string();
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    format!("the row cannot be read: {}", crate::wording::without_type_names(cause))
+    format!("the row cannot be read: {}", crate::base::wording::without_type_names(cause))
 }

@@ -9,12 +9,16 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Check, Input};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{unknown, without_type_names};
 use crate::interval::{Confidence, Interval};
-use crate::wording::{unknown, without_type_names};
 
-const WORLDS: &[&World] =
-    &[&crate::study::WORLD, &crate::review::WORLD, &crate::labels::WORLD, &crate::escalate::WORLD];
+const WORLDS: &[&World] = &[
+    &crate::kinds::study::WORLD,
+    &crate::kinds::review::WORLD,
+    &crate::kinds::labels::WORLD,
+    &crate::escalate::WORLD,
+];
 
 pub(crate) type Parameters = Map<String, Value>;
 

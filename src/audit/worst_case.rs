@@ -7,11 +7,11 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::error::Result;
-use crate::gate::Verdict;
+use crate::base::error::Result;
 use crate::interval::bootstrap::Bootstrap;
 use crate::interval::student::Student;
 use crate::interval::{Confidence, Interval, MeanSolver, Method, Scale};
+use crate::measure::Verdict;
 
 pub(crate) const METHODS: &[Method] =
     &[Method::Betting, Method::Gaffke, Method::T, Method::Bootstrap];
@@ -80,7 +80,7 @@ pub(crate) fn search(method: Method, people: u32, confidence: Confidence) -> Res
     });
     let limit = confidence.tail();
     Ok(WorstCase {
-        schema: crate::render::SCHEMA,
+        schema: crate::base::SCHEMA,
         kind: "worst_case",
         method,
         people,

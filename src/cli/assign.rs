@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::output::{print_with, remark};
 use super::{DONE, Status};
-use crate::error::{Error, Result};
-use crate::files::{self, RunFiles};
-use crate::study::Assignment;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, RunFiles};
+use crate::base::wording::counted;
+use crate::kinds::study::Assignment;
 use crate::table::{Settings, Table};
-use crate::wording::counted;
 
 /// Draw each person's random split and order, as a sheet to fill in
 #[derive(clap::Args)]

@@ -11,8 +11,8 @@ use super::{DONE, Status};
 use crate::audit::{
     Grid, Outcome, Progress, Results, Runner, SHIPPED, Schedule, Shard, Store, text,
 };
-use crate::error::Result;
-use crate::render::SCHEMA;
+use crate::base::SCHEMA;
+use crate::base::error::Result;
 use crate::render::page::audit::{Origin, page};
 use crate::render::terminal::Text;
 

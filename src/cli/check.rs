@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::output::{print_json, print_text};
 use super::reading::{Reading, Rules};
 use super::{DONE, Status};
-use crate::error::Result;
-use crate::files::RunFiles;
+use crate::base::error::Result;
+use crate::base::files::RunFiles;
 use crate::render::report_text;
 
 /// Say what a file is and what it can answer

@@ -5,7 +5,7 @@ use clap_complete::Shell;
 
 use super::output::print_with;
 use super::{Cli, DONE, Status};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Print a script that completes commands and flags in your shell
 #[derive(clap::Args)]

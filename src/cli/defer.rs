@@ -8,8 +8,8 @@ use super::experts::Input;
 use super::exports::PageFiles;
 use super::output::{print_json, print_text, progress_bar};
 use super::{DONE, Status};
+use crate::base::error::Result;
 use crate::defer::benchmark::{Benchmark, own};
-use crate::error::Result;
 use crate::interval::Confidence;
 use crate::table::{Settings, Table};
 

@@ -8,13 +8,13 @@ use super::exports::PageFiles;
 use super::output::{print_json, print_text};
 use super::threads::Threads;
 use super::{DONE, Status};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, RunFiles};
 use crate::defer::data::Data;
 use crate::defer::experts::Summary;
 use crate::defer::experts::export::Export;
 use crate::defer::team::{FIFAR, Team};
 use crate::defer::world::World;
-use crate::error::{Error, Result};
-use crate::files::{self, RunFiles};
 use crate::table::{Settings, Table};
 
 /// Make synthetic experts for a table with two labels

@@ -4,8 +4,8 @@
 
 use std::path::PathBuf;
 
-use crate::error::{Error, Result};
-use crate::files::{self, RunFiles};
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, RunFiles};
 use crate::render::page::Page;
 use crate::render::{junit, markdown};
 use crate::table::shell_word;

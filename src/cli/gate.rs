@@ -6,8 +6,8 @@ use super::Status;
 use super::exports::VerdictFiles;
 use super::output::{print_json, print_text};
 use super::reading::{Reading, Rules};
-use crate::error::Result;
-use crate::gate::Verdict;
+use crate::base::error::Result;
+use crate::measure::Verdict;
 use crate::render::{page, report_text};
 
 /// Decide each rule of a policy, and exit with the worst verdict

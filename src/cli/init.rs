@@ -6,10 +6,10 @@ use clap::builder::PossibleValuesParser;
 
 use super::output::print_text;
 use super::{DONE, Status};
-use crate::error::{Error, Result};
-use crate::examples::EXAMPLES;
+use crate::base::error::{Error, Result};
+use crate::base::wording::unknown;
+use crate::engine::examples::EXAMPLES;
 use crate::render::terminal::Text;
-use crate::wording::unknown;
 
 /// Write an example to try; never overwrites
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     if let Some(taken) = files
         .iter()
         .map(|(name, _)| args.dir.join(name))
-        .find(|path| path.symlink_metadata().is_ok() || crate::files::would_replace(path))
+        .find(|path| path.symlink_metadata().is_ok() || crate::base::files::would_replace(path))
     {
         let error = Error::new("it exists already, so nothing was written");
         return Err(error
@@ -39,7 +39,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
             .fix("name another folder, as in `aided init example`"));
     }
     for (name, content) in &files {
-        crate::files::write(&args.dir.join(name), content)?;
+        crate::base::files::write(&args.dir.join(name), content)?;
     }
     let names: Vec<_> = files.iter().map(|(name, _)| *name).collect();
     let mut text = Text::default();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::exports::VerdictFiles;
 use crate::audit::{Progress, Results};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::render::page::audit::{Origin, page};
 
 /// Join the shards of an audit into the results that one run would give

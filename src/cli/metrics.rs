@@ -4,11 +4,11 @@ use serde_json::json;
 
 use super::output::{print_json, print_text};
 use super::{DONE, Status};
-use crate::error::Result;
-use crate::kind::Kind;
-use crate::render::SCHEMA;
+use crate::base::SCHEMA;
+use crate::base::error::Result;
+use crate::engine::Kind;
+use crate::measure::{Decides, Metric};
 use crate::render::terminal::Text;
-use crate::report::{Decides, Metric};
 
 /// List the metrics that reports, rules and grids can name
 #[derive(clap::Args)]

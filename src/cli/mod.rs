@@ -30,7 +30,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// The exit status of a command that ran to its end.
 type Status = u8;

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::wording::printable;
 use crate::render::terminal::Text;
-use crate::wording::printable;
 
 pub(super) fn print_text(text: &Text) -> Result<()> {
     let mut out = anstream::stdout().lock();

@@ -6,11 +6,11 @@ use super::exports::PageFiles;
 use super::output::{print_json, print_text};
 use super::threads::Threads;
 use super::{DONE, Status};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::interval::{Confidence, Method};
+use crate::kinds::study::{Pilot, StudyFile};
 use crate::plan::{Assumption, Goal, Guess, Plans, text};
 use crate::render::page;
-use crate::study::{Pilot, StudyFile};
 use crate::table::{Settings, Table};
 
 const USUAL: Guess = Guess { gain: 0.0, spread: 0.1, baseline: 0.7, missing: 0.0 };

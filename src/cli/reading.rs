@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::error::Result;
-use crate::files::RunFiles;
-use crate::gate::Policy;
+use crate::base::error::Result;
+use crate::base::files::RunFiles;
+use crate::engine::{Input, Policy, Question, Report, Source};
 use crate::interval::{Confidence, Method};
-use crate::report::{Input, Question, Report, Source};
 use crate::table::{Settings, Table};
 
 #[derive(clap::Args)]
@@ -62,7 +61,7 @@ impl Reading {
 
         let table = Table::read(&self.file, &settings)?;
         let input = Input { name: table.name().into(), sha256: table.sha256().into() };
-        let source = crate::kind::open(table, &settings, policy.as_ref())?;
+        let source = crate::engine::open(table, &settings, policy.as_ref())?;
         let whole = source.evidence(&[])?;
         let mut report = Report { input: Some(input), ..whole.report(question)? };
         if let Some(column) = &settings.by {

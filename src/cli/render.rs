@@ -9,12 +9,13 @@ use super::exports::VerdictFiles;
 use super::output::{print_json, print_text};
 use super::{DONE, Status};
 use crate::audit::{Results, Stored};
-use crate::error::{Error, Result};
-use crate::files::{parse_json, read_text};
+use crate::base::SCHEMA;
+use crate::base::error::{Error, Result};
+use crate::base::files::{parse_json, read_text};
+use crate::engine::Report;
 use crate::plan::{self, Plans};
 use crate::render::page::{self, Page};
-use crate::render::{SCHEMA, report_text};
-use crate::report::Report;
+use crate::render::report_text;
 
 /// Show stored results again, as text or as a page
 #[derive(clap::Args)]
@@ -81,7 +82,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
             args.files.write(|| traced(page::plan::page(&plans)))?;
             if args.json { print_json(&plans) } else { print_text(&plan::text::plans(&plans)) }?;
         }
-        _ if serde_json::from_value::<crate::kind::Kind>(kind.as_str().into()).is_ok() => {
+        _ if serde_json::from_value::<crate::engine::Kind>(kind.as_str().into()).is_ok() => {
             files.refuse_overwrite()?;
             let report: Report = parse_json(&text, &path, "a report")?;
             if report.metrics.is_empty() {

@@ -6,8 +6,8 @@ use super::exports::PageFiles;
 use super::output::{print_json, print_text};
 use super::reading::{Reading, Rules};
 use super::{DONE, Status};
-use crate::error::Result;
-use crate::render::spreadsheet::CsvWriter;
+use crate::base::error::Result;
+use crate::base::spreadsheet::CsvWriter;
 use crate::render::{page, report_text};
 use crate::table::Table;
 
@@ -44,7 +44,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
 }
 
 fn write_corrections(table: &Table, path: &Path) -> Result<()> {
-    crate::files::write_with(path, |out| {
+    crate::base::files::write_with(path, |out| {
         let mut csv = CsvWriter::new(out);
         csv.row(table.header())?;
         (0..table.rows())

@@ -3,7 +3,7 @@
 use super::output::{progress_bar, remark};
 use super::threads::Threads;
 use crate::audit::{Grid, Progress, Runner, Store};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 const MINUTE: f64 = 60.0;
 const HOUR: f64 = 3600.0;
@@ -57,7 +57,7 @@ impl Running {
                 remark(&format!("This will take roughly {}{safety}.", duration(wait)));
             }
             let bar = progress_bar((work * TICKS) as u64)
-                .with_message(crate::wording::printable(&grid.name).into_owned());
+                .with_message(crate::base::wording::printable(&grid.name).into_owned());
             let outcome = runner.run(progress, store, &|seconds| bar.inc((seconds * TICKS) as u64));
             bar.finish_and_clear();
             outcome
@@ -70,5 +70,5 @@ fn duration(seconds: f64) -> String {
         .into_iter()
         .find(|(unit, _)| seconds >= 2.0 * unit)
         .unwrap_or((MINUTE, "minutes"));
-    format!("{} {name}", crate::wording::thousands((seconds / unit).ceil() as u64))
+    format!("{} {name}", crate::base::wording::thousands((seconds / unit).ceil() as u64))
 }

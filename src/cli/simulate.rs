@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::output::print_with;
 use super::{DONE, Status};
 use crate::audit::{Grid, Schedule, Stored};
-use crate::error::Result;
-use crate::files::RunFiles;
+use crate::base::error::Result;
+use crate::base::files::RunFiles;
 
 /// Write one simulated study of a grid, as a file that `report` reads
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     grid.seed = args.seed.unwrap_or(grid.seed);
     let file = Schedule::new(grid)?.simulate(&args.cell, args.replication)?;
     match &args.out {
-        Some(path) => crate::files::write(path, file)?,
+        Some(path) => crate::base::files::write(path, file)?,
         None => print_with(|out| out.write_all(&file))?,
     }
     Ok(DONE)

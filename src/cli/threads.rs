@@ -1,6 +1,6 @@
 //! The `--threads` flag.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Threads {

@@ -8,12 +8,12 @@ use super::Status;
 use super::output::{print_json, print_text};
 use super::running::Running;
 use crate::audit::{Progress, Runner, Selection, Shard, Stored, Verification};
-use crate::error::Result;
-use crate::files::RunFiles;
-use crate::gate::Verdict;
-use crate::render::SCHEMA;
+use crate::base::SCHEMA;
+use crate::base::error::Result;
+use crate::base::files::RunFiles;
+use crate::base::wording::{counted, thousands};
+use crate::measure::Verdict;
 use crate::render::terminal::{Text, style_of};
-use crate::wording::{counted, thousands};
 
 /// Run stored results again, and name each figure that differs
 #[derive(clap::Args)]

@@ -3,9 +3,9 @@
 use super::Status;
 use super::output::{print_json, print_text};
 use crate::audit::worst_case::{METHODS, MOST_PEOPLE, Population, WorstCase, search};
-use crate::error::Result;
-use crate::gate::Verdict;
+use crate::base::error::Result;
 use crate::interval::{Confidence, Method};
+use crate::measure::Verdict;
 use crate::render::terminal::{Text, style_of};
 
 /// Search exactly for the population of gains that hurts a method most

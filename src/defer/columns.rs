@@ -2,8 +2,8 @@
 
 use aided_sim::experts::{Feature, Values};
 
-use crate::error::{Error, Result};
-use crate::note::Note;
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
 use crate::table::{BadRows, Column, Table, fold, is_placeholder, listed, quoted};
 
 /// Labels whose positive needs no naming, as [negative, positive].

@@ -5,8 +5,8 @@ use aided_sim::experts::{Cases, Values, fraud_alerts};
 
 use super::columns;
 use super::team::{Membership, Roles};
-use crate::error::{Error, Result};
-use crate::note::Note;
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
 use crate::table::{BadRows, Column, Table, fold, listed, quoted};
 
 /// As many as FiFAR has.

@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use super::data::Data;
 use super::team::{Capacity, Team};
-use crate::error::{Error, Result};
-use crate::wording::{counted, thousands};
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, thousands};
 
 /// Each takes nine bytes of memory.
 const MAX_DECISIONS: usize = 200_000_000;

@@ -8,7 +8,7 @@ use super::normal::cdf;
 use super::policy::{Settings, check_tolerance};
 use super::rule::{MAX_FEATURES, Rule, Ticket};
 use super::state::{Arrival, Event};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Decides which cases a person must see, and learns from their answers.
 ///

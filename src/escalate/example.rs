@@ -4,7 +4,7 @@ use aided_sim::Seed;
 use aided_sim::streams::Stream;
 
 use super::file::write_cases;
-use crate::examples::Example;
+use crate::engine::examples::Example;
 
 pub(crate) const EXAMPLE: Example = Example {
     name: "escalation",

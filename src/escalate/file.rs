@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use aided_sim::streams::Arrivals;
 
 use super::escalator::check_dimensions;
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
 use crate::defer::columns;
-use crate::error::{Error, Result};
-use crate::note::Note;
 use crate::table::{BadRows, Column, Table, quoted};
 
 /// Which columns hold what.
@@ -117,7 +117,8 @@ fn fill_gaps(name: &str, values: &mut [f64]) -> Option<Note> {
     }
     let mean: f64 = values.iter().filter(|value| !value.is_nan()).map(|x| x / known as f64).sum();
     values.iter_mut().filter(|value| value.is_nan()).for_each(|gap| *gap = mean);
-    let gaps = crate::wording::counted((values.len() - known) as u64, "empty cell", "empty cells");
+    let gaps =
+        crate::base::wording::counted((values.len() - known) as u64, "empty cell", "empty cells");
     Some(Note::new(
         "gaps_filled",
         format!("The mean of {} stands in for its {gaps}.", quoted(name)),

@@ -14,8 +14,8 @@ use serde_json::{Number, Value, json};
 use super::escalator::{Decision, Escalator};
 use super::policy::Settings;
 use super::state::{Arrival, Event, Resumed, line};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 const SHAPES: &str =

@@ -2,9 +2,9 @@
 
 use super::policy::Policy;
 use super::replay::{Outcome, Rates, Replay};
+use crate::base::wording::thousands;
 use crate::render::chart::{Axis, Figure, Plot, Series, Tone, Unit};
 use crate::render::page::Page;
-use crate::wording::thousands;
 
 /// A mean and its standard error.
 type Pick = fn(&Rates) -> (f64, Option<f64>);

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::wording::unknown;
+use crate::base::error::{Error, Result};
+use crate::base::wording::unknown;
 
 /// A way to choose the cases that a person sees. SE is selective escalation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

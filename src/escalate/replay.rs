@@ -11,9 +11,9 @@ use serde::Serialize;
 use super::file::CaseFile;
 use super::policy::Policy;
 use super::trial::{Counts, Trial};
-use crate::note::Note;
-use crate::render::SCHEMA;
-use crate::wording::thousands;
+use crate::base::SCHEMA;
+use crate::base::note::Note;
+use crate::base::wording::thousands;
 
 /// Where the cases of a trial come from.
 pub(crate) enum Source {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::escalator::{Decision, Escalator};
 use super::policy::Settings;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 const KIND: &str = "escalation_state";
 /// Rises whenever the same lines would be read, or decided, otherwise than before.

@@ -2,9 +2,9 @@
 
 use super::policy::Policy;
 use super::replay::{Outcome, Rates, Replay};
+use crate::base::wording::counted;
+use crate::render::outline::Listing;
 use crate::render::terminal::Text;
-use crate::report::Listing;
-use crate::wording::counted;
 
 fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)

@@ -11,9 +11,9 @@ use super::file::write_cases;
 use super::policy::Policy;
 use super::trial::{Trial, default_preparation};
 use crate::audit::{Cell, Check, Claim, Description, Outcome, Trials, World, parse_parameters};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::wording::unknown;
 use crate::interval::Confidence;
-use crate::wording::unknown;
 
 const OVERALL: &str = "risk";
 /// The last fifth of the stream, which no preparation dilutes.

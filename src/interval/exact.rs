@@ -6,7 +6,7 @@
 use std::f64::consts::TAU;
 
 use super::{Interval, OUTWARD, root};
-use crate::error::Result;
+use crate::base::error::Result;
 
 pub(crate) fn interval(count: u64, total: u64, tail: f64) -> Result<Interval> {
     Ok(Interval { lower: lower(count, total, tail)?, upper: upper(count, total, tail)? })

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::wording::unknown;
+use crate::base::error::Result;
+use crate::base::wording::unknown;
 
 /// A way to bound the mean of bounded values, whatever their distribution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

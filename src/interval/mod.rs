@@ -35,7 +35,7 @@ use serde::{Deserialize, Serialize};
 pub use self::method::MeanMethod;
 pub(crate) use self::method::Method;
 pub(crate) use self::solver::{Group, MeanSolver, Samples, Scale, group};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Bounds are moved outward by this share of their size, which is more than the solvers' error.
 const OUTWARD: f64 = 1e-11;

@@ -5,7 +5,7 @@
 //! D must be known beforehand. Read off the data, it misses the large units that were not drawn.
 
 use super::{Group, Interval, MeanSolver, root};
-use crate::error::Result;
+use crate::base::error::Result;
 
 const TOLERANCE: f64 = 1e-9;
 

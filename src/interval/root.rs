@@ -1,6 +1,6 @@
 //! Newton's method, kept inside a bracket.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub(super) const MOST_STEPS: usize = 300;
 

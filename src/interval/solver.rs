@@ -1,7 +1,7 @@
 //! Bounds on means, many samples at a time. An upper bound is the lower bound of the mirrored values.
 
 use super::{Interval, MeanMethod, betting, gaffke};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// The range that values cannot leave.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,9 +2,9 @@
 
 use aided_sim::study::{Kind, Kinds, Parameters};
 
-use crate::error::{Error, Result};
-use crate::study::Pilot;
-use crate::wording::counted;
+use crate::base::error::{Error, Result};
+use crate::base::wording::counted;
+use crate::kinds::study::Pilot;
 
 /// The middles of nine equal slices of a normal distribution, scaled to a variance of 1.
 const NORMAL_SLICES: [f64; 9] =

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::assumption::{Assumption, Guess};
 use self::search::{MOST_PEOPLE, Search};
-use crate::error::Result;
-use crate::gate::Verdict;
+use crate::base::error::Result;
+use crate::base::wording::thousands;
 use crate::interval::{Confidence, Method};
-use crate::wording::thousands;
+use crate::measure::Verdict;
 
 /// A gain this near the bar is on it.
 const SAME_GAIN: f64 = 1e-9;
@@ -73,7 +73,7 @@ impl Plans {
         };
         let plans = settings.par_iter().map(plan).collect::<Result<_>>()?;
         Ok(Self {
-            schema: crate::render::SCHEMA,
+            schema: crate::base::SCHEMA,
             kind: "plan".into(),
             goal,
             assumption: assumption.description,

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::Goal;
 use crate::audit::{Cell, Check, Outcome};
-use crate::error::Result;
-use crate::gate::{Bar, Verdict};
+use crate::base::error::Result;
 use crate::interval::{Method, exact};
+use crate::measure::{Bar, Verdict};
 
 pub(super) const MOST_PEOPLE: u32 = 20_000;
 const ROUGH_REPLICATIONS: u64 = 128;

@@ -1,9 +1,9 @@
 //! A plan for the terminal.
 
 use super::{Plan, Plans};
+use crate::base::wording::thousands;
+use crate::render::outline::Listing;
 use crate::render::terminal::Text;
-use crate::report::Listing;
-use crate::wording::thousands;
 
 /// The sentence quotes the row nearest to this many cases.
 const USUAL_CASES: u32 = 30;

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use askama::Template;
 
 use super::page::{Check, Page};
-use crate::gate::Verdict;
-use crate::wording::printable;
+use crate::base::wording::printable;
+use crate::measure::Verdict;
 
 #[derive(Template)]
 #[template(path = "junit.xml")]

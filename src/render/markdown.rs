@@ -4,9 +4,9 @@
 //! mentions and references after it has read the escapes.
 
 use super::page::{Block, Page};
-use crate::gate::Verdict;
-use crate::report::Listing;
-use crate::wording::{printable, thousands};
+use crate::base::wording::{printable, thousands};
+use crate::measure::Verdict;
+use crate::render::outline::Listing;
 
 const MOST_ROWS: usize = 50;
 /// Keeps a summary short enough for a comment on a pull request.

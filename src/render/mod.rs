@@ -3,17 +3,14 @@
 pub(crate) mod chart;
 pub(crate) mod junit;
 pub(crate) mod markdown;
+pub(crate) mod outline;
 pub(crate) mod page;
 pub(crate) mod report_text;
-pub(crate) mod spreadsheet;
 pub(crate) mod terminal;
 
 use askama::filters::{Html, escape};
 
-use crate::wording::printable;
-
-/// The `schema` field of every JSON document.
-pub(crate) const SCHEMA: u32 = 1;
+use crate::base::wording::printable;
 
 /// Text that stays text in HTML and XML, between tags or in an attribute.
 fn escaped(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! A report for the terminal.
 
 use super::terminal::{Text, style_of};
-use crate::report::Report;
+use crate::engine::Report;
 
 /// The output of `report` and of `gate`.
 pub(crate) fn report(report: &Report) -> Text {

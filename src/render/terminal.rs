@@ -3,9 +3,9 @@
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 
-use crate::gate::Verdict;
-use crate::report::Listing;
-use crate::wording::printable;
+use crate::base::wording::printable;
+use crate::measure::Verdict;
+use crate::render::outline::Listing;
 
 const WIDTH: usize = 100;
 

@@ -1,7 +1,7 @@
 //! Collects what is wrong with rows, so that one run shows many faults.
 
-use crate::error::{Error, Result};
-use crate::wording::thousands;
+use crate::base::error::{Error, Result};
+use crate::base::wording::thousands;
 
 const SHOWN: usize = 20;
 

@@ -7,9 +7,9 @@ use super::missing::MissingCodes;
 use super::setting_values::{Cut, Mapping};
 use super::settings::Settings;
 use super::spelling::{listed, name_key, quoted, shell_word};
-use crate::error::{Error, Result};
-use crate::note::Note;
-use crate::wording::unknown;
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
+use crate::base::wording::unknown;
 
 type Names = &'static [&'static str];
 

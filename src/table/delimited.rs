@@ -9,7 +9,7 @@ use super::block::Block;
 use super::draft::Draft;
 use super::grid::{Grid, SAMPLE};
 use super::{limits, source};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Small enough to stay in the cache between cutting and coding.
 const BLOCK_BYTES: usize = if cfg!(test) { 1 << 12 } else { 1 << 18 };

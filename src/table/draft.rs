@@ -8,8 +8,8 @@ use super::bad_rows::BadRows;
 use super::column::{Column, ColumnBuilder};
 use super::origin::Origin;
 use super::{Table, limits};
-use crate::error::{Error, Result};
-use crate::note::Note;
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
 
 #[derive(Default)]
 pub(super) struct Draft {

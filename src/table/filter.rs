@@ -9,9 +9,9 @@ use serde::Deserialize;
 use super::column::Column;
 use super::setting_values::assignments;
 use super::spelling::{fold, listed, quoted};
-use crate::error::{Error, Result};
-use crate::note::Note;
-use crate::wording::{counted, nearest, thousands};
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
+use crate::base::wording::{counted, nearest, thousands};
 
 const MAX_GROUPS: usize = 1_000;
 

@@ -6,9 +6,9 @@ use super::block::{Block, Record};
 use super::column::decode;
 use super::draft::Draft;
 use super::spelling::quoted;
-use crate::error::Result;
-use crate::note::Note;
-use crate::wording::counted;
+use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::base::wording::counted;
 
 /// The header, and the separator, are told from this many records.
 pub(super) const SAMPLE: usize = 100;

@@ -12,8 +12,8 @@ use super::column::{ColumnBuilder, decode};
 use super::draft::{Draft, encoding_note};
 use super::spelling::quoted;
 use super::{limits, source};
-use crate::error::{Error, Result};
-use crate::note::Note;
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
 
 const CHUNK_BYTES: usize = if cfg!(test) { 1 << 8 } else { 1 << 18 };
 const FIX: &str = "write one JSON object a row, with double quotes, and `null` for a missing value";

@@ -1,7 +1,7 @@
 //! How much a file may hold. Each limit is far above real use; docs/files.md states them.
 
-use crate::error::Error;
-use crate::wording::thousands;
+use crate::base::error::Error;
+use crate::base::wording::thousands;
 
 pub(super) const ROW_BYTES: usize = 16 << 20;
 /// As many as a spreadsheet has.

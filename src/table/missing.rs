@@ -2,8 +2,8 @@
 
 use super::column::{Column, ColumnBuilder};
 use super::spelling::{fold, listed, quoted};
-use crate::note::Note;
-use crate::wording::counted;
+use crate::base::note::Note;
+use crate::base::wording::counted;
 
 /// Codes match in any spelling, so `-99` also covers the `-99.0` that pandas writes.
 #[derive(Clone, Debug, Default)]

@@ -48,9 +48,9 @@ pub(crate) use spelling::{
 
 use self::draft::Draft;
 use self::origin::{Lines, Origin};
-use crate::error::{Error, Result};
-use crate::note::Note;
-use crate::wording::nearest;
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
+use crate::base::wording::nearest;
 
 /// Named columns of equal length. Cloning shares the cells.
 #[derive(Clone, Debug)]

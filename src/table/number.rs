@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::bad_rows::BadRows;
 use super::column::Column;
 use super::reading::{Conventions, Numbers, Readings};
-use crate::error::Result;
+use crate::base::error::Result;
 
 const MARKS: Conventions = Conventions {
     what: "a number",

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::bad_rows::BadRows;
 use super::column::Column;
 use super::spelling::{is_placeholder, quoted};
-use crate::note::Note;
-use crate::wording::counted;
+use crate::base::note::Note;
+use crate::base::wording::counted;
 
 /// A text's value under each of two conventions; NaN where it has none.
 pub(super) type Readings = [f64; 2];

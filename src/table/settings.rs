@@ -10,7 +10,7 @@ use super::setting_values::{
     Cut, DateOrder, DecimalMark, Level, List, Mapping, assignments, codes,
 };
 use super::spelling::{name_key, shell_word};
-use crate::kind::Kind;
+use crate::engine::Kind;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Deserialize)]
 #[command(next_help_heading = "Reading the file")]
@@ -243,7 +243,7 @@ mod tests {
     use super::*;
 
     fn parse(yaml: &str) -> Settings {
-        crate::yaml::parse(yaml, "policy.yaml").unwrap()
+        crate::base::yaml::parse(yaml, "policy.yaml").unwrap()
     }
 
     #[test]

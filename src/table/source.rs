@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::draft::Draft;
 use super::{delimited, json, limits, workbook};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The format and the separator are told from this much of a file.
 const START_BYTES: usize = if cfg!(test) { 1 << 12 } else { 1 << 17 };

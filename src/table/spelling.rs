@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::wording::thousands;
+use crate::base::wording::thousands;
 
 /// What programs and people write where there is no value.
 const PLACEHOLDERS: [&str; 18] = [

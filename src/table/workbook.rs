@@ -9,8 +9,8 @@ use super::draft::Draft;
 use super::grid::Grid;
 use super::spelling::{listed, name_key, quoted};
 use super::{limits, source};
-use crate::error::{Error, Result};
-use crate::note::Note;
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
 
 const BLOCK_SIZE: usize = 1 << 20;
 /// A sheet with fewer cells in every row is a cover or a list of remarks.

@@ -15,7 +15,7 @@ use self::model::{Model, Quality, Target};
 use self::results::Results;
 use super::columns::one_hot;
 use super::world::World;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::interval::Confidence;
 
 /// In the order of [`Run::mistakes`]. The last is there only when the user brings it.

@@ -3,8 +3,8 @@
 use forust_ml::{GradientBooster, Matrix};
 use serde::Serialize;
 
+use crate::base::error::{Error, Result};
 use crate::defer::team::Trees;
-use crate::error::{Error, Result};
 
 const CALIBRATION_BINS: usize = 10;
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::base::error::{Error, Result};
+use crate::base::wording::{counted, nearest};
 use crate::defer::world::World;
-use crate::error::{Error, Result};
 use crate::table::{BadRows, Table, listed, quoted};
-use crate::wording::{counted, nearest};
 
 const SHOWN: usize = 20;
 const SAME_FILES: &str = "use the files of `aided experts` with the same table, team file and seed";

@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use super::model::Quality;
 use super::{Benchmark, Mistakes, POLICIES, Run};
+use crate::base::SCHEMA;
+use crate::base::note::Note;
 use crate::defer::mean;
 use crate::defer::world::About;
 use crate::interval::Confidence;
 use crate::interval::student::Student;
-use crate::note::Note;
-use crate::render::SCHEMA;
 
 #[derive(Serialize)]
 pub(crate) struct Results {

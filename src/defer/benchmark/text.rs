@@ -1,10 +1,10 @@
 //! The benchmark's results as text.
 
 use super::results::{Cost, Difference, Results};
+use crate::base::wording::{counted, thousands};
 use crate::defer::percent;
+use crate::render::outline::Listing;
 use crate::render::terminal::Text;
-use crate::report::Listing;
-use crate::wording::{counted, thousands};
 
 fn listing(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Listing {
     let header = header.iter().map(|&name| name.into()).collect();

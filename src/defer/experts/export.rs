@@ -8,11 +8,11 @@ use aided_sim::experts::Batch;
 use rayon::prelude::*;
 
 use super::Summary;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::spreadsheet::CsvWriter;
 use crate::defer::data::{Data, cell};
 use crate::defer::world::World;
-use crate::error::Result;
-use crate::files;
-use crate::render::spreadsheet::CsvWriter;
 
 type Csv<'a> = CsvWriter<&'a mut dyn Write>;
 type Fill = fn(&Export, &mut Csv) -> io::Result<()>;

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::mean;
 use super::world::{About, Member, World, decide};
-use crate::note::Note;
-use crate::render::SCHEMA;
+use crate::base::SCHEMA;
+use crate::base::note::Note;
 
 #[derive(Serialize)]
 pub(crate) struct Summary {

@@ -1,10 +1,10 @@
 //! A team of experts as text.
 
 use super::{Profile, Summary};
+use crate::base::wording::{counted, thousands};
 use crate::defer::{mean, percent};
+use crate::render::outline::Listing;
 use crate::render::terminal::Text;
-use crate::report::Listing;
-use crate::wording::{counted, thousands};
 
 impl Summary {
     fn mean(&self, of: fn(&Profile) -> Option<f64>) -> Option<f64> {

@@ -4,8 +4,8 @@ use aided_sim::experts::Staffing;
 use serde::Deserialize;
 
 use super::within;
-use crate::error::{Error, Result};
-use crate::yaml::{Spanned, line_of};
+use crate::base::error::{Error, Result};
+use crate::base::yaml::{Spanned, line_of};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

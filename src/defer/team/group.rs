@@ -7,10 +7,10 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::within;
+use crate::base::error::{Error, Result};
+use crate::base::wording::unknown;
+use crate::base::yaml::{Spanned, line_of};
 use crate::defer::data::Data;
-use crate::error::{Error, Result};
-use crate::wording::unknown;
-use crate::yaml::{Spanned, line_of};
 
 const MAX_EXPERTS: usize = 1000;
 /// Far beyond any useful setting, and far from overflow.

@@ -8,8 +8,8 @@ use serde::Deserialize;
 pub(crate) use self::capacity::Capacity;
 use self::group::{GroupFile, NamedGroup};
 use super::data::Data;
-use crate::error::{Error, Result};
-use crate::yaml::{self, Spanned, line_of};
+use crate::base::error::{Error, Result};
+use crate::base::yaml::{self, Spanned, line_of};
 
 const VERSION: u32 = 1;
 pub(crate) const FIFAR: &str = include_str!("../../../examples/experts/fifar.yaml");

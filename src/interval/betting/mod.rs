@@ -19,7 +19,7 @@ use multiversion::multiversion;
 pub(super) use self::polynomial::{LANES, MOST_IN_POLYNOMIAL, Polynomial};
 use super::lanes::{each, log, one_row_at_a_time};
 use super::{Group, OUTWARD, root};
-use crate::error::Result;
+use crate::base::error::Result;
 
 const GAMBLERS: usize = 20;
 /// Whole SIMD registers; the spare lanes stake nothing.

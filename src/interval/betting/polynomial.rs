@@ -9,7 +9,7 @@
 use multiversion::multiversion;
 
 use super::{GAMBLERS, NEGLIGIBLE_SUM, first_guess, fraction};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::interval::lanes::{each, log, one_row_at_a_time};
 use crate::interval::{OUTWARD, root};
 

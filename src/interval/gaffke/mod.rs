@@ -8,7 +8,7 @@ mod recurrence;
 mod transform;
 
 use super::{Group, OUTWARD, quantile, root};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// The recurrence takes time with n², the transform with the number of distinct values.
 const MOST_IN_RECURRENCE: f64 = 64.0;

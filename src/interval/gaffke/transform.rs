@@ -9,7 +9,7 @@ use std::f64::consts::PI;
 use multiversion::multiversion;
 
 use super::Distribution;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::interval::lanes::each;
 use crate::interval::{Group, root};
 

@@ -1,7 +1,7 @@
 //! Axes: from values to places, with round ticks whose labels never touch.
 
 use super::canvas::{Anchor, Canvas, Font};
-use crate::wording::thousands;
+use crate::base::wording::thousands;
 
 /// The most room that a tick's label gets.
 pub(super) const WIDEST_TICK: f64 = 110.0;

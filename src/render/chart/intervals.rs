@@ -2,7 +2,7 @@
 
 use super::canvas::{Anchor, Canvas, DASHED, Font, Swatch, marker, rectangle, segment};
 use super::{Axis, Chart, Tone};
-use crate::gate::Bar;
+use crate::measure::Bar;
 
 /// On a narrower canvas, each interval goes below its label instead of beside it.
 const SIDE_BY_SIDE_WIDTH: f64 = 560.0;

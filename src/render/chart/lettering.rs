@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthChar;
 
 use super::canvas::Font;
-use crate::wording::printable;
+use crate::base::wording::printable;
 
 impl Font {
     fn advance(self, letter: char) -> f64 {

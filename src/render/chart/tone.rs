@@ -1,6 +1,6 @@
 //! Colours. The hues follow Okabe and Ito's palette, and most have a marker of their own.
 
-use crate::gate::Verdict;
+use crate::measure::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {

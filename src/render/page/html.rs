@@ -3,11 +3,11 @@
 use askama::Template;
 
 use super::{Block, Page};
-use crate::gate::Verdict;
+use crate::base::wording::printable;
+use crate::measure::Verdict;
 use crate::render::chart::{Figure, Tone};
 use crate::render::escaped;
-use crate::report::Listing;
-use crate::wording::printable;
+use crate::render::outline::Listing;
 
 /// A table with more rows than this starts folded.
 const MOST_OPEN_ROWS: usize = 25;

@@ -8,8 +8,8 @@ pub(crate) mod report;
 mod study;
 
 use super::chart::Figure;
-use crate::gate::Verdict;
-use crate::report::Listing;
+use crate::measure::Verdict;
+use crate::render::outline::Listing;
 
 /// A document built from the top down. Any text may be a user's: each format escapes all of it.
 pub(crate) struct Page {

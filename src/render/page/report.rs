@@ -1,9 +1,9 @@
 //! The page of `report` and `gate`, for any kind of file.
 
 use super::{Check, Highlight, Page, kinds};
-use crate::gate::Ruling;
+use crate::engine::{Report, Ruling};
+use crate::measure::{Measure, Metric};
 use crate::render::chart::{Axis, Figure, Intervals, Span, Tone, Unit};
-use crate::report::{Measure, Metric, Report};
 
 /// A chart of more groups than this is left to its table.
 const MOST_GROUPS: usize = 60;

@@ -6,10 +6,10 @@ mod round_trip;
 pub(crate) mod writers;
 
 use super::{Settings, Table};
-use crate::error::Result;
+use crate::base::error::Result;
 
 fn read_with(bytes: impl AsRef<[u8]>, settings: &str) -> Result<Table> {
-    let settings: Settings = crate::yaml::parse(settings, "policy.yaml").unwrap();
+    let settings: Settings = crate::base::yaml::parse(settings, "policy.yaml").unwrap();
     Table::from_reader("f", bytes.as_ref(), &settings)
 }
 

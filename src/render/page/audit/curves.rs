@@ -2,8 +2,8 @@
 
 use super::sweep::{Parameter, Sweep, grouped, only};
 use crate::audit::{Finding, Row};
+use crate::base::wording::thousands;
 use crate::render::chart::{Axis, Figure, Plot, Point, Series, Tone, Unit};
-use crate::wording::thousands;
 
 /// More intervals than this are merged, method by method.
 const MOST_LINES: usize = 6;

@@ -8,10 +8,10 @@ mod sweep;
 use self::sweep::Sweep;
 use super::{Check, Highlight, Page};
 use crate::audit::{Expect, Expectation, Finding, Results, Row};
-use crate::gate::Verdict;
+use crate::base::wording::{counted, thousands};
+use crate::measure::Verdict;
 use crate::render::chart::Unit;
-use crate::report::Listing;
-use crate::wording::{counted, thousands};
+use crate::render::outline::Listing;
 
 /// Beyond this many blocks, only the first and those with a card start unfolded.
 const MOST_OPEN_BLOCKS: usize = 3;

@@ -3,7 +3,7 @@
 use super::sweep::Sweep;
 use super::{Origin, standing};
 use crate::audit::{Block, Expect, Grid, Outcome, Progress, Results, Row, Runner, Schedule, Shard};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::render::chart::{Axis, Figure, Plot, Series, Stroke, Tone, Unit};
 use crate::render::page::Page;
 use crate::table::shell_word;

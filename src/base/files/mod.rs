@@ -1,0 +1,168 @@
+//! Reading small text files, and writing any file whole or not at all.
+
+mod destination;
+mod identity;
+mod overwrite;
+
+use std::fs;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use self::destination::{Destination, open_stream};
+pub(crate) use self::overwrite::RunFiles;
+use crate::base::error::{Error, Result};
+
+/// Far above any policy, grid or stored result, and low enough to refuse an endless device quickly.
+const MAX_TEXT_BYTES: u64 = 1 << 30;
+
+/// Reads a settings or results file: UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| {
+            Error::new(format!("cannot read it: {cause}"))
+                .in_file(path.display())
+                .fix("check the path")
+        })?;
+    if bytes.len() as u64 > MAX_TEXT_BYTES {
+        return Err(Error::new("it is larger than 1 GiB")
+            .in_file(path.display())
+            .fix("check the path"));
+    }
+    // Stored results can be large, so UTF-8 is taken without a copy.
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) => text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text),
+        // A byte-order mark overrides the encoding given here.
+        Err(other) => encoding_rs::WINDOWS_1252.decode(other.as_bytes()).0.into_owned(),
+    })
+}
+
+/// Parses a stored JSON file; `what` says what it should be.
+pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(
+    text: &str,
+    path: &Path,
+    what: &str,
+) -> Result<T> {
+    serde_json::from_str(text).map_err(|fault| {
+        let message = fault.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        let error = Error::new(format!("this is not {what}: {cause}")).in_file(path.display());
+        error.at_line(fault.line().max(1) as u64).fix("give the file as aided wrote it")
+    })
+}
+
+/// Writes `bytes` to `path` atomically.
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |out| out.write_all(bytes.as_ref()))
+}
+
+/// Fills a temporary file beside `path` and renames it, so a failure leaves the old file whole.
+/// Links are followed and missing folders are made. A stream is written in place.
+pub(crate) fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let written = Destination::of(path, make_folder).and_then(|destination| match destination {
+        Destination::File(file) => replace(&file, fill),
+        Destination::Descriptor(stream) | Destination::Special(stream) => {
+            fill_file(&open_stream(&stream)?, fill)
+        }
+    });
+    written.map_err(|cause| unwritable(path, &cause))
+}
+
+/// Whether writing to `path` would replace a file that exists.
+pub(crate) fn would_replace(path: &Path) -> bool {
+    matches!(Destination::look_up(path), Ok(Destination::File(file)) if file.exists())
+}
+
+/// Whether `path` leads to an open descriptor, a pipe or a device.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    matches!(Destination::look_up(path), Ok(Destination::Descriptor(_) | Destination::Special(_)))
+}
+
+fn unwritable(path: &Path, cause: &io::Error) -> Error {
+    Error::new(format!("cannot write it: {cause}"))
+        .in_file(path.display())
+        .fix("choose a place that can be written to and has room")
+}
+
+fn fill_file(
+    file: &fs::File,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
+    fill(&mut out).and_then(|()| out.flush())
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".aided-");
+    let draft = match fs::metadata(path) {
+        // The draft starts private, so it is never open to more people than the old file.
+        Ok(old) => {
+            let draft = builder.tempfile_in(folder)?;
+            copy_access(&old, draft.as_file())?;
+            draft
+        }
+        // `File::create_new` gives the permissions that the user's umask asks for.
+        Err(_) => builder.make_in(folder, |at| fs::File::create_new(at))?,
+    };
+    fill_file(draft.as_file(), fill)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    sync_parent(path)
+}
+
+fn copy_access(old: &fs::Metadata, new: &fs::File) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only a member may set the group and only root the owner, so either may be refused.
+        let _ = fchown(new, None, Some(old.gid()));
+        let _ = fchown(new, Some(old.uid()), None);
+    }
+    // File systems that give every file one mode may refuse even to set that mode.
+    if new.metadata()?.permissions() == old.permissions() {
+        return Ok(());
+    }
+    new.set_permissions(old.permissions())
+}
+
+fn make_folder(folder: &Path) -> io::Result<()> {
+    // Unlike `create_dir`, this succeeds when another shard has just made the folder.
+    fs::create_dir_all(folder)?;
+    sync_parent(folder)
+}
+
+/// Makes a new name survive a power cut, wherever the system lets a folder be synced.
+fn sync_parent(path: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match fs::File::open(path.parent().unwrap_or(path)).and_then(|folder| folder.sync_all()) {
+        Err(cause) if matches!(cause.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results.json");
+        write(&path, "old").unwrap();
+        let failed = write_with(&path, |out| {
+            out.write_all(b"half")?;
+            Err(io::Error::other("disk full"))
+        });
+        assert!(failed.unwrap_err().to_string().contains("disk full"));
+        assert_eq!(read_text(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

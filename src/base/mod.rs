@@ -1,0 +1,11 @@
+//! What every other module needs: errors, wording, notes and files.
+
+pub(crate) mod error;
+pub(crate) mod files;
+pub(crate) mod note;
+pub(crate) mod spreadsheet;
+pub(crate) mod wording;
+pub(crate) mod yaml;
+
+/// The `schema` field of every JSON document.
+pub(crate) const SCHEMA: u32 = 1;

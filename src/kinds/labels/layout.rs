@@ -1,0 +1,180 @@
+//! The two layouts of a label sheet: one row a mark, or one column a rater.
+
+use foldhash::HashSet;
+
+use super::cell_lists;
+use super::sheet::Role;
+use crate::base::error::{Error, Result};
+use crate::base::note::Note;
+use crate::table::{
+    BadRows, Binding, Column, Field, Settings, Table, fold, listed, name_key, quoted,
+};
+
+#[rustfmt::skip]
+pub(crate) const FIELDS: [Field; 6] = [
+    Field::required("item", &["item_id"], &["task_id", "example_id", "document_id", "unit", "subject", "case_id", "case", "id"]),
+    Field::optional("group", &["group_id"], &["batch", "process", "cluster"]),
+    Field::required("rater", &["rater_id"], &["annotator", "annotator_id", "coder", "labeler", "labeller", "worker_id", "judge", "reviewer", "source", "person"]),
+    Field::required("label", &[], &["annotation", "rating", "code", "tag", "class", "category", "answer", "value"]),
+    Field::optional("role", &[], &["rater_type", "source_type"]),
+    Field::optional("run", &["run_id"], &["repeat", "attempt", "seed"]),
+];
+
+const ROLES: [(Option<Role>, &[&str]); 4] = [
+    (None, &[""]),
+    (Some(Role::Human), &["human", "person"]),
+    (Some(Role::Model), &["model", "ai", "llm"]),
+    (Some(Role::Key), &["key", "gold", "reference"]),
+];
+
+/// Where the labels are, and who gave them.
+pub(super) struct Layout {
+    /// One column in a long sheet; in a wide one, a column for each rater.
+    pub labels: Vec<Column>,
+    /// None in a wide sheet.
+    pub rater: Option<Column>,
+    pub names: Vec<String>,
+    pub roles: Vec<Role>,
+}
+
+pub(super) fn bind(table: &Table, settings: &Settings) -> Result<Binding> {
+    let is_named = |field: &Field| table.offers(field, settings);
+    let is_hinted = |field: &Field| table.hints_at(field);
+    let long = &FIELDS[2..4];
+    let is_long =
+        settings.raters.is_none() && (long.iter().any(is_named) || long.iter().all(is_hinted));
+    table.bind(if is_long { &FIELDS } else { &FIELDS[..2] }, settings)
+}
+
+/// The columns that hold labels.
+pub(super) fn label_columns(
+    table: &Table,
+    binding: &Binding,
+    settings: &Settings,
+) -> Result<Vec<Column>> {
+    if let Some(label) = binding.field(table, "label")? {
+        return Ok(vec![label]);
+    }
+    let mut taken: Vec<&str> =
+        ["item", "group"].iter().filter_map(|field| binding.source(table, field)).collect();
+    if let Some(raters) = &settings.raters {
+        let mut columns = Vec::new();
+        for name in &raters.0 {
+            let column = table.find(name)?;
+            if taken.contains(&column.name()) {
+                return Err(Error::new(format!(
+                    "--raters names {}, which is already in use",
+                    quoted(name)
+                ))
+                .fix("name each rater's column once"));
+            }
+            taken.push(column.name());
+            columns.push(column.clone());
+        }
+        return Ok(columns);
+    }
+    taken.extend(
+        settings.filters.iter().map(|filter| filter.column()).chain(settings.by.as_deref()),
+    );
+    let taken: Vec<String> = taken.into_iter().map(name_key).collect();
+    Ok(table
+        .columns()
+        .iter()
+        .filter(|column| !taken.contains(&name_key(column.name())))
+        .cloned()
+        .collect())
+}
+
+impl Layout {
+    pub(super) fn of(
+        table: &Table,
+        binding: &Binding,
+        settings: &Settings,
+        bad: &mut BadRows,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let labels = label_columns(table, binding, settings)?;
+        let Some(rater) = binding.field(table, "rater")? else {
+            if settings.raters.is_none() {
+                refuse_strangers(table, &labels, settings.label_separator.as_deref())?;
+                let names = listed(labels.iter().map(Column::name), 12);
+                notes.push(Note::new(
+                    "raters_by_column",
+                    format!("Each of {names} was read as a rater. --raters chooses among them."),
+                ));
+            }
+            let role = |column: &Column| {
+                ROLES
+                    .iter()
+                    .find(|role| role.1.contains(&&*name_key(column.name())))
+                    .and_then(|role| role.0)
+            };
+            let roles = labels.iter().map(|column| role(column).unwrap_or(Role::Human)).collect();
+            return Ok(Self {
+                names: labels.iter().map(|column| column.name().into()).collect(),
+                roles,
+                labels,
+                rater: None,
+            });
+        };
+        rater.require("rater", bad);
+        let names: Vec<String> = rater.values().iter().map(Into::into).collect();
+        let roles = match binding.field(table, "role")? {
+            Some(role) => {
+                let of_row = role.words(&ROLES, bad);
+                role.one_for_each(&rater, |row| of_row[row], bad)
+                    .into_iter()
+                    .map(|role| role.unwrap_or(Role::Human))
+                    .collect()
+            }
+            None => {
+                let is_no_person = |name: &&String| {
+                    ROLES[2..].iter().any(|role| role.1.contains(&&*name_key(name)))
+                };
+                notes.extend(names.iter().find(is_no_person).map(|name| {
+                    Note::new("role_unknown", format!("With no `role` column, {} counts as a person. Add one that says `human`, `model` or `key`.", quoted(name)))
+                }));
+                vec![Role::Human; names.len()]
+            }
+        };
+        Ok(Self { labels, rater: Some(rater), names, roles })
+    }
+}
+
+/// A column of remarks or dates would count as a rater who never agrees.
+fn refuse_strangers(table: &Table, columns: &[Column], separator: Option<&str>) -> Result<()> {
+    let labels_of = |column: &Column| {
+        // Lists of labels can overlap although no two cells are equal.
+        let labels = |cell: &str| match (cell_lists::bracketed(cell), separator) {
+            (Some(labels), _) => labels.iter().map(|label| fold(label)).collect(),
+            (None, Some(separator)) => cell_lists::split(cell, separator).map(fold).collect(),
+            (None, None) => vec![fold(cell)],
+        };
+        column
+            .values()
+            .iter()
+            .filter(|text| !text.is_empty())
+            .flat_map(labels)
+            .collect::<HashSet<_>>()
+    };
+    let labels: Vec<_> = columns.iter().map(labels_of).collect();
+    let mut columns_with = foldhash::HashMap::<&str, usize>::default();
+    labels.iter().flatten().for_each(|label| *columns_with.entry(label).or_default() += 1);
+    let is_stranger = |own: &HashSet<String>| {
+        !own.is_empty() && own.iter().all(|label| columns_with[&**label] == 1)
+    };
+    let cause = match columns.iter().zip(&labels).find(|(_, own)| is_stranger(own)) {
+        _ if columns.len() < 2 => {
+            "it has neither `rater` and `label` columns, nor a column for each of two raters".into()
+        }
+        Some((column, _)) => format!(
+            "read with one column a rater, {} shares no label with any other",
+            quoted(column.name())
+        ),
+        None => return Ok(()),
+    };
+    Err(Error::new(cause)
+        .in_file(table.name())
+        .detail(format!("its columns are {}", listed(table.header(), 40)))
+        .fix("name the raters' columns with --raters, other columns with --map, or another kind of file with --kind"))
+}

@@ -1,0 +1,277 @@
+//! Each metric of a label sheet, from its marks.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use foldhash::HashMap;
+
+use super::catalogue::Quantity;
+use super::coefficients::{self, Ratings};
+use super::completeness::Curve;
+use super::sheet::{Item, Rating, Role, Sheet};
+use crate::base::error::Result;
+use crate::interval::{Interval, MeanSolver, Method, ratio, wilson};
+use crate::measure::Measure;
+
+const NO_PAIR: &str = "No item was rated by two people.";
+
+/// An item's unit, and its numerator and denominator.
+type Term = (u32, [f64; 2]);
+
+impl Sheet<'_> {
+    /// A `method` that is not for means gives the approximate interval.
+    pub(super) fn measure(self, quantity: Quantity, method: Method, tail: f64) -> Result<Measure> {
+        use Quantity::*;
+        match quantity {
+            MissedGates | FalseGates | VerdictDisagreement if self.scheme.gates.is_empty() => {
+                Ok(Measure::undefined(
+                    method,
+                    "It needs --gates, the labels that keep an item with a person.",
+                ))
+            }
+            Cohen | Fleiss | Alpha | Gwet => Ok(self.coefficient(quantity, tail)),
+            Chao1 | UnseenShare | NewLabel | NewLabelByGroup => {
+                Ok(Curve::of(self).measure(quantity, tail))
+            }
+            ModelF1 | RunStability | MissedGates | FalseGates => {
+                self.of_worst_model(quantity, method, tail)
+            }
+            HumanF1 | HumanAgreement | VerdictDisagreement | KeyDisputed => {
+                let mut scratch = (Vec::new(), Vec::new());
+                let terms: Vec<_> = self
+                    .items()
+                    .filter_map(|item| {
+                        Some((item.first().unit, self.of_item(item, quantity, &mut scratch)?))
+                    })
+                    .collect();
+                self.ratio(terms, quantity, method, tail)
+            }
+        }
+    }
+
+    /// The measure for each model that it is defined for, by rater.
+    pub(super) fn of_each_model(
+        self,
+        quantity: Quantity,
+        method: Method,
+        tail: f64,
+    ) -> Result<BTreeMap<u32, Measure>> {
+        let measure = |(model, terms)| Ok((model, self.ratio(terms, quantity, method, tail)?));
+        self.terms_of_models(quantity).into_iter().map(measure).collect()
+    }
+
+    /// The flags that would give `quantity` its guarantee, and else the largest denominator of a unit.
+    pub(super) fn largest_unit(self, quantity: Quantity) -> Result<f64, Vec<&'static str>> {
+        let (scheme, mut undeclared) = (self.scheme, Vec::new());
+        let mut declared = |applies: bool, most: Option<NonZeroU32>, flag| {
+            undeclared.extend((applies && most.is_none()).then_some(flag));
+            most.filter(|_| applies).map(|most| f64::from(most.get()))
+        };
+        let is_f1 = matches!(quantity, Quantity::HumanF1 | Quantity::ModelF1);
+        let labels = declared(is_f1 && scheme.multi_label, scheme.max_labels, "--max-labels");
+        let raters = declared(quantity == Quantity::HumanF1, scheme.max_raters, "--max-raters");
+        let items = declared(scheme.has_groups, scheme.max_group_size, "--max-group-size");
+        let pairs = raters.map_or(1.0, |raters| raters * (raters - 1.0) / 2.0);
+        let most =
+            if is_f1 { 2.0 } else { 1.0 } * labels.unwrap_or(1.0) * pairs * items.unwrap_or(1.0);
+        if undeclared.is_empty() { Ok(most) } else { Err(undeclared) }
+    }
+
+    fn is_gated(self, rating: Rating<'_>) -> bool {
+        self.scheme.gates.iter().any(|&gate| rating.has(gate))
+    }
+
+    /// Pairs are counted from how many people gave each answer, so many raters cost no more than few.
+    fn of_item<'a>(
+        self,
+        item: Item<'a>,
+        quantity: Quantity,
+        (labels, people): &mut (Vec<u32>, Vec<Rating<'a>>),
+    ) -> Option<[f64; 2]> {
+        if quantity == Quantity::KeyDisputed {
+            return item.dispute().map(|others| [f64::from(others.is_some()), 1.0]);
+        }
+        people.clear();
+        people.extend(item.by(Role::Human));
+        let pairs_of = |count: usize| (count * count.saturating_sub(1) / 2) as f64;
+        let pairs = Some(pairs_of(people.len())).filter(|pairs| *pairs > 0.0)?;
+        Some(match quantity {
+            Quantity::HumanF1 => {
+                labels.clear();
+                labels.extend(people.iter().flat_map(|rating| rating.labels()));
+                labels.sort_unstable();
+                let shared: f64 =
+                    labels.chunk_by(|a, b| a == b).map(|run| pairs_of(run.len())).sum();
+                [2.0 * shared, ((people.len() - 1) * labels.len()) as f64]
+            }
+            Quantity::VerdictDisagreement => {
+                let gating = people.iter().filter(|&&rating| self.is_gated(rating)).count();
+                [(gating * (people.len() - gating)) as f64 / pairs, 1.0]
+            }
+            _ => {
+                people.sort_unstable_by(|a, b| a.labels().cmp(b.labels()));
+                [
+                    people
+                        .chunk_by(|a, b| a.is_like(*b))
+                        .map(|run| pairs_of(run.len()))
+                        .sum::<f64>()
+                        / pairs,
+                    1.0,
+                ]
+            }
+        })
+    }
+
+    fn terms_of_models(self, quantity: Quantity) -> BTreeMap<u32, Vec<Term>> {
+        let mut terms: BTreeMap<u32, Vec<Term>> = BTreeMap::new();
+        for item in self.items() {
+            let mut add =
+                |model, term| terms.entry(model).or_default().push((item.first().unit, term));
+            if quantity == Quantity::RunStability {
+                item.repeated_runs().for_each(|(model, runs)| {
+                    add(model, [f64::from(Rating::are_alike(runs)), 1.0])
+                });
+            } else if let Some(key) = item.key() {
+                for model in item.by(Role::Model) {
+                    if quantity == Quantity::ModelF1 {
+                        add(model.rater(), model.overlap(key));
+                    } else if self.is_gated(key) == (quantity == Quantity::MissedGates) {
+                        add(
+                            model.rater(),
+                            [f64::from(self.is_gated(model) != self.is_gated(key)), 1.0],
+                        );
+                    }
+                }
+            }
+        }
+        terms
+    }
+
+    /// With several models a rule must hold for all, so the bounds share the chance of error.
+    fn of_worst_model(self, quantity: Quantity, method: Method, tail: f64) -> Result<Measure> {
+        let terms = self.terms_of_models(quantity);
+        let tail = tail / terms.len().max(1) as f64;
+        let worse = if matches!(quantity, Quantity::MissedGates | Quantity::FalseGates) {
+            f64::max
+        } else {
+            f64::min
+        };
+        let mut measures =
+            terms.into_values().map(|terms| self.ratio(terms, quantity, method, tail));
+        let first =
+            measures.next().unwrap_or_else(|| self.ratio(Vec::new(), quantity, method, tail))?;
+        measures.try_fold(first, |worst, next| {
+            let next = next?;
+            let of = |part: fn(&Measure) -> Option<f64>| Some(worse(part(&worst)?, part(&next)?));
+            let (estimate, lower, upper) = (of(|m| m.estimate), of(|m| m.lower), of(|m| m.upper));
+            let reason = worst.reason.clone().or(next.reason.clone());
+            Ok(Measure {
+                estimate,
+                lower,
+                upper,
+                reason,
+                ..if estimate == worst.estimate { worst } else { next }
+            })
+        })
+    }
+
+    fn ratio(
+        self,
+        mut terms: Vec<Term>,
+        quantity: Quantity,
+        method: Method,
+        tail: f64,
+    ) -> Result<Measure> {
+        let items = terms.len() as u64;
+        terms.sort_by_key(|term| term.0);
+        let sum =
+            |terms: &[Term]| [0, 1].map(|part| terms.iter().map(|term| term.1[part]).sum::<f64>());
+        let units: Vec<_> =
+            terms.chunk_by(|a, b| a.0 == b.0).map(sum).filter(|unit| unit[1] > 0.0).collect();
+        if units.is_empty() {
+            return Ok(Measure::undefined(method, why_undefined(quantity, items)));
+        }
+        let [numerator, denominator] = sum(&terms);
+        let estimate = numerator / denominator;
+        let (method, interval): (_, Interval) =
+            match (method.for_means(), self.largest_unit(quantity)) {
+                (Some(for_means), Ok(most)) => {
+                    (method, ratio::interval(&units, most, &mut MeanSolver::new(for_means, tail))?)
+                }
+                _ => {
+                    let influences: Vec<_> = units
+                        .iter()
+                        .map(|unit| (unit[0] - estimate * unit[1]) / denominator)
+                        .collect();
+                    (Method::Wilson, wilson::interval(estimate, &influences, denominator, tail))
+                }
+            };
+        let is_count = matches!(
+            quantity,
+            Quantity::RunStability
+                | Quantity::KeyDisputed
+                | Quantity::MissedGates
+                | Quantity::FalseGates
+        );
+        Ok(Measure {
+            count: is_count.then_some(numerator as u64),
+            total: Some(items),
+            ..Measure::new(method, estimate, interval)
+        })
+    }
+
+    fn coefficient(self, quantity: Quantity, tail: f64) -> Measure {
+        let (mut ratings, mut units, mut sets) =
+            (Ratings::default(), HashMap::default(), HashMap::default());
+        let (mut pair, mut is_one_pair) = (None, true);
+        // With several labels an item, each different set is a category.
+        let mut category = |rating: Rating<'_>| match (self.scheme.multi_label, sets.len() as u32) {
+            (true, next) => *sets.entry(rating.labels().collect::<Vec<_>>()).or_insert(next),
+            (false, _) => rating.labels().sum(),
+        };
+        let mut unit = |item: Item<'_>| {
+            let next = units.len() as u32;
+            *units.entry(item.first().unit).or_insert(next)
+        };
+        let mut singles = Vec::new();
+        for item in self.items() {
+            let people = item.by(Role::Human);
+            let mut raters = people.clone().map(Rating::rater);
+            let Some(own) = raters.next().zip(raters.next()) else {
+                singles.extend(people.map(|rating| (item, rating)));
+                continue;
+            };
+            is_one_pair &= *pair.get_or_insert(own) == own && raters.next().is_none();
+            ratings.push(unit(item), people.map(&mut category));
+        }
+        if matches!(quantity, Quantity::Fleiss | Quantity::Gwet) {
+            for (item, rating) in singles {
+                ratings.push_single(unit(item), category(rating));
+            }
+        }
+        let distance = &self.scheme.distance;
+        match quantity {
+            _ if ratings.is_empty() => Measure::undefined(Method::Wilson, NO_PAIR),
+            Quantity::Cohen if is_one_pair => coefficients::cohen(&ratings, distance, tail),
+            Quantity::Cohen => Measure::undefined(
+                Method::Wilson,
+                "It is for exactly two people. Use `krippendorff_alpha`.",
+            ),
+            Quantity::Fleiss => coefficients::fleiss(&ratings, tail),
+            Quantity::Gwet => coefficients::gwet(&ratings, self.scheme.scale_size, tail),
+            _ => coefficients::alpha(&ratings, distance, tail),
+        }
+    }
+}
+
+fn why_undefined(quantity: Quantity, items: u64) -> &'static str {
+    match quantity {
+        _ if items > 0 => "Every rating is the empty set, so there is no mark to share.",
+        Quantity::ModelF1 => "No item was rated by both a model and the key.",
+        Quantity::RunStability => "No model was run twice on an item.",
+        Quantity::KeyDisputed => "No item has a key and two other sources.",
+        Quantity::MissedGates => "The key gates no item that a model rated.",
+        Quantity::FalseGates => "No item that a model rated is in the key without a gate.",
+        _ => NO_PAIR,
+    }
+}

@@ -1,0 +1,254 @@
+//! A label sheet in words and tables.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::catalogue::Quantity;
+use super::lists::{Clash, Disputed, KeyScore, Matrix, Unstable};
+use crate::base::note::Note;
+use crate::base::wording::{counted, thousands};
+use crate::engine::Report;
+use crate::interval::Confidence;
+use crate::measure::Measure;
+use crate::render::outline::{Listing, Outline, Section};
+use crate::table::quoted;
+
+const CAUTIONS: &[&str] = &[
+    "Agreement is not truth: raters who share a rulebook share its mistakes.",
+    "A key that was written with a model's answers in view flatters that model.",
+    "The intervals speak for other items like these, rated by these very raters.",
+];
+const MOST_ROWS: usize = 10;
+
+type Measures = IndexMap<String, Measure>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Facts {
+    pub items: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item_groups: Option<u64>,
+    pub people: u64,
+    pub models: u64,
+    pub has_key: bool,
+    pub multi_label: bool,
+    /// In the key, or with no key in any rating.
+    pub labels_seen: u64,
+    /// Items so far and labels so far, at each new label and at the end.
+    pub label_curve: Vec<[u64; 2]>,
+    pub by_model: IndexMap<String, Measures>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub people_against_key: Vec<KeyScore>,
+    pub disputed: Vec<Disputed>,
+    pub unstable: Vec<Unstable>,
+    pub exclusive: Vec<Clash>,
+    pub matrix: Matrix,
+}
+
+fn estimate(metrics: &Measures, quantity: Quantity) -> Option<f64> {
+    metrics.get(quantity.metric().name)?.estimate
+}
+
+pub(super) fn answer(metrics: &Measures, facts: &Facts, confidence: Confidence) -> String {
+    let figures = |quantity: Quantity| {
+        let measure = &metrics[quantity.metric().name];
+        let span = measure.interval().map(|found| {
+            format!(" ({} interval {:.2} to {:.2})", confidence.percent(), found.lower, found.upper)
+        });
+        Some((measure.estimate?, format!("{:.2}{}", measure.estimate?, span.unwrap_or_default())))
+    };
+    let model = if facts.models > 1 { "The weakest model" } else { "The model" };
+    match (figures(Quantity::HumanF1), figures(Quantity::ModelF1)) {
+        (Some((people, between)), Some((score, against))) => {
+            let meaning = match (score > people, facts.best_person().filter(|best| best.f1 >= score)) {
+                (true, Some(best)) => &format!("That is more than people match each other, but {} matches the key at {:.2}, so a person can do as well.", quoted(&best.person), best.f1),
+                (true, None) => "That is more than people match each other, so it shows that the model follows this key, and not that the model or the key is right.",
+                (false, _) => "People's agreement is about the most that a score against the key can show.",
+            };
+            format!("People agree with each other at a micro-F1 of {between}. {model} matches the key at {against}. {meaning}")
+        }
+        (Some((_, between)), None) => {
+            let beyond = estimate(metrics, Quantity::Alpha).map(|alpha| format!(" Beyond chance, where 0 is guessing and 1 is perfect, they reach {alpha:.2}."));
+            format!("People agree with each other at a micro-F1 of {between}.{}", beyond.unwrap_or_default())
+        }
+        (None, Some((_, against))) => format!("{model} matches the key at a micro-F1 of {against}. No two people marked one item, so nothing shows how far the key can be trusted."),
+        (None, None) => "This sheet cannot show whether the labels can be trusted: that takes two people, or a model and a key, on the same items.".into(),
+    }
+}
+
+pub(super) fn notes(metrics: &Measures, facts: &Facts) -> Vec<Note> {
+    let mut notes = Vec::new();
+    let scores = facts.by_model.values().filter_map(|model| estimate(model, Quantity::ModelF1));
+    if let (Some(people), Some(best)) =
+        (estimate(metrics, Quantity::HumanF1), scores.reduce(f64::max))
+        && best > people
+        && facts.best_person().is_none_or(|person| best > person.f1)
+    {
+        let message = format!(
+            "A model matches the key ({best:.2}) better than people match each other ({people:.2}), so gains in its score may only be the key's \
+             own habits. Settle the items on which people differ, and sharpen the rulebook, before tuning the model further."
+        );
+        notes.push(Note::new("above_ceiling", message));
+    }
+    if let [Some(agreement @ 0.8..), Some(alpha @ ..0.4), Some(gwet @ 0.7..)] =
+        [Quantity::HumanAgreement, Quantity::Alpha, Quantity::Gwet]
+            .map(|quantity| estimate(metrics, quantity))
+    {
+        let message = format!(
+            "People match on {:.0}% of items, yet alpha is {alpha:.2} while AC1 is {gwet:.2}: one label dominates, so the sheet says little \
+             about the others. Rate more items that are likely to have the rare labels.",
+            100.0 * agreement
+        );
+        notes.push(Note::new("prevalence_paradox", message));
+    }
+    if !facts.exclusive.is_empty() {
+        let message = format!(
+            "In {}, labels that should exclude each other come together. Mend those, or the rulebook.",
+            counted(facts.exclusive.len() as u64, "rating", "ratings")
+        );
+        notes.push(Note::new("exclusive_labels", message));
+    }
+    notes
+}
+
+fn set(labels: &[String]) -> String {
+    if labels.is_empty() { "(none)".into() } else { labels.join(" + ") }
+}
+
+impl Facts {
+    /// Who matches the key best. A score on few items can be luck, so this looks only at people
+    /// who rated at least half as many of the key's items as the busiest did.
+    fn best_person(&self) -> Option<&KeyScore> {
+        let most = self.people_against_key.first()?.items;
+        let busy = self.people_against_key.iter().filter(|score| 2 * score.items >= most);
+        busy.reduce(|best, next| if next.f1 > best.f1 { next } else { best })
+    }
+
+    pub(crate) fn outline(&self, report: &Report) -> Outline {
+        use Quantity::*;
+        let metrics =
+            |quantities: &[Quantity]| quantities.iter().map(|quantity| quantity.metric()).collect();
+        let section =
+            |title: &str, quantities| Section { title: title.into(), metrics: metrics(quantities) };
+        let model = if self.models > 1 { "The weakest model on each measure" } else { "The model" };
+        let has_score = estimate(&report.metrics, ModelF1).is_some();
+        let against_key: &[_] = if has_score {
+            &[ModelF1, HumanF1, RunStability, KeyDisputed]
+        } else {
+            &[RunStability, KeyDisputed]
+        };
+        let disputed =
+            self.disputed.iter().map(|one| vec![one.item.clone(), set(&one.key), set(&one.others)]);
+        let runs =
+            |one: &Unstable| one.runs.iter().map(|run| set(run)).collect::<Vec<_>>().join("; ");
+        let unstable =
+            self.unstable.iter().map(|one| vec![one.item.clone(), one.model.clone(), runs(one)]);
+        let clashes = self
+            .exclusive
+            .iter()
+            .map(|one| vec![one.item.clone(), one.rater.clone(), set(&one.labels)]);
+        Outline {
+            description: self.description(),
+            sections: vec![
+                section(
+                    "How far people agree",
+                    &[HumanF1, HumanAgreement, Cohen, Fleiss, Alpha, Gwet],
+                ),
+                section(
+                    &if has_score {
+                        format!("{model} against the key, beside the people")
+                    } else {
+                        "How firm the marks are".into()
+                    },
+                    against_key,
+                ),
+                section(
+                    "Gates (a missed one is the costly error, so the two rates are never pooled)",
+                    &[MissedGates, FalseGates, VerdictDisagreement],
+                ),
+                section(
+                    &format!(
+                        "Is the list of labels complete? ({} seen; described only)",
+                        self.labels_seen
+                    ),
+                    &[Chao1, UnseenShare, NewLabel, NewLabelByGroup],
+                ),
+            ],
+            listings: vec![
+                self.models_listing(),
+                Listing::first(
+                    MOST_ROWS,
+                    "Each person against the key",
+                    &["person", "F1", "items"],
+                    self.people_against_key.iter().map(|score| {
+                        let f1 = ModelF1.metric().figure(score.f1);
+                        vec![score.person.clone(), f1, thousands(score.items)]
+                    }),
+                ),
+                Listing::first(
+                    MOST_ROWS,
+                    "Items on which all others agree against the key",
+                    &["item", "key", "all others"],
+                    disputed,
+                ),
+                Listing::first(
+                    MOST_ROWS,
+                    "Items that change between runs, a sign of gaps in the rulebook",
+                    &["item", "model", "runs"],
+                    unstable,
+                ),
+                Listing::first(
+                    MOST_ROWS,
+                    "Items with labels that should exclude each other",
+                    &["item", "rater", "labels"],
+                    clashes,
+                ),
+            ],
+            leading: metrics(&[HumanF1, ModelF1, Alpha]),
+            cautions: CAUTIONS,
+        }
+    }
+
+    fn models_listing(&self) -> Listing {
+        use Quantity::*;
+        let row = |(name, measures): (&String, &Measures)| {
+            let [f1, others @ ..] =
+                [ModelF1, RunStability, MissedGates, FalseGates].map(|quantity| {
+                    estimate(measures, quantity).map(|value| quantity.metric().figure(value))
+                });
+            let interval = measures.get(ModelF1.metric().name).and_then(Measure::interval);
+            let span = interval.map(|found| ModelF1.metric().span(found.lower, found.upper));
+            [Some(name.clone()), f1, span]
+                .into_iter()
+                .chain(others)
+                .map(Option::unwrap_or_default)
+                .collect()
+        };
+        let several = self.by_model.iter().take(if self.models > 1 { usize::MAX } else { 0 });
+        let header = ["model", "F1", "interval", "stability", "missed gates", "false gates"];
+        Listing::first(2 * MOST_ROWS, "Each model", &header, several.map(row))
+            .without_empty_columns()
+    }
+
+    fn description(&self) -> String {
+        let counts = [(self.people, "person", "people"), (self.models, "model", "models")];
+        let mut raters: Vec<_> = counts
+            .into_iter()
+            .filter(|count| count.0 > 0)
+            .map(|(count, one, many)| counted(count, one, many))
+            .collect();
+        raters.extend(self.has_key.then(|| "a key".into()));
+        let raters = match raters.split_last() {
+            Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+            _ => raters.pop().unwrap_or("nobody".into()),
+        };
+        let groups = self.item_groups.map(|groups| {
+            format!(" in {}, which are the independent units", counted(groups, "group", "groups"))
+        });
+        let labels = if self.multi_label { "a set of labels" } else { "one label" };
+        format!(
+            "A label sheet of {}{}, given {labels} each by {raters}.",
+            counted(self.items, "item", "items"),
+            groups.unwrap_or_default()
+        )
+    }
+}

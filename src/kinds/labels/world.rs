@@ -1,0 +1,226 @@
+//! The world of label sheets, as an audit sees it, and the example drawn from it.
+
+use std::io::{self, Write};
+use std::num::NonZeroU32;
+use std::ops::Range;
+
+use aided_sim::Seed;
+use aided_sim::labels::{self as sim, GATE};
+
+use super::catalogue::{CATALOGUE, Quantity};
+use super::coefficients::Distance;
+use super::sheet::{Mark, NO_LABEL, Role, Scheme, Sheet};
+use crate::audit::{Cell, Check, Claim, Description, Outcome, Trials, World, parse_parameters};
+use crate::base::error::{Error, Result};
+use crate::base::spreadsheet::CsvWriter;
+use crate::engine::examples::{Example, Files};
+use crate::interval::{Confidence, Method};
+use crate::measure::Entry;
+
+pub(crate) const WORLD: World = World {
+    name: "labels",
+    synonyms: &[],
+    complete: |check| Entry::find(&CATALOGUE, &check.metric)?.metric.complete(check),
+    cell: |given| Ok(Box::new(sim::World::new(parse_parameters(given)?)?)),
+};
+
+pub(crate) const EXAMPLE: Example = Example {
+    name: "labels",
+    story: "two simulated people, a model and an answer key each sort 300 support tickets",
+    files: example,
+    next: &[
+        "aided report labels.csv --policy policy.yaml",
+        "aided gate labels.csv --policy policy.yaml",
+    ],
+};
+
+/// A check's quantity, method and truth, if it applies to this world.
+fn target(world: &sim::World, check: &Check) -> Option<(Quantity, Method, f64)> {
+    let (Entry { metric, quantity }, truth) =
+        (Entry::find(&CATALOGUE, &check.metric).ok()?, world.truth());
+    let value = match quantity {
+        Quantity::HumanF1 => truth.human_f1,
+        Quantity::HumanAgreement => truth.human_agreement,
+        Quantity::Cohen => Some(truth.kappa).filter(|_| world.parameters().people == 2)?,
+        Quantity::Fleiss | Quantity::Alpha => truth.kappa,
+        Quantity::Gwet => truth.gwet_ac1?,
+        Quantity::ModelF1 => truth.model_f1,
+        Quantity::RunStability => truth.run_stability,
+        Quantity::KeyDisputed => truth.key_disputed?,
+        Quantity::MissedGates => truth.missed_gate_rate,
+        Quantity::FalseGates => truth.false_gate_rate,
+        Quantity::VerdictDisagreement => truth.verdict_disagreement,
+        Quantity::Chao1
+        | Quantity::UnseenShare
+        | Quantity::NewLabel
+        | Quantity::NewLabelByGroup => return None,
+    };
+    Some((
+        *quantity,
+        Method::among(&check.method, &[metric.methods, metric.comparators].concat()).ok()?,
+        value,
+    ))
+}
+
+impl Cell for sim::World {
+    fn describe(&self) -> Description {
+        Description::of(self.parameters(), self.parameters())
+    }
+
+    fn claim(&self, check: &Check) -> Option<Claim> {
+        target(self, check).map(|_| Claim::Coverage)
+    }
+
+    fn cost(&self, checks: &[&Check]) -> f64 {
+        let ratings = f64::from(self.parameters().items) * f64::from(self.parameters().people + 3);
+        1e-9 * (50.0 * ratings + (30_000.0 + 20.0 * ratings) * checks.len() as f64)
+    }
+
+    fn trials(
+        &self,
+        seed: &Seed,
+        checks: &[&Check],
+        confidence: Confidence,
+    ) -> Result<Box<dyn Trials + '_>> {
+        let p = self.parameters();
+        let scheme = Scheme {
+            roles: [vec![Role::Human; p.people as usize], vec![Role::Model, Role::Key]].concat(),
+            multi_label: p.multi_label,
+            has_groups: p.group_size > 1,
+            distance: Distance::Nominal,
+            scale_size: None,
+            gates: vec![GATE],
+            max_labels: NonZeroU32::new(p.labels),
+            max_raters: NonZeroU32::new(p.people),
+            max_group_size: NonZeroU32::new(p.group_size),
+        };
+        let targets: Option<_> = checks.iter().map(|check| target(self, check)).collect();
+        let targets =
+            targets.ok_or_else(|| Error::new("an interval does not apply to this sheet"))?;
+        Ok(Box::new(Sheets { world: self, seed: *seed, scheme, targets, tail: confidence.tail() }))
+    }
+
+    fn write(&self, seed: &Seed, replication: u64, out: &mut dyn Write) -> io::Result<()> {
+        write_sheet(
+            self,
+            &mut seed.stream(replication),
+            "item",
+            |label| format!("label-{}", label + 1),
+            out,
+        )
+    }
+}
+
+struct Sheets<'a> {
+    world: &'a sim::World,
+    seed: Seed,
+    scheme: Scheme,
+    targets: Vec<(Quantity, Method, f64)>,
+    tail: f64,
+}
+
+impl Trials for Sheets<'_> {
+    fn run(
+        &self,
+        replications: Range<u64>,
+        record: &mut dyn FnMut(usize, u64, Outcome),
+    ) -> Result<()> {
+        for replication in replications {
+            let sheet = Sheet {
+                marks: &draw(self.world, &mut self.seed.stream(replication)),
+                scheme: &self.scheme,
+            };
+            for (check, &(quantity, method, truth)) in self.targets.iter().enumerate() {
+                record(
+                    check,
+                    replication,
+                    sheet.measure(quantity, method, self.tail)?.outcome(truth),
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+fn draw(world: &sim::World, rng: &mut aided_sim::Rng) -> Vec<Mark> {
+    let mut ratings = Vec::new();
+    world.draw(rng, &mut ratings);
+    let mut marks = Vec::with_capacity(ratings.len());
+    for sim::Rating { item, rater, run, mut labels } in ratings {
+        let mut add = |label| {
+            marks.push(Mark {
+                item,
+                rater,
+                run,
+                label,
+                row: 0,
+                unit: item / world.parameters().group_size,
+            })
+        };
+        if labels == 0 {
+            add(NO_LABEL);
+        }
+        while labels != 0 {
+            add(labels.trailing_zeros());
+            labels &= labels - 1;
+        }
+    }
+    marks
+}
+
+fn write_sheet(
+    world: &sim::World,
+    rng: &mut aided_sim::Rng,
+    noun: &str,
+    label: impl Fn(u32) -> String,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let p = world.parameters();
+    let width = if p.group_size > 1 { 6 } else { 5 };
+    let mut csv = CsvWriter::new(out);
+    csv.row(&["item", "rater", "label", "role", "run", "group"][..width])?;
+    for mark in draw(world, rng) {
+        let (rater, role) = match mark.rater.checked_sub(p.people) {
+            None => (format!("person-{}", mark.rater + 1), "human"),
+            Some(0) => ("model".into(), "model"),
+            Some(_) => ("key".into(), "key"),
+        };
+        let label = if mark.label == NO_LABEL { String::new() } else { label(mark.label) };
+        let cells = [
+            format!("{noun}-{}", mark.item + 1),
+            rater,
+            label,
+            role.into(),
+            (mark.run + 1).to_string(),
+            format!("group-{}", mark.unit + 1),
+        ];
+        csv.row(&cells[..width])?;
+    }
+    csv.finish()
+}
+
+fn example() -> Result<Files> {
+    #[rustfmt::skip]
+    const LABELS: [&str; 24] = [
+        "billing", "legal", "delivery", "login", "refund", "bug", "upgrade", "cancel", "invoice", "privacy",
+        "spam", "praise", "warranty", "export", "outage", "pricing", "tax", "partner", "press", "job",
+        "fraud", "safety", "language", "donation",
+    ];
+    let world = sim::World::new(sim::Parameters {
+        items: 300,
+        labels: LABELS.len() as u32,
+        tail: 1.4,
+        accuracy: 0.56,
+        model_accuracy: 0.79,
+        key_accuracy: 0.9,
+        steadiness: 0.8,
+        ..Default::default()
+    })?;
+    let (rng, mut sheet) = (&mut Seed::new(1).child("labels").stream(0), Vec::new());
+    write_sheet(&world, rng, "ticket", |label| LABELS[label as usize].into(), &mut sheet)
+        .map_err(|cause| Error::new(cause.to_string()))?;
+    Ok(vec![
+        ("labels.csv", sheet),
+        ("policy.yaml", include_bytes!("../../../examples/labels/policy.yaml").into()),
+    ])
+}

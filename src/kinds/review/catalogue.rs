@@ -1,0 +1,55 @@
+//! The metrics of a review log.
+
+use crate::interval::{Method, Scale};
+use crate::measure::{Decides, Entry, Metric};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    Overrides,
+    Catches,
+    ErrorsBefore,
+    ErrorsAfter,
+    Agreement,
+    Kappa,
+    Seconds,
+    CostPerReview,
+    CostPerError,
+}
+
+/// In the order of [`Quantity`].
+pub(crate) static CATALOGUE: [Entry<Quantity>; 9] = {
+    use Quantity::*;
+    [
+        define("override_rate", "proposals edited or rejected", Overrides),
+        define("catch_rate", "planted errors overridden", Catches),
+        define("pre_gate_error_rate", "wrong proposals", ErrorsBefore),
+        define("post_gate_error_rate", "wrong proposals that were approved", ErrorsAfter),
+        define("reviewer_agreement", "same action by two reviewers", Agreement),
+        define("reviewer_kappa", "reviewers' agreement beyond chance", Kappa),
+        define("seconds", "median time of a review", Seconds),
+        define("cost_per_review", "mean time at the hourly cost", CostPerReview),
+        define("cost_per_error_avoided", "all review, for each real error stopped", CostPerError),
+    ]
+};
+
+const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -> Entry<Quantity> {
+    let (range, methods, decides): (_, &[Method], _) = match quantity {
+        Quantity::Kappa => (Scale::DIFFERENCE, &[Method::Wilson], Decides::IfAllowed),
+        Quantity::Seconds => (Metric::AMOUNT, &[Method::OrderStatistic], Decides::Never),
+        Quantity::CostPerReview | Quantity::CostPerError => {
+            (Metric::AMOUNT, &[Method::Described], Decides::Never)
+        }
+        _ => (Scale::RATE, &[Method::Exact], Decides::Yes),
+    };
+    Entry { metric: Metric { name, meaning, range, methods, comparators: &[], decides }, quantity }
+}
+
+impl Quantity {
+    pub(super) fn metric(self) -> &'static Metric {
+        &CATALOGUE[self as usize].metric
+    }
+
+    pub(super) fn is_error_rate(self) -> bool {
+        matches!(self, Self::ErrorsBefore | Self::ErrorsAfter)
+    }
+}

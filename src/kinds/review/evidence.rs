@@ -1,0 +1,154 @@
+//! Some reviews of a log as evidence: their measures, whole and in parts.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::autonomy::{Supervision, supervision};
+use super::catalogue::{CATALOGUE, Quantity};
+use super::file::LogFile;
+use super::item::{Review, Share};
+use super::notes;
+use super::summary::{Facts, Part, Parts};
+use super::tally::Tally;
+use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::engine::{Evidence, Question, Report};
+use crate::measure::{Entry, Hold, Measure, Metric};
+
+pub(super) struct Log<'a> {
+    file: &'a LogFile,
+    reviews: Vec<Review>,
+    tally: Tally,
+    notes: Vec<Note>,
+    /// Why no rule may be decided on these reviews.
+    doubts: Vec<Note>,
+}
+
+impl<'a> Log<'a> {
+    pub(super) fn new(
+        file: &'a LogFile,
+        reviews: Vec<Review>,
+        notes: Vec<Note>,
+        doubts: Vec<Note>,
+    ) -> Self {
+        Self { file, tally: Tally::of(&reviews, Share::Random, file.basis), reviews, notes, doubts }
+    }
+
+    fn triage(&self) -> Option<Note> {
+        (self.file.is_triaged && !self.file.oversight.random_before_triage).then(notes::triage)
+    }
+
+    fn doubt(&self, quantity: Quantity) -> Option<Hold> {
+        let note = self
+            .doubts
+            .first()
+            .cloned()
+            .or_else(|| self.triage().filter(|_| quantity.is_error_rate()));
+        note.map(|note| Hold::manual_review(note.message))
+    }
+
+    /// The measures for each value of `key`, in its order.
+    fn parts<K: Ord + Send>(
+        &self,
+        key: impl Fn(&Review) -> Option<K>,
+        name: impl Fn(&K) -> (String, Share) + Sync,
+        tail: f64,
+    ) -> Result<Parts> {
+        let mut parts: BTreeMap<K, Vec<&Review>> = BTreeMap::new();
+        for review in &self.reviews {
+            if let Some(key) = key(review) {
+                parts.entry(key).or_default().push(review);
+            }
+        }
+        let part = |(key, reviews): (K, Vec<&Review>)| {
+            let (name, share) = name(&key);
+            let tally = Tally::of(reviews, share, self.file.basis);
+            let mut metrics = IndexMap::new();
+            for entry in &CATALOGUE {
+                let measure = tally.measure(entry.quantity, tail)?;
+                metrics.extend(measure.estimate.map(|_| (entry.metric.name.to_owned(), measure)));
+            }
+            Ok((name, Part { items: tally.items, reviews: tally.reviews, metrics }))
+        };
+        Ok(parts.into_par_iter().map(part).collect::<Result<Vec<_>>>()?.into_iter().collect())
+    }
+
+    fn autonomy(&self, categories: &Parts) -> IndexMap<String, Supervision> {
+        let table = &self.file.oversight.autonomy;
+        let unlisted =
+            categories.keys().filter(|name| !table.is_empty() && !table.contains_key(*name));
+        let level = |name: &String| {
+            let errors = categories.get(name).and_then(|part| part.get(Quantity::ErrorsBefore));
+            let is_held = self.doubt(Quantity::ErrorsBefore).is_some();
+            (
+                name.clone(),
+                supervision(table.get(name), errors.and_then(|errors| errors.upper), is_held),
+            )
+        };
+        table.keys().chain(unlisted).map(level).collect()
+    }
+
+    fn facts(&self, tail: f64) -> Result<Facts> {
+        let (reviewer, category) = (self.file.reviewer.values(), self.file.category.as_ref());
+        let random = |name: &str| (name.to_owned(), Share::Random);
+        let mut by_reviewer =
+            self.parts(|review| Some(review.reviewer), |&code| random(reviewer.get(code)), tail)?;
+        let category_name =
+            |&code: &u32| random(category.map_or("", |column| column.values().get(code)));
+        let mut by_category =
+            self.parts(|review| category.map(|_| review.category), category_name, tail)?;
+        by_reviewer
+            .sort_by(|a, first, b, second| second.reviews.cmp(&first.reviews).then(a.cmp(b)));
+        by_category.sort_keys();
+        let share = |review: &Review| Some(review.share).filter(|_| self.file.has_shares);
+        Ok(Facts {
+            items: self.tally.items,
+            reviews: self.tally.reviews,
+            reviewers: by_reviewer.len() as u64,
+            error_cost: self.file.error_cost,
+            autonomy: self.autonomy(&by_category),
+            by_week: self.parts(Review::week, |&week| random(&monday(week)), tail)?,
+            by_sample: self.parts(share, |&share| (share.name().into(), share), tail)?,
+            by_reviewer,
+            by_category,
+        })
+    }
+}
+
+fn monday(week: i64) -> String {
+    let start = jiff::Timestamp::from_second((week * 7 - 3) * 86_400);
+    start.map_or_else(|_| format!("week {week}"), |start| start.strftime("%Y-%m-%d").to_string())
+}
+
+impl Evidence for Log<'_> {
+    fn report(&self, question: Question) -> Result<Report> {
+        let tail = question.confidence.tail();
+        let metrics =
+            self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), question)?;
+        let (facts, fading) = (self.facts(tail)?, notes::Fading::find(&self.reviews, tail)?);
+        let mut notes = self.doubts.clone();
+        notes.extend(fading.as_ref().map(notes::Fading::note));
+        notes.extend(notes::on_measures(&metrics, facts.error_cost, tail)?);
+        notes.extend(self.triage());
+        notes.extend_from_slice(&self.notes);
+        let answer = super::summary::answer(&metrics, fading.as_ref(), question.confidence);
+        Ok(Report::new(
+            crate::engine::Facts::Review(facts),
+            question.confidence,
+            answer,
+            metrics,
+            notes,
+        ))
+    }
+
+    fn measure(&self, metric: &Metric, question: Question) -> Result<Measure> {
+        let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
+        Ok(self.tally.measure(quantity, question.confidence.tail())?.held(
+            metric,
+            question,
+            self.doubt(quantity),
+        ))
+    }
+}

@@ -1,0 +1,115 @@
+//! Signs that the gate has stopped being one.
+
+use indexmap::IndexMap;
+
+use super::catalogue::Quantity;
+use super::item::{Review, Share};
+use super::summary::percent;
+use super::tally::{Basis, Tally};
+use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::interval::exact;
+use crate::measure::Measure;
+
+const LOW_OVERRIDE: f64 = 0.02;
+const HIGH_OVERRIDE: f64 = 0.3;
+
+/// Overrides and time in the first third of a log and in the last, when both fell beyond their intervals.
+pub(super) struct Fading {
+    pub overrides: [f64; 2],
+    pub seconds: [f64; 2],
+}
+
+impl Fading {
+    /// The thirds are of first reviews: by time, or in the order of the file if none has a time.
+    pub(super) fn find(reviews: &[Review], tail: f64) -> Result<Option<Self>> {
+        let mut firsts: Vec<_> = reviews.iter().filter(|review| review.is_first).collect();
+        if firsts.iter().any(|review| !review.time.is_nan()) {
+            firsts.retain(|review| !review.time.is_nan());
+            firsts.sort_by(|a, b| a.time.total_cmp(&b.time));
+        }
+        let third = firsts.len() / 3;
+        let [early, late] = [&firsts[..third], &firsts[firsts.len() - third..]]
+            .map(|part| Tally::of(part.iter().copied(), Share::Random, Basis::default()));
+        let fall = |quantity| -> Result<Option<[f64; 2]>> {
+            let (early, late) = (early.measure(quantity, tail)?, late.measure(quantity, tail)?);
+            let fell = late.upper.zip(early.lower).is_some_and(|(late, early)| late < early);
+            Ok(early.estimate.zip(late.estimate).filter(|_| fell).map(Into::into))
+        };
+        Ok(fall(Quantity::Overrides)?
+            .zip(fall(Quantity::Seconds)?)
+            .map(|(overrides, seconds)| Self { overrides, seconds }))
+    }
+
+    pub(super) fn note(&self) -> Note {
+        let ([early, late], [slow, fast]) = (self.overrides.map(percent), self.seconds);
+        let message = format!(
+            "From the first third of the log to the last, overrides fell from {early} to {late} and the median review from \
+             {slow:.0} to {fast:.0} seconds. Either the proposals got better or the reviewers stopped looking: planted errors tell which."
+        );
+        Note::new("fading_review", message)
+    }
+}
+
+pub(super) fn triage() -> Note {
+    let message = "Error rates come from the `random` share, which misleads if it was drawn from what triage left over. \
+                   If it was drawn from all items first, say `random_before_triage: true` in the policy.";
+    Note::new("triage_unknown", message)
+}
+
+pub(super) fn on_measures(
+    metrics: &IndexMap<String, Measure>,
+    error_cost: Option<f64>,
+    tail: f64,
+) -> Result<Vec<Note>> {
+    let of = |quantity: Quantity| &metrics[quantity.metric().name];
+    let mut notes = Vec::new();
+    match of(Quantity::Overrides).estimate {
+        Some(rate) if rate < LOW_OVERRIDE => {
+            let message = format!(
+                "Only {} of proposals were overridden, and an excellent model looks the same as a rubber stamp. \
+                 {} planted errors would tell a team that catches four in five from one that catches none.",
+                percent(rate),
+                planted_errors_needed(tail)?
+            );
+            notes.push(Note::new("low_override", message));
+        }
+        Some(rate) if rate > HIGH_OVERRIDE => {
+            let message = format!(
+                "{} of proposals were overridden. Look at both the model and the rubric that reviewers hold it to.",
+                percent(rate)
+            );
+            notes.push(Note::new("high_override", message));
+        }
+        _ => {}
+    }
+    if let (Some(before), Some(after)) =
+        (of(Quantity::ErrorsBefore).interval(), of(Quantity::ErrorsAfter).interval())
+        && after.upper >= before.lower
+    {
+        let message = "The error rate after the gate cannot be told from the rate before it. \
+                       Learn the outcome of more items, or plant errors, to see whether review does anything.";
+        notes.push(Note::new("idle_gate", message));
+    }
+    if let (Some([least, _]), Some(limit)) = (of(Quantity::CostPerError).estimate_range, error_cost)
+        && least > limit
+    {
+        let message = format!(
+            "Stopping one error took at least {least:.2} of review, and an error costs {limit}. Review a sample, or only the doubtful items."
+        );
+        notes.push(Note::new("costly_review", message));
+    }
+    Ok(notes)
+}
+
+/// The fewest for which the interval of catching four in five clears that of catching none.
+fn planted_errors_needed(tail: f64) -> Result<u64> {
+    /// Enough at any confidence that a double can hold.
+    const MOST: u64 = 500;
+    for planted in (5..MOST).step_by(5) {
+        if exact::lower(planted / 5 * 4, planted, tail)? > exact::upper(0, planted, tail)? {
+            return Ok(planted);
+        }
+    }
+    Ok(MOST)
+}

@@ -1,0 +1,179 @@
+//! Some reviews, counted, and each metric from those counts.
+
+use super::catalogue::Quantity;
+use super::item::{Review, Share};
+use crate::base::error::Result;
+use crate::interval::{Interval, Method, exact, median};
+use crate::kinds::labels::coefficients::{self, Distance, Ratings};
+use crate::measure::Measure;
+
+/// Events out of trials, some of which have an unknown outcome.
+#[derive(Clone, Copy, Default)]
+struct Count {
+    events: u64,
+    unknown: u64,
+    trials: u64,
+}
+
+impl Count {
+    fn add(&mut self, event: Option<bool>) {
+        self.events += u64::from(event == Some(true));
+        self.unknown += u64::from(event.is_none());
+        self.trials += 1;
+    }
+
+    /// Unknown outcomes are filled each way.
+    fn measure(self, tail: f64, when_empty: &str) -> Result<Measure> {
+        let Self { events, unknown, trials } = self;
+        if trials == unknown {
+            return Ok(Measure::undefined(Method::Exact, when_empty));
+        }
+        let (lower, upper) =
+            (exact::lower(events, trials, tail)?, exact::upper(events + unknown, trials, tail)?);
+        Ok(Measure {
+            estimate_range: Some(
+                [events, events + unknown].map(|count| count as f64 / trials as f64),
+            ),
+            count: Some(events),
+            total: Some(trials - unknown),
+            missing: Some(unknown),
+            ..Measure::new(
+                Method::Exact,
+                events as f64 / (trials - unknown) as f64,
+                Interval { lower, upper },
+            )
+        })
+    }
+}
+
+/// What the counts of one log share.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Basis {
+    pub hourly_cost: Option<f64>,
+    /// With just two reviewers, kappa sets one against the other, whoever came first.
+    pub two_reviewers: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    pub reviews: u64,
+    pub items: u64,
+    overrides: Count,
+    catches: Count,
+    errors_before: Count,
+    errors_after: Count,
+    /// Among overrides of real proposals.
+    avoided: Count,
+    agreement: Count,
+    pairs: Ratings,
+    seconds: Vec<f64>,
+    hourly_cost: Option<f64>,
+}
+
+impl Tally {
+    /// Error rates come from the items of `share` alone.
+    pub(super) fn of<'a>(
+        reviews: impl IntoIterator<Item = &'a Review>,
+        share: Share,
+        basis: Basis,
+    ) -> Self {
+        let mut tally = Self { hourly_cost: basis.hourly_cost, ..Self::default() };
+        for review in reviews {
+            tally.reviews += 1;
+            tally.seconds.extend(Some(review.seconds).filter(|seconds| !seconds.is_nan()));
+            if review.is_first {
+                tally.add_item(review, share, basis);
+            }
+        }
+        tally
+    }
+
+    fn add_item(&mut self, review: &Review, share: Share, basis: Basis) {
+        self.items += 1;
+        if let Some((other, action)) = review.second {
+            let mut actions = [review.action as u32, action as u32];
+            if basis.two_reviewers && other < review.reviewer {
+                actions.reverse();
+            }
+            self.pairs.push(self.agreement.trials as u32, actions);
+            self.agreement.add(Some(action == review.action));
+        }
+        if review.planted {
+            return self.catches.add(Some(review.overrides()));
+        }
+        self.overrides.add(Some(review.overrides()));
+        if review.overrides() {
+            self.avoided.add(review.error);
+        }
+        if review.share == share {
+            self.errors_before.add(review.error);
+            self.errors_after.add(if review.overrides() { Some(false) } else { review.error });
+        }
+    }
+
+    pub(super) fn measure(&self, quantity: Quantity, tail: f64) -> Result<Measure> {
+        const NO_PAIR: &str = "No item had two reviewers.";
+        let no_errors = match self.errors_before.trials {
+            0 => "No real proposal is in the `random` share.",
+            _ => "The log does not say which proposals were wrong.",
+        };
+        let knows_errors = self.errors_before.trials > self.errors_before.unknown;
+        match quantity {
+            Quantity::Overrides => self.overrides.measure(tail, "Every item is a planted error."),
+            Quantity::Catches => self.catches.measure(tail, "No error was planted."),
+            Quantity::ErrorsAfter if knows_errors => {
+                self.errors_after.measure(tail, "Every outcome that matters is unknown.")
+            }
+            Quantity::ErrorsBefore | Quantity::ErrorsAfter => {
+                self.errors_before.measure(tail, no_errors)
+            }
+            Quantity::Agreement => self.agreement.measure(tail, NO_PAIR),
+            Quantity::Kappa if self.agreement.trials == 0 => {
+                Ok(Measure::undefined(Method::Wilson, NO_PAIR))
+            }
+            Quantity::Kappa => Ok(coefficients::cohen(&self.pairs, &Distance::Nominal, tail)),
+            Quantity::Seconds => Ok(self.median_seconds(tail)),
+            Quantity::CostPerReview | Quantity::CostPerError => Ok(self.cost(quantity)),
+        }
+    }
+
+    fn median_seconds(&self, tail: f64) -> Measure {
+        if self.seconds.is_empty() {
+            return Measure::undefined(Method::OrderStatistic, "No review has a duration.");
+        }
+        let (known, missing) =
+            (self.seconds.len() as u64, self.reviews - self.seconds.len() as u64);
+        let (estimate, interval) =
+            median::with_interval(&mut self.seconds.clone(), missing as usize, tail);
+        Measure {
+            total: Some(known),
+            missing: Some(missing),
+            ..Measure::new(Method::OrderStatistic, estimate, interval)
+        }
+    }
+
+    /// A review with no duration costs what the others do on average.
+    fn cost(&self, quantity: Quantity) -> Measure {
+        let undefined = |reason| Measure::undefined(Method::Described, reason);
+        let (Some(hourly), false) = (self.hourly_cost, self.seconds.is_empty()) else {
+            return undefined("It needs --hourly-cost and a `seconds` column.");
+        };
+        let each = hourly * self.seconds.iter().sum::<f64>() / self.seconds.len() as f64 / 3_600.0;
+        let Count { events, unknown, .. } = self.avoided;
+        match quantity {
+            Quantity::CostPerError if events == 0 => {
+                undefined("No real error is known to have been stopped.")
+            }
+            Quantity::CostPerError => {
+                let range = [events + unknown, events]
+                    .map(|stopped| each * self.reviews as f64 / stopped as f64);
+                Measure {
+                    estimate_range: Some(range),
+                    missing: Some(unknown),
+                    ..Measure::described(range[1])
+                }
+            }
+            _ => Measure::described(each),
+        }
+    }
+}

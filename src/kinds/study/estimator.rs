@@ -1,0 +1,234 @@
+//! Tallies to intervals. A report runs this on one study, and an audit on millions.
+
+use aided_sim::study::{Quantity, Rate};
+use aided_sim::{Condition, Tally};
+
+use super::catalogue::range;
+use super::values::{Count, Fills, difference, gains};
+use crate::base::error::Result;
+use crate::interval::bootstrap::Bootstrap;
+use crate::interval::naive::Naive;
+use crate::interval::student::Student;
+use crate::interval::{
+    Interval, MeanMethod, MeanSolver, Method, Samples, Scale, exact, median, serfling,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Estimate {
+    pub point: f64,
+    /// The estimate with missing decisions filled each way.
+    pub fills: [f64; 2],
+    pub interval: Interval,
+}
+
+impl Estimate {
+    fn between(fills: [f64; 2], interval: Interval) -> Self {
+        Self { point: fills[0].midpoint(fills[1]), fills, interval }
+    }
+
+    fn at(point: f64, interval: Interval) -> Self {
+        Self { point, fills: [point; 2], interval }
+    }
+}
+
+/// One quantity by one method. Studies are pushed one by one and finished together, so that their
+/// bounds can share SIMD lanes. Once its buffers have grown it allocates nothing.
+pub(crate) struct Estimator {
+    quantity: Quantity,
+    tail: f64,
+    engine: Engine,
+    fills: Fills,
+    samples: Samples,
+    bounds: Vec<f64>,
+    estimates: Vec<Option<Estimate>>,
+    finished: bool,
+}
+
+enum Engine {
+    Mean(Box<MeanSolver>),
+    Student(Student),
+    Bootstrap(Bootstrap),
+    Naive(Naive),
+    /// The quantity has one method, with nothing to keep between studies.
+    Direct,
+}
+
+/// Stands until `finish` has solved for the bounds.
+const PENDING: Interval = Interval { lower: f64::NAN, upper: f64::NAN };
+
+/// The two groups are independent, so one side of their difference errs unless both of its bounds hold.
+pub(super) fn tail_of_each_group(tail: f64) -> f64 {
+    tail / (1.0 + (1.0 - tail).sqrt())
+}
+
+/// The aided group's interval less the unaided group's.
+pub(super) fn between_groups(with: Interval, without: Interval) -> Interval {
+    Interval { lower: with.lower - without.upper, upper: with.upper - without.lower }
+}
+
+impl Estimator {
+    /// `method` is one that the quantity's catalogue entry lists.
+    pub(crate) fn new(quantity: Quantity, method: Method, tail: f64) -> Self {
+        let mean_tail =
+            if quantity == Quantity::GainBetween { tail_of_each_group(tail) } else { tail };
+        let mean = |method| Engine::Mean(Box::new(MeanSolver::new(method, mean_tail)));
+        let engine = match method {
+            Method::Betting => mean(MeanMethod::Betting),
+            Method::Gaffke => mean(MeanMethod::Gaffke),
+            Method::T => Engine::Student(Student::new(tail)),
+            Method::Bootstrap => Engine::Bootstrap(Bootstrap::new(tail)),
+            Method::Naive => Engine::Naive(Naive::new(tail)),
+            _ => Engine::Direct,
+        };
+        let (fills, samples) = (Fills::default(), Samples::default());
+        Self {
+            quantity,
+            tail,
+            engine,
+            fills,
+            samples,
+            bounds: Vec::new(),
+            estimates: Vec::new(),
+            finished: false,
+        }
+    }
+
+    /// `seconds` holds each condition's times, with NaN for a missing one.
+    pub(crate) fn push(&mut self, tallies: &[Tally], seconds: &[Vec<f64>; 2]) -> Result<()> {
+        if std::mem::take(&mut self.finished) {
+            self.estimates.clear();
+            self.samples.clear();
+        }
+        let values = &mut self.fills.low;
+        let estimate = match (&mut self.engine, self.quantity) {
+            (Engine::Mean(_), Quantity::GainBetween) => self.push_groups(tallies),
+            (Engine::Mean(_), quantity) => {
+                self.push_mean(quantity, tallies).map(|fills| Estimate::between(fills, PENDING))
+            }
+            (Engine::Student(student), _) => {
+                on_gains(tallies, values, |gains| student.interval(gains))
+            }
+            (Engine::Bootstrap(bootstrap), _) => {
+                on_gains(tallies, values, |gains| bootstrap.interval(gains))
+            }
+            (Engine::Naive(naive), _) => pooled_difference(tallies, naive),
+            (Engine::Direct, Quantity::Pooled(rate)) => {
+                pooled_rate(Count::pooled(rate, tallies), self.tail)?
+            }
+            (Engine::Direct, Quantity::Seconds(condition)) => {
+                median_time(&seconds[condition as usize], values, self.tail)
+            }
+            (Engine::Direct, _) => Some(in_study(tallies, self.tail)),
+        };
+        self.estimates.push(estimate);
+        Ok(())
+    }
+
+    /// The estimate for each study pushed since the last call; `None` where it is undefined.
+    pub(crate) fn finish(&mut self) -> Result<&[Option<Estimate>]> {
+        self.finished = true;
+        if let Engine::Mean(solver) = &mut self.engine {
+            solver.lower_bounds(&self.samples, &mut self.bounds)?;
+            let (sides, _) = self.bounds.as_chunks::<2>();
+            let pending = self.estimates.iter_mut().flatten();
+            if self.quantity == Quantity::GainBetween {
+                for (estimate, groups) in pending.zip(sides.as_chunks::<2>().0) {
+                    let [with, without] = groups.map(|[low, high]| Scale::RATE.interval(low, high));
+                    estimate.interval = between_groups(with, without);
+                }
+            } else {
+                for (estimate, &[low, high]) in pending.zip(sides) {
+                    estimate.interval = range(self.quantity).interval(low, high);
+                }
+            }
+        }
+        Ok(&self.estimates)
+    }
+
+    /// How many people had a value in the last mean that was pushed.
+    pub(super) fn people(&self) -> usize {
+        self.fills.people()
+    }
+
+    fn push_mean(&mut self, quantity: Quantity, tallies: &[Tally]) -> Option<[f64; 2]> {
+        self.fills.set(quantity, tallies);
+        (self.fills.people() > 0).then(|| {
+            self.samples.push_sides(&self.fills.low, &self.fills.high, range(quantity));
+            self.fills.means()
+        })
+    }
+
+    fn push_groups(&mut self, tallies: &[Tally]) -> Option<Estimate> {
+        let met = |condition| tallies.iter().any(|tally| Count::right(tally, condition).size() > 0);
+        if !(met(Condition::With) && met(Condition::Without)) {
+            return None;
+        }
+        let with = self.push_mean(Quantity::PerPerson(Rate::AccuracyWith), tallies)?;
+        let without = self.push_mean(Quantity::PerPerson(Rate::AccuracyWithout), tallies)?;
+        Some(Estimate::between([with[0] - without[1], with[1] - without[0]], PENDING))
+    }
+}
+
+fn on_gains(
+    tallies: &[Tally],
+    buffer: &mut Vec<f64>,
+    method: impl FnOnce(&[f64]) -> Option<Interval>,
+) -> Option<Estimate> {
+    buffer.clear();
+    buffer.extend(gains(tallies));
+    Some(Estimate::at(buffer.iter().sum::<f64>() / buffer.len() as f64, method(buffer)?))
+}
+
+fn pooled_difference(tallies: &[Tally], naive: &Naive) -> Option<Estimate> {
+    let [with, without] =
+        [Rate::AccuracyWith, Rate::AccuracyWithout].map(|rate| Count::pooled(rate, tallies));
+    let interval = naive.interval([with, without].map(|count| (count.hits, count.decided)))?;
+    Some(Estimate::at(with.share()? - without.share()?, interval))
+}
+
+fn pooled_rate(count: Count, tail: f64) -> Result<Option<Estimate>> {
+    let Some(point) = count.share() else { return Ok(None) };
+    let [low, high] = count.fills();
+    let interval = Interval {
+        lower: exact::lower(low.0, low.1, tail)?,
+        upper: exact::upper(high.0, high.1, tail)?,
+    };
+    Ok(Some(Estimate {
+        point,
+        fills: [low, high].map(|(hits, trials)| hits as f64 / trials as f64),
+        interval,
+    }))
+}
+
+fn median_time(seconds: &[f64], known: &mut Vec<f64>, tail: f64) -> Option<Estimate> {
+    known.clear();
+    known.extend(seconds.iter().filter(|time| !time.is_nan()));
+    let missing = seconds.len() - known.len();
+    (!known.is_empty())
+        .then(|| median::with_interval(known, missing, tail))
+        .map(|(point, bounds)| Estimate::at(point, bounds))
+}
+
+fn in_study(tallies: &[Tally], tail: f64) -> Estimate {
+    let (mut sums, mut variance_proxy) = ([0.0; 2], 0.0);
+    for tally in tallies {
+        let [with, without] =
+            [Condition::With, Condition::Without].map(|condition| Count::right(tally, condition));
+        let mut gain = [-1.0, 1.0];
+        if with.size() > 0 && without.size() > 0 {
+            gain = difference(with, without);
+            variance_proxy += serfling::variance_proxy(with.size() as u32, without.size() as u32);
+        }
+        sums = [sums[0] + gain[0], sums[1] + gain[1]];
+    }
+    let people = tallies.len() as f64;
+    let (fills, half_width) =
+        (sums.map(|sum| sum / people), serfling::half_width(variance_proxy, people, tail));
+    Estimate::between(
+        fills,
+        Interval {
+            lower: (fills[0] - half_width).max(-1.0),
+            upper: (fills[1] + half_width).min(1.0),
+        },
+    )
+}

@@ -1,0 +1,177 @@
+//! The columns of a study, and the words for its two conditions.
+
+use aided_sim::Condition;
+
+use crate::base::error::{Error, Result};
+use crate::table::{
+    BadRows, Binding, Column, Field, Settings, Table, fold, listed, name_key, quoted,
+};
+
+type Names = &'static [&'static str];
+
+// `participant` is only a hint: in published data it has named a sitting and not a person.
+#[rustfmt::skip]
+const SHARED: [Field; 5] = [
+    Field::required("person", &["person_id"], &[
+        "participant_id", "participant", "subject_id", "subject", "worker_id", "worker", "user_id",
+        "user", "reader_id", "reader", "rater", "reviewer", "annotator", "pid", "name",
+    ]),
+    Field::required("case", &["case_id"], &[
+        "item_id", "item", "task_id", "task", "question_id", "question", "instance_id", "instance",
+        "stimulus", "image", "slide", "patient_id", "patient", "claim_id", "claim", "game_id", "trial",
+    ]),
+    Field::required("reference", &["reference_answer", "reference_label"], &[
+        "ground_truth", "truth", "gt", "gold", "gold_label", "true_label", "correct_answer",
+        "y_true", "outcome", "target", "label",
+    ]).with_missing_codes(),
+    Field::optional("output", &["system_output", "model_output", "ai_output"], &[
+        "ai_prediction", "model_prediction", "prediction", "ai_decision", "ai_answer", "ai_label",
+        "ai_advice", "advice", "recommendation", "suggestion", "y_pred",
+    ]).with_missing_codes(),
+    Field::optional("order", &[], &["timestamp", "trial_index", "trial_number", "sequence", "position"]),
+];
+
+#[rustfmt::skip]
+const CONDITION: Field = Field::required("condition", &[], &[
+    "mode", "treatment", "ai_shown", "with_ai", "assisted", "aided", "assistance", "phase", "stage",
+    "modality", "arm", "group",
+]);
+
+#[rustfmt::skip]
+const LONG: [Field; 3] = [
+    CONDITION,
+    Field::required("decision", &[], &[
+        "human_decision", "final_decision", "answer", "response", "choice", "diagnosis", "diag",
+        "judgment", "judgement", "rating",
+    ]).with_missing_codes(),
+    Field::optional("seconds", &[], &["duration", "time_spent", "time_taken", "response_time", "elapsed"]).with_missing_codes(),
+];
+
+#[rustfmt::skip]
+const WIDE: [Field; 4] = [
+    Field::required("decision_without", &["unaided_decision", "decision_unaided", "decision_without_ai"], &[
+        "initial_decision", "first_decision", "decision_before", "initial_answer", "before", "pre",
+    ]).with_missing_codes(),
+    Field::required("decision_with", &["aided_decision", "decision_aided", "decision_with_ai"], &[
+        "final_decision", "second_decision", "decision_after", "final_answer", "after", "post",
+    ]).with_missing_codes(),
+    Field::optional("seconds_without", &[], &[]).with_missing_codes(),
+    Field::optional("seconds_with", &[], &[]).with_missing_codes(),
+];
+
+/// The fields that record what happened, on which no filter may select.
+pub(super) const OUTCOMES: [&str; 6] =
+    ["decision", "decision_without", "decision_with", "seconds", "seconds_without", "seconds_with"];
+
+/// By `Condition as usize`, as `name_key` spells them.
+#[rustfmt::skip]
+const CONDITION_WORDS: [Names; 2] = [
+    &["without", "withoutoutput", "withoutai", "withoutsystem", "withoutmodel", "withoutassistance",
+      "unaided", "unassisted", "nooutput", "noai"],
+    &["with", "withoutput", "withai", "withsystem", "withmodel", "withassistance",
+      "aided", "assisted", "aiaided", "aiassisted"],
+];
+const CONDITION_HINTS: [Names; 2] = [
+    &["0", "false", "no", "off", "none", "control", "baseline", "human", "alone", "before", "pre"],
+    &["1", "true", "yes", "on", "ai", "treatment", "shown", "after", "post"],
+];
+
+/// Finds the fields of a file with one decision a row, or of a wide one with two.
+pub(super) fn bind(table: &Table, settings: &Settings) -> Result<Binding> {
+    let binding = table.bind(&of(table, settings), settings)?;
+    let labels = ["decision", "decision_without", "decision_with", "reference", "output"];
+    for fields in [&labels[..], &["person", "case", "condition"]] {
+        let sources: Vec<_> = fields
+            .iter()
+            .filter_map(|field| Some((field, binding.source(table, field)?)))
+            .collect();
+        for (place, (field, column)) in sources.iter().enumerate() {
+            if let Some((other, _)) = sources[..place].iter().find(|earlier| earlier.1 == *column) {
+                return Err(Error::new(format!("`{other}` and `{field}` are both read from {}", quoted(column)))
+                    .in_file(table.name())
+                    .fix("give each its own column with --map, or drop an optional one with `--map FIELD=`"));
+            }
+        }
+    }
+    Ok(binding)
+}
+
+pub(super) fn of(table: &Table, settings: &Settings) -> Vec<Field> {
+    let own: &[Field] = if is_wide(table, settings) { &WIDE } else { &LONG };
+    [&SHARED[..2], own, &SHARED[2..]].concat()
+}
+
+fn is_wide(table: &Table, settings: &Settings) -> bool {
+    let is_mapped = |field: &Field| {
+        settings
+            .map
+            .iter()
+            .any(|map| name_key(&map.field) == name_key(field.name) && !map.column.is_empty())
+    };
+    let is_hinted = |field: &Field| table.hints_at(field);
+    let decisions = &WIDE[..2];
+    decisions.iter().any(is_mapped)
+        || !table.offers(&CONDITION, settings)
+            && (decisions.iter().any(|field| table.offers(field, settings))
+                || decisions.iter().all(is_hinted))
+}
+
+/// The condition of each code of `column`. Rows with none are faults.
+pub(super) fn conditions(
+    table: &Table,
+    column: &Column,
+    settings: &Settings,
+    bad: &mut BadRows,
+) -> Result<Vec<Option<Condition>>> {
+    const BOTH: [Condition; 2] = [Condition::Without, Condition::With];
+    let given = [&settings.without, &settings.with]
+        .map(|value| value.as_deref().map(|value| fold(value.trim())));
+    if given[0].is_some() && given[0] == given[1] {
+        return Err(Error::new("--with and --without name the same value").fix("give each its own"));
+    }
+    let condition_of = |value: &str| {
+        let (folded, key) = (fold(value), name_key(value));
+        let by_word =
+            |&side: &usize| given[side].is_none() && CONDITION_WORDS[side].contains(&&*key);
+        (0..2).find(|&side| given[side].as_ref() == Some(&folded)).or_else(|| (0..2).find(by_word))
+    };
+    let values = column.values();
+    let sides: Vec<Option<usize>> = values.iter().map(condition_of).collect();
+    let strays = || values.iter().zip(&sides).filter(|pair| pair.1.is_none()).map(|pair| pair.0);
+    if strays().next().is_some() && !(0..2).all(|side| sides.contains(&Some(side))) {
+        let is_hinted =
+            |side: usize, value: &str| CONDITION_HINTS[side].contains(&&*name_key(value));
+        let [without, with] = [0, 1].map(|side| {
+            let known =
+                values.iter().zip(&sides).find(|pair| *pair.1 == Some(side)).map(|pair| pair.0);
+            let other = || strays().find(|value| values.len() == 2 && !is_hinted(1 - side, value));
+            let is_told = values.iter().any(|value| {
+                condition_of(value).is_some() || is_hinted(0, value) || is_hinted(1, value)
+            });
+            let guess = known.or_else(|| strays().find(|value| is_hinted(side, value)));
+            Some(guess.or_else(|| other().filter(|_| is_told)).unwrap_or("VALUE").to_owned())
+        });
+        let first =
+            column.codes().iter().position(|&code| sides[code as usize].is_none()).unwrap_or(0);
+        let command = table.command_line(&Settings { with, without, ..settings.clone() });
+        return Err(Error::new(format!("{} is not a known condition", quoted(column.text(first))))
+            .in_file(table.name())
+            .at_line(table.line(first))
+            .detail(format!("{} holds {}", quoted(column.name()), listed(values.iter(), 12)))
+            .fix(format!("say in which the output was shown, checking any guess: {command}")));
+    }
+    if sides.contains(&None) {
+        for (row, _) in
+            column.codes().iter().enumerate().filter(|(_, code)| sides[**code as usize].is_none())
+        {
+            bad.add(table.line(row), || {
+                let cause = match column.text(row) {
+                    "" => "the condition is empty".into(),
+                    text => format!("{} is not a known condition", quoted(text)),
+                };
+                (cause, "write `with` or `without`, or drop a third condition with `--where COLUMN!=VALUE`")
+            });
+        }
+    }
+    Ok(sides.into_iter().map(|side| side.map(|side| BOTH[side])).collect())
+}

@@ -1,0 +1,161 @@
+//! The rows of a study, checked once for the whole file.
+
+use aided_sim::Condition;
+
+use super::fields;
+use super::labels::Labels;
+use super::sample::{Decision, Sample, prefetch};
+use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::table::{BadRows, Binding, Column, Numbers, Settings, Table, quoted};
+
+pub(super) struct Rows {
+    pub table: Table,
+    pub person: Column,
+    pub case: Column,
+    pub labels: Labels,
+    pub order: Option<Numbers>,
+    /// By condition.
+    pub seconds: [Option<Numbers>; 2],
+    pub all: Sample,
+    pub notes: Vec<Note>,
+}
+
+impl Rows {
+    pub(super) fn new(table: Table, binding: &Binding, settings: &Settings) -> Result<Self> {
+        let field = |name| binding.field(&table, name);
+        let required = |name| binding.required(&table, name);
+        let (person, case, reference) =
+            (required("person")?, required("case")?, required("reference")?);
+        let mut bad = BadRows::default();
+        for (column, name) in [(&person, "person"), (&case, "case"), (&reference, "reference")] {
+            column.require(name, &mut bad);
+        }
+        let (rows, people) = (0..table.rows(), person.values().len());
+        let (all, [without, with], seconds) = if let Some(condition) = field("condition")? {
+            let conditions = fields::conditions(&table, &condition, settings, &mut bad)?;
+            let codes = condition.codes();
+            let decisions =
+                rows.filter_map(|row| Some(Decision::new(row, conditions[codes[row] as usize]?)));
+            let decision = field("decision")?;
+            let seconds = field("seconds")?.map(|column| column.read_durations(&mut bad));
+            (
+                Sample::by_person(decisions, person.codes(), people),
+                [decision.clone(), decision],
+                [seconds.clone(), seconds],
+            )
+        } else {
+            let decisions = rows.flat_map(|row| {
+                [Condition::Without, Condition::With].map(|condition| Decision::new(row, condition))
+            });
+            let seconds = [field("seconds_without")?, field("seconds_with")?]
+                .map(|column| column.map(|column| column.read_durations(&mut bad)));
+            (
+                Sample::by_person(decisions, person.codes(), people),
+                [field("decision_without")?, field("decision_with")?],
+                seconds,
+            )
+        };
+        let order = field("order")?.map(|column| match column.is_numeric() {
+            true => column.read_numbers(&mut bad),
+            false => column.read_timestamps(&mut bad),
+        });
+        let labels = Labels::new(
+            [without, with, Some(reference.clone()), field("output")?],
+            settings.fold_labels,
+        );
+        let mut notes = [table.notes(), binding.notes()].concat();
+        notes.extend(
+            [&order, &seconds[0], &seconds[1]].into_iter().flatten().filter_map(Numbers::note),
+        );
+        notes.dedup();
+        let mut rows = Self { table, person, case, labels, order, seconds, all, notes };
+        rows.pair_up(&mut bad);
+        if !settings.reference_per_row {
+            rows.refuse_two_references(&reference, &mut bad);
+        }
+        bad.finish(rows.table.name()).map(|()| rows)
+    }
+
+    /// Moves the decisions of each pair side by side, and refuses a decision that is given twice.
+    fn pair_up(&mut self, bad: &mut BadRows) {
+        let cases = self.case.codes();
+        // For each case: the last person to meet it, and that meeting's place in `meetings`.
+        let mut last_met = vec![(u32::MAX, 0u32); self.case.values().len()];
+        let mut meetings: Vec<[Option<Decision>; 2]> = Vec::new();
+        let mut start = 0;
+        for &(person, end) in &self.all.people {
+            let own = &mut self.all.decisions[std::mem::replace(&mut start, end)..end];
+            prefetch(&[cases], own);
+            meetings.clear();
+            for &decision in own.iter() {
+                let row = decision.row();
+                let (met_by, place) = &mut last_met[cases[row] as usize];
+                if *met_by != person {
+                    (*met_by, *place) = (person, meetings.len() as u32);
+                    meetings.push([None; 2]);
+                }
+                let slots = &mut meetings[*place as usize];
+                let first = slots[decision.side()].get_or_insert(decision).row();
+                // Both decisions of a wide row repeat together, and make one fault.
+                let is_reported =
+                    || decision.side() == 1 && slots[0].is_some_and(|other| other.row() == first);
+                if first != row && !is_reported() {
+                    let [person, case] = [self.person.text(row), self.case.text(row)];
+                    if !person.is_empty() && !case.is_empty() {
+                        bad.add(self.table.line(row), || {
+                            repeated(person, case, self.table.line(first))
+                        });
+                    }
+                }
+            }
+            if meetings.len() < own.len() {
+                own.iter_mut()
+                    .zip(meetings.iter().flatten().flatten())
+                    .for_each(|(slot, decision)| *slot = *decision);
+            }
+        }
+    }
+
+    /// Spellings of one reference are left to the note on spelling.
+    fn refuse_two_references(&self, references: &Column, bad: &mut BadRows) {
+        const NONE: u32 = u32::MAX;
+        let mut firsts = vec![(NONE, NONE); self.case.values().len()];
+        for (row, (&case, &code)) in self.case.codes().iter().zip(references.codes()).enumerate() {
+            let (first, first_code) = &mut firsts[case as usize];
+            if *first_code == code
+                || *first != NONE && self.labels.references_agree([*first_code, code])
+            {
+                continue;
+            }
+            let reference = |row| references.text(row);
+            if reference(row).is_empty() || self.case.text(row).is_empty() {
+                continue;
+            }
+            if *first == NONE {
+                (*first, *first_code) = (row as u32, code);
+                continue;
+            }
+            bad.add(self.table.line(row), || {
+                let first = *first as usize;
+                let [case, here, there] =
+                    [self.case.text(row), reference(row), reference(first)].map(quoted);
+                let line = self.table.line(first);
+                let cause =
+                    format!("case {case} has the reference {here} here and {there} on line {line}");
+                (
+                    cause,
+                    "give each case one reference, or add --reference-per-row if they truly differ",
+                )
+            });
+        }
+    }
+}
+
+fn repeated(person: &str, case: &str, first_line: u64) -> (String, &'static str) {
+    let (person, case) = (quoted(person), quoted(case));
+    let cause = format!(
+        "person {person} already decided case {case} in this condition on line {first_line}"
+    );
+    (cause, "keep one row for each person, case and condition; --where can choose one round")
+}

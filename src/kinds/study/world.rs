@@ -1,0 +1,189 @@
+//! The study world, as an audit sees it.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use aided_sim::Seed;
+use aided_sim::study::{self as sim, Quantity, Sample, Sampler, Truth};
+use serde_json::json;
+
+use super::catalogue::entry;
+use super::estimator::Estimator;
+use super::sheet::{Vocabulary, write_sheet};
+use super::values::gains;
+use crate::audit::{
+    Cell, Check, Claim, Description, Input, Outcome, Parameters, Trials, World, parse_parameters,
+};
+use crate::base::error::{Error, Result};
+use crate::interval::{Confidence, Method, bootstrap};
+
+/// Studies whose bounds are solved together. Each takes two SIMD lanes.
+const BATCH: u64 = 16;
+
+pub(crate) const WORLD: World = World {
+    name: "study",
+    synonyms: &[("mix", "kinds")],
+    complete,
+    cell: |given| Ok(Box::new(sim::World::new(parse_parameters(given)?)?)),
+};
+
+fn complete(check: &mut Check) -> Result<()> {
+    let entry = entry(&check.metric)?;
+    if check.command.is_some()
+        && entry.quantity != Quantity::Gain
+        && check.input != Some(Input::Rows)
+    {
+        return Err(Error::new(format!("`{}` cannot be worked out from gains", check.metric))
+            .fix("add `input: rows`"));
+    }
+    check.complete_for(&entry.metric)
+}
+
+/// A check, resolved once for a cell.
+struct Target {
+    quantity: Quantity,
+    method: Method,
+    truth: Truth,
+}
+
+fn truth(world: &sim::World, metric: &str) -> Option<Truth> {
+    world.truth(entry(metric).ok()?.quantity)
+}
+
+fn target(world: &sim::World, check: &Check) -> Option<Target> {
+    let entry = entry(&check.metric).ok()?;
+    let method =
+        Method::among(&check.method, &[entry.metric.methods, entry.metric.comparators].concat())
+            .ok()?;
+    Some(Target { quantity: entry.quantity, method, truth: world.truth(entry.quantity)? })
+}
+
+impl Cell for sim::World {
+    fn describe(&self) -> Description {
+        Description::of(self.parameters(), &self.parameters().canonical())
+    }
+
+    fn claim(&self, check: &Check) -> Option<Claim> {
+        truth(self, &check.metric).map(|_| Claim::Coverage)
+    }
+
+    fn cost(&self, checks: &[&Check]) -> f64 {
+        let people = f64::from(self.parameters().people);
+        let decisions = people * f64::from(self.parameters().cases);
+        let nanoseconds = |target: Target| match target.method {
+            Method::Betting => 100.0 + 15.0 * people + (0.15 * people * people).min(20_000.0),
+            Method::Gaffke => 1000.0 + 30.0 * people + (2.0 * people * people).min(12_000.0),
+            Method::Bootstrap => bootstrap::RESAMPLES as f64 * (20.0 + 2.0 * people),
+            Method::Exact => 1000.0 + 5.0 * people + 30.0 * decisions.sqrt(),
+            Method::OrderStatistic => 30.0 * decisions,
+            _ => 50.0 + 8.0 * people,
+        };
+        let drawing = 100.0 + if self.draws_counts() { 15.0 * people } else { 20.0 * decisions };
+        1e-9 * (drawing
+            + checks.iter().filter_map(|check| target(self, check)).map(nanoseconds).sum::<f64>())
+    }
+
+    fn trials(
+        &self,
+        seed: &Seed,
+        checks: &[&Check],
+        confidence: Confidence,
+    ) -> Result<Box<dyn Trials + '_>> {
+        let targets: Option<_> = checks.iter().map(|check| target(self, check)).collect();
+        let targets =
+            targets.ok_or_else(|| Error::new("an interval does not apply to this design"))?;
+        Ok(Box::new(Studies {
+            world: self,
+            sampler: self.sampler(seed),
+            targets,
+            tail: confidence.tail(),
+        }))
+    }
+
+    fn write(&self, seed: &Seed, replication: u64, out: &mut dyn Write) -> io::Result<()> {
+        write_sheet(&self.sampler(seed).rows(replication), &Vocabulary::PLAIN, out)
+    }
+}
+
+struct Studies<'a> {
+    world: &'a sim::World,
+    sampler: Sampler<'a>,
+    targets: Vec<Target>,
+    tail: f64,
+}
+
+fn value(truth: Truth, gain_of_people_drawn: f64) -> f64 {
+    match truth {
+        Truth::Fixed(value) => value,
+        Truth::GainOfPeopleDrawn => gain_of_people_drawn,
+    }
+}
+
+impl Trials for Studies<'_> {
+    fn run(
+        &self,
+        replications: Range<u64>,
+        record: &mut dyn FnMut(usize, u64, Outcome),
+    ) -> Result<()> {
+        let mut estimators: Vec<_> = self
+            .targets
+            .iter()
+            .map(|target| Estimator::new(target.quantity, target.method, self.tail))
+            .collect();
+        let timed =
+            self.targets.iter().any(|target| matches!(target.quantity, Quantity::Seconds(_)));
+        let (mut sample, mut own_gains) = (Sample::default(), [0.0; BATCH as usize]);
+        for first in replications.clone().step_by(BATCH as usize) {
+            let batch = first..replications.end.min(first.saturating_add(BATCH));
+            for (replication, own_gain) in batch.clone().zip(&mut own_gains) {
+                self.sampler.draw(replication, &mut sample);
+                if timed {
+                    self.sampler.draw_times(replication, &mut sample);
+                }
+                *own_gain = sample.gain_of_these_people;
+                estimators
+                    .iter_mut()
+                    .try_for_each(|estimator| estimator.push(&sample.tallies, &sample.seconds))?;
+            }
+            for (check, (estimator, target)) in estimators.iter_mut().zip(&self.targets).enumerate()
+            {
+                for ((replication, found), own_gain) in
+                    batch.clone().zip(estimator.finish()?).zip(own_gains)
+                {
+                    let outcome = found.map_or(Outcome::Undefined, |found| Outcome::Interval {
+                        truth: value(target.truth, own_gain),
+                        estimate: found.point,
+                        interval: found.interval,
+                    });
+                    record(check, replication, outcome);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn question(&self, metric: &str, input: Input, replication: u64) -> Result<(Parameters, f64)> {
+        let truth = truth(self.world, metric)
+            .ok_or_else(|| Error::new("the metric does not apply to this design"))?;
+        let mut sample = Sample::default();
+        self.sampler.draw(replication, &mut sample);
+        let mut question =
+            Parameters::from_iter([("gains".into(), gains(&sample.tallies).collect())]);
+        if input == Input::Rows {
+            let row = |row: sim::Row| {
+                let [person, case, condition, decision, reference, output] =
+                    Vocabulary::PLAIN.cells(&row);
+                json!({
+                    "person": person, "case": case, "condition": condition,
+                    "decision": Some(decision).filter(|decision| !decision.is_empty()),
+                    "reference": reference, "output": output, "order": row.order, "seconds": row.seconds,
+                })
+            };
+            question.insert(
+                "rows".into(),
+                self.sampler.rows(replication).into_iter().map(row).collect(),
+            );
+        }
+        Ok((question, value(truth, sample.gain_of_these_people)))
+    }
+}

@@ -1,0 +1,136 @@
+//! One metric, measured on one file.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Decides, Metric};
+use crate::audit::Outcome;
+use crate::engine::Question;
+use crate::interval::{Interval, Method};
+use crate::measure::Hold;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Measure {
+    pub estimate: Option<f64>,
+    pub lower: Option<f64>,
+    pub upper: Option<f64>,
+    pub method: Method,
+    /// Whether the interval lacks a guarantee at this size.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub approximate: bool,
+    /// Why a number above is null.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The estimate with missing data filled each way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimate_range: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missing: Option<u64>,
+    /// The people whom a mean over people speaks for, and those who never met its situation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub people: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub people_left_out: Option<u64>,
+    /// The same metric by its other methods.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub other_methods: IndexMap<Method, Bounds>,
+    /// What a rule reads in place of this interval, when the interval may not decide.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hold: Option<Hold>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Bounds {
+    pub lower: f64,
+    pub upper: f64,
+}
+
+impl From<Interval> for Bounds {
+    fn from(Interval { lower, upper }: Interval) -> Self {
+        Self { lower, upper }
+    }
+}
+
+impl Measure {
+    /// `reason` is a whole sentence.
+    pub(crate) fn undefined(method: Method, reason: impl Into<String>) -> Self {
+        Self { reason: Some(reason.into()), ..Self::blank(method) }
+    }
+
+    pub(crate) fn new(method: Method, estimate: f64, Interval { lower, upper }: Interval) -> Self {
+        let bounded = lower.is_finite() && upper.is_finite();
+        Self {
+            estimate: Some(estimate),
+            lower: bounded.then_some(lower),
+            upper: bounded.then_some(upper),
+            reason: (!bounded).then(|| "There are too few values to bound it.".into()),
+            ..Self::blank(method)
+        }
+    }
+
+    /// A figure with no interval.
+    pub(crate) fn described(estimate: f64) -> Self {
+        Self {
+            estimate: Some(estimate),
+            ..Self::undefined(Method::Described, "It only describes, and has no interval.")
+        }
+    }
+
+    /// Holds it back if no rule may name `metric`, or else for `doubt` about the file, or else
+    /// for being approximate where that is not allowed.
+    pub(crate) fn held(mut self, metric: &Metric, question: Question, doubt: Option<Hold>) -> Self {
+        let is_barred =
+            self.approximate && self.interval().is_some() && !question.declared.allow_approximate;
+        let approximate = || {
+            Hold::manual_review(
+                "Its interval is approximate. A rule accepts that with `allow_approximate: true`.",
+            )
+        };
+        self.hold = match metric.decides {
+            Decides::Never => Some(Hold::manual_review("It only describes, and decides nothing.")),
+            _ => doubt.or_else(|| is_barred.then(approximate)),
+        };
+        self
+    }
+
+    fn blank(method: Method) -> Self {
+        Self {
+            estimate: None,
+            lower: None,
+            upper: None,
+            method,
+            approximate: method == Method::Wilson,
+            reason: None,
+            estimate_range: None,
+            count: None,
+            total: None,
+            missing: None,
+            people: None,
+            people_left_out: None,
+            other_methods: IndexMap::new(),
+            hold: None,
+        }
+    }
+
+    pub(crate) fn interval(&self) -> Option<Interval> {
+        Some(Interval { lower: self.lower?, upper: self.upper? })
+    }
+
+    /// How it came out in an audit.
+    pub(crate) fn outcome(&self, truth: f64) -> Outcome {
+        match (self.estimate, self.interval()) {
+            (Some(estimate), Some(interval)) if truth.is_finite() => {
+                Outcome::Interval { truth, estimate, interval }
+            }
+            _ => Outcome::Undefined,
+        }
+    }
+
+    pub(crate) fn can_decide(&self) -> bool {
+        self.hold.is_none() && self.interval().is_some()
+    }
+}

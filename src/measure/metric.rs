@@ -1,0 +1,93 @@
+//! One entry of a catalogue.
+
+use serde::Serialize;
+
+use crate::audit::Check;
+use crate::base::error::{Error, Result};
+use crate::base::wording::unknown;
+use crate::interval::{Method, Scale};
+
+#[derive(Debug)]
+pub(crate) struct Metric {
+    pub name: &'static str,
+    /// At most 44 characters, so that a line of a report fits.
+    pub meaning: &'static str,
+    pub range: Scale,
+    /// The default comes first.
+    pub methods: &'static [Method],
+    /// Methods that only an audit may use.
+    pub comparators: &'static [Method],
+    pub decides: Decides,
+}
+
+/// A metric, with what its kind of file calls it.
+pub(crate) struct Entry<Q> {
+    pub metric: Metric,
+    pub quantity: Q,
+}
+
+impl<Q> Entry<Q> {
+    pub(crate) fn find(catalogue: &'static [Self], name: &str) -> Result<&'static Self> {
+        let names = || catalogue.iter().map(|entry| entry.metric.name).collect::<Vec<_>>();
+        let found = catalogue.iter().find(|entry| entry.metric.name == name);
+        found.ok_or_else(|| unknown("metric", name, &names()))
+    }
+}
+
+/// Whether a rule may be decided on a metric.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Decides {
+    Yes,
+    /// Only when no person or case repeats.
+    IfIndependent,
+    /// Its interval is approximate, so only when the rule allows that.
+    IfAllowed,
+    /// No rule may name it.
+    Never,
+}
+
+impl Metric {
+    /// The range of a time, a cost or a count.
+    pub(crate) const AMOUNT: Scale = Scale { least: 0.0, most: f64::INFINITY };
+
+    /// Completes a grid's check, in a world that knows the truth only of what a rule may name.
+    pub(crate) fn complete(&self, check: &mut Check) -> Result<()> {
+        if self.decides == Decides::Never {
+            return Err(Error::new(format!(
+                "`{}` only describes, so it makes no claim to audit",
+                self.name
+            ))
+            .fix("`aided metrics` shows which metrics decide"));
+        }
+        if check.command.is_some() {
+            return Err(Error::new("this world takes no outside method").fix("remove `command`"));
+        }
+        check.complete_for(self)
+    }
+
+    /// `wanted`, if this metric takes it, or else its default.
+    pub(crate) fn method(&self, wanted: Option<Method>) -> Method {
+        wanted.filter(|method| self.methods.contains(method)).unwrap_or(self.methods[0])
+    }
+
+    /// A value of this metric as reports print it: signed when it can be negative.
+    pub(crate) fn figure(&self, value: f64) -> String {
+        if value.abs() >= 10.0 {
+            return format!("{value:.1}");
+        }
+        // A value too small for three decimals would look like the zero that it is not.
+        let tiny = value.abs() < 0.0005 && value.abs() >= 1e-9;
+        let decimals = if tiny { 1 - value.abs().log10().floor() as i32 } else { 3 } as usize;
+        let value = if value.abs() < 1e-9 { 0.0 } else { value };
+        if self.range.least < 0.0 {
+            format!("{value:+.decimals$}")
+        } else {
+            format!("{value:.decimals$}")
+        }
+    }
+
+    pub(crate) fn span(&self, lower: f64, upper: f64) -> String {
+        format!("{} to {}", self.figure(lower), self.figure(upper))
+    }
+}

@@ -1,0 +1,141 @@
+//! What a report shows and in what order, whatever it is rendered as.
+
+use crate::base::wording::{counted, thousands};
+use crate::engine::Report;
+use crate::measure::Metric;
+
+pub(crate) struct Outline {
+    /// What the file is, in a sentence.
+    pub description: String,
+    pub sections: Vec<Section>,
+    /// Tables that only this kind of file has.
+    pub listings: Vec<Listing>,
+    /// The metrics to set side by side for groups.
+    pub leading: Vec<&'static Metric>,
+    pub cautions: &'static [&'static str],
+}
+
+/// Metrics that speak for the same people. The title says for whom.
+pub(crate) struct Section {
+    pub title: String,
+    pub metrics: Vec<&'static Metric>,
+}
+
+/// A table, ready to print.
+pub(crate) struct Listing {
+    pub title: String,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Listing {
+    /// The first `most` rows; the title says how many more there are.
+    pub(crate) fn first(
+        most: usize,
+        title: &str,
+        header: &[&str],
+        rows: impl ExactSizeIterator<Item = Vec<String>>,
+    ) -> Self {
+        let title = match rows.len() {
+            all if all > most => {
+                format!("{title} ({most} of {}; --json has them all)", thousands(all as u64))
+            }
+            _ => title.into(),
+        };
+        Self {
+            title,
+            header: header.iter().map(|&name| name.into()).collect(),
+            rows: rows.take(most).collect(),
+        }
+    }
+
+    pub(crate) fn without_empty_columns(mut self) -> Self {
+        for column in (0..self.header.len()).rev() {
+            if self.rows.iter().all(|row| row[column].is_empty()) {
+                self.header.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
+    }
+}
+
+impl Outline {
+    /// Every table of the report: the sections that have a defined metric, the kind's own, then the groups.
+    pub(crate) fn into_tables(self, report: &Report) -> Vec<Listing> {
+        let sections = self.sections.iter().map(|section| section.listing(report, &self.leading));
+        let groups = self.leading.iter().map(|metric| groups_listing(report, metric));
+        sections
+            .chain(self.listings)
+            .chain(groups)
+            .filter(|listing| !listing.rows.is_empty())
+            .collect()
+    }
+}
+
+fn header(report: &Report, first: &str, last: &str) -> Vec<String> {
+    vec![
+        first.into(),
+        "estimate".into(),
+        format!("{} interval", report.confidence.percent()),
+        last.into(),
+    ]
+}
+
+impl Section {
+    fn listing(&self, report: &Report, leading: &[&Metric]) -> Listing {
+        let mut rows = Vec::new();
+        for metric in &self.metrics {
+            let Some(measure) = report.metrics.get(metric.name) else { continue };
+            let Some(estimate) = measure.estimate else { continue };
+            let span = measure
+                .interval()
+                .map_or("none".into(), |found| metric.span(found.lower, found.upper));
+            let mut remark = match (measure.count, measure.total) {
+                (Some(count), Some(total)) => {
+                    format!("{} of {}", thousands(count), thousands(total))
+                }
+                _ => metric.meaning.into(),
+            };
+            if measure.approximate {
+                remark += " (approximate)";
+            }
+            if let Some(missing @ 1..) = measure.missing {
+                remark += &format!(", {} missing", thousands(missing));
+            }
+            if let Some(left_out @ 1..) = measure.people_left_out {
+                remark += &format!(" ({} never met this)", counted(left_out, "person", "people"));
+            }
+            rows.push(vec![metric.name.into(), metric.figure(estimate), span, remark]);
+            if leading.first().is_some_and(|first| first.name == metric.name) {
+                rows.extend(measure.other_methods.iter().map(|(method, bounds)| {
+                    let remark = format!("the same, with --method {}", method.name());
+                    vec![
+                        format!("  by {}", method.name()),
+                        String::new(),
+                        metric.span(bounds.lower, bounds.upper),
+                        remark,
+                    ]
+                }));
+            }
+        }
+        Listing { title: self.title.clone(), header: header(report, "metric", ""), rows }
+    }
+}
+
+fn groups_listing(report: &Report, metric: &Metric) -> Listing {
+    let by = report.by.as_deref().unwrap_or_default();
+    let row = |(value, group): (&String, &Report)| {
+        let measure = group.metrics.get(metric.name)?;
+        let estimate = measure.estimate.map_or(String::new(), |estimate| metric.figure(estimate));
+        let span =
+            measure.interval().map_or("none".into(), |found| metric.span(found.lower, found.upper));
+        let remark = match &measure.hold {
+            Some(hold) => format!("{}; a rule reads {}", group.facts.size(), hold.verdict().name()),
+            None => group.facts.size(),
+        };
+        Some(vec![value.clone(), estimate, span, remark])
+    };
+    let rows = report.groups.iter().filter_map(row).collect();
+    Listing { title: format!("{} by {by}", metric.name), header: header(report, by, ""), rows }
+}
