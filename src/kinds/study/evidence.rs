@@ -5,11 +5,11 @@ use aided_sim::study::Quantity;
 
 use super::catalogue::{CATALOGUE, entries_for, entry, terms};
 use super::estimator::Estimator;
-use super::file::{Study, StudyFile};
 use super::forecast::{MOST_PEOPLE, people_needed};
 use super::summary::Facts;
 use super::terms::{Design, Terms};
 use super::values::Count;
+use super::{Study, StudyFile};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::wording::thousands;
@@ -94,8 +94,7 @@ impl Study {
         if let Some(reason) = self.cannot_measure(quantity) {
             return Ok(Measure::undefined(method, reason));
         }
-        let no_times = Default::default();
-        let seconds = self.seconds.as_ref().unwrap_or(&no_times);
+        let seconds = self.decisions.seconds();
         let mut estimator = Estimator::new(quantity, method, tail);
         estimator.push(&self.tallies, seconds)?;
         let mut measure = match estimator.finish()?[0] {

@@ -1,18 +1,24 @@
 //! Decisions made with and without the output.
 
+mod analysis;
 mod assign;
 mod catalogue;
+mod decisions;
 mod estimator;
 mod evidence;
 mod file;
 mod forecast;
+mod guards;
+mod layout;
 mod pilot;
 mod sheet;
 mod summary;
+mod tallies;
 mod terms;
 mod values;
 mod world;
 
+pub(crate) use self::analysis::Study;
 pub(crate) use self::assign::Assignment;
 pub(crate) use self::catalogue::{CATALOGUE, entry};
 pub(crate) use self::file::StudyFile;

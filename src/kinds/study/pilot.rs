@@ -3,8 +3,8 @@
 use aided_sim::study::{Quantity, Rate};
 use aided_sim::{Answer, Condition, Output, Tally};
 
+use super::Study;
 use super::catalogue::terms;
-use super::file::Study;
 use super::terms::Design;
 use super::values::Count;
 use crate::base::error::{Error, Result};

@@ -5,8 +5,8 @@ use aided_sim::{Condition, Output};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::Study;
 use super::catalogue::{CATALOGUE, Entry, entries_for};
-use super::file::Study;
 use super::terms::Design;
 use super::values::Count;
 use crate::base::wording::counted;
@@ -47,7 +47,7 @@ fn metrics(quantities: &[Quantity]) -> Vec<&'static Metric> {
 impl Facts {
     pub(super) fn of(study: &Study) -> Self {
         let (people, cases, decisions) =
-            (study.tallies.len() as u64, study.cases as u64, study.decisions as u64);
+            (study.tallies.len() as u64, study.cases as u64, study.decisions.all().len() as u64);
         let person = |(name, tally): (&String, _)| {
             let [without, with] =
                 [Condition::Without, Condition::With].map(|side| Count::right(tally, side).share());

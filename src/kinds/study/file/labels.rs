@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::finding::Finding;
-
+use crate::kinds::study::guards::Finding;
 use crate::table::{Column, Table, fold, is_placeholder};
 
 /// Two cells hold the same answer exactly when their labels are equal.

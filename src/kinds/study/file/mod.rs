@@ -1,30 +1,23 @@
-//! From a table to a study: its people's tallies, its design, and what may not be decided on it.
+//! From a table of text to the typed table of a study.
 
-mod count;
+mod by_person;
 mod fields;
-mod finding;
-mod hold;
 mod labels;
-mod layout;
-mod order;
 mod renumber;
 mod rows;
-mod sample;
+mod scoring;
 mod selection;
-mod split;
 #[cfg(test)]
 mod tests;
 
-use aided_sim::Tally;
-
-use self::count::{Counter, Repeats};
-
-use self::finding::Finding;
+use self::by_person::RowsByPerson;
 use self::rows::Rows;
+use self::scoring::Scorer;
 use self::selection::after_the_fact;
-use super::terms::Design;
+use super::Study;
+use super::analysis::FromFile;
+use super::guards::Finding;
 use crate::base::error::Result;
-use crate::base::note::Note;
 use crate::table::{Binding, Column, Field, Filter, Settings, Table, dropped_note, fold_case};
 
 /// A table whose rows are known to be decisions.
@@ -34,23 +27,6 @@ pub(crate) struct StudyFile {
     fold_labels: bool,
     /// What holds for every study of this file.
     findings: Vec<Finding>,
-}
-
-/// The decisions of a file, or of some of its rows.
-#[derive(Clone, Debug)]
-pub(crate) struct Study {
-    pub design: Design,
-    /// In order of first appearance.
-    pub people: Vec<String>,
-    /// One for each of `people`.
-    pub tallies: Vec<Tally>,
-    pub cases: usize,
-    pub decisions: usize,
-    /// By `Condition as usize`, one for each decision, NaN when empty; None when none has a time.
-    pub seconds: Option<[Vec<f64>; 2]>,
-    reading_notes: Vec<Note>,
-    findings: Vec<Finding>,
-    repeats: Repeats,
 }
 
 impl StudyFile {
@@ -63,7 +39,7 @@ impl StudyFile {
     pub(crate) fn new(table: Table, settings: &Settings) -> Result<Self> {
         let binding = fields::bind(&table, settings)?;
         let mut findings = Vec::new();
-        add_hindsight(
+        add_post_hoc_selections(
             &mut findings,
             &table,
             &binding,
@@ -76,15 +52,15 @@ impl StudyFile {
 
     /// The study of the rows that also pass `filters`.
     pub(crate) fn study(&self, filters: &[Filter]) -> Result<Study> {
-        let mut counter = Counter::new(&self.rows);
+        let mut scorer = Scorer::new(&self.rows);
         if filters.is_empty() {
-            return Ok(counter.study(&self.rows.all, &self.findings));
+            return Ok(self.study_of(&mut scorer, &self.rows.all, &self.findings));
         }
         let kept = self.binding.kept(&self.rows.table, filters)?;
         let findings = self.selecting_on(filters.iter().map(Filter::column))?;
-        let samples = self.rows.all.split(1, |row| kept[row].then_some(0));
-        let mut study = counter.study(&samples[0], &findings);
-        study.reading_notes.extend(dropped_note(filters, &kept));
+        let groups_of_rows = self.rows.all.split(1, |row| kept[row].then_some(0));
+        let mut study = self.study_of(&mut scorer, &groups_of_rows[0], &findings);
+        study.notes_on_reading.extend(dropped_note(filters, &kept));
         Ok(study)
     }
 
@@ -93,29 +69,42 @@ impl StudyFile {
         let findings = self.selecting_on([column].into_iter())?;
         let column = self.binding.column(&self.rows.table, column)?;
         let (groups, codes) = (column.groups(self.fold_labels)?, column.codes());
-        let samples = self
+        let groups_of_rows = self
             .rows
             .all
             .split(groups.names.len(), |row| Some(groups.of_code[codes[row] as usize]));
-        let mut counter = Counter::new(&self.rows);
-        let studies = samples.into_iter().map(|sample| counter.study(&sample, &findings));
+        let mut scorer = Scorer::new(&self.rows);
+        let studies =
+            groups_of_rows.into_iter().map(|rows| self.study_of(&mut scorer, &rows, &findings));
         Ok(groups.names.into_iter().zip(studies).collect())
+    }
+
+    /// `selection` is what is known about how the rows of `group` were chosen.
+    fn study_of(
+        &self,
+        scorer: &mut Scorer<'_>,
+        group: &RowsByPerson,
+        selection: &[Finding],
+    ) -> Study {
+        let (rows, (decisions, on_labels)) = (&self.rows, scorer.score(group));
+        let name = |&(code, _): &(u32, _)| rows.person.values().get(code).into();
+        let from_file = FromFile {
+            people: group.people.iter().map(name).collect(),
+            findings: [selection, &on_labels].concat(),
+            notes: rows.notes.clone(),
+            has_outputs: rows.labels.has_outputs(),
+        };
+        Study::new(decisions, from_file, |at| rows.table.line(group.decisions[at].row()))
     }
 
     fn selecting_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Finding>> {
         let mut findings = self.findings.clone();
-        add_hindsight(&mut findings, &self.rows.table, &self.binding, columns).map(|()| findings)
+        add_post_hoc_selections(&mut findings, &self.rows.table, &self.binding, columns)
+            .map(|()| findings)
     }
 }
 
-impl Study {
-    /// Everything that a reader should know: the design and guards first, then how it was read.
-    pub(crate) fn notes(&self) -> Vec<Note> {
-        self.findings.iter().map(Finding::note).chain(self.reading_notes.iter().cloned()).collect()
-    }
-}
-
-fn add_hindsight<'a>(
+fn add_post_hoc_selections<'a>(
     findings: &mut Vec<Finding>,
     table: &Table,
     binding: &Binding,

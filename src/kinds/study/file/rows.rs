@@ -2,9 +2,9 @@
 
 use aided_sim::Condition;
 
+use super::by_person::{RowSide, RowsByPerson, prefetch};
 use super::fields;
 use super::labels::Labels;
-use super::sample::{Decision, Sample, prefetch};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::table::{BadRows, Binding, Column, Numbers, Settings, Table, quoted};
@@ -17,7 +17,7 @@ pub(super) struct Rows {
     pub order: Option<Numbers>,
     /// By condition.
     pub seconds: [Option<Numbers>; 2],
-    pub all: Sample,
+    pub all: RowsByPerson,
     pub notes: Vec<Note>,
 }
 
@@ -36,22 +36,22 @@ impl Rows {
             let conditions = fields::conditions(&table, &condition, settings, &mut bad)?;
             let codes = condition.codes();
             let decisions =
-                rows.filter_map(|row| Some(Decision::new(row, conditions[codes[row] as usize]?)));
+                rows.filter_map(|row| Some(RowSide::new(row, conditions[codes[row] as usize]?)));
             let decision = field("decision")?;
             let seconds = field("seconds")?.map(|column| column.read_durations(&mut bad));
             (
-                Sample::by_person(decisions, person.codes(), people),
+                RowsByPerson::new(decisions, person.codes(), people),
                 [decision.clone(), decision],
                 [seconds.clone(), seconds],
             )
         } else {
             let decisions = rows.flat_map(|row| {
-                [Condition::Without, Condition::With].map(|condition| Decision::new(row, condition))
+                [Condition::Without, Condition::With].map(|condition| RowSide::new(row, condition))
             });
             let seconds = [field("seconds_without")?, field("seconds_with")?]
                 .map(|column| column.map(|column| column.read_durations(&mut bad)));
             (
-                Sample::by_person(decisions, person.codes(), people),
+                RowsByPerson::new(decisions, person.codes(), people),
                 [field("decision_without")?, field("decision_with")?],
                 seconds,
             )
@@ -82,7 +82,7 @@ impl Rows {
         let cases = self.case.codes();
         // For each case: the last person to meet it, and that meeting's place in `meetings`.
         let mut last_met = vec![(u32::MAX, 0u32); self.case.values().len()];
-        let mut meetings: Vec<[Option<Decision>; 2]> = Vec::new();
+        let mut meetings: Vec<[Option<RowSide>; 2]> = Vec::new();
         let mut start = 0;
         for &(person, end) in &self.all.people {
             let own = &mut self.all.decisions[std::mem::replace(&mut start, end)..end];

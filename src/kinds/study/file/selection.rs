@@ -1,8 +1,8 @@
 //! Whether a filter or grouping could have been settled before anybody decided.
 
 use super::fields::OUTCOMES;
-use super::finding::{Finding, Hindsight};
 use crate::base::error::Result;
+use crate::kinds::study::guards::{Finding, PostHocSelection};
 use crate::measure::chance::separates;
 use crate::table::{Binding, Column, Table};
 
@@ -16,7 +16,7 @@ pub(super) fn after_the_fact(
     let is_field = |field: &&str| binding.source(table, field) == Some(column.name());
     let finding = |why| Ok(Some(Finding::FilterAfterTheFact { column: column.name().into(), why }));
     if OUTCOMES.iter().any(is_field) {
-        return finding(Hindsight::Outcome);
+        return finding(PostHocSelection::Outcome);
     }
     let (Some(person), Some(case)) =
         (binding.field(table, "person")?, binding.field(table, "case")?)
@@ -27,7 +27,7 @@ pub(super) fn after_the_fact(
     let constant: Vec<_> =
         units.into_iter().filter(|(unit, _)| column.is_constant_within(unit)).collect();
     if constant.is_empty() {
-        return finding(Hindsight::Varies);
+        return finding(PostHocSelection::Varies);
     }
     // Any column is constant within cases that one person each has met, `correct` included.
     let is_vacuous = constant.iter().all(|(unit, other)| other.is_constant_within(unit));
@@ -35,7 +35,7 @@ pub(super) fn after_the_fact(
         && !["reference", "output"].iter().any(is_field)
         && tells_right_from_wrong(table, binding, &column)
     {
-        return finding(Hindsight::TellsOutcome);
+        return finding(PostHocSelection::TellsOutcome);
     }
     Ok(None)
 }

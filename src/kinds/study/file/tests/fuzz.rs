@@ -77,11 +77,17 @@ fn damaged_file(rng: &mut ChaCha8Rng) -> Vec<u8> {
 fn read(bytes: &[u8], settings: &Settings) -> Result<()> {
     let file = StudyFile::new(Table::from_reader("f", bytes, settings)?, settings)?;
     let study = file.study(&[])?;
-    assert!(study.people.len() == study.tallies.len() && study.people.len() <= study.decisions);
+    assert!(
+        study.people.len() == study.tallies.len()
+            && study.people.len() <= study.decisions.all().len()
+    );
     assert!(study.notes().iter().all(|note| note.message.ends_with('.')));
     if let Some(column) = &settings.by {
         let groups = file.groups(column)?;
-        assert_eq!(groups.iter().map(|group| group.1.decisions).sum::<usize>(), study.decisions);
+        assert_eq!(
+            groups.iter().map(|group| group.1.decisions.all().len()).sum::<usize>(),
+            study.decisions.all().len()
+        );
     }
     Ok(())
 }

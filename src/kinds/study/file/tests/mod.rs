@@ -175,8 +175,8 @@ fn a_group_is_the_study_of_its_rows_alone() {
                 study(&rows.iter().filter(|row| row[7] == arm).cloned().collect::<Vec<_>>());
             for found in [group, whole.study(&[format!("arm={arm}").parse().unwrap()]).unwrap()] {
                 assert_eq!(
-                    (found.design, found.cases, found.decisions),
-                    (alone.design, alone.cases, alone.decisions)
+                    (found.design, found.cases, found.decisions.all().len()),
+                    (alone.design, alone.cases, alone.decisions.all().len())
                 );
                 assert_eq!((&found.people, &found.tallies), (&alone.people, &alone.tallies));
             }

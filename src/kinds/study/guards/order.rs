@@ -1,52 +1,44 @@
-//! What the `order` column shows about which decisions came first.
+//! What the positions of decisions show about which came first.
+
+use std::cmp::Ordering;
 
 use super::finding::Finding;
-use super::layout::Meeting;
-use super::sample::Decision;
+use crate::kinds::study::decisions::{Decisions, PersonRows};
 use crate::measure::chance::{is_beyond_chance, ln_choose};
-use crate::table::{Numbers, Table};
 
-/// Before and after: whether the unaided decision of each pair is the earlier one.
-#[derive(Default)]
-pub(super) struct PairOrder {
-    pairs: usize,
-    unknown: usize,
-    output_first: usize,
-    first_row: Option<usize>,
-}
-
-impl PairOrder {
-    pub(super) fn add(&mut self, meetings: &[Meeting], order: Option<&Numbers>) {
-        for meeting in meetings {
-            let (without, Some(with)) = (meeting.first.row(), meeting.second.map(Decision::row))
-            else {
-                continue;
-            };
-            self.pairs += 1;
-            match order.and_then(|order| order.get(without).partial_cmp(&order.get(with))) {
-                Some(std::cmp::Ordering::Less) => {}
-                Some(std::cmp::Ordering::Greater) => {
-                    self.output_first += 1;
-                    self.first_row = Some(self.first_row.map_or(with, |row| row.min(with)));
+/// In a before-and-after study, checks that the unaided decision of each pair is the earlier one.
+pub(super) fn check_pairs(
+    decisions: &Decisions,
+    line_of: impl Fn(usize) -> u64,
+) -> impl Iterator<Item = Finding> {
+    let (mut pairs, mut unknown, mut reversed, mut line) = (0, 0, 0, u64::MAX);
+    for PersonRows { decisions, positions, start } in decisions.people() {
+        for aided in (1..decisions.len()).filter(|&at| decisions[at - 1].case == decisions[at].case)
+        {
+            pairs += 1;
+            match positions.get(aided).and_then(|second| positions[aided - 1].partial_cmp(second)) {
+                Some(Ordering::Less) => {}
+                Some(Ordering::Greater) => {
+                    reversed += 1;
+                    line = line.min(line_of(start + aided));
                 }
-                _ => self.unknown += 1,
+                _ => unknown += 1,
             }
         }
     }
-
-    pub(super) fn findings(&self, table: &Table) -> impl Iterator<Item = Finding> + use<> {
-        let Self { pairs, unknown, output_first, first_row } = *self;
-        let reversed = first_row
-            .map(|row| Finding::OutputFirst { pairs: output_first, line: table.line(row) });
-        reversed
-            .into_iter()
-            .chain((unknown > 0).then_some(Finding::OrderUnknown { unknown, pairs }))
-    }
+    let reversed = (reversed > 0).then_some(Finding::OutputFirst { pairs: reversed, line });
+    reversed.into_iter().chain((unknown > 0).then_some(Finding::OrderUnknown { unknown, pairs }))
 }
 
-/// Crossed: whether people met one condition wholly before the other.
+/// In a crossed study, checks whether people met one condition wholly before the other.
+pub(super) fn check_blocks(decisions: &Decisions) -> Option<Finding> {
+    let mut blocks = BlockedPeople::default();
+    decisions.people().for_each(|person| blocks.add(person));
+    blocks.finding()
+}
+
 #[derive(Default)]
-pub(super) struct Blocks {
+struct BlockedPeople {
     /// The people whose order is known in both conditions, and is not one tie.
     people: usize,
     /// By the condition that came first.
@@ -55,11 +47,11 @@ pub(super) struct Blocks {
     ln_chance: f64,
 }
 
-impl Blocks {
-    pub(super) fn add(&mut self, meetings: &[Meeting], order: &Numbers) {
+impl BlockedPeople {
+    fn add(&mut self, person: PersonRows<'_>) {
         let times = || {
-            let times =
-                meetings.iter().map(|Meeting { first, .. }| (first.side(), order.get(first.row())));
+            let sides = person.decisions.iter().map(|decision| decision.condition as usize);
+            let times = sides.zip(person.positions.iter().copied());
             times.filter(|time| !time.1.is_nan())
         };
         let (mut earliest, mut latest, mut counts) =
@@ -83,7 +75,7 @@ impl Blocks {
         }
     }
 
-    pub(super) fn finding(&self) -> Option<Finding> {
+    fn finding(&self) -> Option<Finding> {
         use std::f64::consts::LN_2;
         let first = usize::from(self.blocked[1] > self.blocked[0]);
         let (most, blocked) = (self.blocked[first], self.blocked[0] + self.blocked[1]);

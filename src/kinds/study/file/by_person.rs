@@ -1,12 +1,12 @@
-//! Decisions arranged by person, with the two of a pair side by side.
+//! The rows of a file arranged by person, with the two decisions of a pair side by side.
 
 use aided_sim::Condition;
 
-/// A row and a condition. A wide file has two decisions a row.
+/// Where a decision stands: its row and its condition. A wide file has two decisions a row.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Decision(u32);
+pub(super) struct RowSide(u32);
 
-impl Decision {
+impl RowSide {
     pub(super) fn new(row: usize, condition: Condition) -> Self {
         Self((row as u32) << 1 | condition as u32)
     }
@@ -24,16 +24,16 @@ impl Decision {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Sample {
-    pub decisions: Vec<Decision>,
+pub(super) struct RowsByPerson {
+    pub decisions: Vec<RowSide>,
     /// Each person's code, and where their decisions end.
     pub people: Vec<(u32, usize)>,
 }
 
-impl Sample {
+impl RowsByPerson {
     /// Sorts by counting, which keeps each person's decisions in the order of the file.
-    pub(super) fn by_person(
-        decisions: impl Iterator<Item = Decision> + Clone,
+    pub(super) fn new(
+        decisions: impl Iterator<Item = RowSide> + Clone,
         person_of_row: &[u32],
         people: usize,
     ) -> Self {
@@ -41,7 +41,7 @@ impl Sample {
         decisions.clone().for_each(|decision| next[person_of_row[decision.row()] as usize] += 1);
         let mut total = 0;
         next.iter_mut().for_each(|slot| (*slot, total) = (total, total + *slot));
-        let mut sorted = vec![Decision::default(); total];
+        let mut sorted = vec![RowSide::default(); total];
         decisions.for_each(|decision| {
             let slot = &mut next[person_of_row[decision.row()] as usize];
             sorted[*slot] = decision;
@@ -50,7 +50,7 @@ impl Sample {
         Self { decisions: sorted, people: (0..).zip(next).collect() }
     }
 
-    pub(super) fn people(&self) -> impl Iterator<Item = (u32, &[Decision])> {
+    pub(super) fn people(&self) -> impl Iterator<Item = (u32, &[RowSide])> {
         let starts = std::iter::once(0).chain(self.people.iter().map(|person| person.1));
         self.people
             .iter()
@@ -58,7 +58,7 @@ impl Sample {
             .map(|(&(code, end), start)| (code, &self.decisions[start..end]))
     }
 
-    /// Deals the decisions into `count` samples by their rows; a row with no group is dropped.
+    /// Deals the decisions into `count` groups by their rows. A row with no group is dropped.
     pub(super) fn split(
         &self,
         count: usize,
@@ -96,7 +96,7 @@ impl Sample {
 /// In a file whose rows are not grouped by person, every read misses the cache. Reading a
 /// person's cells in a bare loop first lets those misses overlap.
 #[inline]
-pub(super) fn prefetch(columns: &[&[u32]], decisions: &[Decision]) {
+pub(super) fn prefetch(columns: &[&[u32]], decisions: &[RowSide]) {
     let [first, .., last] = decisions else { return };
     if first.row().abs_diff(last.row()) > 16 * decisions.len() {
         for codes in columns.iter().filter(|codes| !codes.is_empty()) {

@@ -1,7 +1,7 @@
 //! Whether a measure with given terms may decide a rule on this study.
 
-use super::Study;
 use super::finding::Finding;
+use crate::kinds::study::Study;
 use crate::kinds::study::terms::{Comparison, Design, Terms};
 use crate::measure::Hold;
 

@@ -5,7 +5,7 @@ use crate::base::wording::{counted, thousands};
 use crate::table::{listed, quoted};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Finding {
+pub(crate) enum Finding {
     ConditionAbsent {
         with: bool,
     },
@@ -15,7 +15,7 @@ pub(super) enum Finding {
     Sparse,
     Mixed {
         pairs: usize,
-        meetings: usize,
+        encounters: usize,
     },
     ThinkingTwice,
     LoneRows(usize),
@@ -39,7 +39,7 @@ pub(super) enum Finding {
     },
     FilterAfterTheFact {
         column: String,
-        why: Hindsight,
+        why: PostHocSelection,
     },
     /// Two spellings, each with its first line.
     LabelSpelling([(String, u64); 2]),
@@ -71,14 +71,14 @@ pub(super) enum Finding {
 
 /// Why selecting on a column may be selecting on the outcome.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Hindsight {
+pub(crate) enum PostHocSelection {
     Outcome,
     Varies,
     TellsOutcome,
 }
 
 impl Finding {
-    pub(super) fn note(&self) -> Note {
+    pub(crate) fn note(&self) -> Note {
         Note::new(self.code(), format!("{} {}", self.cause(), self.next_step()))
     }
 
@@ -118,10 +118,10 @@ impl Finding {
             Self::BetweenPeople => "Nobody decided both with and without the output, so nobody has a gain of their own.".into(),
             Self::CasesDiffer => "Not everybody had the same cases, so one group may have had easier ones.".into(),
             Self::Sparse => "Each case was decided only twice, by two different people, so people's gains hang on one another's cases.".into(),
-            Self::Mixed { pairs, meetings } => format!(
+            Self::Mixed { pairs, encounters } => format!(
                 "In {} of {} a person decided the case in both conditions, so the study is neither crossed nor before and after.",
                 thousands(*pairs as u64),
-                count(meetings, "person-case pair", "person-case pairs"),
+                count(encounters, "person-case pair", "person-case pairs"),
             ),
             Self::ThinkingTwice => "People decided each case twice, so the gain includes whatever thinking twice is worth.".into(),
             Self::LoneRows(rows) => format!("{} no partner in the other condition.", count(rows, "decision has", "decisions have")),
@@ -150,9 +150,9 @@ impl Finding {
                 "Rows were selected on {}, which {}, and selecting on the outcome can pass anything.",
                 quoted(column),
                 match why {
-                    Hindsight::Outcome => "records what happened",
-                    Hindsight::Varies => "is constant neither within each person nor within each case",
-                    Hindsight::TellsOutcome => "tells right decisions from wrong ones",
+                    PostHocSelection::Outcome => "records what happened",
+                    PostHocSelection::Varies => "is constant neither within each person nor within each case",
+                    PostHocSelection::TellsOutcome => "tells right decisions from wrong ones",
                 },
             ),
             Self::LabelSpelling([(first, first_line), (second, second_line)]) => format!(

@@ -1,0 +1,64 @@
+//! Who met which case in which condition, and the design that this makes.
+
+use super::decisions::Decisions;
+use super::terms::Design;
+
+/// How often one case was decided.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct CaseCounts {
+    /// By condition.
+    pub rows: [u32; 2],
+    pub people: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Layout {
+    /// By the number of the case. Nobody met a case whose number is unused.
+    pub cases: Vec<CaseCounts>,
+    /// How many times a person met a case, whether they decided it once or twice.
+    pub encounters: usize,
+    /// The encounters in which the case was decided in both conditions.
+    pub pairs: usize,
+    pub people_with_both: usize,
+}
+
+impl Layout {
+    pub(super) fn of(decisions: &Decisions) -> Self {
+        let cases = decisions.all().iter().map(|decision| decision.case + 1).max().unwrap_or(0);
+        let cases = vec![CaseCounts::default(); cases as usize];
+        let mut layout = Self { cases, ..Self::default() };
+        for person in decisions.people() {
+            let mut last = None;
+            for decision in person.decisions {
+                let is_new = last.replace(decision.case) != Some(decision.case);
+                let case = &mut layout.cases[decision.case as usize];
+                layout.encounters += usize::from(is_new);
+                case.people += u32::from(is_new);
+                case.rows[decision.condition as usize] += 1;
+            }
+            layout.people_with_both +=
+                usize::from((1..person.decisions.len()).contains(&person.aided()));
+        }
+        layout.pairs = decisions.all().len() - layout.encounters;
+        layout
+    }
+
+    /// The cases that somebody met.
+    pub(super) fn cases_met(&self) -> impl Iterator<Item = &CaseCounts> {
+        self.cases.iter().filter(|case| case.people > 0)
+    }
+
+    pub(super) fn design(&self) -> Design {
+        if self.people_with_both == 0 {
+            Design::BetweenPeople
+        } else if self.cases_met().all(|case| case.rows == [1, 1] && case.people == 2) {
+            Design::Sparse
+        } else if 5 * self.pairs >= 4 * self.encounters {
+            Design::BeforeAfter
+        } else if self.pairs == 0 {
+            Design::Crossed
+        } else {
+            Design::Mixed
+        }
+    }
+}
