@@ -1,17 +1,28 @@
 //! Tells whether people decide better with an AI system than without it, and audits its own intervals.
+//!
+//! Start with [`engine`], which has a function for each command. [`interval`] bounds a mean or a
+//! rate, and [`escalate`] chooses the cases that a person must see. The command line is the default
+//! feature `cli`, which a library can turn off.
+
+#![warn(missing_docs)]
+// Much of the crate's private code serves only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod audit;
 mod base;
+#[cfg(feature = "cli")]
 mod cli;
 mod defer;
-mod engine;
+pub mod engine;
 pub mod escalate;
 pub mod interval;
 mod kinds;
 mod measure;
 mod plan;
+#[cfg(feature = "cli")]
 mod render;
 mod table;
 
-pub use base::error::Error;
+pub use base::error::{Error, ErrorKind};
+#[cfg(feature = "cli")]
 pub use cli::run;

@@ -13,11 +13,16 @@ const FALSE_REFUTATION: f64 = 0.001;
 /// The chance that a row which is over its limit by the margin is upheld.
 const FALSE_UPHOLDING: f64 = 0.01;
 
+/// What the replications of one cell show about a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Finding {
+#[non_exhaustive]
+pub enum Finding {
+    /// The figure is within its limit and the margin, beyond chance.
     Upheld,
+    /// More replications are needed.
     Unresolved,
+    /// The figure is over its limit, beyond chance.
     Refuted,
 }
 

@@ -4,20 +4,20 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::Results;
+use super::AuditResults;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 
 pub(super) const JSON_NAME: &str = "results.json";
 pub(super) const CSV_NAME: &str = "results.csv";
 
-type Writer = fn(&Results, &mut dyn Write) -> io::Result<()>;
+type Writer = fn(&AuditResults, &mut dyn Write) -> io::Result<()>;
 
 /// The JSON comes last, so that its presence means that the run finished.
 const FILES: [(&str, Writer); 2] =
-    [(CSV_NAME, Results::write_csv), (JSON_NAME, Results::write_json)];
+    [(CSV_NAME, AuditResults::write_csv), (JSON_NAME, AuditResults::write_json)];
 
-impl Results {
+impl AuditResults {
     /// The files that hold the results in `folder`.
     pub(crate) fn files(folder: &Path) -> [PathBuf; 2] {
         FILES.map(|(name, _)| folder.join(name))

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Parameters;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::interval::Confidence;
-use crate::measure::{Bar, Metric};
+use crate::measure::{Bar, Decides, Metric};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Grid {
@@ -70,10 +70,13 @@ pub(crate) struct Check {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub input: Option<Input>,
+    pub input: Option<MethodInput>,
     /// The seconds that an outside method may take for one study.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout: Option<f64>,
+    /// Whether `method` names a method that the caller registered.
+    #[serde(skip)]
+    pub is_callers: bool,
     /// A mark that the world wants shown with the method.
     #[serde(skip)]
     pub guarantee: Option<&'static str>,
@@ -81,17 +84,21 @@ pub(crate) struct Check {
     pub line: Option<u64>,
 }
 
+/// What a grid expects of a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Expect {
+#[non_exhaustive]
+pub enum Expect {
+    /// Its claim is upheld in every cell.
     Holds,
+    /// Its claim is refuted in some cell.
     Fails,
 }
 
 /// What an outside method is sent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Input {
+pub(crate) enum MethodInput {
     #[default]
     Gains,
     Rows,
@@ -103,8 +110,8 @@ impl Grid {
         self.blocks.iter_mut().for_each(|block| block.replications = replications);
     }
 
-    pub(super) fn locate(&self, error: Error, line: Option<u64>) -> Error {
-        line.into_iter().fold(error.in_file(&self.source), Error::at_line)
+    pub(crate) fn locate(&self, error: Error, line: Option<u64>) -> Error {
+        line.into_iter().fold(error.in_file(&self.source).of_kind(ErrorKind::Grid), Error::at_line)
     }
 }
 
@@ -121,6 +128,11 @@ impl Block {
 }
 
 impl Check {
+    /// Whether a program or a caller takes the interval, and the world only supplies the study.
+    pub(crate) fn is_outside(&self) -> bool {
+        self.command.is_some() || self.is_callers
+    }
+
     pub(crate) fn bar(&self) -> Option<Bar> {
         self.minimum.map(Bar::Minimum).or(self.maximum.map(Bar::Maximum))
     }
@@ -140,20 +152,35 @@ impl Check {
             &self.method,
             &[metric.methods, metric.comparators].concat(),
         );
-        match (own, &self.command) {
-            (Ok(method), Some(_)) => {
+        match (own, self.is_outside()) {
+            (Ok(method), true) => {
                 Err(Error::new(format!("`{}` is a built-in method", method.name()))
                     .fix("give the outside method another name"))
             }
-            (Err(unknown), None) => Err(unknown),
+            (Err(unknown), false) => Err(unknown),
             _ => Ok(()),
         }
+    }
+
+    /// As [`Self::complete_for`], in a world that knows the truth only of metrics that can decide.
+    pub(crate) fn complete_for_deciding(&mut self, metric: &Metric) -> Result<()> {
+        if metric.decides == Decides::Never {
+            return Err(Error::new(format!(
+                "`{}` only describes, so it makes no claim to audit",
+                metric.name
+            ))
+            .fix("`aided metrics` shows which metrics decide"));
+        }
+        if self.is_outside() {
+            return Err(Error::new("this world takes no outside method").fix("remove `command`"));
+        }
+        self.complete_for(metric)
     }
 
     /// The part of validation that no world changes.
     pub(super) fn validate(&self) -> Result<()> {
         let (cause, fix) = if self.command.is_none()
-            && (self.input.is_some() || self.timeout.is_some())
+            && (self.input.is_some() && !self.is_callers || self.timeout.is_some())
         {
             ("`input` and `timeout` are for an outside method", "add `command`, or remove them")
         } else if self.command.as_ref().is_some_and(Vec::is_empty) {

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::schedule::MOST_REPLICATIONS;
-use super::{Block, Check, Grid, Parameters, SHIPPED, World};
-use crate::base::error::{Error, Result};
+use super::{Block, Check, Grid, Parameters, Registry, SHIPPED, Simulator};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::nearest;
 use crate::base::yaml::{self, Spanned, given, line_of};
 use crate::interval::Confidence;
@@ -38,12 +38,12 @@ struct Layer {
 
 impl Grid {
     /// Reads the grid at a path, or else the shipped grid of that name.
-    pub(crate) fn load(source: &str) -> Result<Self> {
+    pub(crate) fn load(source: &str, registry: &Registry) -> Result<Self> {
         let path = Path::new(source);
         if let (false, Some((_, text))) =
             (path.is_file(), SHIPPED.iter().find(|(name, _)| *name == source))
         {
-            return Self::parse(text, source);
+            return Self::parse(text, source, registry);
         }
         if !path.exists() {
             let names: Vec<_> = SHIPPED.iter().map(|(name, _)| *name).collect();
@@ -54,21 +54,23 @@ impl Grid {
                 },
             ));
         }
-        let grid = Self::parse(&crate::base::files::read_text(path)?, source)?;
+        let grid = Self::parse(&crate::base::files::read_text(path)?, source, registry)?;
         Ok(Self { folder: path.parent().unwrap_or(Path::new("")).into(), ..grid })
     }
 
-    pub(crate) fn parse(text: &str, source: &str) -> Result<Self> {
-        yaml::parse::<Layer>(text, source)?.into_grid(source).map_err(|error| error.in_file(source))
+    pub(crate) fn parse(text: &str, source: &str, registry: &Registry) -> Result<Self> {
+        yaml::parse::<Layer>(text, source)
+            .and_then(|top| top.into_grid(source, registry))
+            .map_err(|error| error.in_file(source).of_kind(ErrorKind::Grid))
     }
 }
 
 impl Layer {
-    fn into_grid(self, source: &str) -> Result<Grid> {
+    fn into_grid(self, source: &str, registry: &Registry) -> Result<Grid> {
         let stem =
             || Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = self.name.as_ref().map_or_else(stem, |name| name.value.clone());
-        let top = Self::default().over(&self, name.clone())?;
+        let top = Self::default().over(&self, name.clone(), registry)?;
         let mut blocks: Vec<Block> = Vec::new();
         match &self.blocks {
             None => blocks.push(top.clone()),
@@ -80,7 +82,11 @@ impl Layer {
             Some(listed) => {
                 let mut names = HashSet::new();
                 for layer in &listed.value {
-                    blocks.push(layer.over(&self, layer.block_name(&mut names, line_of(listed))?)?);
+                    blocks.push(layer.over(
+                        &self,
+                        layer.block_name(&mut names, line_of(listed))?,
+                        registry,
+                    )?);
                 }
             }
         }
@@ -129,12 +135,12 @@ impl Layer {
         }
     }
 
-    fn over(&self, top: &Self, name: String) -> Result<Block> {
+    fn over(&self, top: &Self, name: String, registry: &Registry) -> Result<Block> {
         let world = match self.world.as_ref().or(top.world.as_ref()) {
             Some(name) => {
-                World::named(&name.value).map_err(|error| error.at_line(line_of(name)))?
+                registry.world(&name.value).map_err(|error| error.at_line(line_of(name)))?
             }
-            None => &crate::kinds::study::WORLD,
+            None => registry.default_world(),
         };
         let replications = self.replications.as_ref().or(top.replications.as_ref());
         if let Some(count) =
@@ -150,14 +156,14 @@ impl Layer {
             .confidence
             .as_ref()
             .or(top.confidence.as_ref())
-            .map(yaml::confidence)
+            .map(Confidence::from_yaml)
             .transpose()?;
         let located =
             |check: &Spanned<Check>| Check { line: Some(line_of(check)), ..check.value.clone() };
         let mut block = Block {
             name,
             about: self.about.clone(),
-            world: world.name.into(),
+            world: world.name().into(),
             replications: replications.map_or(DEFAULT_REPLICATIONS, |count| count.value),
             confidence: confidence.unwrap_or_else(Confidence::default),
             base: Parameters::new(),
@@ -178,7 +184,7 @@ impl Layer {
     }
 
     /// Each parameter replaces whatever the layer below said about it, in `base` or in `sweep`.
-    fn set_parameters(&self, block: &mut Block, world: &World) -> Result<()> {
+    fn set_parameters(&self, block: &mut Block, world: &dyn Simulator) -> Result<()> {
         let mut seen = HashMap::new();
         let written = self
             .base
@@ -187,7 +193,7 @@ impl Layer {
             .chain(self.sweep.iter().map(|entry| (entry, true)));
         for ((name, written), swept) in written {
             let name = world
-                .synonyms
+                .synonyms()
                 .iter()
                 .find(|(other, _)| other == name)
                 .map_or(name.as_str(), |(_, name)| name);

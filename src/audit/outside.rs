@@ -9,15 +9,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Check, Outcome, Parameters};
-use crate::interval::Interval;
+use super::{Check, MethodAnswer, Outcome, SimulatedStudy};
 
 const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 const LONGEST_ANSWER: u64 = 1 << 16;
-/// The fixed-point sums hold widths up to a few million.
-const LARGEST_BOUND: f64 = 1e6;
 /// How long a program has to leave by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -35,7 +32,7 @@ struct Program {
 
 /// Both bounds must be present, and null together for a study without an interval.
 #[derive(Deserialize)]
-struct Answer {
+struct Reply {
     #[serde(deserialize_with = "Option::deserialize")]
     lower: Option<f64>,
     #[serde(deserialize_with = "Option::deserialize")]
@@ -52,7 +49,12 @@ impl<'a> Programs<'a> {
     }
 
     /// An error completes the sentence "the method …".
-    pub fn ask(&self, check: &Check, question: Parameters, truth: f64) -> Result<Outcome, String> {
+    pub fn ask(
+        &self,
+        check: &Check,
+        study: &SimulatedStudy,
+        truth: f64,
+    ) -> Result<Outcome, String> {
         let command = check.command.as_deref().unwrap_or_default();
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let waiting = idle().get_mut(command).and_then(Vec::pop);
@@ -60,7 +62,7 @@ impl<'a> Programs<'a> {
         let program = started
             .map_err(|cause| format!("could not be started as `{}`: {cause}", command.join(" ")))?;
         let line = program.ask(
-            format!("{}\n", Value::Object(question)),
+            format!("{}\n", question(study)),
             check.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS),
         )?;
         let outcome = interpret(&line, truth)?;
@@ -69,24 +71,37 @@ impl<'a> Programs<'a> {
     }
 }
 
-fn interpret(line: &[u8], truth: f64) -> Result<Outcome, String> {
-    let sane = |number: f64| number.abs() <= LARGEST_BOUND;
-    match serde_json::from_slice(line) {
-        Ok(Answer { lower: None, upper: None, .. }) => Ok(Outcome::Undefined),
-        Ok(Answer { lower: Some(lower), upper: Some(upper), estimate })
-            if lower <= upper && sane(lower) && sane(upper) && estimate.is_none_or(sane) =>
-        {
-            Ok(Outcome::Interval {
-                truth,
-                estimate: estimate.unwrap_or(lower.midpoint(upper)),
-                interval: Interval { lower, upper },
-            })
-        }
-        _ => {
-            let excerpt: String = String::from_utf8_lossy(line).trim().chars().take(80).collect();
-            Err(format!("gave an answer that is no interval: `{excerpt}`"))
-        }
+/// The line that a program is sent. An empty cell is null, and positions and times are numbers.
+fn question(study: &SimulatedStudy) -> Value {
+    let mut question = json!({ "confidence": study.confidence, "gains": study.gains });
+    if let Some(columns) = &study.rows {
+        let cell = |name: &str, text: &str| match (name, text.parse()) {
+            _ if text.is_empty() => Value::Null,
+            ("order" | "seconds", Ok(number)) => Value::Number(number),
+            _ => text.into(),
+        };
+        let count = columns.iter().map(|(_, cells)| cells.len()).min().unwrap_or(0);
+        let row = |row: usize| -> Value {
+            columns.iter().map(|(name, cells)| (name, cell(name, &cells[row]))).collect()
+        };
+        question["rows"] = (0..count).map(row).collect();
     }
+    question
+}
+
+fn interpret(line: &[u8], truth: f64) -> Result<Outcome, String> {
+    let outcome = match serde_json::from_slice(line) {
+        Ok(Reply { lower: None, upper: None, .. }) => Some(Outcome::Undefined),
+        Ok(Reply { lower: Some(lower), upper: Some(upper), estimate }) => {
+            let answer = MethodAnswer::new(lower, upper);
+            estimate.map_or(answer, |estimate| answer.with_estimate(estimate)).against(truth)
+        }
+        _ => None,
+    };
+    outcome.ok_or_else(|| {
+        let excerpt: String = String::from_utf8_lossy(line).trim().chars().take(80).collect();
+        format!("gave an answer that is no interval: `{excerpt}`")
+    })
 }
 
 impl Program {

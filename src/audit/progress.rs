@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::difference::{brief, differences};
 use super::sums::Sums;
-use super::{Grid, Schedule};
+use super::{Grid, Registry, Schedule};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 
@@ -100,8 +100,10 @@ impl Progress {
     fn check_against(&self, schedule: &Schedule, fix: &str) -> Result<()> {
         // Laying out a large grid is slow, and is needed only to fill in an older release's defaults.
         if grid_change(&self.grid, &schedule.grid).is_some()
-            && let Some(change) =
-                grid_change(&Schedule::new(self.grid.clone())?.grid, &schedule.grid)
+            && let Some(change) = grid_change(
+                &Schedule::new(self.grid.clone(), &schedule.registry)?.grid,
+                &schedule.grid,
+            )
         {
             return Err(Error::new(format!("it was made from another grid: {change}")).fix(fix));
         }
@@ -126,10 +128,11 @@ impl Progress {
     }
 
     /// Joins finished shards, given as files or as folders that hold them.
-    pub(crate) fn merge(places: &[PathBuf]) -> Result<(Schedule, Self)> {
+    pub(crate) fn merge(places: &[PathBuf], registry: &Registry) -> Result<(Schedule, Self)> {
         let paths = Self::shard_paths(places)?;
         let Self { grid, shard: first, .. } = Self::read(&paths[0])?;
-        let schedule = Schedule::new(Grid { source: paths[0].display().to_string(), ..grid })?;
+        let schedule =
+            Schedule::new(Grid { source: paths[0].display().to_string(), ..grid }, registry)?;
         let mut whole = Self::new(&schedule, Shard::WHOLE);
         let mut seen: Vec<Option<&PathBuf>> = vec![None; first.count as usize];
         for path in &paths {

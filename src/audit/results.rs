@@ -3,47 +3,62 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::fmt;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::cell_parameters::ParameterPool;
 use super::judge::{FindingCounts, Judge};
-use super::settings::SettingPool;
-use super::world::fields;
-use super::{Expect, Grid, Progress, Row, Schedule};
+use super::{Expect, Grid, Parameters, Progress, Row, Schedule};
 use crate::base::error::Result;
-use crate::base::wording::{counted, some_of, thousands};
 use crate::measure::Verdict;
 
+/// What an audit found.
+///
 /// It holds no time, host or program version, so that equal runs give equal bytes.
-/// Serialising it leaves out the rows, which [`Results::write_json`] writes one at a time.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Results {
-    pub schema: u32,
-    pub kind: String,
-    pub generator: u32,
+#[derive(Clone, Debug, Deserialize)]
+pub struct AuditResults {
+    pub(crate) schema: u32,
+    pub(crate) kind: String,
+    pub(crate) generator: u32,
+    /// The worst verdict of the expectations, and PASS if there are none.
     pub verdict: Verdict,
-    pub grid: Grid,
+    pub(crate) grid: Grid,
+    /// Each `expect` of the grid, judged.
     pub expectations: Vec<Expectation>,
-    #[serde(deserialize_with = "rows_sharing_settings", skip_serializing)]
+    /// A row for each entry of `intervals` in each cell.
+    #[serde(deserialize_with = "rows_sharing_settings")]
     pub results: Vec<Row>,
+    /// Where the different results that the output folder held before are now kept, if it held any.
+    #[serde(skip)]
+    pub earlier_results: Option<PathBuf>,
 }
 
 /// One `expect`, judged over the cells of its block.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Expectation {
+#[non_exhaustive]
+pub struct Expectation {
+    /// The name of the block.
     pub block: String,
+    /// The name of the metric.
     pub metric: String,
+    /// The name of the method.
     pub method: String,
+    /// What the grid expects.
     pub expect: Expect,
+    /// Whether that was met.
     pub verdict: Verdict,
+    /// The cells in which the claim was upheld.
     pub upheld: u64,
+    /// The cells that need more replications.
     pub unresolved: u64,
+    /// The cells in which the claim was refuted.
     pub refuted: u64,
 }
 
-impl Results {
+impl AuditResults {
     /// The results of the jobs that have run. Rows are judged as part of the whole grid.
     pub(crate) fn new(schedule: &Schedule, progress: &Progress) -> Result<Self> {
         let (mut judge, mut counts) = (Judge::new(schedule), FindingCounts::new(schedule));
@@ -68,6 +83,7 @@ impl Results {
             grid: schedule.grid.clone(),
             expectations,
             results,
+            earlier_results: None,
         }
     }
 
@@ -105,36 +121,24 @@ impl Results {
         self.results.chunk_by(|a, b| (&a.block, &a.cell_id) == (&b.block, &b.cell_id))
     }
 
-    /// The answer in a sentence.
-    pub(crate) fn headline(&self) -> String {
-        let studies =
-            self.cells().fold(0u64, |studies, rows| studies.saturating_add(rows[0].replications));
-        let cells = counted(self.cells().count() as u64, "cell", "cells");
-        let extent = format!("{} simulations in {cells}", thousands(studies));
-        if self.expectations.is_empty() {
-            return format!(
-                "Measured {extent}. The grid expects nothing, so there is nothing to fail."
-            );
-        }
-        let alike = self
-            .expectations
-            .iter()
-            .filter(|expectation| expectation.verdict == self.verdict)
-            .count();
-        let outcome = match self.verdict {
-            Verdict::Pass => "met",
-            Verdict::Fail => "broken",
-            Verdict::InsufficientEvidence | Verdict::ManualReview => "left open",
-        };
-        let which = some_of(alike, self.expectations.len(), "expectation");
-        let verb = if alike == 1 { "is" } else { "are" };
-        format!("{}: {which} {verb} {outcome}, over {extent}.", self.verdict.name())
+    /// Every field of the JSON but the rows.
+    pub(super) fn head(&self) -> Parameters {
+        let fields = [
+            ("schema", json!(self.schema)),
+            ("kind", json!(self.kind)),
+            ("generator", json!(self.generator)),
+            ("verdict", json!(self.verdict)),
+            ("grid", json!(self.grid)),
+            ("expectations", json!(self.expectations)),
+        ];
+        fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
     }
 
-    /// One line for each block, expectation and row, so that the file stays small and diffs stay readable.
-    pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the JSON that `aided audit --json` prints and [`verify`](crate::engine::verify) reads.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        // Each block, expectation and row gets one line, which keeps the file small and diffs readable.
         write!(out, "{{")?;
-        for (name, value) in &fields(self) {
+        for (name, value) in &self.head() {
             write!(out, "\n  \"{name}\": ")?;
             write_outline(value, "  ", out)?;
             write!(out, ",")?;
@@ -184,7 +188,7 @@ fn rows_sharing_settings<'de, D: Deserializer<'de>>(deserializer: D) -> Result<V
         }
 
         fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Row>, A::Error> {
-            let (mut rows, mut pool) = (Vec::new(), SettingPool::default());
+            let (mut rows, mut pool) = (Vec::new(), ParameterPool::default());
             while let Some(row) = list.next_element::<Row>()? {
                 rows.push(Row { cell: pool.share(row.cell.iter()), ..row });
             }

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use super::cell_parameters::CellParameters;
 use super::finding::{Conclusion, Trial};
 use super::schedule::Job;
-use super::settings::Settings;
 use super::{Claim, Finding, Schedule};
 use crate::base::error::Result;
 use crate::interval::exact;
@@ -14,48 +14,74 @@ use crate::interval::exact;
 /// Each side of the 95% intervals that show the Monte Carlo error of a row's own figures.
 pub(super) const DISPLAY_TAIL: f64 = 0.025;
 
+/// The figures for one entry of `intervals` in one cell.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Row {
+pub struct Row {
+    /// The name of the block.
     pub block: String,
     /// `coverage`, `rate_at_most` or `mean_at_most`.
     pub claim: String,
+    /// The id of the cell, which follows from its world and parameters.
     pub cell_id: String,
-    pub cell: Settings,
+    pub(crate) cell: CellParameters,
     /// The entry's place in its block's `intervals`.
     pub interval: usize,
+    /// The name of the metric.
     pub metric: String,
+    /// The name of the method.
     pub method: String,
     /// `proved` or `measured`, where a world's methods are of both sorts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guarantee: Option<String>,
+    /// The most that the claim allows. For coverage, it is the share of misses on each side.
     pub limit: f64,
+    /// The mean true value.
     pub truth: Option<f64>,
+    /// The studies that were drawn.
     pub replications: u64,
+    /// The studies that gave no result.
     pub undefined: u64,
+    /// The studies whose lower bound was above the truth.
     pub lower_misses: u64,
+    /// The studies whose upper bound was below the truth.
     pub upper_misses: u64,
+    /// The share of intervals that covered the truth.
     pub coverage: Option<f64>,
+    /// The lower 95% Monte Carlo bound on the coverage.
     pub coverage_lower: Option<f64>,
+    /// The upper 95% Monte Carlo bound on the coverage.
     pub coverage_upper: Option<f64>,
+    /// The mean width of the intervals.
     pub mean_width: Option<f64>,
+    /// The Monte Carlo standard error of the mean width.
     pub width_se: Option<f64>,
+    /// The mean of the estimate less the truth.
     pub bias: Option<f64>,
+    /// The Monte Carlo standard error of the bias.
     pub bias_se: Option<f64>,
+    /// With a bar, the share of studies that passed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pass_rate: Option<f64>,
+    /// With a bar, the share of studies that failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fail_rate: Option<f64>,
+    /// With a bar, the share of studies that neither passed nor failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undecided_rate: Option<f64>,
     /// The rate or the mean, for those two claims.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured: Option<f64>,
+    /// The lower 95% Monte Carlo bound on `measured`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured_lower: Option<f64>,
+    /// The upper 95% Monte Carlo bound on `measured`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured_upper: Option<f64>,
+    /// The first study that went against the claim, counted from 0.
     pub first_miss: Option<u64>,
+    /// Whether the claim was upheld.
     pub finding: Finding,
+    /// About how many replications would settle an unresolved row.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replications_needed: Option<u64>,
     /// Why a figure is null.
@@ -69,6 +95,11 @@ fn tidy(figure: f64) -> f64 {
 }
 
 impl Row {
+    /// The value of one parameter in this row's cell.
+    pub fn parameter(&self, name: &str) -> Option<&serde_json::Value> {
+        self.cell.get(name)
+    }
+
     pub(super) fn new(
         schedule: &Schedule,
         job: &Job,

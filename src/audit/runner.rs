@@ -5,13 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use rand::Rng as _;
 use rayon::prelude::*;
 
 use super::outside::Programs;
 use super::schedule::Job;
 use super::sums::Sums;
-use super::{Check, Outcome, Progress, Schedule, Store, Trials};
-use crate::base::error::{Error, Result};
+use super::{
+    Check, Disclosure, Outcome, Progress, Schedule, SimulatedStudy, Store, Trials, own_method,
+};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// Processor seconds in one piece of work: long beside its set-up, short beside a run.
 const PIECE_SECONDS: f64 = 0.004;
@@ -160,8 +163,7 @@ impl<'a> Runner<'a> {
     }
 
     fn with_trials(&self, job: &Job, work: impl FnOnce(&dyn Trials) -> Result<()>) -> Result<()> {
-        let own: Vec<_> =
-            self.schedule.checks(job).filter(|check| check.command.is_none()).collect();
+        let own: Vec<_> = self.schedule.checks(job).filter(|check| !check.is_outside()).collect();
         let cell = self.schedule.cell(job)?;
         work(&*cell.trials(&job.seed, &own, self.schedule.block(job).confidence)?)
     }
@@ -174,7 +176,7 @@ impl<'a> Runner<'a> {
         mut record: impl FnMut(usize, u64, Outcome),
     ) -> Result<()> {
         let (outside, own): (Vec<_>, Vec<_>) =
-            self.schedule.checks(job).enumerate().partition(|(_, check)| check.command.is_some());
+            self.schedule.checks(job).enumerate().partition(|(_, check)| check.is_outside());
         if !own.is_empty() {
             trials.run(replications.clone(), &mut |check, replication, outcome| {
                 record(own[check].0, replication, outcome)
@@ -182,22 +184,48 @@ impl<'a> Runner<'a> {
         }
         for (row, check) in outside {
             for replication in replications.clone() {
-                let (mut question, truth) =
-                    trials.question(&check.metric, check.input.unwrap_or_default(), replication)?;
-                question.shift_insert(
-                    0,
-                    "confidence".into(),
-                    self.schedule.block(job).confidence.level().into(),
-                );
-                let outcome = self.programs.ask(check, question, truth).map_err(|cause| {
-                    let cause = format!("the method `{}` {cause}, in cell {}, replication {replication}", check.method, job.id);
-                    let fix = "it must answer each line with one line such as {\"lower\": -0.1, \"upper\": 0.3}, and flush";
-                    self.schedule.grid.locate(Error::new(cause).fix(fix), check.line)
-                })?;
-                record(row, replication, outcome);
+                record(row, replication, self.ask(job, trials, check, replication)?);
             }
         }
         Ok(())
+    }
+
+    /// Asks an outside program, or a caller's own method, about one replication.
+    fn ask(
+        &self,
+        job: &Job,
+        trials: &dyn Trials,
+        check: &Check,
+        replication: u64,
+    ) -> Result<Outcome> {
+        let Disclosure { gains, rows, truth } =
+            trials.disclose(&check.metric, check.input.unwrap_or_default(), replication)?;
+        let seed = job.seed.child("method").stream(replication).next_u64();
+        let study =
+            SimulatedStudy { gains, rows, confidence: self.schedule.block(job).confidence, seed };
+        let (outcome, fix) = match self
+            .schedule
+            .registry
+            .method(&check.method)
+            .filter(|_| check.is_callers)
+        {
+            Some(method) => (
+                own_method::ask(method, &study, truth),
+                "it must return finite bounds with the lower first, or `None`",
+            ),
+            None => (
+                self.programs.ask(check, &study, truth),
+                "it must answer each line with one line such as {\"lower\": -0.1, \"upper\": 0.3}, and flush",
+            ),
+        };
+        outcome.map_err(|cause| {
+            let (method, cell) = (&check.method, &job.id);
+            let cause =
+                format!("the method `{method}` {cause}, in cell {cell}, replication {replication}");
+            self.schedule
+                .grid
+                .locate(Error::new(cause).of_kind(ErrorKind::External).fix(fix), check.line)
+        })
     }
 }
 

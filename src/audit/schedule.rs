@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use aided_sim::Seed;
 use sha2::{Digest, Sha256};
 
-use super::settings::{SettingPool, Settings};
-use super::{Block, Cell, Check, Claim, Grid, Parameters, Refusal, World};
+use super::cell_parameters::{CellParameters, ParameterPool};
+use super::{Block, Cell, Check, Claim, Grid, Parameters, Refusal, Registry, Simulator};
 use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
 
-pub(super) const MOST_REPLICATIONS: u64 = 1_000_000_000_000;
+pub(crate) const MOST_REPLICATIONS: u64 = 1_000_000_000_000;
 const MOST_CELLS: u64 = 100_000;
 /// Cells times the entries of `intervals`, over all blocks.
 const MOST_ROWS: u64 = 1_000_000;
@@ -20,6 +20,7 @@ const OUTSIDE_COST: f64 = 2e-4;
 pub(crate) struct Schedule {
     pub grid: Grid,
     pub(super) jobs: Vec<Job>,
+    pub(super) registry: Registry,
 }
 
 /// One cell of one block.
@@ -27,7 +28,7 @@ pub(super) struct Job {
     pub block: usize,
     pub id: String,
     pub seed: Seed,
-    pub parameters: Settings,
+    pub parameters: CellParameters,
     /// The checks that apply, by their place in the block, each with what it claims here.
     pub rows: Vec<(usize, Claim)>,
     /// Roughly the processor seconds of one replication.
@@ -35,7 +36,7 @@ pub(super) struct Job {
 }
 
 impl Schedule {
-    pub(crate) fn new(mut grid: Grid) -> Result<Self> {
+    pub(crate) fn new(mut grid: Grid, registry: &Registry) -> Result<Self> {
         let size = |block: &Block| {
             block
                 .sweep
@@ -62,12 +63,12 @@ impl Schedule {
             let fix = format!("split it into grids of at most {} rows", thousands(MOST_ROWS));
             return Err(grid.locate(Error::new(cause).fix(fix), None));
         }
-        let (mut jobs, mut pool) = (Vec::new(), SettingPool::default());
+        let (mut jobs, mut pool) = (Vec::new(), ParameterPool::default());
         for index in 0..grid.blocks.len() {
-            let laid_out = lay_out(&mut grid.blocks[index], index, grid.seed, &mut pool);
+            let laid_out = lay_out(&mut grid.blocks[index], index, grid.seed, registry, &mut pool);
             jobs.extend(laid_out.map_err(|error| grid.locate(error, None))?);
         }
-        let schedule = Self { grid, jobs };
+        let schedule = Self { grid, jobs, registry: registry.clone() };
         schedule.refuse_idle_checks()?;
         Ok(schedule)
     }
@@ -95,7 +96,9 @@ impl Schedule {
 
     /// Cells are made anew when needed, since holding all of them could take much memory.
     pub(super) fn cell(&self, job: &Job) -> Result<Box<dyn Cell>> {
-        (World::named(&self.block(job).world)?.cell)(&job.parameters.to_parameters())
+        self.registry
+            .world(&self.block(job).world)?
+            .cell(&job.parameters.to_parameters())
             .map_err(|refusal| *refusal.error)
     }
 
@@ -152,18 +155,23 @@ impl Schedule {
     }
 }
 
-fn lay_out(block: &mut Block, index: usize, seed: u64, pool: &mut SettingPool) -> Result<Vec<Job>> {
-    let world = World::named(&block.world)?;
-    complete_checks(block, world)?;
+fn lay_out(
+    block: &mut Block,
+    index: usize,
+    seed: u64,
+    registry: &Registry,
+    pool: &mut ParameterPool,
+) -> Result<Vec<Job>> {
+    let world = registry.world(&block.world)?;
+    complete_checks(block, world, registry)?;
     let (mut jobs, mut ids, mut first) = (Vec::new(), HashSet::new(), None);
     for given in combinations(block) {
-        let cell = (world.cell)(&given).map_err(|Refusal { parameter, error }| {
+        let cell = world.cell(&given).map_err(|Refusal { parameter, error }| {
             block.lines.get(&parameter).into_iter().fold(*error, |error, &line| error.at_line(line))
         })?;
         let description = cell.describe();
-        let identity = format!("{} {}", world.name, description.identity);
-        let id: String =
-            Sha256::digest(&identity)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        let identity = format!("{} {}", world.name(), description.identity);
+        let id = hex::encode(&Sha256::digest(&identity)[..6]);
         if !ids.insert(id.clone()) {
             let error = Error::new(format!("the sweep of `{}` makes one cell twice", block.name))
                 .fix("list each value once");
@@ -179,10 +187,8 @@ fn lay_out(block: &mut Block, index: usize, seed: u64, pool: &mut SettingPool) -
             .enumerate()
             .filter_map(|(at, check)| Some((at, cell.claim(check)?)));
         let rows: Vec<_> = claims.collect();
-        let (outside, own): (Vec<_>, Vec<_>) = rows
-            .iter()
-            .map(|&(at, _)| &block.intervals[at])
-            .partition(|check| check.command.is_some());
+        let (outside, own): (Vec<_>, Vec<_>) =
+            rows.iter().map(|&(at, _)| &block.intervals[at]).partition(|check| check.is_outside());
         let cost = cell.cost(&own) + OUTSIDE_COST * outside.len() as f64;
         first.get_or_insert_with(|| description.parameters.clone());
         if !rows.is_empty() {
@@ -202,7 +208,7 @@ fn lay_out(block: &mut Block, index: usize, seed: u64, pool: &mut SettingPool) -
     Ok(jobs)
 }
 
-fn complete_checks(block: &mut Block, world: &World) -> Result<()> {
+fn complete_checks(block: &mut Block, world: &dyn Simulator, registry: &Registry) -> Result<()> {
     if block.intervals.is_empty() || !(1..=MOST_REPLICATIONS).contains(&block.replications) {
         let error =
             Error::new(format!("`{}` has no intervals or no replications to run", block.name));
@@ -212,7 +218,8 @@ fn complete_checks(block: &mut Block, world: &World) -> Result<()> {
     for check in &mut block.intervals {
         let line = check.line;
         let locate = |error| line.into_iter().fold(error, Error::at_line);
-        check.validate().and_then(|()| (world.complete)(check)).map_err(locate)?;
+        check.is_callers = check.command.is_none() && registry.method(&check.method).is_some();
+        check.validate().and_then(|()| world.complete(check)).map_err(locate)?;
         // Adding zero makes -0.0 and 0.0 the same number.
         let levels = [check.minimum, check.maximum, check.limit]
             .map(|level| level.map(|level| (level + 0.0).to_bits()));

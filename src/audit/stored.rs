@@ -10,7 +10,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::folder::JSON_NAME;
-use super::{Grid, Parameters, Schedule, World};
+use super::{Grid, Parameters, Registry, Schedule};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 
@@ -90,10 +90,10 @@ impl Stored {
     }
 
     /// The stored grid, laid out. Outside methods run in `folder`.
-    pub(crate) fn schedule(&self, folder: PathBuf) -> Result<Schedule> {
+    pub(crate) fn schedule(&self, folder: PathBuf, registry: &Registry) -> Result<Schedule> {
         let grid = Grid { folder, ..self.grid_to_draw_again()? };
-        World::named(&grid.world).map_err(|error| grid.locate(error, None))?;
-        let mut schedule = Schedule::new(grid)?;
+        registry.world(&grid.world).map_err(|error| grid.locate(error, None))?;
+        let mut schedule = Schedule::new(grid, registry)?;
         // A parameter that the file never mentions was added by a later release. It is at its
         // default, so it moves no result, and the file is not at fault for lacking it.
         let names: HashSet<_> =

@@ -10,13 +10,13 @@ use serde_json::Value;
 use super::folder::{CSV_NAME, JSON_NAME};
 use super::verify::Differences;
 use super::world::fields;
-use super::{Parameters, Results, Row};
+use super::{AuditResults, Parameters, Row};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::spreadsheet::{CsvWriter, inert};
 
 /// A value without JSON's quotes; empty for null.
-pub(super) fn plain(value: &Value) -> String {
+pub(crate) fn plain(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
@@ -37,7 +37,7 @@ fn cell(flat: &Parameters, name: &str) -> String {
     flat.get(name).map_or(String::new(), plain)
 }
 
-impl Results {
+impl AuditResults {
     pub(super) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let names = |row| flatten(row).into_iter().map(|(name, _)| name);
         let header: IndexSet<_> = self.results.iter().flat_map(names).collect();

@@ -4,16 +4,17 @@ use crate::interval::Interval;
 use crate::measure::Verdict;
 
 fn schedule(grid: &str) -> Schedule {
-    Schedule::new(Grid::parse(grid, "test").unwrap()).unwrap()
+    let registry = crate::engine::RunOptions::default().registry;
+    Schedule::new(Grid::parse(grid, "test", &registry).unwrap(), &registry).unwrap()
 }
 
 /// The results of a one-row grid, had its replications come out so.
-fn results_of(schedule: &Schedule, outcomes: impl IntoIterator<Item = Outcome>) -> Results {
+fn results_of(schedule: &Schedule, outcomes: impl IntoIterator<Item = Outcome>) -> AuditResults {
     let mut progress = Progress::new(schedule, Shard::WHOLE);
     (0..)
         .zip(outcomes)
         .for_each(|(replication, outcome)| progress.sums[0][0].add(replication, outcome, None));
-    Results::new(schedule, &progress).unwrap()
+    AuditResults::new(schedule, &progress).unwrap()
 }
 
 fn around(estimate: f64, truth: f64) -> Outcome {

@@ -12,18 +12,23 @@ use super::judge::{FindingCounts, Judge};
 use super::recount::recount;
 use super::table::StoredTable;
 use super::world::fields;
-use super::{Progress, Results, Row, Schedule, Stored};
+use super::{AuditResults, Progress, Row, Schedule, Stored};
 use crate::base::error::Result;
 use crate::measure::Verdict;
 
 /// Another seed moves every figure, and millions of lines would help nobody.
 const MOST_DIFFERENCES_LISTED: usize = 10_000;
 
-/// Which cells to draw again.
-pub(crate) enum Selection {
+/// Which cells of a grid to draw.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Selection {
+    /// Every cell.
+    #[default]
     All,
+    /// The cell with this id.
     Cell(String),
-    /// So many, evenly spaced through the grid.
+    /// This many cells, evenly spaced through the grid.
     Sample(usize),
 }
 
@@ -40,22 +45,34 @@ impl Selection {
     }
 }
 
-#[derive(Serialize)]
-pub(crate) struct Verification {
+/// Whether one stored file came out the same when it was worked out again.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The path of the file.
     pub file: String,
+    /// PASS if nothing differs, FAIL if something does, and otherwise see `reason`.
     pub verdict: Verdict,
+    /// The cells that the file holds.
     pub cells: usize,
+    /// The cells that were drawn again.
     pub cells_run: usize,
+    /// What differs.
     #[serde(flatten)]
     pub differences: Differences,
+    /// Why the file cannot be worked out again, if it cannot.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 
-#[derive(Default, Serialize)]
-pub(crate) struct Differences {
+/// The ways in which a stored file differs from what it should be.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Differences {
+    /// The first differences, each in words.
     #[serde(rename = "differences")]
     pub listed: Vec<String>,
+    /// How many more there are.
     #[serde(rename = "differences_not_listed")]
     pub not_listed: usize,
 }
@@ -138,7 +155,7 @@ impl Stored {
         }
         table.into_iter().for_each(|table| table.finish(all_judged, &mut found_in_table));
 
-        let right = fields(&Results::of(schedule, &counts, Vec::new()));
+        let right = AuditResults::of(schedule, &counts, Vec::new()).head();
         if !all_judged {
             // The verdicts cannot be worked out without the faulty rows, which are named already.
             for name in ["verdict", "expectations"] {

@@ -8,28 +8,31 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Check, Input};
+use super::{Check, MethodInput};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{unknown, without_type_names};
 use crate::interval::{Confidence, Interval};
+use crate::measure::Measure;
+use crate::table::Columns;
 
-const WORLDS: &[&World] = &[
-    &crate::kinds::study::WORLD,
-    &crate::kinds::review::WORLD,
-    &crate::kinds::labels::WORLD,
-    &crate::escalate::WORLD,
-];
+/// The parameters of one cell of a grid, by name.
+pub type Parameters = Map<String, Value>;
 
-pub(crate) type Parameters = Map<String, Value>;
+/// Makes the cells of one world.
+pub(crate) trait Simulator: Send + Sync {
+    /// What a grid calls the world.
+    fn name(&self) -> &str;
 
-pub(crate) struct World {
-    pub name: &'static str,
     /// Other names for parameters, each with the name that it stands for.
-    pub synonyms: &'static [(&'static str, &'static str)],
+    fn synonyms(&self) -> &[(&str, &str)] {
+        &[]
+    }
+
     /// Refuses an entry of `intervals` that this world does not know, and fills in its method.
-    pub complete: fn(&mut Check) -> Result<()>,
-    /// Should be quick: slow preparations belong in [`Cell::trials`].
-    pub cell: fn(&Parameters) -> Result<Box<dyn Cell>, Refusal>,
+    fn complete(&self, check: &mut Check) -> Result<()>;
+
+    /// This should be quick. Slow preparations belong in [`Cell::trials`].
+    fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal>;
 }
 
 /// One combination of parameters.
@@ -63,18 +66,25 @@ pub(crate) trait Trials: Sync {
         record: &mut dyn FnMut(usize, u64, Outcome),
     ) -> Result<()>;
 
-    /// What an outside method is told about one replication, and the truth of `metric` in it.
-    fn question(
+    /// One replication, for an outside method that bounds `metric`.
+    fn disclose(
         &self,
         _metric: &str,
-        _input: Input,
+        _input: MethodInput,
         _replication: u64,
-    ) -> Result<(Parameters, f64)> {
+    ) -> Result<Disclosure> {
         Err(Error::new("this world takes no outside method"))
     }
 }
 
-/// Something is at most a limit.
+/// What an outside method may see of one replication, and the truth that it is judged against.
+pub(crate) struct Disclosure {
+    pub gains: Vec<f64>,
+    pub rows: Option<Columns>,
+    pub truth: f64,
+}
+
+/// What a row of an audit claims. Each claim is that something is at most a limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Claim {
     /// Each side's miss rate is at most half of 1 − confidence.
@@ -93,6 +103,17 @@ pub(crate) enum Outcome {
     Event(bool),
     /// For [`Claim::MeanAtMost`]; in [0, 1].
     Value(f64),
+}
+
+impl Outcome {
+    pub(crate) fn of(measure: &Measure, truth: f64) -> Self {
+        match (measure.estimate, measure.interval()) {
+            (Some(estimate), Some(interval)) if truth.is_finite() => {
+                Self::Interval { truth, estimate, interval }
+            }
+            _ => Self::Undefined,
+        }
+    }
 }
 
 pub(crate) struct Description {
@@ -158,15 +179,4 @@ pub(crate) fn parse_parameters<P: Serialize + DeserializeOwned + Default>(
             || Refusal { parameter: String::new(), error: Box::new(Error::new(whole.to_string())) };
         given.iter().find_map(alone).unwrap_or_else(together)
     })
-}
-
-impl World {
-    pub(super) fn named(name: &str) -> Result<&'static Self> {
-        let names = || WORLDS.iter().map(|world| world.name).collect::<Vec<_>>();
-        WORLDS
-            .iter()
-            .copied()
-            .find(|world| world.name == name)
-            .ok_or_else(|| unknown("world", name, &names()))
-    }
 }

@@ -1,6 +1,7 @@
 //! What every other module needs: errors, wording, notes and files.
 
 pub(crate) mod error;
+pub(crate) mod example;
 pub(crate) mod files;
 pub(crate) mod note;
 pub(crate) mod spreadsheet;

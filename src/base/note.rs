@@ -2,11 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Something that a reader should know about a file, beside its measures.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Note {
+#[non_exhaustive]
+pub struct Note {
+    /// A fixed name for this kind of note, such as `blocked_order`.
     pub code: String,
     /// Whole sentences: the cause, then the next step.
     pub message: String,
+    /// For a study that is too small, about how many people it needs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_needed: Option<u64>,
 }

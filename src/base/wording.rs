@@ -59,6 +59,15 @@ pub(crate) fn counted(number: u64, one: &str, many: &str) -> String {
     format!("{} {}", thousands(number), if number == 1 { one } else { many })
 }
 
+/// A long wait, rounded up to whole minutes, hours, days or years.
+pub(crate) fn duration(seconds: f64) -> String {
+    let (unit, name) = [(365.0 * 86_400.0, "years"), (86_400.0, "days"), (3600.0, "hours")]
+        .into_iter()
+        .find(|(unit, _)| seconds >= 2.0 * unit)
+        .unwrap_or((60.0, "minutes"));
+    format!("{} {name}", thousands((seconds / unit).ceil() as u64))
+}
+
 /// "2 of 3 rules", or "The rule" when there is only one.
 pub(crate) fn some_of(some: usize, all: usize, noun: &str) -> String {
     if all == 1 { format!("The {noun}") } else { format!("{some} of {all} {noun}s") }

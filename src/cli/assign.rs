@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::input_flags::InputFlags;
 use super::output::{print_with, remark};
 use super::{DONE, Status};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, RunFiles};
 use crate::base::wording::counted;
 use crate::kinds::study::Assignment;
-use crate::table::{Settings, Table};
+use crate::table::Table;
 
 /// Draw each person's random split and order, as a sheet to fill in
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
+    input: InputFlags<false>,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
@@ -38,8 +39,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
         let error = Error::new("it exists already, and may hold decisions");
         return Err(error.in_file(path.display()).fix("choose another name"));
     }
-    let assignment =
-        Assignment::new(Table::read(&args.cases_file, &args.settings)?, &args.settings)?;
+    let options = args.input.0.for_reader();
+    let assignment = Assignment::new(Table::read(&args.cases_file, &options)?, &options)?;
     match &args.out {
         Some(path) => files::write_with(path, |out| assignment.write(args.people, args.seed, out))?,
         None => print_with(|out| assignment.write(args.people, args.seed, out))?,

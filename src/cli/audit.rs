@@ -1,6 +1,6 @@
 //! `aided audit`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -8,13 +8,14 @@ use super::exports::{self, VerdictFiles};
 use super::output::{print_json, print_text, print_with, remark};
 use super::running::Running;
 use super::{DONE, Status};
-use crate::audit::{
-    Grid, Outcome, Progress, Results, Runner, SHIPPED, Schedule, Shard, Store, text,
-};
+use crate::audit::{Outcome, Replay, SHIPPED, Shard};
 use crate::base::SCHEMA;
 use crate::base::error::Result;
-use crate::render::page::audit::{Origin, page};
+use crate::engine::{self, Audit, AuditOptions, AuditResults, GridSource, RunOptions};
+use crate::render::page::Page;
+use crate::render::page::audit::{AuditRun, page};
 use crate::render::terminal::Text;
+use crate::render::text;
 
 /// Simulate many studies, and measure how often each interval covers the truth
 #[derive(clap::Args)]
@@ -57,161 +58,142 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
+    let Args { seed, replications, running, files, .. } = &args;
     if args.list {
-        return list(args.running.json);
+        return list(running.json);
     }
-    let mut grid = Grid::load(&args.grid)?;
-    let store = args.out.as_ref().map(|folder| Store::new(folder, args.shard));
-    let result_files =
-        args.out.iter().filter(|_| args.shard.is_none()).flat_map(|out| Results::files(out));
-    (args.files.run_files().reads("the grid", [&args.grid]))
-        .reads("an outside method", grid.command_files())
-        .writes("--out", store.iter().flat_map(Store::files).chain(result_files))
-        .refuse_overwrite()?;
-    grid.seed = args.seed.unwrap_or(grid.seed);
-    args.replications.into_iter().for_each(|replications| grid.set_replications(replications));
-    let schedule = Schedule::new(grid)?;
-    let jobs = args.cell.as_ref().map_or_else(|| Ok(schedule.all()), |id| schedule.find(id))?;
-    let runner = Runner::new(&schedule, &jobs, args.running.allow_commands)?;
+    let (cell, out) = (args.cell.clone(), args.out.clone());
+    let options = AuditOptions {
+        seed: *seed,
+        replications: *replications,
+        cell,
+        out,
+        run: running.options(),
+    };
+    let audit =
+        Audit::new(&GridSource::from(&*args.grid), &options, args.shard, files.run_files())?;
     if let (Some(cell), Some(replication)) = (&args.cell, args.replication) {
-        return one_study(&runner, &jobs, cell, replication, args.running.json);
+        return one_study(&audit.replay(replication)?, cell, replication, running.json);
     }
-
-    let resumed = store.as_ref().map(|store| store.resume(&schedule)).transpose()?.flatten();
     if args.dry_run {
+        audit.saved_work()?;
         return print_text(Text::default().heading("The audit is ready to run.")).map(|()| DONE);
     }
-    if resumed.is_some() {
-        remark("Resuming from saved work.");
-    }
-    let mut progress =
-        resumed.unwrap_or_else(|| Progress::new(&schedule, args.shard.unwrap_or(Shard::WHOLE)));
-    args.running.run(&schedule.grid, &runner, &mut progress, store.as_ref())?;
-    if let (Some(shard), Some(store)) = (args.shard, &store) {
-        store.finish(&progress)?;
+    let progress = running.watch(|observe| audit.run(observe))?;
+    if let Some(shard) = args.shard {
         let file =
-            store.finished.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-        if args.running.json {
-            print_json(
+            audit.finish(&progress)?.map(|path| path.display().to_string()).unwrap_or_default();
+        return match running.json {
+            true => print_json(
                 &json!({ "schema": SCHEMA, "kind": "shard_done", "shard": shard, "file": file }),
-            )?;
-        } else {
-            print_text(Text::default().heading(&format!(
+            ),
+            false => print_text(Text::default().heading(&format!(
                 "Shard {shard} is finished, in {file}. `aided merge` joins the shards."
-            )))?;
+            ))),
         }
-        return Ok(DONE);
+        .map(|()| DONE);
     }
-    let results = Results::new(&schedule, &progress)?;
-    args.out.iter().try_for_each(|folder| save(&results, folder))?;
-    store.iter().try_for_each(|store| store.finish(&progress))?;
-    let grid = results.grid_argument(args.seed.is_some());
+    let results = audit.results(&progress)?;
+    let grid = results.grid_argument(seed.is_some());
     let mut command = format!("aided audit {grid}");
-    command.extend(args.replications.map(|count| format!(" --replications {count}")));
-    command.extend(args.cell.map(|id| format!(" --cell {id}")));
-    let origin = Origin { grid, command, allow_commands: args.running.allow_commands };
-    args.files.write(|| Ok(page(&results, &origin)))?;
-    show(&results, &origin.grid, args.running.json)
+    command.extend(replications.map(|count| format!(" --replications {count}")));
+    command.extend(args.cell.iter().map(|id| format!(" --cell {id}")));
+    show(&results, [grid, command], &options.run, files, running.json, |page| page)
 }
 
-/// Writes results to the folder of `--out`, and says where any earlier ones went.
-pub(super) fn save(results: &Results, folder: &Path) -> Result<()> {
-    if let Some(earlier) = results.save(folder)? {
-        let (folder, earlier) = (folder.display(), earlier.display());
+/// Shows results that are in the file which their grid's `source` names.
+pub(super) fn show_stored(
+    results: &AuditResults,
+    run: &RunOptions,
+    files: &VerdictFiles,
+    json: bool,
+    add_sources: impl FnOnce(Page) -> Page,
+) -> Result<Status> {
+    let grid = results.grid_argument(false);
+    let command = format!("aided verify {grid}");
+    show(results, [grid, command], run, files, json, add_sources)
+}
+
+/// `grid` is how a command names the grid, and `command` gives these results again.
+fn show(
+    results: &AuditResults,
+    [grid, command]: [String; 2],
+    run: &RunOptions,
+    files: &VerdictFiles,
+    json: bool,
+    add_sources: impl FnOnce(Page) -> Page,
+) -> Result<Status> {
+    if let Some(earlier) = &results.earlier_results {
+        let (folder, earlier) = (earlier.parent().unwrap_or(earlier).display(), earlier.display());
         remark(&format!("{folder} held other results, which were moved to {earlier}."));
     }
-    Ok(())
-}
-
-/// Prints results; `grid` is how a command names their grid.
-pub(super) fn show(results: &Results, grid: &str, json: bool) -> Result<Status> {
-    if json {
-        print_with(|out| results.write_json(out))
-    } else {
-        print_text(&text::audit(results, grid))
+    files.write(|| {
+        let redrawn = results.redraw_worst(&run.registry, run.allow_commands);
+        Ok(add_sources(page(results, &AuditRun { grid: grid.clone(), command, redrawn })))
+    })?;
+    match json {
+        true => print_with(|out| results.write_json(out)),
+        false => print_text(&text::audit::audit(results, &grid)),
     }?;
     Ok(results.verdict.exit_status())
 }
 
 fn list(json: bool) -> Result<Status> {
-    let mut grids = Vec::new();
-    for (name, text) in SHIPPED {
-        let schedule = Schedule::new(Grid::parse(text, name)?)?;
-        let about = schedule.grid.about.as_deref().unwrap_or_default();
-        grids.push((
-            name,
-            schedule.all().len(),
-            about.split_inclusive(". ").next().unwrap_or_default().trim().to_owned(),
-        ));
-    }
+    let grids = engine::shipped_grids()?;
     if json {
-        let grids: Vec<_> = grids
-            .iter()
-            .map(|(name, cells, about)| json!({ "name": name, "cells": cells, "about": about }))
-            .collect();
         print_json(&json!({ "schema": SCHEMA, "kind": "grids", "grids": grids }))?;
     } else {
         let rows: Vec<_> = grids
             .into_iter()
-            .map(|(name, cells, about)| vec![name.to_string(), cells.to_string(), about])
+            .map(|it| vec![it.name.into(), it.cells.to_string(), it.about])
             .collect();
-        print_text(
-            Text::default()
-                .heading("Run any of these grids with `aided audit NAME`.")
-                .table(&["name", "cells", ""], &rows),
-        )?;
+        let title = "Run any of these grids with `aided audit NAME`.";
+        print_text(Text::default().heading(title).table(&["name", "cells", ""], &rows))?;
     }
     Ok(DONE)
 }
 
-fn one_study(
-    runner: &Runner<'_>,
-    jobs: &[usize],
-    cell: &str,
-    replication: u64,
-    json: bool,
-) -> Result<Status> {
+fn one_study(replays: &[Replay<'_>], cell: &str, replication: u64, json: bool) -> Result<Status> {
     let (mut entries, mut rows) = (Vec::new(), Vec::new());
-    for &job in jobs {
-        for replay in runner.replay(job, replication..replication + 1)? {
-            let check = &replay.block.intervals[replay.interval];
-            let (figures, words) = match replay.outcomes[0] {
-                Outcome::Interval { truth, estimate, interval } => {
-                    let (lower, upper) = (interval.lower, interval.upper);
-                    let covered = lower <= truth && truth <= upper;
-                    let words = format!(
-                        "{lower:.6} to {upper:.6} {} {truth:.6}",
-                        if covered { "covers" } else { "misses" }
-                    );
-                    (
-                        json!({ "truth": truth, "estimate": estimate, "lower": lower, "upper": upper, "covered": covered }),
-                        words,
-                    )
-                }
-                Outcome::Undefined => (
-                    json!({ "lower": null, "upper": null, "reason": "This study gives no result." }),
-                    "undefined".into(),
-                ),
-                Outcome::Event(happened) => (
-                    json!({ "event": happened }),
-                    if happened { "happened" } else { "did not happen" }.into(),
-                ),
-                Outcome::Value(value) => (json!({ "value": value }), format!("{value:.6}")),
-            };
-            let mut entry = json!({ "block": replay.block.name, "metric": check.metric, "method": check.method });
-            figures
-                .as_object()
-                .into_iter()
-                .flatten()
-                .for_each(|(name, value)| entry[name] = value.clone());
-            entries.push(entry);
-            rows.push(vec![
-                replay.block.name.clone(),
-                check.metric.clone(),
-                check.method.clone(),
-                words,
-            ]);
-        }
+    for replay in replays {
+        let check = &replay.block.intervals[replay.interval];
+        let (figures, words) = match replay.outcomes[0] {
+            Outcome::Interval { truth, estimate, interval } => {
+                let (lower, upper) = (interval.lower, interval.upper);
+                let covered = lower <= truth && truth <= upper;
+                let words = format!(
+                    "{lower:.6} to {upper:.6} {} {truth:.6}",
+                    if covered { "covers" } else { "misses" }
+                );
+                (
+                    json!({ "truth": truth, "estimate": estimate, "lower": lower, "upper": upper, "covered": covered }),
+                    words,
+                )
+            }
+            Outcome::Undefined => (
+                json!({ "lower": null, "upper": null, "reason": "This study gives no result." }),
+                "undefined".into(),
+            ),
+            Outcome::Event(happened) => (
+                json!({ "event": happened }),
+                if happened { "happened" } else { "did not happen" }.into(),
+            ),
+            Outcome::Value(value) => (json!({ "value": value }), format!("{value:.6}")),
+        };
+        let mut entry =
+            json!({ "block": replay.block.name, "metric": check.metric, "method": check.method });
+        figures
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(name, value)| entry[name] = value.clone());
+        entries.push(entry);
+        rows.push(vec![
+            replay.block.name.clone(),
+            check.metric.clone(),
+            check.method.clone(),
+            words,
+        ]);
     }
     if json {
         print_json(

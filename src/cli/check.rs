@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::file_args::FileArgs;
 use super::output::{print_json, print_text};
-use super::reading::{Reading, Rules};
 use super::{DONE, Status};
 use crate::base::error::Result;
 use crate::base::files::RunFiles;
-use crate::render::report_text;
+use crate::engine;
+use crate::render::text;
 
 /// Say what a file is and what it can answer
 #[derive(clap::Args)]
@@ -17,17 +18,12 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    input: FileArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<Status> {
-    args.reading.refuse_overwrite(args.policy.as_ref(), RunFiles::default())?;
-    let mut report = args.reading.report(args.policy.as_ref(), Rules::Ignore)?;
-    if args.reading.json {
-        report.drop_metrics();
-        print_json(&report)?;
-    } else {
-        print_text(&report_text::check(&report))?;
-    }
+pub(super) fn run(Args { policy, input }: Args) -> Result<Status> {
+    input.refuse_overwrite(policy.as_ref(), RunFiles::default())?;
+    let found = engine::check(&input.file, &input.options(policy.as_ref())?)?;
+    if input.json { print_json(&found) } else { print_text(&text::report::check(&found)) }?;
     Ok(DONE)
 }

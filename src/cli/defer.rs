@@ -11,7 +11,7 @@ use super::{DONE, Status};
 use crate::base::error::Result;
 use crate::defer::benchmark::{Benchmark, own};
 use crate::interval::Confidence;
-use crate::table::{Settings, Table};
+use crate::table::{ReadOptions, Table};
 
 /// Compare rules that hand cases to experts who have limited capacity
 ///
@@ -65,7 +65,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         team.seeds = args.seeds.map_or(team.seeds, usize::from);
         let benchmark = match &args.assignment {
             Some(path) => {
-                let own = own::read(&Table::read(path, &Settings::default())?, &world)?;
+                let own = own::read(&Table::read(path, &ReadOptions::default())?, &world)?;
                 Benchmark::beside(&world, own)
             }
             None => Benchmark::new(&world)?,

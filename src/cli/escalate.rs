@@ -19,7 +19,6 @@ use crate::escalate::file::{CaseFile, Roles};
 use crate::escalate::live::Live;
 use crate::escalate::policy::check_tolerance;
 use crate::escalate::replay::{Plan, Replay, Source};
-use crate::escalate::text::standing;
 use crate::escalate::trial::default_preparation;
 use crate::escalate::{Policy, Settings};
 
@@ -119,7 +118,8 @@ struct Columns {
 }
 
 fn policy_parser() -> impl TypedValueParser<Value = Policy> {
-    let values = Policy::ALL.map(|policy| PossibleValue::new(policy.name()).help(standing(policy)));
+    let values =
+        Policy::ALL.map(|policy| PossibleValue::new(policy.name()).help(policy.standing()));
     PossibleValuesParser::new(values).try_map(|name| Policy::named(&name))
 }
 

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use super::exports::PageFiles;
 use super::output::{print_json, print_text};
 use super::threads::Threads;
@@ -15,7 +13,7 @@ use crate::defer::experts::Summary;
 use crate::defer::experts::export::Export;
 use crate::defer::team::{FIFAR, Team};
 use crate::defer::world::World;
-use crate::table::{Settings, Table};
+use crate::table::{ReadOptions, Table};
 
 /// Make synthetic experts for a table with two labels
 ///
@@ -85,8 +83,11 @@ pub(super) struct Reading {
 
 impl Reading {
     pub(super) fn table(&self, path: &Path) -> Result<Table> {
-        let decimal = self.decimal.as_ref().and_then(|mark| ValueEnum::from_str(mark, false).ok());
-        Table::read(path, &Settings { sheet: self.sheet.clone(), decimal, ..Settings::default() })
+        let decimal = self.decimal.as_ref().and_then(|mark| mark.parse().ok());
+        Table::read(
+            path,
+            &ReadOptions { sheet: self.sheet.clone(), decimal, ..ReadOptions::default() },
+        )
     }
 }
 

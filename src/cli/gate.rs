@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::exports::VerdictFiles;
-use super::output::{print_json, print_text};
-use super::reading::{Reading, Rules};
+use super::file_args::{FileArgs, print_report};
 use crate::base::error::Result;
-use crate::measure::Verdict;
-use crate::render::{page, report_text};
+use crate::engine::{self, Policy, Verdict};
+use crate::render::page;
 
 /// Decide each rule of a policy, and exit with the worst verdict
 #[derive(clap::Args)]
@@ -19,19 +18,15 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     policy: PathBuf,
     #[command(flatten)]
-    reading: Reading,
+    input: FileArgs,
     #[command(flatten)]
     files: VerdictFiles,
 }
 
-pub(super) fn run(args: Args) -> Result<Status> {
-    args.reading.refuse_overwrite(Some(&args.policy), args.files.run_files())?;
-    let report = args.reading.report(Some(&args.policy), Rules::Decide)?;
-    args.files.write(|| Ok(page::report::page(&report)))?;
-    if args.reading.json {
-        print_json(&report)
-    } else {
-        print_text(&report_text::report(&report))
-    }?;
+pub(super) fn run(Args { policy, input, files }: Args) -> Result<Status> {
+    input.refuse_overwrite(Some(&policy), files.run_files())?;
+    let report = engine::gate(&input.file, &Policy::read(&policy)?, &input.options(None)?)?;
+    files.write(|| Ok(page::report::page(&report)))?;
+    print_report(&report, input.json)?;
     Ok(report.verdict.unwrap_or(Verdict::InsufficientEvidence).exit_status())
 }

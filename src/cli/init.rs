@@ -8,7 +8,7 @@ use super::output::print_text;
 use super::{DONE, Status};
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
-use crate::engine::examples::EXAMPLES;
+use crate::engine::EXAMPLES;
 use crate::render::terminal::Text;
 
 /// Write an example to try; never overwrites

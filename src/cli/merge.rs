@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::Status;
+use super::audit::show_stored;
 use super::exports::VerdictFiles;
-use crate::audit::{Progress, Results};
 use crate::base::error::Result;
-use crate::render::page::audit::{Origin, page};
+use crate::engine::{self, RunOptions};
 
 /// Join the shards of an audit into the results that one run would give
 #[derive(clap::Args)]
@@ -26,15 +26,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let (mut schedule, progress) = Progress::merge(&args.shards)?;
-    (args.files.run_files().reads("a shard", Progress::shard_paths(&args.shards)?))
-        .reads("an outside method", schedule.grid.command_files())
-        .writes("--out", Results::files(&args.out))
-        .refuse_overwrite()?;
-    schedule.grid.source = args.out.join("results.json").display().to_string();
-    let results = Results::new(&schedule, &progress)?;
-    super::audit::save(&results, &args.out)?;
-    let origin = Origin::stored(&results, false);
-    args.files.write(|| Ok(page(&results, &origin)))?;
-    super::audit::show(&results, &origin.grid, args.json)
+    let results = engine::merge(&args.shards, &args.out, args.files.run_files())?;
+    show_stored(&results, &RunOptions::default(), &args.files, args.json, |page| page)
 }

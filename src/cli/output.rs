@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::printable;
 use crate::render::terminal::Text;
 
@@ -30,7 +30,8 @@ pub(super) fn print_with(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
 fn settle(outcome: io::Result<()>) -> Result<()> {
     match outcome {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("cannot write to standard output: {cause}")))
+            Err(Error::new(format!("cannot write to standard output: {cause}"))
+                .of_kind(ErrorKind::Io))
         }
         _ => Ok(()),
     }

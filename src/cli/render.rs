@@ -8,14 +8,14 @@ use sha2::{Digest, Sha256};
 use super::exports::VerdictFiles;
 use super::output::{print_json, print_text};
 use super::{DONE, Status};
-use crate::audit::{Results, Stored};
+use crate::audit::{AuditResults, Stored};
 use crate::base::SCHEMA;
 use crate::base::error::{Error, Result};
 use crate::base::files::{parse_json, read_text};
-use crate::engine::Report;
-use crate::plan::{self, Plans};
+use crate::engine::{Report, RunOptions};
+use crate::plan::Plans;
 use crate::render::page::{self, Page};
-use crate::render::report_text;
+use crate::render::text;
 
 /// Show stored results again, as text or as a page
 #[derive(clap::Args)]
@@ -55,14 +55,13 @@ pub(super) fn run(args: Args) -> Result<Status> {
         return Err(refuse("it is in the format of a later release".into(), "upgrade aided"));
     }
     let traced = |mut page: Page| {
-        let digest = Sha256::digest(&text);
-        let digest: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+        let digest = hex::encode(Sha256::digest(&text));
         page.source("Stored results", path.display().to_string()).source("SHA-256", digest);
-        Ok(page)
+        page
     };
     match kind.as_str() {
         "audit" => {
-            let mut results: Results = parse_json(&text, &path, "the results of an audit")?;
+            let mut results: AuditResults = parse_json(&text, &path, "the results of an audit")?;
             results.grid.source = path.display().to_string();
             results.grid.folder = args.commands_in.unwrap_or_default();
             files
@@ -72,15 +71,14 @@ pub(super) fn run(args: Args) -> Result<Status> {
                 )
                 .reads("an outside method", results.grid.command_files())
                 .refuse_overwrite()?;
-            let origin = page::audit::Origin::stored(&results, args.allow_commands);
-            args.files.write(|| traced(page::audit::page(&results, &origin)))?;
-            super::audit::show(&results, &origin.grid, args.json)?;
+            let run = RunOptions { allow_commands: args.allow_commands, ..RunOptions::default() };
+            super::audit::show_stored(&results, &run, &args.files, args.json, traced)?;
         }
         "plan" => {
             files.refuse_overwrite()?;
             let plans: Plans = parse_json(&text, &path, "a plan")?;
-            args.files.write(|| traced(page::plan::page(&plans)))?;
-            if args.json { print_json(&plans) } else { print_text(&plan::text::plans(&plans)) }?;
+            args.files.write(|| Ok(traced(page::plan::page(&plans))))?;
+            if args.json { print_json(&plans) } else { print_text(&text::plan::plans(&plans)) }?;
         }
         _ if serde_json::from_value::<crate::engine::Kind>(kind.as_str().into()).is_ok() => {
             files.refuse_overwrite()?;
@@ -91,12 +89,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
                     "store the JSON of `report`, not of `check`",
                 ));
             }
-            args.files.write(|| traced(page::report::page(&report)))?;
-            if args.json {
-                print_json(&report)
-            } else {
-                print_text(&report_text::report(&report))
-            }?;
+            args.files.write(|| Ok(traced(page::report::page(&report))))?;
+            super::file_args::print_report(&report, args.json)?;
         }
         _ => return Err(refuse(format!("`{kind}` cannot be rendered"), &format!("give {WANTED}"))),
     }

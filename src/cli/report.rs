@@ -1,15 +1,14 @@
 //! `aided report`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::exports::PageFiles;
-use super::output::{print_json, print_text};
-use super::reading::{Reading, Rules};
+use super::file_args::{FileArgs, print_report};
 use super::{DONE, Status};
 use crate::base::error::Result;
-use crate::base::spreadsheet::CsvWriter;
-use crate::render::{page, report_text};
-use crate::table::Table;
+use crate::base::files;
+use crate::engine::{Data, OpenFile};
+use crate::render::page;
 
 /// Give every measure of a file, with its interval; decide nothing
 #[derive(clap::Args)]
@@ -22,33 +21,23 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     corrections: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    input: FileArgs,
     #[command(flatten)]
     files: PageFiles,
 }
 
-pub(super) fn run(args: Args) -> Result<Status> {
-    let outputs = args.files.run_files().writes("--corrections", &args.corrections);
-    args.reading.refuse_overwrite(args.policy.as_ref(), outputs)?;
-    let (report, source) = args.reading.report_and_source(args.policy.as_ref(), Rules::Ignore)?;
-    if let Some(path) = &args.corrections {
-        write_corrections(&source.corrections()?, path)?;
+pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<Status> {
+    input.refuse_overwrite(
+        policy.as_ref(),
+        files.run_files().writes("--corrections", &corrections),
+    )?;
+    let options = input.options(policy.as_ref())?;
+    let file = OpenFile::new(&Data::from(&input.file), &options)?;
+    let report = file.report(&options, None)?;
+    if let Some(path) = &corrections {
+        let table = file.corrections()?;
+        files::write_with(path, |out| table.write_csv(out))?;
     }
-    args.files.write(|| Ok(page::report::page(&report)))?;
-    if args.reading.json {
-        print_json(&report)
-    } else {
-        print_text(&report_text::report(&report))
-    }?;
-    Ok(DONE)
-}
-
-fn write_corrections(table: &Table, path: &Path) -> Result<()> {
-    crate::base::files::write_with(path, |out| {
-        let mut csv = CsvWriter::new(out);
-        csv.row(table.header())?;
-        (0..table.rows())
-            .try_for_each(|row| csv.row(table.columns().iter().map(|column| column.text(row))))?;
-        csv.finish()
-    })
+    files.write(|| Ok(page::report::page(&report)))?;
+    print_report(&report, input.json).map(|()| DONE)
 }

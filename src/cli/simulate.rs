@@ -1,12 +1,12 @@
 //! `aided simulate`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::output::print_with;
 use super::{DONE, Status};
-use crate::audit::{Grid, Schedule, Stored};
 use crate::base::error::Result;
-use crate::base::files::RunFiles;
+use crate::base::files::{self, RunFiles};
+use crate::engine;
 
 /// Write one simulated study of a grid, as a file that `report` reads
 #[derive(clap::Args)]
@@ -31,19 +31,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let mut grid = Grid::load(&args.grid).or_else(|not_a_grid| {
-        let stored = Stored::read(Path::new(&args.grid)).map_err(|_| not_a_grid)?;
-        stored.grid_to_draw_again()
-    })?;
-    RunFiles::default()
-        .reads("the grid", [&args.grid])
-        .reads("an outside method", grid.command_files())
-        .writes("--out", &args.out)
-        .refuse_overwrite()?;
-    grid.seed = args.seed.unwrap_or(grid.seed);
-    let file = Schedule::new(grid)?.simulate(&args.cell, args.replication)?;
+    let outputs = RunFiles::default().writes("--out", &args.out);
+    let file = engine::simulate(&args.grid, args.seed, (&args.cell, args.replication), outputs)?;
     match &args.out {
-        Some(path) => crate::base::files::write(path, file)?,
+        Some(path) => files::write(path, file)?,
         None => print_with(|out| out.write_all(&file))?,
     }
     Ok(DONE)

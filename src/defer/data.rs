@@ -3,10 +3,10 @@
 use aided_sim::Seed;
 use aided_sim::experts::{Cases, Values, fraud_alerts};
 
-use super::columns;
 use super::team::{Membership, Roles};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
+use crate::table::features;
 use crate::table::{BadRows, Column, Table, fold, listed, quoted};
 
 /// As many as FiFAR has.
@@ -61,7 +61,12 @@ impl Data {
         roles.score.get_or_insert("model_score".into());
         roles.protected.get_or_insert(("customer_age".into(), Membership::AtLeast(50.0)));
         let rows = generated_rows(GENERATED_ROWS);
-        let table = Table::from_rows("the generated fraud alerts", &rows[0], &rows[1..]);
+        let table = Table::from_rows(
+            "the generated fraud alerts",
+            &rows[0],
+            &rows[1..],
+            &Default::default(),
+        );
         let mut data = Self::read(&table, roles)?;
         let message = "The table is generated. It has the shape of FiFAR, and is not FiFAR's data.";
         data.notes.push(Note::new("generated_table", message));
@@ -79,7 +84,7 @@ impl Data {
                 .detail(format!("its columns are {}", listed(table.header(), 40)))
                 .fix("give --label COLUMN, or `label:` in the team file")
         })?;
-        let (labels, label_names) = columns::labels(table, label, roles.positive.as_deref())?;
+        let (labels, label_names) = features::labels(table, label, roles.positive.as_deref())?;
         if label_names.iter().any(String::is_empty) {
             return Err(Error::new(format!("every row has the same {}", quoted(label.name())))
                 .in_file(table.name())
@@ -88,15 +93,15 @@ impl Data {
         let (score, period) = (find(&roles.score)?, find(&roles.period)?);
         let (mut ignored, categorical) = (find_all(&roles.ignore)?, find_all(&roles.categorical)?);
         let id = find(&roles.id)?
-            .or(columns::id_column(table).filter(|id| !ignored.contains(&id.name())));
+            .or(features::id_column(table).filter(|id| !ignored.contains(&id.name())));
         ignored.extend([Some(label), id, score, period].into_iter().flatten().map(Column::name));
 
         let (mut features, mut notes) = (Vec::new(), table.notes().to_vec());
         for column in table.columns().iter().filter(|column| !ignored.contains(&column.name())) {
             let forced = categorical.contains(&column.name());
-            match columns::too_varied(column).filter(|_| !forced) {
+            match features::too_varied(column).filter(|_| !forced) {
                 Some(note) => notes.push(note),
-                None => features.push(columns::feature(column, forced).map_err(|error| {
+                None => features.push(features::feature(column, forced).map_err(|error| {
                     error.detail(
                         "a column of codes can be listed under `categorical` in the team file",
                     )

@@ -1,7 +1,7 @@
 //! What `aided init --example experts` writes.
 
 use super::data::generated_rows;
-use crate::engine::examples::Example;
+use crate::base::example::Example;
 
 pub(crate) const EXAMPLE: Example = Example {
     name: "experts",

@@ -1,20 +1,28 @@
-//! The kinds of file. Each supplies a catalogue, a reader and an outline; all else is written once.
+//! The kinds of file, and telling which one a table is.
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
 
+use super::Options;
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, unknown};
-use crate::engine::{Policy, Report, Source};
 use crate::kinds::{labels, review, study};
 use crate::measure::Metric;
-use crate::render::outline::Outline;
-use crate::table::{Settings, Table};
+use crate::table::Table;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+/// What the rows of a file are.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// People's decisions with and without a system's output.
     Study,
+    /// People's reviews of a system's proposals.
     Review,
+    /// The labels that people, models and a key gave to items.
     Labels,
 }
 
@@ -46,20 +54,40 @@ impl Kind {
         }
     }
 
+    /// The kind that `options` name, or else the likeliest. A setting of another kind is an error.
+    pub(super) fn of(table: &Table, options: &Options) -> Result<Self> {
+        let kind = options.kind.map_or_else(|| Self::likeliest(table, options), Ok)?;
+        let flags = options.flags().into_iter();
+        let flags = flags.filter_map(|(flag, kind)| Some((format!("--{}", flag.name), kind?)));
+        let autonomy = (!options.oversight.autonomy.is_empty())
+            .then(|| ("the policy's `autonomy`".into(), Self::Review));
+        let Some((setting, other)) = flags.chain(autonomy).find(|setting| setting.1 != kind) else {
+            return Ok(kind);
+        };
+        Err(Error::new(format!(
+            "{setting} is for a {}, and this is a {}",
+            other.title(),
+            kind.title()
+        ))
+        .in_file(table.name())
+        .fix("leave it out, or say what the file is with --kind"))
+    }
+
     /// The kind whose required fields the table has, or else has the most of, so that an error
     /// about columns speaks of the likeliest kind.
-    fn of(table: &Table, settings: &Settings) -> Result<Self> {
+    fn likeliest(table: &Table, options: &Options) -> Result<Self> {
+        let read = options.for_reader();
         let fit = |kind: Self| {
             let fields = match kind {
-                Self::Study => study::StudyFile::fields(table, settings),
+                Self::Study => study::StudyFile::fields(table, &options.for_study()),
                 Self::Review => review::FIELDS.to_vec(),
                 Self::Labels => labels::FIELDS.to_vec(),
             };
             let required = || fields.iter().filter(|field| field.required);
-            let found = required().filter(|field| table.offers(field, settings)).count();
-            let has_flag = settings.flags().iter().any(|flag| flag.2 == Some(kind));
+            let found = required().filter(|field| table.offers(field, &read)).count();
+            let has_flag = options.flags().iter().any(|flag| flag.1 == Some(kind));
             let is_likely =
-                required().all(|field| table.offers(field, settings) || table.hints_at(field));
+                required().all(|field| table.offers(field, &read) || table.hints_at(field));
             // Three columns with a kind's own names say more than any number of likely names.
             (found == required().count(), has_flag, found >= 3, is_likely, found)
         };
@@ -89,32 +117,6 @@ pub(crate) fn find_metric(name: &str) -> Result<(Kind, &'static Metric)> {
     })
 }
 
-pub(crate) fn open(
-    table: Table,
-    settings: &Settings,
-    policy: Option<&Policy>,
-) -> Result<Box<dyn Source>> {
-    let kind = settings.kind.map_or_else(|| Kind::of(&table, settings), Ok)?;
-    let oversight = policy.map(|policy| policy.oversight.clone()).unwrap_or_default();
-    let flags = settings
-        .flags()
-        .into_iter()
-        .filter_map(|(name, _, kind)| Some((format!("--{name}"), kind?)));
-    let autonomy =
-        (!oversight.autonomy.is_empty()).then(|| ("the policy's `autonomy`".into(), Kind::Review));
-    if let Some((setting, other)) = flags.chain(autonomy).find(|setting| setting.1 != kind) {
-        let cause = format!("{setting} is for a {}, and this is a {}", other.title(), kind.title());
-        return Err(Error::new(cause)
-            .in_file(table.name())
-            .fix("leave it out, or say what the file is with --kind"));
-    }
-    Ok(match kind {
-        Kind::Study => Box::new(study::StudyFile::new(table, settings)?),
-        Kind::Review => Box::new(review::LogFile::new(table, settings, oversight)?),
-        Kind::Labels => Box::new(labels::SheetFile::new(table, settings)?),
-    })
-}
-
 impl Facts {
     pub(crate) fn kind(&self) -> Kind {
         match self {
@@ -130,16 +132,6 @@ impl Facts {
             Self::Study(facts) => facts.size(),
             Self::Review(review::Facts { items, .. })
             | Self::Labels(labels::Facts { items, .. }) => counted(*items, "item", "items"),
-        }
-    }
-}
-
-impl Report {
-    pub(crate) fn outline(&self) -> Outline {
-        match &self.facts {
-            Facts::Study(facts) => facts.outline(self),
-            Facts::Review(facts) => facts.outline(),
-            Facts::Labels(facts) => facts.outline(self),
         }
     }
 }

@@ -1,14 +1,55 @@
-//! The path from a file to its report and verdict.
+//! Everything that the command line does, as functions that return typed results and print nothing.
+//!
+//! [`check`], [`report`] and [`gate`] take a file or [`Columns`] in memory. [`plan`] sizes a study.
+//! [`audit`] tests intervals on simulated studies, and [`verify`] works its stored results out again.
+//! To audit something of your own, implement [`IntervalMethod`] or [`World`].
 
-pub(crate) mod examples;
-mod gate;
+mod analyse;
+mod audit;
+mod data;
 mod kind;
+mod options;
+mod own_world;
+mod plan;
 mod policy;
 mod report;
+mod run;
+mod setting;
+mod verify;
 
-pub(crate) use self::gate::Ruling;
-pub(crate) use self::kind::{Facts, Kind, find_metric, open};
-pub(crate) use self::policy::{Declarations, Policy};
-pub(crate) use self::report::{
-    Evidence, Forecast, Input, Question, Report, Source, after_the_fact,
+pub(crate) use self::analyse::OpenFile;
+pub use self::analyse::{check, gate, report};
+pub(crate) use self::audit::{Audit, merge, shipped_grids, simulate};
+pub use self::audit::{AuditOptions, GridSource, audit};
+pub use self::data::Data;
+pub use self::kind::Kind;
+pub(crate) use self::kind::{Facts, find_metric};
+pub use self::options::Options;
+pub use self::own_world::{Simulation, World};
+pub use self::plan::{PlanOptions, plan};
+pub use self::policy::Policy;
+pub use self::report::{FileCheck, Report};
+pub use self::run::RunOptions;
+pub(crate) use self::run::{Observer, RunEvent};
+pub(crate) use self::setting::Setting;
+pub(crate) use self::verify::verify_file;
+pub use self::verify::{VerifyOptions, verify};
+pub use crate::audit::{
+    AuditResults, CallerError, Differences, Expect, Expectation, Finding, IntervalMethod,
+    MethodAnswer, Parameters, Row, Selection, SimulatedStudy, Verification,
 };
+use crate::base::example::Example;
+pub use crate::base::note::Note;
+use crate::kinds::{labels, review, study};
+pub use crate::measure::{Bar, Hold, Measure, Ruling, Verdict};
+pub use crate::plan::{Plan, Plans};
+pub use crate::table::Columns;
+
+/// What `aided init` can write. The first is the default.
+pub(crate) const EXAMPLES: &[Example] = &[
+    study::EXAMPLE,
+    review::EXAMPLE,
+    labels::EXAMPLE,
+    crate::defer::EXAMPLE,
+    crate::escalate::EXAMPLE,
+];

@@ -6,38 +6,29 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::base::error::{Error, Result};
+use super::{Kind, Options, find_metric};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::yaml::{self, Spanned, given, line_of, number};
-use crate::engine::{Kind, find_metric};
 use crate::interval::{Confidence, Method};
 use crate::kinds::review::{Oversight, Stakes};
-use crate::measure::{Bar, Decides, Metric};
-use crate::table::{Filters, Settings};
+use crate::measure::{Bar, Decides, Declarations, Metric, Rule};
+use crate::table::Filters;
 
-pub(crate) struct Policy {
-    pub name: String,
-    pub confidence: Option<Confidence>,
-    pub input: Settings,
-    pub oversight: Oversight,
-    pub(super) rules: Vec<Rule>,
+/// The rules of a gate, with the settings for reading the file that they apply to.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    name: String,
+    /// The `input:` settings, with the confidence and what the policy says about review logs.
+    pub(super) input: Options,
+    rules: Vec<PolicyRule>,
 }
 
-pub(super) struct Rule {
-    pub id: String,
-    pub line: u64,
-    pub kind: Kind,
-    pub metric: &'static Metric,
-    pub bar: Bar,
-    pub method: Option<Method>,
-    pub filters: Filters,
-    pub declared: Declarations,
-}
-
-/// What a policy's author vouches for, which no file can show.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Declarations {
-    pub cases_assigned_at_random: bool,
-    pub allow_approximate: bool,
+#[derive(Clone, Debug)]
+struct PolicyRule {
+    rule: Rule,
+    line: u64,
+    /// The kind of file that has the rule's metric.
+    kind: Kind,
 }
 
 #[derive(Deserialize)]
@@ -46,7 +37,7 @@ struct WrittenPolicy {
     #[serde(default, deserialize_with = "given")]
     confidence: Option<Spanned<Value>>,
     #[serde(default)]
-    input: Settings,
+    input: Options,
     #[serde(default)]
     random_before_triage: bool,
     #[serde(default)]
@@ -75,15 +66,39 @@ struct WrittenRule {
 }
 
 impl Policy {
-    pub(crate) fn read(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        Self::parse(&crate::base::files::read_text(path)?, &name)
-            .map_err(|error| error.in_file(name))
+    /// Reads a policy from a YAML file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::named(&crate::base::files::read_text(path)?, &path.display().to_string())
     }
 
-    fn parse(text: &str, name: &str) -> Result<Self> {
+    /// Reads a policy from YAML or JSON text.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::named(text, "the policy")
+    }
+
+    /// The rules. Fails if there are none, or if one is for another kind of file.
+    pub(super) fn rules_for(&self, kind: Kind) -> Result<impl Iterator<Item = &Rule>> {
+        let error = match self.rules.iter().find(|rule| rule.kind != kind) {
+            _ if self.rules.is_empty() => no_rules(),
+            Some(PolicyRule { rule, line, kind: wanted }) => {
+                let (name, wanted, found) = (rule.metric.name, wanted.title(), kind.title());
+                Error::new(format!("`{name}` is a metric of a {wanted}, but the file is a {found}"))
+                    .at_line(*line)
+                    .fix("`aided metrics` lists the metrics of each kind")
+            }
+            None => return Ok(self.rules.iter().map(|placed| &placed.rule)),
+        };
+        Err(error.in_file(&self.name).of_kind(ErrorKind::Policy))
+    }
+
+    fn named(text: &str, name: &str) -> Result<Self> {
+        Self::resolve(text, name).map_err(|error| error.in_file(name).of_kind(ErrorKind::Policy))
+    }
+
+    fn resolve(text: &str, name: &str) -> Result<Self> {
         let written: WrittenPolicy = yaml::parse(text, name)?;
-        let confidence = written.confidence.as_ref().map(yaml::confidence).transpose()?;
+        let confidence = written.confidence.as_ref().map(Confidence::from_yaml).transpose()?;
         let mut autonomy = IndexMap::new();
         for (category, stakes) in written.autonomy {
             stakes.value.validate().map_err(|error| error.at_line(line_of(&stakes)))?;
@@ -95,28 +110,33 @@ impl Policy {
             return Err(no_rules().at_line(written.rules.as_ref().map_or(1, line_of)));
         }
         let oversight = Oversight { random_before_triage: written.random_before_triage, autonomy };
-        let mut rules: Vec<Rule> = Vec::new();
+        let mut rules: Vec<PolicyRule> = Vec::new();
         for rule in written.rules.into_iter().flat_map(|rules| rules.value) {
             let rule = rule.resolve()?;
-            if let Some(first) = rules.iter().find(|earlier| earlier.id == rule.id) {
-                let cause = format!("the id `{}` is already used on line {}", rule.id, first.line);
+            if let Some(first) = rules.iter().find(|earlier| earlier.rule.id == rule.rule.id) {
+                let cause =
+                    format!("the id `{}` is already used on line {}", rule.rule.id, first.line);
                 return Err(Error::new(cause)
                     .at_line(rule.line)
                     .fix("give each rule an id of its own"));
             }
             rules.push(rule);
         }
-        Ok(Self { name: name.into(), confidence, input: written.input, oversight, rules })
+        Ok(Self {
+            name: name.into(),
+            input: Options { confidence, oversight, ..written.input },
+            rules,
+        })
     }
 }
 
-pub(super) fn no_rules() -> Error {
+fn no_rules() -> Error {
     Error::new("there are no rules, so there is nothing to decide")
         .fix("under `rules:`, list a rule with an `id`, a `metric` and a bar")
 }
 
 impl WrittenRule {
-    fn resolve(self) -> Result<Rule> {
+    fn resolve(self) -> Result<PolicyRule> {
         let line = line_of(&self.id);
         let (kind, metric) = find_metric(&self.metric.value)
             .map_err(|error| error.at_line(line_of(&self.metric)))?;
@@ -146,16 +166,8 @@ impl WrittenRule {
             cases_assigned_at_random: self.cases_assigned_at_random,
             allow_approximate: self.allow_approximate,
         };
-        Ok(Rule {
-            id: self.id.value,
-            line,
-            kind,
-            metric,
-            bar,
-            method: method.transpose()?,
-            filters: self.filters,
-            declared,
-        })
+        let (id, method, filters) = (self.id.value, method.transpose()?, self.filters);
+        Ok(PolicyRule { rule: Rule { id, metric, bar, method, filters, declared }, line, kind })
     }
 }
 

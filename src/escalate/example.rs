@@ -4,7 +4,7 @@ use aided_sim::Seed;
 use aided_sim::streams::Stream;
 
 use super::file::write_cases;
-use crate::engine::examples::Example;
+use crate::base::example::Example;
 
 pub(crate) const EXAMPLE: Example = Example {
     name: "escalation",

@@ -7,7 +7,7 @@ use aided_sim::streams::Arrivals;
 use super::escalator::check_dimensions;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::defer::columns;
+use crate::table::features;
 use crate::table::{BadRows, Column, Table, quoted};
 
 /// Which columns hold what.
@@ -34,12 +34,12 @@ impl CaseFile {
         let (probability, label) =
             (find(roles.probability, "--probability")?, find(roles.label, "--label")?);
         let probabilities = probabilities(table, probability)?;
-        let (labels, _) = columns::labels(table, label, roles.positive)?;
+        let (labels, _) = features::labels(table, label, roles.positive)?;
 
         let mut notes = table.notes().to_vec();
         let mut inputs = Vec::new();
         for column in feature_columns(table, roles, [probability, label], &mut notes)? {
-            inputs.extend(columns::one_hot(&columns::feature(column, false)?));
+            inputs.extend(features::one_hot(&features::feature(column, false)?));
         }
         check_dimensions(inputs.len())
             .map_err(|error| error.in_file(table.name()).fix("choose some with --features"))?;
@@ -102,10 +102,10 @@ fn feature_columns<'a>(
         }
         return Ok(named);
     }
-    let taken = [Some(probability), Some(label), columns::id_column(table)];
+    let taken = [Some(probability), Some(label), features::id_column(table)];
     let free = |column: &&Column| taken.iter().flatten().all(|taken| taken.name() != column.name());
     let usable =
-        |column: &&Column| columns::too_varied(column).map(|note| notes.push(note)).is_none();
+        |column: &&Column| features::too_varied(column).map(|note| notes.push(note)).is_none();
     Ok(table.columns().iter().filter(free).filter(usable).collect())
 }
 

@@ -14,7 +14,7 @@ use serde_json::{Number, Value, json};
 use super::escalator::{Decision, Escalator};
 use super::policy::Settings;
 use super::state::{Arrival, Event, Resumed, line};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -111,7 +111,7 @@ impl Live {
         format!(
             "{} ({}) at tolerance {tolerance}. Cases so far: {}; queried: {}; waiting for a label: {}.",
             policy.name(),
-            super::text::standing(policy),
+            policy.standing(),
             self.escalator.arrivals,
             self.escalator.queried(),
             self.escalator.waiting().len(),
@@ -136,15 +136,17 @@ impl Live {
                     // The batch stays in the state, since its lines will be sent again.
                     Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
                     Err(cause) => {
-                        return Err(Error::new(format!("cannot write the answer: {cause}")));
+                        return Err(Error::new(format!("cannot write the answer: {cause}"))
+                            .of_kind(ErrorKind::Io));
                     }
                     Ok(()) => {}
                 }
             }
             bytes.clear();
             let read = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes);
-            let read =
-                read.map_err(|cause| Error::new(format!("cannot read the input: {cause}")))?;
+            let read = read.map_err(|cause| {
+                Error::new(format!("cannot read the input: {cause}")).of_kind(ErrorKind::Io)
+            })?;
             if read == 0 {
                 break;
             }

@@ -12,17 +12,15 @@ pub(crate) mod file;
 pub(crate) mod live;
 mod matrix;
 mod normal;
-mod page;
 pub(crate) mod policy;
 mod rectifier;
 pub(crate) mod replay;
 mod rule;
 mod split;
 mod state;
-pub(crate) mod text;
 pub(crate) mod trial;
 mod world;
 
 pub use escalator::{Decision, Escalator};
 pub use policy::{Policy, Settings};
-pub(crate) use {example::EXAMPLE, world::WORLD};
+pub(crate) use {example::EXAMPLE, world::EscalationSimulator};

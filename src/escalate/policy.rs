@@ -67,6 +67,15 @@ impl Policy {
         if self.is_proved() { "proved" } else { "measured" }
     }
 
+    /// What is known about its risk, in words.
+    pub(crate) fn standing(self) -> &'static str {
+        match (self.is_proved(), self.is_control()) {
+            (true, _) => "proved",
+            (false, false) => "only measured",
+            (false, true) => "only measured: control",
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::AiOnly => "ai_only",

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::file::write_cases;
 use super::policy::Policy;
 use super::trial::{Trial, default_preparation};
-use crate::audit::{Cell, Check, Claim, Description, Outcome, Trials, World, parse_parameters};
+use crate::audit::{
+    self, Cell, Check, Claim, Description, Outcome, Refusal, Simulator, Trials, parse_parameters,
+};
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
 use crate::interval::Confidence;
@@ -19,17 +21,37 @@ const OVERALL: &str = "risk";
 /// The last fifth of the stream, which no preparation dilutes.
 const LATE: &str = "late_risk";
 
-pub(crate) const WORLD: World = World {
-    name: "escalation",
-    synonyms: &[],
-    complete,
-    cell: |given| {
+pub(crate) struct EscalationSimulator;
+
+impl Simulator for EscalationSimulator {
+    fn name(&self) -> &str {
+        "escalation"
+    }
+
+    fn complete(&self, check: &mut Check) -> Result<()> {
+        if ![OVERALL, LATE].contains(&check.metric.as_str()) {
+            return Err(unknown("metric", &check.metric, &[OVERALL, LATE]));
+        }
+        let bars = check.minimum.or(check.maximum).or(check.limit).or(check.timeout);
+        if bars.is_some() || check.is_outside() || check.input.is_some() {
+            return Err(Error::new(
+                "an entry of this world takes only `metric`, `method` and `expect`",
+            )
+            .fix("remove the rest; the limit is the cell's `tolerance`"));
+        }
+        let policy =
+            if check.method.is_empty() { Policy::default() } else { Policy::named(&check.method)? };
+        (check.method, check.guarantee) = (policy.name().into(), Some(policy.guarantee()));
+        Ok(())
+    }
+
+    fn cell(&self, given: &audit::Parameters) -> Result<Box<dyn Cell>, Refusal> {
         let parameters: Parameters = parse_parameters(given)?;
         Invalid::unless_within("cases", parameters.cases, 5..=1_000_000)?;
         Invalid::unless_within("tolerance", parameters.tolerance, 0.0001..=0.9999)?;
         Ok(Box::new(parameters))
-    },
-};
+    }
+}
 
 /// Defaults never change: they stay out of a cell's id, so a change would move stored results.
 #[derive(Serialize, Deserialize)]
@@ -44,23 +66,6 @@ impl Default for Parameters {
     fn default() -> Self {
         Self { stream: Stream::Regional, cases: 10_000, tolerance: 0.05 }
     }
-}
-
-fn complete(check: &mut Check) -> Result<()> {
-    if ![OVERALL, LATE].contains(&check.metric.as_str()) {
-        return Err(unknown("metric", &check.metric, &[OVERALL, LATE]));
-    }
-    let bars = check.minimum.or(check.maximum).or(check.limit).or(check.timeout);
-    if bars.is_some() || check.command.is_some() || check.input.is_some() {
-        return Err(Error::new(
-            "an entry of this world takes only `metric`, `method` and `expect`",
-        )
-        .fix("remove the rest; the limit is the cell's `tolerance`"));
-    }
-    let policy =
-        if check.method.is_empty() { Policy::default() } else { Policy::named(&check.method)? };
-    (check.method, check.guarantee) = (policy.name().into(), Some(policy.guarantee()));
-    Ok(())
 }
 
 impl Parameters {

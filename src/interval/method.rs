@@ -19,26 +19,55 @@ pub enum MeanMethod {
 /// Every method that a report, a rule or a grid can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Method {
+#[non_exhaustive]
+pub enum Method {
+    /// A mixture of bets on a bounded mean. Values may be added and the interval taken again.
     Betting,
+    /// Gaffke's bound on a bounded mean, which is good for one look at the data.
     Gaffke,
+    /// The Clopper-Pearson interval for a rate.
     Exact,
+    /// Serfling's inequality, for the gain of the very people in a study.
     Serfling,
+    /// Two order statistics around a median.
     OrderStatistic,
+    /// The normal interval that pools all decisions. Only an audit may use it.
     Naive,
+    /// Student's t over people. Only an audit may use it.
     T,
+    /// The percentile bootstrap over people. Only an audit may use it.
     Bootstrap,
+    /// Wilson's interval at an effective sample size, which is approximate.
     Wilson,
+    /// The upper bound on an event that has not been seen lately.
     RuleOfThree,
     /// For a figure that has no interval.
     Described,
+}
+
+impl std::str::FromStr for MeanMethod {
+    type Err = crate::base::error::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Method::among(name, Method::FOR_MEANS).map(|method| method.for_means().unwrap_or_default())
+    }
+}
+
+impl From<MeanMethod> for Method {
+    fn from(method: MeanMethod) -> Self {
+        match method {
+            MeanMethod::Betting => Self::Betting,
+            MeanMethod::Gaffke => Self::Gaffke,
+        }
+    }
 }
 
 impl Method {
     /// The methods of any mean of bounded values, the default first.
     pub(crate) const FOR_MEANS: &[Self] = &[Self::Betting, Self::Gaffke];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// The name in policies, grids and JSON.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Betting => "betting",
             Self::Gaffke => "gaffke",

@@ -32,10 +32,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::method::MeanMethod;
-pub(crate) use self::method::Method;
+pub use self::method::{MeanMethod, Method};
 pub(crate) use self::solver::{Group, MeanSolver, Samples, Scale, group};
 use crate::base::error::{Error, Result};
+use crate::base::yaml::{self, Spanned};
 
 /// Bounds are moved outward by this share of their size, which is more than the solvers' error.
 const OUTWARD: f64 = 1e-11;
@@ -53,6 +53,11 @@ impl Confidence {
         }
         Err(Error::new(format!("`confidence` cannot be {level}"))
             .fix("give a number from 0.5 up to but not including 1, such as 0.95"))
+    }
+
+    pub(crate) fn from_yaml(written: &Spanned<serde_json::Value>) -> Result<Self> {
+        Self::new(yaml::number("confidence", written)?)
+            .map_err(|error| error.at_line(yaml::line_of(written)))
     }
 
     /// The level, such as 0.95.

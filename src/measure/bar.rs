@@ -4,15 +4,18 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{Metric, Verdict};
 use crate::base::error::{Error, Result};
 use crate::interval::Interval;
-use crate::measure::Metric;
 
+/// The level that an interval must clear.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Bar {
+#[non_exhaustive]
+pub enum Bar {
+    /// The metric must be at least this.
     Minimum(f64),
+    /// The metric must be at most this.
     Maximum(f64),
 }
 
@@ -71,7 +74,7 @@ impl Bar {
         }
     }
 
-    pub(crate) fn explain(self, metric: &Metric, interval: Interval) -> String {
+    pub(super) fn explain(self, metric: &Metric, interval: Interval) -> String {
         let place = match (self.judge(interval), self) {
             (Verdict::Pass, Self::Minimum(_)) => "is wholly at or above",
             (Verdict::Pass, Self::Maximum(_)) => "is wholly at or below",
@@ -122,7 +125,14 @@ mod tests {
 
     #[test]
     fn the_reason_says_where_the_interval_lies() {
-        let (_, metric) = crate::engine::find_metric("agreement").unwrap();
+        let metric = &Metric {
+            name: "rate",
+            meaning: "any rate",
+            range: crate::interval::Scale::RATE,
+            methods: &[crate::interval::Method::Exact],
+            comparators: &[],
+            decides: crate::measure::Decides::Yes,
+        };
         for (bar, place) in [
             (Bar::Minimum(0.2), "is wholly at or above the minimum of 0.2"),
             (Bar::Minimum(0.6), "is wholly below the minimum of 0.6"),

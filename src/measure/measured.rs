@@ -3,41 +3,48 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Decides, Metric};
-use crate::audit::Outcome;
-use crate::engine::Question;
+use super::{Decides, Hold, IntervalOptions, Metric};
 use crate::interval::{Interval, Method};
-use crate::measure::Hold;
 
+/// One metric, measured on one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Measure {
+#[non_exhaustive]
+pub struct Measure {
+    /// The estimate, unless the file cannot give one.
     pub estimate: Option<f64>,
+    /// The lower bound, unless the file cannot give one.
     pub lower: Option<f64>,
+    /// The upper bound, unless the file cannot give one.
     pub upper: Option<f64>,
+    /// The method of the interval.
     pub method: Method,
     /// Whether the interval lacks a guarantee at this size.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub approximate: bool,
-    /// Why a number above is null.
+    /// Why the estimate or a bound is absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// The estimate with missing data filled each way.
+    /// The least and the most that the estimate could be, whatever the missing data were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub estimate_range: Option<[f64; 2]>,
+    /// The events behind a rate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub count: Option<u64>,
+    /// The known values that the estimate rests on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub total: Option<u64>,
+    /// The values that are missing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing: Option<u64>,
-    /// The people whom a mean over people speaks for, and those who never met its situation.
+    /// The people whom a mean over people rests on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people: Option<u64>,
+    /// The people who are not in that mean, because they never met its situation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_left_out: Option<u64>,
     /// The same metric by its other methods.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub other_methods: IndexMap<Method, Bounds>,
+    pub(crate) other_methods: IndexMap<Method, Bounds>,
     /// What a rule reads in place of this interval, when the interval may not decide.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hold: Option<Hold>,
@@ -80,11 +87,16 @@ impl Measure {
         }
     }
 
-    /// Holds it back if no rule may name `metric`, or else for `doubt` about the file, or else
-    /// for being approximate where that is not allowed.
-    pub(crate) fn held(mut self, metric: &Metric, question: Question, doubt: Option<Hold>) -> Self {
+    /// Sets the first hold that applies: that no rule may name `metric`, then the hold of a `guard`,
+    /// then that the interval is approximate and the rule does not allow that.
+    pub(crate) fn held(
+        mut self,
+        metric: &Metric,
+        options: IntervalOptions,
+        guard: Option<Hold>,
+    ) -> Self {
         let is_barred =
-            self.approximate && self.interval().is_some() && !question.declared.allow_approximate;
+            self.approximate && self.interval().is_some() && !options.declared.allow_approximate;
         let approximate = || {
             Hold::manual_review(
                 "Its interval is approximate. A rule accepts that with `allow_approximate: true`.",
@@ -92,7 +104,7 @@ impl Measure {
         };
         self.hold = match metric.decides {
             Decides::Never => Some(Hold::manual_review("It only describes, and decides nothing.")),
-            _ => doubt.or_else(|| is_barred.then(approximate)),
+            _ => guard.or_else(|| is_barred.then(approximate)),
         };
         self
     }
@@ -120,17 +132,8 @@ impl Measure {
         Some(Interval { lower: self.lower?, upper: self.upper? })
     }
 
-    /// How it came out in an audit.
-    pub(crate) fn outcome(&self, truth: f64) -> Outcome {
-        match (self.estimate, self.interval()) {
-            (Some(estimate), Some(interval)) if truth.is_finite() => {
-                Outcome::Interval { truth, estimate, interval }
-            }
-            _ => Outcome::Undefined,
-        }
-    }
-
-    pub(crate) fn can_decide(&self) -> bool {
+    /// Whether a rule on this metric would be decided by its interval.
+    pub fn can_decide(&self) -> bool {
         self.hold.is_none() && self.interval().is_some()
     }
 }

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use crate::audit::Check;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::wording::unknown;
 use crate::interval::{Method, Scale};
 
@@ -51,24 +50,11 @@ impl Metric {
     /// The range of a time, a cost or a count.
     pub(crate) const AMOUNT: Scale = Scale { least: 0.0, most: f64::INFINITY };
 
-    /// Completes a grid's check, in a world that knows the truth only of what a rule may name.
-    pub(crate) fn complete(&self, check: &mut Check) -> Result<()> {
-        if self.decides == Decides::Never {
-            return Err(Error::new(format!(
-                "`{}` only describes, so it makes no claim to audit",
-                self.name
-            ))
-            .fix("`aided metrics` shows which metrics decide"));
-        }
-        if check.command.is_some() {
-            return Err(Error::new("this world takes no outside method").fix("remove `command`"));
-        }
-        check.complete_for(self)
-    }
-
     /// `wanted`, if this metric takes it, or else its default.
     pub(crate) fn method(&self, wanted: Option<Method>) -> Method {
-        wanted.filter(|method| self.methods.contains(method)).unwrap_or(self.methods[0])
+        wanted
+            .filter(|method| self.methods.contains(method) || self.comparators.contains(method))
+            .unwrap_or(self.methods[0])
     }
 
     /// A value of this metric as reports print it: signed when it can be negative.

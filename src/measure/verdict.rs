@@ -2,18 +2,26 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Ordered from best to worst, so that the maximum over several rules is their joint verdict.
+/// The answer of a gate or an audit.
+///
+/// Verdicts are ordered from best to worst, so the joint verdict of several rules is their maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// The whole interval is on the right side of the bar.
     Pass,
+    /// The evidence does not settle the question.
     InsufficientEvidence,
+    /// The interval may not decide, so a person must judge.
     ManualReview,
+    /// The whole interval is on the wrong side of the bar.
     Fail,
 }
 
 impl Verdict {
-    pub(crate) fn name(self) -> &'static str {
+    /// The name that is printed, such as `PASS`.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "PASS",
             Self::InsufficientEvidence => "INSUFFICIENT_EVIDENCE",
@@ -34,7 +42,7 @@ impl Verdict {
 
 /// Why an interval may not decide a rule, and what the rule reads instead. It is never PASS or FAIL.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Hold {
+pub struct Hold {
     verdict: Verdict,
     reason: String,
 }
@@ -53,12 +61,13 @@ impl Hold {
         Self { reason: format!("{} {sentence}", self.reason), ..self }
     }
 
-    pub(crate) fn verdict(&self) -> Verdict {
+    /// The verdict that a rule gets.
+    pub fn verdict(&self) -> Verdict {
         self.verdict
     }
 
-    /// One or two whole sentences.
-    pub(crate) fn reason(&self) -> &str {
+    /// The cause and the next step, in whole sentences.
+    pub fn reason(&self) -> &str {
         &self.reason
     }
 }

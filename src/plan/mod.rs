@@ -2,7 +2,6 @@
 
 mod assumption;
 mod search;
-pub(crate) mod text;
 
 use aided_sim::study::{Parameters, Quantity, Rate, Truth, World};
 use rayon::prelude::*;
@@ -28,31 +27,43 @@ pub(crate) struct Goal {
     pub seed: u64,
 }
 
+/// How many people a study needs, for each method and number of cases.
+///
+/// It serialises to the JSON that `aided plan --json` prints.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Plans {
-    pub schema: u32,
-    pub kind: String,
+pub struct Plans {
+    pub(crate) schema: u32,
+    pub(crate) kind: String,
     #[serde(flatten)]
-    pub goal: Goal,
+    pub(crate) goal: Goal,
     /// Who the people are taken to be, in whole sentences.
     pub assumption: String,
+    /// One for each method and number of cases.
     pub plans: Vec<Plan>,
 }
 
+/// How many people one method needs, with one number of cases.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Plan {
+#[non_exhaustive]
+pub struct Plan {
+    /// The method of the interval.
     pub method: Method,
+    /// The cases that each person decides.
     pub cases: u32,
     /// The true gain of the assumed people.
     pub gain: f64,
     /// The fewest people whose chance of a PASS is at least the target, beyond Monte Carlo error.
     pub people: Option<u32>,
+    /// The share of simulated studies of that size that passed.
     pub power: Option<f64>,
+    /// The Monte Carlo standard error of `power`.
     pub power_se: Option<f64>,
+    /// The studies of that size that were simulated.
     pub replications: Option<u64>,
-    /// When the gain is below the bar: the people who would show that, with the same chance.
+    /// When the gain is below the bar, the people who would show that with the same chance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_to_fail: Option<u32>,
+    /// Why there is no number of `people`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }

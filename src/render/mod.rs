@@ -1,12 +1,12 @@
-//! Results as text, JSON, CSV and pages.
+//! Results as text, pages, charts, Markdown and JUnit.
 
 pub(crate) mod chart;
 pub(crate) mod junit;
 pub(crate) mod markdown;
 pub(crate) mod outline;
 pub(crate) mod page;
-pub(crate) mod report_text;
 pub(crate) mod terminal;
+pub(crate) mod text;
 
 use askama::filters::{Html, escape};
 

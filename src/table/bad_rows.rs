@@ -48,7 +48,7 @@ impl BadRows {
                     Error::new(format!("{} faults in its rows{shown}", thousands(self.count)));
                 let mut fixes = Vec::new();
                 for Fault { line, cause, fix } in faults {
-                    error = error.detail(format!("line {line}: {cause}"));
+                    error = error.detail_at(*line, cause);
                     if !fixes.contains(&fix.as_str()) {
                         fixes.push(fix);
                     }

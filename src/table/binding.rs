@@ -4,8 +4,8 @@ use super::Table;
 use super::column::{Column, ColumnBuilder};
 use super::filter::{Filter, dropped_note};
 use super::missing::MissingCodes;
+use super::options::{Flag, ReadOptions};
 use super::setting_values::{Cut, Mapping};
-use super::settings::Settings;
 use super::spelling::{listed, name_key, quoted, shell_word};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
@@ -59,15 +59,15 @@ impl Field {
         name_key(name) == name_key(self.name)
     }
 
-    fn mapping<'a>(&self, settings: &'a Settings) -> Option<&'a Mapping> {
-        settings.map.iter().find(|mapping| self.is_called(&mapping.field))
+    fn mapping<'a>(&self, options: &'a ReadOptions) -> Option<&'a Mapping> {
+        options.map.iter().find(|mapping| self.is_called(&mapping.field))
     }
 }
 
 impl Table {
     /// Whether the header or a `--map` offers `field`, for telling kinds of file apart.
-    pub(crate) fn offers(&self, field: &Field, settings: &Settings) -> bool {
-        match field.mapping(settings) {
+    pub(crate) fn offers(&self, field: &Field, options: &ReadOptions) -> bool {
+        match field.mapping(options) {
             Some(mapping) => !mapping.column.is_empty(),
             None => !self.candidates(field).is_empty(),
         }
@@ -79,35 +79,34 @@ impl Table {
     }
 
     /// Finds the column of each field. The error for a missing one ends in a command to paste.
-    pub(crate) fn bind(&self, fields: &[Field], settings: &Settings) -> Result<Binding> {
-        check_names("--map", settings.map.iter().map(|map| map.field.as_str()), fields)?;
-        check_names("--cut", settings.cut.iter().map(|cut| cut.field.as_str()), fields)?;
+    pub(crate) fn bind(&self, fields: &[Field], options: &ReadOptions) -> Result<Binding> {
+        check_names("--map", options.map.iter().map(|map| map.field.as_str()), fields)?;
+        check_names("--cut", options.cut.iter().map(|cut| cut.field.as_str()), fields)?;
         let (mut bound, mut absent) = (Vec::new(), Vec::new());
         for field in fields {
-            let cut = settings.cut.iter().find(|cut| field.is_called(&cut.field)).cloned();
+            let cut = options.cut.iter().find(|cut| field.is_called(&cut.field)).cloned();
             let missing = match field.takes_missing_codes {
-                true => settings.missing_codes(),
+                true => options.missing.clone(),
                 false => MissingCodes::default(),
             };
-            match self.locate(field, settings)? {
+            match self.locate(field, options)? {
                 Some(index) => bound.push(Bound { field: field.name, index, cut, missing }),
                 None => absent.push((field, field.required || cut.is_some())),
             }
         }
         let mut taken: Vec<usize> = bound.iter().map(|bound| bound.index).collect();
-        let (mut suggested, mut missing, mut notes) = (settings.clone(), Vec::new(), Vec::new());
+        let (mut suggested, mut missing, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         notes.extend(
             bound.iter().filter_map(|bound| bound.missing.note(&self.columns[bound.index])),
         );
         for (field, needed) in absent {
-            let guess = self.guess(field, &taken).filter(|_| field.mapping(settings).is_none());
+            let guess = self.guess(field, &taken).filter(|_| field.mapping(options).is_none());
             taken.extend(guess);
             let guess = guess.map(|index| self.header[index].as_str());
             if needed {
                 missing.push(field.name);
-                suggested.map.retain(|mapping| !field.is_called(&mapping.field));
-                let column = guess.unwrap_or("COLUMN").into();
-                suggested.map.push(Mapping { field: field.name.into(), column });
+                let column = guess.unwrap_or("COLUMN");
+                suggested.push(Flag::new("map", format!("{}={column}", field.name)));
             } else if let Some(column) = guess {
                 let flag = shell_word(&format!("{}={column}", field.name));
                 let message = format!(
@@ -119,15 +118,18 @@ impl Table {
             }
         }
         if missing.is_empty() {
-            return Ok(Binding { fields: bound, fold_labels: settings.fold_labels, notes });
+            return Ok(Binding { fields: bound, fold_labels: options.fold_labels, notes });
         }
         Err(self.header_error(format!("no column is known to hold {}", listed(missing, 12))).fix(
-            format!("name the columns, checking each guess: {}", self.command_line(&suggested)),
+            format!(
+                "name the columns, checking each guess: {}",
+                self.command_line(options, &suggested)
+            ),
         ))
     }
 
-    fn locate(&self, field: &Field, settings: &Settings) -> Result<Option<usize>> {
-        match (field.mapping(settings), &self.candidates(field)[..]) {
+    fn locate(&self, field: &Field, options: &ReadOptions) -> Result<Option<usize>> {
+        match (field.mapping(options), &self.candidates(field)[..]) {
             (Some(mapping), _) if mapping.column.is_empty() => Ok(None),
             (Some(mapping), _) => self.index_of(&mapping.column).map(Some),
             (None, []) => Ok(None),

@@ -11,16 +11,18 @@ mod checks;
 mod column;
 mod delimited;
 mod draft;
+pub(crate) mod features;
 mod filter;
 mod grid;
+mod in_memory;
 mod json;
 mod limits;
 mod missing;
 mod number;
+mod options;
 mod origin;
 mod reading;
 mod setting_values;
-mod settings;
 mod source;
 mod spelling;
 mod strings;
@@ -38,10 +40,11 @@ pub(crate) use bad_rows::BadRows;
 pub(crate) use binding::{Binding, Field};
 pub(crate) use column::Column;
 pub(crate) use filter::{Filter, Filters, dropped_note};
+pub use in_memory::Columns;
 pub(crate) use missing::MissingCodes;
+pub(crate) use options::{Flag, ReadOptions};
 pub(crate) use reading::Numbers;
-pub(crate) use setting_values::{Level, List};
-pub(crate) use settings::Settings;
+pub(crate) use setting_values::{Cut, DateOrder, DecimalMark, List, Mapping, assignments, codes};
 pub(crate) use spelling::{
     fold, fold_case, is_error_value, is_placeholder, listed, name_key, quoted, shell_word,
 };
@@ -65,23 +68,23 @@ pub(crate) struct Table {
 impl Table {
     /// Reads a file of any format, or standard input for `-`. It has at least one row.
     /// `--where` is not applied here, since it may name a field: see [`Binding::filtered`].
-    pub(crate) fn read(path: &Path, settings: &Settings) -> Result<Self> {
+    pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         let name = path.display().to_string();
         if name == "-" {
-            return Self::from_reader(&name, io::stdin(), settings);
+            return Self::from_reader(&name, io::stdin(), options);
         }
         let file = File::open(path).map_err(|cause| source::unreadable(cause).in_file(&name))?;
-        Self::from_reader(&name, file, settings)
+        Self::from_reader(&name, file, options)
     }
 
     /// As [`Self::read`], from bytes that are no file, such as an embedded example.
     pub(crate) fn from_reader(
         name: &str,
         bytes: impl Read + Send,
-        settings: &Settings,
+        options: &ReadOptions,
     ) -> Result<Self> {
-        let mut draft = Draft { origin: Origin::new(name, settings), ..Draft::default() };
-        let sha256 = source::read(bytes, settings.sheet.as_deref(), &mut draft)
+        let mut draft = Draft { origin: Origin::new(name, options), ..Draft::default() };
+        let sha256 = source::read(bytes, options.sheet.as_deref(), &mut draft)
             .and_then(|sha256| draft.check_rows().map(|()| sha256))
             .map_err(|error| error.in_file(&draft.origin.name))?;
         Ok(draft.finish(sha256))
@@ -92,9 +95,9 @@ impl Table {
         name: &str,
         header: &[impl AsRef<str>],
         rows: impl IntoIterator<Item = R>,
+        options: &ReadOptions,
     ) -> Self {
-        let mut draft =
-            Draft { origin: Origin::new(name, &Settings::default()), ..Draft::default() };
+        let mut draft = Draft { origin: Origin::new(name, options), ..Draft::default() };
         draft.header = header.iter().map(|name| name.as_ref().into()).collect();
         draft.columns.resize_with(header.len(), Default::default);
         for (row, line) in rows.into_iter().zip(2..) {
@@ -165,9 +168,16 @@ impl Table {
         }
     }
 
-    /// A command that checks this file under `settings`, for a user to paste.
-    pub(crate) fn command_line(&self, settings: &Settings) -> String {
-        settings.command_line(&self.origin.argument)
+    pub(crate) fn write_csv(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        let mut csv = crate::base::spreadsheet::CsvWriter::new(out);
+        csv.row(&self.header)?;
+        (0..self.rows()).try_for_each(|row| csv.row(self.columns.iter().map(|it| it.text(row))))?;
+        csv.finish()
+    }
+
+    /// A command that checks this file with the `suggested` flags added, for a user to paste.
+    pub(crate) fn command_line(&self, options: &ReadOptions, suggested: &[Flag]) -> String {
+        options.command_line(&self.origin.argument, suggested)
     }
 
     fn named(&self, name: &str) -> Vec<usize> {

@@ -1,7 +1,7 @@
 //! Where rows came from, so that a message can point at them.
 
+use super::options::ReadOptions;
 use super::setting_values::{DateOrder, DecimalMark};
-use super::settings::Settings;
 
 /// The line on which each row starts, kept as runs of rows on consecutive lines.
 #[derive(Clone, Debug, Default)]
@@ -51,12 +51,12 @@ pub(super) struct Origin {
 }
 
 impl Origin {
-    pub(super) fn new(argument: &str, settings: &Settings) -> Self {
+    pub(super) fn new(argument: &str, options: &ReadOptions) -> Self {
         Self {
             name: if argument == "-" { "standard input" } else { argument }.into(),
             argument: argument.into(),
-            dates: settings.dates,
-            decimal: settings.decimal,
+            dates: options.dates,
+            decimal: options.decimal,
             ..Self::default()
         }
     }

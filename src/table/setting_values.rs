@@ -6,19 +6,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
-
-/// The distance between two labels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Level {
-    Nominal,
-    Ordinal,
-    Linear,
-    #[value(alias = "quadratic")]
-    #[serde(alias = "quadratic")]
-    Interval,
-    Ratio,
-}
+use strum::{Display, EnumString, VariantNames};
 
 /// Names between commas; in a policy, a list too.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +15,20 @@ pub(crate) struct List(pub Vec<String>);
 impl From<&str> for List {
     fn from(text: &str) -> Self {
         Self(text.split(',').map(|name| name.trim().into()).collect())
+    }
+}
+
+impl FromStr for List {
+    type Err = std::convert::Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Ok(text.into())
+    }
+}
+
+impl fmt::Display for List {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0.join(","))
     }
 }
 
@@ -54,8 +56,9 @@ impl<'de> Deserialize<'de> for List {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Display, EnumString, VariantNames)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum DateOrder {
     #[serde(alias = "day_first")]
     DayFirst,
@@ -63,8 +66,9 @@ pub(crate) enum DateOrder {
     MonthFirst,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Display, EnumString, VariantNames)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum DecimalMark {
     Point,
     Comma,
@@ -84,6 +88,18 @@ pub(crate) struct Cut {
     pub threshold: f64,
     pub low: String,
     pub high: String,
+}
+
+impl fmt::Display for Mapping {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}={}", self.field, self.column)
+    }
+}
+
+impl fmt::Display for Cut {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}={}:{}:{}", self.field, self.threshold, self.low, self.high)
+    }
 }
 
 impl FromStr for Mapping {
@@ -115,7 +131,7 @@ impl FromStr for Cut {
 }
 
 /// Reads a list, or a lone number. Codes match by value, so a number's spelling may be lost.
-pub(super) fn codes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<List>, D::Error> {
+pub(crate) fn codes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<List>, D::Error> {
     use serde_json::Value;
     let code = |value: &Value| match value {
         Value::String(text) => Ok(text.trim().to_owned()),
@@ -129,7 +145,7 @@ pub(super) fn codes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<List>, D::
 }
 
 /// Reads `{name: value}`, `[name=value]` or `name=value` as the flags would be read.
-pub(super) fn assignments<'de, D, T>(from: D) -> Result<Vec<T>, D::Error>
+pub(crate) fn assignments<'de, D, T>(from: D) -> Result<Vec<T>, D::Error>
 where
     D: Deserializer<'de>,
     T: FromStr<Err = String>,

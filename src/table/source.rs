@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::draft::Draft;
 use super::{delimited, json, limits, workbook};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// The format and the separator are told from this much of a file.
 const START_BYTES: usize = if cfg!(test) { 1 << 12 } else { 1 << 17 };
@@ -109,6 +109,7 @@ pub(super) fn append(stream: &mut dyn Read, wanted: usize, buffer: &mut Vec<u8>)
 pub(super) fn unreadable(cause: io::Error) -> Error {
     cause.downcast().unwrap_or_else(|cause| {
         Error::new(format!("cannot read it: {cause}"))
+            .of_kind(ErrorKind::Io)
             .fix("check the path, and that the file is whole")
     })
 }

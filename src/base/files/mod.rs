@@ -10,7 +10,7 @@ use std::path::Path;
 
 use self::destination::{Destination, open_stream};
 pub(crate) use self::overwrite::RunFiles;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// Far above any policy, grid or stored result, and low enough to refuse an endless device quickly.
 const MAX_TEXT_BYTES: u64 = 1 << 30;
@@ -22,6 +22,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
         .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|cause| {
             Error::new(format!("cannot read it: {cause}"))
+                .of_kind(ErrorKind::Io)
                 .in_file(path.display())
                 .fix("check the path")
         })?;
@@ -84,6 +85,7 @@ pub(crate) fn is_stream(path: &Path) -> bool {
 
 fn unwritable(path: &Path, cause: &io::Error) -> Error {
     Error::new(format!("cannot write it: {cause}"))
+        .of_kind(ErrorKind::Io)
         .in_file(path.display())
         .fix("choose a place that can be written to and has room")
 }

@@ -10,7 +10,6 @@ pub(crate) use serde_saphyr::Spanned;
 
 use crate::base::error::{Error, Result};
 use crate::base::wording::{unknown, without_type_names};
-use crate::interval::Confidence;
 
 /// Parses `text`, which came from the file `name`. Structs should deny unknown fields.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, name: &str) -> Result<T> {
@@ -55,10 +54,6 @@ pub(crate) fn number(key: &str, written: &Spanned<Value>) -> Result<f64> {
             .at_line(line_of(written))
             .fix("write a plain number with a decimal point, such as 0.05")
     })
-}
-
-pub(crate) fn confidence(written: &Spanned<Value>) -> Result<Confidence> {
-    Confidence::new(number("confidence", written)?).map_err(|error| error.at_line(line_of(written)))
 }
 
 fn explain(fault: &Fault, line: &str) -> Error {

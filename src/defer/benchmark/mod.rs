@@ -3,9 +3,7 @@
 mod assignment;
 mod model;
 pub(crate) mod own;
-mod page;
-mod results;
-mod text;
+pub(crate) mod results;
 
 use aided_sim::experts::Batch;
 use rand::seq::SliceRandom;
@@ -13,10 +11,10 @@ use rayon::prelude::*;
 
 use self::model::{Model, Quality, Target};
 use self::results::Results;
-use super::columns::one_hot;
 use super::world::World;
 use crate::base::error::{Error, Result};
 use crate::interval::Confidence;
+use crate::table::features::one_hot;
 
 /// In the order of [`Run::mistakes`]. The last is there only when the user brings it.
 const POLICIES: [&str; 6] = ["reject_all", "model_only", "random", "ova", "deccaf", "assignment"];

@@ -1,8 +1,6 @@
 //! What a team of synthetic experts is like.
 
 pub(crate) mod export;
-mod page;
-mod text;
 
 use rayon::prelude::*;
 use serde::Serialize;

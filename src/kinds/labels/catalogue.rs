@@ -66,7 +66,7 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
 }
 
 impl Quantity {
-    pub(super) fn metric(self) -> &'static Metric {
+    pub(crate) fn metric(self) -> &'static Metric {
         &CATALOGUE[self as usize].metric
     }
 }

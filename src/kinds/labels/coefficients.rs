@@ -4,9 +4,9 @@
 //! Every step is linear in the ratings, however many raters there are. The intervals are
 //! approximate: each unit's influence on the coefficient gives a variance, for [`wilson`].
 
+use super::Level;
 use crate::interval::{Interval, Method, wilson};
 use crate::measure::Measure;
-use crate::table::Level;
 
 /// Items that have two ratings or more, each rating a category numbered from 0.
 #[derive(Default)]

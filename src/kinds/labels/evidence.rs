@@ -1,31 +1,43 @@
 //! Some marks of a sheet as evidence.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::catalogue::{CATALOGUE, Quantity};
 use super::completeness::Curve;
-use super::file::SheetFile;
-use super::sheet::{Mark, Role, Sheet};
+use super::sheet::{Mark, Role, Scheme, Sheet};
 use super::summary::{self, Facts};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
-use crate::engine::{Evidence, Question, Report};
-use crate::measure::{Decides, Entry, Hold, Measure, Metric};
-use crate::table::quoted;
+use crate::measure::{Decides, Entry, Evidence, Hold, IntervalOptions, Measure, Metric, Summary};
+use crate::table::{Column, quoted};
 
-pub(super) struct Marks<'a> {
-    pub file: &'a SheetFile,
-    pub marks: Vec<Mark>,
-    pub notes: Vec<Note>,
-    /// Why no rule may be decided on these marks.
-    pub doubts: Vec<Note>,
+/// What all the marks of one sheet share, whichever of them are selected.
+pub(super) struct SheetContext {
+    /// Names, by the numbers that marks hold.
+    pub item: Column,
+    pub raters: Vec<String>,
+    pub labels: Vec<String>,
+    pub scheme: Scheme,
+    /// Sets of labels that should never be given together.
+    pub exclusive: Vec<Vec<u32>>,
 }
 
-impl Marks<'_> {
+/// Some marks of a file, or those of a simulation.
+pub(crate) struct Marks {
+    pub(super) context: Arc<SheetContext>,
+    pub(super) marks: Vec<Mark>,
+    pub(super) notes: Vec<Note>,
+    /// Why no rule may be decided on these marks.
+    pub(super) doubts: Vec<Note>,
+}
+
+impl Marks {
     fn sheet(&self) -> Sheet<'_> {
-        Sheet { marks: &self.marks, scheme: &self.file.scheme }
+        Sheet { marks: &self.marks, scheme: &self.context.scheme }
     }
 
     /// A model that skips the hard items scores well on the rest.
@@ -48,15 +60,15 @@ impl Marks<'_> {
         (scored < keyed).then(|| Note::new("model_skips", message))
     }
 
-    fn facts(&self, question: Question) -> Result<Facts> {
-        let (file, sheet) = (self.file, self.sheet());
+    fn facts(&self, options: IntervalOptions) -> Result<Facts> {
+        let (context, sheet) = (&*self.context, self.sheet());
         let mut workloads = HashMap::<u32, u64>::default();
         sheet
             .items()
             .flat_map(|item| item.ratings())
             .for_each(|(_, rating)| *workloads.entry(rating.rater()).or_default() += 1);
         let in_role = |role| {
-            workloads.keys().filter(|&&rater| file.scheme.roles[rater as usize] == role).count()
+            workloads.keys().filter(|&&rater| context.scheme.roles[rater as usize] == role).count()
                 as u64
         };
         let mut by_model = IndexMap::<String, IndexMap<String, Measure>>::new();
@@ -67,14 +79,14 @@ impl Marks<'_> {
                 quantity.metric(),
                 matches!(quantity, Quantity::MissedGates | Quantity::FalseGates),
             );
-            if !is_gate || !file.scheme.gates.is_empty() {
+            if !is_gate || !context.scheme.gates.is_empty() {
                 for (model, measure) in sheet.of_each_model(
                     quantity,
-                    metric.method(question.method),
-                    question.confidence.tail(),
+                    metric.method(options.method),
+                    options.confidence.tail(),
                 )? {
                     by_model
-                        .entry(file.raters[model as usize].clone())
+                        .entry(context.raters[model as usize].clone())
                         .or_default()
                         .insert(metric.name.into(), measure);
                 }
@@ -85,11 +97,11 @@ impl Marks<'_> {
             || sheet.items().map(|item| item.first().unit).collect::<HashSet<_>>().len() as u64;
         Ok(Facts {
             items: sheet.items().count() as u64,
-            item_groups: file.scheme.has_groups.then(units),
+            item_groups: context.scheme.has_groups.then(units),
             people: in_role(Role::Human),
             models: in_role(Role::Model),
             has_key: in_role(Role::Key) > 0,
-            multi_label: file.scheme.multi_label,
+            multi_label: context.scheme.multi_label,
             labels_seen: steps.last().map_or(0, |step| step[1]),
             label_curve: steps
                 .iter()
@@ -102,20 +114,22 @@ impl Marks<'_> {
                 )
                 .collect(),
             by_model,
-            people_against_key: file.key_scores(sheet),
-            disputed: file.disputed(sheet),
-            unstable: file.unstable(sheet),
-            exclusive: file.clashes(sheet),
-            matrix: file.matrix(sheet, &workloads),
+            people_against_key: context.key_scores(sheet),
+            disputed: context.disputed(sheet),
+            unstable: context.unstable(sheet),
+            exclusive: context.clashes(sheet),
+            matrix: context.matrix(sheet, &workloads),
         })
     }
 }
 
-impl Evidence for Marks<'_> {
-    fn report(&self, question: Question) -> Result<Report> {
+impl Evidence for Marks {
+    type Facts = Facts;
+
+    fn summarise(&self, options: IntervalOptions) -> Result<Summary<Facts>> {
         let (metrics, facts) = rayon::join(
-            || self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), question),
-            || self.facts(question),
+            || self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), options),
+            || self.facts(options),
         );
         let (metrics, facts) = (metrics?, facts?);
         let notes = [
@@ -125,25 +139,19 @@ impl Evidence for Marks<'_> {
             self.notes.clone(),
         ]
         .concat();
-        let answer = summary::answer(&metrics, &facts, question.confidence);
-        Ok(Report::new(
-            crate::engine::Facts::Labels(facts),
-            question.confidence,
-            answer,
-            metrics,
-            notes,
-        ))
+        let answer = summary::answer(&metrics, &facts, options.confidence);
+        Ok(Summary { facts, answer, metrics, notes })
     }
 
-    fn measure(&self, metric: &Metric, question: Question) -> Result<Measure> {
+    fn measure(&self, metric: &Metric, options: IntervalOptions) -> Result<Measure> {
         let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
         let doubt = self.doubts.first().map(|note| Hold::manual_review(&note.message));
         let measure = self.sheet().measure(
             quantity,
-            metric.method(question.method),
-            question.confidence.tail(),
+            metric.method(options.method),
+            options.confidence.tail(),
         )?;
-        let mut measure = measure.held(metric, question, doubt);
+        let mut measure = measure.held(metric, options, doubt);
         if let (Decides::Yes, [], Err(flags)) =
             (metric.decides, &self.doubts[..], self.sheet().largest_unit(quantity))
         {

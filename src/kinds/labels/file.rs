@@ -1,56 +1,50 @@
 //! From a table to the marks of a label sheet.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use rayon::slice::ParallelSliceMut;
 
-use super::evidence::Marks;
+use super::SheetOptions;
+use super::evidence::{Marks, SheetContext};
 use super::layout::{Layout, bind, label_columns};
 use super::outliers;
 use super::sheet::{Mark, Role, Scheme, Sheet};
 use super::vocabulary::Vocabulary;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::engine::{Evidence, Source, after_the_fact};
-use crate::table::{
-    BadRows, Binding, Column, Filter, Settings, Table, dropped_note, is_error_value, quoted,
-};
+use crate::measure::{Source, after_the_fact};
+use crate::table::{BadRows, Binding, Column, Filter, Table, dropped_note, is_error_value, quoted};
 
 pub(crate) struct SheetFile {
     table: Table,
     binding: Binding,
-    settings: Settings,
+    options: SheetOptions,
     marks: Vec<Mark>,
-    pub(super) item: Column,
-    pub(super) raters: Vec<String>,
-    pub(super) labels: Vec<String>,
-    pub(super) scheme: Scheme,
-    pub(super) exclusive: Vec<Vec<u32>>,
+    context: Arc<SheetContext>,
     notes: Vec<Note>,
     doubts: Vec<Note>,
 }
 
 impl SheetFile {
-    pub(crate) fn new(whole: Table, settings: &Settings) -> Result<Self> {
-        let binding = bind(&whole, settings)?;
+    pub(crate) fn new(whole: Table, options: &SheetOptions) -> Result<Self> {
+        let binding = bind(&whole, options)?;
         let mut doubts =
-            hindsight(&whole, &binding, settings, settings.filters.iter().map(Filter::column))?;
-        let table = binding.filtered(whole, &settings.filters)?;
+            hindsight(&whole, &binding, options, options.read.filters.iter().map(Filter::column))?;
+        let table = binding.filtered(whole, &options.read.filters)?;
         let (mut notes, mut bad) = ([table.notes(), binding.notes()].concat(), BadRows::default());
-        let layout = Layout::of(&table, &binding, settings, &mut bad, &mut notes)?;
-        let (item, mut vocabulary) =
-            (binding.required(&table, "item")?, Vocabulary::new(settings)?);
+        let layout = Layout::of(&table, &binding, options, &mut bad, &mut notes)?;
+        let (item, mut vocabulary) = (binding.required(&table, "item")?, Vocabulary::new(options)?);
         let marks = read_marks(&table, &binding, &layout, &mut vocabulary, &mut bad)?;
         bad.finish(table.name())?;
         notes.extend(vocabulary.placeholder_note());
-        let missing = settings.missing_codes();
+        let missing = options.read.missing.clone();
         notes.extend(layout.labels.iter().filter_map(|column| missing.note(column)));
         doubts.extend(vocabulary.clash());
-        doubts.extend(vocabulary.list_doubt(settings.gates.as_ref()));
+        doubts.extend(vocabulary.list_doubt(options.gates.as_ref()));
         // A declared scale, or `--missing=` with no code, says that every label is meant.
-        let has_no_codes = settings.missing.iter().any(|list| list.0.iter().all(String::is_empty));
-        if settings.scale.is_none()
-            && !has_no_codes
+        if options.scale.is_none()
+            && !options.has_no_missing_codes
             && let Some(outliers) = outliers::find(&vocabulary.names)
         {
             if outliers.are_surely_codes { &mut doubts } else { &mut notes }.push(outliers.note);
@@ -58,7 +52,7 @@ impl SheetFile {
 
         let in_file = |error: Error| error.in_file(table.name());
         let exclusive =
-            settings.exclusive.iter().map(|list| match vocabulary.named("--exclusive", list)? {
+            options.exclusive.iter().map(|list| match vocabulary.named("--exclusive", list)? {
                 labels
                     if labels.len() > 1
                         && labels.iter().all(|label| {
@@ -71,32 +65,21 @@ impl SheetFile {
                     .fix("write --exclusive A,B, or in a policy `exclusive: [[A, B]]`")),
             });
         let exclusive = exclusive.collect::<Result<_>>().map_err(in_file)?;
-        let gates = settings.gates.as_ref().map(|list| vocabulary.named("--gates", list));
+        let gates = options.gates.as_ref().map(|list| vocabulary.named("--gates", list));
         let scheme = Scheme {
             roles: layout.roles,
             multi_label: vocabulary.multi_label,
             has_groups: binding.source(&table, "group").is_some(),
-            distance: vocabulary.distance(settings).map_err(in_file)?,
+            distance: vocabulary.distance(options).map_err(in_file)?,
             scale_size: vocabulary.scale_size(),
             gates: gates.transpose().map_err(in_file)?.unwrap_or_default(),
-            max_labels: settings.max_labels,
-            max_raters: settings.max_raters,
-            max_group_size: settings.max_group_size,
+            max_labels: options.max_labels,
+            max_raters: options.max_raters,
+            max_group_size: options.max_group_size,
         };
-        let (raters, labels, settings) = (layout.names, vocabulary.names, settings.clone());
-        let mut file = Self {
-            table,
-            binding,
-            settings,
-            marks,
-            item,
-            raters,
-            labels,
-            scheme,
-            exclusive,
-            notes,
-            doubts,
-        };
+        let (raters, labels, options) = (layout.names, vocabulary.names, options.clone());
+        let context = Arc::new(SheetContext { item, raters, labels, scheme, exclusive });
+        let mut file = Self { table, binding, options, marks, context, notes, doubts };
         file.check_ratings().map(|()| file)
     }
 
@@ -104,20 +87,20 @@ impl SheetFile {
     fn check_ratings(&mut self) -> Result<()> {
         let mut bad = BadRows::default();
         let line = |row: usize| self.table.line(row);
-        let item_of = |row: usize| quoted(self.item.text(row));
+        let item_of = |row: usize| quoted(self.context.item.text(row));
         self.marks.dedup_by(|next, kept| {
             let is_again = (next.item, next.rater, next.run) == (kept.item, kept.rater, kept.run);
-            if is_again && !self.scheme.multi_label {
+            if is_again && !self.context.scheme.multi_label {
                 let [first, second] = [kept.row.min(next.row), kept.row.max(next.row)].map(|row| row as usize);
                 bad.add(line(second), || {
-                    let cause = format!("{} already rated item {} on line {}", quoted(&self.raters[kept.rater as usize]), item_of(first), line(first));
+                    let cause = format!("{} already rated item {} on line {}", quoted(&self.context.raters[kept.rater as usize]), item_of(first), line(first));
                     (cause, "if an item can have several labels, add --multi-label; if a model was run again, add a `run` column")
                 });
             }
-            is_again && (next.label == kept.label || !self.scheme.multi_label)
+            is_again && (next.label == kept.label || !self.context.scheme.multi_label)
         });
         let mut group_sizes = vec![0; self.table.rows()];
-        for item in (Sheet { marks: &self.marks, scheme: &self.scheme }).items() {
+        for item in (Sheet { marks: &self.marks, scheme: &self.context.scheme }).items() {
             let row = item.first().row as usize;
             let mut refuse_above =
                 |most: Option<NonZeroU32>, count: usize, what: &str, flag: &str| {
@@ -137,13 +120,13 @@ impl SheetFile {
             let labels =
                 item.runs().flat_map(|(_, runs)| runs).map(|rating| rating.labels().count()).max();
             refuse_above(
-                self.scheme.max_labels,
+                self.context.scheme.max_labels,
                 labels.unwrap_or(0),
                 "labels from one rater",
                 "--max-labels",
             );
             refuse_above(
-                self.scheme.max_raters,
+                self.context.scheme.max_raters,
                 item.by(Role::Human).count(),
                 "people",
                 "--max-raters",
@@ -151,7 +134,7 @@ impl SheetFile {
             let size = &mut group_sizes[item.first().unit as usize];
             *size += 1;
             refuse_above(
-                self.scheme.max_group_size,
+                self.context.scheme.max_group_size,
                 *size,
                 "items in its group",
                 "--max-group-size",
@@ -169,32 +152,36 @@ impl SheetFile {
     }
 
     fn doubts_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Note>> {
-        Ok([self.doubts.clone(), hindsight(&self.table, &self.binding, &self.settings, columns)?]
+        Ok([self.doubts.clone(), hindsight(&self.table, &self.binding, &self.options, columns)?]
             .concat())
     }
 }
 
 impl Source for SheetFile {
-    fn evidence(&self, filters: &[Filter]) -> Result<Box<dyn Evidence + '_>> {
+    type Evidence = Marks;
+
+    fn evidence(&self, filters: &[Filter]) -> Result<Marks> {
         let kept = self.binding.kept(&self.table, filters)?;
-        Ok(Box::new(Marks {
-            file: self,
+        Ok(Marks {
+            context: self.context.clone(),
             marks: self.marks.iter().filter(|mark| kept[mark.row as usize]).copied().collect(),
             notes: self.notes.iter().cloned().chain(dropped_note(filters, &kept)).collect(),
             doubts: self.doubts_on(filters.iter().map(Filter::column))?,
-        }))
+        })
     }
 
-    fn split_by(&self, column: &str) -> Result<Vec<(String, Box<dyn Evidence + '_>)>> {
+    fn split_by(&self, column: &str) -> Result<Vec<(String, Marks)>> {
         let doubts = self.doubts_on([column].into_iter())?;
         let groups = self.binding.column(&self.table, column)?.deal(
-            self.settings.fold_labels,
+            self.options.read.fold_labels,
             &self.marks,
             |mark| mark.row,
         )?;
-        let evidence = |marks| {
-            Box::new(Marks { file: self, marks, notes: self.notes.clone(), doubts: doubts.clone() })
-                as _
+        let evidence = |marks| Marks {
+            context: self.context.clone(),
+            marks,
+            notes: self.notes.clone(),
+            doubts: doubts.clone(),
         };
         Ok(groups.into_iter().map(|(name, marks)| (name, evidence(marks))).collect())
     }
@@ -240,13 +227,13 @@ fn read_marks(
 fn hindsight<'a>(
     table: &Table,
     binding: &Binding,
-    settings: &Settings,
+    options: &SheetOptions,
     columns: impl Iterator<Item = &'a str>,
 ) -> Result<Vec<Note>> {
     let mut notes = Vec::new();
     for name in columns {
         let (column, labels) =
-            (binding.column(table, name)?, label_columns(table, binding, settings)?);
+            (binding.column(table, name)?, label_columns(table, binding, options)?);
         // In a wide sheet, a column that is selected on is no rater, but may have been meant as one.
         let shares_labels = |other: &Column| {
             let labels: foldhash::HashSet<&str> = other.values().iter().collect();
@@ -254,7 +241,7 @@ fn hindsight<'a>(
         };
         let is_wide = binding.source(table, "label").is_none();
         let may_be_rater = is_wide
-            && settings.raters.is_none()
+            && options.raters.is_none()
             && column.values().len() < 100
             && labels.iter().any(shares_labels);
         let units =

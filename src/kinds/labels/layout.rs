@@ -2,13 +2,12 @@
 
 use foldhash::HashSet;
 
+use super::SheetOptions;
 use super::cell_lists;
 use super::sheet::Role;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::table::{
-    BadRows, Binding, Column, Field, Settings, Table, fold, listed, name_key, quoted,
-};
+use crate::table::{BadRows, Binding, Column, Field, Table, fold, listed, name_key, quoted};
 
 #[rustfmt::skip]
 pub(crate) const FIELDS: [Field; 6] = [
@@ -37,27 +36,27 @@ pub(super) struct Layout {
     pub roles: Vec<Role>,
 }
 
-pub(super) fn bind(table: &Table, settings: &Settings) -> Result<Binding> {
-    let is_named = |field: &Field| table.offers(field, settings);
+pub(super) fn bind(table: &Table, options: &SheetOptions) -> Result<Binding> {
+    let is_named = |field: &Field| table.offers(field, &options.read);
     let is_hinted = |field: &Field| table.hints_at(field);
     let long = &FIELDS[2..4];
     let is_long =
-        settings.raters.is_none() && (long.iter().any(is_named) || long.iter().all(is_hinted));
-    table.bind(if is_long { &FIELDS } else { &FIELDS[..2] }, settings)
+        options.raters.is_none() && (long.iter().any(is_named) || long.iter().all(is_hinted));
+    table.bind(if is_long { &FIELDS } else { &FIELDS[..2] }, &options.read)
 }
 
 /// The columns that hold labels.
 pub(super) fn label_columns(
     table: &Table,
     binding: &Binding,
-    settings: &Settings,
+    options: &SheetOptions,
 ) -> Result<Vec<Column>> {
     if let Some(label) = binding.field(table, "label")? {
         return Ok(vec![label]);
     }
     let mut taken: Vec<&str> =
         ["item", "group"].iter().filter_map(|field| binding.source(table, field)).collect();
-    if let Some(raters) = &settings.raters {
+    if let Some(raters) = &options.raters {
         let mut columns = Vec::new();
         for name in &raters.0 {
             let column = table.find(name)?;
@@ -74,7 +73,7 @@ pub(super) fn label_columns(
         return Ok(columns);
     }
     taken.extend(
-        settings.filters.iter().map(|filter| filter.column()).chain(settings.by.as_deref()),
+        options.read.filters.iter().map(|filter| filter.column()).chain(options.by.as_deref()),
     );
     let taken: Vec<String> = taken.into_iter().map(name_key).collect();
     Ok(table
@@ -89,14 +88,14 @@ impl Layout {
     pub(super) fn of(
         table: &Table,
         binding: &Binding,
-        settings: &Settings,
+        options: &SheetOptions,
         bad: &mut BadRows,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
-        let labels = label_columns(table, binding, settings)?;
+        let labels = label_columns(table, binding, options)?;
         let Some(rater) = binding.field(table, "rater")? else {
-            if settings.raters.is_none() {
-                refuse_strangers(table, &labels, settings.label_separator.as_deref())?;
+            if options.raters.is_none() {
+                refuse_strangers(table, &labels, options.label_separator.as_deref())?;
                 let names = listed(labels.iter().map(Column::name), 12);
                 notes.push(Note::new(
                     "raters_by_column",

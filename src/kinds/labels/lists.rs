@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::file::SheetFile;
+use super::evidence::SheetContext;
 use super::sheet::{Item, Rating, Role, Sheet};
 
 /// More than this many cannot be read in a matrix.
@@ -48,7 +48,7 @@ pub(crate) struct Matrix {
     pub f1: Vec<Vec<Option<f64>>>,
 }
 
-impl SheetFile {
+impl SheetContext {
     fn item_name(&self, item: Item<'_>) -> String {
         self.item.values().get(item.first().item).into()
     }

@@ -2,7 +2,6 @@
 
 mod catalogue;
 mod cell_lists;
-mod charts;
 pub(crate) mod coefficients;
 mod completeness;
 mod evidence;
@@ -10,15 +9,17 @@ mod file;
 mod layout;
 mod lists;
 mod measures;
+mod options;
 mod outliers;
 mod sheet;
 mod summary;
 mod vocabulary;
 mod world;
 
-pub(crate) use self::catalogue::CATALOGUE;
-pub(crate) use self::charts::add_charts;
+pub(crate) use self::catalogue::{CATALOGUE, Quantity};
 pub(crate) use self::file::SheetFile;
 pub(crate) use self::layout::FIELDS;
-pub(crate) use self::summary::Facts;
-pub(crate) use self::world::{EXAMPLE, WORLD};
+pub(crate) use self::lists::{Matrix, Unstable};
+pub(crate) use self::options::{Level, SheetOptions};
+pub(crate) use self::summary::{Facts, Measures, estimate};
+pub(crate) use self::world::{EXAMPLE, LabelSimulator};

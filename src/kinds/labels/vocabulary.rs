@@ -3,6 +3,8 @@
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
+use super::Level;
+use super::SheetOptions;
 use super::cell_lists::{self, NO_SEPARATOR};
 use super::coefficients::Distance;
 use super::sheet::NO_LABEL;
@@ -10,8 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::{nearest, thousands};
 use crate::table::{
-    BadRows, Column, Level, List, MissingCodes, Settings, Table, fold, is_placeholder, listed,
-    quoted,
+    BadRows, Column, List, MissingCodes, Table, fold, is_placeholder, listed, quoted,
 };
 
 /// Distances are worked out for each pair of labels.
@@ -44,9 +45,9 @@ pub(super) struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub(super) fn new(settings: &Settings) -> Result<Self> {
-        let scale = settings.scale.as_ref().map(|scale| &scale.0);
-        let separator = settings.label_separator.as_deref();
+    pub(super) fn new(options: &SheetOptions) -> Result<Self> {
+        let scale = options.scale.as_ref().map(|scale| &scale.0);
+        let separator = options.label_separator.as_deref();
         if separator == Some("") {
             return Err(Error::new("--label-separator is empty")
                 .fix("give the text between two labels, such as ';', or `none`"));
@@ -54,10 +55,10 @@ impl Vocabulary {
         let mut vocabulary = Self {
             names: Vec::new(),
             numbers: HashMap::default(),
-            fold_labels: settings.fold_labels,
-            multi_label: settings.multi_label || separator.is_some_and(|text| text != NO_SEPARATOR),
+            fold_labels: options.read.fold_labels,
+            multi_label: options.multi_label || separator.is_some_and(|text| text != NO_SEPARATOR),
             separator: separator.map(|text| text.replace("\\n", "\n")),
-            missing: settings.missing_codes(),
+            missing: options.read.missing.clone(),
             scale_size: scale.map(Vec::len),
             placeholders: IndexSet::new(),
         };
@@ -158,8 +159,8 @@ impl Vocabulary {
     }
 
     /// Labels that are numbers lie at their values, and others at their places on the scale.
-    pub(super) fn distance(&self, settings: &Settings) -> Result<Distance> {
-        let level = settings.level.unwrap_or(if self.scale_size.is_some() && !self.multi_label {
+    pub(super) fn distance(&self, options: &SheetOptions) -> Result<Distance> {
+        let level = options.level.unwrap_or(if self.scale_size.is_some() && !self.multi_label {
             Level::Ordinal
         } else {
             Level::Nominal
@@ -216,7 +217,7 @@ impl Vocabulary {
         Some(Note::new("label_spelling", message))
     }
 
-    /// A label that looks like several, unless the settings say how labels are separated.
+    /// A label that looks like several, unless the options say how labels are separated.
     pub(super) fn list_doubt(&self, gates: Option<&List>) -> Option<Note> {
         let gates = gates.map_or(&[][..], |gates| &gates.0);
         self.separator.is_none().then(|| cell_lists::doubt(&self.names, self.multi_label, gates))?

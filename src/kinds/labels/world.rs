@@ -10,19 +10,31 @@ use aided_sim::labels::{self as sim, GATE};
 use super::catalogue::{CATALOGUE, Quantity};
 use super::coefficients::Distance;
 use super::sheet::{Mark, NO_LABEL, Role, Scheme, Sheet};
-use crate::audit::{Cell, Check, Claim, Description, Outcome, Trials, World, parse_parameters};
+use crate::audit::{
+    Cell, Check, Claim, Description, Outcome, Parameters, Refusal, Simulator, Trials,
+    parse_parameters,
+};
 use crate::base::error::{Error, Result};
+use crate::base::example::{Example, Files};
 use crate::base::spreadsheet::CsvWriter;
-use crate::engine::examples::{Example, Files};
 use crate::interval::{Confidence, Method};
 use crate::measure::Entry;
 
-pub(crate) const WORLD: World = World {
-    name: "labels",
-    synonyms: &[],
-    complete: |check| Entry::find(&CATALOGUE, &check.metric)?.metric.complete(check),
-    cell: |given| Ok(Box::new(sim::World::new(parse_parameters(given)?)?)),
-};
+pub(crate) struct LabelSimulator;
+
+impl Simulator for LabelSimulator {
+    fn name(&self) -> &str {
+        "labels"
+    }
+
+    fn complete(&self, check: &mut Check) -> Result<()> {
+        check.complete_for_deciding(&Entry::find(&CATALOGUE, &check.metric)?.metric)
+    }
+
+    fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
+        Ok(Box::new(sim::World::new(parse_parameters(given)?)?))
+    }
+}
 
 pub(crate) const EXAMPLE: Example = Example {
     name: "labels",
@@ -134,7 +146,7 @@ impl Trials for Sheets<'_> {
                 record(
                     check,
                     replication,
-                    sheet.measure(quantity, method, self.tail)?.outcome(truth),
+                    Outcome::of(&sheet.measure(quantity, method, self.tail)?, truth),
                 );
             }
         }

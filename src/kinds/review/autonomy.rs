@@ -55,7 +55,7 @@ impl Stakes {
 }
 
 impl Level {
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["dual_control", "require_approval", "notify_after", "autonomous"][self as usize]
     }
 }

@@ -1,24 +1,37 @@
 //! Some reviews of a log as evidence: their measures, whole and in parts.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::autonomy::{Supervision, supervision};
+use super::autonomy::{Oversight, Supervision, supervision};
 use super::catalogue::{CATALOGUE, Quantity};
-use super::file::LogFile;
 use super::item::{Review, Share};
 use super::notes;
 use super::summary::{Facts, Part, Parts};
-use super::tally::Tally;
+use super::tally::{Basis, Tally};
 use crate::base::error::Result;
 use crate::base::note::Note;
-use crate::engine::{Evidence, Question, Report};
-use crate::measure::{Entry, Hold, Measure, Metric};
+use crate::measure::{Entry, Evidence, Hold, IntervalOptions, Measure, Metric, Summary};
 
-pub(super) struct Log<'a> {
-    file: &'a LogFile,
+/// What all the reviews of one log share, whichever of them are selected.
+pub(super) struct LogContext {
+    /// Names, by the numbers that reviews hold.
+    pub reviewers: Vec<String>,
+    pub categories: Option<Vec<String>>,
+    pub has_shares: bool,
+    /// Whether some real proposal is outside the random share, before any filter.
+    pub is_triaged: bool,
+    pub basis: Basis,
+    pub error_cost: Option<f64>,
+    pub oversight: Oversight,
+}
+
+/// Some reviews of a file, or those of a simulation.
+pub(crate) struct Log {
+    context: Arc<LogContext>,
     reviews: Vec<Review>,
     tally: Tally,
     notes: Vec<Note>,
@@ -26,18 +39,25 @@ pub(super) struct Log<'a> {
     doubts: Vec<Note>,
 }
 
-impl<'a> Log<'a> {
+impl Log {
     pub(super) fn new(
-        file: &'a LogFile,
+        context: Arc<LogContext>,
         reviews: Vec<Review>,
         notes: Vec<Note>,
         doubts: Vec<Note>,
     ) -> Self {
-        Self { file, tally: Tally::of(&reviews, Share::Random, file.basis), reviews, notes, doubts }
+        Self {
+            tally: Tally::of(&reviews, Share::Random, context.basis),
+            context,
+            reviews,
+            notes,
+            doubts,
+        }
     }
 
     fn triage(&self) -> Option<Note> {
-        (self.file.is_triaged && !self.file.oversight.random_before_triage).then(notes::triage)
+        (self.context.is_triaged && !self.context.oversight.random_before_triage)
+            .then(notes::triage)
     }
 
     fn doubt(&self, quantity: Quantity) -> Option<Hold> {
@@ -64,7 +84,7 @@ impl<'a> Log<'a> {
         }
         let part = |(key, reviews): (K, Vec<&Review>)| {
             let (name, share) = name(&key);
-            let tally = Tally::of(reviews, share, self.file.basis);
+            let tally = Tally::of(reviews, share, self.context.basis);
             let mut metrics = IndexMap::new();
             for entry in &CATALOGUE {
                 let measure = tally.measure(entry.quantity, tail)?;
@@ -76,7 +96,7 @@ impl<'a> Log<'a> {
     }
 
     fn autonomy(&self, categories: &Parts) -> IndexMap<String, Supervision> {
-        let table = &self.file.oversight.autonomy;
+        let table = &self.context.oversight.autonomy;
         let unlisted =
             categories.keys().filter(|name| !table.is_empty() && !table.contains_key(*name));
         let level = |name: &String| {
@@ -91,23 +111,26 @@ impl<'a> Log<'a> {
     }
 
     fn facts(&self, tail: f64) -> Result<Facts> {
-        let (reviewer, category) = (self.file.reviewer.values(), self.file.category.as_ref());
+        let (reviewer, category) = (&self.context.reviewers, self.context.categories.as_ref());
         let random = |name: &str| (name.to_owned(), Share::Random);
-        let mut by_reviewer =
-            self.parts(|review| Some(review.reviewer), |&code| random(reviewer.get(code)), tail)?;
+        let mut by_reviewer = self.parts(
+            |review| Some(review.reviewer),
+            |&code| random(&reviewer[code as usize]),
+            tail,
+        )?;
         let category_name =
-            |&code: &u32| random(category.map_or("", |column| column.values().get(code)));
+            |&code: &u32| random(category.map_or("", |names| &names[code as usize]));
         let mut by_category =
             self.parts(|review| category.map(|_| review.category), category_name, tail)?;
         by_reviewer
             .sort_by(|a, first, b, second| second.reviews.cmp(&first.reviews).then(a.cmp(b)));
         by_category.sort_keys();
-        let share = |review: &Review| Some(review.share).filter(|_| self.file.has_shares);
+        let share = |review: &Review| Some(review.share).filter(|_| self.context.has_shares);
         Ok(Facts {
             items: self.tally.items,
             reviews: self.tally.reviews,
             reviewers: by_reviewer.len() as u64,
-            error_cost: self.file.error_cost,
+            error_cost: self.context.error_cost,
             autonomy: self.autonomy(&by_category),
             by_week: self.parts(Review::week, |&week| random(&monday(week)), tail)?,
             by_sample: self.parts(share, |&share| (share.name().into(), share), tail)?,
@@ -122,32 +145,28 @@ fn monday(week: i64) -> String {
     start.map_or_else(|_| format!("week {week}"), |start| start.strftime("%Y-%m-%d").to_string())
 }
 
-impl Evidence for Log<'_> {
-    fn report(&self, question: Question) -> Result<Report> {
-        let tail = question.confidence.tail();
+impl Evidence for Log {
+    type Facts = Facts;
+
+    fn summarise(&self, options: IntervalOptions) -> Result<Summary<Facts>> {
+        let tail = options.confidence.tail();
         let metrics =
-            self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), question)?;
+            self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), options)?;
         let (facts, fading) = (self.facts(tail)?, notes::Fading::find(&self.reviews, tail)?);
         let mut notes = self.doubts.clone();
         notes.extend(fading.as_ref().map(notes::Fading::note));
         notes.extend(notes::on_measures(&metrics, facts.error_cost, tail)?);
         notes.extend(self.triage());
         notes.extend_from_slice(&self.notes);
-        let answer = super::summary::answer(&metrics, fading.as_ref(), question.confidence);
-        Ok(Report::new(
-            crate::engine::Facts::Review(facts),
-            question.confidence,
-            answer,
-            metrics,
-            notes,
-        ))
+        let answer = super::summary::answer(&metrics, fading.as_ref(), options.confidence);
+        Ok(Summary { facts, answer, metrics, notes })
     }
 
-    fn measure(&self, metric: &Metric, question: Question) -> Result<Measure> {
+    fn measure(&self, metric: &Metric, options: IntervalOptions) -> Result<Measure> {
         let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
-        Ok(self.tally.measure(quantity, question.confidence.tail())?.held(
+        Ok(self.tally.measure(quantity, options.confidence.tail())?.held(
             metric,
-            question,
+            options,
             self.doubt(quantity),
         ))
     }

@@ -1,15 +1,17 @@
 //! From a table to the reviews of a log.
 
+use std::sync::Arc;
+
 use super::autonomy::Oversight;
-use super::evidence::Log;
+use super::evidence::{Log, LogContext};
 use super::item::{Action, Review, Share, arrange};
 use super::tally::Basis;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::engine::{Evidence, Source, after_the_fact};
 use crate::measure::chance::separates;
+use crate::measure::{Source, after_the_fact};
 use crate::table::{
-    BadRows, Binding, Column, Field, Filter, Numbers, Settings, Table, dropped_note,
+    BadRows, Binding, Column, Field, Filter, Numbers, ReadOptions, Table, dropped_note,
 };
 
 #[rustfmt::skip]
@@ -42,59 +44,66 @@ const SHARES: [(Option<Share>, &[&str]); 4] = [
     (Some(Share::HighImpact), &["high_impact", "highimpact"]),
 ];
 
+/// The options of the reader, and those that only a review log has.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LogOptions {
+    pub read: ReadOptions,
+    pub hourly_cost: Option<f64>,
+    pub error_cost: Option<f64>,
+    pub oversight: Oversight,
+}
+
 pub(crate) struct LogFile {
     table: Table,
     binding: Binding,
     reviews: Vec<Review>,
-    pub(super) reviewer: Column,
-    pub(super) category: Option<Column>,
-    pub(super) has_shares: bool,
-    /// Whether some real proposal is outside the random share, before any filter.
-    pub(super) is_triaged: bool,
-    pub(super) basis: Basis,
-    pub(super) error_cost: Option<f64>,
-    pub(super) oversight: Oversight,
+    context: Arc<LogContext>,
     fold_labels: bool,
     notes: Vec<Note>,
     doubts: Vec<Note>,
 }
 
 impl LogFile {
-    pub(crate) fn new(whole: Table, settings: &Settings, oversight: Oversight) -> Result<Self> {
+    pub(crate) fn new(whole: Table, options: &LogOptions) -> Result<Self> {
         for (flag, cost) in
-            [("--hourly-cost", settings.hourly_cost), ("--error-cost", settings.error_cost)]
+            [("--hourly-cost", options.hourly_cost), ("--error-cost", options.error_cost)]
         {
             if let Some(cost) = cost.filter(|cost| !(0.0..=1e15).contains(cost)) {
                 return Err(Error::new(format!("{flag} cannot be {cost}"))
                     .fix("give an amount of zero or more"));
             }
         }
-        let binding = whole.bind(&FIELDS, settings)?;
-        let doubts = hindsight(&whole, &binding, settings.filters.iter().map(Filter::column))?;
+        let binding = whole.bind(&FIELDS, &options.read)?;
+        let doubts = hindsight(&whole, &binding, options.read.filters.iter().map(Filter::column))?;
         let is_triaged = is_triaged(&whole, &binding)?;
-        let table = binding.filtered(whole, &settings.filters)?;
+        let table = binding.filtered(whole, &options.read.filters)?;
         let mut notes = [table.notes(), binding.notes()].concat();
         let mut reviews = read_reviews(&table, &binding, &mut notes)?;
         arrange(&mut reviews);
         let reviewer = binding.required(&table, "reviewer")?;
-        Ok(Self {
+        let names = |column: Column| column.values().iter().map(String::from).collect();
+        let context = Arc::new(LogContext {
             basis: Basis {
-                hourly_cost: settings.hourly_cost,
+                hourly_cost: options.hourly_cost,
                 two_reviewers: reviewer.values().len() == 2,
             },
-            category: binding.field(&table, "category")?,
+            reviewers: names(reviewer),
+            categories: binding.field(&table, "category")?.map(names),
             has_shares: binding.source(&table, "sample").is_some(),
-            error_cost: settings.error_cost,
-            fold_labels: settings.fold_labels,
-            table,
-            binding,
-            reviews,
-            reviewer,
+            error_cost: options.error_cost,
             is_triaged,
-            oversight,
-            notes,
-            doubts,
-        })
+            oversight: options.oversight.clone(),
+        });
+        let fold_labels = options.read.fold_labels;
+        Ok(Self { table, binding, reviews, context, fold_labels, notes, doubts })
+    }
+
+    /// The rows in which a reviewer overrode a real proposal.
+    pub(crate) fn corrections(&self) -> Table {
+        let overridden = self.reviews.iter().filter(|review| review.overrides() && !review.planted);
+        let mut rows: Vec<u32> = overridden.map(|review| review.row).collect();
+        rows.sort_unstable();
+        self.table.select(&rows)
     }
 
     fn doubts_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Note>> {
@@ -103,33 +112,24 @@ impl LogFile {
 }
 
 impl Source for LogFile {
-    fn evidence(&self, filters: &[Filter]) -> Result<Box<dyn Evidence + '_>> {
+    type Evidence = Log;
+
+    fn evidence(&self, filters: &[Filter]) -> Result<Log> {
         let kept = self.binding.kept(&self.table, filters)?;
         let reviews =
             self.reviews.iter().filter(|review| kept[review.row as usize]).copied().collect();
         let notes = self.notes.iter().cloned().chain(dropped_note(filters, &kept)).collect();
-        Ok(Box::new(Log::new(
-            self,
-            reviews,
-            notes,
-            self.doubts_on(filters.iter().map(Filter::column))?,
-        )))
+        let doubts = self.doubts_on(filters.iter().map(Filter::column))?;
+        Ok(Log::new(self.context.clone(), reviews, notes, doubts))
     }
 
-    fn split_by(&self, column: &str) -> Result<Vec<(String, Box<dyn Evidence + '_>)>> {
+    fn split_by(&self, column: &str) -> Result<Vec<(String, Log)>> {
         let doubts = self.doubts_on([column].into_iter())?;
         let column = self.binding.column(&self.table, column)?;
         let groups = column.deal(self.fold_labels, &self.reviews, |review| review.row)?;
         let log =
-            |reviews| Box::new(Log::new(self, reviews, self.notes.clone(), doubts.clone())) as _;
+            |reviews| Log::new(self.context.clone(), reviews, self.notes.clone(), doubts.clone());
         Ok(groups.into_iter().map(|(name, reviews)| (name, log(reviews))).collect())
-    }
-
-    fn corrections(&self) -> Result<Table> {
-        let overridden = self.reviews.iter().filter(|review| review.overrides() && !review.planted);
-        let mut rows: Vec<u32> = overridden.map(|review| review.row).collect();
-        rows.sort_unstable();
-        Ok(self.table.select(&rows))
     }
 }
 

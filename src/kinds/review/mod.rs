@@ -2,7 +2,6 @@
 
 mod autonomy;
 mod catalogue;
-mod charts;
 mod evidence;
 mod file;
 mod item;
@@ -11,9 +10,8 @@ mod summary;
 mod tally;
 mod world;
 
-pub(crate) use self::autonomy::{Oversight, Stakes};
-pub(crate) use self::catalogue::CATALOGUE;
-pub(crate) use self::charts::add_charts;
-pub(crate) use self::file::{FIELDS, LogFile};
-pub(crate) use self::summary::Facts;
-pub(crate) use self::world::{EXAMPLE, WORLD};
+pub(crate) use self::autonomy::{Oversight, Stakes, Supervision};
+pub(crate) use self::catalogue::{CATALOGUE, Quantity};
+pub(crate) use self::file::{FIELDS, LogFile, LogOptions};
+pub(crate) use self::summary::{Facts, Part};
+pub(crate) use self::world::{EXAMPLE, ReviewSimulator};

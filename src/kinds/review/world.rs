@@ -10,19 +10,40 @@ use super::catalogue::{CATALOGUE, Quantity};
 use super::item::{Action, Review, Share, arrange};
 use super::notes::Fading;
 use super::tally::{Basis, Tally};
-use crate::audit::{Cell, Check, Claim, Description, Outcome, Trials, World, parse_parameters};
+use crate::audit::{
+    Cell, Check, Claim, Description, Outcome, Parameters, Refusal, Simulator, Trials,
+    parse_parameters,
+};
 use crate::base::error::{Error, Result};
+use crate::base::example::{Example, Files};
 use crate::base::spreadsheet::CsvWriter;
-use crate::engine::examples::{Example, Files};
 use crate::interval::Confidence;
 use crate::measure::Entry;
 
-pub(crate) const WORLD: World = World {
-    name: "review",
-    synonyms: &[],
-    complete,
-    cell: |given| Ok(Box::new(sim::World::new(parse_parameters(given)?)?)),
-};
+pub(crate) struct ReviewSimulator;
+
+impl Simulator for ReviewSimulator {
+    fn name(&self) -> &str {
+        "review"
+    }
+
+    fn complete(&self, check: &mut Check) -> Result<()> {
+        if ![FALSE_ALARM.0, MISS.0].contains(&&*check.metric) {
+            return check.complete_for_deciding(&Entry::find(&CATALOGUE, &check.metric)?.metric);
+        }
+        if check.bar().is_some() || check.is_outside() || !["", "thirds"].contains(&&*check.method)
+        {
+            return Err(Error::new(format!("`{}` is the rate of a note", check.metric))
+                .fix("give it only `limit` and `expect`"));
+        }
+        check.method = "thirds".into();
+        Ok(())
+    }
+
+    fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
+        Ok(Box::new(sim::World::new(parse_parameters(given)?)?))
+    }
+}
 
 pub(crate) const EXAMPLE: Example = Example {
     name: "review",
@@ -39,19 +60,6 @@ const START: u64 = 1_736_121_600;
 /// `fading_review` on a steady team, and its absence on a fading one, with their default limits.
 const FALSE_ALARM: (&str, f64) = ("fading_false_alarm", 0.05);
 const MISS: (&str, f64) = ("fading_missed", 0.2);
-
-fn complete(check: &mut Check) -> Result<()> {
-    if ![FALSE_ALARM.0, MISS.0].contains(&&*check.metric) {
-        return Entry::find(&CATALOGUE, &check.metric)?.metric.complete(check);
-    }
-    if check.bar().is_some() || check.command.is_some() || !["", "thirds"].contains(&&*check.method)
-    {
-        return Err(Error::new(format!("`{}` is the rate of a note", check.metric))
-            .fix("give it only `limit` and `expect`"));
-    }
-    check.method = "thirds".into();
-    Ok(())
-}
 
 impl Cell for sim::World {
     fn describe(&self) -> Description {
@@ -124,7 +132,7 @@ impl Trials for Logs<'_> {
             for (check, quantity) in self.quantities.iter().enumerate() {
                 let outcome = match *quantity {
                     Some(quantity) => {
-                        tally.measure(quantity, self.tail)?.outcome(value(&truth, quantity))
+                        Outcome::of(&tally.measure(quantity, self.tail)?, value(&truth, quantity))
                     }
                     None => Outcome::Event(
                         Fading::find(&reviews, self.tail)?.is_some()

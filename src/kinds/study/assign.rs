@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 use super::sheet::condition_name;
 use crate::base::error::{Error, Result};
 use crate::base::spreadsheet::CsvWriter;
-use crate::table::{BadRows, Column, Field, Settings, Table, name_key, quoted};
+use crate::table::{BadRows, Column, Field, ReadOptions, Table, name_key, quoted};
 
 const FIELDS: [Field; 3] = [
     Field::required("case", &["case_id"], &["id", "item", "item_id"]),
@@ -24,9 +24,9 @@ pub(crate) struct Assignment {
 }
 
 impl Assignment {
-    pub(crate) fn new(table: Table, settings: &Settings) -> Result<Self> {
-        let binding = table.bind(&FIELDS, settings)?;
-        let table = binding.filtered(table, &settings.filters)?;
+    pub(crate) fn new(table: Table, options: &ReadOptions) -> Result<Self> {
+        let binding = table.bind(&FIELDS, options)?;
+        let table = binding.filtered(table, &options.filters)?;
         let case = binding.column(&table, "case")?;
         check_cases(&table, &case)?;
         let mut carried = vec![("reference".to_owned(), binding.field(&table, "reference")?)];

@@ -70,8 +70,13 @@ pub(crate) fn entry(name: &str) -> Result<&'static Entry> {
     Entry::find(&CATALOGUE, name)
 }
 
+/// The entry of a quantity that the catalogue is known to list.
+pub(super) fn entry_for(quantity: Quantity) -> &'static Entry {
+    entries_for(&[quantity]).next().expect("the catalogue lists this quantity")
+}
+
 /// The entries for these quantities, in the order given.
-pub(super) fn entries_for(quantities: &[Quantity]) -> impl Iterator<Item = &'static Entry> {
+pub(crate) fn entries_for(quantities: &[Quantity]) -> impl Iterator<Item = &'static Entry> {
     quantities
         .iter()
         .filter_map(|&quantity| CATALOGUE.iter().find(|entry| entry.quantity == quantity))

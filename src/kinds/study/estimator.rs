@@ -5,7 +5,7 @@ use aided_sim::{Condition, Tally};
 
 use super::catalogue::range;
 use super::values::{Count, Fills, difference, gains};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::interval::bootstrap::Bootstrap;
 use crate::interval::naive::Naive;
 use crate::interval::student::Student;
@@ -36,7 +36,7 @@ impl Estimate {
 pub(crate) struct Estimator {
     quantity: Quantity,
     tail: f64,
-    engine: Engine,
+    bounder: Bounder,
     fills: Fills,
     samples: Samples,
     bounds: Vec<f64>,
@@ -44,13 +44,14 @@ pub(crate) struct Estimator {
     finished: bool,
 }
 
-enum Engine {
+enum Bounder {
     Mean(Box<MeanSolver>),
     Student(Student),
     Bootstrap(Bootstrap),
     Naive(Naive),
-    /// The quantity has one method, with nothing to keep between studies.
-    Direct,
+    Exact(Rate),
+    OrderStatistic(Condition),
+    Serfling,
 }
 
 /// Stands until `finish` has solved for the bounds.
@@ -67,30 +68,39 @@ pub(super) fn between_groups(with: Interval, without: Interval) -> Interval {
 }
 
 impl Estimator {
-    /// `method` is one that the quantity's catalogue entry lists.
-    pub(crate) fn new(quantity: Quantity, method: Method, tail: f64) -> Self {
+    /// Fails for a method that cannot bound the quantity, which no catalogue entry lists.
+    pub(crate) fn new(quantity: Quantity, method: Method, tail: f64) -> Result<Self> {
         let mean_tail =
             if quantity == Quantity::GainBetween { tail_of_each_group(tail) } else { tail };
-        let mean = |method| Engine::Mean(Box::new(MeanSolver::new(method, mean_tail)));
-        let engine = match method {
-            Method::Betting => mean(MeanMethod::Betting),
-            Method::Gaffke => mean(MeanMethod::Gaffke),
-            Method::T => Engine::Student(Student::new(tail)),
-            Method::Bootstrap => Engine::Bootstrap(Bootstrap::new(tail)),
-            Method::Naive => Engine::Naive(Naive::new(tail)),
-            _ => Engine::Direct,
+        let mean = |method| Bounder::Mean(Box::new(MeanSolver::new(method, mean_tail)));
+        let bounder = match (method, quantity) {
+            (Method::Betting, _) => mean(MeanMethod::Betting),
+            (Method::Gaffke, _) => mean(MeanMethod::Gaffke),
+            (Method::T, Quantity::Gain) => Bounder::Student(Student::new(tail)),
+            (Method::Bootstrap, Quantity::Gain) => Bounder::Bootstrap(Bootstrap::new(tail)),
+            (Method::Naive, Quantity::Gain) => Bounder::Naive(Naive::new(tail)),
+            (Method::Exact, Quantity::Pooled(rate)) => Bounder::Exact(rate),
+            (Method::OrderStatistic, Quantity::Seconds(condition)) => {
+                Bounder::OrderStatistic(condition)
+            }
+            (Method::Serfling, Quantity::GainInStudy) => Bounder::Serfling,
+            (Method::T | Method::Bootstrap | Method::Naive | Method::Exact, _)
+            | (Method::OrderStatistic | Method::Serfling | Method::Wilson, _)
+            | (Method::RuleOfThree | Method::Described, _) => {
+                return Err(Error::new(format!("`{}` cannot bound this metric", method.name())));
+            }
         };
         let (fills, samples) = (Fills::default(), Samples::default());
-        Self {
+        Ok(Self {
             quantity,
             tail,
-            engine,
+            bounder,
             fills,
             samples,
             bounds: Vec::new(),
             estimates: Vec::new(),
             finished: false,
-        }
+        })
     }
 
     /// `seconds` holds each condition's times, with NaN for a missing one.
@@ -100,25 +110,23 @@ impl Estimator {
             self.samples.clear();
         }
         let values = &mut self.fills.low;
-        let estimate = match (&mut self.engine, self.quantity) {
-            (Engine::Mean(_), Quantity::GainBetween) => self.push_groups(tallies),
-            (Engine::Mean(_), quantity) => {
+        let estimate = match (&mut self.bounder, self.quantity) {
+            (Bounder::Mean(_), Quantity::GainBetween) => self.push_groups(tallies),
+            (Bounder::Mean(_), quantity) => {
                 self.push_mean(quantity, tallies).map(|fills| Estimate::between(fills, PENDING))
             }
-            (Engine::Student(student), _) => {
+            (Bounder::Student(student), _) => {
                 on_gains(tallies, values, |gains| student.interval(gains))
             }
-            (Engine::Bootstrap(bootstrap), _) => {
+            (Bounder::Bootstrap(bootstrap), _) => {
                 on_gains(tallies, values, |gains| bootstrap.interval(gains))
             }
-            (Engine::Naive(naive), _) => pooled_difference(tallies, naive),
-            (Engine::Direct, Quantity::Pooled(rate)) => {
-                pooled_rate(Count::pooled(rate, tallies), self.tail)?
-            }
-            (Engine::Direct, Quantity::Seconds(condition)) => {
+            (Bounder::Naive(naive), _) => pooled_difference(tallies, naive),
+            (&mut Bounder::Exact(rate), _) => pooled_rate(Count::pooled(rate, tallies), self.tail)?,
+            (&mut Bounder::OrderStatistic(condition), _) => {
                 median_time(&seconds[condition as usize], values, self.tail)
             }
-            (Engine::Direct, _) => Some(in_study(tallies, self.tail)),
+            (Bounder::Serfling, _) => Some(in_study(tallies, self.tail)),
         };
         self.estimates.push(estimate);
         Ok(())
@@ -127,7 +135,7 @@ impl Estimator {
     /// The estimate for each study pushed since the last call; `None` where it is undefined.
     pub(crate) fn finish(&mut self) -> Result<&[Option<Estimate>]> {
         self.finished = true;
-        if let Engine::Mean(solver) = &mut self.engine {
+        if let Bounder::Mean(solver) = &mut self.bounder {
             solver.lower_bounds(&self.samples, &mut self.bounds)?;
             let (sides, _) = self.bounds.as_chunks::<2>();
             let pending = self.estimates.iter_mut().flatten();

@@ -2,72 +2,57 @@
 
 use aided_sim::Condition;
 use aided_sim::study::Quantity;
+use rayon::prelude::*;
 
-use super::catalogue::{CATALOGUE, entries_for, entry, terms};
+use super::Study;
+use super::catalogue::{CATALOGUE, Entry, entries_for, entry, terms};
 use super::estimator::Estimator;
 use super::forecast::{MOST_PEOPLE, people_needed};
 use super::summary::Facts;
 use super::terms::{Design, Terms};
-use super::values::Count;
-use super::{Study, StudyFile};
+use super::values::{Count, gains};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::wording::thousands;
-use crate::engine::{Evidence, Forecast, Question, Report, Source};
 use crate::interval::{Interval, Method};
-use crate::measure::{Bar, Hold, Measure, Metric, Verdict};
-use crate::table::Filter;
+use crate::measure::{
+    Bar, Evidence, Forecast, Hold, IntervalOptions, Measure, Metric, Summary, Verdict,
+};
 
 /// No bar worth setting can be settled by an interval wider than this.
 const USEFUL_WIDTH: f64 = 0.5;
 
-impl Source for StudyFile {
-    fn evidence(&self, filters: &[Filter]) -> Result<Box<dyn Evidence + '_>> {
-        Ok(Box::new(self.study(filters)?))
-    }
-
-    fn split_by(&self, column: &str) -> Result<Vec<(String, Box<dyn Evidence + '_>)>> {
-        Ok(self
-            .groups(column)?
-            .into_iter()
-            .map(|(value, study)| (value, Box::new(study) as _))
-            .collect())
-    }
-}
-
 impl Evidence for Study {
-    fn report(&self, question: Question) -> Result<Report> {
-        let metrics =
-            self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), question)?;
+    type Facts = Facts;
+
+    fn summarise(&self, options: IntervalOptions) -> Result<Summary<Facts>> {
+        let mut metrics =
+            self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), options)?;
+        let others = |(entry, measure)| self.add_other_methods(entry, measure, options);
+        let measures: Vec<_> = CATALOGUE.iter().zip(metrics.values_mut()).collect();
+        measures.into_par_iter().try_for_each(others)?;
         let facts = Facts::of(self);
         let main = facts.main_entry();
         let mut notes = self.notes();
-        notes.extend(self.too_wide(main.quantity, &metrics[main.metric.name], question)?);
-        let answer = facts.answer(&metrics, question.confidence);
-        Ok(Report::new(
-            crate::engine::Facts::Study(facts),
-            question.confidence,
-            answer,
-            metrics,
-            notes,
-        ))
+        notes.extend(self.too_wide(main.quantity, &metrics[main.metric.name], options)?);
+        let answer = facts.answer(&metrics, options.confidence);
+        Ok(Summary { facts, answer, metrics, notes })
     }
 
-    fn measure(&self, metric: &Metric, question: Question) -> Result<Measure> {
-        let (quantity, tail) = (entry(metric.name)?.quantity, question.confidence.tail());
-        let method = metric.method(question.method);
-        let mut measure = self.measure_by(quantity, method, tail)?;
-        for &other in metric.methods.iter().filter(|&&other| other != method) {
-            let interval = self.measure_by(quantity, other, tail)?.interval();
-            measure.other_methods.extend(interval.map(|interval| (other, interval.into())));
-        }
-        measure.hold = self.hold_on(quantity, question);
-        Ok(measure)
+    fn measure(&self, metric: &Metric, options: IntervalOptions) -> Result<Measure> {
+        let (quantity, tail) = (entry(metric.name)?.quantity, options.confidence.tail());
+        let measure = self.measure_by(quantity, metric.method(options.method), tail)?;
+        Ok(Measure { hold: self.hold_on(quantity, options), ..measure })
     }
 
-    fn forecast(&self, metric: &Metric, question: Question, bar: Bar) -> Result<Option<Forecast>> {
-        let (quantity, tail) = (entry(metric.name)?.quantity, question.confidence.tail());
-        let measure = self.measure_by(quantity, metric.method(question.method), tail)?;
+    fn forecast(
+        &self,
+        metric: &Metric,
+        options: IntervalOptions,
+        bar: Bar,
+    ) -> Result<Option<Forecast>> {
+        let (quantity, tail) = (entry(metric.name)?.quantity, options.confidence.tail());
+        let measure = self.measure_by(quantity, metric.method(options.method), tail)?;
         let settles = |interval| bar.judge(interval) != Verdict::InsufficientEvidence;
         let people_needed = people_needed((quantity, &measure), &self.tallies, tail, settles)?;
         let [low, high] = measure.estimate_range.unwrap_or_default();
@@ -90,12 +75,31 @@ impl Evidence for Study {
 }
 
 impl Study {
+    /// The gain of each person who decided in both conditions.
+    pub(crate) fn gains(&self) -> Vec<f64> {
+        gains(&self.tallies).collect()
+    }
+
+    fn add_other_methods(
+        &self,
+        entry: &Entry,
+        measure: &mut Measure,
+        options: IntervalOptions,
+    ) -> Result<()> {
+        for &other in entry.metric.methods.iter().filter(|&&other| other != measure.method) {
+            let interval =
+                self.measure_by(entry.quantity, other, options.confidence.tail())?.interval();
+            measure.other_methods.extend(interval.map(|interval| (other, interval.into())));
+        }
+        Ok(())
+    }
+
     fn measure_by(&self, quantity: Quantity, method: Method, tail: f64) -> Result<Measure> {
         if let Some(reason) = self.cannot_measure(quantity) {
             return Ok(Measure::undefined(method, reason));
         }
         let seconds = self.decisions.seconds();
-        let mut estimator = Estimator::new(quantity, method, tail);
+        let mut estimator = Estimator::new(quantity, method, tail)?;
         estimator.push(&self.tallies, seconds)?;
         let mut measure = match estimator.finish()?[0] {
             Some(found) => Measure {
@@ -163,9 +167,8 @@ impl Study {
         }
     }
 
-    fn hold_on(&self, quantity: Quantity, question: Question) -> Option<Hold> {
-        let hold =
-            |quantity| self.hold(terms(quantity), question.declared.cases_assigned_at_random);
+    fn hold_on(&self, quantity: Quantity, options: IntervalOptions) -> Option<Hold> {
+        let hold = |quantity| self.hold(terms(quantity), options.declared.cases_assigned_at_random);
         match quantity {
             Quantity::Seconds(_) => {
                 Some(Hold::manual_review("Times describe a study and decide nothing."))
@@ -188,13 +191,13 @@ impl Study {
         &self,
         quantity: Quantity,
         measure: &Measure,
-        question: Question,
+        options: IntervalOptions,
     ) -> Result<Option<Note>> {
         let width = |interval: Interval| interval.upper - interval.lower;
         let Some(now) = measure.interval().map(width).filter(|&now| now > USEFUL_WIDTH) else {
             return Ok(None);
         };
-        let tail = question.confidence.tail();
+        let tail = options.confidence.tail();
         let people_needed = people_needed((quantity, measure), &self.tallies, tail, |then| {
             width(then) <= USEFUL_WIDTH
         })?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use aided_sim::study::Row;
 use aided_sim::{Answer, Condition, Output};
 
-use crate::base::spreadsheet::CsvWriter;
+use crate::table::Columns;
 
 /// What to call people, cases and the two labels.
 pub(crate) struct Vocabulary {
@@ -17,27 +17,25 @@ pub(crate) struct Vocabulary {
 impl Vocabulary {
     pub(crate) const PLAIN: Self = Self { person: "p", case: "c", labels: ["yes", "no"] };
 
-    /// The person, case, condition, decision, reference and output of a row.
-    pub(crate) fn cells(&self, row: &Row) -> [String; 6] {
-        let label =
-            |right: bool| self.labels[(row.case as usize + usize::from(!right)) % 2].to_owned();
-        let decision = if row.answer == Answer::Missing {
-            String::new()
-        } else {
-            label(row.answer == Answer::Right)
+    /// A simulated study as the columns of a file.
+    pub(super) fn columns(&self, rows: &[Row]) -> Columns {
+        let label = |row: &Row, is_right: bool| {
+            self.labels[(row.case as usize + usize::from(!is_right)) % 2]
         };
-        let (person, case) = (
-            format!("{}{}", self.person, row.person + 1),
-            format!("{}{}", self.case, row.case + 1),
-        );
-        [
-            person,
-            case,
-            condition_name(row.condition).into(),
-            decision,
-            label(true),
-            label(row.output == Output::Right),
-        ]
+        let decision = |row| match row {
+            &Row { answer: Answer::Missing, .. } => "",
+            _ => label(row, row.answer == Answer::Right),
+        };
+        let seconds = |row: &Row| row.seconds.map_or(String::new(), |seconds| seconds.to_string());
+        Columns::new()
+            .with("person", rows.iter().map(|row| format!("{}{}", self.person, row.person + 1)))
+            .with("case", rows.iter().map(|row| format!("{}{}", self.case, row.case + 1)))
+            .with("condition", rows.iter().map(|row| condition_name(row.condition)))
+            .with("decision", rows.iter().map(decision))
+            .with("reference", rows.iter().map(|row| label(row, true)))
+            .with("output", rows.iter().map(|row| label(row, row.output == Output::Right)))
+            .with("order", rows.iter().map(|row| row.order))
+            .with("seconds", rows.iter().map(seconds))
     }
 }
 
@@ -53,17 +51,5 @@ pub(crate) fn write_sheet(
     vocabulary: &Vocabulary,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let columns = if rows.iter().any(|row| row.seconds.is_some()) { 8 } else { 7 };
-    let mut sheet = CsvWriter::new(out);
-    sheet.row(
-        &["person", "case", "condition", "decision", "reference", "output", "order", "seconds"]
-            [..columns],
-    )?;
-    for row in rows {
-        let seconds = row.seconds.map_or(String::new(), |seconds| seconds.to_string());
-        sheet.row(
-            vocabulary.cells(row).into_iter().chain([row.order.to_string(), seconds]).take(columns),
-        )?;
-    }
-    sheet.finish()
+    vocabulary.columns(rows).without_empty("seconds").write_csv(out)
 }

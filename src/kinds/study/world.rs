@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use aided_sim::Seed;
 use aided_sim::study::{self as sim, Quantity, Sample, Sampler, Truth};
-use serde_json::json;
 
 use super::catalogue::entry;
 use super::estimator::Estimator;
 use super::sheet::{Vocabulary, write_sheet};
 use super::values::gains;
 use crate::audit::{
-    Cell, Check, Claim, Description, Input, Outcome, Parameters, Trials, World, parse_parameters,
+    Cell, Check, Claim, Description, Disclosure, MethodInput, Outcome, Parameters, Refusal,
+    Simulator, Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Method, bootstrap};
@@ -20,23 +20,32 @@ use crate::interval::{Confidence, Method, bootstrap};
 /// Studies whose bounds are solved together. Each takes two SIMD lanes.
 const BATCH: u64 = 16;
 
-pub(crate) const WORLD: World = World {
-    name: "study",
-    synonyms: &[("mix", "kinds")],
-    complete,
-    cell: |given| Ok(Box::new(sim::World::new(parse_parameters(given)?)?)),
-};
+pub(crate) struct StudySimulator;
 
-fn complete(check: &mut Check) -> Result<()> {
-    let entry = entry(&check.metric)?;
-    if check.command.is_some()
-        && entry.quantity != Quantity::Gain
-        && check.input != Some(Input::Rows)
-    {
-        return Err(Error::new(format!("`{}` cannot be worked out from gains", check.metric))
-            .fix("add `input: rows`"));
+impl Simulator for StudySimulator {
+    fn name(&self) -> &str {
+        "study"
     }
-    check.complete_for(&entry.metric)
+
+    fn synonyms(&self) -> &[(&str, &str)] {
+        &[("mix", "kinds")]
+    }
+
+    fn complete(&self, check: &mut Check) -> Result<()> {
+        let entry = entry(&check.metric)?;
+        if check.is_outside()
+            && entry.quantity != Quantity::Gain
+            && check.input != Some(MethodInput::Rows)
+        {
+            return Err(Error::new(format!("`{}` cannot be worked out from gains", check.metric))
+                .fix("add `input: rows`"));
+        }
+        check.complete_for(&entry.metric)
+    }
+
+    fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
+        Ok(Box::new(sim::World::new(parse_parameters(given)?)?))
+    }
 }
 
 /// A check, resolved once for a cell.
@@ -129,7 +138,7 @@ impl Trials for Studies<'_> {
             .targets
             .iter()
             .map(|target| Estimator::new(target.quantity, target.method, self.tail))
-            .collect();
+            .collect::<Result<_>>()?;
         let timed =
             self.targets.iter().any(|target| matches!(target.quantity, Quantity::Seconds(_)));
         let (mut sample, mut own_gains) = (Sample::default(), [0.0; BATCH as usize]);
@@ -162,28 +171,16 @@ impl Trials for Studies<'_> {
         Ok(())
     }
 
-    fn question(&self, metric: &str, input: Input, replication: u64) -> Result<(Parameters, f64)> {
+    fn disclose(&self, metric: &str, input: MethodInput, replication: u64) -> Result<Disclosure> {
         let truth = truth(self.world, metric)
             .ok_or_else(|| Error::new("the metric does not apply to this design"))?;
         let mut sample = Sample::default();
         self.sampler.draw(replication, &mut sample);
-        let mut question =
-            Parameters::from_iter([("gains".into(), gains(&sample.tallies).collect())]);
-        if input == Input::Rows {
-            let row = |row: sim::Row| {
-                let [person, case, condition, decision, reference, output] =
-                    Vocabulary::PLAIN.cells(&row);
-                json!({
-                    "person": person, "case": case, "condition": condition,
-                    "decision": Some(decision).filter(|decision| !decision.is_empty()),
-                    "reference": reference, "output": output, "order": row.order, "seconds": row.seconds,
-                })
-            };
-            question.insert(
-                "rows".into(),
-                self.sampler.rows(replication).into_iter().map(row).collect(),
-            );
-        }
-        Ok((question, value(truth, sample.gain_of_these_people)))
+        let rows = || Vocabulary::PLAIN.columns(&self.sampler.rows(replication));
+        Ok(Disclosure {
+            gains: gains(&sample.tallies).collect(),
+            rows: (input == MethodInput::Rows).then(rows),
+            truth: value(truth, sample.gain_of_these_people),
+        })
     }
 }

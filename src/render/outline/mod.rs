@@ -1,8 +1,13 @@
 //! What a report shows and in what order, whatever it is rendered as.
 
+mod labels;
+mod review;
+mod study;
+
+use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
-use crate::engine::Report;
-use crate::measure::Metric;
+use crate::engine::{Facts, Report};
+use crate::measure::{Metric, Verdict};
 
 pub(crate) struct Outline {
     /// What the file is, in a sentence.
@@ -26,6 +31,44 @@ pub(crate) struct Listing {
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
+}
+
+impl Report {
+    pub(super) fn outline(&self) -> Outline {
+        match &self.facts {
+            Facts::Study(facts) => facts.outline(self),
+            Facts::Review(facts) => facts.outline(),
+            Facts::Labels(facts) => facts.outline(self),
+        }
+    }
+
+    /// The first sentence of any rendering: the verdict if there is one, else the main finding.
+    pub(super) fn headline(&self) -> String {
+        let Some(verdict) = self.verdict else { return self.answer.clone() };
+        let alike = self.rules.iter().filter(|rule| rule.verdict == verdict).count();
+        let outcome = match (verdict, alike == 1) {
+            (Verdict::Pass, true) => "is met",
+            (Verdict::Pass, false) => "are met",
+            (Verdict::Fail, true) => "is broken",
+            (Verdict::Fail, false) => "are broken",
+            (Verdict::InsufficientEvidence, _) => "cannot be settled on this evidence",
+            (Verdict::ManualReview, _) => "must be judged by a person",
+        };
+        let rules = crate::base::wording::some_of(alike, self.rules.len(), "rule");
+        format!("{}: {rules} {outcome}.", verdict.name())
+    }
+
+    /// The whole file's notes, then those that only a group has.
+    pub(super) fn note_lines(&self) -> Vec<String> {
+        let whole = self.notes.iter().map(|note| format!("`{}`: {}", note.code, note.message));
+        let is_new = |note: &&Note| self.notes.iter().all(|whole| whole.code != note.code);
+        let of_groups = self.groups.iter().flat_map(|(value, group)| {
+            let line =
+                move |note: &Note| format!("`{}` in group {value}: {}", note.code, note.message);
+            group.notes.iter().filter(is_new).map(line)
+        });
+        whole.chain(of_groups).collect()
+    }
 }
 
 impl Listing {

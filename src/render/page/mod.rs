@@ -1,10 +1,14 @@
 //! A result laid out for reading. One page is written as HTML, SVG files, Markdown or JUnit.
 
 pub(crate) mod audit;
+mod deferral;
+mod escalation;
+mod experts;
 mod html;
-mod kinds;
+mod labels;
 pub(crate) mod plan;
 pub(crate) mod report;
+mod review;
 mod study;
 
 use super::chart::Figure;

@@ -1,8 +1,8 @@
 //! The page of `report` and `gate`, for any kind of file.
 
-use super::{Check, Highlight, Page, kinds};
-use crate::engine::{Report, Ruling};
-use crate::measure::{Measure, Metric};
+use super::{Check, Highlight, Page, labels, review, study};
+use crate::engine::{Facts, Report};
+use crate::measure::{Measure, Metric, Ruling};
 use crate::render::chart::{Axis, Figure, Intervals, Span, Tone, Unit};
 
 /// A chart of more groups than this is left to its table.
@@ -25,7 +25,11 @@ pub(crate) fn page(report: &Report) -> Page {
         page.check(check(report, rule));
     }
     page.heading("Notes").bullets(report.note_lines());
-    kinds::add_charts(&mut page, report);
+    match &report.facts {
+        Facts::Study(facts) => study::add_charts(&mut page, facts, report),
+        Facts::Review(facts) => review::add_charts(&mut page, facts, report),
+        Facts::Labels(facts) => labels::add_charts(&mut page, facts),
+    }
     if let Some(by) = &report.by {
         page.heading(format!("Groups by {by}"))
             .figures(outline.leading.iter().filter_map(|metric| groups(report, by, metric)));

@@ -2,15 +2,15 @@
 
 use super::{cells, read, read_with};
 
-fn numbers(separator: char, cells: &[&str], settings: &str) -> Result<Vec<f64>, String> {
+fn numbers(separator: char, cells: &[&str], options: &str) -> Result<Vec<f64>, String> {
     let rows: String = cells.iter().map(|cell| format!("a{separator}\"{cell}\"\n")).collect();
-    let table = read_with(format!("id{separator}x\n{rows}"), settings).unwrap();
+    let table = read_with(format!("id{separator}x\n{rows}"), options).unwrap();
     table.column("x").unwrap().numbers().map_err(|error| error.to_string())
 }
 
-fn times(cells: &[&str], settings: &str) -> Result<Vec<f64>, String> {
+fn times(cells: &[&str], options: &str) -> Result<Vec<f64>, String> {
     let rows: String = cells.iter().map(|cell| format!("a,\"{cell}\"\n")).collect();
-    let table = read_with(format!("id,x\n{rows}"), settings).unwrap();
+    let table = read_with(format!("id,x\n{rows}"), options).unwrap();
     let mut bad = crate::table::BadRows::default();
     let times = table.column("x").unwrap().read_timestamps(&mut bad).into_vec();
     bad.finish("f").map(|()| times).map_err(|error| error.to_string())

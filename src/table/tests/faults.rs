@@ -3,7 +3,8 @@
 use std::io::Read;
 
 use super::writers::{gzip, sheet_rows, workbook, zip};
-use super::{Settings, Table, cells, read, read_with};
+use super::{Table, cells, read, read_with};
+use crate::table::ReadOptions;
 
 #[track_caller]
 fn refused(bytes: impl AsRef<[u8]>, parts: &[&str]) {
@@ -89,7 +90,7 @@ fn a_file_cut_short_is_refused() {
 fn each_limit_refuses() {
     let endless = |start: &'static str, byte| {
         let bytes = start.as_bytes().chain(std::io::repeat(byte));
-        Table::from_reader("f", bytes, &Settings::default()).unwrap_err().to_string()
+        Table::from_reader("f", bytes, &ReadOptions::default()).unwrap_err().to_string()
     };
     for (start, byte) in [("", 0), ("a,b\n1,\"", b'\n'), ("{\"a\":\"", b'x')] {
         assert!(endless(start, byte).contains("longer than 16 MiB"));

@@ -5,12 +5,13 @@ mod faults;
 mod round_trip;
 pub(crate) mod writers;
 
-use super::{Settings, Table};
+use super::Table;
 use crate::base::error::Result;
+use crate::engine::Options;
 
-fn read_with(bytes: impl AsRef<[u8]>, settings: &str) -> Result<Table> {
-    let settings: Settings = crate::base::yaml::parse(settings, "policy.yaml").unwrap();
-    Table::from_reader("f", bytes.as_ref(), &settings)
+fn read_with(bytes: impl AsRef<[u8]>, options: &str) -> Result<Table> {
+    let options: Options = crate::base::yaml::parse(options, "policy.yaml").unwrap();
+    Table::from_reader("f", bytes.as_ref(), &options.for_reader())
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Table> {

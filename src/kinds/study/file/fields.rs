@@ -2,10 +2,9 @@
 
 use aided_sim::Condition;
 
+use super::StudyOptions;
 use crate::base::error::{Error, Result};
-use crate::table::{
-    BadRows, Binding, Column, Field, Settings, Table, fold, listed, name_key, quoted,
-};
+use crate::table::{BadRows, Binding, Column, Field, Flag, Table, fold, listed, name_key, quoted};
 
 type Names = &'static [&'static str];
 
@@ -77,8 +76,8 @@ const CONDITION_HINTS: [Names; 2] = [
 ];
 
 /// Finds the fields of a file with one decision a row, or of a wide one with two.
-pub(super) fn bind(table: &Table, settings: &Settings) -> Result<Binding> {
-    let binding = table.bind(&of(table, settings), settings)?;
+pub(super) fn bind(table: &Table, options: &StudyOptions) -> Result<Binding> {
+    let binding = table.bind(&of(table, options), &options.read)?;
     let labels = ["decision", "decision_without", "decision_with", "reference", "output"];
     for fields in [&labels[..], &["person", "case", "condition"]] {
         let sources: Vec<_> = fields
@@ -96,14 +95,15 @@ pub(super) fn bind(table: &Table, settings: &Settings) -> Result<Binding> {
     Ok(binding)
 }
 
-pub(super) fn of(table: &Table, settings: &Settings) -> Vec<Field> {
-    let own: &[Field] = if is_wide(table, settings) { &WIDE } else { &LONG };
+pub(super) fn of(table: &Table, options: &StudyOptions) -> Vec<Field> {
+    let own: &[Field] = if is_wide(table, options) { &WIDE } else { &LONG };
     [&SHARED[..2], own, &SHARED[2..]].concat()
 }
 
-fn is_wide(table: &Table, settings: &Settings) -> bool {
+fn is_wide(table: &Table, options: &StudyOptions) -> bool {
     let is_mapped = |field: &Field| {
-        settings
+        options
+            .read
             .map
             .iter()
             .any(|map| name_key(&map.field) == name_key(field.name) && !map.column.is_empty())
@@ -111,8 +111,8 @@ fn is_wide(table: &Table, settings: &Settings) -> bool {
     let is_hinted = |field: &Field| table.hints_at(field);
     let decisions = &WIDE[..2];
     decisions.iter().any(is_mapped)
-        || !table.offers(&CONDITION, settings)
-            && (decisions.iter().any(|field| table.offers(field, settings))
+        || !table.offers(&CONDITION, &options.read)
+            && (decisions.iter().any(|field| table.offers(field, &options.read))
                 || decisions.iter().all(is_hinted))
 }
 
@@ -120,11 +120,11 @@ fn is_wide(table: &Table, settings: &Settings) -> bool {
 pub(super) fn conditions(
     table: &Table,
     column: &Column,
-    settings: &Settings,
+    options: &StudyOptions,
     bad: &mut BadRows,
 ) -> Result<Vec<Option<Condition>>> {
     const BOTH: [Condition; 2] = [Condition::Without, Condition::With];
-    let given = [&settings.without, &settings.with]
+    let given = [&options.without, &options.with]
         .map(|value| value.as_deref().map(|value| fold(value.trim())));
     if given[0].is_some() && given[0] == given[1] {
         return Err(Error::new("--with and --without name the same value").fix("give each its own"));
@@ -149,11 +149,12 @@ pub(super) fn conditions(
                 condition_of(value).is_some() || is_hinted(0, value) || is_hinted(1, value)
             });
             let guess = known.or_else(|| strays().find(|value| is_hinted(side, value)));
-            Some(guess.or_else(|| other().filter(|_| is_told)).unwrap_or("VALUE").to_owned())
+            guess.or_else(|| other().filter(|_| is_told)).unwrap_or("VALUE")
         });
         let first =
             column.codes().iter().position(|&code| sides[code as usize].is_none()).unwrap_or(0);
-        let command = table.command_line(&Settings { with, without, ..settings.clone() });
+        let suggested = [Flag::new("with", with), Flag::new("without", without)];
+        let command = table.command_line(&options.read, &suggested);
         return Err(Error::new(format!("{} is not a known condition", quoted(column.text(first))))
             .in_file(table.name())
             .at_line(table.line(first))

@@ -18,7 +18,18 @@ use super::Study;
 use super::analysis::FromFile;
 use super::guards::Finding;
 use crate::base::error::Result;
-use crate::table::{Binding, Column, Field, Filter, Settings, Table, dropped_note, fold_case};
+use crate::measure::Source;
+use crate::table::{Binding, Column, Field, Filter, ReadOptions, Table, dropped_note, fold_case};
+
+/// The options of the reader, and those that only a study has.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct StudyOptions {
+    pub read: ReadOptions,
+    /// The values of `condition` with the output and without it.
+    pub with: Option<String>,
+    pub without: Option<String>,
+    pub reference_per_row: bool,
+}
 
 /// A table whose rows are known to be decisions.
 pub(crate) struct StudyFile {
@@ -31,52 +42,23 @@ pub(crate) struct StudyFile {
 
 impl StudyFile {
     /// The fields that `table` needs if it is to be a study.
-    pub(crate) fn fields(table: &Table, settings: &Settings) -> Vec<Field> {
-        fields::of(table, settings)
+    pub(crate) fn fields(table: &Table, options: &StudyOptions) -> Vec<Field> {
+        fields::of(table, options)
     }
 
     /// Applies `--where` first, so that rows which are no decisions can be dropped unchecked.
-    pub(crate) fn new(table: Table, settings: &Settings) -> Result<Self> {
-        let binding = fields::bind(&table, settings)?;
+    pub(crate) fn new(table: Table, options: &StudyOptions) -> Result<Self> {
+        let binding = fields::bind(&table, options)?;
         let mut findings = Vec::new();
         add_post_hoc_selections(
             &mut findings,
             &table,
             &binding,
-            settings.filters.iter().map(Filter::column),
+            options.read.filters.iter().map(Filter::column),
         )?;
-        let rows = Rows::new(binding.filtered(table, &settings.filters)?, &binding, settings)?;
+        let rows = Rows::new(binding.filtered(table, &options.read.filters)?, &binding, options)?;
         findings.extend(person_spelling(&rows.person));
-        Ok(Self { rows, binding, fold_labels: settings.fold_labels, findings })
-    }
-
-    /// The study of the rows that also pass `filters`.
-    pub(crate) fn study(&self, filters: &[Filter]) -> Result<Study> {
-        let mut scorer = Scorer::new(&self.rows);
-        if filters.is_empty() {
-            return Ok(self.study_of(&mut scorer, &self.rows.all, &self.findings));
-        }
-        let kept = self.binding.kept(&self.rows.table, filters)?;
-        let findings = self.selecting_on(filters.iter().map(Filter::column))?;
-        let groups_of_rows = self.rows.all.split(1, |row| kept[row].then_some(0));
-        let mut study = self.study_of(&mut scorer, &groups_of_rows[0], &findings);
-        study.notes_on_reading.extend(dropped_note(filters, &kept));
-        Ok(study)
-    }
-
-    /// A study for each value of `column`, sorted by value.
-    pub(crate) fn groups(&self, column: &str) -> Result<Vec<(String, Study)>> {
-        let findings = self.selecting_on([column].into_iter())?;
-        let column = self.binding.column(&self.rows.table, column)?;
-        let (groups, codes) = (column.groups(self.fold_labels)?, column.codes());
-        let groups_of_rows = self
-            .rows
-            .all
-            .split(groups.names.len(), |row| Some(groups.of_code[codes[row] as usize]));
-        let mut scorer = Scorer::new(&self.rows);
-        let studies =
-            groups_of_rows.into_iter().map(|rows| self.study_of(&mut scorer, &rows, &findings));
-        Ok(groups.names.into_iter().zip(studies).collect())
+        Ok(Self { rows, binding, fold_labels: options.read.fold_labels, findings })
     }
 
     /// `selection` is what is known about how the rows of `group` were chosen.
@@ -101,6 +83,37 @@ impl StudyFile {
         let mut findings = self.findings.clone();
         add_post_hoc_selections(&mut findings, &self.rows.table, &self.binding, columns)
             .map(|()| findings)
+    }
+}
+
+impl Source for StudyFile {
+    type Evidence = Study;
+
+    fn evidence(&self, filters: &[Filter]) -> Result<Study> {
+        let mut scorer = Scorer::new(&self.rows);
+        if filters.is_empty() {
+            return Ok(self.study_of(&mut scorer, &self.rows.all, &self.findings));
+        }
+        let kept = self.binding.kept(&self.rows.table, filters)?;
+        let findings = self.selecting_on(filters.iter().map(Filter::column))?;
+        let groups_of_rows = self.rows.all.split(1, |row| kept[row].then_some(0));
+        let mut study = self.study_of(&mut scorer, &groups_of_rows[0], &findings);
+        study.notes_on_reading.extend(dropped_note(filters, &kept));
+        Ok(study)
+    }
+
+    fn split_by(&self, column: &str) -> Result<Vec<(String, Study)>> {
+        let findings = self.selecting_on([column].into_iter())?;
+        let column = self.binding.column(&self.rows.table, column)?;
+        let (groups, codes) = (column.groups(self.fold_labels)?, column.codes());
+        let groups_of_rows = self
+            .rows
+            .all
+            .split(groups.names.len(), |row| Some(groups.of_code[codes[row] as usize]));
+        let mut scorer = Scorer::new(&self.rows);
+        let studies =
+            groups_of_rows.into_iter().map(|rows| self.study_of(&mut scorer, &rows, &findings));
+        Ok(groups.names.into_iter().zip(studies).collect())
     }
 }
 

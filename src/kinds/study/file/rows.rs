@@ -2,12 +2,13 @@
 
 use aided_sim::Condition;
 
+use super::StudyOptions;
 use super::by_person::{RowSide, RowsByPerson, prefetch};
 use super::fields;
 use super::labels::Labels;
 use crate::base::error::Result;
 use crate::base::note::Note;
-use crate::table::{BadRows, Binding, Column, Numbers, Settings, Table, quoted};
+use crate::table::{BadRows, Binding, Column, Numbers, Table, quoted};
 
 pub(super) struct Rows {
     pub table: Table,
@@ -22,7 +23,7 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new(table: Table, binding: &Binding, settings: &Settings) -> Result<Self> {
+    pub(super) fn new(table: Table, binding: &Binding, options: &StudyOptions) -> Result<Self> {
         let field = |name| binding.field(&table, name);
         let required = |name| binding.required(&table, name);
         let (person, case, reference) =
@@ -33,7 +34,7 @@ impl Rows {
         }
         let (rows, people) = (0..table.rows(), person.values().len());
         let (all, [without, with], seconds) = if let Some(condition) = field("condition")? {
-            let conditions = fields::conditions(&table, &condition, settings, &mut bad)?;
+            let conditions = fields::conditions(&table, &condition, options, &mut bad)?;
             let codes = condition.codes();
             let decisions =
                 rows.filter_map(|row| Some(RowSide::new(row, conditions[codes[row] as usize]?)));
@@ -62,7 +63,7 @@ impl Rows {
         });
         let labels = Labels::new(
             [without, with, Some(reference.clone()), field("output")?],
-            settings.fold_labels,
+            options.read.fold_labels,
         );
         let mut notes = [table.notes(), binding.notes()].concat();
         notes.extend(
@@ -71,7 +72,7 @@ impl Rows {
         notes.dedup();
         let mut rows = Self { table, person, case, labels, order, seconds, all, notes };
         rows.pair_up(&mut bad);
-        if !settings.reference_per_row {
+        if !options.reference_per_row {
             rows.refuse_two_references(&reference, &mut bad);
         }
         bad.finish(rows.table.name()).map(|()| rows)

@@ -7,7 +7,7 @@ mod sweep;
 
 use self::sweep::Sweep;
 use super::{Check, Highlight, Page};
-use crate::audit::{Expect, Expectation, Finding, Results, Row};
+use crate::audit::{AuditResults, Expect, Expectation, Finding, Redrawn, Row};
 use crate::base::wording::{counted, thousands};
 use crate::measure::Verdict;
 use crate::render::chart::Unit;
@@ -18,25 +18,16 @@ const MOST_OPEN_BLOCKS: usize = 3;
 const MOST_CARDS: usize = 5;
 const MOST_ROWS_A_BLOCK: usize = 5000;
 
-/// How an audit was run.
-pub(crate) struct Origin {
+/// How an audit was run, and what was drawn again for its page.
+pub(crate) struct AuditRun<'a> {
     /// How a command names the grid.
     pub grid: String,
     /// The command that gives these results again.
     pub command: String,
-    /// Whether an outside method may be started, to draw its intervals again.
-    pub allow_commands: bool,
+    pub redrawn: Vec<Redrawn<'a>>,
 }
 
-impl Origin {
-    /// For results that are in the file which their grid's `source` names.
-    pub(crate) fn stored(results: &Results, allow_commands: bool) -> Self {
-        let grid = results.grid_argument(false);
-        Self { command: format!("aided verify {grid}"), grid, allow_commands }
-    }
-}
-
-pub(crate) fn page(results: &Results, origin: &Origin) -> Page {
+pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
     let mut page = Page::new(format!("Audit: {}", results.grid.name), results.headline());
     page.verdict = Some(results.verdict);
     page.paragraph(results.grid.about.as_deref().unwrap_or_default().trim());
@@ -86,19 +77,19 @@ pub(crate) fn page(results: &Results, origin: &Origin) -> Page {
             page.fold(title, about, figures.collect(), open);
         }
     }
-    redrawn::add(&mut page, results, &sweeps, origin);
+    redrawn::add(&mut page, &sweeps, run);
     page.heading("Every cell");
     for sweep in &sweeps {
         page.table(cells(sweep));
     }
     let mut entries = results.grid.blocks.iter().flat_map(|block| &block.intervals);
     let consent = if entries.any(|it| it.command.is_some()) { " --allow-commands" } else { "" };
-    page.heading("Run it again").command(format!("{}{consent}", origin.command));
+    page.heading("Run it again").command(format!("{}{consent}", run.command));
     page.source("Seed", results.grid.seed.to_string());
     page
 }
 
-fn highlights(results: &Results) -> [Highlight; 3] {
+fn highlights(results: &AuditResults) -> [Highlight; 3] {
     let all = counted(results.results.len() as u64, "claim", "claims");
     [
         (Finding::Upheld, "Upheld", "within the limit and its margin"),
@@ -112,7 +103,7 @@ fn highlights(results: &Results) -> [Highlight; 3] {
     })
 }
 
-fn worst_first(results: &Results) -> Vec<&Expectation> {
+fn worst_first(results: &AuditResults) -> Vec<&Expectation> {
     let mut all: Vec<_> = results.expectations.iter().collect();
     all.sort_by_key(|it| std::cmp::Reverse(it.verdict));
     all
@@ -162,7 +153,7 @@ fn standing(row: &Row) -> String {
     format!("{what} {} against a limit of {}", percent(claimed), Unit::Percent.write(row.limit))
 }
 
-fn expectations(results: &Results) -> Listing {
+fn expectations(results: &AuditResults) -> Listing {
     let row = |it: &Expectation| {
         let words = [it.verdict.name(), &it.block, &it.metric, &it.method, expected(it.expect)];
         let counts = [it.upheld, it.unresolved, it.refuted].map(thousands);

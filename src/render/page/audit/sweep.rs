@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::audit::{Block, Finding, Results, Row};
+use crate::audit::{AuditResults, Block, Finding, Row};
 use crate::render::chart::{Axis, Tone, Unit};
 
 pub(super) struct Sweep<'a> {
@@ -23,7 +23,7 @@ pub(super) struct Parameter<'a> {
 
 impl<'a> Sweep<'a> {
     /// The blocks that have rows.
-    pub fn all(results: &'a Results) -> Vec<Self> {
+    pub fn all(results: &'a AuditResults) -> Vec<Self> {
         let tones = tones(results);
         let sweep = |block: &'a Block| {
             let rows: Vec<_> =
@@ -53,7 +53,7 @@ impl<'a> Sweep<'a> {
 }
 
 /// Red is kept for the method that is refuted worst.
-fn tones(results: &Results) -> IndexMap<&str, Tone> {
+fn tones(results: &AuditResults) -> IndexMap<&str, Tone> {
     use Tone::*;
     let refuted = Row::worst(&results.results).filter(|row| row.finding == Finding::Refuted);
     let refuted = refuted.map(|row| row.method.as_str());

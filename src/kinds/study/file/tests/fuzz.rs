@@ -7,9 +7,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{HEADER, StudyFile, messy_rows};
 use crate::base::error::Result;
-use crate::engine::Question;
+use crate::engine::{OpenFile, Options};
+use crate::measure::Source;
+use crate::table::Table;
 use crate::table::tests::writers::{gzip, sheet_rows, utf16, workbook_parts, zip};
-use crate::table::{Settings, Table};
 
 #[rustfmt::skip]
 const SPLINTERS: [&[u8]; 32] = [
@@ -74,16 +75,19 @@ fn damaged_file(rng: &mut ChaCha8Rng) -> Vec<u8> {
     damage(bytes, rng)
 }
 
-fn read(bytes: &[u8], settings: &Settings) -> Result<()> {
-    let file = StudyFile::new(Table::from_reader("f", bytes, settings)?, settings)?;
-    let study = file.study(&[])?;
+fn read(bytes: &[u8], settings: &Options) -> Result<()> {
+    let file = StudyFile::new(
+        Table::from_reader("f", bytes, &settings.for_reader())?,
+        &settings.for_study(),
+    )?;
+    let study = file.evidence(&[])?;
     assert!(
         study.people.len() == study.tallies.len()
             && study.people.len() <= study.decisions.all().len()
     );
     assert!(study.notes().iter().all(|note| note.message.ends_with('.')));
     if let Some(column) = &settings.by {
-        let groups = file.groups(column)?;
+        let groups = file.split_by(column)?;
         assert_eq!(
             groups.iter().map(|group| group.1.decisions.all().len()).sum::<usize>(),
             study.decisions.all().len()
@@ -96,7 +100,7 @@ fn read(bytes: &[u8], settings: &Settings) -> Result<()> {
 fn damaged_files_give_a_study_or_an_error_with_a_fix() {
     let rounds = rounds();
     let settings =
-        SETTINGS.map(|yaml| crate::base::yaml::parse::<Settings>(yaml, "policy").unwrap());
+        SETTINGS.map(|yaml| crate::base::yaml::parse::<Options>(yaml, "policy").unwrap());
     let mut studies = 0;
     for round in 0..rounds {
         let rng = &mut ChaCha8Rng::seed_from_u64(round);
@@ -127,14 +131,10 @@ fn damaged_logs_and_sheets_give_a_report_or_an_error() {
     let starts = [crate::kinds::review::EXAMPLE, crate::kinds::labels::EXAMPLE]
         .map(|example| (example.files)().unwrap().remove(0).1);
     let settings =
-        SETTINGS.map(|yaml| crate::base::yaml::parse::<Settings>(yaml, "policy").unwrap());
-    let report = |bytes: &[u8], settings: &Settings| -> Result<()> {
-        let source =
-            crate::engine::open(Table::from_reader("f", bytes, settings)?, settings, None)?;
-        let mut report = source.evidence(&[])?.report(Question::default())?;
-        if let Some(column) = &settings.by {
-            report.split_by(column, &*source, Question::default())?;
-        }
+        SETTINGS.map(|yaml| crate::base::yaml::parse::<Options>(yaml, "policy").unwrap());
+    let report = |bytes: &[u8], settings: &Options| -> Result<()> {
+        let table = Table::from_reader("f", bytes, &settings.for_reader())?;
+        let report = OpenFile::of_table(table, settings)?.report(settings, None)?;
         for measure in report.metrics.values() {
             let numbers = [measure.lower, measure.estimate, measure.upper];
             assert!(numbers.iter().flatten().all(|number| number.is_finite()), "{measure:?}");

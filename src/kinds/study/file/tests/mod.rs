@@ -12,7 +12,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Study, StudyFile};
 use crate::kinds::study::terms::{Denominator, Design, Terms};
-use crate::table::{Settings, Table};
+use crate::measure::Source;
+use crate::table::Table;
 
 const HEADER: [&str; 8] =
     ["person", "case", "condition", "decision", "reference", "output", "order", "arm"];
@@ -20,11 +21,12 @@ const HEADER: [&str; 8] =
 type Row = [String; 8];
 
 fn file(rows: &[Row]) -> StudyFile {
-    StudyFile::new(Table::from_rows("f", &HEADER, rows), &Settings::default()).unwrap()
+    StudyFile::new(Table::from_rows("f", &HEADER, rows, &Default::default()), &Default::default())
+        .unwrap()
 }
 
 fn study(rows: &[Row]) -> Study {
-    file(rows).study(&[]).unwrap()
+    file(rows).evidence(&[]).unwrap()
 }
 
 fn codes(study: &Study) -> Vec<String> {
@@ -170,10 +172,11 @@ fn a_group_is_the_study_of_its_rows_alone() {
     for _ in 0..300 {
         let rows = messy_rows(&mut rng);
         let whole = file(&rows);
-        for (arm, group) in whole.groups("arm").unwrap() {
+        for (arm, group) in whole.split_by("arm").unwrap() {
             let alone =
                 study(&rows.iter().filter(|row| row[7] == arm).cloned().collect::<Vec<_>>());
-            for found in [group, whole.study(&[format!("arm={arm}").parse().unwrap()]).unwrap()] {
+            for found in [group, whole.evidence(&[format!("arm={arm}").parse().unwrap()]).unwrap()]
+            {
                 assert_eq!(
                     (found.design, found.cases, found.decisions.all().len()),
                     (alone.design, alone.cases, alone.decisions.all().len())
@@ -269,5 +272,35 @@ fn copies_and_mirrors_are_found_even_with_rows_lost_or_few_cases() {
             plan.split_off(lost)
         });
         assert_eq!(crossed(plans), ["splits_repeat"], "{people} people, {cases} cases");
+    }
+}
+
+#[test]
+fn a_simulation_and_its_file_meet_at_the_same_table() {
+    use aided_sim::study::{Design as Drawn, Parameters, World};
+
+    use crate::kinds::study::decisions::{Decision, Decisions};
+    use crate::kinds::study::sheet::Vocabulary;
+
+    for design in [Drawn::Crossed, Drawn::BeforeAfter, Drawn::BetweenPeople] {
+        let world =
+            World::new(Parameters { design, people: 7, missing: 0.1, ..Default::default() });
+        let rows = world.unwrap().sampler(&aided_sim::Seed::new(1)).rows(0);
+        let table = Vocabulary::PLAIN.columns(&rows).to_table(&Default::default()).unwrap();
+        let read = StudyFile::new(table, &Default::default()).unwrap().evidence(&[]).unwrap();
+        // A file numbers its cases as they are met, and the first person meets them all.
+        let mut met: Vec<u32> = rows.iter().map(|row| row.case).collect();
+        met.dedup();
+        let people = |decisions: &Decisions, case: &dyn Fn(u32) -> u32| -> Vec<(Vec<_>, Vec<_>)> {
+            let renamed = |decision: &Decision| Decision { case: case(decision.case), ..*decision };
+            let people = decisions.people();
+            people
+                .map(|it| (it.decisions.iter().map(renamed).collect(), it.positions.into()))
+                .collect()
+        };
+        assert_eq!(
+            people(&read.decisions, &|case| met[case as usize]),
+            people(&Decisions::simulated(&rows), &|case| case)
+        );
     }
 }

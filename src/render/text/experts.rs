@@ -1,8 +1,9 @@
 //! A team of experts as text.
 
-use super::{Profile, Summary};
+use super::percent;
 use crate::base::wording::{counted, thousands};
-use crate::defer::{mean, percent};
+use crate::defer::experts::{Profile, Summary};
+use crate::defer::mean;
 use crate::render::outline::Listing;
 use crate::render::terminal::Text;
 
@@ -12,7 +13,7 @@ impl Summary {
     }
 
     /// The answer, in a sentence.
-    pub(super) fn headline(&self) -> String {
+    pub(in crate::render) fn headline(&self) -> String {
         format!(
             "{} decided {} cases, with {} false positives and {} false negatives on average.",
             counted(self.experts.len() as u64, "synthetic expert", "synthetic experts"),
@@ -22,7 +23,7 @@ impl Summary {
         )
     }
 
-    pub(super) fn findings(&self) -> Vec<String> {
+    pub(in crate::render) fn findings(&self) -> Vec<String> {
         let (about, agreement) = (&self.about, &self.agreement);
         let mut findings = vec![
             format!(
@@ -55,7 +56,7 @@ impl Summary {
         findings
     }
 
-    pub(super) fn table(&self) -> Listing {
+    pub(in crate::render) fn table(&self) -> Listing {
         let mut header = vec![
             "expert",
             "consistency",

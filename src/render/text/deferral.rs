@@ -1,8 +1,8 @@
 //! The benchmark's results as text.
 
-use super::results::{Cost, Difference, Results};
+use super::percent;
 use crate::base::wording::{counted, thousands};
-use crate::defer::percent;
+use crate::defer::benchmark::results::{Cost, Difference, Results};
 use crate::render::outline::Listing;
 use crate::render::terminal::Text;
 
@@ -20,7 +20,7 @@ fn interval(cost: &Cost) -> String {
 
 impl Results {
     /// The answer, in a sentence.
-    pub(super) fn headline(&self) -> String {
+    pub(in crate::render) fn headline(&self) -> String {
         let cost = |name: &str| self.policies.iter().find(|p| p.name == name).map(|p| p.cost.cost);
         let mut ranked: Vec<_> = self.policies.iter().collect();
         ranked.sort_by(|a, b| a.cost.cost.total_cmp(&b.cost.cost));
@@ -43,7 +43,7 @@ impl Results {
     }
 
     /// What was run.
-    pub(super) fn setting(&self) -> String {
+    pub(in crate::render) fn setting(&self) -> String {
         format!(
             "Cost is false negatives + {} × false positives, on {} of {}. It is the mean over {} of {}, \
              {} and {}. Models were trained on {} cases.",
@@ -62,7 +62,7 @@ impl Results {
         )
     }
 
-    pub(super) fn tables(&self) -> Vec<Listing> {
+    pub(in crate::render) fn tables(&self) -> Vec<Listing> {
         let level = format!("{} interval", self.confidence.percent());
         let mut header = vec!["policy", "cost", &level, "false negatives", "false positives"];
         header.extend(self.about.protected.iter().flat_map(|_| ["protected", "others"]));
@@ -103,7 +103,7 @@ impl Results {
         ]
     }
 
-    pub(super) fn caveats(&self) -> Vec<String> {
+    pub(in crate::render) fn caveats(&self) -> Vec<String> {
         let mut caveats: Vec<_> = self.notes.iter().map(|note| note.message.clone()).collect();
         caveats.extend(self.about.protected.iter().map(|group| {
             format!(

@@ -1,71 +1,66 @@
-//! Policies and verdicts.
+//! One rule of a gate, and how it is decided.
 
 use serde::{Deserialize, Serialize};
 
-use super::policy::{self, Policy, Rule};
-use crate::base::error::{Error, Result};
+use super::{Bar, Declarations, Evidence, IntervalOptions, Metric, Verdict};
+use crate::base::error::Result;
 use crate::base::wording::counted;
-use crate::engine::{Evidence, Question, Report, Source};
 use crate::interval::Method;
-use crate::measure::{Bar, Verdict};
+use crate::table::Filters;
 
-/// One rule, decided.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Ruling {
+/// A metric and the bar that its interval must clear.
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
     pub id: String,
+    pub metric: &'static Metric,
+    pub bar: Bar,
+    pub method: Option<Method>,
+    pub filters: Filters,
+    pub declared: Declarations,
+}
+
+/// One rule of a policy, decided.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ruling {
+    /// The rule's id in its policy.
+    pub id: String,
+    /// The name of the metric.
     pub metric: String,
+    /// The verdict on this rule alone.
     pub verdict: Verdict,
+    /// Why the verdict is what it is, in whole sentences.
     pub reason: String,
+    /// The level that the interval had to clear.
     #[serde(flatten)]
     pub bar: Bar,
+    /// The method of the interval.
     pub method: Method,
+    /// The estimate, unless the file cannot give one.
     pub estimate: Option<f64>,
+    /// The lower bound, unless the file cannot give one.
     pub lower: Option<f64>,
+    /// The upper bound, unless the file cannot give one.
     pub upper: Option<f64>,
+    /// The rule's own filters, each written as for `--where`.
     #[serde(rename = "where", default, skip_serializing_if = "Vec::is_empty")]
     pub filters: Vec<String>,
+    /// About how many people in all would settle a rule that is still open.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_needed: Option<u64>,
 }
 
-impl Policy {
-    /// Decides each rule and adds the verdicts to `report`, which describes `whole`.
+impl Rule {
+    /// Decides the rule on `evidence`, to which its filters have been applied.
     pub(crate) fn decide(
         &self,
-        source: &dyn Source,
-        whole: &dyn Evidence,
-        question: Question,
-        report: &mut Report,
-    ) -> Result<Verdict> {
-        if self.rules.is_empty() {
-            return Err(policy::no_rules().in_file(&self.name));
-        }
-        for rule in &self.rules {
-            let locate = |error: Error| error.in_file(&self.name).at_line(rule.line);
-            if rule.kind != report.facts.kind() {
-                let (name, wanted, found) =
-                    (rule.metric.name, rule.kind.title(), report.facts.kind().title());
-                let cause =
-                    format!("`{name}` is a metric of a {wanted}, but the file is a {found}");
-                return Err(locate(
-                    Error::new(cause).fix("`aided metrics` lists the metrics of each kind"),
-                ));
-            }
-            let part =
-                if rule.filters.is_empty() { None } else { Some(source.evidence(&rule.filters)?) };
-            report.rules.push(rule.decide(part.as_deref().unwrap_or(whole), question)?);
-        }
-        let worst = report.rules.iter().map(|ruling| ruling.verdict).max();
-        Ok(*report.verdict.insert(worst.unwrap_or(Verdict::InsufficientEvidence)))
-    }
-}
-
-impl Rule {
-    fn decide(&self, evidence: &dyn Evidence, flags: Question) -> Result<Ruling> {
+        evidence: &impl Evidence,
+        flags: IntervalOptions,
+    ) -> Result<Ruling> {
         let method =
             flags.method.filter(|method| self.metric.methods.contains(method)).or(self.method);
-        let question = Question { method, declared: self.declared, ..flags };
-        let measure = evidence.measure(self.metric, question)?;
+        let options = IntervalOptions { method, declared: self.declared, ..flags };
+        let measure = evidence.measure(self.metric, options)?;
         let mut people_needed = None;
         let (verdict, mut reason) = match (&measure.hold, measure.interval()) {
             (Some(hold), _) => (hold.verdict(), hold.reason().to_owned()),
@@ -76,7 +71,7 @@ impl Rule {
                 let verdict = self.bar.judge(interval);
                 let mut reason = self.bar.explain(self.metric, interval);
                 if verdict == Verdict::InsufficientEvidence
-                    && let Some(forecast) = evidence.forecast(self.metric, question, self.bar)?
+                    && let Some(forecast) = evidence.forecast(self.metric, options, self.bar)?
                 {
                     reason = format!("{reason} {}", forecast.advice);
                     people_needed = forecast.people_needed;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::table::plain;
-use super::{Block, Expect, Finding, Results, Row};
-use crate::base::wording::{counted, thousands};
+use crate::audit::plain;
+use crate::audit::{AuditResults, Block, Expect, Finding, Row};
+use crate::base::wording::{counted, some_of, thousands};
 use crate::measure::Verdict;
 use crate::render::terminal::{Text, style_of};
 use crate::table::shell_word;
@@ -18,7 +18,7 @@ const MOST_COLUMNS: usize = 6;
 const MOST_BLOCKS_SHOWN: usize = 8;
 
 /// `grid` is how a command names the grid.
-pub(crate) fn audit(results: &Results, grid: &str) -> Text {
+pub(crate) fn audit(results: &AuditResults, grid: &str) -> Text {
     let mut text = Text::default();
     text.styled(style_of(results.verdict), &results.headline());
     trust(&mut text, results);
@@ -49,7 +49,7 @@ fn percent(share: f64) -> String {
 }
 
 /// Which methods were upheld everywhere, and how far the others fell.
-fn trust(text: &mut Text, results: &Results) {
+fn trust(text: &mut Text, results: &AuditResults) {
     let mut methods: IndexMap<String, Vec<&Row>> = IndexMap::new();
     results.results.iter().for_each(|row| methods.entry(row.label()).or_default().push(row));
     for (finding, label) in [
@@ -197,7 +197,7 @@ fn summary(text: &mut Text, rows: &[&Row], key: impl Fn(&Row) -> (String, String
 }
 
 /// For each expectation that was not met, and each refutation: where, and what to run next.
-fn follow_ups(text: &mut Text, results: &Results, grid: &str) {
+fn follow_ups(text: &mut Text, results: &AuditResults, grid: &str) {
     let (mut surprises, mut refutations) = (Vec::new(), Vec::new());
     let rows_by_block = results.rows_by_block();
     for block in &results.grid.blocks {
@@ -272,7 +272,33 @@ fn follow_ups(text: &mut Text, results: &Results, grid: &str) {
     }
 }
 
-impl Results {
+impl AuditResults {
+    /// The answer in a sentence.
+    pub(in crate::render) fn headline(&self) -> String {
+        let studies =
+            self.cells().fold(0u64, |studies, rows| studies.saturating_add(rows[0].replications));
+        let cells = counted(self.cells().count() as u64, "cell", "cells");
+        let extent = format!("{} simulations in {cells}", thousands(studies));
+        if self.expectations.is_empty() {
+            return format!(
+                "Measured {extent}. The grid expects nothing, so there is nothing to fail."
+            );
+        }
+        let alike = self
+            .expectations
+            .iter()
+            .filter(|expectation| expectation.verdict == self.verdict)
+            .count();
+        let outcome = match self.verdict {
+            Verdict::Pass => "met",
+            Verdict::Fail => "broken",
+            Verdict::InsufficientEvidence | Verdict::ManualReview => "left open",
+        };
+        let which = some_of(alike, self.expectations.len(), "expectation");
+        let verb = if alike == 1 { "is" } else { "are" };
+        format!("{}: {which} {verb} {outcome}, over {extent}.", self.verdict.name())
+    }
+
     /// How a command names this grid: by its source, with the seed if that is not the file's own.
     pub(crate) fn grid_argument(&self, seed_was_changed: bool) -> String {
         let seed =

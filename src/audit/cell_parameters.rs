@@ -12,9 +12,9 @@ type Setting = Arc<(String, Value)>;
 
 /// Every parameter of one cell, in order. A clone shares its memory.
 #[derive(Clone, Debug)]
-pub(crate) struct Settings(Arc<[Setting]>);
+pub(crate) struct CellParameters(Arc<[Setting]>);
 
-impl Settings {
+impl CellParameters {
     pub(crate) fn get(&self, name: &str) -> Option<&Value> {
         self.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
     }
@@ -34,29 +34,29 @@ impl Settings {
 
 /// Keeps one copy of each setting for all the cells that have it.
 #[derive(Default)]
-pub(super) struct SettingPool(HashMap<(String, String), Setting>);
+pub(super) struct ParameterPool(HashMap<(String, String), Setting>);
 
-impl SettingPool {
+impl ParameterPool {
     pub fn share<'a>(
         &mut self,
         parameters: impl IntoIterator<Item = (&'a String, &'a Value)>,
-    ) -> Settings {
+    ) -> CellParameters {
         // The key is the value's text, since equal values such as 0.0 and -0.0 are written differently.
         let shared = |(name, value): (&String, &Value)| {
             let entry = self.0.entry((name.clone(), value.to_string()));
             entry.or_insert_with(|| Arc::new((name.clone(), value.clone()))).clone()
         };
-        Settings(parameters.into_iter().map(shared).collect())
+        CellParameters(parameters.into_iter().map(shared).collect())
     }
 }
 
-impl Serialize for Settings {
+impl Serialize for CellParameters {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
     }
 }
 
-impl<'de> Deserialize<'de> for Settings {
+impl<'de> Deserialize<'de> for CellParameters {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self(Parameters::deserialize(deserializer)?.into_iter().map(Arc::new).collect()))
     }

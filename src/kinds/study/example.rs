@@ -1,32 +1,13 @@
-//! The examples that `aided init` writes. Their data comes from the simulator.
+//! What `aided init` writes by default. Its data comes from the simulator.
 
 use aided_sim::Seed;
 use aided_sim::study::{Parameters, World};
 
+use super::sheet::{Vocabulary, write_sheet};
 use crate::base::error::Result;
-use crate::kinds::study::{Vocabulary, write_sheet};
+use crate::base::example::{Example, Files};
 
-/// Each file's name and content.
-pub(crate) type Files = Vec<(&'static str, Vec<u8>)>;
-
-pub(crate) struct Example {
-    pub name: &'static str,
-    /// Completes "Wrote the example: ...".
-    pub story: &'static str,
-    pub files: fn() -> Result<Files>,
-    /// Commands to try, in the example's folder.
-    pub next: &'static [&'static str],
-}
-
-pub(crate) const EXAMPLES: &[Example] = &[
-    HUMAN_AI,
-    crate::kinds::review::EXAMPLE,
-    crate::kinds::labels::EXAMPLE,
-    crate::defer::EXAMPLE,
-    crate::escalate::EXAMPLE,
-];
-
-pub(crate) const HUMAN_AI: Example = Example {
+pub(crate) const EXAMPLE: Example = Example {
     name: "human-ai",
     story: "8 simulated people sort 30 insurance claims, half of them with a model's output shown",
     files: human_ai,
@@ -54,6 +35,6 @@ fn human_ai() -> Result<Files> {
     )?;
     Ok(vec![
         ("decisions.csv", sheet),
-        ("policy.yaml", include_bytes!("../../examples/human-ai/policy.yaml").into()),
+        ("policy.yaml", include_bytes!("../../../examples/human-ai/policy.yaml").into()),
     ])
 }

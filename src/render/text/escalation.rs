@@ -1,8 +1,8 @@
 //! A replay as text.
 
-use super::policy::Policy;
-use super::replay::{Outcome, Rates, Replay};
 use crate::base::wording::counted;
+use crate::escalate::policy::Policy;
+use crate::escalate::replay::{Outcome, Rates, Replay};
 use crate::render::outline::Listing;
 use crate::render::terminal::Text;
 
@@ -12,7 +12,7 @@ fn percent(share: f64) -> String {
 
 impl Replay {
     /// The answer, in a sentence or two.
-    pub(super) fn headline(&self) -> String {
+    pub(in crate::render) fn headline(&self) -> String {
         let fewest =
             |a: &&Outcome, b: &&Outcome| a.overall.query_rate.total_cmp(&b.overall.query_rate);
         let proved = self.policies.iter().filter(|outcome| outcome.name.is_proved());
@@ -22,7 +22,7 @@ impl Replay {
         let mut answer = format!(
             "{} ({}) asks a person about {} of cases, at a risk of {} against a tolerance of {}%.",
             best.name.name(),
-            standing(best.name),
+            best.name.standing(),
             percent(best.overall.query_rate),
             percent(best.overall.risk),
             (self.plan.tolerance * 1e12).round() / 1e10,
@@ -39,7 +39,7 @@ impl Replay {
     }
 
     /// What was run.
-    pub(super) fn setting(&self) -> String {
+    pub(in crate::render) fn setting(&self) -> String {
         let origin = match self.order.as_str() {
             "drawn" => format!("drawn from the simulated stream `{}`", self.source),
             "file" => format!("from {}, in its own order", self.source),
@@ -55,7 +55,7 @@ impl Replay {
     }
 
     /// The notes, and what the marks beside the policies mean.
-    pub(super) fn caveats(&self) -> Vec<String> {
+    pub(in crate::render) fn caveats(&self) -> Vec<String> {
         let ran = |test: fn(Policy) -> bool| self.policies.iter().any(|outcome| test(outcome.name));
         let mut caveats: Vec<_> = self.notes.iter().map(|note| note.message.clone()).collect();
         if ran(Policy::is_proved) {
@@ -82,7 +82,7 @@ impl Replay {
         caveats
     }
 
-    pub(super) fn tables(&self) -> [Listing; 2] {
+    pub(in crate::render) fn tables(&self) -> [Listing; 2] {
         let header = ["policy", "risk bound", "risk", "query rate", "model error", "trials over"]
             .map(String::from);
         let overall = self.policies.iter().map(|outcome| {
@@ -111,14 +111,6 @@ impl Replay {
     }
 }
 
-pub(crate) fn standing(policy: Policy) -> &'static str {
-    match (policy.is_proved(), policy.is_control()) {
-        (true, _) => "proved",
-        (false, false) => "only measured",
-        (false, true) => "only measured: control",
-    }
-}
-
 fn row(policy: Policy, rates: &Rates) -> Vec<String> {
     let figure = |mean: f64, error: Option<f64>| match error {
         Some(error) => format!("{:.2} ± {:.2}", 100.0 * mean, 100.0 * error),
@@ -126,7 +118,7 @@ fn row(policy: Policy, rates: &Rates) -> Vec<String> {
     };
     vec![
         policy.name().into(),
-        standing(policy).into(),
+        policy.standing().into(),
         figure(rates.risk, rates.risk_se),
         figure(rates.query_rate, rates.query_rate_se),
         figure(rates.model_error, rates.model_error_se),

@@ -1,7 +1,7 @@
 //! A plan for the terminal.
 
-use super::{Plan, Plans};
 use crate::base::wording::thousands;
+use crate::plan::{Plan, Plans};
 use crate::render::outline::Listing;
 use crate::render::terminal::Text;
 

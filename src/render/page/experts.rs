@@ -1,6 +1,6 @@
 //! A team of experts as a page.
 
-use super::{Profile, Summary};
+use crate::defer::experts::{Profile, Summary};
 use crate::render::chart::{Axis, Figure, HeatMap, Plot, Series, Tile, Tone, Unit};
 use crate::render::page::Page;
 

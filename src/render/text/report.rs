@@ -1,7 +1,7 @@
 //! A report for the terminal.
 
-use super::terminal::{Text, style_of};
-use crate::engine::Report;
+use crate::engine::{FileCheck, Report};
+use crate::render::terminal::{Text, style_of};
 
 /// The output of `report` and of `gate`.
 pub(crate) fn report(report: &Report) -> Text {
@@ -35,7 +35,8 @@ pub(crate) fn report(report: &Report) -> Text {
 }
 
 /// The output of `check`: what the file is and what it can answer, without any result.
-pub(crate) fn check(report: &Report) -> Text {
+pub(crate) fn check(found: &FileCheck) -> Text {
+    let report = &found.report;
     let mut text = Text::default();
     text.heading(&report.outline().description);
     if report.can_decide.is_empty() {
@@ -44,12 +45,7 @@ pub(crate) fn check(report: &Report) -> Text {
         text.heading("A rule can be decided on").indented(&report.can_decide.join(", "));
     }
     let mut obstacles: indexmap::IndexMap<&str, Vec<&str>> = indexmap::IndexMap::new();
-    for (name, measure) in report.metrics.iter().filter(|(_, measure)| !measure.can_decide()) {
-        let reason = measure
-            .reason
-            .as_deref()
-            .or(measure.hold.as_ref().map(|hold| hold.reason()))
-            .unwrap_or_default();
+    for (name, reason) in found.cannot_decide() {
         obstacles
             .entry(reason.split_inclusive(". ").next().unwrap_or(reason).trim_end())
             .or_default()

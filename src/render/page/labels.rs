@@ -1,14 +1,14 @@
 //! The charts of a label sheet.
 
-use super::lists::Matrix;
-use super::summary::Facts;
+use crate::kinds::labels::Facts;
+use crate::kinds::labels::Matrix;
 use crate::render::chart::{Axis, Figure, HeatMap, Plot, Series, Stroke, Tile, Tone, Unit};
 use crate::render::page::Page;
 
 /// A longer curve is thinned to about this many steps.
 const MOST_STEPS: usize = 300;
 
-pub(crate) fn add_charts(page: &mut Page, facts: &Facts) {
+pub(super) fn add_charts(page: &mut Page, facts: &Facts) {
     page.heading("Who agrees, and whether the labels are all there")
         .figures(matrix(facts))
         .figures(curve(facts));

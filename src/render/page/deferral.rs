@@ -1,6 +1,6 @@
 //! The benchmark's results as a page.
 
-use super::results::{Cost, Rates, Results};
+use crate::defer::benchmark::results::{Cost, Rates, Results};
 use crate::render::chart::{Axis, Figure, Intervals, Plot, Series, Span, Tone, Unit};
 use crate::render::page::Page;
 

@@ -1,8 +1,8 @@
 //! A replay as a page. Proved policies stand on the left, and those only measured on the right.
 
-use super::policy::Policy;
-use super::replay::{Outcome, Rates, Replay};
 use crate::base::wording::thousands;
+use crate::escalate::policy::Policy;
+use crate::escalate::replay::{Outcome, Rates, Replay};
 use crate::render::chart::{Axis, Figure, Plot, Series, Tone, Unit};
 use crate::render::page::Page;
 

@@ -2,16 +2,16 @@
 
 use jiff::civil::Date;
 
-use super::catalogue::Quantity;
-use super::summary::Facts;
 use crate::engine::Report;
+use crate::kinds::review::Facts;
+use crate::kinds::review::Quantity;
 use crate::render::chart::{Axis, Figure, Plot, Point, Series, Tone, Unit};
 use crate::render::page::Page;
 
 /// The latest five years.
 const MOST_WEEKS: i64 = 260;
 
-pub(crate) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
+pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
     let mondays: Vec<_> = facts
         .by_week
         .iter()

@@ -1,0 +1,148 @@
+//! The path from a file to its report and verdict.
+
+use super::report::InputFile;
+use super::{Data, Facts, FileCheck, Kind, Options, Policy, Report};
+use crate::base::error::{Error, Result};
+use crate::kinds::labels::SheetFile;
+use crate::kinds::review::LogFile;
+use crate::kinds::study::StudyFile;
+use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Source};
+use crate::table::Table;
+
+/// Says what a file is and which rules could be decided on it, without giving any result.
+pub fn check(data: impl Into<Data>, options: &Options) -> Result<FileCheck> {
+    report(data, options).map(FileCheck::new)
+}
+
+/// Gives every measure of a file with its interval, and decides nothing.
+pub fn report(data: impl Into<Data>, options: &Options) -> Result<Report> {
+    OpenFile::new(&data.into(), options)?.report(options, None)
+}
+
+/// Decides each rule of `policy`. The report's [`verdict`](Report::verdict) is the worst of them.
+///
+/// ```
+/// use aided::engine::{Columns, Options, Policy, Verdict, gate};
+///
+/// // Forty people decide one case alone, where all are wrong, and again with a right output.
+/// let table = Columns::new()
+///     .with("person", 0..40)
+///     .with("case", ["claim-1"; 40])
+///     .with("decision_without", ["pay"; 40])
+///     .with("decision_with", ["refer"; 40])
+///     .with("reference", ["refer"; 40]);
+/// let policy = Policy::parse("rules: [{id: helps, metric: accuracy_difference, minimum: 0.5}]")?;
+///
+/// let report = gate(table, &policy, &Options::default())?;
+/// assert_eq!(report.verdict, Some(Verdict::Pass));
+/// assert_eq!(report.rules[0].estimate, Some(1.0));
+/// assert_eq!(report.measure("accuracy_without").unwrap().count, Some(0));
+/// # Ok::<(), aided::Error>(())
+/// ```
+pub fn gate(data: impl Into<Data>, policy: &Policy, options: &Options) -> Result<Report> {
+    let options = options.over(policy);
+    OpenFile::new(&data.into(), &options)?.report(&options, Some(policy))
+}
+
+/// A file whose kind is known and whose rows have been checked.
+pub(crate) struct OpenFile {
+    input: InputFile,
+    rows: RowsOfKind,
+}
+
+enum RowsOfKind {
+    Study(Box<StudyFile>),
+    Review(Box<LogFile>),
+    Labels(Box<SheetFile>),
+}
+
+impl OpenFile {
+    pub(crate) fn new(data: &Data, options: &Options) -> Result<Self> {
+        Self::of_table(data.read(&options.for_reader())?, options)
+    }
+
+    pub(crate) fn of_table(table: Table, options: &Options) -> Result<Self> {
+        let input = InputFile { name: table.name().into(), sha256: table.sha256().into() };
+        let rows = match Kind::of(&table, options)? {
+            Kind::Study => RowsOfKind::Study(StudyFile::new(table, &options.for_study())?.into()),
+            Kind::Review => RowsOfKind::Review(LogFile::new(table, &options.for_review())?.into()),
+            Kind::Labels => {
+                RowsOfKind::Labels(SheetFile::new(table, &options.for_labels())?.into())
+            }
+        };
+        Ok(Self { input, rows })
+    }
+
+    /// The report, with the verdicts of `policy` if there is one.
+    pub(crate) fn report(&self, options: &Options, policy: Option<&Policy>) -> Result<Report> {
+        let report = match &self.rows {
+            RowsOfKind::Study(file) => analyse(&**file, Facts::Study, options, policy),
+            RowsOfKind::Review(file) => analyse(&**file, Facts::Review, options, policy),
+            RowsOfKind::Labels(file) => analyse(&**file, Facts::Labels, options, policy),
+        }?;
+        Ok(Report { input: Some(self.input.clone()), ..report })
+    }
+
+    /// Each of `metrics` on the whole file, by its own method.
+    pub(super) fn measure(&self, metrics: &[(&Metric, IntervalOptions)]) -> Result<Vec<Measure>> {
+        fn each(
+            source: &impl Source,
+            metrics: &[(&Metric, IntervalOptions)],
+        ) -> Result<Vec<Measure>> {
+            let whole = source.evidence(&[])?;
+            metrics.iter().map(|&(metric, options)| whole.measure(metric, options)).collect()
+        }
+        match &self.rows {
+            RowsOfKind::Study(file) => each(&**file, metrics),
+            RowsOfKind::Review(file) => each(&**file, metrics),
+            RowsOfKind::Labels(file) => each(&**file, metrics),
+        }
+    }
+
+    /// The gain of each person of a study. The other kinds of file have none.
+    pub(super) fn gains(&self) -> Result<Vec<f64>> {
+        match &self.rows {
+            RowsOfKind::Study(file) => Ok(file.evidence(&[])?.gains()),
+            RowsOfKind::Review(_) | RowsOfKind::Labels(_) => Ok(Vec::new()),
+        }
+    }
+
+    /// The rows of a review log in which a reviewer overrode a real proposal.
+    pub(crate) fn corrections(&self) -> Result<Table> {
+        match &self.rows {
+            RowsOfKind::Review(file) => Ok(file.corrections()),
+            _ => Err(Error::new("--corrections is for a review log").fix("leave it out")),
+        }
+    }
+}
+
+fn analyse<E: Evidence>(
+    source: &impl Source<Evidence = E>,
+    facts: fn(E::Facts) -> Facts,
+    options: &Options,
+    policy: Option<&Policy>,
+) -> Result<Report> {
+    let intervals = options.for_intervals();
+    let report_on = |evidence: &E| {
+        evidence
+            .summarise(intervals)
+            .map(|summary| Report::new(summary, facts, intervals.confidence))
+    };
+    let whole = source.evidence(&[])?;
+    let mut report = report_on(&whole)?;
+    if let Some(column) = &options.by {
+        for (value, group) in source.split_by(column)? {
+            report.groups.insert(value, report_on(&group)?);
+        }
+        report.by = Some(column.clone());
+    }
+    if let Some(policy) = policy {
+        for rule in policy.rules_for(report.kind())? {
+            let part =
+                (!rule.filters.is_empty()).then(|| source.evidence(&rule.filters)).transpose()?;
+            report.rules.push(rule.decide(part.as_ref().unwrap_or(&whole), intervals)?);
+        }
+        report.verdict = report.rules.iter().map(|ruling| ruling.verdict).max();
+    }
+    Ok(report)
+}

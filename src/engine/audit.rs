@@ -1,0 +1,249 @@
+//! Running a grid: whole, in shards, or one study at a time.
+
+use std::path::{Path, PathBuf};
+
+use super::run::{Observer, RunEvent, RunOptions};
+use crate::audit::{
+    AuditResults, Grid, MOST_REPLICATIONS, Progress, Replay, Runner, SHIPPED, Schedule, Selection,
+    Shard, Store, Stored,
+};
+use crate::base::error::{Error, Result};
+use crate::base::files::RunFiles;
+
+/// A grid to audit. A `&str` can be given wherever this is wanted, and is taken as a name.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum GridSource {
+    /// The path of a grid file, or else the name of a shipped grid such as `headline`.
+    Named(String),
+    /// A grid as YAML or JSON text.
+    Text(String),
+}
+
+impl From<&str> for GridSource {
+    fn from(name: &str) -> Self {
+        Self::Named(name.into())
+    }
+}
+
+/// How to run an audit. Start from [`Default`].
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct AuditOptions {
+    /// Takes the place of the grid's own seed.
+    pub seed: Option<u64>,
+    /// Takes the place of the grid's own number of studies in each cell.
+    pub replications: Option<u64>,
+    /// Runs only the cell with this id. It cannot be combined with `out`.
+    pub cell: Option<String>,
+    /// A folder for results.json and results.csv. Work is saved there as it goes, so that a stopped
+    /// run resumes.
+    pub out: Option<PathBuf>,
+    /// The methods and worlds that the grid may name, and what the run may do.
+    pub run: RunOptions,
+}
+
+/// Simulates the studies of a grid, and measures how often each interval covers the truth.
+///
+/// This audits a caller's own method, beside `betting`, on a caller's own world:
+///
+/// ```
+/// use aided::engine::{
+///     AuditOptions, CallerError, Columns, Finding, GridSource, IntervalMethod, MethodAnswer,
+///     Parameters, SimulatedStudy, Simulation, World, audit,
+/// };
+///
+/// /// The output mends the one decision of each person for whom a coin comes up heads.
+/// struct Coins;
+///
+/// impl World for Coins {
+///     fn draw(&self, parameters: &Parameters, seed: u64) -> Result<Simulation, CallerError> {
+///         let people = parameters["people"].as_u64().ok_or("`people` must be a number")? as usize;
+///         let table = Columns::new()
+///             .with("person", 0..people)
+///             .with("case", vec![1; people])
+///             .with("decision_without", vec![0; people])
+///             .with("decision_with", (0..people).map(|person| seed >> person & 1))
+///             .with("reference", vec![1; people]);
+///         Ok(Simulation::new(table).with_truth("accuracy_difference", 0.5))
+///     }
+/// }
+///
+/// /// The mean gain, give or take five points.
+/// struct Hopeful;
+///
+/// impl IntervalMethod for Hopeful {
+///     fn interval(&self, study: &SimulatedStudy) -> Result<Option<MethodAnswer>, CallerError> {
+///         let mean = study.gains.iter().sum::<f64>() / study.gains.len() as f64;
+///         Ok(Some(MethodAnswer::new(mean - 0.05, mean + 0.05)))
+///     }
+/// }
+///
+/// let grid = "
+///     world: coins
+///     replications: 1000
+///     base: {people: 10}
+///     intervals:
+///       - {metric: accuracy_difference, method: betting}
+///       - {metric: accuracy_difference, method: hopeful}";
+/// let mut options = AuditOptions::default();
+/// options.run = options.run.world("coins", Coins).method("hopeful", Hopeful);
+///
+/// let rows = audit(GridSource::Text(grid.into()), &options)?.results;
+/// assert_eq!([rows[0].finding, rows[1].finding], [Finding::Upheld, Finding::Refuted]);
+/// // It covers only when exactly five coins of ten come up heads, which has a chance of 252/1024.
+/// assert!((rows[1].coverage.unwrap() - 252.0 / 1024.0).abs() < 0.04);
+/// # Ok::<(), aided::Error>(())
+/// ```
+pub fn audit(grid: impl Into<GridSource>, options: &AuditOptions) -> Result<AuditResults> {
+    let audit = Audit::new(&grid.into(), options, None, RunFiles::default())?;
+    audit.results(&audit.run(&|_| {})?)
+}
+
+/// A grid that has been checked and laid out, and is ready to run.
+pub(crate) struct Audit<'a> {
+    options: &'a AuditOptions,
+    schedule: Schedule,
+    jobs: Vec<usize>,
+    shard: Shard,
+    store: Option<Store>,
+}
+
+impl<'a> Audit<'a> {
+    /// `files` are the front end's own outputs, none of which may be a file of the audit.
+    pub(crate) fn new(
+        source: &GridSource,
+        options: &'a AuditOptions,
+        shard: Option<Shard>,
+        files: RunFiles,
+    ) -> Result<Self> {
+        let AuditOptions { seed, replications, cell, out, run } = options;
+        if cell.is_some() && out.is_some() {
+            return Err(Error::new("the results of one cell cannot be saved")
+                .fix("leave out `cell` or `out`"));
+        }
+        let (mut grid, path) = match source {
+            GridSource::Named(name) => (Grid::load(name, &run.registry)?, Some(name)),
+            GridSource::Text(text) => (Grid::parse(text, "grid", &run.registry)?, None),
+        };
+        let store = out.as_ref().map(|folder| Store::new(folder, shard));
+        let results =
+            out.iter().filter(|_| shard.is_none()).flat_map(|out| AuditResults::files(out));
+        (files.reads("the grid", path).reads("an outside method", grid.command_files()))
+            .writes("--out", store.iter().flat_map(Store::files).chain(results))
+            .refuse_overwrite()?;
+        grid.seed = seed.unwrap_or(grid.seed);
+        match *replications {
+            Some(count @ 1..=MOST_REPLICATIONS) => grid.set_replications(count),
+            Some(count) => {
+                return Err(Error::new(format!("`replications` cannot be {count}"))
+                    .fix(format!("give a number from 1 to {MOST_REPLICATIONS}")));
+            }
+            None => {}
+        }
+        let schedule = Schedule::new(grid, &run.registry)?;
+        let jobs = cell.clone().map_or(Selection::All, Selection::Cell).jobs(&schedule)?;
+        Ok(Self { options, schedule, jobs, shard: shard.unwrap_or(Shard::WHOLE), store })
+    }
+
+    /// The work that an earlier run of the same audit saved. Fails if the audit could not start.
+    pub(crate) fn saved_work(&self) -> Result<Option<Progress>> {
+        self.runner()?;
+        Ok(self.store.as_ref().map(|store| store.resume(&self.schedule)).transpose()?.flatten())
+    }
+
+    /// Runs whatever has not been saved.
+    pub(crate) fn run(&self, observe: Observer<'_>) -> Result<Progress> {
+        let saved = self.saved_work()?.inspect(|_| observe(RunEvent::Resumed));
+        let mut progress = saved.unwrap_or_else(|| Progress::new(&self.schedule, self.shard));
+        self.options.run.run(
+            &self.schedule,
+            &self.jobs,
+            &mut progress,
+            self.store.as_ref(),
+            observe,
+        )?;
+        Ok(progress)
+    }
+
+    /// The results of a whole run, which are saved if there is a folder for them.
+    pub(crate) fn results(&self, progress: &Progress) -> Result<AuditResults> {
+        let results = saved(&self.schedule, progress, self.options.out.as_deref())?;
+        self.finish(progress).map(|_| results)
+    }
+
+    /// Removes the checkpoint. A shard's work is kept, and the path of its file is returned.
+    pub(crate) fn finish(&self, progress: &Progress) -> Result<Option<&Path>> {
+        let Some(store) = &self.store else { return Ok(None) };
+        store.finish(progress).map(|()| store.finished.as_deref())
+    }
+
+    /// How one study came out for each row.
+    pub(crate) fn replay(&self, replication: u64) -> Result<Vec<Replay<'_>>> {
+        let (runner, mut rows) = (self.runner()?, Vec::new());
+        for &job in &self.jobs {
+            rows.extend(runner.replay(job, replication..replication + 1)?);
+        }
+        Ok(rows)
+    }
+
+    fn runner(&self) -> Result<Runner<'_>> {
+        Runner::new(&self.schedule, &self.jobs, self.options.run.allow_commands)
+    }
+}
+
+fn saved(schedule: &Schedule, progress: &Progress, out: Option<&Path>) -> Result<AuditResults> {
+    let mut results = AuditResults::new(schedule, progress)?;
+    results.earlier_results = out.map(|folder| results.save(folder)).transpose()?.flatten();
+    Ok(results)
+}
+
+/// Joins shards into the results that one run would give, and saves them in `out`.
+pub(crate) fn merge(shards: &[PathBuf], out: &Path, files: RunFiles) -> Result<AuditResults> {
+    let (mut schedule, progress) = Progress::merge(shards, &RunOptions::default().registry)?;
+    (files.reads("a shard", Progress::shard_paths(shards)?))
+        .reads("an outside method", schedule.grid.command_files())
+        .writes("--out", AuditResults::files(out))
+        .refuse_overwrite()?;
+    schedule.grid.source = out.join("results.json").display().to_string();
+    saved(&schedule, &progress, Some(out))
+}
+
+/// One study of a cell as a CSV file. `source` names a grid or stored results.
+pub(crate) fn simulate(
+    source: &str,
+    seed: Option<u64>,
+    (cell, replication): (&str, u64),
+    files: RunFiles,
+) -> Result<Vec<u8>> {
+    let registry = RunOptions::default().registry;
+    let mut grid = Grid::load(source, &registry).or_else(|not_a_grid| {
+        Stored::read(Path::new(source)).map_err(|_| not_a_grid)?.grid_to_draw_again()
+    })?;
+    files
+        .reads("the grid", [source])
+        .reads("an outside method", grid.command_files())
+        .refuse_overwrite()?;
+    grid.seed = seed.unwrap_or(grid.seed);
+    Schedule::new(grid, &registry)?.simulate(cell, replication)
+}
+
+/// A grid that is built into the program.
+#[derive(serde::Serialize)]
+pub(crate) struct ShippedGrid {
+    pub name: &'static str,
+    pub cells: usize,
+    /// The first sentence of its `about`.
+    pub about: String,
+}
+
+pub(crate) fn shipped_grids() -> Result<Vec<ShippedGrid>> {
+    let registry = RunOptions::default().registry;
+    let describe = |&(name, text): &(&'static str, &str)| {
+        let schedule = Schedule::new(Grid::parse(text, name, &registry)?, &registry)?;
+        let about = schedule.grid.about.as_deref().unwrap_or_default();
+        let about = about.split_inclusive(". ").next().unwrap_or_default().trim().into();
+        Ok(ShippedGrid { name, cells: schedule.all().len(), about })
+    };
+    SHIPPED.iter().map(describe).collect()
+}

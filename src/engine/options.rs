@@ -1,0 +1,252 @@
+//! Every setting for reading a file, in one list that serves flags, policies and callers.
+
+use std::num::NonZeroU32;
+
+use serde::Deserialize;
+
+use super::Kind::{self, Labels, Review, Study};
+use super::Policy;
+use super::setting::{Setting, Slot};
+use crate::base::error::{Error, Result};
+use crate::base::wording::unknown;
+use crate::interval::{Confidence, MeanMethod};
+use crate::kinds::labels::{Level, SheetOptions};
+use crate::kinds::review::{LogOptions, Oversight};
+use crate::kinds::study::StudyOptions;
+use crate::measure::IntervalOptions;
+use crate::table::{
+    Cut, DateOrder, DecimalMark, Filter, Flag, List, Mapping, MissingCodes, ReadOptions,
+    assignments, codes,
+};
+
+/// Each entry has the help of a setting and its field. Then come the name of its flag, the name of
+/// its value, and the only kind of file that it applies to.
+macro_rules! options {
+    ($(
+        #[doc = $help:literal]
+        $(#[serde $serde:tt])?
+        $field:ident: $type:ty = ($name:literal, $value_name:literal, $kind:expr);
+    )*) => {
+        /// How to read a file and take its intervals.
+        ///
+        /// The settings for reading are the flags of `aided report`, and [`Options::set`] takes
+        /// them by name.
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Options {
+            /// The chance that each interval covers the truth. By default it is the policy's, or 0.95.
+            #[serde(skip)]
+            pub confidence: Option<Confidence>,
+            /// The interval for means. By default it is each rule's own, or `betting`.
+            #[serde(skip)]
+            pub method: Option<MeanMethod>,
+            #[serde(skip)]
+            pub(super) oversight: Oversight,
+            $($(#[serde $serde])? pub(crate) $field: $type,)*
+        }
+
+        impl Options {
+            pub(crate) const SETTINGS: &[Setting] = &[$(Setting {
+                name: $name,
+                value_name: $value_name,
+                help: $help.trim_ascii(),
+                kind: $kind,
+                repeats: <$type as Slot>::REPEATS,
+                choices: <$type as Slot>::CHOICES,
+            }),*];
+
+            /// Returns `None` if no setting has this name, and otherwise what is wrong with `value`.
+            pub(crate) fn try_set(&mut self, name: &str, value: &str) -> Option<Result<(), String>> {
+                match name {
+                    $($name => Some(self.$field.set(value)),)*
+                    _ => None,
+                }
+            }
+
+            fn fill_from(&mut self, policy: &Self) {
+                $(self.$field.fill_from(&policy.$field);)*
+            }
+
+            /// The settings in force, each with the only kind of file that it applies to.
+            pub(super) fn flags(&self) -> Vec<(Flag, Option<Kind>)> {
+                let mut flags = Vec::new();
+                $(for value in self.$field.values() {
+                    flags.push((Flag { name: $name, value }, $kind));
+                })*
+                flags
+            }
+        }
+    };
+}
+
+options! {
+    /// What the file is, when its columns do not tell
+    kind: Option<Kind> = ("kind", "KIND", None);
+    /// The sheet of an .xlsx workbook, by name or by number from 1
+    sheet: Option<String> = ("sheet", "SHEET", None);
+    /// Read a field from this column; `FIELD=` ignores a column of that name (repeatable)
+    #[serde(deserialize_with = "assignments")]
+    map: Vec<Mapping> = ("map", "FIELD=COLUMN", None);
+    /// The condition in which the output was shown
+    with: Option<String> = ("with", "VALUE", Some(Study));
+    /// The condition in which the output was not shown
+    without: Option<String> = ("without", "VALUE", Some(Study));
+    /// Turn a score into a label: HIGH at or above the threshold (repeatable)
+    #[serde(deserialize_with = "assignments")]
+    cut: Vec<Cut> = ("cut", "FIELD=THRESHOLD:LOW:HIGH", None);
+    /// Codes that stand for no answer, such as -99 (repeatable)
+    #[serde(deserialize_with = "codes")]
+    missing: Vec<List> = ("missing", "CODE,..", None);
+    /// Keep the rows with this value, or with `!=` drop them (repeatable; all must hold)
+    #[serde(rename = "where", deserialize_with = "assignments")]
+    filters: Vec<Filter> = ("where", "COLUMN=VALUE", None);
+    /// Repeat the report for each value of this column
+    by: Option<String> = ("by", "COLUMN", None);
+    /// Let the reference differ between the rows of one case
+    reference_per_row: bool = ("reference-per-row", "", Some(Study));
+    /// Take labels as equal when they differ only in case, Unicode form or spelling of a number
+    fold_labels: bool = ("fold-labels", "", None);
+    /// How to read a date such as 01/02/2025, when the file does not show it
+    dates: Option<DateOrder> = ("dates", "ORDER", None);
+    /// The decimal mark in a number such as 1,234, when the file does not show it
+    decimal: Option<DecimalMark> = ("decimal", "MARK", None);
+    /// What an hour of review costs
+    hourly_cost: Option<f64> = ("hourly-cost", "AMOUNT", Some(Review));
+    /// What one error that gets through costs
+    error_cost: Option<f64> = ("error-cost", "AMOUNT", Some(Review));
+    /// Several rows for one item and rater make a set of labels
+    multi_label: bool = ("multi-label", "", Some(Labels));
+    /// What stands between several labels in one cell, or `none`; it implies --multi-label
+    label_separator: Option<String> = ("label-separator", "TEXT", Some(Labels));
+    /// In a sheet with one column a rater, those columns [default: all that are not otherwise used]
+    raters: Option<List> = ("raters", "A,B,..", Some(Labels));
+    /// Every label of an ordered scale, from lowest to highest
+    scale: Option<List> = ("scale", "A,B,..", Some(Labels));
+    /// How far apart two labels are [default: ordinal with --scale, or else nominal]
+    level: Option<Level> = ("level", "LEVEL", Some(Labels));
+    /// The labels that keep an item with a person
+    gates: Option<List> = ("gates", "A,B,..", Some(Labels));
+    /// Labels that should never be given together (repeatable)
+    exclusive: Vec<List> = ("exclusive", "A,B", Some(Labels));
+    /// The most labels that a rater could give one item
+    max_labels: Option<NonZeroU32> = ("max-labels", "N", Some(Labels));
+    /// The most people who could rate one item
+    max_raters: Option<NonZeroU32> = ("max-raters", "N", Some(Labels));
+    /// The most items that one group could hold
+    max_group_size: Option<NonZeroU32> = ("max-group-size", "N", Some(Labels));
+}
+
+impl Options {
+    /// Gives one setting as its flag would: `set("where", "site!=south")` is `--where site!=south`.
+    ///
+    /// A name may have `_` in place of `-`. A switch takes `true` or `false`, and a flag that can be
+    /// repeated is set once for each value.
+    pub fn set(mut self, name: &str, value: impl ToString) -> Result<Self> {
+        let value = value.to_string();
+        match self.try_set(&name.replace('_', "-"), &value) {
+            Some(Ok(())) => Ok(self),
+            Some(Err(fix)) => Err(Error::new(format!("`{name}` cannot be `{value}`")).fix(fix)),
+            None => {
+                let names: Vec<_> = Self::SETTINGS.iter().map(|setting| setting.name).collect();
+                Err(unknown("setting", name, &names))
+            }
+        }
+    }
+
+    /// These options, with the confidence and the `input:` of `policy` for whatever they leave unsaid.
+    #[must_use]
+    pub fn over(&self, policy: &Policy) -> Self {
+        let mut options = self.clone();
+        options.fill_from(&policy.input);
+        options.confidence = self.confidence.or(policy.input.confidence);
+        options.oversight = policy.input.oversight.clone();
+        options
+    }
+
+    pub(super) fn for_intervals(&self) -> IntervalOptions {
+        let (confidence, method) =
+            (self.confidence.unwrap_or_default(), self.method.map(Into::into));
+        IntervalOptions { confidence, method, ..IntervalOptions::default() }
+    }
+
+    pub(crate) fn for_reader(&self) -> ReadOptions {
+        ReadOptions {
+            sheet: self.sheet.clone(),
+            map: self.map.clone(),
+            cut: self.cut.clone(),
+            missing: MissingCodes::new(self.missing.iter().flat_map(|list| &list.0)),
+            filters: self.filters.clone(),
+            fold_labels: self.fold_labels,
+            dates: self.dates,
+            decimal: self.decimal,
+            flags: self.flags().into_iter().map(|(flag, _)| flag).collect(),
+        }
+    }
+
+    pub(crate) fn for_study(&self) -> StudyOptions {
+        let Self { with, without, reference_per_row, .. } = self.clone();
+        StudyOptions { read: self.for_reader(), with, without, reference_per_row }
+    }
+
+    pub(super) fn for_review(&self) -> LogOptions {
+        let Self { hourly_cost, error_cost, oversight, .. } = self.clone();
+        LogOptions { read: self.for_reader(), hourly_cost, error_cost, oversight }
+    }
+
+    pub(super) fn for_labels(&self) -> SheetOptions {
+        let own = self.clone();
+        SheetOptions {
+            read: self.for_reader(),
+            by: own.by,
+            has_no_missing_codes: own
+                .missing
+                .iter()
+                .any(|list| list.0.iter().all(String::is_empty)),
+            multi_label: own.multi_label,
+            label_separator: own.label_separator,
+            raters: own.raters,
+            scale: own.scale,
+            level: own.level,
+            gates: own.gates,
+            exclusive: own.exclusive,
+            max_labels: own.max_labels,
+            max_raters: own.max_raters,
+            max_group_size: own.max_group_size,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(yaml: &str) -> Options {
+        crate::base::yaml::parse(yaml, "policy.yaml").unwrap()
+    }
+
+    fn flags(options: &Options) -> String {
+        options.flags().iter().map(|(flag, _)| flag.to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn scalars_of_any_type_keep_their_text() {
+        let options = parse(
+            "with: 1\nwithout: false\nwhere: {slide: 1.10, ok: true, n: 007}\nmap:\n  order:\n",
+        );
+        assert_eq!(
+            flags(&options),
+            "--map order= --with 1 --without false --where slide=1.10 --where ok=true --where n=007"
+        );
+    }
+
+    #[test]
+    fn a_flag_replaces_only_its_own_field_or_column() {
+        let policy = parse("map: {person: a, case: b}\nwhere: [game!=-1, arm=A]\nwith: x\n");
+        let mut options = parse("map: case=c\nwhere: {Arm: B}\ncut: {output: '0.5:0:1'}\n");
+        options.fill_from(&policy);
+        assert_eq!(
+            flags(&options),
+            "--map person=a --map case=c --with x --cut output=0.5:0:1 --where 'game!=-1' --where Arm=B"
+        );
+    }
+}

@@ -1,0 +1,184 @@
+//! A world that a caller writes in Rust. Its tables go through the same reader as a user's files.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::sync::Arc;
+
+use aided_sim::Seed;
+use rand::Rng as _;
+use serde_json::Value;
+
+use super::{Data, OpenFile, Options, find_metric};
+use crate::audit::{
+    CallerError, Cell, Check, Claim, Description, Disclosure, MethodInput, Outcome, Parameters,
+    Refusal, Simulator, Trials,
+};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::interval::{Confidence, Method};
+use crate::measure::{IntervalOptions, Metric};
+use crate::table::Columns;
+
+/// A guess at the processor seconds of one replication, which only sizes the pieces of work.
+const COST: f64 = 1e-3;
+/// The audit adds truths up in fixed point, which holds numbers up to a few million.
+const LARGEST_TRUTH: f64 = 1e6;
+
+/// A caller's own way to simulate a study, a review log or a label sheet.
+///
+/// Register it with [`RunOptions::world`](super::RunOptions::world), and name it as the `world` of a
+/// grid. It is called from several threads at once.
+pub trait World: Send + Sync {
+    /// Draws one table. `parameters` are the cell's, from the grid's `base` and `sweep`.
+    ///
+    /// The same parameters and seed must always give the same table.
+    fn draw(&self, parameters: &Parameters, seed: u64) -> Result<Simulation, CallerError>;
+}
+
+/// One simulated table, with the true value of each metric that it can be audited on.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    table: Columns,
+    truths: HashMap<String, f64>,
+}
+
+impl Simulation {
+    /// The columns must have the names of the fields, such as `person`, `case` and `decision`.
+    pub fn new(table: Columns) -> Self {
+        Self { table, truths: HashMap::new() }
+    }
+
+    /// Adds the true value of the metric with this name.
+    #[must_use]
+    pub fn with_truth(mut self, metric: &str, value: f64) -> Self {
+        self.truths.insert(metric.into(), value);
+        self
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct CallersSimulator {
+    pub name: String,
+    pub world: Arc<dyn World>,
+}
+
+struct CallersCell {
+    simulator: CallersSimulator,
+    parameters: Parameters,
+}
+
+struct CallersTrials<'a> {
+    cell: &'a CallersCell,
+    seed: Seed,
+    metrics: Vec<(&'static Metric, IntervalOptions)>,
+}
+
+impl Simulator for CallersSimulator {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn complete(&self, check: &mut Check) -> Result<()> {
+        check.complete_for(find_metric(&check.metric)?.1)
+    }
+
+    fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
+        Ok(Box::new(CallersCell { simulator: self.clone(), parameters: given.clone() }))
+    }
+}
+
+impl CallersCell {
+    /// Draws one replication and hands it to `use_it`. An error names the world and the replication.
+    fn with_draw<T>(
+        &self,
+        seed: &Seed,
+        replication: u64,
+        use_it: impl FnOnce(Simulation) -> Result<T>,
+    ) -> Result<T> {
+        let drawn =
+            self.simulator.world.draw(&self.parameters, seed.stream(replication).next_u64());
+        drawn.map_err(|cause| Error::new(cause.to_string())).and_then(use_it).map_err(|error| {
+            let (name, cell) = (&self.simulator.name, Value::Object(self.parameters.clone()));
+            error
+                .of_kind(ErrorKind::External)
+                .detail(format!("in replication {replication} of the world `{name}`, with {cell}"))
+        })
+    }
+}
+
+impl Cell for CallersCell {
+    fn describe(&self) -> Description {
+        let mut sorted = Value::Object(self.parameters.clone());
+        sorted.sort_all_objects();
+        Description { parameters: self.parameters.clone(), identity: sorted.to_string() }
+    }
+
+    fn claim(&self, _: &Check) -> Option<Claim> {
+        Some(Claim::Coverage)
+    }
+
+    fn cost(&self, _: &[&Check]) -> f64 {
+        COST
+    }
+
+    fn trials(
+        &self,
+        seed: &Seed,
+        checks: &[&Check],
+        confidence: Confidence,
+    ) -> Result<Box<dyn Trials + '_>> {
+        let resolve = |check: &&Check| {
+            let (_, metric) = find_metric(&check.metric)?;
+            let method =
+                Method::among(&check.method, &[metric.methods, metric.comparators].concat())?;
+            Ok((metric, IntervalOptions { confidence, method: Some(method), ..Default::default() }))
+        };
+        let metrics = checks.iter().map(resolve).collect::<Result<_>>()?;
+        Ok(Box::new(CallersTrials { cell: self, seed: *seed, metrics }))
+    }
+
+    fn write(&self, seed: &Seed, replication: u64, out: &mut dyn Write) -> io::Result<()> {
+        self.with_draw(seed, replication, Ok).map_err(io::Error::other)?.table.write_csv(out)
+    }
+}
+
+impl Trials for CallersTrials<'_> {
+    fn run(
+        &self,
+        replications: Range<u64>,
+        record: &mut dyn FnMut(usize, u64, Outcome),
+    ) -> Result<()> {
+        for replication in replications {
+            self.cell.with_draw(&self.seed, replication, |Simulation { table, truths }| {
+                let file = open(table, self.metrics.iter().map(|(metric, _)| metric.name))?;
+                let measured = self.metrics.iter().zip(file.measure(&self.metrics)?);
+                for (check, ((metric, _), measure)) in measured.enumerate() {
+                    record(check, replication, Outcome::of(&measure, truth(&truths, metric.name)?));
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn disclose(&self, metric: &str, input: MethodInput, replication: u64) -> Result<Disclosure> {
+        self.cell.with_draw(&self.seed, replication, |Simulation { table, truths }| {
+            let rows = (input == MethodInput::Rows).then(|| table.clone());
+            let gains = open(table, [metric].into_iter())?.gains()?;
+            Ok(Disclosure { gains, rows, truth: truth(&truths, metric)? })
+        })
+    }
+}
+
+/// Reads a table as the kind of file that has the first of `metrics`.
+fn open<'a>(table: Columns, mut metrics: impl Iterator<Item = &'a str>) -> Result<OpenFile> {
+    let kind = metrics.next().map(find_metric).transpose()?.map(|(kind, _)| kind);
+    OpenFile::new(&Data::Columns(table), &Options { kind, ..Options::default() })
+}
+
+fn truth(truths: &HashMap<String, f64>, metric: &str) -> Result<f64> {
+    truths.get(metric).copied().filter(|truth| truth.abs() <= LARGEST_TRUTH).ok_or_else(|| {
+        Error::new(format!("the world gives no true value of `{metric}`"))
+            .fix("add a finite one with `Simulation::with_truth`")
+    })
+}

@@ -1,0 +1,42 @@
+//! Working stored results out again.
+
+use std::path::{Path, PathBuf};
+
+use super::run::{Observer, RunOptions};
+use crate::audit::{Progress, Selection, Shard, Stored, Verification};
+use crate::base::error::Result;
+
+/// How to verify stored results. Start from [`Default`].
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct VerifyOptions {
+    /// The cells to draw again. The other rows are checked against their own counts.
+    pub cells: Selection,
+    /// The folder in which outside methods run. By default it is the current one.
+    pub commands_in: Option<PathBuf>,
+    /// The methods and worlds that the results may name, and what the run may do.
+    pub run: RunOptions,
+}
+
+/// Runs the stored results of an audit again, and names each figure that differs.
+///
+/// `path` is a results.json, its folder, or a folder of such folders. Each file gets its own answer.
+pub fn verify(path: impl AsRef<Path>, options: &VerifyOptions) -> Result<Vec<Verification>> {
+    Stored::find(path.as_ref()).iter().map(|path| verify_file(path, options, &|_| {})).collect()
+}
+
+pub(crate) fn verify_file(
+    path: &Path,
+    options: &VerifyOptions,
+    observe: Observer<'_>,
+) -> Result<Verification> {
+    let stored = Stored::read(path)?;
+    if let Some(verification) = stored.out_of_reach()? {
+        return Ok(verification);
+    }
+    let folder = options.commands_in.clone().unwrap_or_default();
+    let schedule = stored.schedule(folder, &options.run.registry)?;
+    let mut progress = Progress::new(&schedule, Shard::WHOLE);
+    options.run.run(&schedule, &options.cells.jobs(&schedule)?, &mut progress, None, observe)?;
+    stored.verify(&schedule, &progress)
+}

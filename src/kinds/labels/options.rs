@@ -1,0 +1,41 @@
+//! The options that only a label sheet has.
+
+use std::num::NonZeroU32;
+
+use serde::Deserialize;
+use strum::{Display, EnumString, VariantNames};
+
+use crate::table::{List, ReadOptions};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SheetOptions {
+    pub read: ReadOptions,
+    /// The column that a report is split by, which is no rater's in a wide sheet.
+    pub by: Option<String>,
+    /// Whether the user said that no label is a code for a missing answer.
+    pub has_no_missing_codes: bool,
+    pub multi_label: bool,
+    pub label_separator: Option<String>,
+    pub raters: Option<List>,
+    pub scale: Option<List>,
+    pub level: Option<Level>,
+    pub gates: Option<List>,
+    pub exclusive: Vec<List>,
+    pub max_labels: Option<NonZeroU32>,
+    pub max_raters: Option<NonZeroU32>,
+    pub max_group_size: Option<NonZeroU32>,
+}
+
+/// The distance between two labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Display, EnumString, VariantNames)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Level {
+    Nominal,
+    Ordinal,
+    Linear,
+    #[strum(to_string = "interval", serialize = "quadratic")]
+    #[serde(alias = "quadratic")]
+    Interval,
+    Ratio,
+}

@@ -1,0 +1,14 @@
+//! Each result as text for a terminal.
+
+pub(crate) mod audit;
+mod deferral;
+mod escalation;
+mod experts;
+pub(crate) mod plan;
+pub(crate) mod report;
+pub(crate) mod verification;
+
+/// A share as a percentage, or a dash when there is none.
+fn percent(share: Option<f64>) -> String {
+    share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
+}

@@ -1,0 +1,56 @@
+//! The options of the reader, which are the same for every kind of file.
+
+use super::filter::Filter;
+use super::missing::MissingCodes;
+use super::setting_values::{Cut, DateOrder, DecimalMark, Mapping};
+use super::spelling::{name_key, shell_word};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ReadOptions {
+    pub sheet: Option<String>,
+    pub map: Vec<Mapping>,
+    pub cut: Vec<Cut>,
+    pub missing: MissingCodes,
+    pub filters: Vec<Filter>,
+    pub fold_labels: bool,
+    pub dates: Option<DateOrder>,
+    pub decimal: Option<DecimalMark>,
+    /// Every setting in force, those of the kind of file too, so that an error can suggest a
+    /// whole command.
+    pub flags: Vec<Flag>,
+}
+
+/// One setting as a command line gives it. A switch has no value.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Flag {
+    pub name: &'static str,
+    pub value: Option<String>,
+}
+
+impl Flag {
+    pub(crate) fn new(name: &'static str, value: impl ToString) -> Self {
+        Self { name, value: Some(value.to_string()) }
+    }
+
+    /// Whether the two set the same thing. Each `--map` sets its own field.
+    fn clashes_with(&self, other: &Self) -> bool {
+        let field = |flag: &Self| Some(name_key(flag.value.as_ref()?.split_once('=')?.0));
+        self.name == other.name && (self.name != "map" || field(self) == field(other))
+    }
+}
+
+impl std::fmt::Display for Flag {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "--{}", self.name)?;
+        self.value.iter().try_for_each(|value| write!(out, " {}", shell_word(value)))
+    }
+}
+
+impl ReadOptions {
+    /// A command that checks `file` with the flags in force and `suggested`, for a user to paste.
+    pub(super) fn command_line(&self, file: &str, suggested: &[Flag]) -> String {
+        let kept = self.flags.iter().filter(|old| !suggested.iter().any(|it| it.clashes_with(old)));
+        let flags: String = kept.chain(suggested).map(|flag| format!(" {flag}")).collect();
+        format!("aided check {}{flags}", shell_word(file))
+    }
+}
