@@ -1,5 +1,6 @@
 //! What every other module needs: errors, wording, notes and files.
 
+pub(crate) mod encoding;
 pub(crate) mod error;
 pub(crate) mod example;
 pub(crate) mod files;

@@ -29,7 +29,10 @@ pub(crate) struct CaseFile {
 impl CaseFile {
     pub(crate) fn read(table: &Table, roles: &Roles) -> Result<Self> {
         let find = |name, flag: &str| {
-            table.find(name).map_err(|error| error.fix(format!("name the column with {flag}")))
+            table.find(name).map_err(|error| match table.column(name) {
+                Some(_) => error,
+                None => error.fix(format!("name the column with {flag}")),
+            })
         };
         let (probability, label) =
             (find(roles.probability, "--probability")?, find(roles.label, "--label")?);

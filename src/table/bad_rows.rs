@@ -10,6 +10,8 @@ const SHOWN: usize = 20;
 pub(crate) struct BadRows {
     first: Vec<Fault>,
     count: u64,
+    /// An error that explains the faults, and is reported in their place.
+    cause: Option<Error>,
 }
 
 #[derive(Debug)]
@@ -36,8 +38,14 @@ impl BadRows {
         self.first.truncate(SHOWN);
     }
 
+    /// If `check` failed, its error is reported in place of the faults.
+    pub(super) fn abort_on(&mut self, check: Result<()>) {
+        self.cause = self.cause.take().or(check.err());
+    }
+
     /// An error about the file `name`, if there was any fault.
     pub(crate) fn finish(self, name: &str) -> Result<()> {
+        self.cause.map_or(Ok(()), Err)?;
         let error = match self.first.as_slice() {
             [] => return Ok(()),
             [only] => Error::new(&only.cause).at_line(only.line).fix(&only.fix),

@@ -1,7 +1,7 @@
 //! Which column holds each field of a kind of file.
 
 use super::Table;
-use super::column::{Column, ColumnBuilder};
+use super::column::Column;
 use super::filter::{Filter, dropped_note};
 use super::missing::MissingCodes;
 use super::options::{Flag, ReadOptions};
@@ -25,7 +25,7 @@ pub(crate) struct Field {
     takes_missing_codes: bool,
 }
 
-/// A table whose fields are found. It holds for every selection of the table's rows.
+/// The column of each field. It stays valid for every selection of the table's rows.
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
     fields: Vec<Bound>,
@@ -155,12 +155,12 @@ impl Table {
         }
     }
 
-    /// A column that is not `taken` and has a hinted name, or a slip of the field's own.
+    /// A column that is not `taken`, and has a hinted name or a misspelling of the field's name.
     fn guess(&self, field: &Field, taken: &[usize]) -> Option<usize> {
         let own = name_key(field.name);
         let is_slip = |&index: &usize| {
-            let key = name_key(&self.header[index]);
-            key.len() < 64 && strsim::normalized_damerau_levenshtein(&key, &own) >= 0.8
+            let key = &self.keys[index];
+            key.len() < 2 * own.len() && strsim::normalized_damerau_levenshtein(key, &own) >= 0.8
         };
         let hinted = field.hints.iter().flat_map(|hint| self.named(hint));
         hinted.chain((0..self.header.len()).filter(is_slip)).find(|index| !taken.contains(index))
@@ -197,7 +197,7 @@ impl Binding {
         bound.map(|bound| bound.read(table)).transpose()
     }
 
-    /// As [`Self::field`], for a field that binding would have refused to do without.
+    /// As [`Self::field`], for a required field.
     pub(crate) fn required(&self, table: &Table, field: &str) -> Result<Column> {
         self.field(table, field)?.ok_or_else(|| Error::new(format!("no column holds `{field}`")))
     }
@@ -248,18 +248,15 @@ impl Binding {
 
 impl Bound {
     fn read(&self, table: &Table) -> Result<Column> {
+        table.columns[self.index].require_calculated()?;
         let column = self.missing.blank(&table.columns[self.index]);
         let Some(cut) = &self.cut else { return Ok(column) };
-        let mut labels = ColumnBuilder::default();
-        for (row, score) in column.numbers()?.into_iter().enumerate() {
-            let label = match score {
-                // An empty cell or `NA` stays as it is, for the kind to count.
-                _ if score.is_nan() => column.text(row),
-                _ if score >= cut.threshold => &cut.high,
-                _ => &cut.low,
-            };
-            labels.push(label.as_bytes());
-        }
-        Ok(labels.finish(column.name(), &column.origin).0)
+        let scores = column.numbers()?;
+        Ok(column.with_texts(|row| match scores[row] {
+            // An empty cell or `NA` stays as it is, to be counted as missing later.
+            score if score.is_nan() => column.text(row),
+            score if score >= cut.threshold => &cut.high,
+            _ => &cut.low,
+        }))
     }
 }

@@ -3,10 +3,12 @@
 use super::bad_rows::BadRows;
 use super::column::Column;
 use super::spelling::{is_error_value, name_key, quoted};
+use super::timestamp_formats::duration;
 
 impl Column {
     /// An empty cell is a fault, and so is a spreadsheet's error value.
     pub(crate) fn require(&self, field: &str, bad: &mut BadRows) {
+        bad.abort_on(self.require_calculated());
         let is_absent = |text: &str| text.is_empty() || is_error_value(text);
         if !self.values().iter().any(is_absent) {
             return;
@@ -99,9 +101,10 @@ impl Column {
         firsts.into_iter().map(|first| Some(first?.0)).collect()
     }
 
-    /// As [`Self::read_numbers`]; a number below zero is a fault.
+    /// Seconds, written as a number or as `h:mm:ss`. A number below zero is a fault.
     pub(crate) fn read_durations(&self, bad: &mut BadRows) -> super::Numbers {
-        let seconds = self.read_numbers(bad);
+        let seconds =
+            self.read_numbers_or(|text| duration(text).or_else(|| self.stored_number(text)), bad);
         for row in seconds.rows_where(|seconds| seconds < 0.0) {
             bad.add(self.origin.lines.of(row), || {
                 let cause =

@@ -1,14 +1,15 @@
 //! One column: a code for each row, and the text of each code.
 
-use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::origin::Origin;
-use super::strings::{Interner, Packed, Spans, Values};
+use rayon::iter::Either;
 
-/// A column with more values than this, most of them new, is cheaper to keep row by row.
-const MANY_VALUES: usize = 1 << 17;
+use super::origin::Origin;
+use super::sparse::SparseCells;
+use super::texts::Texts;
+use crate::base::error::Result;
+
+pub(super) type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
 /// Trimmed cells. Cloning shares them.
 #[derive(Clone, Debug)]
@@ -19,19 +20,24 @@ pub(crate) struct Column {
 }
 
 #[derive(Debug)]
-enum Cells {
+pub(super) enum Cells {
     Coded(Coded),
-    /// One text a row, as for timestamps. They are coded only if somebody asks.
-    Plain(Values, OnceLock<Coded>),
+    /// One text a row, as suits timestamps. They are coded only when the codes are asked for.
+    Plain(Texts, OnceLock<Coded>),
+    Sparse(SparseCells),
 }
 
-#[derive(Debug, Default)]
-struct Coded {
-    values: Values,
-    codes: Vec<u32>,
+#[derive(Debug)]
+pub(super) struct Coded {
+    pub values: Texts,
+    pub codes: Vec<u32>,
 }
 
 impl Column {
+    pub(super) fn new(name: &str, origin: &Arc<Origin>, cells: Cells) -> Self {
+        Self { name: name.into(), cells: Arc::new(cells), origin: origin.clone() }
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.name
     }
@@ -39,17 +45,34 @@ impl Column {
     /// For each row, the place of its text in [`Self::values`].
     #[inline]
     pub(crate) fn codes(&self) -> &[u32] {
-        &self.coded().codes
+        match &*self.cells {
+            Cells::Coded(coded) => &coded.codes,
+            Cells::Plain(texts, coded) => &coded.get_or_init(|| Coded::of(texts.iter())).codes,
+            Cells::Sparse(sparse) => sparse.codes(),
+        }
     }
 
     /// The different texts, in order of first appearance. An empty cell is the empty text.
-    pub(crate) fn values(&self) -> &Values {
-        &self.coded().values
+    pub(crate) fn values(&self) -> &Texts {
+        match &*self.cells {
+            Cells::Plain(texts, coded) => &coded.get_or_init(|| Coded::of(texts.iter())).values,
+            cells => cells.texts(),
+        }
     }
 
     pub(crate) fn text(&self, row: usize) -> &str {
-        let (texts, places) = self.stored();
-        texts.get(places.map_or(row as u32, |places| places[row]))
+        self.cells.text(row)
+    }
+
+    /// The row and the code of each cell that is not empty. Code that visits every column should
+    /// use this, since it costs nothing for the empty cells of a column that is mostly empty.
+    pub(crate) fn filled(&self) -> impl Iterator<Item = (usize, u32)> {
+        if let Cells::Sparse(sparse) = &*self.cells {
+            return Either::Left(sparse.filled());
+        }
+        let empty = self.values().iter().position(str::is_empty);
+        let cells = self.codes().iter().copied().enumerate();
+        Either::Right(cells.filter(move |&(_, code)| Some(code as usize) != empty))
     }
 
     /// Whether rows that share a value of `other` always share one of this column.
@@ -59,162 +82,81 @@ impl Column {
         rows.all(|(&unit, &code)| *firsts[unit as usize].get_or_insert(code) == code)
     }
 
-    /// The texts as they are kept, and each row's place among them unless that is the row itself.
-    #[inline]
-    pub(super) fn stored(&self) -> (&Values, Option<&[u32]>) {
-        match &*self.cells {
-            Cells::Coded(coded) => (&coded.values, Some(&coded.codes)),
-            Cells::Plain(texts, _) => (texts, None),
-        }
+    /// Fails if the column has a formula whose result the workbook does not hold. Such formulas
+    /// do no harm in a column that nothing reads, so they are not refused with the file.
+    pub(crate) fn require_calculated(&self) -> Result<()> {
+        self.origin.uncalculated.get(&self.name).map_or(Ok(()), |error| Err(error.clone()))
     }
 
+    /// The texts as they are kept: either the different ones, or one for each row.
+    pub(super) fn stored_texts(&self) -> &Texts {
+        self.cells.texts()
+    }
+
+    /// Each row's place in [`Self::stored_texts`], unless there is one text for each row.
     #[inline]
-    fn coded(&self) -> &Coded {
-        match &*self.cells {
-            Cells::Coded(coded) => coded,
-            Cells::Plain(texts, coded) => coded.get_or_init(|| Coded::of(texts)),
-        }
+    pub(super) fn stored_places(&self) -> Option<&[u32]> {
+        (!matches!(*self.cells, Cells::Plain(..))).then(|| self.codes())
     }
 
     pub(super) fn select(&self, rows: &[u32], origin: &Arc<Origin>) -> Self {
-        let cells = match self.stored() {
-            (values, Some(codes)) if values.len() <= 4 * rows.len() => {
-                let (mut kept, mut new_codes) = (Coded::default(), vec![u32::MAX; values.len()]);
-                kept.codes.reserve_exact(rows.len());
-                for old in rows.iter().map(|&row| codes[row as usize]) {
-                    if new_codes[old as usize] == u32::MAX {
-                        new_codes[old as usize] = kept.values.len() as u32;
-                        kept.values.push(values.get(old));
-                    }
-                    kept.codes.push(new_codes[old as usize]);
-                }
-                Cells::Coded(kept)
+        let cells = match &*self.cells {
+            Cells::Sparse(sparse) => sparse.select(rows),
+            // Renumbering takes time for each old value, which a few rows do not repay.
+            Cells::Coded(coded) if coded.values.len() <= 4 * rows.len() => {
+                Cells::Coded(coded.select(rows))
             }
-            _ => {
-                let mut texts = Values::default();
-                rows.iter().for_each(|&row| texts.push(self.text(row as usize)));
-                Cells::Plain(texts, OnceLock::new())
+            cells => {
+                let texts = rows.iter().map(|&row| cells.text(row as usize));
+                Cells::Plain(texts.collect(), OnceLock::new())
             }
         };
-        Self { name: self.name.clone(), cells: Arc::new(cells), origin: origin.clone() }
+        Self::new(&self.name, origin, cells)
+    }
+
+    /// A column of the same name and rows, with the text that `text` gives for each row.
+    pub(super) fn with_texts<'a>(&self, text: impl FnMut(usize) -> &'a str) -> Self {
+        let coded = Coded::of((0..self.origin.lines.rows()).map(text));
+        Self::new(&self.name, &self.origin, Cells::Coded(coded))
+    }
+}
+
+impl Cells {
+    fn texts(&self) -> &Texts {
+        match self {
+            Self::Coded(coded) => &coded.values,
+            Self::Plain(texts, _) => texts,
+            Self::Sparse(sparse) => &sparse.values,
+        }
+    }
+
+    #[inline]
+    pub(super) fn text(&self, row: usize) -> &str {
+        match self {
+            Self::Coded(coded) => coded.values.get(coded.codes[row]),
+            Self::Plain(texts, _) => texts.get(row as u32),
+            Self::Sparse(sparse) => sparse.text(row),
+        }
     }
 }
 
 impl Coded {
-    fn of(texts: &Values) -> Self {
-        let (mut interner, mut codes) = (Interner::default(), Vec::new());
-        let spans = (0..texts.len() as u32).map(|place| texts.span(place));
-        interner.extend(texts.data.as_bytes(), spans, &mut codes);
-        Self { values: decoded(interner.texts).0, codes }
-    }
-}
-
-/// Takes the cells of a column as bytes.
-#[derive(Default)]
-pub(super) struct ColumnBuilder {
-    interner: Interner,
-    codes: Vec<u32>,
-    plain: Option<Packed<Vec<u8>>>,
-}
-
-impl ColumnBuilder {
-    pub(super) fn push(&mut self, cell: &[u8]) {
-        self.extend(cell, std::iter::once(trimmed(cell, 0..cell.len())));
+    pub(super) fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let mut values = IndexSet::default();
+        let codes = texts.map(|text| values.insert_full(text).0 as u32).collect();
+        Self { values: values.into_iter().collect(), codes }
     }
 
-    /// Adds cells that are already [`trimmed`].
-    pub(super) fn extend(&mut self, buffer: &[u8], spans: impl Spans) {
-        if let Some(texts) = &mut self.plain {
-            return spans.for_each(|span| texts.push(&buffer[span]));
-        }
-        self.interner.extend(buffer, spans, &mut self.codes);
-        let values = &self.interner.texts;
-        if values.len() > MANY_VALUES && values.len() > self.codes.len() / 4 * 3 {
-            let mut texts = Packed::<Vec<u8>>::default();
-            self.codes.iter().for_each(|&code| texts.push(values.bytes(code)));
-            *self = Self { plain: Some(texts), ..Self::default() };
-        }
-    }
-
-    pub(super) fn text_bytes(&self) -> usize {
-        self.plain.as_ref().unwrap_or(&self.interner.texts).data.len()
-    }
-
-    /// The column, and whether any cell had to be read as Windows-1252.
-    pub(super) fn finish(self, name: &str, origin: &Arc<Origin>) -> (Column, bool) {
-        let (cells, decoding) = match self.plain {
-            Some(texts) => {
-                let (texts, decoding) = decoded(texts);
-                (Cells::Plain(texts, OnceLock::new()), decoding)
-            }
-            None => {
-                let (mut values, decoding) = decoded(self.interner.texts);
-                let mut codes = self.codes;
-                if decoding != Decoding::Unchanged {
-                    // Different bytes may have become the same text.
-                    let merged = Coded::of(&values);
-                    codes.iter_mut().for_each(|code| *code = merged.codes[*code as usize]);
-                    values = merged.values;
-                }
-                (Cells::Coded(Coded { values, codes }), decoding)
-            }
+    fn select(&self, rows: &[u32]) -> Self {
+        let (mut values, mut new_codes) =
+            (Texts::<String>::default(), vec![None; self.values.len()]);
+        let recode = |&row: &u32| {
+            let old = self.codes[row as usize];
+            *new_codes[old as usize].get_or_insert_with(|| {
+                values.push(self.values.get(old));
+                values.len() as u32 - 1
+            })
         };
-        let column = Column { name: name.into(), cells: Arc::new(cells), origin: origin.clone() };
-        (column, decoding == Decoding::Windows1252)
+        Self { codes: rows.iter().map(recode).collect(), values }
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Decoding {
-    Unchanged,
-    Trimmed,
-    Windows1252,
-}
-
-fn decoded(texts: Packed<Vec<u8>>) -> (Values, Decoding) {
-    if texts.data.is_ascii() {
-        let data = String::from_utf8(texts.data).unwrap_or_default();
-        return (Values { data, ends: texts.ends }, Decoding::Unchanged);
-    }
-    let (mut values, mut decoding) = (Values::default(), Decoding::Unchanged);
-    for bytes in (0..texts.len() as u32).map(|code| texts.bytes(code)) {
-        let text = decode(bytes);
-        if matches!(text, Cow::Owned(_)) {
-            decoding = Decoding::Windows1252;
-        } else if text.len() < bytes.len() && decoding == Decoding::Unchanged {
-            decoding = Decoding::Trimmed;
-        }
-        values.push(&text);
-    }
-    (values, decoding)
-}
-
-/// Trimmed text: borrowed if `bytes` are UTF-8, or else read as Windows-1252.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let is_padding = |c: char| c.is_whitespace() || c == '\u{feff}';
-    match std::str::from_utf8(bytes) {
-        Ok(text) => text.trim_matches(is_padding).into(),
-        Err(_) => {
-            let text = encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0;
-            text.trim_matches(is_padding).to_owned().into()
-        }
-    }
-}
-
-/// Whether `byte` is trimmed from the ends of a cell. Fixed-width exports pad with NUL.
-#[inline]
-pub(super) fn is_padding(byte: u8) -> bool {
-    byte <= b' ' && matches!(byte, 0 | b'\t'..=b'\r' | b' ')
-}
-
-/// `span` without the padding at its ends.
-#[inline]
-pub(super) fn trimmed(buffer: &[u8], Range { mut start, mut end }: Range<usize>) -> Range<usize> {
-    while start < end && is_padding(buffer[start]) {
-        start += 1;
-    }
-    while start < end && is_padding(buffer[end - 1]) {
-        end -= 1;
-    }
-    start..end
 }

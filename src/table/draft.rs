@@ -5,30 +5,31 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::bad_rows::BadRows;
-use super::column::{Column, ColumnBuilder};
+use super::column::Column;
+use super::column_builder::ColumnBuilder;
 use super::origin::Origin;
+use super::spelling::name_key;
 use super::{Table, limits};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 
+/// Everything but the cells, which are kept apart so that another thread can store them.
 #[derive(Default)]
 pub(super) struct Draft {
     pub origin: Origin,
     pub header: Vec<String>,
-    pub columns: Vec<ColumnBuilder>,
     pub notes: Vec<Note>,
     pub bad: BadRows,
 }
 
 impl Draft {
-    pub(super) fn check_size(&self) -> Result<()> {
-        if self.origin.lines.rows() as u64 * self.columns.len() as u64 > limits::CELLS {
-            return Err(limits::many_cells());
-        }
-        if self.columns.iter().any(|column| column.text_bytes() > limits::COLUMN_BYTES) {
-            return Err(limits::large_column());
-        }
-        Ok(())
+    pub(super) fn empty_columns(&self) -> Vec<ColumnBuilder> {
+        self.header.iter().map(|_| ColumnBuilder::default()).collect()
+    }
+
+    pub(super) fn check_cells(&self) -> Result<()> {
+        let cells = self.origin.lines.rows() as u64 * self.header.len() as u64;
+        if cells > limits::CELLS { Err(limits::many_cells()) } else { Ok(()) }
     }
 
     pub(super) fn note_once(&mut self, note: Note) {
@@ -51,38 +52,49 @@ impl Draft {
         }
     }
 
-    pub(super) fn finish(self, sha256: String) -> Table {
-        let (origin, mut notes) = (Arc::new(self.origin), self.notes);
-        let is_unnamed =
-            |place: usize| self.header[place].is_empty() || self.header[place] == "Unnamed: 0";
-        let finish = |(place, column): (usize, ColumnBuilder)| match is_unnamed(place) {
-            true => column.finish(&format!("column {}", place + 1), &origin),
-            false => column.finish(&self.header[place], &origin),
-        };
-        let finished: Vec<_> = self.columns.into_par_iter().enumerate().map(finish).collect();
-        if finished.iter().any(|(_, windows_1252)| *windows_1252) {
-            notes.push(encoding_note());
+    /// The name of the column at `place`, which the header may have left without one.
+    pub(super) fn name(&self, place: usize) -> String {
+        if self.is_unnamed(place) {
+            format!("column {}", place + 1)
+        } else {
+            self.header[place].clone()
         }
+    }
+
+    /// pandas calls its index `Unnamed: 0` once it has read a file and saved it again.
+    fn is_unnamed(&self, place: usize) -> bool {
+        self.header[place].is_empty() || self.header[place] == "Unnamed: 0"
+    }
+
+    pub(super) fn finish(mut self, columns: Vec<ColumnBuilder>, sha256: String) -> Table {
+        let rows = self.origin.lines.rows();
+        let finished: Vec<_> = columns.into_par_iter().map(|column| column.finish(rows)).collect();
+        if finished.iter().any(|&(_, has_windows_1252)| has_windows_1252) {
+            self.note_once(encoding_note());
+        }
+        let origin = Arc::new(std::mem::take(&mut self.origin));
         let mut columns = Vec::new();
-        for (place, (column, _)) in finished.into_iter().enumerate() {
-            if is_unnamed(place) && column.stored().0.iter().all(str::is_empty) {
+        for (place, (cells, _)) in finished.into_iter().enumerate() {
+            let column = Column::new(&self.name(place), &origin, cells);
+            let texts = || column.stored_texts().iter();
+            if self.is_unnamed(place) && texts().all(str::is_empty) {
                 continue;
             }
-            if is_unnamed(place) && place == 0 && is_index(&column) {
+            if self.is_unnamed(place)
+                && place == 0
+                && texts().all(|text| text.parse::<u64>().is_ok())
+            {
                 let message =
                     "The first column has no name and numbers the rows, so it was skipped.";
-                notes.push(Note::new("index_skipped", message));
+                self.notes.push(Note::new("index_skipped", message));
                 continue;
             }
             columns.push(column);
         }
-        let header = columns.iter().map(|column| column.name().into()).collect();
-        Table { origin, header, columns, notes, sha256 }
+        let header: Vec<String> = columns.iter().map(|column| column.name().into()).collect();
+        let keys = header.iter().map(|name| name_key(name)).collect();
+        Table { origin, header, keys, columns, notes: self.notes, sha256 }
     }
-}
-
-fn is_index(column: &Column) -> bool {
-    column.stored().0.iter().all(|text| text.parse::<u64>().is_ok())
 }
 
 pub(super) fn encoding_note() -> Note {

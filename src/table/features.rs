@@ -29,6 +29,7 @@ pub(crate) fn labels(
     column: &Column,
     positive: Option<&str>,
 ) -> Result<(Vec<bool>, [String; 2])> {
+    column.require_calculated()?;
     let name = quoted(column.name());
     let folded: Vec<String> = column.values().iter().map(fold).collect();
     let mut kinds: Vec<&str> = Vec::new();
@@ -75,6 +76,7 @@ pub(crate) fn labels(
 
 /// A column as numbers if it holds them, and otherwise as categories.
 pub(crate) fn feature(column: &Column, categorical: bool) -> Result<Feature> {
+    column.require_calculated()?;
     let values = if column.is_numeric() && !categorical {
         Values::Numeric(column.numbers()?)
     } else {

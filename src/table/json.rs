@@ -8,17 +8,18 @@ use foldhash::HashMap;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::column::{ColumnBuilder, decode};
+use super::column_builder::ColumnBuilder;
 use super::draft::{Draft, encoding_note};
+use super::row::{cell_text, line_ends, trimmed};
 use super::spelling::quoted;
-use super::{limits, source};
+use super::{limits, stream};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 
 const CHUNK_BYTES: usize = if cfg!(test) { 1 << 8 } else { 1 << 18 };
 const FIX: &str = "write one JSON object a row, with double quotes, and `null` for a missing value";
 
-/// Whether a file that begins so is JSON, perhaps below a comment or a code fence.
+/// Whether a file with this start is JSON, perhaps below a comment or a code fence.
 pub(super) fn starts(start: &[u8]) -> bool {
     let mut lines = start.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
     match lines.find(|line| !line.is_empty() && !is_remark(line)) {
@@ -35,21 +36,31 @@ fn is_remark(line: &[u8]) -> bool {
 }
 
 /// `buffer` is what was already read from `text`.
-pub(super) fn read(mut buffer: Vec<u8>, text: &mut dyn Read, draft: &mut Draft) -> Result<()> {
-    let mut rows = Rows { draft, places: HashMap::default(), next_place: 0, filled: Vec::new() };
+pub(super) fn read(
+    mut buffer: Vec<u8>,
+    text: &mut dyn Read,
+    draft: &mut Draft,
+) -> Result<Vec<ColumnBuilder>> {
+    let mut rows = ObjectRows {
+        draft,
+        places: HashMap::default(),
+        next_place: 0,
+        columns: Vec::new(),
+        last_rows: Vec::new(),
+    };
     let mut splitter = Splitter { line: 1, in_array: false };
     loop {
         let wanted = CHUNK_BYTES.max(buffer.len());
-        let ended = source::append(text, wanted, &mut buffer)? < wanted;
+        let ended = stream::append(text, wanted, &mut buffer)? < wanted;
         let used = splitter.split(&buffer, ended, &mut rows)?;
         buffer.drain(..used);
-        rows.draft.check_size()?;
+        limits::check_text(&rows.columns)?;
         if ended && splitter.in_array {
             return Err(Error::new("the array never closes")
                 .at_line(splitter.line)
                 .fix("export the file again: it was cut short"));
         } else if ended {
-            return Ok(());
+            return Ok(rows.columns);
         } else if buffer.len() > limits::ROW_BYTES {
             return Err(limits::long_row(splitter.line));
         }
@@ -64,7 +75,7 @@ struct Splitter {
 
 impl Splitter {
     /// Returns how many bytes the whole objects took.
-    fn split(&mut self, buffer: &[u8], ended: bool, rows: &mut Rows<'_>) -> Result<usize> {
+    fn split(&mut self, buffer: &[u8], ended: bool, rows: &mut ObjectRows<'_>) -> Result<usize> {
         let mut used = 0;
         loop {
             let rest = &buffer[used..];
@@ -82,17 +93,17 @@ impl Splitter {
                     None => return Ok(used),
                 },
             };
-            self.line += line_ends(&rest[..length]);
+            self.line += line_ends(&rest[..length]).count() as u64;
             used += length;
         }
     }
 
-    fn row(&self, rest: &[u8], ended: bool, rows: &mut Rows<'_>) -> Result<Option<usize>> {
+    fn row(&self, rest: &[u8], ended: bool, rows: &mut ObjectRows<'_>) -> Result<Option<usize>> {
         let object = if rest[0] == b'{' { object_length(rest, self.line)? } else { Extent::Broken };
         let length = match object {
             Extent::Whole(length) => length,
             Extent::Unfinished if !ended => return Ok(None),
-            // Taking one line lets the next be read, and its faults reported too.
+            // A broken row is taken to end with its line, so that later rows are checked too.
             _ => match memchr::memchr2(b'\n', b'\r', rest) {
                 Some(length) => length,
                 None if ended => rest.len(),
@@ -142,33 +153,29 @@ fn object_length(bytes: &[u8], line: u64) -> Result<Extent> {
     Ok(Extent::Unfinished)
 }
 
-fn line_ends(bytes: &[u8]) -> u64 {
-    let is_end = |&place: &usize| bytes[place] == b'\n' || bytes.get(place + 1) != Some(&b'\n');
-    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(is_end).count() as u64
-}
-
-struct Rows<'a> {
+struct ObjectRows<'a> {
     draft: &'a mut Draft,
     places: HashMap<String, usize>,
     /// Keys mostly come in the same order, which saves looking them up.
     next_place: usize,
-    /// For each column, whether the present row has given it a cell.
-    filled: Vec<bool>,
+    columns: Vec<ColumnBuilder>,
+    /// For each column, the last row that gave it a cell.
+    last_rows: Vec<Option<usize>>,
 }
 
-impl Rows<'_> {
+impl ObjectRows<'_> {
     fn add(&mut self, object: &[u8], line: u64) -> Result<()> {
         if is_remark(object) {
             let message = format!("Skipped comments and code fences, from line {line}.");
             self.draft.note_once(Note::new("lines_skipped", message));
             return Ok(());
         }
-        let text = decode(object);
-        if matches!(text, Cow::Owned(_)) {
+        let (text, is_windows_1252) = cell_text(object);
+        if is_windows_1252 {
             self.draft.note_once(encoding_note());
         }
         let object = &with_nan_quoted(&text);
-        let mut cells = Vec::with_capacity(self.filled.len().min(64));
+        let mut cells = Vec::with_capacity(self.columns.len().min(64));
         if let Err(fault) = flatten(object, "", &mut cells) {
             self.draft.bad.add(line + fault.line().saturating_sub(1) as u64, || {
                 let cause = fault.to_string();
@@ -179,23 +186,21 @@ impl Rows<'_> {
             });
             return Ok(());
         }
-        self.filled.fill(false);
+        let row = self.draft.origin.lines.rows();
         self.next_place = 0;
         for (key, value) in cells {
             let place = self.place(&key, line)?;
-            if std::mem::replace(&mut self.filled[place], true) {
+            if self.last_rows[place].replace(row) == Some(row) {
                 self.draft.bad.add(line, || {
                     (format!("the key {} is given twice", quoted(&key)), "keep one of the two")
                 });
             } else {
-                self.draft.columns[place].push(value.as_bytes());
+                let value = value.as_bytes();
+                self.columns[place].set(row, &value[trimmed(value, 0..value.len())]);
             }
         }
-        for (column, _) in self.draft.columns.iter_mut().zip(&self.filled).filter(|pair| !pair.1) {
-            column.push(b"");
-        }
         self.draft.origin.lines.push(line);
-        self.check_cells()
+        self.draft.check_cells()
     }
 
     fn place(&mut self, key: &str, line: u64) -> Result<usize> {
@@ -212,23 +217,15 @@ impl Rows<'_> {
     }
 
     fn add_column(&mut self, key: &str, line: u64) -> Result<usize> {
-        let place = self.filled.len();
+        let place = self.columns.len();
         if place == limits::COLUMNS {
             return Err(limits::many_columns(line));
         }
-        let mut column = ColumnBuilder::default();
-        column.extend(b"", std::iter::repeat_n(0..0, self.draft.origin.lines.rows()));
-        self.draft.columns.push(column);
+        self.columns.push(ColumnBuilder::default());
         self.draft.header.push(key.into());
         self.places.insert(key.into(), place);
-        self.filled.push(false);
-        self.check_cells().map(|()| place)
-    }
-
-    /// Rows that share few keys make a table far larger than their file.
-    fn check_cells(&self) -> Result<()> {
-        let cells = self.draft.origin.lines.rows() as u64 * self.filled.len() as u64;
-        if cells > limits::CELLS { Err(limits::many_cells()) } else { Ok(()) }
+        self.last_rows.push(None);
+        Ok(place)
     }
 }
 
@@ -249,10 +246,14 @@ fn with_nan_quoted(object: &str) -> Cow<'_, str> {
     mended.into()
 }
 
-type Cell<'a> = (Cow<'a, str>, Cow<'a, str>);
+type KeyAndText<'a> = (Cow<'a, str>, Cow<'a, str>);
 
 /// Adds the cells of `object`. The keys of an inner object are joined to its own by a point.
-fn flatten<'a>(object: &'a str, prefix: &str, cells: &mut Vec<Cell<'a>>) -> serde_json::Result<()> {
+fn flatten<'a>(
+    object: &'a str,
+    prefix: &str,
+    cells: &mut Vec<KeyAndText<'a>>,
+) -> serde_json::Result<()> {
     let mut parser = serde_json::Deserializer::from_str(object);
     parser.deserialize_map(Members { prefix, cells })?;
     parser.end()
@@ -260,7 +261,7 @@ fn flatten<'a>(object: &'a str, prefix: &str, cells: &mut Vec<Cell<'a>>) -> serd
 
 struct Members<'a, 'b> {
     prefix: &'b str,
-    cells: &'b mut Vec<Cell<'a>>,
+    cells: &'b mut Vec<KeyAndText<'a>>,
 }
 
 impl<'a> Visitor<'a> for Members<'a, '_> {

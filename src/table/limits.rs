@@ -1,34 +1,32 @@
 //! How much a file may hold. Each limit is far above real use; docs/files.md states them.
 
-use crate::base::error::Error;
+use super::column_builder::ColumnBuilder;
+use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
 
 pub(super) const ROW_BYTES: usize = 16 << 20;
-/// As many as a spreadsheet has.
+/// A spreadsheet has as many.
 pub(super) const COLUMNS: usize = 16_384;
 pub(super) const CELLS: u64 = 1_000_000_000;
 pub(super) const NESTING: usize = 32;
 pub(super) const TEXT_BYTES: u64 = 16 << 30;
-/// The different values of one column, together.
-pub(super) const COLUMN_BYTES: usize = 4_000_000_000;
+/// The most text that the different values of one column may hold together.
+const COLUMN_BYTES: usize = 4_000_000_000;
 /// A workbook is unpacked in memory, so it gets less room than text.
 pub(super) const WORKBOOK_BYTES: u64 = 2 << 30;
 const PACKING_RATIO: u64 = 200;
 const ANY_RATIO_BYTES: u64 = 64 << 20;
 
-/// Whether a packed file has grown as only a decompression bomb does.
-pub(super) fn is_bomb(packed: u64, unpacked: u64) -> bool {
-    unpacked > ANY_RATIO_BYTES && unpacked / PACKING_RATIO > packed
-}
-
-pub(super) fn bomb() -> Error {
-    Error::new(format!("it unpacks to more than {PACKING_RATIO} times its size"))
-        .fix("if it really is a table, give it as unpacked CSV")
-}
-
-pub(super) fn too_large(limit: u64) -> Error {
-    Error::new(format!("it holds more than {} GiB", limit >> 30))
-        .fix("leave out the columns that are not needed, and save it as CSV")
+/// Refuses a file that holds more than `most` bytes, or grows as only a decompression bomb does.
+pub(super) fn check_size(packed: u64, unpacked: u64, most: u64) -> Result<()> {
+    if unpacked > ANY_RATIO_BYTES && unpacked / PACKING_RATIO > packed {
+        return Err(Error::new(format!("it unpacks to more than {PACKING_RATIO} times its size"))
+            .fix("if it really is a table, give it as unpacked CSV"));
+    } else if unpacked > most {
+        return Err(Error::new(format!("it holds more than {} GiB", most >> 30))
+            .fix("leave out the columns that are not needed, and save it as CSV"));
+    }
+    Ok(())
 }
 
 pub(super) fn long_row(line: u64) -> Error {
@@ -48,6 +46,10 @@ pub(super) fn many_cells() -> Error {
         .fix("leave out the columns that are not needed")
 }
 
-pub(super) fn large_column() -> Error {
-    Error::new("one column holds more than 4 GB of text").fix("leave out the columns of free text")
+pub(super) fn check_text(columns: &[ColumnBuilder]) -> Result<()> {
+    if columns.iter().any(|column| column.text_bytes() > COLUMN_BYTES) {
+        return Err(Error::new("one column holds more than 4 GB of text")
+            .fix("leave out the columns of free text"));
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! The codes that `--missing` declares to stand for no value.
 
-use super::column::{Column, ColumnBuilder};
+use super::column::Column;
 use super::spelling::{fold, listed, quoted};
 use crate::base::note::Note;
 use crate::base::wording::counted;
@@ -18,7 +18,7 @@ impl MissingCodes {
         !self.0.is_empty() && self.0.contains(&fold(text))
     }
 
-    /// Whether each value of `column` is a code, unless none is.
+    /// Whether each value of `column` is a code. Returns None if no value is.
     fn among(&self, column: &Column) -> Option<Vec<bool>> {
         if self.0.is_empty() {
             return None;
@@ -30,17 +30,15 @@ impl MissingCodes {
     /// `column` with an empty cell in place of each code.
     pub(super) fn blank(&self, column: &Column) -> Column {
         let Some(is_code) = self.among(column) else { return column.clone() };
-        let mut cells = ColumnBuilder::default();
-        for (row, &value) in column.codes().iter().enumerate() {
-            cells.push(if is_code[value as usize] { b"" } else { column.text(row).as_bytes() });
-        }
-        cells.finish(column.name(), &column.origin).0
+        column.with_texts(
+            |row| if is_code[column.codes()[row] as usize] { "" } else { column.text(row) },
+        )
     }
 
     /// Counts the cells of `column` that hold a code.
     pub(crate) fn note(&self, column: &Column) -> Option<Note> {
         let is_code = self.among(column)?;
-        let cells = column.codes().iter().filter(|&&value| is_code[value as usize]).count();
+        let cells = column.filled().filter(|&(_, value)| is_code[value as usize]).count();
         let codes = column.values().iter().zip(&is_code).filter(|pair| *pair.1).map(|pair| pair.0);
         let message = format!(
             "{} of {} held {} and counted as missing, as --missing says.",

@@ -5,15 +5,17 @@
 //! checks the rows, and reports their faults together through [`BadRows`].
 
 mod bad_rows;
+mod batch;
 mod binding;
-mod block;
 mod checks;
 mod column;
+mod column_builder;
+mod conventions;
 mod delimited;
 mod draft;
 pub(crate) mod features;
 mod filter;
-mod grid;
+mod header;
 mod in_memory;
 mod json;
 mod limits;
@@ -21,14 +23,18 @@ mod missing;
 mod number;
 mod options;
 mod origin;
-mod reading;
+mod other_formats;
+mod quotes;
+mod row;
 mod setting_values;
-mod source;
+mod sparse;
 mod spelling;
-mod strings;
+mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
+mod texts;
 mod timestamp;
+mod timestamp_formats;
 mod workbook;
 
 use std::fs::File;
@@ -39,11 +45,11 @@ use std::sync::Arc;
 pub(crate) use bad_rows::BadRows;
 pub(crate) use binding::{Binding, Field};
 pub(crate) use column::Column;
+pub(crate) use conventions::Numbers;
 pub(crate) use filter::{Filter, Filters, dropped_note};
 pub use in_memory::Columns;
 pub(crate) use missing::MissingCodes;
 pub(crate) use options::{Flag, ReadOptions};
-pub(crate) use reading::Numbers;
 pub(crate) use setting_values::{Cut, DateOrder, DecimalMark, List, Mapping, assignments, codes};
 pub(crate) use spelling::{
     fold, fold_case, is_error_value, is_placeholder, listed, name_key, quoted, shell_word,
@@ -60,6 +66,8 @@ use crate::base::wording::nearest;
 pub(crate) struct Table {
     origin: Arc<Origin>,
     header: Vec<String>,
+    /// The header as [`name_key`] spells it.
+    keys: Vec<String>,
     columns: Vec<Column>,
     notes: Vec<Note>,
     sha256: String,
@@ -73,21 +81,23 @@ impl Table {
         if name == "-" {
             return Self::from_reader(&name, io::stdin(), options);
         }
-        let file = File::open(path).map_err(|cause| source::unreadable(cause).in_file(&name))?;
+        let file = File::open(path).map_err(|cause| stream::unreadable(cause).in_file(&name))?;
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        limits::check_size(size, size, limits::TEXT_BYTES).map_err(|error| error.in_file(&name))?;
         Self::from_reader(&name, file, options)
     }
 
-    /// As [`Self::read`], from bytes that are no file, such as an embedded example.
+    /// As [`Self::read`], from any stream of bytes, such as an embedded example.
     pub(crate) fn from_reader(
         name: &str,
         bytes: impl Read + Send,
         options: &ReadOptions,
     ) -> Result<Self> {
         let mut draft = Draft { origin: Origin::new(name, options), ..Draft::default() };
-        let sha256 = source::read(bytes, options.sheet.as_deref(), &mut draft)
-            .and_then(|sha256| draft.check_rows().map(|()| sha256))
+        let (columns, sha256) = stream::read(bytes, options.sheet.as_deref(), &mut draft)
+            .and_then(|found| draft.check_rows().map(|()| found))
             .map_err(|error| error.in_file(&draft.origin.name))?;
-        Ok(draft.finish(sha256))
+        Ok(draft.finish(columns, sha256))
     }
 
     /// A table as if read from a file with the header on line 1. A short row ends in empty cells.
@@ -99,15 +109,14 @@ impl Table {
     ) -> Self {
         let mut draft = Draft { origin: Origin::new(name, options), ..Draft::default() };
         draft.header = header.iter().map(|name| name.as_ref().into()).collect();
-        draft.columns.resize_with(header.len(), Default::default);
+        let mut columns = draft.empty_columns();
         for (row, line) in rows.into_iter().zip(2..) {
-            let mut cells = row.into_iter();
-            for column in &mut draft.columns {
-                column.push(cells.next().as_ref().map_or("", AsRef::as_ref).as_bytes());
+            for (column, cell) in columns.iter_mut().zip(row) {
+                column.set(draft.origin.lines.rows(), cell.as_ref().trim().as_bytes());
             }
             draft.origin.lines.push(line);
         }
-        draft.finish(String::new())
+        draft.finish(columns, String::new())
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -134,12 +143,14 @@ impl Table {
 
     /// The one column of this name, in any letter case and spacing.
     pub(crate) fn column(&self, name: &str) -> Option<&Column> {
-        self.find(name).ok()
+        self.index_of(name).ok().map(|index| &self.columns[index])
     }
 
-    /// As [`Self::column`], with an error that shows the header and suggests a name.
+    /// As [`Self::column`], for a column that will be read. The error for an unknown name shows the
+    /// header and suggests one.
     pub(crate) fn find(&self, name: &str) -> Result<&Column> {
-        self.index_of(name).map(|index| &self.columns[index])
+        let column = &self.columns[self.index_of(name)?];
+        column.require_calculated().map(|()| column)
     }
 
     /// What was skipped, dropped or reinterpreted.
@@ -147,22 +158,22 @@ impl Table {
         &self.notes
     }
 
-    /// In hex, of the bytes as they were read; empty for [`Self::from_rows`].
+    /// The digest of the bytes as they were read, in hex. It is empty for [`Self::from_rows`].
     pub(crate) fn sha256(&self) -> &str {
         &self.sha256
     }
 
-    /// These rows alone, with their lines. Codes are numbered afresh, so every value is in use.
+    /// These rows, which must rise, with their lines. Values that none of them has are dropped.
     pub(crate) fn select(&self, rows: &[u32]) -> Self {
-        use rayon::prelude::*;
         let mut lines = Lines::default();
         rows.iter().for_each(|&row| lines.push(self.line(row as usize)));
         let origin = Arc::new(self.origin.with_lines(lines));
-        let columns = self.columns.par_iter().map(|column| column.select(rows, &origin)).collect();
+        let columns = self.columns.iter().map(|column| column.select(rows, &origin)).collect();
         Self {
             origin,
             columns,
             header: self.header.clone(),
+            keys: self.keys.clone(),
             notes: self.notes.clone(),
             sha256: self.sha256.clone(),
         }
@@ -182,7 +193,7 @@ impl Table {
 
     fn named(&self, name: &str) -> Vec<usize> {
         let key = name_key(name);
-        (0..self.header.len()).filter(|&index| name_key(&self.header[index]) == key).collect()
+        (0..self.header.len()).filter(|&index| self.keys[index] == key).collect()
     }
 
     fn index_of(&self, name: &str) -> Result<usize> {

@@ -1,10 +1,12 @@
 //! Numbers as people write them: 1234.5, 1,234.5, 1234,5, 1.234,5, 1 234,5.
 
+use jiff::civil::DateTime;
 use unicode_normalization::UnicodeNormalization;
 
 use super::bad_rows::BadRows;
 use super::column::Column;
-use super::reading::{Conventions, Numbers, Readings};
+use super::conventions::{Candidates, Conventions, Numbers};
+use super::timestamp_formats;
 use crate::base::error::Result;
 
 const MARKS: Conventions = Conventions {
@@ -24,26 +26,58 @@ impl Column {
 
     /// As [`Self::numbers`], leaving the faults in `bad` to be reported with others.
     pub(crate) fn read_numbers(&self, bad: &mut BadRows) -> Numbers {
+        self.read_numbers_or(|text| self.stored_number(text), bad)
+    }
+
+    /// As [`Self::read_numbers`], where `other` may give a value for a text that is no number.
+    pub(super) fn read_numbers_or(
+        &self,
+        other: impl Fn(&str) -> Option<f64> + Sync,
+        bad: &mut BadRows,
+    ) -> Numbers {
         let chosen = self.origin.decimal.map(|mark| mark as usize);
-        // Without semicolons or a comma in sight, 1.234 is what it seems.
-        let settle = |text: &str, [point, _]: Readings| {
+        let read = |text: &str| match candidates(text) {
+            none if none.iter().all(|number| number.is_nan()) => {
+                other(text).map_or(none, |number| [number; 2])
+            }
+            some => some,
+        };
+        // In a file without semicolons, 1.234 is taken to have a decimal point.
+        let settle = |text: &str, [point, _]: Candidates| {
             (!self.origin.semicolons && !text.contains(',')).then_some(point)
         };
-        self.read_all(&MARKS, chosen, readings, settle, bad)
+        self.read_all(&MARKS, chosen, read, settle, bad)
+    }
+
+    /// The number behind a workbook's cell that is shown as a time (in seconds) or as a date.
+    pub(super) fn stored_number(&self, text: &str) -> Option<f64> {
+        let serial_of_1970 = self.origin.serial_of_1970?;
+        timestamp_formats::duration(text).or_else(|| {
+            let seconds = text
+                .parse::<DateTime>()
+                .ok()?
+                .duration_since(DateTime::constant(1970, 1, 1, 0, 0, 0, 0));
+            Some(serial_of_1970 + seconds.as_secs_f64() / 86_400.0)
+        })
     }
 
     /// Whether most of the first cells that hold anything are numbers.
     pub(crate) fn is_numeric(&self) -> bool {
-        let texts =
-            self.stored().0.iter().filter(|text| !text.is_empty() && !super::is_placeholder(text));
-        let votes = texts
-            .take(100)
-            .map(|text| if readings(text).iter().all(|number| number.is_nan()) { -1 } else { 1 });
+        let texts = self
+            .stored_texts()
+            .iter()
+            .filter(|text| !text.is_empty() && !super::is_placeholder(text));
+        let is_number = |text: &str| {
+            candidates(text).iter().any(|number| !number.is_nan())
+                || self.origin.serial_of_1970.is_some()
+                    && timestamp_formats::duration(text).is_some()
+        };
+        let votes = texts.take(100).map(|text| if is_number(text) { 1 } else { -1 });
         votes.sum::<i32>() >= 0
     }
 }
 
-pub(super) fn readings(text: &str) -> Readings {
+fn candidates(text: &str) -> Candidates {
     if let Ok(number) = text.parse::<f64>() {
         return match text.bytes().position(|byte| byte == b'.') {
             _ if !number.is_finite() => [f64::NAN; 2],

@@ -1,7 +1,10 @@
 //! Where rows came from, so that a message can point at them.
 
+use std::collections::HashMap;
+
 use super::options::ReadOptions;
 use super::setting_values::{DateOrder, DecimalMark};
+use crate::base::error::Error;
 
 /// The line on which each row starts, kept as runs of rows on consecutive lines.
 #[derive(Clone, Debug, Default)]
@@ -46,8 +49,12 @@ pub(super) struct Origin {
     pub lines: Lines,
     pub dates: Option<DateOrder>,
     pub decimal: Option<DecimalMark>,
-    /// Semicolons come from places where a point may group thousands.
+    /// Files with semicolons come from countries in which a point may group thousands.
     pub semicolons: bool,
+    /// In a workbook, the number that stands for the first day of 1970.
+    pub serial_of_1970: Option<f64>,
+    /// The error for each column, by name, that has a formula which was never calculated.
+    pub uncalculated: HashMap<String, Error>,
 }
 
 impl Origin {
@@ -62,6 +69,12 @@ impl Origin {
     }
 
     pub(super) fn with_lines(&self, lines: Lines) -> Self {
-        Self { name: self.name.clone(), argument: self.argument.clone(), lines, ..*self }
+        Self {
+            name: self.name.clone(),
+            argument: self.argument.clone(),
+            uncalculated: self.uncalculated.clone(),
+            lines,
+            ..*self
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use rayon::iter::Either;
 use rayon::slice::ParallelSliceMut;
 
 use super::SheetOptions;
@@ -200,10 +201,19 @@ fn read_marks(
         group.require("group", bad);
         group.one_for_each(&item, |row| Some(group.codes()[row]), bad)
     });
+    if vocabulary.multi_label {
+        layout.check_size_as_sets(table)?;
+    }
     let mut marks = Vec::new();
     for (column, place) in layout.labels.iter().zip(0..) {
         let cells = vocabulary.read(table, column, bad);
-        for (row, (&item, &code)) in item.codes().iter().zip(column.codes()).enumerate() {
+        // Among sets of labels an empty cell is the empty set. Otherwise it is no rating.
+        let ratings = match vocabulary.multi_label {
+            true => Either::Left(column.codes().iter().copied().enumerate()),
+            false => Either::Right(column.filled()),
+        };
+        for (row, code) in ratings {
+            let item = item.codes()[row];
             let [rater, run] = [(&layout.rater, place), (&run, 0)].map(|(column, absent)| {
                 column.as_ref().map_or(absent, |column| column.codes()[row])
             });

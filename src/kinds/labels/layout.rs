@@ -7,6 +7,7 @@ use super::cell_lists;
 use super::sheet::Role;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
+use crate::base::wording::thousands;
 use crate::table::{BadRows, Binding, Column, Field, Table, fold, listed, name_key, quoted};
 
 #[rustfmt::skip]
@@ -25,6 +26,9 @@ const ROLES: [(Option<Role>, &[&str]); 4] = [
     (Some(Role::Model), &["model", "ai", "llm"]),
     (Some(Role::Key), &["key", "gold", "reference"]),
 ];
+
+const MANY_RATERS: usize = 1_000;
+const MOST_SETS: usize = 50_000_000;
 
 /// Where the labels are, and who gave them.
 pub(super) struct Layout {
@@ -85,6 +89,22 @@ pub(super) fn label_columns(
 }
 
 impl Layout {
+    /// Among sets of labels every cell is a rating, even one that a JSON file leaves out. A small
+    /// file with a key for each of many raters could then fill the memory.
+    pub(super) fn check_size_as_sets(&self, table: &Table) -> Result<()> {
+        let raters = self.labels.len();
+        if raters <= MANY_RATERS || raters * table.rows() <= MOST_SETS {
+            return Ok(());
+        }
+        let [raters, most] = [raters, MOST_SETS].map(|count| thousands(count as u64));
+        let cause = format!(
+            "with a column for each of {raters} raters, it has more than {most} sets of labels"
+        );
+        Err(Error::new(cause)
+            .in_file(table.name())
+            .fix("write one row a rating, with the columns `item`, `rater` and `label`"))
+    }
+
     pub(super) fn of(
         table: &Table,
         binding: &Binding,
@@ -93,6 +113,7 @@ impl Layout {
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
         let labels = label_columns(table, binding, options)?;
+        labels.iter().try_for_each(Column::require_calculated)?;
         let Some(rater) = binding.field(table, "rater")? else {
             if options.raters.is_none() {
                 refuse_strangers(table, &labels, options.label_separator.as_deref())?;

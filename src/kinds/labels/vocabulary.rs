@@ -100,7 +100,7 @@ impl Vocabulary {
         }
         let Some(size) = self.scale_size else { return cells };
         let is_off = |label: &&u32| **label != NO_LABEL && **label as usize >= size;
-        for (row, &code) in column.codes().iter().enumerate() {
+        for (row, code) in column.filled() {
             if let Some(&label) = cells.of(code).iter().find(is_off) {
                 let fix = "list every label in --scale, or a code for no answer in --missing; \
                            --fold-labels takes 1.0 for 1";

@@ -46,6 +46,7 @@ impl Assignment {
                     .in_file(table.name())
                     .fix("rename or remove that column in the list of cases"));
             }
+            column.require_calculated()?;
             carried.push((name.clone(), Some(column.clone())));
         }
         Ok(Self { case, carried })

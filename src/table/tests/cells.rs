@@ -106,7 +106,7 @@ fn a_column_of_unique_texts_is_coded_on_demand_and_survives_selection() {
     let rows: String = (0..150_000).map(|row| format!("{},{}\n", row % 140_000, row % 3)).collect();
     let table = read(format!("n,m\n{rows}")).unwrap();
     let column = table.column("n").unwrap();
-    assert!(column.stored().1.is_none());
+    assert!(column.stored_places().is_none());
     assert_eq!(column.numbers().unwrap()[149_999], 9_999.0);
     assert_eq!((column.values().len(), column.codes()[140_007]), (140_000, 7));
     let some = table.select(&[5, 140_005, 9]);

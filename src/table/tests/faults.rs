@@ -104,7 +104,7 @@ fn each_limit_refuses() {
     );
     let megabyte = format!("1,{}\n", "2".repeat(1 << 20));
     refused(gzip(megabyte.as_bytes()).repeat(100), &["200 times"]);
-    refused(zip(&[("filler".into(), vec![0; 70 << 20])]), &["200 times"]);
+    refused(zip(&[("xl/workbook.xml".into(), vec![0; 70 << 20])]), &["200 times"]);
 }
 
 #[test]
@@ -135,6 +135,6 @@ fn typed_cells_read_as_their_export_would() {
         <c r="E3" t="s"><v>0</v></c><c r="F3" t="e"><v>#N/A</v></c></row>"#;
     let table =
         read(workbook(&[("S", &(sheet_rows(&[["a", "b", "c", "d", "e", "f"]]) + row))])).unwrap();
-    assert_eq!(cells(&table), [["1", "TRUE", "2024-03-14T15:09:00", "5400", "shared", "#N/A"]]);
+    assert_eq!(cells(&table), [["1", "TRUE", "2024-03-14T15:09:00", "01:30:00", "shared", "#N/A"]]);
     assert_eq!(table.line(0), 3);
 }

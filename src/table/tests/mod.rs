@@ -1,4 +1,4 @@
-//! Blocks are tiny in unit tests, so that small files cross many of their edges.
+//! Batches are tiny in unit tests, so that small files cross many of their edges.
 
 mod cells;
 mod faults;

@@ -83,6 +83,23 @@ proptest! {
     }
 
     #[test]
+    fn mostly_empty_columns(filled in prop::collection::vec((0..300usize, "[a-c]"), 1..120), step in 1..9usize) {
+        let mut texts = vec![""; 300];
+        filled.iter().for_each(|(row, text)| texts[*row] = text);
+        let line = |text: &&str| if text.is_empty() { "{\"a\":1}\n".into() } else { format!("{{\"a\":1,\"b\":\"{text}\"}}\n") };
+        let whole = read(texts.iter().map(line).collect::<String>()).unwrap();
+        let rows: Vec<u32> = (0..300).step_by(step).collect();
+        for (table, texts) in [(whole.select(&rows), texts.iter().copied().step_by(step).collect()), (whole, texts.clone())] {
+            let (column, values) = (table.column("b").unwrap(), indexmap::IndexSet::<&str>::from_iter(texts.clone()));
+            let codes: Vec<u32> = texts.iter().map(|text| values.get_index_of(text).unwrap() as u32).collect();
+            assert!(column.values().iter().eq(values));
+            assert!(column.filled().eq(codes.iter().copied().enumerate().filter(|cell| !texts[cell.0].is_empty())));
+            assert!((0..table.rows()).map(|row| column.text(row)).eq(texts));
+            assert_eq!(column.codes(), codes);
+        }
+    }
+
+    #[test]
     fn a_sheet(rows in tables()) {
         let lines: Vec<u64> = (2..=rows.len() as u64).collect();
         check(&workbook(&[("Empty", ""), ("Data", &sheet_rows(&rows))]), &rows, &lines);

@@ -29,7 +29,8 @@ pub(crate) fn sheet_rows<R: AsRef<[S]>, S: AsRef<str>>(rows: &[R]) -> String {
     xml
 }
 
-/// The parts of a workbook with these named sheets. Style 1 is a date and time, style 2 a duration.
+/// The parts of a workbook with these named sheets. Style 1 is a date and time, 2 a duration,
+/// 3 a date and 4 a time of day.
 pub(crate) fn workbook_parts(sheets: &[(&str, &str)]) -> Vec<(String, Vec<u8>)> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let relation = |id: &str, kind: &str, target: &str| {
@@ -45,7 +46,7 @@ pub(crate) fn workbook_parts(sheets: &[(&str, &str)]) -> Vec<(String, Vec<u8>)> 
             format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
         ));
     }
-    let formats = "<xf numFmtId=\"0\"/><xf numFmtId=\"22\"/><xf numFmtId=\"46\"/>";
+    let formats = [0, 22, 46, 14, 21].map(|id| format!("<xf numFmtId=\"{id}\"/>")).concat();
     let root = relation("rId1", "officeDocument", "xl/workbook.xml");
     let others = [
         ("_rels/.rels", format!("<Relationships>{root}</Relationships>")),

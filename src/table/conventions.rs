@@ -1,4 +1,4 @@
-//! Cells as numbers, where one text can have two readings and the rest of its column decides.
+//! Cells as numbers, where a text can be read under two conventions and its column settles which.
 
 use std::sync::Arc;
 
@@ -11,14 +11,14 @@ use crate::base::note::Note;
 use crate::base::wording::counted;
 
 /// A text's value under each of two conventions; NaN where it has none.
-pub(super) type Readings = [f64; 2];
+pub(super) type Candidates = [f64; 2];
 
 /// Two conventions for writing a kind of value.
 pub(super) struct Conventions {
     /// Such as "a number".
     pub what: &'static str,
     pub how_to_write: &'static str,
-    /// Each as it ends "can only be read ...".
+    /// The words for each that complete the sentence "it can only be read ...".
     pub names: [&'static str; 2],
     /// The flags that choose between them.
     pub flags: &'static str,
@@ -35,17 +35,17 @@ impl Numbers {
     /// NaN for an empty cell, `NA` or the like.
     #[inline]
     pub(crate) fn get(&self, row: usize) -> f64 {
-        self.of_text[self.column.stored().1.map_or(row, |places| places[row] as usize)]
+        self.of_text[self.column.stored_places().map_or(row, |places| places[row] as usize)]
     }
 
     pub(crate) fn into_vec(self) -> Vec<f64> {
-        match self.column.stored().1 {
+        match self.column.stored_places() {
             Some(places) => places.iter().map(|&place| self.of_text[place as usize]).collect(),
             None => Arc::unwrap_or_clone(self.of_text),
         }
     }
 
-    /// The rows whose number is such.
+    /// The rows whose number passes `test`.
     pub(crate) fn rows_where(&self, test: impl Fn(f64) -> bool) -> impl Iterator<Item = usize> {
         let any = self.of_text.iter().any(|&number| test(number));
         let rows = if any { self.column.origin.lines.rows() } else { 0 };
@@ -69,20 +69,21 @@ impl Numbers {
 }
 
 impl Column {
-    /// Reads every cell under one convention: `chosen`, or else the one that the first telling
-    /// cell shows. If no cell tells, `settle` may pick a reading; otherwise that is a fault.
+    /// Reads every cell under one convention: `chosen`, or else that of the first cell which fits
+    /// only one. If there is no such cell, `settle` may give a value; otherwise that is a fault.
     pub(super) fn read_all(
         &self,
         conventions: &Conventions,
         chosen: Option<usize>,
-        read: impl Fn(&str) -> Readings + Sync,
-        settle: impl Fn(&str, Readings) -> Option<f64> + Sync,
+        read: impl Fn(&str) -> Candidates + Sync,
+        settle: impl Fn(&str, Candidates) -> Option<f64> + Sync,
         bad: &mut BadRows,
     ) -> Numbers {
-        let texts = self.stored().0;
+        bad.abort_on(self.require_calculated());
+        let texts = self.stored_texts();
         let codes = || (0..texts.len() as u32).into_par_iter().with_min_len(1 << 12);
         let mut of_text = Vec::new();
-        // Most columns read alike both ways, and need no second pass.
+        // Infinity marks a cell whose value depends on the convention. Most columns have none.
         codes()
             .map(|code| match read(texts.get(code)) {
                 [first, second] if first == second => first,
@@ -101,9 +102,9 @@ impl Column {
             let convention = chosen.or(telling.map(|telling| telling.0));
             codes()
                 .map(|code| match (convention, read(texts.get(code))) {
-                    (Some(convention), readings) => readings[convention],
+                    (Some(convention), candidates) => candidates[convention],
                     (None, [first, second]) if first == second => first,
-                    (None, readings) => settle(texts.get(code), readings).unwrap_or(f64::NAN),
+                    (None, candidates) => settle(texts.get(code), candidates).unwrap_or(f64::NAN),
                 })
                 .collect_into_vec(&mut of_text);
         }
@@ -124,12 +125,12 @@ impl Column {
         &self,
         conventions: &Conventions,
         text: &str,
-        readings: Readings,
+        candidates: Candidates,
         against: Option<&str>,
     ) -> (String, String) {
         let Conventions { what, how_to_write, names, flags } = conventions;
         let cell = format!("{} in {}", quoted(text), quoted(self.name()));
-        match readings.map(f64::is_nan) {
+        match candidates.map(f64::is_nan) {
             [true, true] => (
                 format!("{cell} is not {what}"),
                 format!("{how_to_write}, or leave the cell empty"),

@@ -1,0 +1,124 @@
+//! A column while its file is being read.
+
+use std::sync::OnceLock;
+
+use super::column::{Cells, Coded, IndexSet};
+use super::row::cell_text;
+use super::sparse;
+use super::texts::Texts;
+
+/// A column with more values than this, most of them new, is cheaper to keep row by row.
+const MANY_VALUES: usize = 1 << 17;
+/// A longer run of empty cells is not stored, so that a mostly empty column stays small.
+const SHORT_GAP: usize = 16;
+
+/// Takes the cells of a column as trimmed bytes, in order of row. Rows left out are empty.
+#[derive(Default)]
+pub(super) struct ColumnBuilder {
+    values: IndexSet<Box<[u8]>>,
+    codes: Vec<u32>,
+    /// Takes the place of `values` and `codes` once most cells turn out to differ.
+    plain: Option<Texts<Vec<u8>>>,
+    /// Each long run of empty cells: how many stored cells come before it, and its length.
+    gaps: Vec<(usize, usize)>,
+    rows: usize,
+    value_bytes: usize,
+}
+
+impl ColumnBuilder {
+    #[inline]
+    pub(super) fn set(&mut self, row: usize, cell: &[u8]) {
+        if row > self.rows {
+            self.pad_to(row);
+        }
+        self.store(cell);
+        self.rows = row + 1;
+    }
+
+    /// The size of the text that is kept.
+    pub(super) fn text_bytes(&self) -> usize {
+        self.plain.as_ref().map_or(self.value_bytes, |texts| texts.data.len())
+    }
+
+    /// The cells of all `rows`, and whether any had to be read as Windows-1252.
+    pub(super) fn finish(mut self, rows: usize) -> (Cells, bool) {
+        self.pad_to(rows);
+        let (count, gaps) = (self.stored_count(), std::mem::take(&mut self.gaps));
+        let (stored, has_windows_1252) = self.into_stored();
+        if gaps.is_empty() {
+            return (stored, has_windows_1252);
+        }
+        let (mut gaps, mut skipped) = (gaps.into_iter().peekable(), 0);
+        let with_row = |place| {
+            skipped += gaps.next_if(|gap| gap.0 == place).map_or(0, |gap| gap.1);
+            (place + skipped, stored.text(place))
+        };
+        (sparse::cells((0..count).map(with_row), rows), has_windows_1252)
+    }
+
+    fn stored_count(&self) -> usize {
+        self.plain.as_ref().map_or(self.codes.len(), Texts::len)
+    }
+
+    fn pad_to(&mut self, row: usize) {
+        match row - self.rows {
+            length @ ..=SHORT_GAP => (0..length).for_each(|_| self.store(b"")),
+            length => self.gaps.push((self.stored_count(), length)),
+        }
+    }
+
+    #[inline]
+    fn store(&mut self, cell: &[u8]) {
+        if let Some(texts) = &mut self.plain {
+            return texts.push(cell);
+        }
+        match self.values.get_index_of(cell) {
+            Some(code) => self.codes.push(code as u32),
+            None => self.store_new(cell),
+        }
+    }
+
+    #[cold]
+    fn store_new(&mut self, cell: &[u8]) {
+        self.codes.push(self.values.insert_full(cell.into()).0 as u32);
+        self.value_bytes += cell.len();
+        if self.values.len() > MANY_VALUES.max(self.codes.len() / 4 * 3) {
+            let (values, codes) =
+                (std::mem::take(&mut self.values), std::mem::take(&mut self.codes));
+            self.plain = Some(codes.iter().map(|&code| &*values[code as usize]).collect());
+        }
+    }
+
+    /// The cells that were stored, without the gaps, and whether any was Windows-1252.
+    fn into_stored(self) -> (Cells, bool) {
+        if let Some(bytes) = self.plain {
+            let (texts, has_windows_1252) = decoded(bytes);
+            return (Cells::Plain(texts, OnceLock::new()), has_windows_1252);
+        }
+        let bytes: Texts<Vec<u8>> = self.values.iter().map(|value| &**value).collect();
+        let is_ascii = bytes.data.is_ascii();
+        let ((mut values, has_windows_1252), mut codes) = (decoded(bytes), self.codes);
+        if !is_ascii {
+            // Different bytes may have become the same text.
+            let merged = Coded::of(values.iter());
+            codes.iter_mut().for_each(|code| *code = merged.codes[*code as usize]);
+            values = merged.values;
+        }
+        (Cells::Coded(Coded { values, codes }), has_windows_1252)
+    }
+}
+
+/// The cells as text, and whether any was Windows-1252.
+fn decoded(bytes: Texts<Vec<u8>>) -> (Texts, bool) {
+    // ASCII needs no decoding, which saves a copy of what may be millions of timestamps.
+    if bytes.data.is_ascii() {
+        let data = String::from_utf8(bytes.data).unwrap_or_default();
+        return (Texts { data, ends: bytes.ends }, false);
+    }
+    let (mut texts, mut has_windows_1252) = (Texts::<String>::default(), false);
+    for (text, is_windows_1252) in bytes.iter().map(cell_text) {
+        has_windows_1252 |= is_windows_1252;
+        texts.push(&text);
+    }
+    (texts, has_windows_1252)
+}

@@ -1,0 +1,71 @@
+//! A column that is mostly empty, kept as its filled cells alone.
+//!
+//! JSON lines in which each row has a key of its own have as many columns as rows. A code for every
+//! cell would take time and memory in proportion to the square of the file's size.
+
+use std::sync::OnceLock;
+
+use super::column::{Cells, Coded, IndexSet};
+use super::texts::Texts;
+
+/// A column stays sparse if it has more than this many rows for each filled cell.
+const ROWS_PER_FILLED: usize = 4;
+
+#[derive(Debug)]
+pub(super) struct SparseCells {
+    pub values: Texts,
+    /// The row and the code of each cell that is not empty, in order of row.
+    filled: Vec<(u32, u32)>,
+    empty_code: u32,
+    rows: usize,
+    /// A code for every row, made when it is first asked for.
+    codes: OnceLock<Vec<u32>>,
+}
+
+/// A column of `rows` cells, all empty but those `given`, which come in order of row.
+pub(super) fn cells<'a>(given: impl Iterator<Item = (usize, &'a str)>, rows: usize) -> Cells {
+    let (mut values, mut filled, mut empty_code) = (IndexSet::default(), Vec::new(), None);
+    for (row, text) in given.filter(|cell| !cell.1.is_empty()) {
+        // Codes follow the order of first appearance, and that holds for the empty text too.
+        if row > filled.len() {
+            empty_code.get_or_insert_with(|| values.insert_full("").0);
+        }
+        filled.push((row as u32, values.insert_full(text).0 as u32));
+    }
+    if rows > filled.len() {
+        empty_code = Some(values.insert_full("").0);
+    }
+    let (values, empty_code) = (values.into_iter().collect(), empty_code.unwrap_or(0) as u32);
+    let sparse = SparseCells { values, filled, empty_code, rows, codes: OnceLock::new() };
+    if rows > ROWS_PER_FILLED * sparse.filled.len() {
+        return Cells::Sparse(sparse);
+    }
+    Cells::Coded(Coded { codes: sparse.code_every_row(), values: sparse.values })
+}
+
+impl SparseCells {
+    pub(super) fn filled(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.filled.iter().map(|&(row, code)| (row as usize, code))
+    }
+
+    pub(super) fn codes(&self) -> &[u32] {
+        self.codes.get_or_init(|| self.code_every_row())
+    }
+
+    pub(super) fn text(&self, row: usize) -> &str {
+        let place = self.filled.binary_search_by_key(&(row as u32), |cell| cell.0);
+        place.map_or("", |place| self.values.get(self.filled[place].1))
+    }
+
+    /// `rows` must rise.
+    pub(super) fn select(&self, rows: &[u32]) -> Cells {
+        let kept = |&(row, code)| Some((rows.binary_search(&row).ok()?, self.values.get(code)));
+        cells(self.filled.iter().filter_map(kept), rows.len())
+    }
+
+    fn code_every_row(&self) -> Vec<u32> {
+        let mut codes = vec![self.empty_code; self.rows];
+        self.filled().for_each(|(row, code)| codes[row] = code);
+        codes
+    }
+}
