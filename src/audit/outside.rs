@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Check, MethodAnswer, Outcome, SimulatedStudy};
+use crate::base::encoding::decode;
 
 const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 const LONGEST_ANSWER: u64 = 1 << 16;
@@ -99,7 +100,7 @@ fn interpret(line: &[u8], truth: f64) -> Result<Outcome, String> {
         _ => None,
     };
     outcome.ok_or_else(|| {
-        let excerpt: String = String::from_utf8_lossy(line).trim().chars().take(80).collect();
+        let excerpt: String = decode(line).0.trim().chars().take(80).collect();
         format!("gave an answer that is no interval: `{excerpt}`")
     })
 }

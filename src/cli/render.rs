@@ -11,7 +11,7 @@ use super::{DONE, Status};
 use crate::audit::{AuditResults, Stored};
 use crate::base::SCHEMA;
 use crate::base::error::{Error, Result};
-use crate::base::files::{parse_json, read_text};
+use crate::base::files::{parse_json, read_text, read_text_from};
 use crate::engine::{Report, RunOptions};
 use crate::plan::Plans;
 use crate::render::page::{self, Page};
@@ -100,9 +100,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
 /// The file that `place` stands for, and its text.
 fn read(place: &Path) -> Result<(PathBuf, String)> {
     if place == Path::new("-") {
-        let limited = std::io::Read::take(std::io::stdin(), 1 << 30);
-        let text =
-            std::io::read_to_string(limited).map_err(|cause| Error::from(cause).in_file("-"))?;
+        let text = read_text_from(std::io::stdin()).map_err(|error| error.in_file("-"))?;
         return Ok((place.into(), text));
     }
     match &Stored::find(place)[..] {

@@ -14,6 +14,7 @@ use serde_json::{Number, Value, json};
 use super::escalator::{Decision, Escalator};
 use super::policy::Settings;
 use super::state::{Arrival, Event, Resumed, line};
+use crate::base::encoding::decode;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 
@@ -83,7 +84,7 @@ impl Live {
         {
             Resumed::start(choose(None)?)?
         } else {
-            let saved = Resumed::read(&String::from_utf8_lossy(&bytes[..whole]));
+            let saved = Resumed::read(&decode(&bytes[..whole]).0);
             let saved = saved.map_err(|error| error.in_file(path.display()))?;
             choose(Some(saved.escalator.settings()))
                 .map_err(|error| error.in_file(path.display()))?;
@@ -155,7 +156,8 @@ impl Live {
                     .at_line(number)
                     .fix(SHAPES));
             }
-            let request = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+            let request = decode(&bytes).0;
+            let request = request.trim_ascii().as_bytes();
             if request.is_empty() {
                 continue;
             }

@@ -112,10 +112,10 @@ pub(crate) fn listed<T: AsRef<str>>(texts: impl IntoIterator<Item = T>, most: us
 
 /// `text` as one word of a command line.
 pub(crate) fn shell_word(text: &str) -> String {
-    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "=_-./:".contains(c)) {
-        return text.into();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
+    let quote = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
+    // shlex also quotes `=`, which is special only in the first word of a command.
+    let plain = text.replace('=', "-");
+    if quote(&plain) == plain { text.into() } else { quote(&text.replace('\0', "")) }
 }
 
 #[cfg(test)]

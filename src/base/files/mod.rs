@@ -10,33 +10,30 @@ use std::path::Path;
 
 use self::destination::{Destination, open_stream};
 pub(crate) use self::overwrite::RunFiles;
+use crate::base::encoding;
 use crate::base::error::{Error, ErrorKind, Result};
 
 /// Far above any policy, grid or stored result, and low enough to refuse an endless device quickly.
 const MAX_TEXT_BYTES: u64 = 1 << 30;
 
-/// Reads a settings or results file: UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+/// Reads a settings or results file.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let text = fs::File::open(path).map_err(unreadable).and_then(read_text_from);
+    text.map_err(|error| error.in_file(path.display()))
+}
+
+/// As [`read_text`], from any stream of bytes.
+pub(crate) fn read_text_from(stream: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
-    fs::File::open(path)
-        .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|cause| {
-            Error::new(format!("cannot read it: {cause}"))
-                .of_kind(ErrorKind::Io)
-                .in_file(path.display())
-                .fix("check the path")
-        })?;
+    stream.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > MAX_TEXT_BYTES {
-        return Err(Error::new("it is larger than 1 GiB")
-            .in_file(path.display())
-            .fix("check the path"));
+        return Err(Error::new("it is larger than 1 GiB").fix("check the path"));
     }
-    // Stored results can be large, so UTF-8 is taken without a copy.
-    Ok(match String::from_utf8(bytes) {
-        Ok(text) => text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text),
-        // A byte-order mark overrides the encoding given here.
-        Err(other) => encoding_rs::WINDOWS_1252.decode(other.as_bytes()).0.into_owned(),
-    })
+    Ok(encoding::decode(&bytes).0.into_owned())
+}
+
+fn unreadable(cause: io::Error) -> Error {
+    Error::new(format!("cannot read it: {cause}")).of_kind(ErrorKind::Io).fix("check the path")
 }
 
 /// Parses a stored JSON file; `what` says what it should be.
