@@ -151,7 +151,7 @@ fn people_who_left_stay_in_the_mean() {
 
 #[test]
 fn one_person_with_both_conditions_decides_nothing_whatever_the_bar() {
-    let any_gain = "metric: accuracy_difference, minimum: -1";
+    let any_gain = "metric: accuracy_difference, minimum: -1, cannot_fail: true";
     gate(&study(1, 30, coin), any_gain).exits(INSUFFICIENT);
     gate(&study(2, 30, coin), any_gain).exits(PASS);
 }

@@ -31,7 +31,10 @@ fn assert_keeps(fresh: &Value, stored: &Value, path: &str) {
                 match name.as_str() {
                     "answer" | "assumption" | "reason" => assert!(fresh.is_string(), "{path}"),
                     "notes" => {
-                        for note in stored.as_array().unwrap() {
+                        // The first release also gave `above_ceiling` where the people matched
+                        // the key better than the model did, which was wrong.
+                        let notes = stored.as_array().unwrap().iter();
+                        for note in notes.filter(|note| note["code"] != "above_ceiling") {
                             let mut notes = fresh.as_array().unwrap().iter();
                             assert!(notes.any(|new| new["code"] == note["code"]), "{path}: {note}");
                         }

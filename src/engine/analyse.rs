@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::kinds::labels::SheetFile;
 use crate::kinds::review::LogFile;
 use crate::kinds::study::StudyFile;
-use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Source};
+use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Readings, Source, Verdict};
 use crate::table::Table;
 
 /// Says what a file is and which rules could be decided on it, without giving any result.
@@ -24,13 +24,13 @@ pub fn report(data: impl Into<Data>, options: &Options) -> Result<Report> {
 /// ```
 /// use aided::engine::{Columns, Options, Policy, Verdict, gate};
 ///
-/// // Forty people decide one case alone, where all are wrong, and again with a right output.
+/// // Forty people each decide a case alone, where all are wrong, and again with a right output.
 /// let table = Columns::new()
 ///     .with("person", 0..40)
-///     .with("case", ["claim-1"; 40])
-///     .with("decision_without", ["pay"; 40])
-///     .with("decision_with", ["refer"; 40])
-///     .with("reference", ["refer"; 40]);
+///     .with("case", ["claim-1", "claim-2"].repeat(20))
+///     .with("decision_without", ["pay", "refer"].repeat(20))
+///     .with("decision_with", ["refer", "pay"].repeat(20))
+///     .with("reference", ["refer", "pay"].repeat(20));
 /// let policy = Policy::parse("rules: [{id: helps, metric: accuracy_difference, minimum: 0.5}]")?;
 ///
 /// let report = gate(table, &policy, &Options::default())?;
@@ -51,9 +51,9 @@ pub(crate) struct OpenFile {
 }
 
 enum RowsOfKind {
-    Study(Box<StudyFile>),
-    Review(Box<LogFile>),
-    Labels(Box<SheetFile>),
+    Study(Box<Readings<StudyFile>>),
+    Review(Box<Readings<LogFile>>),
+    Labels(Box<Readings<SheetFile>>),
 }
 
 impl OpenFile {
@@ -64,11 +64,9 @@ impl OpenFile {
     pub(crate) fn of_table(table: Table, options: &Options) -> Result<Self> {
         let input = InputFile { name: table.name().into(), sha256: table.sha256().into() };
         let rows = match Kind::of(&table, options)? {
-            Kind::Study => RowsOfKind::Study(StudyFile::new(table, &options.for_study())?.into()),
-            Kind::Review => RowsOfKind::Review(LogFile::new(table, &options.for_review())?.into()),
-            Kind::Labels => {
-                RowsOfKind::Labels(SheetFile::new(table, &options.for_labels())?.into())
-            }
+            Kind::Study => RowsOfKind::Study(Readings::open(table, options.for_study()?)?.into()),
+            Kind::Review => RowsOfKind::Review(Readings::open(table, options.for_review())?.into()),
+            Kind::Labels => RowsOfKind::Labels(Readings::open(table, options.for_labels())?.into()),
         };
         Ok(Self { input, rows })
     }
@@ -76,9 +74,9 @@ impl OpenFile {
     /// The report, with the verdicts of `policy` if there is one.
     pub(crate) fn report(&self, options: &Options, policy: Option<&Policy>) -> Result<Report> {
         let report = match &self.rows {
-            RowsOfKind::Study(file) => analyse(&**file, Facts::Study, options, policy),
-            RowsOfKind::Review(file) => analyse(&**file, Facts::Review, options, policy),
-            RowsOfKind::Labels(file) => analyse(&**file, Facts::Labels, options, policy),
+            RowsOfKind::Study(file) => analyse(file, Facts::Study, options, policy),
+            RowsOfKind::Review(file) => analyse(file, Facts::Review, options, policy),
+            RowsOfKind::Labels(file) => analyse(file, Facts::Labels, options, policy),
         }?;
         Ok(Report { input: Some(self.input.clone()), ..report })
     }
@@ -93,16 +91,16 @@ impl OpenFile {
             metrics.iter().map(|&(metric, options)| whole.measure(metric, options)).collect()
         }
         match &self.rows {
-            RowsOfKind::Study(file) => each(&**file, metrics),
-            RowsOfKind::Review(file) => each(&**file, metrics),
-            RowsOfKind::Labels(file) => each(&**file, metrics),
+            RowsOfKind::Study(file) => each(file.as_written(), metrics),
+            RowsOfKind::Review(file) => each(file.as_written(), metrics),
+            RowsOfKind::Labels(file) => each(file.as_written(), metrics),
         }
     }
 
     /// The gain of each person of a study. The other kinds of file have none.
     pub(super) fn gains(&self) -> Result<Vec<f64>> {
         match &self.rows {
-            RowsOfKind::Study(file) => Ok(file.evidence(&[])?.gains()),
+            RowsOfKind::Study(file) => Ok(file.as_written().evidence(&[])?.gains()),
             RowsOfKind::Review(_) | RowsOfKind::Labels(_) => Ok(Vec::new()),
         }
     }
@@ -110,37 +108,39 @@ impl OpenFile {
     /// The rows of a review log in which a reviewer overrode a real proposal.
     pub(crate) fn corrections(&self) -> Result<Table> {
         match &self.rows {
-            RowsOfKind::Review(file) => Ok(file.corrections()),
+            RowsOfKind::Review(file) => Ok(file.as_written().corrections()),
             _ => Err(Error::new("--corrections is for a review log").fix("leave it out")),
         }
     }
 }
 
-fn analyse<E: Evidence>(
-    source: &impl Source<Evidence = E>,
-    facts: fn(E::Facts) -> Facts,
+fn analyse<S: Source>(
+    file: &Readings<S>,
+    facts: fn(<S::Evidence as Evidence>::Facts) -> Facts,
     options: &Options,
     policy: Option<&Policy>,
 ) -> Result<Report> {
-    let intervals = options.for_intervals();
-    let report_on = |evidence: &E| {
-        evidence
-            .summarise(intervals)
-            .map(|summary| Report::new(summary, facts, intervals.confidence))
-    };
-    let whole = source.evidence(&[])?;
-    let mut report = report_on(&whole)?;
+    let (intervals, whole) = (options.for_intervals(), file.whole()?);
+    let mut summary = whole.evidence.summarise(intervals)?;
+    if let Some((claim, caution)) = &summary.claim {
+        let ruling = file.judge(claim, intervals)?;
+        if ruling.verdict == Verdict::ManualReview {
+            summary.answer = format!("{caution} {}", ruling.reason);
+        }
+    }
+    summary.add_doubts(whole.doubts());
+    let mut report = Report::new(summary, facts, intervals.confidence);
     if let Some(column) = &options.by {
-        for (value, group) in source.split_by(column)? {
-            report.groups.insert(value, report_on(&group)?);
+        for (value, group) in file.as_written().split_by(column)? {
+            let mut summary = group.summarise(intervals)?;
+            summary.add_doubts(group.doubts());
+            report.groups.insert(value, Report::new(summary, facts, intervals.confidence));
         }
         report.by = Some(column.clone());
     }
     if let Some(policy) = policy {
         for rule in policy.rules_for(report.kind())? {
-            let part =
-                (!rule.filters.is_empty()).then(|| source.evidence(&rule.filters)).transpose()?;
-            report.rules.push(rule.decide(part.as_ref().unwrap_or(&whole), intervals)?);
+            report.rules.push(file.decide(rule, intervals)?);
         }
         report.verdict = report.rules.iter().map(|ruling| ruling.verdict).max();
     }

@@ -79,7 +79,7 @@ impl Kind {
         let read = options.for_reader();
         let fit = |kind: Self| {
             let fields = match kind {
-                Self::Study => study::StudyFile::fields(table, &options.for_study()),
+                Self::Study => study::StudyFile::fields(table, &read),
                 Self::Review => review::FIELDS.to_vec(),
                 Self::Labels => labels::FIELDS.to_vec(),
             };

@@ -41,7 +41,7 @@ pub use crate::audit::{
 use crate::base::example::Example;
 pub use crate::base::note::Note;
 use crate::kinds::{labels, review, study};
-pub use crate::measure::{Bar, Hold, Measure, Ruling, Verdict};
+pub use crate::measure::{Bar, Hold, Measure, OtherReading, Ruling, Verdict};
 pub use crate::plan::{Plan, Plans};
 pub use crate::table::Columns;
 

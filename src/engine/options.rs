@@ -15,8 +15,8 @@ use crate::kinds::review::{LogOptions, Oversight};
 use crate::kinds::study::StudyOptions;
 use crate::measure::IntervalOptions;
 use crate::table::{
-    Cut, DateOrder, DecimalMark, Filter, Flag, List, Mapping, MissingCodes, ReadOptions,
-    assignments, codes,
+    Cut, DateOrder, DecimalMark, Filter, Flag, List, Mapping, MissingCodes, ReadOptions, Recode,
+    Table, assignments, codes,
 };
 
 /// Each entry has the help of a setting and its field. Then come the name of its flag, the name of
@@ -106,6 +106,23 @@ options! {
     reference_per_row: bool = ("reference-per-row", "", Some(Study));
     /// Take labels as equal when they differ only in case, Unicode form or spelling of a number
     fold_labels: bool = ("fold-labels", "", None);
+    /// Read the label OLD as NEW (repeatable)
+    #[serde(deserialize_with = "assignments")]
+    recode: Vec<Recode> = ("recode", "OLD=NEW", None);
+    /// Decisions that are wrong answers, though no reference uses them; `all` for every such one
+    #[serde(deserialize_with = "codes")]
+    wrong: Vec<List> = ("wrong", "LABEL,..", Some(Study));
+    /// Take ids as the same when they differ only in case, spacing or spelling of a number
+    fold_ids: bool = ("fold-ids", "", None);
+    /// Take ids as different even when they differ only in case, spacing or spelling of a number
+    distinct_ids: bool = ("distinct-ids", "", None);
+    /// The sheet that `aided assign` wrote; its rows that the file lacks are missing decisions
+    assigned: Option<String> = ("assigned", "SHEET", Some(Study));
+    /// Decisions or labels that the file lacks were never asked for
+    absent_by_design: bool = ("absent-by-design", "", None);
+    /// The values of this column were fixed before the work began (repeatable)
+    #[serde(deserialize_with = "codes")]
+    planned: Vec<List> = ("planned", "COLUMN", None);
     /// How to read a date such as 01/02/2025, when the file does not show it
     dates: Option<DateOrder> = ("dates", "ORDER", None);
     /// The decimal mark in a number such as 1,234, when the file does not show it
@@ -177,15 +194,30 @@ impl Options {
             missing: MissingCodes::new(self.missing.iter().flat_map(|list| &list.0)),
             filters: self.filters.clone(),
             fold_labels: self.fold_labels,
+            recode: self.recode.clone(),
+            fold_ids: self.fold_ids,
+            distinct_ids: self.distinct_ids,
+            absent_by_design: self.absent_by_design,
+            planned: self.planned.iter().flat_map(|list| list.0.clone()).collect(),
             dates: self.dates,
             decimal: self.decimal,
             flags: self.flags().into_iter().map(|(flag, _)| flag).collect(),
         }
     }
 
-    pub(crate) fn for_study(&self) -> StudyOptions {
-        let Self { with, without, reference_per_row, .. } = self.clone();
-        StudyOptions { read: self.for_reader(), with, without, reference_per_row }
+    /// Reads the sheet of `--assigned`, if there is one.
+    pub(crate) fn for_study(&self) -> Result<StudyOptions> {
+        let Self { with, without, reference_per_row, dates, decimal, .. } = self.clone();
+        let plain = ReadOptions { dates, decimal, ..ReadOptions::default() };
+        let assigned = self.assigned.as_ref().map(|path| Table::read(path.as_ref(), &plain));
+        Ok(StudyOptions {
+            read: self.for_reader(),
+            with,
+            without,
+            reference_per_row,
+            wrong: self.wrong.iter().flat_map(|list| list.0.clone()).collect(),
+            assigned: assigned.transpose()?,
+        })
     }
 
     pub(super) fn for_review(&self) -> LogOptions {

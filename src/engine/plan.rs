@@ -105,10 +105,10 @@ impl PlanOptions {
             (Some(name), _) => Assumption::of_mix(name, guess(USUAL).missing),
             (None, None) => Assumption::of_guess(guess(USUAL)),
             (None, Some(data)) => {
-                let options = self.options.for_study();
+                let options = self.options.for_study()?;
                 let table = data.read(&options.read)?;
                 let name = table.name().to_owned();
-                let study = StudyFile::new(table, &options)?.evidence(&[])?;
+                let study = StudyFile::open(table, &options)?.evidence(&[])?;
                 let pilot = Pilot::new(&study).map_err(|error| error.in_file(name))?;
                 Ok(Assumption::of_guess(guess(Guess::from(&pilot)))?.drawn_from(&pilot))
             }

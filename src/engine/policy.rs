@@ -63,13 +63,21 @@ struct WrittenRule {
     cases_assigned_at_random: bool,
     #[serde(default)]
     allow_approximate: bool,
+    #[serde(default)]
+    cannot_fail: bool,
 }
 
 impl Policy {
     /// Reads a policy from a YAML file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::named(&crate::base::files::read_text(path)?, &path.display().to_string())
+        let mut policy =
+            Self::named(&crate::base::files::read_text(path)?, &path.display().to_string())?;
+        // A sheet that the policy names is found beside the policy, wherever the program is run.
+        if let (Some(sheet), Some(folder)) = (&mut policy.input.assigned, path.parent()) {
+            *sheet = folder.join(&*sheet).display().to_string();
+        }
+        Ok(policy)
     }
 
     /// Reads a policy from YAML or JSON text.
@@ -165,6 +173,7 @@ impl WrittenRule {
         let declared = Declarations {
             cases_assigned_at_random: self.cases_assigned_at_random,
             allow_approximate: self.allow_approximate,
+            cannot_fail: self.cannot_fail,
         };
         let (id, method, filters) = (self.id.value, method.transpose()?, self.filters);
         Ok(PolicyRule { rule: Rule { id, metric, bar, method, filters, declared }, line, kind })

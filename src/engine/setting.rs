@@ -8,7 +8,7 @@ use strum::VariantNames;
 
 use super::Kind;
 use crate::kinds::labels::Level;
-use crate::table::{Cut, DateOrder, DecimalMark, Filter, List, Mapping, name_key};
+use crate::table::{Cut, DateOrder, DecimalMark, Filter, List, Mapping, Recode, name_key};
 
 /// One setting of [`super::Options`], described for a front end.
 pub(crate) struct Setting {
@@ -134,6 +134,12 @@ impl Argument for Mapping {
 impl Argument for Cut {
     fn subject(&self) -> Option<&str> {
         Some(&self.field)
+    }
+}
+
+impl Argument for Recode {
+    fn subject(&self) -> Option<&str> {
+        Some(&self.old)
     }
 }
 

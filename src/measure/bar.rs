@@ -132,6 +132,7 @@ mod tests {
             methods: &[crate::interval::Method::Exact],
             comparators: &[],
             decides: crate::measure::Decides::Yes,
+            terms: &[],
         };
         for (bar, place) in [
             (Bar::Minimum(0.2), "is wholly at or above the minimum of 0.2"),

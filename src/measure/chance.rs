@@ -1,8 +1,38 @@
-//! "Beyond chance": less than once in a million.
+//! Tests of whether something that a file shows could be chance.
 
 const ODDS: f64 = 1e6;
+/// A guard or a doubt takes notice of what chance would give about once in this many honest files.
+pub(crate) const UNLIKELY_ODDS: f64 = 1e3;
 
-/// Whether an event whose chance has this natural logarithm is too rare to be chance.
+/// Whether an event whose chance has this natural logarithm is unlikely enough to act on.
+pub(crate) fn is_unlikely(ln_chance: f64) -> bool {
+    ln_chance < -libm::log(UNLIKELY_ODDS)
+}
+
+/// The logarithm of P(Z ≥ `z`) for a standard normal Z.
+pub(crate) fn ln_normal_tail(z: f64) -> f64 {
+    libm::log(0.5 * libm::erfc(z / std::f64::consts::SQRT_2))
+}
+
+/// How many standard errors the mean of the dropped `values` lies above that of the kept ones, if
+/// chance chose which to drop. Each value comes with whether it was kept.
+///
+/// The variance is that of sampling without replacement. The result is 0 when nothing varies.
+pub(crate) fn excess_of_dropped(values: impl Iterator<Item = (f64, bool)> + Clone) -> f64 {
+    let (all, sum) = values.clone().fold((0.0, 0.0), |(n, sum), (x, _)| (n + 1.0, sum + x));
+    let (mut dropped, mut excess, mut squares) = (0.0, 0.0, 0.0);
+    for (value, is_kept) in values {
+        let centred = value - sum / all;
+        squares += centred * centred;
+        if !is_kept {
+            (dropped, excess) = (dropped + 1.0, excess + centred);
+        }
+    }
+    let variance = squares * dropped * (all - dropped) / (all * (all - 1.0));
+    if variance > 1e-12 { excess / variance.sqrt() } else { 0.0 }
+}
+
+/// Whether an event whose chance has this natural logarithm happens less than once in a million.
 pub(crate) fn is_beyond_chance(ln_chance: f64) -> bool {
     ln_chance < -libm::log(ODDS)
 }

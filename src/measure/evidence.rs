@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Bar, Measure, Metric};
+use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Rereading, Rule};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::interval::{Confidence, Method};
-use crate::table::{Filter, quoted};
+use crate::table::{Filter, ReadOptions, Table, quoted};
 
 /// How intervals are to be taken.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,11 +23,20 @@ pub(crate) struct IntervalOptions {
 pub(crate) struct Declarations {
     pub cases_assigned_at_random: bool,
     pub allow_approximate: bool,
+    /// The rule is meant to have a bar that no value can break.
+    pub cannot_fail: bool,
 }
 
 /// A file whose columns are understood.
-pub(crate) trait Source {
+pub(crate) trait Source: Sized {
+    type Options: Clone + AsMut<ReadOptions>;
     type Evidence: Evidence;
+
+    /// Finds the fields of `table`, applies the filters of `options`, and checks the rows.
+    fn open(table: Table, options: &Self::Options) -> Result<Self>;
+
+    /// The doubts that only the text of the file can raise, when these filters are applied too.
+    fn doubts(&self, filters: &[Filter]) -> Result<Vec<Doubt>>;
 
     /// The rows that pass these filters.
     fn evidence(&self, filters: &[Filter]) -> Result<Self::Evidence>;
@@ -43,8 +52,21 @@ pub(crate) trait Evidence: Sync {
 
     fn summarise(&self, options: IntervalOptions) -> Result<Summary<Self::Facts>>;
 
-    /// One metric of this kind's catalogue, with its hold if it may not decide.
-    fn measure(&self, metric: &Metric, options: IntervalOptions) -> Result<Measure>;
+    /// The doubts that the typed table raises. [`Self::measure_if`] can assume each of them.
+    fn doubts(&self) -> &[Doubt];
+
+    /// One metric of this kind's catalogue, with its hold if a guard keeps it from deciding.
+    fn measure(&self, metric: &Metric, options: IntervalOptions) -> Result<Measure> {
+        self.measure_if(metric, options, &[])
+    }
+
+    /// As [`Self::measure`], under these assumptions. Each bound takes them at their worst for it.
+    fn measure_if(
+        &self,
+        metric: &Metric,
+        options: IntervalOptions,
+        assumed: &[Assumption],
+    ) -> Result<Measure>;
 
     fn measure_all(
         &self,
@@ -66,8 +88,25 @@ pub(crate) struct Summary<F> {
     pub facts: F,
     /// The main finding, in a sentence or two.
     pub answer: String,
+    /// The claim that the answer makes, as a rule, and what to say first if a doubt holds that rule.
+    pub claim: Option<(Rule, &'static str)>,
     pub metrics: IndexMap<String, Measure>,
     pub notes: Vec<Note>,
+}
+
+impl<F> Summary<F> {
+    /// Puts a note for each doubt first. It replaces a plain note that points to the same setting.
+    pub(crate) fn add_doubts<'a>(&mut self, doubts: impl IntoIterator<Item = &'a Doubt>) {
+        let mut notes = Vec::new();
+        for doubt in doubts {
+            if let Alternative::Reread(Rereading::Column { field, .. }) = doubt.alternative {
+                let field = quoted(field);
+                self.notes.retain(|note| note.code != doubt.code || !note.message.contains(&field));
+            }
+            notes.push(doubt.note());
+        }
+        self.notes.splice(..0, notes);
+    }
 }
 
 pub(crate) struct Forecast {

@@ -99,12 +99,16 @@ impl Measure {
             self.approximate && self.interval().is_some() && !options.declared.allow_approximate;
         let approximate = || {
             Hold::manual_review(
+                "approximate",
                 "Its interval is approximate. A rule accepts that with `allow_approximate: true`.",
             )
         };
         self.hold = match metric.decides {
-            Decides::Never => Some(Hold::manual_review("It only describes, and decides nothing.")),
-            _ => guard.or_else(|| is_barred.then(approximate)),
+            Decides::Never => Some(Hold::manual_review(
+                "describes_only",
+                "It only describes, and decides nothing.",
+            )),
+            _ => guard.into_iter().chain(is_barred.then(approximate)).reduce(Hold::along_with),
         };
         self
     }
@@ -126,6 +130,12 @@ impl Measure {
             other_methods: IndexMap::new(),
             hold: None,
         }
+    }
+
+    /// Moves each bound out as far as that of `other`.
+    pub(crate) fn widen_to(&mut self, other: &Self) {
+        self.lower = self.lower.map(|own| other.lower.map_or(own, |other| own.min(other)));
+        self.upper = self.upper.map(|own| other.upper.map_or(own, |other| own.max(other)));
     }
 
     pub(crate) fn interval(&self) -> Option<Interval> {

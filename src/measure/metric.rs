@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Term;
 use crate::base::error::Result;
 use crate::base::wording::unknown;
 use crate::interval::{Method, Scale};
@@ -17,6 +18,8 @@ pub(crate) struct Metric {
     /// Methods that only an audit may use.
     pub comparators: &'static [Method],
     pub decides: Decides,
+    /// What its interval takes for granted, beyond the terms that all metrics share.
+    pub terms: &'static [Term],
 }
 
 /// A metric, with what its kind of file calls it.
@@ -49,6 +52,10 @@ pub(crate) enum Decides {
 impl Metric {
     /// The range of a time, a cost or a count.
     pub(crate) const AMOUNT: Scale = Scale { least: 0.0, most: f64::INFINITY };
+
+    pub(crate) fn rests_on(&self, term: Term) -> bool {
+        self.terms.contains(&term) || Term::OF_ALL.contains(&term)
+    }
 
     /// `wanted`, if this metric takes it, or else its default.
     pub(crate) fn method(&self, wanted: Option<Method>) -> Method {

@@ -2,18 +2,27 @@
 
 mod bar;
 pub(crate) mod chance;
+mod doubt;
 mod evidence;
 mod measured;
 mod metric;
+mod readings;
 mod rule;
+pub(crate) mod sign_flips;
+mod term;
 mod verdict;
+mod weighing;
 
 pub use self::bar::Bar;
+pub(crate) use self::doubt::{Alternative, Assumption, Doubt, Rereading};
 pub(crate) use self::evidence::{
     Declarations, Evidence, Forecast, IntervalOptions, Source, Summary, after_the_fact,
 };
 pub use self::measured::Measure;
 pub(crate) use self::metric::{Decides, Entry, Metric};
+pub(crate) use self::readings::{Reading, Readings};
 pub(crate) use self::rule::Rule;
 pub use self::rule::Ruling;
+pub(crate) use self::term::Term;
 pub use self::verdict::{Hold, Verdict};
+pub use self::weighing::OtherReading;

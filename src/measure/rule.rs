@@ -1,8 +1,14 @@
 //! One rule of a gate, and how it is decided.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Bar, Declarations, Evidence, IntervalOptions, Metric, Verdict};
+use super::weighing::{Scales, Weighed};
+use super::{
+    Bar, Declarations, Evidence, Hold, IntervalOptions, Measure, Metric, OtherReading, Reading,
+    Rereading, Verdict,
+};
 use crate::base::error::Result;
 use crate::base::wording::counted;
 use crate::interval::Method;
@@ -48,44 +54,45 @@ pub struct Ruling {
     /// About how many people in all would settle a rule that is still open.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_needed: Option<u64>,
+    /// The codes of all the guards and doubts that keep the interval from deciding.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub held_by: Vec<String>,
+    /// The rule under each other way to read the file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_readings: Vec<OtherReading>,
 }
 
 impl Rule {
-    /// Decides the rule on `evidence`, to which its filters have been applied.
-    pub(crate) fn decide(
+    /// A rule with no filters and no declarations, which takes the metric's default method.
+    pub(crate) fn new(metric: &'static Metric, bar: Bar) -> Self {
+        let (filters, declared) = Default::default();
+        Self { id: metric.name.into(), metric, bar, method: None, filters, declared }
+    }
+
+    /// The verdict on the rule, guards and doubts included. `read` gives the rows that pass the
+    /// rule's filters, with the text of the file read in the ways that it is told.
+    pub(crate) fn judge<E: Evidence>(
         &self,
-        evidence: &impl Evidence,
+        read: impl Fn(&[Rereading]) -> Result<Rc<Reading<E>>>,
         flags: IntervalOptions,
     ) -> Result<Ruling> {
-        let method =
-            flags.method.filter(|method| self.metric.methods.contains(method)).or(self.method);
-        let options = IntervalOptions { method, declared: self.declared, ..flags };
-        let measure = evidence.measure(self.metric, options)?;
-        let mut people_needed = None;
-        let (verdict, mut reason) = match (&measure.hold, measure.interval()) {
-            (Some(hold), _) => (hold.verdict(), hold.reason().to_owned()),
-            (None, None) => {
-                (Verdict::InsufficientEvidence, measure.reason.clone().unwrap_or_default())
+        let (plain, options) = (read(&[])?, self.options(flags));
+        let measure = plain.evidence.measure(self.metric, options)?;
+        let Weighed { readings, holds, remark } = match measure.interval() {
+            Some(_) => {
+                Scales { rule: self, options, plain: &plain, measure: &measure, read: &read }
+                    .weigh()
             }
-            (None, Some(interval)) => {
-                let verdict = self.bar.judge(interval);
-                let mut reason = self.bar.explain(self.metric, interval);
-                if verdict == Verdict::InsufficientEvidence
-                    && let Some(forecast) = evidence.forecast(self.metric, options, self.bar)?
-                {
-                    reason = format!("{reason} {}", forecast.advice);
-                    people_needed = forecast.people_needed;
-                }
-                (verdict, reason)
-            }
+            None => Weighed::default(),
         };
-        if measure.approximate && measure.can_decide() {
-            reason += " The interval is approximate, as the rule allows.";
-        }
-        if let (None, Some(left_out @ 1..)) = (&measure.hold, measure.people_left_out) {
-            let people = counted(left_out, "person", "people");
-            reason += &format!(" It does not speak for the {people} who never met this situation.");
-        }
+        let holds: Vec<Hold> =
+            measure.hold.clone().into_iter().chain(self.idle_bar(&measure)).chain(holds).collect();
+        let (verdict, reason) = match holds.first() {
+            Some(first) => {
+                (first.verdict(), holds.iter().map(Hold::reason).collect::<Vec<_>>().join(" "))
+            }
+            None => self.by_interval(&measure, remark),
+        };
         Ok(Ruling {
             id: self.id.clone(),
             metric: self.metric.name.into(),
@@ -97,12 +104,75 @@ impl Rule {
             lower: measure.lower,
             upper: measure.upper,
             filters: self.filters.iter().map(ToString::to_string).collect(),
-            people_needed,
+            people_needed: None,
+            held_by: holds.iter().flat_map(Hold::codes).cloned().collect(),
+            other_readings: readings,
         })
+    }
+
+    /// Adds what it would take to settle a `ruling` that is open.
+    pub(super) fn with_forecast(
+        &self,
+        mut ruling: Ruling,
+        evidence: &impl Evidence,
+        flags: IntervalOptions,
+    ) -> Result<Ruling> {
+        if let Some(forecast) = evidence.forecast(self.metric, self.options(flags), self.bar)? {
+            ruling.reason = format!("{} {}", ruling.reason, forecast.advice);
+            ruling.people_needed = forecast.people_needed;
+        }
+        Ok(ruling)
+    }
+
+    fn options(&self, flags: IntervalOptions) -> IntervalOptions {
+        let method =
+            flags.method.filter(|method| self.metric.methods.contains(method)).or(self.method);
+        IntervalOptions { method, declared: self.declared, ..flags }
+    }
+
+    /// Holds a bar that no value can break, since it is most often a percentage written as a share.
+    fn idle_bar(&self, measure: &Measure) -> Option<Hold> {
+        let end = match self.bar {
+            Bar::Minimum(_) => self.metric.range.least,
+            Bar::Maximum(_) => self.metric.range.most,
+        };
+        let is_idle = self.bar.level() == end && measure.interval().is_some();
+        (is_idle && !self.declared.cannot_fail).then(|| {
+            let reason = format!(
+                "`{}` is always {}, so this rule would pass any file. Bars are shares, so 1% is \
+                 written 0.01. If the rule is only there to show the figure, say `cannot_fail: true` in it.",
+                self.metric.name, self.bar
+            );
+            Hold::manual_review("bar_cannot_fail", reason)
+        })
+    }
+
+    fn by_interval(&self, measure: &Measure, on_doubts: Option<String>) -> (Verdict, String) {
+        let Some(interval) = measure.interval() else {
+            return (Verdict::InsufficientEvidence, measure.reason.clone().unwrap_or_default());
+        };
+        let (verdict, mut reason) =
+            (self.bar.judge(interval), self.bar.explain(self.metric, interval));
+        if measure.approximate {
+            reason += " The interval is approximate, as the rule allows.";
+        }
+        if let Some(left_out @ 1..) = measure.people_left_out {
+            let people = counted(left_out, "person", "people");
+            reason += &format!(" It does not speak for the {people} who never met this situation.");
+        }
+        reason.extend(on_doubts.map(|remark| format!(" {remark}")));
+        (verdict, reason)
     }
 }
 
 impl Ruling {
+    /// Whether the interval was free to decide, and lies on both sides of the bar.
+    pub(super) fn is_open(&self) -> bool {
+        self.verdict == Verdict::InsufficientEvidence
+            && self.held_by.is_empty()
+            && self.lower.and(self.upper).is_some()
+    }
+
     /// The rule in words, such as "accuracy_difference at least 0".
     pub(crate) fn statement(&self) -> String {
         let scope = if self.filters.is_empty() {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::note::Note;
+
 /// The answer of a gate or an audit.
 ///
 /// Verdicts are ordered from best to worst, so the joint verdict of several rules is their maximum.
@@ -45,15 +47,34 @@ impl Verdict {
 pub struct Hold {
     verdict: Verdict,
     reason: String,
+    /// The code of every guard that applies, though the reason may give only the first.
+    #[serde(skip)]
+    codes: Vec<String>,
 }
 
 impl Hold {
-    pub(crate) fn manual_review(reason: impl Into<String>) -> Self {
-        Self { verdict: Verdict::ManualReview, reason: reason.into() }
+    pub(crate) fn manual_review(code: &str, reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::ManualReview, reason: reason.into(), codes: vec![code.into()] }
     }
 
-    pub(crate) fn insufficient(reason: impl Into<String>) -> Self {
-        Self { verdict: Verdict::InsufficientEvidence, reason: reason.into() }
+    pub(crate) fn insufficient(code: &str, reason: impl Into<String>) -> Self {
+        Self { verdict: Verdict::InsufficientEvidence, ..Self::manual_review(code, reason) }
+    }
+
+    /// The hold of the guards that wrote these notes, if there are any. The first gives the reason.
+    pub(crate) fn of_guards<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Option<Self> {
+        let holds = notes.into_iter().map(|note| Self::manual_review(&note.code, &note.message));
+        holds.reduce(Self::along_with)
+    }
+
+    /// Keeps this verdict and reason, and records that `other` applies too.
+    pub(crate) fn along_with(mut self, other: Self) -> Self {
+        self.codes.extend(other.codes);
+        self
+    }
+
+    pub(crate) fn codes(&self) -> &[String] {
+        &self.codes
     }
 
     /// Adds a sentence to the reason.

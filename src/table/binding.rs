@@ -3,13 +3,15 @@
 use super::Table;
 use super::column::Column;
 use super::filter::{Filter, dropped_note};
+use super::ids::first_alike;
 use super::missing::MissingCodes;
 use super::options::{Flag, ReadOptions};
+use super::recode::Recode;
 use super::setting_values::{Cut, Mapping};
 use super::spelling::{listed, name_key, quoted, shell_word};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::base::wording::unknown;
+use crate::base::wording::{counted, unknown};
 
 type Names = &'static [&'static str];
 
@@ -23,6 +25,15 @@ pub(crate) struct Field {
     /// Names that may mean it, likeliest first. They are suggested and never taken.
     pub hints: Names,
     takes_missing_codes: bool,
+    content: Content,
+}
+
+/// What the cells of a field are, where that decides which settings apply to them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Content {
+    Ids,
+    Labels,
+    Other,
 }
 
 /// The column of each field. It stays valid for every selection of the table's rows.
@@ -39,20 +50,47 @@ struct Bound {
     index: usize,
     cut: Option<Cut>,
     missing: MissingCodes,
+    content: Content,
+    recode: Vec<Recode>,
+    fold_ids: bool,
 }
 
 impl Field {
     pub(crate) const fn required(name: &'static str, synonyms: Names, hints: Names) -> Self {
-        Self { name, required: true, synonyms, hints, takes_missing_codes: false }
+        Self {
+            name,
+            required: true,
+            synonyms,
+            hints,
+            takes_missing_codes: false,
+            content: Content::Other,
+        }
     }
 
     pub(crate) const fn optional(name: &'static str, synonyms: Names, hints: Names) -> Self {
-        Self { name, required: false, synonyms, hints, takes_missing_codes: false }
+        Self {
+            name,
+            required: false,
+            synonyms,
+            hints,
+            takes_missing_codes: false,
+            content: Content::Other,
+        }
     }
 
     /// Lets `--missing` apply to this field. It never applies to an id, which may well be 99.
     pub(crate) const fn with_missing_codes(self) -> Self {
         Self { takes_missing_codes: true, ..self }
+    }
+
+    /// Lets `--fold-ids` apply to this field, and has it checked for ids that are spelled alike.
+    pub(crate) const fn of_ids(self) -> Self {
+        Self { content: Content::Ids, ..self }
+    }
+
+    /// Lets `--recode` apply to this field.
+    pub(crate) const fn of_labels(self) -> Self {
+        Self { content: Content::Labels, ..self }
     }
 
     fn is_called(&self, name: &str) -> bool {
@@ -90,7 +128,15 @@ impl Table {
                 false => MissingCodes::default(),
             };
             match self.locate(field, options)? {
-                Some(index) => bound.push(Bound { field: field.name, index, cut, missing }),
+                Some(index) => bound.push(Bound {
+                    field: field.name,
+                    index,
+                    cut,
+                    missing,
+                    content: field.content,
+                    recode: options.recode.clone(),
+                    fold_ids: options.fold_ids,
+                }),
                 None => absent.push((field, field.required || cut.is_some())),
             }
         }
@@ -240,6 +286,49 @@ impl Binding {
         Ok(table)
     }
 
+    /// A field of ids, and two of its ids that differ only in spelling.
+    pub(crate) fn alike_ids(&self, table: &Table) -> Option<(&'static str, [String; 2])> {
+        self.ids().find_map(|bound| {
+            let ids = table.columns[bound.index].values();
+            Some((bound.field, first_alike(ids.len(), |code| ids.get(code as u32))?))
+        })
+    }
+
+    /// `table` without the rows that repeat an earlier one in all of `fields` only because
+    /// `--fold-ids` made their ids one. Of such rows the first stands, and a note counts the others.
+    pub(crate) fn without_folded_repeats(&self, table: Table, fields: &[&str]) -> Result<Table> {
+        if !self.ids().any(|bound| bound.fold_ids) {
+            return Ok(table);
+        }
+        let columns = fields.iter().filter_map(|field| self.field(&table, field).transpose());
+        let columns = columns.collect::<Result<Vec<_>>>()?;
+        let mut firsts = foldhash::HashMap::default();
+        let stands = |&row: &u32| {
+            let key: Vec<u32> = columns.iter().map(|column| column.codes()[row as usize]).collect();
+            let first = *firsts.entry(key).or_insert(row as usize);
+            let mut written = self.ids().map(|bound| &table.columns[bound.index]);
+            written.all(|ids| ids.text(first) == ids.text(row as usize))
+        };
+        let rows: Vec<u32> = (0..table.rows() as u32).filter(stands).collect();
+        let repeats = counted((table.rows() - rows.len()) as u64, "row", "rows");
+        let message = format!(
+            "With ids folded, {repeats} repeated an earlier one, and the earlier one stands."
+        );
+        let mut kept = table.select(&rows);
+        kept.notes.extend((rows.len() < table.rows()).then(|| Note::new("ids_folded", message)));
+        Ok(kept)
+    }
+
+    fn ids(&self) -> impl Iterator<Item = &Bound> {
+        self.fields.iter().filter(|bound| bound.content == Content::Ids)
+    }
+
+    /// The columns that no field is read from.
+    pub(crate) fn unread<'a>(&self, table: &'a Table) -> impl Iterator<Item = &'a Column> {
+        let is_unread = |index: &usize| self.fields.iter().all(|bound| bound.index != *index);
+        (0..table.columns.len()).filter(is_unread).map(|index| &table.columns[index])
+    }
+
     /// Cells that `--missing` emptied, and unread columns that look like an optional field.
     pub(crate) fn notes(&self) -> &[Note] {
         &self.notes
@@ -250,6 +339,11 @@ impl Bound {
     fn read(&self, table: &Table) -> Result<Column> {
         table.columns[self.index].require_calculated()?;
         let column = self.missing.blank(&table.columns[self.index]);
+        let column = match self.content {
+            Content::Ids if self.fold_ids => column.with_ids_folded(),
+            Content::Labels => column.recoded(&self.recode),
+            Content::Ids | Content::Other => column,
+        };
         let Some(cut) = &self.cut else { return Ok(column) };
         let scores = column.numbers()?;
         Ok(column.with_texts(|row| match scores[row] {

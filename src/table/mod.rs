@@ -16,6 +16,7 @@ mod draft;
 pub(crate) mod features;
 mod filter;
 mod header;
+mod ids;
 mod in_memory;
 mod json;
 mod limits;
@@ -25,6 +26,7 @@ mod options;
 mod origin;
 mod other_formats;
 mod quotes;
+mod recode;
 mod row;
 mod setting_values;
 mod sparse;
@@ -50,9 +52,10 @@ pub(crate) use filter::{Filter, Filters, dropped_note};
 pub use in_memory::Columns;
 pub(crate) use missing::MissingCodes;
 pub(crate) use options::{Flag, ReadOptions};
+pub(crate) use recode::Recode;
 pub(crate) use setting_values::{Cut, DateOrder, DecimalMark, List, Mapping, assignments, codes};
 pub(crate) use spelling::{
-    fold, fold_case, is_error_value, is_placeholder, listed, name_key, quoted, shell_word,
+    fold, is_error_value, is_placeholder, listed, name_key, quoted, shell_word,
 };
 
 use self::draft::Draft;

@@ -2,6 +2,7 @@
 
 use super::filter::Filter;
 use super::missing::MissingCodes;
+use super::recode::Recode;
 use super::setting_values::{Cut, DateOrder, DecimalMark, Mapping};
 use super::spelling::{name_key, shell_word};
 
@@ -13,6 +14,15 @@ pub(crate) struct ReadOptions {
     pub missing: MissingCodes,
     pub filters: Vec<Filter>,
     pub fold_labels: bool,
+    pub recode: Vec<Recode>,
+    /// Ids that differ only in spelling are the same.
+    pub fold_ids: bool,
+    /// Ids that differ only in spelling are different.
+    pub distinct_ids: bool,
+    /// What has no row was never asked for.
+    pub absent_by_design: bool,
+    /// The columns and fields whose values were fixed before the work began.
+    pub planned: Vec<String>,
     pub dates: Option<DateOrder>,
     pub decimal: Option<DecimalMark>,
     /// Every setting in force, those of the kind of file too, so that an error can suggest a
@@ -47,6 +57,15 @@ impl std::fmt::Display for Flag {
 }
 
 impl ReadOptions {
+    pub(crate) fn is_planned(&self, column: &str) -> bool {
+        self.planned.iter().any(|planned| name_key(planned) == name_key(column))
+    }
+
+    /// Whether `--map` says where `field` is, or that no column holds it.
+    pub(crate) fn maps(&self, field: &str) -> bool {
+        self.map.iter().any(|mapping| name_key(&mapping.field) == name_key(field))
+    }
+
     /// A command that checks `file` with the flags in force and `suggested`, for a user to paste.
     pub(super) fn command_line(&self, file: &str, suggested: &[Flag]) -> String {
         let kept = self.flags.iter().filter(|old| !suggested.iter().any(|it| it.clashes_with(old)));

@@ -136,7 +136,7 @@ pub(crate) fn codes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<List>, D::
     let code = |value: &Value| match value {
         Value::String(text) => Ok(text.trim().to_owned()),
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
-        _ => Err(de::Error::custom("`missing` takes a list of codes, such as [-99, skipped]")),
+        _ => Err(de::Error::custom("write a list of words or numbers, such as [-99, skipped]")),
     };
     Ok(vec![match Value::deserialize(from)? {
         Value::Array(values) => List(values.iter().map(code).collect::<Result<_, _>>()?),

@@ -62,7 +62,10 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
     // A report falls back on it when the largest unit is not declared, so audits can name it.
     let comparators: &[Method] =
         if matches!(decides, Decides::Yes) { &[Method::Wilson] } else { &[] };
-    Entry { metric: Metric { name, meaning, range, methods, comparators, decides }, quantity }
+    Entry {
+        metric: Metric { name, meaning, range, methods, comparators, decides, terms: &[] },
+        quantity,
+    }
 }
 
 impl Quantity {

@@ -12,7 +12,9 @@ use super::summary::{self, Facts};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
-use crate::measure::{Decides, Entry, Evidence, Hold, IntervalOptions, Measure, Metric, Summary};
+use crate::measure::{
+    Assumption, Decides, Doubt, Entry, Evidence, Hold, IntervalOptions, Measure, Metric, Summary,
+};
 use crate::table::{Column, quoted};
 
 /// What all the marks of one sheet share, whichever of them are selected.
@@ -140,12 +142,21 @@ impl Evidence for Marks {
         ]
         .concat();
         let answer = summary::answer(&metrics, &facts, options.confidence);
-        Ok(Summary { facts, answer, metrics, notes })
+        Ok(Summary { facts, answer, claim: None, metrics, notes })
     }
 
-    fn measure(&self, metric: &Metric, options: IntervalOptions) -> Result<Measure> {
+    fn doubts(&self) -> &[Doubt] {
+        &[]
+    }
+
+    fn measure_if(
+        &self,
+        metric: &Metric,
+        options: IntervalOptions,
+        _: &[Assumption],
+    ) -> Result<Measure> {
         let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
-        let doubt = self.doubts.first().map(|note| Hold::manual_review(&note.message));
+        let doubt = Hold::of_guards(&self.doubts);
         let measure = self.sheet().measure(
             quantity,
             metric.method(options.method),

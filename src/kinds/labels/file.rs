@@ -14,7 +14,7 @@ use super::sheet::{Mark, Role, Scheme, Sheet};
 use super::vocabulary::Vocabulary;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::measure::{Source, after_the_fact};
+use crate::measure::{Doubt, Source, after_the_fact};
 use crate::table::{BadRows, Binding, Column, Filter, Table, dropped_note, is_error_value, quoted};
 
 pub(crate) struct SheetFile {
@@ -28,62 +28,6 @@ pub(crate) struct SheetFile {
 }
 
 impl SheetFile {
-    pub(crate) fn new(whole: Table, options: &SheetOptions) -> Result<Self> {
-        let binding = bind(&whole, options)?;
-        let mut doubts =
-            hindsight(&whole, &binding, options, options.read.filters.iter().map(Filter::column))?;
-        let table = binding.filtered(whole, &options.read.filters)?;
-        let (mut notes, mut bad) = ([table.notes(), binding.notes()].concat(), BadRows::default());
-        let layout = Layout::of(&table, &binding, options, &mut bad, &mut notes)?;
-        let (item, mut vocabulary) = (binding.required(&table, "item")?, Vocabulary::new(options)?);
-        let marks = read_marks(&table, &binding, &layout, &mut vocabulary, &mut bad)?;
-        bad.finish(table.name())?;
-        notes.extend(vocabulary.placeholder_note());
-        let missing = options.read.missing.clone();
-        notes.extend(layout.labels.iter().filter_map(|column| missing.note(column)));
-        doubts.extend(vocabulary.clash());
-        doubts.extend(vocabulary.list_doubt(options.gates.as_ref()));
-        // A declared scale, or `--missing=` with no code, says that every label is meant.
-        if options.scale.is_none()
-            && !options.has_no_missing_codes
-            && let Some(outliers) = outliers::find(&vocabulary.names)
-        {
-            if outliers.are_surely_codes { &mut doubts } else { &mut notes }.push(outliers.note);
-        }
-
-        let in_file = |error: Error| error.in_file(table.name());
-        let exclusive =
-            options.exclusive.iter().map(|list| match vocabulary.named("--exclusive", list)? {
-                labels
-                    if labels.len() > 1
-                        && labels.iter().all(|label| {
-                            labels.iter().filter(|other| *other == label).count() == 1
-                        }) =>
-                {
-                    Ok(labels)
-                }
-                _ => Err(Error::new("--exclusive needs two different labels")
-                    .fix("write --exclusive A,B, or in a policy `exclusive: [[A, B]]`")),
-            });
-        let exclusive = exclusive.collect::<Result<_>>().map_err(in_file)?;
-        let gates = options.gates.as_ref().map(|list| vocabulary.named("--gates", list));
-        let scheme = Scheme {
-            roles: layout.roles,
-            multi_label: vocabulary.multi_label,
-            has_groups: binding.source(&table, "group").is_some(),
-            distance: vocabulary.distance(options).map_err(in_file)?,
-            scale_size: vocabulary.scale_size(),
-            gates: gates.transpose().map_err(in_file)?.unwrap_or_default(),
-            max_labels: options.max_labels,
-            max_raters: options.max_raters,
-            max_group_size: options.max_group_size,
-        };
-        let (raters, labels, options) = (layout.names, vocabulary.names, options.clone());
-        let context = Arc::new(SheetContext { item, raters, labels, scheme, exclusive });
-        let mut file = Self { table, binding, options, marks, context, notes, doubts };
-        file.check_ratings().map(|()| file)
-    }
-
     /// Refuses a rating that is given twice, a second key, and a unit above its declared maximum.
     fn check_ratings(&mut self) -> Result<()> {
         let mut bad = BadRows::default();
@@ -159,7 +103,68 @@ impl SheetFile {
 }
 
 impl Source for SheetFile {
+    type Options = SheetOptions;
     type Evidence = Marks;
+
+    fn open(whole: Table, options: &SheetOptions) -> Result<Self> {
+        let binding = bind(&whole, options)?;
+        let mut doubts =
+            hindsight(&whole, &binding, options, options.read.filters.iter().map(Filter::column))?;
+        let table = binding.filtered(whole, &options.read.filters)?;
+        let (mut notes, mut bad) = ([table.notes(), binding.notes()].concat(), BadRows::default());
+        let layout = Layout::of(&table, &binding, options, &mut bad, &mut notes)?;
+        let (item, mut vocabulary) = (binding.required(&table, "item")?, Vocabulary::new(options)?);
+        let marks = read_marks(&table, &binding, &layout, &mut vocabulary, &mut bad)?;
+        bad.finish(table.name())?;
+        notes.extend(vocabulary.placeholder_note());
+        let missing = options.read.missing.clone();
+        notes.extend(layout.labels.iter().filter_map(|column| missing.note(column)));
+        doubts.extend(vocabulary.clash());
+        doubts.extend(vocabulary.list_doubt(options.gates.as_ref()));
+        // A declared scale, or `--missing=` with no code, says that every label is meant.
+        if options.scale.is_none()
+            && !options.has_no_missing_codes
+            && let Some(outliers) = outliers::find(&vocabulary.names)
+        {
+            if outliers.are_surely_codes { &mut doubts } else { &mut notes }.push(outliers.note);
+        }
+
+        let in_file = |error: Error| error.in_file(table.name());
+        let exclusive =
+            options.exclusive.iter().map(|list| match vocabulary.named("--exclusive", list)? {
+                labels
+                    if labels.len() > 1
+                        && labels.iter().all(|label| {
+                            labels.iter().filter(|other| *other == label).count() == 1
+                        }) =>
+                {
+                    Ok(labels)
+                }
+                _ => Err(Error::new("--exclusive needs two different labels")
+                    .fix("write --exclusive A,B, or in a policy `exclusive: [[A, B]]`")),
+            });
+        let exclusive = exclusive.collect::<Result<_>>().map_err(in_file)?;
+        let gates = options.gates.as_ref().map(|list| vocabulary.named("--gates", list));
+        let scheme = Scheme {
+            roles: layout.roles,
+            multi_label: vocabulary.multi_label,
+            has_groups: binding.source(&table, "group").is_some(),
+            distance: vocabulary.distance(options).map_err(in_file)?,
+            scale_size: vocabulary.scale_size(),
+            gates: gates.transpose().map_err(in_file)?.unwrap_or_default(),
+            max_labels: options.max_labels,
+            max_raters: options.max_raters,
+            max_group_size: options.max_group_size,
+        };
+        let (raters, labels, options) = (layout.names, vocabulary.names, options.clone());
+        let context = Arc::new(SheetContext { item, raters, labels, scheme, exclusive });
+        let mut file = Self { table, binding, options, marks, context, notes, doubts };
+        file.check_ratings().map(|()| file)
+    }
+
+    fn doubts(&self, _: &[Filter]) -> Result<Vec<Doubt>> {
+        Ok(Doubt::of_ids(&self.table, &self.binding, &self.options.read).into_iter().collect())
+    }
 
     fn evidence(&self, filters: &[Filter]) -> Result<Marks> {
         let kept = self.binding.kept(&self.table, filters)?;

@@ -39,3 +39,9 @@ pub(crate) enum Level {
     Interval,
     Ratio,
 }
+
+impl AsMut<ReadOptions> for SheetOptions {
+    fn as_mut(&mut self) -> &mut ReadOptions {
+        &mut self.read
+    }
+}

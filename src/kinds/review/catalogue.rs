@@ -41,7 +41,10 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
         }
         _ => (Scale::RATE, &[Method::Exact], Decides::Yes),
     };
-    Entry { metric: Metric { name, meaning, range, methods, comparators: &[], decides }, quantity }
+    Entry {
+        metric: Metric { name, meaning, range, methods, comparators: &[], decides, terms: &[] },
+        quantity,
+    }
 }
 
 impl Quantity {

@@ -14,7 +14,9 @@ use super::summary::{Facts, Part, Parts};
 use super::tally::{Basis, Tally};
 use crate::base::error::Result;
 use crate::base::note::Note;
-use crate::measure::{Entry, Evidence, Hold, IntervalOptions, Measure, Metric, Summary};
+use crate::measure::{
+    Assumption, Doubt, Entry, Evidence, Hold, IntervalOptions, Measure, Metric, Summary,
+};
 
 /// What all the reviews of one log share, whichever of them are selected.
 pub(super) struct LogContext {
@@ -61,12 +63,8 @@ impl Log {
     }
 
     fn doubt(&self, quantity: Quantity) -> Option<Hold> {
-        let note = self
-            .doubts
-            .first()
-            .cloned()
-            .or_else(|| self.triage().filter(|_| quantity.is_error_rate()));
-        note.map(|note| Hold::manual_review(note.message))
+        let triage = self.triage().filter(|_| quantity.is_error_rate());
+        Hold::of_guards(self.doubts.iter().chain(&triage))
     }
 
     /// The measures for each value of `key`, in its order.
@@ -159,10 +157,19 @@ impl Evidence for Log {
         notes.extend(self.triage());
         notes.extend_from_slice(&self.notes);
         let answer = super::summary::answer(&metrics, fading.as_ref(), options.confidence);
-        Ok(Summary { facts, answer, metrics, notes })
+        Ok(Summary { facts, answer, claim: None, metrics, notes })
     }
 
-    fn measure(&self, metric: &Metric, options: IntervalOptions) -> Result<Measure> {
+    fn doubts(&self) -> &[Doubt] {
+        &[]
+    }
+
+    fn measure_if(
+        &self,
+        metric: &Metric,
+        options: IntervalOptions,
+        _: &[Assumption],
+    ) -> Result<Measure> {
         let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
         Ok(self.tally.measure(quantity, options.confidence.tail())?.held(
             metric,

@@ -9,16 +9,16 @@ use super::tally::Basis;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::measure::chance::separates;
-use crate::measure::{Source, after_the_fact};
+use crate::measure::{Doubt, Source, after_the_fact};
 use crate::table::{
     BadRows, Binding, Column, Field, Filter, Numbers, ReadOptions, Table, dropped_note,
 };
 
 #[rustfmt::skip]
 pub(crate) const FIELDS: [Field; 9] = [
-    Field::required("item", &["item_id"], &["proposal_id", "proposal", "ticket_id", "ticket", "task_id", "case_id", "case", "id"]),
-    Field::required("reviewer", &["reviewer_id"], &["approver", "user_id", "user", "agent", "person", "rater", "annotator"]),
-    Field::required("action", &[], &["review_action", "verdict", "decision", "outcome", "status", "result"]),
+    Field::required("item", &["item_id"], &["proposal_id", "proposal", "ticket_id", "ticket", "task_id", "case_id", "case", "id"]).of_ids(),
+    Field::required("reviewer", &["reviewer_id"], &["approver", "user_id", "user", "agent", "person", "rater", "annotator"]).of_ids(),
+    Field::required("action", &[], &["review_action", "verdict", "decision", "outcome", "status", "result"]).of_labels(),
     Field::optional("time", &[], &["reviewed_at", "timestamp", "datetime", "date", "created_at"]).with_missing_codes(),
     Field::optional("seconds", &[], &["duration", "time_spent", "time_taken", "elapsed"]).with_missing_codes(),
     Field::optional("planted", &["is_planted"], &["seeded", "canary", "honeypot", "injected"]).with_missing_codes(),
@@ -53,18 +53,41 @@ pub(crate) struct LogOptions {
     pub oversight: Oversight,
 }
 
+impl AsMut<ReadOptions> for LogOptions {
+    fn as_mut(&mut self) -> &mut ReadOptions {
+        &mut self.read
+    }
+}
+
 pub(crate) struct LogFile {
     table: Table,
     binding: Binding,
     reviews: Vec<Review>,
     context: Arc<LogContext>,
-    fold_labels: bool,
+    read: ReadOptions,
     notes: Vec<Note>,
     doubts: Vec<Note>,
 }
 
 impl LogFile {
-    pub(crate) fn new(whole: Table, options: &LogOptions) -> Result<Self> {
+    /// The rows in which a reviewer overrode a real proposal.
+    pub(crate) fn corrections(&self) -> Table {
+        let overridden = self.reviews.iter().filter(|review| review.overrides() && !review.planted);
+        let mut rows: Vec<u32> = overridden.map(|review| review.row).collect();
+        rows.sort_unstable();
+        self.table.select(&rows)
+    }
+
+    fn doubts_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Note>> {
+        Ok([self.doubts.clone(), hindsight(&self.table, &self.binding, columns)?].concat())
+    }
+}
+
+impl Source for LogFile {
+    type Options = LogOptions;
+    type Evidence = Log;
+
+    fn open(whole: Table, options: &LogOptions) -> Result<Self> {
         for (flag, cost) in
             [("--hourly-cost", options.hourly_cost), ("--error-cost", options.error_cost)]
         {
@@ -94,25 +117,13 @@ impl LogFile {
             is_triaged,
             oversight: options.oversight.clone(),
         });
-        let fold_labels = options.read.fold_labels;
-        Ok(Self { table, binding, reviews, context, fold_labels, notes, doubts })
+        let read = options.read.clone();
+        Ok(Self { table, binding, reviews, context, read, notes, doubts })
     }
 
-    /// The rows in which a reviewer overrode a real proposal.
-    pub(crate) fn corrections(&self) -> Table {
-        let overridden = self.reviews.iter().filter(|review| review.overrides() && !review.planted);
-        let mut rows: Vec<u32> = overridden.map(|review| review.row).collect();
-        rows.sort_unstable();
-        self.table.select(&rows)
+    fn doubts(&self, _: &[Filter]) -> Result<Vec<Doubt>> {
+        Ok(Doubt::of_ids(&self.table, &self.binding, &self.read).into_iter().collect())
     }
-
-    fn doubts_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Note>> {
-        Ok([self.doubts.clone(), hindsight(&self.table, &self.binding, columns)?].concat())
-    }
-}
-
-impl Source for LogFile {
-    type Evidence = Log;
 
     fn evidence(&self, filters: &[Filter]) -> Result<Log> {
         let kept = self.binding.kept(&self.table, filters)?;
@@ -126,7 +137,7 @@ impl Source for LogFile {
     fn split_by(&self, column: &str) -> Result<Vec<(String, Log)>> {
         let doubts = self.doubts_on([column].into_iter())?;
         let column = self.binding.column(&self.table, column)?;
-        let groups = column.deal(self.fold_labels, &self.reviews, |review| review.row)?;
+        let groups = column.deal(self.read.fold_labels, &self.reviews, |review| review.row)?;
         let log =
             |reviews| Log::new(self.context.clone(), reviews, self.notes.clone(), doubts.clone());
         Ok(groups.into_iter().map(|(name, reviews)| (name, log(reviews))).collect())

@@ -1,66 +1,85 @@
-//! A study with all that follows from its typed table: its design, tallies and findings.
+//! A study with all that follows from its typed table: its design, tallies, findings and doubts.
 
-use aided_sim::Tally;
+use aided_sim::{Encounter, Tally};
 
 use super::decisions::Decisions;
+use super::design::Design;
+use super::doubts::{AbsentRows, StrayLabels};
 use super::guards::{self, Finding};
 use super::layout::Layout;
 use super::tallies::{Repeats, tallies};
-use super::terms::Design;
 use crate::base::note::Note;
+use crate::measure::Doubt;
 
 /// The decisions of a file, of some of its rows, or of a simulation.
 #[derive(Clone, Debug)]
 pub(crate) struct Study {
     pub(super) decisions: Decisions,
+    pub(super) layout: Layout,
     pub(super) design: Design,
-    /// The name of each person, in the order of the table.
-    pub(super) people: Vec<String>,
-    /// One for each person.
+    /// One for each person, and so as many as the file has names.
     pub(super) tallies: Vec<Tally>,
-    pub(super) cases: usize,
-    pub(super) notes_on_reading: Vec<Note>,
     pub(super) findings: Vec<Finding>,
     pub(super) repeats: Repeats,
+    pub(super) absent: AbsentRows,
+    pub(super) doubts: Vec<Doubt>,
+    pub(super) from_file: FromFile,
 }
 
-/// What only the text of a file can tell.
+/// What only the text of a file and its settings can tell. The default suits a simulated study.
+#[derive(Clone, Debug, Default)]
 pub(super) struct FromFile {
+    /// The name of each person of the table, and then of those who have only `unreturned` cases.
     pub people: Vec<String>,
     pub findings: Vec<Finding>,
     pub notes: Vec<Note>,
-    pub has_outputs: bool,
+    pub lacks_outputs: bool,
+    pub strays: Option<StrayLabels>,
+    /// The gaps in each person's order, where a filter has made more of them since.
+    pub gaps: Option<Vec<u32>>,
+    /// The cases that were assigned and have no row, each with the place of its person.
+    pub unreturned: Vec<(usize, Encounter)>,
+    /// Whether a setting says what the absent rows are.
+    pub is_absence_settled: bool,
+    pub is_order_planned: bool,
+    pub is_split_planned: bool,
 }
 
 impl Study {
     /// `line_of` gives the line of the file on which a decision stands, from its place in the table.
     pub(super) fn new(
         decisions: Decisions,
-        from_file: FromFile,
-        line_of: impl Fn(usize) -> u64 + Send,
+        mut from_file: FromFile,
+        line_of: impl Fn(usize) -> u64,
     ) -> Self {
         let layout = Layout::of(&decisions);
-        let ((tallies, repeats), mut findings) = rayon::join(
-            || tallies(&decisions, &layout),
-            || guards::run(&decisions, &layout, line_of),
-        );
-        findings.extend(from_file.findings);
-        findings.extend(guards::unknown_outputs(&tallies, from_file.has_outputs));
-        Self {
-            decisions,
-            design: layout.design(),
-            people: from_file.people,
-            tallies,
-            cases: layout.cases_met().count(),
-            notes_on_reading: from_file.notes,
-            findings,
-            repeats,
-        }
+        let (tallies, repeats) = from_file.tallies(&decisions, &layout);
+        let mut findings = guards::run(&decisions, &layout, line_of);
+        findings.append(&mut from_file.findings);
+        findings.extend(guards::unknown_outputs(&tallies, !from_file.lacks_outputs));
+        let absent = match from_file.is_absence_settled {
+            true => AbsentRows::default(),
+            false => AbsentRows::shown_by(&decisions, &layout, from_file.gaps.as_deref()),
+        };
+        let on_labels = from_file.strays.as_ref().map(|strays| strays.doubt(&decisions));
+        let doubts = on_labels.into_iter().chain(absent.doubt()).collect();
+        let design = layout.design();
+        Self { decisions, layout, design, tallies, findings, repeats, absent, doubts, from_file }
     }
 
     /// Everything that a reader should know: the design and guards first, then how it was read.
     pub(super) fn notes(&self) -> Vec<Note> {
-        let on_reading = self.notes_on_reading.iter().cloned();
+        let on_reading = self.from_file.notes.iter().cloned();
         self.findings.iter().map(Finding::note).chain(on_reading).collect()
+    }
+}
+
+impl FromFile {
+    /// Each person's tally, with the cases that they did not return.
+    pub(super) fn tallies(&self, decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Repeats) {
+        let (mut tallies, repeats) = tallies(decisions, layout);
+        tallies.resize(tallies.len().max(self.people.len()), Tally::default());
+        self.unreturned.iter().for_each(|&(person, encounter)| tallies[person].add(encounter));
+        (tallies, repeats)
     }
 }

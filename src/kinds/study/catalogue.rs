@@ -3,10 +3,9 @@
 use aided_sim::study::{Quantity, Rate};
 use aided_sim::{Condition, Output};
 
-use super::terms::{Comparison, Denominator, Terms};
 use crate::base::error::Result;
 use crate::interval::{Method, Scale};
-use crate::measure::{Decides, Metric};
+use crate::measure::{Decides, Metric, Term};
 
 pub(crate) type Entry = crate::measure::Entry<Quantity>;
 
@@ -53,7 +52,15 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
         _ => &[],
     };
     Entry {
-        metric: Metric { name, meaning, range: range(quantity), methods, comparators, decides },
+        metric: Metric {
+            name,
+            meaning,
+            range: range(quantity),
+            methods,
+            comparators,
+            decides,
+            terms: terms(quantity),
+        },
         quantity,
     }
 }
@@ -82,41 +89,23 @@ pub(crate) fn entries_for(quantities: &[Quantity]) -> impl Iterator<Item = &'sta
         .filter_map(|&quantity| CATALOGUE.iter().find(|entry| entry.quantity == quantity))
 }
 
-pub(super) fn terms(quantity: Quantity) -> Terms {
-    let none = Terms {
-        comparison: None,
-        needs_output: false,
-        needs_pairs: false,
-        independent_trials: None,
-    };
-    let of_rate = |rate: Rate| Terms {
-        needs_output: !matches!(rate, Rate::AccuracyWith | Rate::AccuracyWithout),
-        needs_pairs: rate.is_switch(),
-        ..none
-    };
+/// The terms decide which guards and doubts apply.
+#[rustfmt::skip]
+const fn terms(quantity: Quantity) -> &'static [Term] {
+    use {Quantity::*, Rate::*, Term::*};
     match quantity {
-        Quantity::Gain => Terms { comparison: Some(Comparison::WithinPeople), ..none },
-        Quantity::GainInStudy => Terms { comparison: Some(Comparison::InStudy), ..none },
-        Quantity::GainBetween => Terms { comparison: Some(Comparison::BetweenPeople), ..none },
-        Quantity::GainWhen(_) | Quantity::ExcessOverReliance => {
-            Terms { needs_output: true, ..terms(Quantity::Gain) }
-        }
-        Quantity::OverSystem => Terms { needs_output: true, ..none },
-        Quantity::PerPerson(rate) => of_rate(rate),
-        Quantity::Pooled(rate) => {
-            Terms { independent_trials: Some(denominator(rate)), ..of_rate(rate) }
-        }
-        Quantity::Seconds(_) => none,
-    }
-}
-
-fn denominator(rate: Rate) -> Denominator {
-    match rate {
-        Rate::AccuracyWith | Rate::SystemAccuracy | Rate::Agreement => Denominator::With,
-        Rate::AccuracyWithout => Denominator::Without,
-        Rate::OverReliance => Denominator::WrongOutputShown,
-        Rate::UnderReliance => Denominator::RightOutputShown,
-        Rate::SwitchToRight => Denominator::FirstWrongOutputRight,
-        Rate::SwitchToWrong => Denominator::FirstRightOutputWrong,
+        Gain => &[BothConditions, WithinPeople, FairSplit, FairOrder],
+        GainInStudy => &[BothConditions, WithinPeople, FairSplit, FairOrder, IndependentDecisions],
+        GainBetween => &[BothConditions, SeparateGroups],
+        GainWhen(_) => &[BothConditions, WithinPeople, FairSplit, FairOrder, ShownOutputs, HiddenOutputs],
+        ExcessOverReliance => &[BothConditions, WithinPeople, FairSplit, FairOrder, ShownOutputs, HiddenOutputs, RealAnswers],
+        OverSystem => &[FairSplit, FairOrder, ShownOutputs],
+        PerPerson(rate) | Pooled(rate) => match rate {
+            AccuracyWith | AccuracyWithout => &[FairSplit, FairOrder],
+            SystemAccuracy => &[FairSplit, ShownOutputs],
+            Agreement | OverReliance | UnderReliance => &[FairSplit, FairOrder, ShownOutputs, RealAnswers],
+            SwitchToRight | SwitchToWrong => &[BothConditions, WithinPeople, Pairs, ShownOutputs, RealAnswers],
+        },
+        Seconds(_) => &[],
     }
 }

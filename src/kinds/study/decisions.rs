@@ -14,6 +14,8 @@ pub(crate) struct Decision {
     /// The two decisions of a pair have the same output.
     pub output: Output,
     pub answer: Answer,
+    /// Whether its label is one that no reference or output uses.
+    pub is_stray: bool,
 }
 
 /// The decisions of a study, person by person.
@@ -62,7 +64,7 @@ impl Decisions {
         for own in rows.chunk_by(|a, b| a.person == b.person) {
             for &Row { case, condition, output, answer, order, seconds, .. } in own {
                 decisions.push(
-                    Decision { case, condition, output, answer },
+                    Decision { case, condition, output, answer, is_stray: false },
                     Some(order.into()),
                     is_timed.then_some(seconds.unwrap_or(f64::NAN)),
                 );
@@ -83,6 +85,13 @@ impl Decisions {
 
     pub(super) fn end_person(&mut self) {
         self.ends.push(self.all.len() as u32);
+    }
+
+    pub(super) fn with_strays_missing(&self) -> Self {
+        let mut decisions = self.clone();
+        let strays = decisions.all.iter_mut().filter(|decision| decision.is_stray);
+        strays.for_each(|decision| decision.answer = Answer::Missing);
+        decisions
     }
 
     pub(super) fn all(&self) -> &[Decision] {

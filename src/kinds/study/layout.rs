@@ -1,7 +1,7 @@
 //! Who met which case in which condition, and the design that this makes.
 
 use super::decisions::Decisions;
-use super::terms::Design;
+use super::design::Design;
 
 /// How often one case was decided.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,8 +4,8 @@ use aided_sim::study::{Quantity, Rate};
 use aided_sim::{Answer, Condition, Output, Tally};
 
 use super::Study;
-use super::catalogue::terms;
-use super::terms::Design;
+use super::catalogue::entry_for;
+use super::design::Design;
 use super::values::Count;
 use crate::base::error::{Error, Result};
 
@@ -46,7 +46,7 @@ impl Pilot {
             spread: (variance - luck).max(0.0).sqrt(),
             baseline,
             missing: all.missing as f64 / all.size() as f64,
-            doubt: study.hold(terms(Quantity::Gain), false).map(|hold| hold.reason().into()),
+            doubt: study.hold(entry_for(Quantity::Gain), false).map(|hold| hold.reason().into()),
         })
     }
 }

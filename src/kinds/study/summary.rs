@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Study;
 use super::catalogue::{Entry, entry_for};
-use super::terms::Design;
+use super::design::Design;
 use super::values::Count;
 use crate::base::wording::counted;
 use crate::interval::Confidence;
@@ -34,14 +34,17 @@ pub(crate) struct Person {
 
 impl Facts {
     pub(super) fn of(study: &Study) -> Self {
-        let (people, cases, decisions) =
-            (study.tallies.len() as u64, study.cases as u64, study.decisions.all().len() as u64);
+        let (people, cases, decisions) = (
+            study.tallies.len() as u64,
+            study.layout.cases_met().count() as u64,
+            study.decisions.all().len() as u64,
+        );
         let person = |(name, tally): (&String, _)| {
             let [without, with] =
                 [Condition::Without, Condition::With].map(|side| Count::right(tally, side).share());
             Person { name: name.clone(), without, with }
         };
-        let persons = study.people.iter().zip(&study.tallies).map(person).collect();
+        let persons = study.from_file.people.iter().zip(&study.tallies).map(person).collect();
         Self { design: study.design, people, cases, decisions, persons }
     }
 

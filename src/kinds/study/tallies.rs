@@ -1,10 +1,11 @@
 //! From the typed table to each person's tally, which is all that the intervals need.
 
+use aided_sim::study::Rate;
 use aided_sim::{Answer, Encounter, Output, Tally};
 
 use super::decisions::{Decision, Decisions};
+use super::design::Design;
 use super::layout::Layout;
-use super::terms::{Denominator, Design};
 
 const OUTPUTS: [Output; 3] = [Output::Right, Output::Wrong, Output::Unknown];
 const ANSWERS: [Answer; 4] =
@@ -62,6 +63,19 @@ fn way(encounter: &[Decision]) -> usize {
     25 * encounter[0].output as usize + 5 * answers[0] + answers[1]
 }
 
+/// The decisions that a rate is out of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Denominator {
+    With,
+    Without,
+    RightOutputShown,
+    WrongOutputShown,
+    /// Pairs with a right output, whose first decision is wrong or missing.
+    FirstWrongOutputRight,
+    /// Pairs with a wrong output, whose first decision is right or missing.
+    FirstRightOutputWrong,
+}
+
 /// The denominators in which some person, or some case, counts twice. Each has one bit.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Repeats {
@@ -70,7 +84,16 @@ pub(super) struct Repeats {
 }
 
 impl Repeats {
-    pub(super) fn in_denominator(self, denominator: Denominator) -> Option<&'static str> {
+    /// What counts twice among the decisions that `rate` is out of, if anything does.
+    pub(super) fn in_rate(self, rate: Rate) -> Option<&'static str> {
+        let denominator = match rate {
+            Rate::AccuracyWith | Rate::SystemAccuracy | Rate::Agreement => Denominator::With,
+            Rate::AccuracyWithout => Denominator::Without,
+            Rate::OverReliance => Denominator::WrongOutputShown,
+            Rate::UnderReliance => Denominator::RightOutputShown,
+            Rate::SwitchToRight => Denominator::FirstWrongOutputRight,
+            Rate::SwitchToWrong => Denominator::FirstRightOutputWrong,
+        };
         match [self.people, self.cases].map(|bits| bits >> denominator as u8 & 1 == 1) {
             [true, true] => Some("people and cases"),
             [true, false] => Some("people"),

@@ -4,7 +4,9 @@ use aided_sim::Condition;
 
 use super::StudyOptions;
 use crate::base::error::{Error, Result};
-use crate::table::{BadRows, Binding, Column, Field, Flag, Table, fold, listed, name_key, quoted};
+use crate::table::{
+    BadRows, Binding, Column, Cut, Field, Flag, ReadOptions, Table, fold, listed, name_key, quoted,
+};
 
 type Names = &'static [&'static str];
 
@@ -14,7 +16,7 @@ const SHARED: [Field; 5] = [
     Field::required("person", &["person_id"], &[
         "participant_id", "participant", "subject_id", "subject", "worker_id", "worker", "user_id",
         "user", "reader_id", "reader", "rater", "reviewer", "annotator", "pid", "name",
-    ]),
+    ]).of_ids(),
     Field::required("case", &["case_id"], &[
         "item_id", "item", "task_id", "task", "question_id", "question", "instance_id", "instance",
         "stimulus", "image", "slide", "patient_id", "patient", "claim_id", "claim", "game_id", "trial",
@@ -22,11 +24,11 @@ const SHARED: [Field; 5] = [
     Field::required("reference", &["reference_answer", "reference_label"], &[
         "ground_truth", "truth", "gt", "gold", "gold_label", "true_label", "correct_answer",
         "y_true", "outcome", "target", "label",
-    ]).with_missing_codes(),
+    ]).with_missing_codes().of_labels(),
     Field::optional("output", &["system_output", "model_output", "ai_output"], &[
         "ai_prediction", "model_prediction", "prediction", "ai_decision", "ai_answer", "ai_label",
         "ai_advice", "advice", "recommendation", "suggestion", "y_pred",
-    ]).with_missing_codes(),
+    ]).with_missing_codes().of_labels(),
     Field::optional("order", &[], &["timestamp", "trial_index", "trial_number", "sequence", "position"]),
 ];
 
@@ -42,7 +44,7 @@ const LONG: [Field; 3] = [
     Field::required("decision", &[], &[
         "human_decision", "final_decision", "answer", "response", "choice", "diagnosis", "diag",
         "judgment", "judgement", "rating",
-    ]).with_missing_codes(),
+    ]).with_missing_codes().of_labels(),
     Field::optional("seconds", &[], &["duration", "time_spent", "time_taken", "response_time", "elapsed"]).with_missing_codes(),
 ];
 
@@ -50,10 +52,10 @@ const LONG: [Field; 3] = [
 const WIDE: [Field; 4] = [
     Field::required("decision_without", &["unaided_decision", "decision_unaided", "decision_without_ai"], &[
         "initial_decision", "first_decision", "decision_before", "initial_answer", "before", "pre",
-    ]).with_missing_codes(),
+    ]).with_missing_codes().of_labels(),
     Field::required("decision_with", &["aided_decision", "decision_aided", "decision_with_ai"], &[
         "final_decision", "second_decision", "decision_after", "final_answer", "after", "post",
-    ]).with_missing_codes(),
+    ]).with_missing_codes().of_labels(),
     Field::optional("seconds_without", &[], &[]).with_missing_codes(),
     Field::optional("seconds_with", &[], &[]).with_missing_codes(),
 ];
@@ -77,7 +79,7 @@ const CONDITION_HINTS: [Names; 2] = [
 
 /// Finds the fields of a file with one decision a row, or of a wide one with two.
 pub(super) fn bind(table: &Table, options: &StudyOptions) -> Result<Binding> {
-    let binding = table.bind(&of(table, options), &options.read)?;
+    let binding = table.bind(&of(table, &options.read), &options.read)?;
     let labels = ["decision", "decision_without", "decision_with", "reference", "output"];
     for fields in [&labels[..], &["person", "case", "condition"]] {
         let sources: Vec<_> = fields
@@ -95,15 +97,27 @@ pub(super) fn bind(table: &Table, options: &StudyOptions) -> Result<Binding> {
     Ok(binding)
 }
 
-pub(super) fn of(table: &Table, options: &StudyOptions) -> Vec<Field> {
+/// Finds the fields of the sheet that `--assigned` names. It has the columns that `assign` writes,
+/// whatever the file calls them, and its labels are recoded and cut as the file's are.
+pub(super) fn bind_assigned(sheet: &Table, options: &StudyOptions) -> Result<Binding> {
+    let reference = Field::optional("reference", &[], &[]).of_labels();
+    let fields = [SHARED[0], SHARED[1], CONDITION, reference, SHARED[3], SHARED[4]];
+    let mut read = ReadOptions { recode: options.read.recode.clone(), ..ReadOptions::default() };
+    let is_offered = |cut: &&Cut| {
+        fields.iter().any(|field| field.name == cut.field && sheet.offers(field, &read))
+    };
+    read.cut = options.read.cut.iter().filter(is_offered).cloned().collect();
+    sheet.bind(&fields, &read)
+}
+
+pub(super) fn of(table: &Table, options: &ReadOptions) -> Vec<Field> {
     let own: &[Field] = if is_wide(table, options) { &WIDE } else { &LONG };
     [&SHARED[..2], own, &SHARED[2..]].concat()
 }
 
-fn is_wide(table: &Table, options: &StudyOptions) -> bool {
+fn is_wide(table: &Table, options: &ReadOptions) -> bool {
     let is_mapped = |field: &Field| {
         options
-            .read
             .map
             .iter()
             .any(|map| name_key(&map.field) == name_key(field.name) && !map.column.is_empty())
@@ -111,8 +125,8 @@ fn is_wide(table: &Table, options: &StudyOptions) -> bool {
     let is_hinted = |field: &Field| table.hints_at(field);
     let decisions = &WIDE[..2];
     decisions.iter().any(is_mapped)
-        || !table.offers(&CONDITION, &options.read)
-            && (decisions.iter().any(|field| table.offers(field, &options.read))
+        || !table.offers(&CONDITION, options)
+            && (decisions.iter().any(|field| table.offers(field, options))
                 || decisions.iter().all(is_hinted))
 }
 

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
+use super::known_labels::{KnownLabels, is_respelling};
+use crate::kinds::study::doubts::StrayLabels;
 use crate::kinds::study::guards::Finding;
 use crate::table::{Column, Table, fold, is_placeholder};
 
@@ -35,6 +37,7 @@ pub(super) struct Labels {
 struct Cell {
     spelling: u32,
     label: Option<Label>,
+    is_stray: bool,
 }
 
 /// One column, ready to be read row by row. A column that the file lacks has no rows.
@@ -49,6 +52,11 @@ impl LabelColumn<'_> {
     pub(super) fn label(self, row: usize) -> Option<Label> {
         self.cells[*self.codes.get(row)? as usize].label
     }
+
+    #[inline]
+    pub(super) fn is_stray(self, row: usize) -> bool {
+        self.codes.get(row).is_some_and(|&code| self.cells[code as usize].is_stray)
+    }
 }
 
 struct Spelling {
@@ -57,11 +65,17 @@ struct Spelling {
     label: Option<Label>,
     /// Shared by the spellings that fold alike.
     family: u32,
+    /// Whether it is a label that no reference or output of the file uses, and that `--wrong` does not name.
+    is_stray: bool,
 }
 
 impl Labels {
     /// `columns` are by `Role`.
-    pub(super) fn new(columns: [Option<Column>; 4], fold_labels: bool) -> Self {
+    pub(super) fn new(
+        columns: [Option<Column>; 4],
+        fold_labels: bool,
+        known: &KnownLabels,
+    ) -> Self {
         let references =
             columns[Role::Reference as usize].iter().flat_map(|column| column.values().iter());
         let real_placeholders: HashSet<String> =
@@ -73,10 +87,11 @@ impl Labels {
                 let (own, folded) = (spellings.len() as u32, fold(text));
                 let is_missing =
                     text.is_empty() || is_placeholder(text) && !real_placeholders.contains(&folded);
+                let is_stray = !is_missing && !known.contains(&folded);
                 let family = *families.entry(folded).or_insert(own);
                 let label = (!is_missing).then_some(if fold_labels { family } else { own });
-                spellings.push(Spelling { text: text.into(), label, family });
-                Cell { spelling: own, label }
+                spellings.push(Spelling { text: text.into(), label, family, is_stray });
+                Cell { spelling: own, label, is_stray }
             })
         };
         let columns = columns.map(|column| {
@@ -148,7 +163,7 @@ impl<'a> Usage<'a> {
     }
 
     /// What the labels read since the last call show.
-    pub(super) fn take_findings(&mut self, table: &Table) -> Vec<Finding> {
+    pub(super) fn take_findings(&mut self, table: &Table) -> (Vec<Finding>, Option<StrayLabels>) {
         let mut uses = BTreeMap::new();
         for (role, code) in self.used.drain(..) {
             let (cells, row) = std::mem::replace(&mut self.counts[role][code], UNUSED);
@@ -176,11 +191,11 @@ impl<'a> Usage<'a> {
             });
         }
         let references = families(&labels, &[Role::Reference]);
-        let strays: Vec<_> =
+        let never_right: Vec<_> =
             labels.iter().copied().filter(|used| !references.contains(&used.0.family)).collect();
-        if let Some((_, first)) = strays.first() {
+        if let Some((_, first)) = never_right.first() {
             findings.push(Finding::NeverReference {
-                labels: texts(&strays),
+                labels: texts(&never_right),
                 line: table.line(first.first_row),
             });
         }
@@ -191,8 +206,24 @@ impl<'a> Usage<'a> {
                 line: table.line(used.first_row),
             });
         }
-        findings
+        (findings, strays(&labels, table))
     }
+}
+
+fn strays(labels: &[Used<'_>], table: &Table) -> Option<StrayLabels> {
+    /// Free text has as many labels as rows, and a slip among them is not worth the search.
+    const MOST_COMPARED: usize = 50;
+    let strays = || labels.iter().filter(|used| used.0.is_stray);
+    let references: Vec<_> = in_roles(labels, &[Role::Reference]).take(MOST_COMPARED).collect();
+    let respelling = strays().take(MOST_COMPARED).find_map(|(stray, _)| {
+        let reference = references.iter().find(|known| is_respelling(&stray.text, &known.text))?;
+        Some([stray, reference].map(|spelling| spelling.text.to_string()))
+    });
+    Some(StrayLabels {
+        line: table.line(strays().next()?.1.first_row),
+        labels: strays().map(|used| used.0.text.to_string()).collect(),
+        respelling,
+    })
 }
 
 type Used<'a> = (&'a Spelling, &'a Use);

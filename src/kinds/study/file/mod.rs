@@ -1,8 +1,11 @@
 //! From a table of text to the typed table of a study.
 
+mod assigned;
 mod by_person;
 mod fields;
+mod known_labels;
 mod labels;
+mod order_column;
 mod renumber;
 mod rows;
 mod scoring;
@@ -10,16 +13,22 @@ mod selection;
 #[cfg(test)]
 mod tests;
 
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
+use self::assigned::Assigned;
 use self::by_person::RowsByPerson;
+use self::known_labels::KnownLabels;
 use self::rows::Rows;
 use self::scoring::Scorer;
-use self::selection::after_the_fact;
+use self::selection::Selection;
 use super::Study;
 use super::analysis::FromFile;
 use super::guards::Finding;
 use crate::base::error::Result;
-use crate::measure::Source;
-use crate::table::{Binding, Column, Field, Filter, ReadOptions, Table, dropped_note, fold_case};
+use crate::measure::{Doubt, Source};
+use crate::table::{Binding, Field, Filter, ReadOptions, Table, dropped_note};
 
 /// The options of the reader, and those that only a study has.
 #[derive(Clone, Debug, Default)]
@@ -29,65 +38,67 @@ pub(crate) struct StudyOptions {
     pub with: Option<String>,
     pub without: Option<String>,
     pub reference_per_row: bool,
+    /// The labels that `--wrong` names.
+    pub wrong: Vec<String>,
+    /// The sheet that `--assigned` names.
+    pub assigned: Option<Table>,
+}
+
+impl AsMut<ReadOptions> for StudyOptions {
+    fn as_mut(&mut self) -> &mut ReadOptions {
+        &mut self.read
+    }
 }
 
 /// A table whose rows are known to be decisions.
 pub(crate) struct StudyFile {
+    /// The table before `--where`.
+    whole: Table,
     rows: Rows,
     binding: Binding,
-    fold_labels: bool,
+    read: ReadOptions,
+    assigned: Option<Assigned>,
     /// What holds for every study of this file.
     findings: Vec<Finding>,
-}
-
-impl StudyFile {
-    /// The fields that `table` needs if it is to be a study.
-    pub(crate) fn fields(table: &Table, options: &StudyOptions) -> Vec<Field> {
-        fields::of(table, options)
-    }
-
-    /// Applies `--where` first, so that rows which are no decisions can be dropped unchecked.
-    pub(crate) fn new(table: Table, options: &StudyOptions) -> Result<Self> {
-        let binding = fields::bind(&table, options)?;
-        let mut findings = Vec::new();
-        add_post_hoc_selections(
-            &mut findings,
-            &table,
-            &binding,
-            options.read.filters.iter().map(Filter::column),
-        )?;
-        let rows = Rows::new(binding.filtered(table, &options.read.filters)?, &binding, options)?;
-        findings.extend(person_spelling(&rows.person));
-        Ok(Self { rows, binding, fold_labels: options.read.fold_labels, findings })
-    }
-
-    /// `selection` is what is known about how the rows of `group` were chosen.
-    fn study_of(
-        &self,
-        scorer: &mut Scorer<'_>,
-        group: &RowsByPerson,
-        selection: &[Finding],
-    ) -> Study {
-        let (rows, (decisions, on_labels)) = (&self.rows, scorer.score(group));
-        let name = |&(code, _): &(u32, _)| rows.person.values().get(code).into();
-        let from_file = FromFile {
-            people: group.people.iter().map(name).collect(),
-            findings: [selection, &on_labels].concat(),
-            notes: rows.notes.clone(),
-            has_outputs: rows.labels.has_outputs(),
-        };
-        Study::new(decisions, from_file, |at| rows.table.line(group.decisions[at].row()))
-    }
-
-    fn selecting_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Finding>> {
-        let mut findings = self.findings.clone();
-        add_post_hoc_selections(&mut findings, &self.rows.table, &self.binding, columns)
-            .map(|()| findings)
-    }
+    doubts: OnceLock<Result<Vec<Doubt>>>,
+    /// The gaps in each person's order before any filter.
+    gaps: OnceLock<HashMap<String, u32>>,
 }
 
 impl Source for StudyFile {
+    type Options = StudyOptions;
     type Evidence = Study;
+
+    /// Applies `--where` first, so that rows which are no decisions can be dropped unchecked.
+    fn open(whole: Table, options: &StudyOptions) -> Result<Self> {
+        let (binding, read) = (fields::bind(&whole, options)?, options.read.clone());
+        let mut findings = Vec::new();
+        let selection = Selection { table: &whole, binding: &binding, options: &read };
+        add_post_hoc(&mut findings, &selection, read.filters.iter().map(Filter::column))?;
+        let table = binding.filtered(whole.clone(), &read.filters)?;
+        let table = binding.without_folded_repeats(table, &["person", "case", "condition"])?;
+        let mut known = KnownLabels::new(&options.wrong);
+        known.extend(&table, &binding);
+        if !read.filters.is_empty() {
+            known.extend(&whole, &binding);
+        }
+        let rows = Rows::new(table, &binding, options, &known.complete())?;
+        let assigned = options.assigned.as_ref();
+        let assigned = assigned
+            .map(|sheet| Assigned::new(sheet, &whole, &rows, &binding, options))
+            .transpose()?;
+        findings.extend(assigned.as_ref().and_then(|assigned| assigned.departures.clone()));
+        let (doubts, gaps) = Default::default();
+        Ok(Self { whole, rows, binding, read, assigned, findings, doubts, gaps })
+    }
+
+    fn doubts(&self, filters: &[Filter]) -> Result<Vec<Doubt>> {
+        let mut doubts = self.doubts.get_or_init(|| self.doubts_on_file()).clone()?;
+        for filter in filters {
+            doubts.extend(self.selection(&self.rows.table).doubt(filter)?);
+        }
+        Ok(doubts)
+    }
 
     fn evidence(&self, filters: &[Filter]) -> Result<Study> {
         let mut scorer = Scorer::new(&self.rows);
@@ -98,14 +109,14 @@ impl Source for StudyFile {
         let findings = self.selecting_on(filters.iter().map(Filter::column))?;
         let groups_of_rows = self.rows.all.split(1, |row| kept[row].then_some(0));
         let mut study = self.study_of(&mut scorer, &groups_of_rows[0], &findings);
-        study.notes_on_reading.extend(dropped_note(filters, &kept));
+        study.from_file.notes.extend(dropped_note(filters, &kept));
         Ok(study)
     }
 
     fn split_by(&self, column: &str) -> Result<Vec<(String, Study)>> {
         let findings = self.selecting_on([column].into_iter())?;
         let column = self.binding.column(&self.rows.table, column)?;
-        let (groups, codes) = (column.groups(self.fold_labels)?, column.codes());
+        let (groups, codes) = (column.groups(self.read.fold_labels)?, column.codes());
         let groups_of_rows = self
             .rows
             .all
@@ -117,34 +128,80 @@ impl Source for StudyFile {
     }
 }
 
-fn add_post_hoc_selections<'a>(
+impl StudyFile {
+    /// The fields that `table` needs if it is to be a study.
+    pub(crate) fn fields(table: &Table, options: &ReadOptions) -> Vec<Field> {
+        fields::of(table, options)
+    }
+
+    /// `selection` is what is known about how the rows of `group` were chosen.
+    fn study_of(
+        &self,
+        scorer: &mut Scorer<'_>,
+        group: &RowsByPerson,
+        selection: &[Finding],
+    ) -> Study {
+        let (rows, (decisions, on_labels, strays)) = (&self.rows, scorer.score(group));
+        let name = |&(code, _): &(u32, _)| rows.person.values().get(code).into();
+        let mut people: Vec<String> = group.people.iter().map(name).collect();
+        let is_part = rows.table.rows() < self.whole.rows()
+            || group.decisions.len() < rows.all.decisions.len();
+        let gaps = is_part.then(|| {
+            let gaps =
+                self.gaps.get_or_init(|| order_column::gaps_by_name(&self.whole, &self.binding));
+            people.iter().map(|name| gaps.get(name).copied().unwrap_or(0)).collect()
+        });
+        let assigned = self.assigned.as_ref();
+        let (unreturned, on_sheet) =
+            assigned.map(|sheet| sheet.unreturned_in(rows, group, &mut people)).unwrap_or_default();
+        let is_planned = |field| {
+            let column = self.binding.source(&rows.table, field);
+            self.read.is_planned(field) || column.is_some_and(|name| self.read.is_planned(name))
+        };
+        let from_file = FromFile {
+            people,
+            findings: [selection, &on_labels, on_sheet.as_slice()].concat(),
+            notes: rows.notes.clone(),
+            lacks_outputs: !rows.labels.has_outputs(),
+            strays,
+            gaps,
+            unreturned,
+            is_absence_settled: self.read.absent_by_design || assigned.is_some(),
+            is_order_planned: is_planned("order"),
+            is_split_planned: is_planned("condition"),
+        };
+        Study::new(decisions, from_file, |at| rows.table.line(group.decisions[at].row()))
+    }
+
+    fn doubts_on_file(&self) -> Result<Vec<Doubt>> {
+        let mut doubts = Vec::from_iter(Doubt::of_ids(&self.rows.table, &self.binding, &self.read));
+        for filter in &self.read.filters {
+            doubts.extend(self.selection(&self.whole).doubt(filter)?);
+        }
+        if self.rows.order.is_none() && !self.read.maps("order") {
+            doubts.extend(order_column::doubts_on_unread(&self.rows, &self.binding));
+        }
+        Ok(doubts)
+    }
+
+    fn selection<'a>(&'a self, table: &'a Table) -> Selection<'a> {
+        Selection { table, binding: &self.binding, options: &self.read }
+    }
+
+    fn selecting_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Finding>> {
+        let mut findings = self.findings.clone();
+        add_post_hoc(&mut findings, &self.selection(&self.rows.table), columns).map(|()| findings)
+    }
+}
+
+fn add_post_hoc<'a>(
     findings: &mut Vec<Finding>,
-    table: &Table,
-    binding: &Binding,
+    selection: &Selection<'_>,
     columns: impl Iterator<Item = &'a str>,
 ) -> Result<()> {
     for column in columns {
-        let finding = after_the_fact(table, binding, column)?;
+        let finding = selection.after_the_fact(column)?;
         findings.extend(finding.filter(|finding| !findings.contains(finding)));
     }
     Ok(())
-}
-
-/// One person under two spellings would count twice towards the evidence.
-fn person_spelling(person: &Column) -> Option<Finding> {
-    // Of two such spellings, one at least is not already folded.
-    let mut others = foldhash::HashMap::<String, &str>::default();
-    let names = person.values().iter();
-    for name in names
-        .clone()
-        .filter(|name| !name.is_ascii() || name.bytes().any(|byte| byte.is_ascii_uppercase()))
-    {
-        if let Some(first) = others.insert(fold_case(name), name) {
-            return Some(Finding::PersonSpelling([first.into(), name.into()]));
-        }
-    }
-    let twin = |name: &str| {
-        others.get(name).filter(|other| **other != name).map(|other| [name.into(), (*other).into()])
-    };
-    names.filter_map(twin).next().map(Finding::PersonSpelling)
 }

@@ -5,7 +5,9 @@ use aided_sim::Condition;
 use super::StudyOptions;
 use super::by_person::{RowSide, RowsByPerson, prefetch};
 use super::fields;
+use super::known_labels::KnownLabels;
 use super::labels::Labels;
+use super::order_column::read_order;
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::table::{BadRows, Binding, Column, Numbers, Table, quoted};
@@ -23,7 +25,12 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new(table: Table, binding: &Binding, options: &StudyOptions) -> Result<Self> {
+    pub(super) fn new(
+        table: Table,
+        binding: &Binding,
+        options: &StudyOptions,
+        known: &KnownLabels,
+    ) -> Result<Self> {
         let field = |name| binding.field(&table, name);
         let required = |name| binding.required(&table, name);
         let (person, case, reference) =
@@ -57,13 +64,11 @@ impl Rows {
                 seconds,
             )
         };
-        let order = field("order")?.map(|column| match column.is_numeric() {
-            true => column.read_numbers(&mut bad),
-            false => column.read_timestamps(&mut bad),
-        });
+        let order = field("order")?.map(|column| read_order(&column, &mut bad));
         let labels = Labels::new(
             [without, with, Some(reference.clone()), field("output")?],
             options.read.fold_labels,
+            known,
         );
         let mut notes = [table.notes(), binding.notes()].concat();
         notes.extend(

@@ -7,6 +7,7 @@ use super::labels::{Label, Role, Usage};
 use super::renumber::Renumber;
 use super::rows::Rows;
 use crate::kinds::study::decisions::{Decision, Decisions};
+use crate::kinds::study::doubts::StrayLabels;
 use crate::kinds::study::guards::Finding;
 
 /// Scores any number of groups of one file's rows, and reuses its scratch space.
@@ -38,9 +39,14 @@ impl<'a> Scorer<'a> {
     }
 
     /// The typed table of `group`, in the same order, and what the spelling of its labels shows.
-    pub(super) fn score(&mut self, group: &RowsByPerson) -> (Decisions, Vec<Finding>) {
+    pub(super) fn score(
+        &mut self,
+        group: &RowsByPerson,
+    ) -> (Decisions, Vec<Finding>, Option<StrayLabels>) {
         let (rows, outputs) = (self.rows, self.number_cases(group));
         let (cases, labels) = (rows.case.codes(), Role::ALL.map(|it| rows.labels.column(it).codes));
+        let answers_given =
+            [Role::DecisionWithout, Role::DecisionWith].map(|it| rows.labels.column(it));
         let seconds = |at: &RowSide| {
             rows.seconds[at.side()].as_ref().map_or(f64::NAN, |column| column.get(at.row()))
         };
@@ -55,8 +61,9 @@ impl<'a> Scorer<'a> {
                 let (output, answers) = self.score_encounter(encounter, outputs[case]);
                 for (at, answer) in encounter.iter().zip(answers) {
                     let condition = [Condition::Without, Condition::With][at.side()];
+                    let is_stray = answers_given[at.side()].is_stray(at.row());
                     decisions.push(
-                        Decision { case: case as u32, condition, output, answer },
+                        Decision { case: case as u32, condition, output, answer, is_stray },
                         rows.order.as_ref().map(|order| order.get(at.row())),
                         is_timed.then(|| seconds(at)),
                     );
@@ -64,7 +71,8 @@ impl<'a> Scorer<'a> {
             }
             decisions.end_person();
         }
-        (decisions, self.usage.take_findings(&rows.table))
+        let (findings, strays) = self.usage.take_findings(&rows.table);
+        (decisions, findings, strays)
     }
 
     /// Numbers the cases of `group` in the order that they are met, and finds the output of each.

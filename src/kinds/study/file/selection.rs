@@ -3,41 +3,127 @@
 use super::fields::OUTCOMES;
 use crate::base::error::Result;
 use crate::kinds::study::guards::{Finding, PostHocSelection};
-use crate::measure::chance::separates;
-use crate::table::{Binding, Column, Table};
+use crate::measure::Doubt;
+use crate::measure::chance::{excess_of_dropped, is_unlikely, ln_normal_tail, separates};
+use crate::table::{Binding, Column, Filter, ReadOptions, Table, is_placeholder};
 
-/// The finding for selecting rows of `table` on the column `name`, if that selects on the outcome.
-pub(super) fn after_the_fact(
-    table: &Table,
-    binding: &Binding,
-    name: &str,
-) -> Result<Option<Finding>> {
-    let column = binding.column(table, name)?;
-    let is_field = |field: &&str| binding.source(table, field) == Some(column.name());
-    let finding = |why| Ok(Some(Finding::FilterAfterTheFact { column: column.name().into(), why }));
-    if OUTCOMES.iter().any(is_field) {
-        return finding(PostHocSelection::Outcome);
+const DECISIONS: [&str; 3] = ["decision", "decision_without", "decision_with"];
+
+/// A table from which rows are to be selected.
+pub(super) struct Selection<'a> {
+    pub table: &'a Table,
+    pub binding: &'a Binding,
+    pub options: &'a ReadOptions,
+}
+
+/// What a column's values belong to.
+#[derive(PartialEq)]
+enum Owner {
+    /// Each person has one value, or each case has, and those people or cases repeat.
+    PeopleOrCases,
+    /// It is constant only within people or cases that are met once, as any column would be.
+    SingleRows,
+    Neither,
+}
+
+impl Selection<'_> {
+    /// The finding for selecting rows on the column `name`, if that selects on the outcome.
+    pub(super) fn after_the_fact(&self, name: &str) -> Result<Option<Finding>> {
+        let column = self.binding.column(self.table, name)?;
+        let why = match self.owner(&column)? {
+            _ if self.is_field(&column, &OUTCOMES) => Some(PostHocSelection::Outcome),
+            Owner::PeopleOrCases => None,
+            _ if tells_right_from_wrong(self.table, self.binding, &column) => {
+                Some(PostHocSelection::TellsOutcome)
+            }
+            Owner::Neither if !self.is_planned(name, &column) => Some(PostHocSelection::Varies),
+            Owner::Neither | Owner::SingleRows => None,
+        };
+        Ok(why.map(|why| Finding::FilterAfterTheFact { column: column.name().into(), why }))
     }
-    let (Some(person), Some(case)) =
-        (binding.field(table, "person")?, binding.field(table, "case")?)
-    else {
-        return Ok(None);
-    };
-    let units = [(&person, &case), (&case, &person)];
-    let constant: Vec<_> =
-        units.into_iter().filter(|(unit, _)| column.is_constant_within(unit)).collect();
-    if constant.is_empty() {
-        return finding(PostHocSelection::Varies);
+
+    /// The doubt about a filter that drops, beyond chance, people with fewer decisions or rows of
+    /// another outcome.
+    pub(super) fn doubt(&self, filter: &Filter) -> Result<Option<Doubt>> {
+        let Self { table, binding, .. } = *self;
+        let column = binding.column(table, filter.column())?;
+        if self.is_planned(filter.column(), &column)
+            || self.after_the_fact(filter.column())?.is_some()
+        {
+            return Ok(None);
+        }
+        let kept = binding.kept(table, std::slice::from_ref(filter))?;
+        let (person, outcomes) = (binding.required(table, "person")?, outcomes(table, binding));
+        // For each person, the decisions that they made and whether any of their rows is kept.
+        let mut people = vec![(0.0, false); person.values().len()];
+        for &(row, is_right) in &outcomes {
+            let (made, is_kept) = &mut people[person.codes()[row] as usize];
+            *made += f64::from(u8::from(is_right.is_some()));
+            *is_kept |= kept[row];
+        }
+        if is_unlikely(ln_normal_tail(-excess_of_dropped(people.iter().copied()))) {
+            return Ok(Some(Doubt::of_filter(
+                filter,
+                "people who made fewer decisions than the others",
+            )));
+        }
+        let rows = outcomes
+            .iter()
+            .map(|&(row, is_right)| (f64::from(u8::from(is_right == Some(true))), kept[row]));
+        let excess = excess_of_dropped(rows);
+        let differs = is_unlikely(std::f64::consts::LN_2 + ln_normal_tail(excess.abs()));
+        let drops = format!(
+            "decisions that are right {} often than the others",
+            if excess < 0.0 { "less" } else { "more" }
+        );
+        Ok((differs && self.owner(&column)? == Owner::SingleRows)
+            .then(|| Doubt::of_filter(filter, &drops)))
     }
-    // Any column is constant within cases that one person each has met, `correct` included.
-    let is_vacuous = constant.iter().all(|(unit, other)| other.is_constant_within(unit));
-    if is_vacuous
-        && !["reference", "output"].iter().any(is_field)
-        && tells_right_from_wrong(table, binding, &column)
-    {
-        return finding(PostHocSelection::TellsOutcome);
+
+    fn is_planned(&self, name: &str, column: &Column) -> bool {
+        self.options.is_planned(name) || self.options.is_planned(column.name())
     }
-    Ok(None)
+
+    fn is_field(&self, column: &Column, fields: &[&str]) -> bool {
+        fields.iter().any(|field| self.binding.source(self.table, field) == Some(column.name()))
+    }
+
+    fn owner(&self, column: &Column) -> Result<Owner> {
+        let [person, case] =
+            ["person", "case"].map(|field| self.binding.required(self.table, field));
+        let (person, case) = (person?, case?);
+        let units = [(&person, &case), (&case, &person)];
+        let constant: Vec<_> =
+            units.into_iter().filter(|(unit, _)| column.is_constant_within(unit)).collect();
+        Ok(if constant.is_empty() {
+            Owner::Neither
+        } else if constant.iter().all(|(unit, other)| other.is_constant_within(unit))
+            && !self.is_field(column, &["reference", "output"])
+        {
+            Owner::SingleRows
+        } else {
+            Owner::PeopleOrCases
+        })
+    }
+}
+
+/// The row of each decision and, unless it is missing, whether it is right.
+fn outcomes(table: &Table, binding: &Binding) -> Vec<(usize, Option<bool>)> {
+    let field = |name| binding.field(table, name).ok().flatten();
+    let Some(reference) = field("reference") else { return Vec::new() };
+    let mut outcomes = Vec::new();
+    for decision in DECISIONS.into_iter().filter_map(field) {
+        let is_made: Vec<bool> = decision
+            .values()
+            .iter()
+            .map(|text| !text.is_empty() && !is_placeholder(text))
+            .collect();
+        outcomes.extend(decision.codes().iter().enumerate().map(|(row, &code)| {
+            let is_right = decision.text(row) == reference.text(row);
+            (row, (is_right || is_made[code as usize]).then_some(is_right))
+        }));
+    }
+    outcomes
 }
 
 /// Whether, in some condition and beyond chance, no value of `column` has both a right and a
@@ -46,8 +132,7 @@ fn tells_right_from_wrong(table: &Table, binding: &Binding, column: &Column) -> 
     let field = |name| binding.field(table, name).ok().flatten();
     let Some(reference) = field("reference") else { return false };
     let condition = field("condition");
-    let mut decisions =
-        ["decision", "decision_without", "decision_with"].into_iter().filter_map(field);
+    let mut decisions = DECISIONS.into_iter().filter_map(field);
     decisions.any(|decision| {
         let mut counts = foldhash::HashMap::<(u32, u32), [usize; 2]>::default();
         for (row, &code) in

@@ -1,8 +1,9 @@
 //! What a study's rows show about it: each finding with its cause and its next step.
 
+use super::imbalance::Imbalance;
 use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
-use crate::table::{listed, quoted};
+use crate::table::{Flag, listed, quoted};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Finding {
@@ -28,14 +29,31 @@ pub(crate) enum Finding {
         unknown: usize,
         pairs: usize,
     },
+    NoOrder,
     SplitNotRandom {
         same: bool,
+        imbalance: Imbalance,
     },
     SplitsRepeat,
+    EasyCasesAided(Imbalance),
     BlockedOrder {
         output_first: bool,
-        blocked: usize,
+        leaning: usize,
         people: usize,
+        imbalance: Imbalance,
+    },
+    GroupsApart {
+        aided_first: bool,
+    },
+    /// Rows that the sheet of `--assigned` does not have, and how the first of them differs.
+    NotAsAssigned {
+        rows: usize,
+        line: u64,
+        how: &'static str,
+    },
+    Unreturned {
+        decisions: usize,
+        people: Vec<String>,
     },
     FilterAfterTheFact {
         column: String,
@@ -66,7 +84,6 @@ pub(crate) enum Finding {
         without: u64,
         with: u64,
     },
-    PersonSpelling([String; 2]),
 }
 
 /// Why selecting on a column may be selecting on the outcome.
@@ -79,10 +96,17 @@ pub(crate) enum PostHocSelection {
 
 impl Finding {
     pub(crate) fn note(&self) -> Note {
-        Note::new(self.code(), format!("{} {}", self.cause(), self.next_step()))
+        let mut message = format!("{} {}", self.cause(), self.next_step());
+        if let Self::FilterAfterTheFact { column, why: PostHocSelection::Varies } = self {
+            let flag = Flag::new("planned", column);
+            message += &format!(
+                " If its values were fixed beforehand, as practice rounds are, give `{flag}`."
+            );
+        }
+        Note::new(self.code(), message)
     }
 
-    fn code(&self) -> &'static str {
+    pub(super) fn code(&self) -> &'static str {
         match self {
             Self::ConditionAbsent { .. } => "condition_absent",
             Self::OnePersonWithBoth => "too_few_people",
@@ -94,7 +118,15 @@ impl Finding {
             Self::LoneRows(_) => "lone_rows",
             Self::OneCondition(_) => "one_condition",
             Self::OutputFirst { .. } => "output_first",
-            Self::OrderUnknown { .. } => "order_unknown",
+            Self::OrderUnknown { .. } | Self::NoOrder => "order_unknown",
+            Self::SplitNotRandom { imbalance, .. } if !imbalance.is_among_people() => {
+                "split_uneven"
+            }
+            Self::BlockedOrder { imbalance, .. } if !imbalance.is_among_people() => "order_uneven",
+            Self::EasyCasesAided(_) => "easy_cases_aided",
+            Self::GroupsApart { .. } => "groups_apart",
+            Self::NotAsAssigned { .. } => "not_as_assigned",
+            Self::Unreturned { .. } => "not_returned",
             Self::SplitNotRandom { .. } => "split_not_random",
             Self::SplitsRepeat => "splits_repeat",
             Self::BlockedOrder { .. } => "blocked_order",
@@ -105,7 +137,6 @@ impl Finding {
             Self::PlaceholderReference { .. } => "read_as_label",
             Self::NeverReference { .. } => "label_never_right",
             Self::OutputMissing { .. } => "output_missing",
-            Self::PersonSpelling(_) => "person_spelling",
         }
     }
 
@@ -138,13 +169,36 @@ impl Finding {
                 thousands(*unknown as u64),
                 count(pairs, "pair", "pairs"),
             ),
-            Self::SplitNotRandom { same: true } => "Everybody saw the output on the same cases, so easier cases can look like a gain.".into(),
-            Self::SplitNotRandom { same: false } => "Some cases showed the output far more often than chance allows, so easier cases can look like a gain.".into(),
+            Self::NoOrder => "The file does not show in which order people met the two conditions, and the result assumes that they were mixed.".into(),
+            Self::SplitNotRandom { imbalance, .. } if !imbalance.is_among_people() => {
+                "Some cases showed the output more often than others, as happens when whole forms are dealt. A claim over people allows that, but `accuracy_difference_in_study` does not.".into()
+            }
+            Self::SplitNotRandom { same: true, .. } => "Everybody saw the output on the same cases, so an easier set of cases can look like its effect.".into(),
+            Self::SplitNotRandom { same: false, .. } => "Some cases showed the output far more often than chance allows, so an easier set of cases can look like its effect.".into(),
             Self::SplitsRepeat => "People's splits repeat or mirror each other beyond chance, which `accuracy_difference_in_study` does not allow.".into(),
-            Self::BlockedOrder { output_first, blocked, people } => format!(
-                "{} made all their decisions {} the output first, so practice or tiredness can look like its effect.",
-                if blocked == people { "People".into() } else { format!("{} of {}", thousands(*blocked as u64), count(people, "person", "people")) },
+            Self::EasyCasesAided(_) => "The cases that showed the output are the ones that other people got right, beyond chance, which `accuracy_difference_in_study` would count as a gain.".into(),
+            Self::BlockedOrder { output_first, leaning, people, imbalance } => format!(
+                "For {} of {}, the decisions {} the output came earlier than the others. {}",
+                thousands(*leaning as u64),
+                count(people, "person", "people"),
                 side(output_first),
+                match imbalance.is_among_people() {
+                    true => "Practice or tiredness can then look like the output's effect.",
+                    false => "Drawing whole blocks can give that. A claim over people allows it, but `accuracy_difference_in_study` does not.",
+                },
+            ),
+            Self::GroupsApart { aided_first } => format!(
+                "The group {} the output worked earlier than the other, beyond chance, so whatever changed meanwhile can look like its effect.",
+                side(aided_first),
+            ),
+            Self::NotAsAssigned { rows, line, how } => format!(
+                "{} from the sheet of --assigned. On line {line}, {how}.",
+                count(rows, "decision departs", "decisions depart"),
+            ),
+            Self::Unreturned { decisions, people } => format!(
+                "The file lacks {} that the sheet of --assigned gave to {}.",
+                count(decisions, "decision", "decisions"),
+                listed(people, 5),
             ),
             Self::FilterAfterTheFact { column, why } => format!(
                 "Rows were selected on {}, which {}, and selecting on the outcome can pass anything.",
@@ -182,7 +236,7 @@ impl Finding {
                 counted(*with, "decision", "decisions"),
                 thousands(*without),
             ),
-            Self::PersonSpelling([first, second]) => format!("{} and {} count as two people.", quoted(first), quoted(second)),
+
         }
     }
 
@@ -203,13 +257,20 @@ impl Finding {
             Self::ThinkingTwice => "A crossed study measures the output alone.",
             Self::LoneRows(_) => "Each absent partner counts as a missing decision.",
             Self::OneCondition(_) => {
-                "They stay in, with the other condition missing, which widens the interval."
+                "In a gain they stay in, with the other condition missing, which widens the interval."
             }
             Self::OutputFirst { .. } => {
                 "Check `order`, or run the study with the unaided decision first."
             }
-            Self::OrderUnknown { .. } => "An `order` for each decision lets that be checked.",
-            Self::SplitNotRandom { .. } | Self::SplitsRepeat => {
+            Self::GroupsApart { .. } => "Let chance choose each person's group as they arrive.",
+            Self::NotAsAssigned { .. } => {
+                "Check that it is the sheet that was used, and mend the rows that were changed."
+            }
+            Self::Unreturned { .. } => "They count as missing, which widens the interval.",
+            Self::OrderUnknown { .. } | Self::NoOrder => {
+                "An `order` for each decision lets that be checked."
+            }
+            Self::SplitNotRandom { .. } | Self::SplitsRepeat | Self::EasyCasesAided(_) => {
                 "Draw a fresh random split for each person."
             }
             Self::BlockedOrder { .. } => {
@@ -231,7 +292,6 @@ impl Finding {
                 "Add an `output` column, or name one with --map."
             }
             Self::OutputMissing { .. } => "Fill in the `output` column.",
-            Self::PersonSpelling(_) => "If they are one, give them one spelling.",
         }
     }
 }

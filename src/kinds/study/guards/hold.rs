@@ -1,90 +1,146 @@
-//! Whether a measure with given terms may decide a rule on this study.
+//! Which findings keep a metric from deciding a rule. It follows from the metric's terms alone.
+
+use aided_sim::study::Quantity;
 
 use super::finding::Finding;
+use super::imbalance::Imbalance;
 use crate::kinds::study::Study;
-use crate::kinds::study::terms::{Comparison, Design, Terms};
-use crate::measure::Hold;
+use crate::kinds::study::catalogue::Entry;
+use crate::kinds::study::design::Design;
+use crate::measure::{Hold, Metric, Term};
 
 impl Study {
-    /// Why a rule with these terms may not decide: too little to compare, then the design, then
-    /// the guards, then repeats in a pooled rate.
-    pub(crate) fn hold(&self, terms: Terms, cases_assigned_at_random: bool) -> Option<Hold> {
-        let reason = |applies: &dyn Fn(&Finding) -> bool| {
-            self.findings
-                .iter()
-                .find(|finding| applies(finding))
-                .map(|finding| finding.note().message)
-        };
-        reason(&|finding| leaves_nothing_to_compare(finding, terms))
-            .map(Hold::insufficient)
-            .or_else(|| self.wrong_design(terms))
-            .or_else(|| reason(&|finding| needs_review(finding, terms, cases_assigned_at_random)).map(Hold::manual_review))
-            .or_else(|| {
-                let repeated = self.repeats.in_denominator(terms.independent_trials?)?;
-                Some(Hold::manual_review(format!(
-                    "The same {repeated} recur among these decisions, and this interval holds only for independent ones."
-                )))
-            })
+    /// Why a rule on this metric may not decide. The reason given is the first of: too little to
+    /// compare, the design, a guard, and repeats in a pooled rate.
+    pub(crate) fn hold(&self, entry: &Entry, cases_assigned_at_random: bool) -> Option<Hold> {
+        let metric = &entry.metric;
+        let broken =
+            |finding: &&Finding| terms_broken_by(finding).iter().any(|&term| metric.rests_on(term));
+        let (lacks, faults): (Vec<_>, Vec<_>) = self
+            .findings
+            .iter()
+            .filter(broken)
+            .partition(|finding| leaves_nothing_to_compare(finding));
+        let lacks =
+            lacks.into_iter().map(|lack| Hold::insufficient(lack.code(), lack.note().message));
+        let faults = faults
+            .into_iter()
+            .filter(|fault| !(cases_assigned_at_random && **fault == Finding::CasesDiffer))
+            .filter_map(|fault| self.unless_planned(fault, metric));
+        let holds = lacks.chain(self.wrong_design(metric)).chain(faults);
+        holds.chain(self.repeats_in(entry.quantity)).reduce(Hold::along_with)
     }
 
-    fn wrong_design(&self, terms: Terms) -> Option<Hold> {
-        match (terms.comparison, self.design) {
-            (_, Design::Crossed | Design::Sparse) if terms.needs_pairs => Some(Hold::insufficient(
-                "Nobody decided a case both before and after seeing the output, so there is no switch to count.",
-            )),
-            (Some(Comparison::InStudy), Design::BeforeAfter) => Some(Hold::manual_review(
-                "This measure needs a crossed study, and this one is before and after. Use `accuracy_difference`.",
-            )),
-            (Some(Comparison::BetweenPeople), design) if design != Design::BetweenPeople => {
+    /// A test of chance fires on about one honest study in a thousand, and a rate may be meant to
+    /// speak for one part of a study, so `--planned` can lift these holds. It cannot when the
+    /// metric compares the conditions and luck is out of the question.
+    fn unless_planned(&self, fault: &Finding, metric: &Metric) -> Option<Hold> {
+        let compares = metric.rests_on(Term::BothConditions);
+        let may_lift = |imbalance: &Imbalance| {
+            !compares || !imbalance.rules_out_luck(metric.rests_on(Term::IndependentDecisions))
+        };
+        let order = ("order", self.from_file.is_order_planned);
+        let lifted_by = match fault {
+            Finding::SplitNotRandom { imbalance, .. } | Finding::EasyCasesAided(imbalance) => {
+                may_lift(imbalance).then_some(("condition", self.from_file.is_split_planned))
+            }
+            Finding::BlockedOrder { imbalance, .. } => may_lift(imbalance).then_some(order),
+            Finding::GroupsApart { .. } => Some(order),
+            _ => None,
+        };
+        let hold = Hold::manual_review(fault.code(), fault.note().message);
+        let case = match compares {
+            true => "chance did draw it, and this is a rare draw",
+            false => "the rule is meant to speak only for the decisions as they were dealt",
+        };
+        match lifted_by {
+            None => Some(hold),
+            Some((_, true)) => None,
+            Some((field, false)) => {
+                Some(hold.and(&format!("If {case}, give `--planned {field}`.")))
+            }
+        }
+    }
+
+    fn wrong_design(&self, metric: &Metric) -> Option<Hold> {
+        const CODE: &str = "wrong_design";
+        match self.design {
+            Design::Crossed | Design::Sparse if metric.rests_on(Term::Pairs) => {
+                Some(Hold::insufficient(
+                    CODE,
+                    "Nobody decided a case both before and after seeing the output, so there is no switch to count.",
+                ))
+            }
+            Design::BeforeAfter if metric.rests_on(Term::IndependentDecisions) => {
                 Some(Hold::manual_review(
+                    CODE,
+                    "This measure needs a crossed study, and this one is before and after. Use `accuracy_difference`.",
+                ))
+            }
+            design if design != Design::BetweenPeople && metric.rests_on(Term::SeparateGroups) => {
+                Some(Hold::manual_review(
+                    CODE,
                     "This measure needs separate groups, and here some people worked in both conditions. Use `accuracy_difference`.",
                 ))
             }
             _ => None,
         }
     }
-}
 
-/// Whether the measure sets people against themselves.
-fn is_within_people(terms: Terms) -> bool {
-    terms.needs_pairs
-        || matches!(terms.comparison, Some(Comparison::WithinPeople | Comparison::InStudy))
-}
-
-fn leaves_nothing_to_compare(finding: &Finding, terms: Terms) -> bool {
-    match finding {
-        Finding::ConditionAbsent { .. } => terms.comparison.is_some() || terms.needs_pairs,
-        Finding::OnePersonWithBoth | Finding::BetweenPeople => is_within_people(terms),
-        _ => false,
+    fn repeats_in(&self, quantity: Quantity) -> Option<Hold> {
+        let Quantity::Pooled(rate) = quantity else { return None };
+        let reason = format!(
+            "The same {} recur among these decisions, and this interval holds only for independent ones.",
+            self.repeats.in_rate(rate)?
+        );
+        Some(Hold::manual_review("not_independent", reason))
     }
 }
 
-fn needs_review(finding: &Finding, terms: Terms, cases_assigned_at_random: bool) -> bool {
+fn leaves_nothing_to_compare(finding: &Finding) -> bool {
+    matches!(
+        finding,
+        Finding::ConditionAbsent { .. } | Finding::OnePersonWithBoth | Finding::BetweenPeople
+    )
+}
+
+fn terms_broken_by(finding: &Finding) -> &'static [Term] {
     match finding {
-        Finding::Sparse
-        | Finding::Mixed { .. }
-        | Finding::OutputFirst { .. }
-        | Finding::SplitNotRandom { .. }
-        | Finding::BlockedOrder { .. } => is_within_people(terms),
-        Finding::SplitsRepeat => terms.comparison == Some(Comparison::InStudy),
-        Finding::CasesDiffer => {
-            terms.comparison == Some(Comparison::BetweenPeople) && !cases_assigned_at_random
-        }
-        Finding::FilterAfterTheFact { .. } | Finding::LabelSpelling(_) => true,
-        Finding::OtherScale { outputs, .. } => terms.needs_output || !outputs,
-        Finding::OutputMissing { without, with, .. } => {
-            terms.needs_output && (*with > 0 || *without > 0 && terms.comparison.is_some())
-        }
-        Finding::ConditionAbsent { .. }
-        | Finding::OnePersonWithBoth
+        Finding::ConditionAbsent { .. } => &[Term::BothConditions],
+        Finding::OnePersonWithBoth
         | Finding::BetweenPeople
-        | Finding::ThinkingTwice
+        | Finding::Sparse
+        | Finding::Mixed { .. }
+        | Finding::OutputFirst { .. } => &[Term::WithinPeople],
+        Finding::CasesDiffer | Finding::GroupsApart { .. } => &[Term::SeparateGroups],
+        Finding::SplitNotRandom { imbalance, .. } if imbalance.is_among_people() => {
+            &[Term::FairSplit]
+        }
+        Finding::BlockedOrder { imbalance, .. } if imbalance.is_among_people() => {
+            &[Term::FairOrder]
+        }
+        Finding::SplitNotRandom { .. }
+        | Finding::BlockedOrder { .. }
+        | Finding::SplitsRepeat
+        | Finding::EasyCasesAided(_) => &[Term::IndependentDecisions],
+        Finding::FilterAfterTheFact { .. } | Finding::NotAsAssigned { .. } => {
+            &[Term::FairSelection]
+        }
+        Finding::LabelSpelling(_) | Finding::OtherScale { outputs: false, .. } => {
+            &[Term::ComparableLabels]
+        }
+        Finding::OutputMissing { with: 0, .. } => &[Term::HiddenOutputs],
+        Finding::OutputMissing { .. } | Finding::OtherScale { outputs: true, .. } => {
+            &[Term::ShownOutputs]
+        }
+        Finding::ThinkingTwice
         | Finding::LoneRows(_)
         | Finding::OneCondition(_)
         | Finding::OrderUnknown { .. }
+        | Finding::NoOrder
+        | Finding::Unreturned { .. }
         | Finding::Placeholders { .. }
         | Finding::PlaceholderReference { .. }
-        | Finding::NeverReference { .. }
-        | Finding::PersonSpelling(_) => false,
+        | Finding::NeverReference { .. } => &[],
     }
 }

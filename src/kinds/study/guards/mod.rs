@@ -1,7 +1,10 @@
 //! What the typed table shows against the terms of a study's intervals.
 
+mod copies;
 mod finding;
+mod groups;
 mod hold;
+mod imbalance;
 mod order;
 mod split;
 
@@ -9,8 +12,8 @@ use aided_sim::{Condition, Output};
 
 pub(super) use self::finding::{Finding, PostHocSelection};
 use super::decisions::Decisions;
+use super::design::Design;
 use super::layout::Layout;
-use super::terms::Design;
 
 /// Runs every guard of the study's design. `line_of` gives the line of the file on which a decision
 /// stands, from its place in the table.
@@ -21,12 +24,14 @@ pub(super) fn run(
 ) -> Vec<Finding> {
     let mut findings = of_design(layout, decisions.people().len());
     match layout.design() {
-        Design::Crossed => {
-            findings.extend(split::check(decisions, layout));
-            findings.extend(order::check_blocks(decisions));
-        }
         Design::BeforeAfter => findings.extend(order::check_pairs(decisions, line_of)),
-        Design::BetweenPeople | Design::Sparse | Design::Mixed => {}
+        Design::BetweenPeople => findings.extend(groups::check_times(decisions)),
+        // A few cases that were decided twice must not hide how the others were dealt.
+        _ if 5 * layout.pairs < layout.encounters => {
+            findings.extend(split::check(decisions, layout));
+            findings.extend(order::check_crossed(decisions));
+        }
+        Design::Crossed | Design::Sparse | Design::Mixed => {}
     }
     findings
 }

@@ -3,8 +3,10 @@
 use std::cmp::Ordering;
 
 use super::finding::Finding;
-use crate::kinds::study::decisions::{Decisions, PersonRows};
-use crate::measure::chance::{is_beyond_chance, ln_choose};
+use super::imbalance::Imbalance;
+use crate::kinds::study::decisions::{Decision, Decisions, PersonRows};
+use crate::measure::chance::ln_normal_tail;
+use crate::measure::sign_flips::{MOST_UNITS, lean};
 
 /// In a before-and-after study, checks that the unaided decision of each pair is the earlier one.
 pub(super) fn check_pairs(
@@ -30,64 +32,105 @@ pub(super) fn check_pairs(
     reversed.into_iter().chain((unknown > 0).then_some(Finding::OrderUnknown { unknown, pairs }))
 }
 
-/// In a crossed study, checks whether people met one condition wholly before the other.
-pub(super) fn check_blocks(decisions: &Decisions) -> Option<Finding> {
-    let mut blocks = BlockedPeople::default();
-    decisions.people().for_each(|person| blocks.add(person));
-    blocks.finding()
+/// In a crossed study, tests whether the aided decisions came earlier or later than the others.
+pub(super) fn check_crossed(decisions: &Decisions) -> Option<Finding> {
+    let (mut shifts, mut sorted) = (Vec::new(), Vec::new());
+    for person in decisions.people() {
+        let aided = person.decisions.iter().copied().map(Decision::is_aided);
+        sorted.clear();
+        sorted.extend(person.positions.iter().copied().zip(aided).filter(|at| !at.0.is_nan()));
+        shifts.extend(Shift::of(&mut sorted));
+    }
+    if shifts.is_empty() {
+        return Some(Finding::NoOrder);
+    }
+    let (sum, variance) =
+        shifts.iter().fold((0.0, 0.0), |all, it| (all.0 + it.size, all.1 + it.variance));
+    let ln_chance = Shift { size: sum, variance, is_total: false }.ln_chance();
+    let leaning = || shifts.iter().filter(|shift| shift.size * sum > 0.0);
+    let blocked = leaning().filter(|shift| shift.is_total).count();
+    let imbalance = if blocked == decisions.people().len() && blocked > 1 {
+        Imbalance::total(ln_chance)
+    } else {
+        Imbalance::test(ln_chance, || {
+            let mut units = vec![vec![0.0]; MOST_UNITS];
+            shifts
+                .iter()
+                .enumerate()
+                .for_each(|(place, it)| units[place % MOST_UNITS][0] += it.size);
+            lean(&units)
+        })?
+    };
+    let (leaning, people) = (leaning().count(), shifts.len());
+    Some(Finding::BlockedOrder { output_first: sum < 0.0, leaning, people, imbalance })
 }
 
-#[derive(Default)]
-struct BlockedPeople {
-    /// The people whose order is known in both conditions, and is not one tie.
-    people: usize,
-    /// By the condition that came first.
-    blocked: [usize; 2],
-    /// The chance that random orders would all be blocked in one given direction.
-    ln_chance: f64,
+/// How much later the aided ones come among some times, by Wilcoxon's rank sum.
+pub(super) struct Shift {
+    /// Their mean rank less that of the others, as a share of all the ranks.
+    pub size: f64,
+    /// The variance of `size` if every order is equally likely.
+    variance: f64,
+    /// Whether one condition ends before the other begins.
+    is_total: bool,
 }
 
-impl BlockedPeople {
-    fn add(&mut self, person: PersonRows<'_>) {
-        let times = || {
-            let sides = person.decisions.iter().map(|decision| decision.condition as usize);
-            let times = sides.zip(person.positions.iter().copied());
-            times.filter(|time| !time.1.is_nan())
+impl Shift {
+    /// Each time comes with whether it is aided. There is no shift unless both conditions are
+    /// there and some times differ.
+    pub(super) fn of(times: &mut [(f64, bool)]) -> Option<Self> {
+        times.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let all = times.len() as f64;
+        let (mut before, mut aided, mut sum, mut squares) = (0.0, 0.0, 0.0, 0.0);
+        for tied in times.chunk_by(|a, b| a.0 == b.0) {
+            let (count, with) =
+                (tied.len() as f64, tied.iter().filter(|time| time.1).count() as f64);
+            let rank = (before + (count - all) / 2.0) / all;
+            (before, aided) = (before + count, aided + with);
+            (sum, squares) = (sum + with * rank, squares + count * rank * rank);
+        }
+        if aided == 0.0 || aided == all || squares == 0.0 {
+            return None;
+        }
+        let weight = 1.0 / aided + 1.0 / (all - aided);
+        let edge = |time: Option<&(f64, bool)>| time.map(|time| time.0);
+        let ends_first = |first: bool| {
+            edge(times.iter().rfind(|time| time.1 == first))
+                <= edge(times.iter().find(|time| time.1 != first))
         };
-        let (mut earliest, mut latest, mut counts) =
-            ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2], [0; 2]);
-        for (side, time) in times() {
-            (earliest[side], latest[side]) = (earliest[side].min(time), latest[side].max(time));
-            counts[side] += 1;
-        }
-        let leads = [0, 1].map(|side| latest[side] <= earliest[1 - side]);
-        if leads == [true; 2] {
-            return;
-        }
-        self.people += 1;
-        let Some(first) = leads.iter().position(|leads| *leads) else { return };
-        self.blocked[first] += 1;
-        self.ln_chance -= ln_choose(counts[0] + counts[1], counts[0]);
-        // A coarse clock can tie the decisions at the change, and those could be in any order.
-        if latest[first] == earliest[1 - first] {
-            let tied = || times().filter(|time| time.1 == latest[first]);
-            self.ln_chance += ln_choose(tied().count(), tied().filter(|time| time.0 == 0).count());
-        }
+        Some(Self {
+            size: sum * weight,
+            variance: squares / (all - 1.0) * weight,
+            is_total: ends_first(true) || ends_first(false),
+        })
     }
 
-    fn finding(&self) -> Option<Finding> {
-        use std::f64::consts::LN_2;
-        let first = usize::from(self.blocked[1] > self.blocked[0]);
-        let (most, blocked) = (self.blocked[first], self.blocked[0] + self.blocked[1]);
-        let everybody = most == self.people && is_beyond_chance(LN_2 + self.ln_chance);
-        // A few exceptions must not excuse the rest: a fair plan starts with either condition alike.
-        let tail = (most..=blocked)
-            .map(|count| libm::exp(ln_choose(blocked, count) - blocked as f64 * LN_2));
-        let lopsided = is_beyond_chance(LN_2 + libm::log(tail.sum()));
-        (everybody || lopsided).then_some(Finding::BlockedOrder {
-            output_first: first == 1,
-            blocked: most,
-            people: self.people,
-        })
+    /// The logarithm of the chance of a shift as large in either direction.
+    pub(super) fn ln_chance(&self) -> f64 {
+        std::f64::consts::LN_2 + ln_normal_tail(self.size.abs() / self.variance.sqrt())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_variance_of_a_shift_is_that_of_all_its_permutations() {
+        let times = [1.0, 2.0, 2.0, 5.0, 7.0, 7.0, 7.0];
+        let shifts: Vec<Shift> = (0..128u32)
+            .filter(|aided| aided.count_ones() == 3)
+            .map(|aided| {
+                Shift::of(&mut std::array::from_fn::<_, 7, _>(|at| {
+                    (times[at], aided >> at & 1 == 1)
+                }))
+                .unwrap()
+            })
+            .collect();
+        let mean = |part: fn(&Shift) -> f64| shifts.iter().map(part).sum::<f64>() / 35.0;
+        assert!(mean(|shift| shift.size).abs() < 1e-12);
+        assert!((mean(|shift| shift.size * shift.size) - shifts[0].variance).abs() < 1e-12);
+        // The first three have the mean rank 2, and the other four 5.5.
+        assert!((shifts[0].size + 3.5 / 7.0).abs() < 1e-12 && shifts[0].is_total);
     }
 }

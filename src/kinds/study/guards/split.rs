@@ -1,40 +1,115 @@
 //! Signs that chance did not choose which cases of a crossed study showed the output.
 
+use aided_sim::Answer;
+
+use super::copies::splits_repeat;
 use super::finding::Finding;
-use crate::kinds::study::decisions::{Decision, Decisions};
+use super::imbalance::Imbalance;
+use crate::kinds::study::decisions::{Decision, Decisions, PersonRows};
 use crate::kinds::study::layout::Layout;
-use crate::measure::chance::{is_beyond_chance, ln_chi_squared_tail, ln_choose};
+use crate::measure::chance::{is_unlikely, ln_chi_squared_tail, ln_choose, ln_normal_tail};
+use crate::measure::sign_flips::{Lean, MOST_UNITS, lean};
 
-/// Each person's split is compared with all earlier ones, until this many cases have been compared.
-const COMPARISONS: usize = 2_000_000;
-const COMPARED_PEOPLE: usize = 2_000;
+/// With very unequal shares the χ² tail is too light, so no decision counts as less variable than this.
+const LEAST_VARIANCE: f64 = 1.0 / 6.0;
+/// For the test among people, cases beyond this many share a coordinate, which bounds its memory.
+const MOST_COORDINATES: usize = 4096;
 
-pub(super) fn check(decisions: &Decisions, layout: &Layout) -> Option<Finding> {
-    let same = layout.cases.iter().all(|case| case.rows.contains(&0))
-        && is_beyond_chance(ln_chance_of_one_split(decisions, layout));
-    if same || is_uneven(decisions, layout) {
-        return Some(Finding::SplitNotRandom { same });
-    }
-    let mut copies = Copies::default();
-    decisions.people().for_each(|person| copies.add(person.decisions, layout.cases.len()));
-    copies.found.then_some(Finding::SplitsRepeat)
+pub(super) fn check(decisions: &Decisions, layout: &Layout) -> impl Iterator<Item = Finding> {
+    let split = match one_split(decisions, layout) {
+        Some(imbalance) => Some(Finding::SplitNotRandom { same: true, imbalance }),
+        None => uneven(decisions, layout)
+            .map(|imbalance| Finding::SplitNotRandom { same: false, imbalance }),
+    };
+    let repeat = (split.is_none() && splits_repeat(decisions, layout.cases.len()))
+        .then_some(Finding::SplitsRepeat);
+    let ease = Imbalance::test(ln_chance_of_easier_cases(decisions, layout), || Lean::WithinChance);
+    [split, repeat, ease.map(Finding::EasyCasesAided)].into_iter().flatten()
 }
 
-/// Whether some cases showed the output far more often than the people's own shares allow.
-fn is_uneven(decisions: &Decisions, layout: &Layout) -> bool {
-    let mut excess = vec![0.0; layout.cases.len()];
+fn share_aided(person: PersonRows<'_>) -> f64 {
+    person.aided() as f64 / person.decisions.len() as f64
+}
+
+/// How far one decision is from the person's own `share` of aided ones.
+fn excess(decision: &Decision, share: f64) -> f64 {
+    f64::from(u8::from(decision.is_aided())) - share
+}
+
+/// Finds that no case was seen in both conditions, unless few cases were shared at all.
+fn one_split(decisions: &Decisions, layout: &Layout) -> Option<Imbalance> {
+    if !layout.cases.iter().all(|case| case.rows.contains(&0)) {
+        return None;
+    }
+    let (people, ln_chance) = (decisions.people().len(), ln_chance_of_one_split(decisions, layout));
+    let shares_all = people > 1 && layout.encounters == people * layout.cases_met().count();
+    (shares_all || is_unlikely(ln_chance)).then(|| Imbalance::total(ln_chance))
+}
+
+/// Tests how far each case's aided share is from the shares of the people who met it.
+fn uneven(decisions: &Decisions, layout: &Layout) -> Option<Imbalance> {
+    // For each case, the sum of its excesses and the variance of that sum.
+    let mut cases = vec![(0.0, 0.0); layout.cases.len()];
     for person in decisions.people() {
-        let share = person.aided() as f64 / person.decisions.len() as f64;
+        let share = share_aided(person);
+        let variance = (share * (1.0 - share)).max(LEAST_VARIANCE);
         for decision in person.decisions {
-            excess[decision.case as usize] += f64::from(u8::from(decision.is_aided())) - share;
+            let case = &mut cases[decision.case as usize];
+            *case = (case.0 + excess(decision, share), case.1 + variance);
         }
     }
-    let met = layout.cases.iter().zip(&excess).filter(|(case, _)| case.people > 0);
-    let sum: f64 = met.map(|(case, z)| 4.0 * z * z / f64::from(case.people)).sum();
+    let met = || cases.iter().filter(|case| case.1 > 0.0);
+    let (sum, count): (f64, _) = (met().map(|case| case.0 * case.0 / case.1).sum(), met().count());
     // The excesses sum to zero, which costs a degree of freedom and leaves the mean as it is.
-    // Without this, an honest study of two cases would be flagged 200 times too often.
-    let cases = layout.cases_met().count();
-    is_beyond_chance(ln_chi_squared_tail(sum * (cases - 1) as f64 / cases as f64, cases - 1))
+    let ln_chance = ln_chi_squared_tail(sum * (count - 1) as f64 / count as f64, count - 1);
+    Imbalance::test(ln_chance, || {
+        let unit = vec![0.0; cases.len().min(MOST_COORDINATES)];
+        let mut units = vec![unit; decisions.people().len().min(MOST_UNITS)];
+        for (place, person) in decisions.people().enumerate() {
+            let (share, unit) = (share_aided(person), &mut units[place % MOST_UNITS]);
+            for decision in person.decisions {
+                let case = decision.case as usize;
+                unit[case % MOST_COORDINATES] += excess(decision, share) / cases[case].1.sqrt();
+            }
+        }
+        lean(&units)
+    })
+}
+
+/// Tests, one-sided, whether a person's aided cases are those that the other people got right.
+/// Each decision is first taken less the accuracy of its condition, so that help does not look like ease.
+fn ln_chance_of_easier_cases(decisions: &Decisions, layout: &Layout) -> f64 {
+    let scores = |decision: &Decision| {
+        [decision.answer == Answer::Right, decision.answer != Answer::Missing]
+            .map(|holds| f64::from(u8::from(holds)))
+    };
+    let mut totals = [[0.0; 2]; 2];
+    for decision in decisions.all() {
+        let ([right, made], total) = (scores(decision), &mut totals[decision.condition as usize]);
+        *total = [total[0] + right, total[1] + made];
+    }
+    let accuracy = totals.map(|[right, made]| right / made.max(1.0));
+    let residual = |decision: &Decision| {
+        let [right, made] = scores(decision);
+        right - made * accuracy[decision.condition as usize]
+    };
+    let mut of_case = vec![0.0; layout.cases.len()];
+    decisions
+        .all()
+        .iter()
+        .for_each(|decision| of_case[decision.case as usize] += residual(decision));
+    let (mut sum, mut variance) = (0.0, 0.0);
+    for person in decisions.people().filter(|person| person.decisions.len() > 1) {
+        let (share, size) = (share_aided(person), person.decisions.len() as f64);
+        let (mut total, mut squares) = (0.0, 0.0);
+        for decision in person.decisions {
+            let ease = of_case[decision.case as usize] - residual(decision);
+            sum += excess(decision, share) * ease;
+            (total, squares) = (total + ease, squares + ease * ease);
+        }
+        variance += share * (1.0 - share) * (size * squares - total * total) / (size - 1.0);
+    }
+    if variance > 1e-9 { ln_normal_tail(sum / variance.sqrt()) } else { 0.0 }
 }
 
 /// The chance that each person, drawing their own number of aided cases at random, agrees with
@@ -52,65 +127,4 @@ fn ln_chance_of_one_split(decisions: &Decisions, layout: &Layout) -> f64 {
         ln_chance += ln_choose(new, new_aided) - ln_choose(person.decisions.len(), person.aided());
     }
     ln_chance
-}
-
-/// Bets that each person's split copies or mirrors an earlier one's, on the cases that both met.
-///
-/// Given how many of those cases showed them the output, an independent split is equally likely
-/// to be any such choice, so a bet at those odds is fair. The capital of a run of fair bets
-/// reaches a million with a chance below one in a million (Ville's inequality).
-#[derive(Default)]
-struct Copies {
-    earlier: Vec<Vec<(u32, bool)>>,
-    /// The newest person's condition on each case.
-    own: Vec<Option<bool>>,
-    compared: usize,
-    ln_capitals: [f64; STAKES.len()],
-    found: bool,
-}
-
-/// A small stake finds one copy among many people; a large one finds many copies of short splits.
-const STAKES: [f64; 3] = [0.002, 0.1, 0.7];
-
-impl Copies {
-    fn add(&mut self, decisions: &[Decision], cases: usize) {
-        if self.found || self.compared > COMPARISONS || self.earlier.len() == COMPARED_PEOPLE {
-            return;
-        }
-        self.own.resize(cases, None);
-        decisions
-            .iter()
-            .for_each(|decision| self.own[decision.case as usize] = Some(decision.is_aided()));
-        let bets =
-            self.earlier.iter().filter_map(|other| payout(&self.own, other, &mut self.compared));
-        let (count, total) =
-            bets.fold((0.0, 0.0), |(count, total), payout| (count + 1.0, total + payout));
-        decisions.iter().for_each(|decision| self.own[decision.case as usize] = None);
-        self.earlier
-            .push(decisions.iter().map(|decision| (decision.case, decision.is_aided())).collect());
-        if count > 0.0 {
-            for (ln_capital, stake) in self.ln_capitals.iter_mut().zip(STAKES) {
-                *ln_capital += libm::log(1.0 - stake + stake * total / count);
-                self.found |= is_beyond_chance(libm::log(STAKES.len() as f64) - *ln_capital);
-            }
-        }
-    }
-}
-
-/// What a unit stake on a copy or mirror of `other` returns; None if the two share no case.
-fn payout(own: &[Option<bool>], other: &[(u32, bool)], compared: &mut usize) -> Option<f64> {
-    let (mut shared, mut with, mut agreed) = (0, 0, 0);
-    for &(case, other_with) in other {
-        *compared += 1;
-        let Some(own_with) = own[case as usize] else { continue };
-        shared += 1;
-        with += usize::from(own_with);
-        agreed += usize::from(own_with == other_with);
-        if 0 < agreed && agreed < shared {
-            return Some(0.0);
-        }
-    }
-    // An even split can match in two ways: as a copy, and as a mirror.
-    let ways = if 2 * with == shared { 2.0 } else { 1.0 };
-    (shared > 0).then(|| libm::exp(ln_choose(shared, with).min(600.0)) / ways)
 }

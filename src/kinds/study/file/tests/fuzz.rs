@@ -76,14 +76,14 @@ fn damaged_file(rng: &mut ChaCha8Rng) -> Vec<u8> {
 }
 
 fn read(bytes: &[u8], settings: &Options) -> Result<()> {
-    let file = StudyFile::new(
+    let file = StudyFile::open(
         Table::from_reader("f", bytes, &settings.for_reader())?,
-        &settings.for_study(),
+        &settings.for_study()?,
     )?;
     let study = file.evidence(&[])?;
     assert!(
-        study.people.len() == study.tallies.len()
-            && study.people.len() <= study.decisions.all().len()
+        study.from_file.people.len() == study.tallies.len()
+            && study.from_file.people.len() <= study.decisions.all().len()
     );
     assert!(study.notes().iter().all(|note| note.message.ends_with('.')));
     if let Some(column) = &settings.by {

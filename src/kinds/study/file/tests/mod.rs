@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Study, StudyFile};
-use crate::kinds::study::terms::{Denominator, Design, Terms};
+use crate::kinds::study::design::Design;
 use crate::measure::Source;
 use crate::table::Table;
 
@@ -21,7 +21,7 @@ const HEADER: [&str; 8] =
 type Row = [String; 8];
 
 fn file(rows: &[Row]) -> StudyFile {
-    StudyFile::new(Table::from_rows("f", &HEADER, rows, &Default::default()), &Default::default())
+    StudyFile::open(Table::from_rows("f", &HEADER, rows, &Default::default()), &Default::default())
         .unwrap()
 }
 
@@ -128,7 +128,7 @@ fn designs_tallies_and_repeats_match_a_slow_twin() {
         let rows = messy_rows(&mut rng);
         let (found, (design, encounters)) = (study(&rows), slow_encounters(&rows));
         assert_eq!(found.design, design, "{rows:?}");
-        for (person, tally) in found.people.iter().zip(&found.tallies) {
+        for (person, tally) in found.from_file.people.iter().zip(&found.tallies) {
             let mut expected = Tally::default();
             encounters
                 .iter()
@@ -148,12 +148,8 @@ fn designs_tallies_and_repeats_match_a_slow_twin() {
             .collect();
         let repeats =
             trials.iter().any(|a| trials.iter().any(|b| a != b && (a.0 == b.0 || a.1 == b.1)));
-        let independent_trials = Some(Denominator::FirstRightOutputWrong);
-        let terms =
-            Terms { comparison: None, needs_output: false, needs_pairs: false, independent_trials };
-        if !codes(&found).contains(&"label_scale".into()) {
-            assert_eq!(found.hold(terms, false).is_some(), repeats, "{rows:?}");
-        }
+        let rate = aided_sim::study::Rate::SwitchToWrong;
+        assert_eq!(found.repeats.in_rate(rate).is_some(), repeats, "{rows:?}");
         designs.push(design);
     }
     let all = [
@@ -178,10 +174,13 @@ fn a_group_is_the_study_of_its_rows_alone() {
             for found in [group, whole.evidence(&[format!("arm={arm}").parse().unwrap()]).unwrap()]
             {
                 assert_eq!(
-                    (found.design, found.cases, found.decisions.all().len()),
-                    (alone.design, alone.cases, alone.decisions.all().len())
+                    (found.design, found.layout.cases.len(), found.decisions.all().len()),
+                    (alone.design, alone.layout.cases.len(), alone.decisions.all().len())
                 );
-                assert_eq!((&found.people, &found.tallies), (&alone.people, &alone.tallies));
+                assert_eq!(
+                    (&found.from_file.people, &found.tallies),
+                    (&alone.from_file.people, &alone.tallies)
+                );
             }
         }
     }
@@ -220,11 +219,11 @@ fn random_plan(cases: usize, with: usize, rng: &mut ChaCha8Rng) -> Vec<(usize, b
 }
 
 #[test]
-fn the_guards_stay_quiet_on_honest_plans() {
+fn the_guards_rarely_fire_on_honest_plans() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
-    for (people, cases) in [(2, 2), (2, 20), (3, 4), (8, 30), (40, 2), (40, 6), (120, 10), (6, 200)]
-    {
-        for round in 0..200 {
+    for (people, cases) in [(9, 2), (9, 30), (14, 4), (40, 2), (40, 6), (120, 10), (9, 200)] {
+        let mut fired = 0;
+        for round in 0..500 {
             let plans = (0..people).map(|person| {
                 let with = match round % 5 {
                     1 => cases / 5 + 1,
@@ -240,19 +239,18 @@ fn the_guards_stay_quiet_on_honest_plans() {
                 }
                 plan
             });
-            assert_eq!(crossed(plans), [""; 0], "{people} people, {cases} cases, round {round}");
+            fired += usize::from(!crossed(plans).is_empty());
         }
+        assert!(fired <= 5, "{people} people, {cases} cases: {fired} of 500");
     }
 }
 
 #[test]
-fn one_split_is_flagged_exactly_when_its_chance_is_below_one_in_a_million() {
-    // Two people: 22 choose 11 is 705,432, and 24 choose 12 is 2,704,156.
-    let twice = |cases: usize| {
-        crossed((0..2).map(|_| (0..cases).map(|case| (case, case % 2 == 0)).collect()))
-    };
-    assert_eq!(twice(22), [""; 0]);
-    assert_eq!(twice(24), ["split_not_random"]);
+fn one_split_for_everybody_is_flagged_whatever_its_chance() {
+    let twice = crossed((0..2).map(|person| {
+        (0..4).map(|place| (place + person) % 4).map(|case| (case, case % 2 == 0)).collect()
+    }));
+    assert_eq!(twice, ["split_not_random"]);
 }
 
 #[test]
@@ -287,7 +285,7 @@ fn a_simulation_and_its_file_meet_at_the_same_table() {
             World::new(Parameters { design, people: 7, missing: 0.1, ..Default::default() });
         let rows = world.unwrap().sampler(&aided_sim::Seed::new(1)).rows(0);
         let table = Vocabulary::PLAIN.columns(&rows).to_table(&Default::default()).unwrap();
-        let read = StudyFile::new(table, &Default::default()).unwrap().evidence(&[]).unwrap();
+        let read = StudyFile::open(table, &Default::default()).unwrap().evidence(&[]).unwrap();
         // A file numbers its cases as they are met, and the first person meets them all.
         let mut met: Vec<u32> = rows.iter().map(|row| row.case).collect();
         met.dedup();

@@ -1,0 +1,109 @@
+//! A second way to read a file. If the verdict under it differs, the rule is held.
+
+use super::Term;
+use crate::base::note::Note;
+use crate::table::{Binding, Filter, Flag, ReadOptions, Table, quoted};
+
+/// Something that a file leaves open, with the reading that is less favourable than the plain one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Doubt {
+    /// The code of its note, such as `rows_absent`.
+    pub code: &'static str,
+    pub term: Term,
+    pub alternative: Alternative,
+    /// What the file shows, in whole sentences.
+    pub cause: String,
+    /// The alternative in words, to follow "If" and to be clear without the cause: "the absent
+    /// rows count as missing decisions".
+    pub supposing: String,
+    /// Whole sentences that name the setting which settles it.
+    pub next_step: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Alternative {
+    /// The same typed table is measured in another way.
+    Assume(Assumption),
+    /// The text of the file is read again with another setting.
+    Reread(Rereading),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Assumption {
+    /// Decisions that no reference or output uses are missing.
+    StrayLabelsAreMissing,
+    /// Whatever seems to have lost its row is missing, and so may have gone either way.
+    AbsentRowsAreMissing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Rereading {
+    FoldIds,
+    /// No filter on this column is applied.
+    Unfiltered(String),
+    /// A field that had no column is read from this one.
+    Column {
+        field: &'static str,
+        column: String,
+    },
+}
+
+impl Doubt {
+    pub(crate) fn note(&self) -> Note {
+        Note::new(self.code, format!("{} {}", self.cause, self.next_step))
+    }
+
+    /// The doubt about ids that differ only in their spelling, unless a setting has settled it.
+    pub(crate) fn of_ids(table: &Table, binding: &Binding, options: &ReadOptions) -> Option<Self> {
+        let is_settled = options.fold_ids || options.distinct_ids;
+        let (field, [first, second]) = (!is_settled).then(|| binding.alike_ids(table)).flatten()?;
+        Some(Self {
+            // Released programs look for the first of these codes.
+            code: if field == "person" { "person_spelling" } else { "id_spelling" },
+            term: Term::DistinctIds,
+            alternative: Alternative::Reread(Rereading::FoldIds),
+            cause: format!(
+                "The {field} ids {} and {} differ only in spelling, and count as two.",
+                quoted(&first),
+                quoted(&second)
+            ),
+            supposing: "ids that are spelled alike are the same".into(),
+            next_step: "Give --fold-ids if they are the same, or --distinct-ids if they are not."
+                .into(),
+        })
+    }
+
+    /// The doubt about a filter. `drops` names what it drops beyond chance, such as "people who
+    /// made fewer decisions than the others".
+    pub(crate) fn of_filter(filter: &Filter, drops: &str) -> Self {
+        Self {
+            code: "filter_selective",
+            term: Term::FairSelection,
+            alternative: Alternative::Reread(Rereading::Unfiltered(filter.column().into())),
+            cause: format!(
+                "The filter {} drops {drops}, so it may select on how things turned out.",
+                quoted(&filter.to_string())
+            ),
+            supposing: format!("the filter {} is not applied", quoted(&filter.to_string())),
+            next_step: format!(
+                "Remove the filter. If that column's values were fixed before the work began, give `{}`.",
+                Flag::new("planned", filter.column())
+            ),
+        }
+    }
+
+    /// The doubt about a `column` that looks like `field`. `meaning` completes "may hold".
+    pub(crate) fn of_unread(field: &'static str, column: &str, meaning: &str) -> Self {
+        Self {
+            code: "column_unread",
+            term: Term::NothingUnread,
+            alternative: Alternative::Reread(Rereading::Column { field, column: column.into() }),
+            cause: format!("The column {} is not read, and may hold {meaning}.", quoted(column)),
+            supposing: format!("{} is read as `{field}`", quoted(column)),
+            next_step: format!(
+                "Add `{}` to read that column, or `--map {field}=` if it means something else.",
+                Flag::new("map", format!("{field}={column}"))
+            ),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What an interval takes for granted.
+
+/// Something that must be true of a file if an interval is to mean what it says.
+///
+/// Each metric lists its terms. Each guard and each doubt names the term that it questions, and so
+/// applies to every metric that rests on that term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Term {
+    /// Rows were kept without regard to how they turned out.
+    FairSelection,
+    /// Different ids stand for different people, cases and items.
+    DistinctIds,
+    /// Labels are equal exactly when they mean the same answer.
+    ComparableLabels,
+    /// Whatever was asked and not answered still has a row.
+    NothingAbsent,
+    /// No column that bears on the interval was left unread.
+    NothingUnread,
+
+    /// A study has decisions with the output and without it.
+    BothConditions,
+    /// The same people worked in both conditions, on one plan.
+    WithinPeople,
+    /// Nobody worked in both conditions, and the two groups are alike in all else.
+    SeparateGroups,
+    /// Cases were decided first without the output and then with it.
+    Pairs,
+    /// The cases that showed the output are like those that did not.
+    FairSplit,
+    /// Decisions with the output came neither earlier nor later than the others.
+    FairOrder,
+    /// Chance chose the split and the order afresh for each person and case.
+    IndependentDecisions,
+    /// The output is known for the decisions that were made with it.
+    ShownOutputs,
+    /// The output is known for the decisions that were made without it.
+    HiddenOutputs,
+    /// A decision that differs from the output is an answer, and not a way to give none.
+    RealAnswers,
+}
+
+impl Term {
+    /// The terms of every metric, which no catalogue needs to list.
+    pub(super) const OF_ALL: [Self; 5] = [
+        Self::FairSelection,
+        Self::DistinctIds,
+        Self::ComparableLabels,
+        Self::NothingAbsent,
+        Self::NothingUnread,
+    ];
+}

@@ -1,0 +1,47 @@
+//! `--recode`: reading one label as another.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::column::Column;
+use super::spelling::fold;
+
+/// One `OLD=NEW`. An empty `NEW` makes the cells missing.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Recode {
+    pub old: String,
+    new: String,
+}
+
+impl FromStr for Recode {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text.split_once('=').filter(|(old, _)| !old.trim().is_empty());
+        let (old, new) = parts.ok_or("write OLD=NEW, such as Y=yes")?;
+        Ok(Self { old: old.trim().into(), new: new.trim().into() })
+    }
+}
+
+impl fmt::Display for Recode {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}={}", self.old, self.new)
+    }
+}
+
+impl Column {
+    /// This column with each old label, in any spelling, replaced once by its new one.
+    pub(crate) fn recoded(&self, recodes: &[Recode]) -> Self {
+        if recodes.is_empty() {
+            return self.clone();
+        }
+        let olds: Vec<String> = recodes.iter().map(|recode| fold(&recode.old)).collect();
+        let recode = |text| {
+            let exact = recodes.iter().rposition(|recode| recode.old == text);
+            let place = exact.or_else(|| olds.iter().rposition(|old| *old == fold(text)));
+            place.map_or(text, |place| recodes[place].new.as_str())
+        };
+        let texts: Vec<&str> = self.values().iter().map(recode).collect();
+        self.with_texts(|row| texts[self.codes()[row] as usize])
+    }
+}
