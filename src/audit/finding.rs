@@ -43,7 +43,7 @@ pub(super) struct Conclusion {
     pub replications_needed: Option<u64>,
 }
 
-pub(super) struct Trial<'a> {
+pub(super) struct ClaimTest<'a> {
     pub claim: Claim,
     pub sums: &'a Sums,
     pub limit: f64,
@@ -51,7 +51,7 @@ pub(super) struct Trial<'a> {
     pub rows_in_grid: usize,
 }
 
-impl Trial<'_> {
+impl ClaimTest<'_> {
     pub fn conclusion(&self) -> Result<Conclusion> {
         let finding = self.finding()?;
         let open = finding == Finding::Unresolved;
@@ -129,10 +129,10 @@ impl Trial<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::audit::Outcome;
+    use crate::audit::TrialOutcome;
 
-    fn trial(claim: Claim, sums: &Sums, limit: f64) -> Trial<'_> {
-        Trial { claim, sums, limit, margin: None, rows_in_grid: 10 }
+    fn claim_test(claim: Claim, sums: &Sums, limit: f64) -> ClaimTest<'_> {
+        ClaimTest { claim, sums, limit, margin: None, rows_in_grid: 10 }
     }
 
     /// The thresholds are SciPy's beta quantiles, at 0.99 against 0.035 and at 0.00005 against 0.025.
@@ -153,7 +153,7 @@ mod tests {
                     ..Sums::default()
                 };
                 assert_eq!(
-                    trial(Claim::Coverage, &sums, 0.025).finding().unwrap(),
+                    claim_test(Claim::Coverage, &sums, 0.025).finding().unwrap(),
                     finding,
                     "{misses}"
                 );
@@ -165,16 +165,16 @@ mod tests {
     fn the_replications_asked_for_settle_the_row() {
         let sums =
             |replications| Sums { replications, events: replications / 20, ..Sums::default() };
-        let needed = trial(Claim::RateAtMost(0.05), &sums(200), 0.05)
+        let needed = claim_test(Claim::RateAtMost(0.05), &sums(200), 0.05)
             .replications_needed()
             .unwrap()
             .unwrap();
         assert_eq!(
-            trial(Claim::RateAtMost(0.05), &sums(needed), 0.05).finding().unwrap(),
+            claim_test(Claim::RateAtMost(0.05), &sums(needed), 0.05).finding().unwrap(),
             Finding::Upheld
         );
         assert_eq!(
-            trial(Claim::RateAtMost(0.05), &sums(needed / 2), 0.05).finding().unwrap(),
+            claim_test(Claim::RateAtMost(0.05), &sums(needed / 2), 0.05).finding().unwrap(),
             Finding::Unresolved
         );
     }
@@ -187,15 +187,22 @@ mod tests {
             (0.06, 1000, Finding::Refuted),
         ] {
             let mut sums = Sums::default();
-            (0..count).for_each(|replication| sums.add(replication, Outcome::Value(value), None));
-            assert_eq!(trial(Claim::MeanAtMost(0.05), &sums, 0.05).finding().unwrap(), finding);
+            (0..count)
+                .for_each(|replication| sums.add(replication, TrialOutcome::Value(value), None));
+            assert_eq!(
+                claim_test(Claim::MeanAtMost(0.05), &sums, 0.05).finding().unwrap(),
+                finding
+            );
         }
     }
 
     #[test]
     fn studies_without_an_interval_uphold_nothing() {
         let sums = Sums { replications: 50_000, undefined: 50_000, ..Sums::default() };
-        assert_eq!(trial(Claim::Coverage, &sums, 0.025).finding().unwrap(), Finding::Unresolved);
-        assert_eq!(trial(Claim::Coverage, &sums, 0.025).replications_needed().unwrap(), None);
+        assert_eq!(
+            claim_test(Claim::Coverage, &sums, 0.025).finding().unwrap(),
+            Finding::Unresolved
+        );
+        assert_eq!(claim_test(Claim::Coverage, &sums, 0.025).replications_needed().unwrap(), None);
     }
 }

@@ -24,7 +24,7 @@ pub(crate) struct Grid {
     pub confidence: Confidence,
     /// How far above its limit a claim may be and still be upheld; by default it follows the limit.
     pub margin: Option<f64>,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<GridBlock>,
     /// What to call the grid in errors and in commands to paste.
     #[serde(skip)]
     pub source: String,
@@ -34,7 +34,7 @@ pub(crate) struct Grid {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Block {
+pub(crate) struct GridBlock {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
@@ -43,7 +43,7 @@ pub(crate) struct Block {
     pub confidence: Confidence,
     pub base: Parameters,
     pub sweep: IndexMap<String, Vec<Value>>,
-    pub intervals: Vec<Check>,
+    pub intervals: Vec<IntervalCheck>,
     /// Where each parameter was written.
     #[serde(skip)]
     pub(super) lines: HashMap<String, u64>,
@@ -52,7 +52,7 @@ pub(crate) struct Block {
 /// One entry of `intervals`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Check {
+pub(crate) struct IntervalCheck {
     pub metric: String,
     /// Empty until the world has filled in its default.
     #[serde(default)]
@@ -115,19 +115,20 @@ impl Grid {
     }
 }
 
-impl Block {
+impl GridBlock {
     /// The words that tell an entry of `intervals` from others with its metric and method, if any.
     pub(crate) fn distinction(&self, entry: usize) -> Option<String> {
         let check = self.intervals.get(entry)?;
-        let alike =
-            |other: &&Check| (&other.metric, &other.method) == (&check.metric, &check.method);
+        let alike = |other: &&IntervalCheck| {
+            (&other.metric, &other.method) == (&check.metric, &check.method)
+        };
         self.intervals.iter().filter(alike).nth(1)?;
         let limit = check.limit.map(|limit| format!(", limit {limit}"));
         check.bar().map(|bar| format!(", {bar}")).or(limit)
     }
 }
 
-impl Check {
+impl IntervalCheck {
     /// Whether a program or a caller takes the interval, and the world only supplies the study.
     pub(crate) fn is_outside(&self) -> bool {
         self.command.is_some() || self.is_callers

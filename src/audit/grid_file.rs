@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::schedule::MOST_REPLICATIONS;
-use super::{Block, Check, Grid, Parameters, Registry, SHIPPED, Simulator};
+use super::{Grid, GridBlock, IntervalCheck, Parameters, Registry, SHIPPED, Simulator};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::nearest;
 use crate::base::yaml::{self, Spanned, given, line_of};
@@ -32,7 +32,7 @@ struct Layer {
     margin: Option<Spanned<f64>>,
     base: IndexMap<String, Spanned<Value>>,
     sweep: IndexMap<String, Spanned<Value>>,
-    intervals: Option<Vec<Spanned<Check>>>,
+    intervals: Option<Vec<Spanned<IntervalCheck>>>,
     blocks: Option<Spanned<Vec<Layer>>>,
 }
 
@@ -71,7 +71,7 @@ impl Layer {
             || Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = self.name.as_ref().map_or_else(stem, |name| name.value.clone());
         let top = Self::default().over(&self, name.clone(), registry)?;
-        let mut blocks: Vec<Block> = Vec::new();
+        let mut blocks: Vec<GridBlock> = Vec::new();
         match &self.blocks {
             None => blocks.push(top.clone()),
             Some(listed) if listed.value.is_empty() => {
@@ -135,7 +135,7 @@ impl Layer {
         }
     }
 
-    fn over(&self, top: &Self, name: String, registry: &Registry) -> Result<Block> {
+    fn over(&self, top: &Self, name: String, registry: &Registry) -> Result<GridBlock> {
         let world = match self.world.as_ref().or(top.world.as_ref()) {
             Some(name) => {
                 registry.world(&name.value).map_err(|error| error.at_line(line_of(name)))?
@@ -158,9 +158,11 @@ impl Layer {
             .or(top.confidence.as_ref())
             .map(Confidence::from_yaml)
             .transpose()?;
-        let located =
-            |check: &Spanned<Check>| Check { line: Some(line_of(check)), ..check.value.clone() };
-        let mut block = Block {
+        let located = |check: &Spanned<IntervalCheck>| IntervalCheck {
+            line: Some(line_of(check)),
+            ..check.value.clone()
+        };
+        let mut block = GridBlock {
             name,
             about: self.about.clone(),
             world: world.name().into(),
@@ -184,7 +186,7 @@ impl Layer {
     }
 
     /// Each parameter replaces whatever the layer below said about it, in `base` or in `sweep`.
-    fn set_parameters(&self, block: &mut Block, world: &dyn Simulator) -> Result<()> {
+    fn set_parameters(&self, block: &mut GridBlock, world: &dyn Simulator) -> Result<()> {
         let mut seen = HashMap::new();
         let written = self
             .base

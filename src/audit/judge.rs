@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::finding::{Conclusion, Trial};
+use super::finding::{ClaimTest, Conclusion};
 use super::schedule::Job;
 use super::sums::Sums;
 use super::{Claim, Expect, Expectation, Finding, Row, Schedule};
@@ -22,24 +22,25 @@ impl<'a> Judge<'a> {
         Self { schedule, rows_in_grid: schedule.rows().count(), concluded: HashMap::new() }
     }
 
-    pub fn trial<'s>(&self, job: &Job, claim: Claim, sums: &'s Sums) -> Trial<'s> {
+    pub fn claim_test<'s>(&self, job: &Job, claim: Claim, sums: &'s Sums) -> ClaimTest<'s> {
         let limit = match claim {
             Claim::Coverage => self.schedule.block(job).confidence.tail(),
             Claim::RateAtMost(limit) | Claim::MeanAtMost(limit) => limit,
         };
         let (margin, rows_in_grid) = (self.schedule.grid.margin, self.rows_in_grid);
-        Trial { claim, sums, limit, margin, rows_in_grid }
+        ClaimTest { claim, sums, limit, margin, rows_in_grid }
     }
 
     pub fn row(&mut self, job: &Job, interval: usize, claim: Claim, sums: &Sums) -> Result<Row> {
-        let trial = self.trial(job, claim, sums);
-        let key = [sums.deciding_count(), sums.defined(), sums.replications, trial.limit.to_bits()];
+        let claim_test = self.claim_test(job, claim, sums);
+        let key =
+            [sums.deciding_count(), sums.defined(), sums.replications, claim_test.limit.to_bits()];
         let conclusion = match (claim, self.concluded.get(&key)) {
-            (Claim::MeanAtMost(_), _) => trial.conclusion()?,
+            (Claim::MeanAtMost(_), _) => claim_test.conclusion()?,
             (_, Some(&known)) => known,
-            (_, None) => *self.concluded.entry(key).or_insert(trial.conclusion()?),
+            (_, None) => *self.concluded.entry(key).or_insert(claim_test.conclusion()?),
         };
-        Row::new(self.schedule, job, interval, &trial, conclusion)
+        Row::new(self.schedule, job, interval, &claim_test, conclusion)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Simulating many studies to see how often each interval keeps its promise.
 //!
-//! A [`Grid`] is laid out as a [`Schedule`] of cells. The runner adds each replication's [`Outcome`] to
-//! integer sums, which do not depend on threads, shards or stops, and the sums become [`AuditResults`].
+//! A [`Grid`] is laid out as a [`Schedule`] of cells. The runner adds each replication's
+//! [`TrialOutcome`] to integer sums, which do not depend on threads, shards or stops. The sums then
+//! become [`AuditResults`].
 
 mod cell_parameters;
 mod difference;
@@ -30,14 +31,14 @@ pub(crate) mod worst_case;
 
 pub use self::finding::Finding;
 pub use self::grid::Expect;
-pub(crate) use self::grid::{Block, Check, Grid, MethodInput};
+pub(crate) use self::grid::{Grid, GridBlock, IntervalCheck, MethodInput};
 pub use self::own_method::{CallerError, IntervalMethod, MethodAnswer, SimulatedStudy};
 pub(crate) use self::progress::{Progress, Shard, Store};
 pub(crate) use self::redraw::Redrawn;
 pub(crate) use self::registry::Registry;
 pub use self::results::{AuditResults, Expectation};
 pub use self::row::Row;
-pub(crate) use self::runner::{Replay, Runner};
+pub(crate) use self::runner::{ReplayedRow, Runner};
 pub(crate) use self::schedule::{MOST_REPLICATIONS, Schedule};
 pub(crate) use self::shipped::SHIPPED;
 pub(crate) use self::stored::Stored;
@@ -45,7 +46,8 @@ pub(crate) use self::table::plain;
 pub use self::verify::{Differences, Selection, Verification};
 pub use self::world::Parameters;
 pub(crate) use self::world::{
-    Cell, Claim, Description, Disclosure, Outcome, Refusal, Simulator, Trials, parse_parameters,
+    Cell, Claim, Description, Disclosure, Refusal, Simulator, TrialOutcome, Trials,
+    parse_parameters,
 };
 
 #[cfg(test)]

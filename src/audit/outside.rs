@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Check, MethodAnswer, Outcome, SimulatedStudy};
+use super::{IntervalCheck, MethodAnswer, SimulatedStudy, TrialOutcome};
 use crate::base::encoding::decode;
 
 const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
@@ -52,10 +52,10 @@ impl<'a> Programs<'a> {
     /// An error completes the sentence "the method …".
     pub fn ask(
         &self,
-        check: &Check,
+        check: &IntervalCheck,
         study: &SimulatedStudy,
         truth: f64,
-    ) -> Result<Outcome, String> {
+    ) -> Result<TrialOutcome, String> {
         let command = check.command.as_deref().unwrap_or_default();
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let waiting = idle().get_mut(command).and_then(Vec::pop);
@@ -90,9 +90,9 @@ fn question(study: &SimulatedStudy) -> Value {
     question
 }
 
-fn interpret(line: &[u8], truth: f64) -> Result<Outcome, String> {
+fn interpret(line: &[u8], truth: f64) -> Result<TrialOutcome, String> {
     let outcome = match serde_json::from_slice(line) {
-        Ok(Reply { lower: None, upper: None, .. }) => Some(Outcome::Undefined),
+        Ok(Reply { lower: None, upper: None, .. }) => Some(TrialOutcome::Undefined),
         Ok(Reply { lower: Some(lower), upper: Some(upper), estimate }) => {
             let answer = MethodAnswer::new(lower, upper);
             estimate.map_or(answer, |estimate| answer.with_estimate(estimate)).against(truth)

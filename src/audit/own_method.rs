@@ -1,6 +1,6 @@
 //! An interval method that a caller writes in Rust.
 
-use super::Outcome;
+use super::TrialOutcome;
 use crate::interval::{Confidence, Interval};
 use crate::table::Columns;
 
@@ -54,12 +54,12 @@ impl MethodAnswer {
     }
 
     /// Returns `None` if the bounds are out of order, or a number is too large to add up.
-    pub(super) fn against(self, truth: f64) -> Option<Outcome> {
+    pub(super) fn against(self, truth: f64) -> Option<TrialOutcome> {
         let Self { lower, upper, estimate } = self;
         let estimate = estimate.unwrap_or(lower.midpoint(upper));
         let is_sane = [lower, upper, estimate].iter().all(|number| number.abs() <= LARGEST_BOUND);
         let interval = Interval { lower, upper };
-        (is_sane && lower <= upper).then_some(Outcome::Interval { truth, estimate, interval })
+        (is_sane && lower <= upper).then_some(TrialOutcome::Interval { truth, estimate, interval })
     }
 }
 
@@ -68,9 +68,9 @@ pub(super) fn ask(
     method: &dyn IntervalMethod,
     study: &SimulatedStudy,
     truth: f64,
-) -> Result<Outcome, String> {
+) -> Result<TrialOutcome, String> {
     match method.interval(study).map_err(|cause| format!("failed with `{cause}`"))? {
-        None => Ok(Outcome::Undefined),
+        None => Ok(TrialOutcome::Undefined),
         Some(answer) => answer.against(truth).ok_or_else(|| {
             format!("gave an answer that is no interval: {} to {}", answer.lower, answer.upper)
         }),

@@ -1,6 +1,6 @@
 //! Works a stored row out again from its own counts, without drawing anything.
 
-use super::finding::Trial;
+use super::finding::ClaimTest;
 use super::judge::Judge;
 use super::row::DISPLAY_TAIL;
 use super::schedule::Job;
@@ -39,7 +39,7 @@ pub(super) fn recount(
         *figure = figure.and(drawn);
     }
     if matches!(claim, Claim::MeanAtMost(_)) && sums.defined() > 0 {
-        if let Some(fault) = impossible_mean(&judge.trial(job, claim, &sums), stored)? {
+        if let Some(fault) = impossible_mean(&judge.claim_test(job, claim, &sums), stored)? {
             return Ok(Err(fault));
         }
         (row.measured, row.finding) = (stored.measured, stored.finding);
@@ -104,13 +104,13 @@ fn impossible_spread(stored: &Row) -> Option<String> {
 }
 
 /// The values behind a mean are not stored, so its bounds and finding can only be bracketed.
-fn impossible_mean(trial: &Trial<'_>, stored: &Row) -> Result<Option<String>> {
+fn impossible_mean(claim_test: &ClaimTest<'_>, stored: &Row) -> Result<Option<String>> {
     let figures = stored.measured.zip(stored.measured_lower.zip(stored.measured_upper));
     let Some((mean, (lower, upper))) = figures.filter(|(mean, _)| (0.0..=1.0).contains(mean))
     else {
         return Ok(Some("measured, measured_lower and measured_upper must be from 0 to 1".into()));
     };
-    let count = trial.sums.defined() as f64;
+    let count = claim_test.sums.defined() as f64;
     let (tightest, widest) = bracket(mean, count, [DISPLAY_TAIL; 2])?;
     for (name, bound, possible) in [
         ("measured_lower", lower, widest.lower..=tightest.lower),
@@ -123,20 +123,20 @@ fn impossible_mean(trial: &Trial<'_>, stored: &Row) -> Result<Option<String>> {
         }
     }
     // The deciding bounds have smaller tails than the stored ones, and so lie outside them.
-    let (mut tightest, widest) = bracket(mean, count, trial.deciding_tails())?;
+    let (mut tightest, widest) = bracket(mean, count, claim_test.deciding_tails())?;
     tightest.lower = tightest.lower.min(lower + SLACK);
     tightest.upper = tightest.upper.max(upper - SLACK);
-    let mildest = trial.finding_from(Interval { lower: widest.lower, upper: tightest.upper });
-    let harshest = trial.finding_from(Interval { lower: tightest.lower, upper: widest.upper });
+    let mildest = claim_test.finding_from(Interval { lower: widest.lower, upper: tightest.upper });
+    let harshest = claim_test.finding_from(Interval { lower: tightest.lower, upper: widest.upper });
     let possible = match stored.finding {
-        Finding::Unresolved => trial.finding_from(widest) == Finding::Unresolved,
+        Finding::Unresolved => claim_test.finding_from(widest) == Finding::Unresolved,
         finding => (mildest..=harshest).contains(&finding),
     };
     Ok((!possible).then(|| {
         format!(
             "finding is {}, which does not follow from a measured {mean} ({lower} to {upper}) and a limit of {}",
             stored.finding.name(),
-            trial.limit
+            claim_test.limit
         )
     }))
 }

@@ -1,7 +1,8 @@
 //! The first simulations of the worst cells, drawn again from the seed for a page to show.
 
 use super::{
-    AuditResults, Block, Expect, Grid, Outcome, Progress, Registry, Row, Runner, Schedule, Shard,
+    AuditResults, Expect, Grid, GridBlock, Progress, Registry, Row, Runner, Schedule, Shard,
+    TrialOutcome,
 };
 use crate::base::error::{Error, Result};
 
@@ -12,7 +13,7 @@ const MOST_SECONDS: f64 = 5.0;
 /// The outcomes of one row's first simulations, or why they could not be drawn.
 pub(crate) struct Redrawn<'a> {
     pub row: &'a Row,
-    pub outcomes: Result<Vec<Outcome>>,
+    pub outcomes: Result<Vec<TrialOutcome>>,
 }
 
 impl AuditResults {
@@ -32,7 +33,7 @@ impl AuditResults {
             let all = self.grid.blocks.iter().flat_map(|block| {
                 by_block.get(&*block.name).into_iter().flatten().map(move |&row| (block, row))
             });
-            let is_trusted = |block: &Block, row: &Row| {
+            let is_trusted = |block: &GridBlock, row: &Row| {
                 block.intervals.get(row.interval).is_some_and(|it| it.expect == Some(Expect::Holds))
             };
             all.filter(|(block, row)| is_drawable(row) && (!only_trusted || is_trusted(block, row)))
@@ -51,11 +52,11 @@ impl AuditResults {
 /// A study depends on the seed and its cell alone, so a grid of this one row gives the same ones.
 fn draw_again(
     results: &AuditResults,
-    block: &Block,
+    block: &GridBlock,
     row: &Row,
     registry: &Registry,
     allow_commands: bool,
-) -> Result<Vec<Outcome>> {
+) -> Result<Vec<TrialOutcome>> {
     if results.generator != aided_sim::GENERATOR {
         return Err(Error::new("another release's generator made these results"));
     }

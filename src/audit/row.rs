@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::cell_parameters::CellParameters;
-use super::finding::{Conclusion, Trial};
+use super::finding::{ClaimTest, Conclusion};
 use super::schedule::Job;
 use super::{Claim, Finding, Schedule};
 use crate::base::error::Result;
@@ -104,12 +104,12 @@ impl Row {
         schedule: &Schedule,
         job: &Job,
         interval: usize,
-        trial: &Trial<'_>,
+        claim_test: &ClaimTest<'_>,
         Conclusion { finding, replications_needed }: Conclusion,
     ) -> Result<Self> {
-        let (block, sums) = (schedule.block(job), trial.sums);
+        let (block, sums) = (schedule.block(job), claim_test.sums);
         let (check, defined) = (&block.intervals[interval], sums.defined());
-        let is_coverage = trial.claim == Claim::Coverage;
+        let is_coverage = claim_test.claim == Claim::Coverage;
         let of_coverage =
             |figure: Option<f64>| figure.filter(|_| is_coverage && defined > 0).map(tidy);
         let of_others =
@@ -120,9 +120,9 @@ impl Row {
         let shown = if is_coverage {
             exact::interval(covered, defined, DISPLAY_TAIL)?
         } else {
-            trial.bounds(1.0, DISPLAY_TAIL, DISPLAY_TAIL)?
+            claim_test.bounds(1.0, DISPLAY_TAIL, DISPLAY_TAIL)?
         };
-        let (claim, value) = match trial.claim {
+        let (claim, value) = match claim_test.claim {
             Claim::Coverage => ("coverage", None),
             Claim::RateAtMost(_) => ("rate_at_most", Some(sums.events as f64 / defined as f64)),
             Claim::MeanAtMost(_) => ("mean_at_most", sums.error.mean(defined)),
@@ -142,7 +142,7 @@ impl Row {
             metric: check.metric.clone(),
             method: check.method.clone(),
             guarantee: check.guarantee.map(Into::into),
-            limit: (trial.limit * 1e16).round() / 1e16,
+            limit: (claim_test.limit * 1e16).round() / 1e16,
             truth: of_coverage(sums.truth.mean(defined)),
             replications: sums.replications,
             undefined: sums.undefined,

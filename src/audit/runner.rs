@@ -12,7 +12,8 @@ use super::outside::Programs;
 use super::schedule::Job;
 use super::sums::Sums;
 use super::{
-    Check, Disclosure, Outcome, Progress, Schedule, SimulatedStudy, Store, Trials, own_method,
+    Disclosure, IntervalCheck, Progress, Schedule, SimulatedStudy, Store, TrialOutcome, Trials,
+    own_method,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 
@@ -113,7 +114,7 @@ impl<'a> Runner<'a> {
         if start == end {
             return Ok(());
         }
-        let bars: Vec<_> = self.schedule.checks(job).map(Check::bar).collect();
+        let bars: Vec<_> = self.schedule.checks(job).map(IntervalCheck::bar).collect();
         let blank = || vec![Sums::default(); bars.len()];
         let threads = rayon::current_num_threads() as u64;
         let piece = ((PIECE_SECONDS / job.cost) as u64).min((end - start) / threads).max(1);
@@ -149,10 +150,15 @@ impl<'a> Runner<'a> {
     }
 
     /// Draws some replications of one job again: for each of its rows, their outcomes in order.
-    pub(crate) fn replay(&self, job: usize, replications: Range<u64>) -> Result<Vec<Replay<'a>>> {
+    pub(crate) fn replay(
+        &self,
+        job: usize,
+        replications: Range<u64>,
+    ) -> Result<Vec<ReplayedRow<'a>>> {
         let job = &self.schedule.jobs[job];
         let block = self.schedule.block(job);
-        let blank = |&(interval, _): &(usize, _)| Replay { block, interval, outcomes: Vec::new() };
+        let blank =
+            |&(interval, _): &(usize, _)| ReplayedRow { block, interval, outcomes: Vec::new() };
         let mut rows: Vec<_> = job.rows.iter().map(blank).collect();
         self.with_trials(job, |trials| {
             self.run_piece(job, trials, replications, |row, _, outcome| {
@@ -173,7 +179,7 @@ impl<'a> Runner<'a> {
         job: &Job,
         trials: &dyn Trials,
         replications: Range<u64>,
-        mut record: impl FnMut(usize, u64, Outcome),
+        mut record: impl FnMut(usize, u64, TrialOutcome),
     ) -> Result<()> {
         let (outside, own): (Vec<_>, Vec<_>) =
             self.schedule.checks(job).enumerate().partition(|(_, check)| check.is_outside());
@@ -195,9 +201,9 @@ impl<'a> Runner<'a> {
         &self,
         job: &Job,
         trials: &dyn Trials,
-        check: &Check,
+        check: &IntervalCheck,
         replication: u64,
-    ) -> Result<Outcome> {
+    ) -> Result<TrialOutcome> {
         let Disclosure { gains, rows, truth } =
             trials.disclose(&check.metric, check.input.unwrap_or_default(), replication)?;
         let seed = job.seed.child("method").stream(replication).next_u64();
@@ -230,9 +236,9 @@ impl<'a> Runner<'a> {
 }
 
 /// One row's outcomes, drawn again.
-pub(crate) struct Replay<'a> {
-    pub block: &'a super::Block,
+pub(crate) struct ReplayedRow<'a> {
+    pub block: &'a super::GridBlock,
     /// The entry's place in the block's `intervals`.
     pub interval: usize,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<TrialOutcome>,
 }

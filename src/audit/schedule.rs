@@ -6,7 +6,9 @@ use aided_sim::Seed;
 use sha2::{Digest, Sha256};
 
 use super::cell_parameters::{CellParameters, ParameterPool};
-use super::{Block, Cell, Check, Claim, Grid, Parameters, Refusal, Registry, Simulator};
+use super::{
+    Cell, Claim, Grid, GridBlock, IntervalCheck, Parameters, Refusal, Registry, Simulator,
+};
 use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
 
@@ -37,7 +39,7 @@ pub(super) struct Job {
 
 impl Schedule {
     pub(crate) fn new(mut grid: Grid, registry: &Registry) -> Result<Self> {
-        let size = |block: &Block| {
+        let size = |block: &GridBlock| {
             block
                 .sweep
                 .values()
@@ -73,11 +75,11 @@ impl Schedule {
         Ok(schedule)
     }
 
-    pub(super) fn block(&self, job: &Job) -> &Block {
+    pub(super) fn block(&self, job: &Job) -> &GridBlock {
         &self.grid.blocks[job.block]
     }
 
-    pub(super) fn checks<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = &'a Check> {
+    pub(super) fn checks<'a>(&'a self, job: &'a Job) -> impl Iterator<Item = &'a IntervalCheck> {
         job.rows.iter().map(|&(check, _)| &self.block(job).intervals[check])
     }
 
@@ -156,7 +158,7 @@ impl Schedule {
 }
 
 fn lay_out(
-    block: &mut Block,
+    block: &mut GridBlock,
     index: usize,
     seed: u64,
     registry: &Registry,
@@ -208,7 +210,11 @@ fn lay_out(
     Ok(jobs)
 }
 
-fn complete_checks(block: &mut Block, world: &dyn Simulator, registry: &Registry) -> Result<()> {
+fn complete_checks(
+    block: &mut GridBlock,
+    world: &dyn Simulator,
+    registry: &Registry,
+) -> Result<()> {
     if block.intervals.is_empty() || !(1..=MOST_REPLICATIONS).contains(&block.replications) {
         let error =
             Error::new(format!("`{}` has no intervals or no replications to run", block.name));
@@ -234,7 +240,7 @@ fn complete_checks(block: &mut Block, world: &dyn Simulator, registry: &Registry
 }
 
 /// Every combination of the sweep over the base, the last parameter changing fastest.
-fn combinations(block: &Block) -> impl Iterator<Item = Parameters> {
+fn combinations(block: &GridBlock) -> impl Iterator<Item = Parameters> {
     (0..block.sweep.values().map(Vec::len).product()).map(|mut number: usize| {
         let mut parameters = block.base.clone();
         for (name, values) in block.sweep.iter().rev() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Outcome;
+use super::TrialOutcome;
 use crate::measure::{Bar, Verdict};
 
 /// Fixed-point units in 1.
@@ -68,11 +68,11 @@ impl Moments {
 
 impl Sums {
     #[inline]
-    pub fn add(&mut self, replication: u64, outcome: Outcome, bar: Option<Bar>) {
+    pub fn add(&mut self, replication: u64, outcome: TrialOutcome, bar: Option<Bar>) {
         self.replications += 1;
         let mut missed = false;
         match outcome {
-            Outcome::Interval { truth, estimate, interval }
+            TrialOutcome::Interval { truth, estimate, interval }
                 if (interval.upper - interval.lower).is_finite() =>
             {
                 let (low, high) = (interval.lower > truth, interval.upper < truth);
@@ -86,12 +86,12 @@ impl Sums {
                 self.passes += u64::from(verdict == Some(Verdict::Pass));
                 self.fails += u64::from(verdict == Some(Verdict::Fail));
             }
-            Outcome::Undefined | Outcome::Interval { .. } => self.undefined += 1,
-            Outcome::Event(happened) => {
+            TrialOutcome::Undefined | TrialOutcome::Interval { .. } => self.undefined += 1,
+            TrialOutcome::Event(happened) => {
                 self.events += u64::from(happened);
                 missed = happened;
             }
-            Outcome::Value(value) => {
+            TrialOutcome::Value(value) => {
                 self.error.add(value);
                 *self
                     .values

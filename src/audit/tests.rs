@@ -9,7 +9,10 @@ fn schedule(grid: &str) -> Schedule {
 }
 
 /// The results of a one-row grid, had its replications come out so.
-fn results_of(schedule: &Schedule, outcomes: impl IntoIterator<Item = Outcome>) -> AuditResults {
+fn results_of(
+    schedule: &Schedule,
+    outcomes: impl IntoIterator<Item = TrialOutcome>,
+) -> AuditResults {
     let mut progress = Progress::new(schedule, Shard::WHOLE);
     (0..)
         .zip(outcomes)
@@ -17,8 +20,8 @@ fn results_of(schedule: &Schedule, outcomes: impl IntoIterator<Item = Outcome>) 
     AuditResults::new(schedule, &progress).unwrap()
 }
 
-fn around(estimate: f64, truth: f64) -> Outcome {
-    Outcome::Interval {
+fn around(estimate: f64, truth: f64) -> TrialOutcome {
+    TrialOutcome::Interval {
         truth,
         estimate,
         interval: Interval { lower: estimate - 1.0, upper: estimate + 1.0 },
@@ -32,11 +35,11 @@ fn an_interval_narrowed_on_purpose_is_refuted() {
     let schedule = schedule(HOLDS);
     let outcomes =
         Runner::new(&schedule, &[0], false).unwrap().replay(0, 0..4000).unwrap().remove(0).outcomes;
-    let narrowed = |outcome: &Outcome| match *outcome {
-        Outcome::Interval { truth, estimate, interval } => {
+    let narrowed = |outcome: &TrialOutcome| match *outcome {
+        TrialOutcome::Interval { truth, estimate, interval } => {
             let [lower, upper] =
                 [interval.lower, interval.upper].map(|bound| estimate + (bound - estimate) / 3.0);
-            Outcome::Interval { truth, estimate, interval: Interval { lower, upper } }
+            TrialOutcome::Interval { truth, estimate, interval: Interval { lower, upper } }
         }
         other => other,
     };
@@ -58,7 +61,7 @@ fn the_bias_has_the_standard_error_of_a_mean() {
 fn a_study_without_an_interval_is_counted_and_not_redrawn() {
     let outcomes = [
         around(0.0, 0.0),
-        Outcome::Undefined,
+        TrialOutcome::Undefined,
         around(1.0, 0.0),
         around(1.5, 0.0),
         around(-1.0, 0.0),

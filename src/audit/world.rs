@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Check, MethodInput};
+use super::{IntervalCheck, MethodInput};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{unknown, without_type_names};
 use crate::interval::{Confidence, Interval};
@@ -29,7 +29,7 @@ pub(crate) trait Simulator: Send + Sync {
     }
 
     /// Refuses an entry of `intervals` that this world does not know, and fills in its method.
-    fn complete(&self, check: &mut Check) -> Result<()>;
+    fn complete(&self, check: &mut IntervalCheck) -> Result<()>;
 
     /// This should be quick. Slow preparations belong in [`Cell::trials`].
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal>;
@@ -40,16 +40,16 @@ pub(crate) trait Cell: Send + Sync {
     fn describe(&self) -> Description;
 
     /// What a check claims here; `None` when it does not apply to this cell.
-    fn claim(&self, check: &Check) -> Option<Claim>;
+    fn claim(&self, check: &IntervalCheck) -> Option<Claim>;
 
     /// Roughly the processor seconds that one replication takes. It sizes work and never moves a result.
-    fn cost(&self, checks: &[&Check]) -> f64;
+    fn cost(&self, checks: &[&IntervalCheck]) -> f64;
 
     /// `checks` all apply to this cell, and none is an outside method.
     fn trials(
         &self,
         seed: &Seed,
-        checks: &[&Check],
+        checks: &[&IntervalCheck],
         confidence: Confidence,
     ) -> Result<Box<dyn Trials + '_>>;
 
@@ -63,7 +63,7 @@ pub(crate) trait Trials: Sync {
     fn run(
         &self,
         replications: Range<u64>,
-        record: &mut dyn FnMut(usize, u64, Outcome),
+        record: &mut dyn FnMut(usize, u64, TrialOutcome),
     ) -> Result<()>;
 
     /// One replication, for an outside method that bounds `metric`.
@@ -94,7 +94,7 @@ pub(crate) enum Claim {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Outcome {
+pub(crate) enum TrialOutcome {
     /// Counted, and never drawn again.
     Undefined,
     /// For [`Claim::Coverage`].
@@ -105,7 +105,7 @@ pub(crate) enum Outcome {
     Value(f64),
 }
 
-impl Outcome {
+impl TrialOutcome {
     pub(crate) fn of(measure: &Measure, truth: f64) -> Self {
         match (measure.estimate, measure.interval()) {
             (Some(estimate), Some(interval)) if truth.is_finite() => {

@@ -8,7 +8,7 @@ use super::exports::{self, VerdictFiles};
 use super::output::{print_json, print_text, print_with, remark};
 use super::running::Running;
 use super::{DONE, Status};
-use crate::audit::{Outcome, Replay, SHIPPED, Shard};
+use crate::audit::{ReplayedRow, SHIPPED, Shard, TrialOutcome};
 use crate::base::SCHEMA;
 use crate::base::error::Result;
 use crate::engine::{self, Audit, AuditOptions, AuditResults, GridSource, RunOptions};
@@ -153,12 +153,17 @@ fn list(json: bool) -> Result<Status> {
     Ok(DONE)
 }
 
-fn one_study(replays: &[Replay<'_>], cell: &str, replication: u64, json: bool) -> Result<Status> {
+fn one_study(
+    replays: &[ReplayedRow<'_>],
+    cell: &str,
+    replication: u64,
+    json: bool,
+) -> Result<Status> {
     let (mut entries, mut rows) = (Vec::new(), Vec::new());
     for replay in replays {
         let check = &replay.block.intervals[replay.interval];
         let (figures, words) = match replay.outcomes[0] {
-            Outcome::Interval { truth, estimate, interval } => {
+            TrialOutcome::Interval { truth, estimate, interval } => {
                 let (lower, upper) = (interval.lower, interval.upper);
                 let covered = lower <= truth && truth <= upper;
                 let words = format!(
@@ -170,15 +175,15 @@ fn one_study(replays: &[Replay<'_>], cell: &str, replication: u64, json: bool) -
                     words,
                 )
             }
-            Outcome::Undefined => (
+            TrialOutcome::Undefined => (
                 json!({ "lower": null, "upper": null, "reason": "This study gives no result." }),
                 "undefined".into(),
             ),
-            Outcome::Event(happened) => (
+            TrialOutcome::Event(happened) => (
                 json!({ "event": happened }),
                 if happened { "happened" } else { "did not happen" }.into(),
             ),
-            Outcome::Value(value) => (json!({ "value": value }), format!("{value:.6}")),
+            TrialOutcome::Value(value) => (json!({ "value": value }), format!("{value:.6}")),
         };
         let mut entry =
             json!({ "block": replay.block.name, "metric": check.metric, "method": check.method });

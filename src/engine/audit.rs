@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::run::{Observer, RunEvent, RunOptions};
 use crate::audit::{
-    AuditResults, Grid, MOST_REPLICATIONS, Progress, Replay, Runner, SHIPPED, Schedule, Selection,
-    Shard, Store, Stored,
+    AuditResults, Grid, MOST_REPLICATIONS, Progress, ReplayedRow, Runner, SHIPPED, Schedule,
+    Selection, Shard, Store, Stored,
 };
 use crate::base::error::{Error, Result};
 use crate::base::files::RunFiles;
@@ -179,7 +179,7 @@ impl<'a> Audit<'a> {
     }
 
     /// How one study came out for each row.
-    pub(crate) fn replay(&self, replication: u64) -> Result<Vec<Replay<'_>>> {
+    pub(crate) fn replay(&self, replication: u64) -> Result<Vec<ReplayedRow<'_>>> {
         let (runner, mut rows) = (self.runner()?, Vec::new());
         for &job in &self.jobs {
             rows.extend(runner.replay(job, replication..replication + 1)?);

@@ -11,8 +11,8 @@ use serde_json::Value;
 
 use super::{Data, OpenFile, Options, find_metric};
 use crate::audit::{
-    CallerError, Cell, Check, Claim, Description, Disclosure, MethodInput, Outcome, Parameters,
-    Refusal, Simulator, Trials,
+    CallerError, Cell, Claim, Description, Disclosure, IntervalCheck, MethodInput, Parameters,
+    Refusal, Simulator, TrialOutcome, Trials,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::interval::{Confidence, Method};
@@ -78,7 +78,7 @@ impl Simulator for CallersSimulator {
         &self.name
     }
 
-    fn complete(&self, check: &mut Check) -> Result<()> {
+    fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
         check.complete_for(find_metric(&check.metric)?.1)
     }
 
@@ -113,21 +113,21 @@ impl Cell for CallersCell {
         Description { parameters: self.parameters.clone(), identity: sorted.to_string() }
     }
 
-    fn claim(&self, _: &Check) -> Option<Claim> {
+    fn claim(&self, _: &IntervalCheck) -> Option<Claim> {
         Some(Claim::Coverage)
     }
 
-    fn cost(&self, _: &[&Check]) -> f64 {
+    fn cost(&self, _: &[&IntervalCheck]) -> f64 {
         COST
     }
 
     fn trials(
         &self,
         seed: &Seed,
-        checks: &[&Check],
+        checks: &[&IntervalCheck],
         confidence: Confidence,
     ) -> Result<Box<dyn Trials + '_>> {
-        let resolve = |check: &&Check| {
+        let resolve = |check: &&IntervalCheck| {
             let (_, metric) = find_metric(&check.metric)?;
             let method =
                 Method::among(&check.method, &[metric.methods, metric.comparators].concat())?;
@@ -146,14 +146,18 @@ impl Trials for CallersTrials<'_> {
     fn run(
         &self,
         replications: Range<u64>,
-        record: &mut dyn FnMut(usize, u64, Outcome),
+        record: &mut dyn FnMut(usize, u64, TrialOutcome),
     ) -> Result<()> {
         for replication in replications {
             self.cell.with_draw(&self.seed, replication, |Simulation { table, truths }| {
                 let file = open(table, self.metrics.iter().map(|(metric, _)| metric.name))?;
                 let measured = self.metrics.iter().zip(file.measure(&self.metrics)?);
                 for (check, ((metric, _), measure)) in measured.enumerate() {
-                    record(check, replication, Outcome::of(&measure, truth(&truths, metric.name)?));
+                    record(
+                        check,
+                        replication,
+                        TrialOutcome::of(&measure, truth(&truths, metric.name)?),
+                    );
                 }
                 Ok(())
             })?;

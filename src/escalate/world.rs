@@ -11,7 +11,8 @@ use super::file::write_cases;
 use super::policy::Policy;
 use super::trial::{Trial, default_preparation};
 use crate::audit::{
-    self, Cell, Check, Claim, Description, Outcome, Refusal, Simulator, Trials, parse_parameters,
+    self, Cell, Claim, Description, IntervalCheck, Refusal, Simulator, TrialOutcome, Trials,
+    parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
@@ -28,7 +29,7 @@ impl Simulator for EscalationSimulator {
         "escalation"
     }
 
-    fn complete(&self, check: &mut Check) -> Result<()> {
+    fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
         if ![OVERALL, LATE].contains(&check.metric.as_str()) {
             return Err(unknown("metric", &check.metric, &[OVERALL, LATE]));
         }
@@ -79,11 +80,11 @@ impl Cell for Parameters {
         Description::of(self, self)
     }
 
-    fn claim(&self, _: &Check) -> Option<Claim> {
+    fn claim(&self, _: &IntervalCheck) -> Option<Claim> {
         Some(Claim::MeanAtMost(self.tolerance))
     }
 
-    fn cost(&self, checks: &[&Check]) -> f64 {
+    fn cost(&self, checks: &[&IntervalCheck]) -> f64 {
         let microseconds = |policy| match policy {
             Policy::AiOnly | Policy::Se | Policy::LinearSe => 0.4,
             Policy::GpSe | Policy::RenewedSe | Policy::LinearCare => 3.0,
@@ -97,10 +98,10 @@ impl Cell for Parameters {
     fn trials(
         &self,
         seed: &Seed,
-        checks: &[&Check],
+        checks: &[&IntervalCheck],
         _: Confidence,
     ) -> Result<Box<dyn Trials + '_>> {
-        let target = |check: &&Check| {
+        let target = |check: &&IntervalCheck| {
             let skipped =
                 if check.metric == LATE { self.cases - self.cases.div_ceil(5) } else { 0 };
             Ok((Policy::named(&check.method)?, skipped..self.cases))
@@ -125,7 +126,7 @@ impl Trials for Streams<'_> {
     fn run(
         &self,
         replications: Range<u64>,
-        record: &mut dyn FnMut(usize, u64, Outcome),
+        record: &mut dyn FnMut(usize, u64, TrialOutcome),
     ) -> Result<()> {
         let Parameters { cases, tolerance, .. } = *self.parameters;
         for replication in replications {
@@ -139,7 +140,7 @@ impl Trials for Streams<'_> {
                         Trial::run(policy, tolerance, default_preparation(cases), &arrivals, seed)
                     });
                     let risk = f64::from(trial.within(span.clone()).slipped) / span.len() as f64;
-                    record(place, replication, Outcome::Value(risk));
+                    record(place, replication, TrialOutcome::Value(risk));
                 }
             }
         }

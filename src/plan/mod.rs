@@ -3,7 +3,7 @@
 mod assumption;
 mod search;
 
-use aided_sim::study::{Parameters, Quantity, Rate, Truth, World};
+use aided_sim::study::{Parameters, Quantity, Rate, StudyWorld, Truth};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -95,7 +95,7 @@ impl Plans {
 
 impl Plan {
     fn new(parameters: Parameters, method: Method, goal: Goal) -> Result<Self> {
-        let world = World::new(parameters.clone())?;
+        let world = StudyWorld::new(parameters.clone())?;
         let [with, without] = [Rate::AccuracyWith, Rate::AccuracyWithout].map(|rate| {
             match world.truth(Quantity::Pooled(rate)) {
                 Some(Truth::Fixed(accuracy)) => accuracy,

@@ -1,11 +1,11 @@
 //! The search over the number of people.
 
 use aided_sim::Seed;
-use aided_sim::study::{Parameters, World};
+use aided_sim::study::{Parameters, StudyWorld};
 use rayon::prelude::*;
 
 use super::Goal;
-use crate::audit::{Cell, Check, Outcome};
+use crate::audit::{Cell, IntervalCheck, TrialOutcome};
 use crate::base::error::Result;
 use crate::interval::{Method, exact};
 use crate::measure::{Bar, Verdict};
@@ -84,11 +84,11 @@ impl Search<'_> {
 
     /// Every size draws from the same streams, so a larger study holds the smaller one and power rises smoothly.
     fn try_people(&self, people: u32, replications: u64) -> Result<Tried> {
-        let world = World::new(Parameters { people, ..self.parameters.clone() })?;
-        let check = Check {
+        let world = StudyWorld::new(Parameters { people, ..self.parameters.clone() })?;
+        let check = IntervalCheck {
             metric: "accuracy_difference".into(),
             method: self.method.name().into(),
-            ..Check::default()
+            ..IntervalCheck::default()
         };
         let trials = world.trials(
             &Seed::new(self.goal.seed).child("plan"),
@@ -100,7 +100,7 @@ impl Search<'_> {
             trials.run(
                 piece * PIECE..replications.min((piece + 1) * PIECE),
                 &mut |_, _, outcome| {
-                    if let Outcome::Interval { interval, .. } = outcome {
+                    if let TrialOutcome::Interval { interval, .. } = outcome {
                         reached += u64::from(
                             Bar::Minimum(self.goal.minimum).judge(interval) == self.verdict,
                         );

@@ -67,12 +67,12 @@ pub struct Rating {
     pub labels: u64,
 }
 
-pub struct World {
+pub struct LabelWorld {
     parameters: Parameters,
     prevalence: Vec<f64>,
 }
 
-impl World {
+impl LabelWorld {
     pub fn new(parameters: Parameters) -> Result<Self, Invalid> {
         let p = &parameters;
         Invalid::unless_within("items", p.items, 1..=1_000_000)?;

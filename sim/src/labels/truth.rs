@@ -1,6 +1,6 @@
 //! What each measure of a label sheet comes to over endless items.
 
-use super::{GATE, World};
+use super::{GATE, LabelWorld};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Truth {
@@ -27,7 +27,7 @@ fn all_say(share: f64, accuracies: &[f64]) -> f64 {
     share * when_true + (1.0 - share) * when_false
 }
 
-impl World {
+impl LabelWorld {
     pub fn truth(&self) -> Truth {
         let p = &self.parameters;
         // Raters are given by their accuracy on an easy group; only the key keeps it on a hard one.

@@ -93,9 +93,9 @@ pub struct Truth {
     pub reviewer_kappa: f64,
 }
 
-pub struct World(Parameters);
+pub struct ReviewWorld(Parameters);
 
-impl World {
+impl ReviewWorld {
     pub fn new(parameters: Parameters) -> Result<Self, Invalid> {
         let p = &parameters;
         Invalid::unless_within("items", p.items, 1..=10_000_000)?;
@@ -251,7 +251,8 @@ mod tests {
             ..Parameters::default()
         };
         let mut reviews = Vec::new();
-        let truth = World::new(parameters).unwrap().draw(&mut Seed::new(1).stream(0), &mut reviews);
+        let truth =
+            ReviewWorld::new(parameters).unwrap().draw(&mut Seed::new(1).stream(0), &mut reviews);
         let share = |test: &dyn Fn(&[Review]) -> Option<bool>| {
             let outcomes: Vec<bool> =
                 reviews.chunk_by(|a, b| a.item == b.item).filter_map(test).collect();

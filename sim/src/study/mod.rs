@@ -25,14 +25,14 @@ use crate::{Answer, Condition, Invalid, Output, Seed, Tally};
 const TIME_NOISE: f64 = 0.5;
 
 /// A population and a design: enough to know every truth.
-pub struct World {
+pub struct StudyWorld {
     parameters: Parameters,
     population: Population,
 }
 
 /// A world with its tables made, ready to draw studies.
 pub struct Sampler<'a> {
-    world: &'a World,
+    world: &'a StudyWorld,
     way: Way,
     counts: Seed,
     layout: Seed,
@@ -70,7 +70,7 @@ pub struct Row {
     pub seconds: Option<f64>,
 }
 
-impl World {
+impl StudyWorld {
     pub fn new(parameters: Parameters) -> Result<Self, Invalid> {
         parameters.validate()?;
         Ok(Self { population: Population::new(&parameters)?, parameters })
@@ -118,7 +118,7 @@ impl Sampler<'_> {
         sample: &mut Sample,
         mut visit: impl FnMut(Meeting),
     ) {
-        let World { parameters, population } = self.world;
+        let StudyWorld { parameters, population } = self.world;
         let mut rng = self.counts.stream(replication);
         match &self.way {
             Way::Counts(counts) => counts.draw(&mut rng, sample),
@@ -167,7 +167,7 @@ impl Sampler<'_> {
     pub fn rows(&self, replication: u64) -> Vec<Row> {
         let (mut sample, mut meetings) = (Sample::default(), Vec::new());
         self.draw_and_visit(replication, &mut sample, |meeting| meetings.push(meeting));
-        let (World { parameters, population }, mut rng) =
+        let (StudyWorld { parameters, population }, mut rng) =
             (self.world, self.layout.stream(replication));
         if let Way::Counts(_) = self.way {
             let paired = parameters.design.has_pairs();

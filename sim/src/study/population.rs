@@ -186,7 +186,7 @@ fn chances(kind: &Kind, outputs: &[Output], parameters: &Parameters) -> Vec<Chan
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Kinds, Mix, Quantity, Sample, Truth, World};
+    use super::super::{Kinds, Mix, Quantity, Sample, StudyWorld, Truth};
     use super::*;
     use crate::{Answer, Condition, Seed};
 
@@ -199,7 +199,7 @@ mod tests {
         let pool = Pool::generate(30);
         let gains = pool.chances.iter().flatten().map(|case| case.with - case.without);
         let expected = gains.sum::<f64>() / (50.0 * 30.0);
-        let world = World::new(experts()).unwrap();
+        let world = StudyWorld::new(experts()).unwrap();
         let Some(Truth::Fixed(truth)) = world.truth(Quantity::Gain) else { panic!("no truth") };
         assert!((truth - expected).abs() < 1e-12);
 
@@ -215,7 +215,8 @@ mod tests {
 
     #[test]
     fn experts_refuse_what_cannot_apply_to_them() {
-        let refused = |parameters| World::new(parameters).err().map(|invalid| invalid.parameter);
+        let refused =
+            |parameters| StudyWorld::new(parameters).err().map(|invalid| invalid.parameter);
         assert_eq!(
             refused(Parameters { design: Design::BeforeAfter, ..experts() }),
             Some("design")

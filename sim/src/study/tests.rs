@@ -1,11 +1,11 @@
 use super::*;
 use crate::Encounter;
 
-fn world(parameters: serde_json::Value) -> World {
-    World::new(serde_json::from_value(parameters).unwrap()).unwrap()
+fn world(parameters: serde_json::Value) -> StudyWorld {
+    StudyWorld::new(serde_json::from_value(parameters).unwrap()).unwrap()
 }
 
-fn fixed(world: &World, quantity: Quantity) -> f64 {
+fn fixed(world: &StudyWorld, quantity: Quantity) -> f64 {
     match world.truth(quantity) {
         Some(Truth::Fixed(value)) => value,
         other => panic!("{other:?}"),
@@ -135,6 +135,6 @@ fn extreme_settings_give_finite_studies_or_a_refusal() {
             }
         }
     }
-    let refused = World::new(Parameters { spread: 1e300, ..Parameters::default() });
+    let refused = StudyWorld::new(Parameters { spread: 1e300, ..Parameters::default() });
     assert_eq!(refused.err().unwrap().parameter, "spread");
 }

@@ -5,13 +5,13 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use aided_sim::Seed;
-use aided_sim::labels::{self as sim, GATE};
+use aided_sim::labels::{self as sim, GATE, LabelWorld};
 
 use super::catalogue::{CATALOGUE, Quantity};
 use super::coefficients::Distance;
 use super::sheet::{Mark, NO_LABEL, Role, Scheme, Sheet};
 use crate::audit::{
-    Cell, Check, Claim, Description, Outcome, Parameters, Refusal, Simulator, Trials,
+    Cell, Claim, Description, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome, Trials,
     parse_parameters,
 };
 use crate::base::error::{Error, Result};
@@ -27,12 +27,12 @@ impl Simulator for LabelSimulator {
         "labels"
     }
 
-    fn complete(&self, check: &mut Check) -> Result<()> {
+    fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
         check.complete_for_deciding(&Entry::find(&CATALOGUE, &check.metric)?.metric)
     }
 
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
-        Ok(Box::new(sim::World::new(parse_parameters(given)?)?))
+        Ok(Box::new(LabelWorld::new(parse_parameters(given)?)?))
     }
 }
 
@@ -47,7 +47,7 @@ pub(crate) const EXAMPLE: Example = Example {
 };
 
 /// A check's quantity, method and truth, if it applies to this world.
-fn target(world: &sim::World, check: &Check) -> Option<(Quantity, Method, f64)> {
+fn target(world: &LabelWorld, check: &IntervalCheck) -> Option<(Quantity, Method, f64)> {
     let (Entry { metric, quantity }, truth) =
         (Entry::find(&CATALOGUE, &check.metric).ok()?, world.truth());
     let value = match quantity {
@@ -74,16 +74,16 @@ fn target(world: &sim::World, check: &Check) -> Option<(Quantity, Method, f64)> 
     ))
 }
 
-impl Cell for sim::World {
+impl Cell for LabelWorld {
     fn describe(&self) -> Description {
         Description::of(self.parameters(), self.parameters())
     }
 
-    fn claim(&self, check: &Check) -> Option<Claim> {
+    fn claim(&self, check: &IntervalCheck) -> Option<Claim> {
         target(self, check).map(|_| Claim::Coverage)
     }
 
-    fn cost(&self, checks: &[&Check]) -> f64 {
+    fn cost(&self, checks: &[&IntervalCheck]) -> f64 {
         let ratings = f64::from(self.parameters().items) * f64::from(self.parameters().people + 3);
         1e-9 * (50.0 * ratings + (30_000.0 + 20.0 * ratings) * checks.len() as f64)
     }
@@ -91,7 +91,7 @@ impl Cell for sim::World {
     fn trials(
         &self,
         seed: &Seed,
-        checks: &[&Check],
+        checks: &[&IntervalCheck],
         confidence: Confidence,
     ) -> Result<Box<dyn Trials + '_>> {
         let p = self.parameters();
@@ -124,7 +124,7 @@ impl Cell for sim::World {
 }
 
 struct Sheets<'a> {
-    world: &'a sim::World,
+    world: &'a LabelWorld,
     seed: Seed,
     scheme: Scheme,
     targets: Vec<(Quantity, Method, f64)>,
@@ -135,7 +135,7 @@ impl Trials for Sheets<'_> {
     fn run(
         &self,
         replications: Range<u64>,
-        record: &mut dyn FnMut(usize, u64, Outcome),
+        record: &mut dyn FnMut(usize, u64, TrialOutcome),
     ) -> Result<()> {
         for replication in replications {
             let sheet = Sheet {
@@ -146,7 +146,7 @@ impl Trials for Sheets<'_> {
                 record(
                     check,
                     replication,
-                    Outcome::of(&sheet.measure(quantity, method, self.tail)?, truth),
+                    TrialOutcome::of(&sheet.measure(quantity, method, self.tail)?, truth),
                 );
             }
         }
@@ -154,7 +154,7 @@ impl Trials for Sheets<'_> {
     }
 }
 
-fn draw(world: &sim::World, rng: &mut aided_sim::Rng) -> Vec<Mark> {
+fn draw(world: &LabelWorld, rng: &mut aided_sim::Rng) -> Vec<Mark> {
     let mut ratings = Vec::new();
     world.draw(rng, &mut ratings);
     let mut marks = Vec::with_capacity(ratings.len());
@@ -181,7 +181,7 @@ fn draw(world: &sim::World, rng: &mut aided_sim::Rng) -> Vec<Mark> {
 }
 
 fn write_sheet(
-    world: &sim::World,
+    world: &LabelWorld,
     rng: &mut aided_sim::Rng,
     noun: &str,
     label: impl Fn(u32) -> String,
@@ -218,7 +218,7 @@ fn example() -> Result<Files> {
         "spam", "praise", "warranty", "export", "outage", "pricing", "tax", "partner", "press", "job",
         "fraud", "safety", "language", "donation",
     ];
-    let world = sim::World::new(sim::Parameters {
+    let world = LabelWorld::new(sim::Parameters {
         items: 300,
         labels: LABELS.len() as u32,
         tail: 1.4,

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use aided_sim::Seed;
-use aided_sim::review::{self as sim, Truth};
+use aided_sim::review::{self as sim, ReviewWorld, Truth};
 
 use super::catalogue::{CATALOGUE, Quantity};
 use super::item::{Action, Review, Share, arrange};
 use super::notes::Fading;
 use super::tally::{Basis, Tally};
 use crate::audit::{
-    Cell, Check, Claim, Description, Outcome, Parameters, Refusal, Simulator, Trials,
+    Cell, Claim, Description, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome, Trials,
     parse_parameters,
 };
 use crate::base::error::{Error, Result};
@@ -27,7 +27,7 @@ impl Simulator for ReviewSimulator {
         "review"
     }
 
-    fn complete(&self, check: &mut Check) -> Result<()> {
+    fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
         if ![FALSE_ALARM.0, MISS.0].contains(&&*check.metric) {
             return check.complete_for_deciding(&Entry::find(&CATALOGUE, &check.metric)?.metric);
         }
@@ -41,7 +41,7 @@ impl Simulator for ReviewSimulator {
     }
 
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
-        Ok(Box::new(sim::World::new(parse_parameters(given)?)?))
+        Ok(Box::new(ReviewWorld::new(parse_parameters(given)?)?))
     }
 }
 
@@ -61,12 +61,12 @@ const START: u64 = 1_736_121_600;
 const FALSE_ALARM: (&str, f64) = ("fading_false_alarm", 0.05);
 const MISS: (&str, f64) = ("fading_missed", 0.2);
 
-impl Cell for sim::World {
+impl Cell for ReviewWorld {
     fn describe(&self) -> Description {
         Description::of(self.parameters(), self.parameters())
     }
 
-    fn claim(&self, check: &Check) -> Option<Claim> {
+    fn claim(&self, check: &IntervalCheck) -> Option<Claim> {
         let p = self.parameters();
         let note = |limit| Claim::RateAtMost(check.limit.unwrap_or(limit));
         match Entry::find(&CATALOGUE, &check.metric).map(|entry| entry.quantity) {
@@ -82,17 +82,18 @@ impl Cell for sim::World {
         }
     }
 
-    fn cost(&self, checks: &[&Check]) -> f64 {
+    fn cost(&self, checks: &[&IntervalCheck]) -> f64 {
         1e-9 * (120.0 * f64::from(self.parameters().items) + 5_000.0 * checks.len() as f64)
     }
 
     fn trials(
         &self,
         seed: &Seed,
-        checks: &[&Check],
+        checks: &[&IntervalCheck],
         confidence: Confidence,
     ) -> Result<Box<dyn Trials + '_>> {
-        let quantity = |check: &&Check| Some(Entry::find(&CATALOGUE, &check.metric).ok()?.quantity);
+        let quantity =
+            |check: &&IntervalCheck| Some(Entry::find(&CATALOGUE, &check.metric).ok()?.quantity);
         Ok(Box::new(Logs {
             world: self,
             seed: *seed,
@@ -109,7 +110,7 @@ impl Cell for sim::World {
 }
 
 struct Logs<'a> {
-    world: &'a sim::World,
+    world: &'a ReviewWorld,
     seed: Seed,
     /// None for the rate at which `fading_review` errs.
     quantities: Vec<Option<Quantity>>,
@@ -120,7 +121,7 @@ impl Trials for Logs<'_> {
     fn run(
         &self,
         replications: Range<u64>,
-        record: &mut dyn FnMut(usize, u64, Outcome),
+        record: &mut dyn FnMut(usize, u64, TrialOutcome),
     ) -> Result<()> {
         let (mut drawn, mut reviews) = (Vec::new(), Vec::new());
         for replication in replications {
@@ -131,10 +132,11 @@ impl Trials for Logs<'_> {
             let tally = Tally::of(&reviews, Share::Random, Basis::default());
             for (check, quantity) in self.quantities.iter().enumerate() {
                 let outcome = match *quantity {
-                    Some(quantity) => {
-                        Outcome::of(&tally.measure(quantity, self.tail)?, value(&truth, quantity))
-                    }
-                    None => Outcome::Event(
+                    Some(quantity) => TrialOutcome::of(
+                        &tally.measure(quantity, self.tail)?,
+                        value(&truth, quantity),
+                    ),
+                    None => TrialOutcome::Event(
                         Fading::find(&reviews, self.tail)?.is_some()
                             == (self.world.parameters().fade == 1.0),
                     ),
@@ -203,7 +205,7 @@ fn write_log(
 
 fn example() -> Result<Files> {
     const CATEGORIES: [&str; 4] = ["tag_ticket", "change_plan", "send_reply", "refund"];
-    let world = sim::World::new(sim::Parameters {
+    let world = ReviewWorld::new(sim::Parameters {
         items: 2_400,
         error_rates: vec![0.01, 0.02, 0.65, 0.52],
         vigilance: 0.98,

@@ -1,7 +1,7 @@
 //! What `aided init` writes by default. Its data comes from the simulator.
 
 use aided_sim::Seed;
-use aided_sim::study::{Parameters, World};
+use aided_sim::study::{Parameters, StudyWorld};
 
 use super::sheet::{Vocabulary, write_sheet};
 use crate::base::error::Result;
@@ -15,7 +15,7 @@ pub(crate) const EXAMPLE: Example = Example {
 };
 
 fn human_ai() -> Result<Files> {
-    let world = World::new(Parameters {
+    let world = StudyWorld::new(Parameters {
         people: 8,
         cases: 30,
         seconds: 40.0,

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use aided_sim::Seed;
-use aided_sim::study::{self as sim, Quantity, Sample, Sampler, Truth};
+use aided_sim::study::{Quantity, Sample, Sampler, StudyWorld, Truth};
 
 use super::catalogue::entry;
 use super::estimator::Estimator;
 use super::sheet::{Vocabulary, write_sheet};
 use super::values::gains;
 use crate::audit::{
-    Cell, Check, Claim, Description, Disclosure, MethodInput, Outcome, Parameters, Refusal,
-    Simulator, Trials, parse_parameters,
+    Cell, Claim, Description, Disclosure, IntervalCheck, MethodInput, Parameters, Refusal,
+    Simulator, TrialOutcome, Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Method, bootstrap};
@@ -31,7 +31,7 @@ impl Simulator for StudySimulator {
         &[("mix", "kinds")]
     }
 
-    fn complete(&self, check: &mut Check) -> Result<()> {
+    fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
         let entry = entry(&check.metric)?;
         if check.is_outside()
             && entry.quantity != Quantity::Gain
@@ -44,7 +44,7 @@ impl Simulator for StudySimulator {
     }
 
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
-        Ok(Box::new(sim::World::new(parse_parameters(given)?)?))
+        Ok(Box::new(StudyWorld::new(parse_parameters(given)?)?))
     }
 }
 
@@ -55,11 +55,11 @@ struct Target {
     truth: Truth,
 }
 
-fn truth(world: &sim::World, metric: &str) -> Option<Truth> {
+fn truth(world: &StudyWorld, metric: &str) -> Option<Truth> {
     world.truth(entry(metric).ok()?.quantity)
 }
 
-fn target(world: &sim::World, check: &Check) -> Option<Target> {
+fn target(world: &StudyWorld, check: &IntervalCheck) -> Option<Target> {
     let entry = entry(&check.metric).ok()?;
     let method =
         Method::among(&check.method, &[entry.metric.methods, entry.metric.comparators].concat())
@@ -67,16 +67,16 @@ fn target(world: &sim::World, check: &Check) -> Option<Target> {
     Some(Target { quantity: entry.quantity, method, truth: world.truth(entry.quantity)? })
 }
 
-impl Cell for sim::World {
+impl Cell for StudyWorld {
     fn describe(&self) -> Description {
         Description::of(self.parameters(), &self.parameters().canonical())
     }
 
-    fn claim(&self, check: &Check) -> Option<Claim> {
+    fn claim(&self, check: &IntervalCheck) -> Option<Claim> {
         truth(self, &check.metric).map(|_| Claim::Coverage)
     }
 
-    fn cost(&self, checks: &[&Check]) -> f64 {
+    fn cost(&self, checks: &[&IntervalCheck]) -> f64 {
         let people = f64::from(self.parameters().people);
         let decisions = people * f64::from(self.parameters().cases);
         let nanoseconds = |target: Target| match target.method {
@@ -95,7 +95,7 @@ impl Cell for sim::World {
     fn trials(
         &self,
         seed: &Seed,
-        checks: &[&Check],
+        checks: &[&IntervalCheck],
         confidence: Confidence,
     ) -> Result<Box<dyn Trials + '_>> {
         let targets: Option<_> = checks.iter().map(|check| target(self, check)).collect();
@@ -115,7 +115,7 @@ impl Cell for sim::World {
 }
 
 struct Studies<'a> {
-    world: &'a sim::World,
+    world: &'a StudyWorld,
     sampler: Sampler<'a>,
     targets: Vec<Target>,
     tail: f64,
@@ -132,7 +132,7 @@ impl Trials for Studies<'_> {
     fn run(
         &self,
         replications: Range<u64>,
-        record: &mut dyn FnMut(usize, u64, Outcome),
+        record: &mut dyn FnMut(usize, u64, TrialOutcome),
     ) -> Result<()> {
         let mut estimators: Vec<_> = self
             .targets
@@ -159,11 +159,12 @@ impl Trials for Studies<'_> {
                 for ((replication, found), own_gain) in
                     batch.clone().zip(estimator.finish()?).zip(own_gains)
                 {
-                    let outcome = found.map_or(Outcome::Undefined, |found| Outcome::Interval {
-                        truth: value(target.truth, own_gain),
-                        estimate: found.point,
-                        interval: found.interval,
-                    });
+                    let outcome =
+                        found.map_or(TrialOutcome::Undefined, |found| TrialOutcome::Interval {
+                            truth: value(target.truth, own_gain),
+                            estimate: found.point,
+                            interval: found.interval,
+                        });
                     record(check, replication, outcome);
                 }
             }

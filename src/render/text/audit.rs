@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::audit::plain;
-use crate::audit::{AuditResults, Block, Expect, Finding, Row};
+use crate::audit::{AuditResults, Expect, Finding, GridBlock, Row};
 use crate::base::wording::{counted, some_of, thousands};
 use crate::measure::Verdict;
 use crate::render::terminal::{Text, style_of};
@@ -75,7 +75,7 @@ fn trust(text: &mut Text, results: &AuditResults) {
     }
 }
 
-fn show_block(text: &mut Text, block: &Block, rows: &[&Row]) {
+fn show_block(text: &mut Text, block: &GridBlock, rows: &[&Row]) {
     let cells: Vec<_> = rows.chunk_by(|a, b| a.cell_id == b.cell_id).collect();
     let level = if rows[0].claim == "coverage" {
         format!(", at {} confidence", block.confidence.percent())
@@ -100,7 +100,7 @@ fn show_block(text: &mut Text, block: &Block, rows: &[&Row]) {
     }
 }
 
-fn cell_by_cell(text: &mut Text, block: &Block, cells: &[&[&Row]]) {
+fn cell_by_cell(text: &mut Text, block: &GridBlock, cells: &[&[&Row]]) {
     let metrics: IndexSet<_> = block.intervals.iter().map(|check| &check.metric).collect();
     let mark = |metric| match metrics.get_index_of(metric) {
         Some(at) if metrics.len() > 1 => format!("({}) ", at + 1),

@@ -23,7 +23,7 @@ struct Line<'a> {
 }
 
 /// A value and its band.
-type Reading = (f64, Option<(f64, f64)>);
+type Banded = (f64, Option<(f64, f64)>);
 
 /// Rows under their names. Lines keep their methods' colours, unless two would share one.
 fn lines<'a>(sweep: &Sweep<'_>, rows: &[&'a Row], name: impl Fn(&Row) -> String) -> Vec<Line<'a>> {
@@ -41,7 +41,7 @@ fn plot(
     x: &Parameter<'_>,
     y: Axis,
     lines: &[Line<'_>],
-    read: impl Fn(&[&Row]) -> Option<Reading>,
+    read: impl Fn(&[&Row]) -> Option<Banded>,
 ) -> Plot {
     let (mut drawn, numbers) = (Vec::<Series>::new(), x.numbers());
     for (place, line) in lines.iter().enumerate() {

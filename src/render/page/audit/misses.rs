@@ -16,14 +16,14 @@ pub(super) fn side(row: &Row, misses: u64) -> Option<f64> {
 }
 
 /// A row, its place on a map, and its figure there.
-struct Entry<'a> {
+struct MapEntry<'a> {
     down: String,
     across: &'a str,
     row: &'a Row,
     figure: Option<f64>,
 }
 
-impl Entry<'_> {
+impl MapEntry<'_> {
     fn refuted(&self) -> bool {
         self.row.finding == Finding::Refuted && self.figure > Some(self.row.limit)
     }
@@ -35,11 +35,11 @@ impl Entry<'_> {
 
 fn map<'a>(
     [row_label, column_label]: [&str; 2],
-    entries: impl Iterator<Item = Entry<'a>>,
-    write: fn(&Entry<'_>) -> String,
+    entries: impl Iterator<Item = MapEntry<'a>>,
+    write: fn(&MapEntry<'_>) -> String,
 ) -> HeatMap {
     let (mut rows, mut columns) = (IndexSet::new(), IndexSet::new());
-    let mut worst: IndexMap<_, Entry<'_>> = IndexMap::new();
+    let mut worst: IndexMap<_, MapEntry<'_>> = IndexMap::new();
     for entry in entries {
         let place = (rows.insert_full(entry.down.clone()).0, columns.insert_full(entry.across).0);
         let milder = worst.get(&place).is_some_and(|held| held.severity() >= entry.severity());
@@ -47,7 +47,7 @@ fn map<'a>(
             worst.insert(place, entry);
         }
     }
-    let tile = |((row, column), entry): ((usize, usize), Entry<'_>)| {
+    let tile = |((row, column), entry): ((usize, usize), MapEntry<'_>)| {
         let (tone, strength, mark) = match entry.severity() {
             (true, _) => (Tone::Red, 1.0, " !"),
             (false, load) if load > 1.0 => (Tone::Amber, 0.45, ""),
@@ -74,7 +74,7 @@ fn map<'a>(
 
 /// Blocks against methods.
 pub(super) fn overview(sweeps: &[Sweep<'_>]) -> Figure {
-    let entries = sweeps.iter().flat_map(|sweep| &sweep.rows).map(|row| Entry {
+    let entries = sweeps.iter().flat_map(|sweep| &sweep.rows).map(|row| MapEntry {
         down: row.block.clone(),
         across: &row.method,
         row,
@@ -133,12 +133,17 @@ fn block_map<'a>(
         let names = metrics.then_some(row.metric.as_str()).into_iter().chain([row.method.as_str()]);
         let down =
             names.chain(down.iter().map(|it| it.label_of(row))).collect::<Vec<_>>().join(", ");
-        Entry { down, across: across.map_or("all", |it| it.label_of(row)), row, figure: read(row) }
+        MapEntry {
+            down,
+            across: across.map_or("all", |it| it.label_of(row)),
+            row,
+            figure: read(row),
+        }
     };
     let names = metrics.then_some("metric").into_iter().chain(["method"]);
     let row_label = names.chain(down.iter().map(|it| it.name)).collect::<Vec<_>>().join(", ");
     let entries = grouped(rows, |row| row.interval).into_values().flatten().map(entry);
-    let write = |entry: &Entry<'_>| match 100.0 * entry.figure.unwrap_or(0.0) {
+    let write = |entry: &MapEntry<'_>| match 100.0 * entry.figure.unwrap_or(0.0) {
         0.0 => "0".into(),
         share if share < 0.995 => format!("{share:.2}"),
         share => format!("{share:.1}"),

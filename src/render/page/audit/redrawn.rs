@@ -2,7 +2,7 @@
 
 use super::sweep::Sweep;
 use super::{AuditRun, standing};
-use crate::audit::{Outcome, Redrawn, Row};
+use crate::audit::{Redrawn, Row, TrialOutcome};
 use crate::render::chart::{Axis, Figure, Plot, Series, Stroke, Tone, Unit};
 use crate::render::page::Page;
 use crate::table::shell_word;
@@ -44,10 +44,10 @@ pub(super) fn add(page: &mut Page, sweeps: &[Sweep<'_>], run: &AuditRun<'_>) {
 }
 
 /// Intervals around their truths, ranked by how near they come to missing (Morris and others, 2019).
-fn zip(row: &Row, outcomes: &[Outcome]) -> (Plot, String) {
+fn zip(row: &Row, outcomes: &[TrialOutcome]) -> (Plot, String) {
     let mut drawn = Vec::new();
     for (replication, outcome) in outcomes.iter().enumerate() {
-        if let Outcome::Interval { truth, interval, .. } = outcome {
+        if let TrialOutcome::Interval { truth, interval, .. } = outcome {
             let (lower, upper) = (interval.lower - truth, interval.upper - truth);
             let nearness = (lower + upper).abs() / (upper - lower).max(1e-12);
             let tip = format!(
@@ -72,9 +72,9 @@ fn zip(row: &Row, outcomes: &[Outcome]) -> (Plot, String) {
     (plot.upright("the truth", 0.0), remark)
 }
 
-fn values(row: &Row, outcomes: &[Outcome]) -> (Plot, String) {
+fn values(row: &Row, outcomes: &[TrialOutcome]) -> (Plot, String) {
     let points = (0..).map(f64::from).zip(outcomes).filter_map(|(number, outcome)| match outcome {
-        Outcome::Value(value) => Some((number, *value)),
+        TrialOutcome::Value(value) => Some((number, *value)),
         _ => None,
     });
     let y = Axis::new(&row.metric, Unit::Percent).including(&[0.0]);

@@ -3,11 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::audit::{AuditResults, Block, Finding, Row};
+use crate::audit::{AuditResults, Finding, GridBlock, Row};
 use crate::render::chart::{Axis, Tone, Unit};
 
 pub(super) struct Sweep<'a> {
-    pub block: &'a Block,
+    pub block: &'a GridBlock,
     pub rows: Vec<&'a Row>,
     /// Those that take more than one value.
     pub parameters: Vec<Parameter<'a>>,
@@ -25,7 +25,7 @@ impl<'a> Sweep<'a> {
     /// The blocks that have rows.
     pub fn all(results: &'a AuditResults) -> Vec<Self> {
         let tones = tones(results);
-        let sweep = |block: &'a Block| {
+        let sweep = |block: &'a GridBlock| {
             let rows: Vec<_> =
                 results.results.iter().filter(|row| row.block == block.name).collect();
             let parameters = block.sweep.keys().map(|name| Parameter::new(name, &rows));

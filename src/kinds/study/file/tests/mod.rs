@@ -275,14 +275,14 @@ fn copies_and_mirrors_are_found_even_with_rows_lost_or_few_cases() {
 
 #[test]
 fn a_simulation_and_its_file_meet_at_the_same_table() {
-    use aided_sim::study::{Design as Drawn, Parameters, World};
+    use aided_sim::study::{Design as Drawn, Parameters, StudyWorld};
 
     use crate::kinds::study::decisions::{Decision, Decisions};
     use crate::kinds::study::sheet::Vocabulary;
 
     for design in [Drawn::Crossed, Drawn::BeforeAfter, Drawn::BetweenPeople] {
         let world =
-            World::new(Parameters { design, people: 7, missing: 0.1, ..Default::default() });
+            StudyWorld::new(Parameters { design, people: 7, missing: 0.1, ..Default::default() });
         let rows = world.unwrap().sampler(&aided_sim::Seed::new(1)).rows(0);
         let table = Vocabulary::PLAIN.columns(&rows).to_table(&Default::default()).unwrap();
         let read = StudyFile::open(table, &Default::default()).unwrap().evidence(&[]).unwrap();
