@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
-use super::experts::Input;
+use super::experts::TableAndTeam;
 use super::exports::PageFiles;
 use super::output::{print_json, print_text, progress_bar};
 use super::{DONE, Status};
@@ -24,7 +24,7 @@ use crate::table::{ReadOptions, Table};
 )]
 pub(super) struct Args {
     #[command(flatten)]
-    input: Input,
+    input: TableAndTeam,
 
     /// Score your own `case,decider` file too, on the capacities that `aided experts` writes
     #[arg(long, value_name = "FILE", conflicts_with_all = ["teams", "team_size"])]
@@ -58,17 +58,17 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let files = args.pages.run_files().reads_or_stdin("the assignment", args.assignment.as_ref());
     args.input.refuse_overwrite(files)?;
     let results = args.input.threads.run(|| {
-        let mut world = args.input.world()?;
-        let team = &mut world.team;
+        let mut staffed = args.input.staffed()?;
+        let team = &mut staffed.team;
         team.teams = args.teams.map_or(team.teams, usize::from);
         team.team_size = args.team_size.map(usize::from).or(team.team_size);
         team.seeds = args.seeds.map_or(team.seeds, usize::from);
         let benchmark = match &args.assignment {
             Some(path) => {
-                let own = own::read(&Table::read(path, &ReadOptions::default())?, &world)?;
-                Benchmark::beside(&world, own)
+                let own = own::read(&Table::read(path, &ReadOptions::default())?, &staffed)?;
+                Benchmark::beside(&staffed, own)
             }
-            None => Benchmark::new(&world)?,
+            None => Benchmark::new(&staffed)?,
         };
         let progress = progress_bar(benchmark.steps());
         progress.tick();

@@ -7,23 +7,19 @@ use aided_sim::streams::Stream;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
-use super::experts::Reading;
+use super::experts::TableFlags;
 use super::exports::PageFiles;
 use super::output::{print_json, print_text, progress_bar, remark};
 use super::threads::Threads;
 use super::{BAD_INPUT, DONE, Status};
 use crate::base::error::{Error, Result};
 use crate::base::files::RunFiles;
-use crate::base::wording::thousands;
-use crate::escalate::file::{CaseFile, Roles};
+use crate::escalate::Policy;
+use crate::escalate::choices::Choices;
+use crate::escalate::file::{CaseColumns, CaseFile};
 use crate::escalate::live::Live;
 use crate::escalate::policy::check_tolerance;
-use crate::escalate::replay::{Plan, Replay, Source};
-use crate::escalate::trial::default_preparation;
-use crate::escalate::{Policy, Settings};
-
-const TOLERANCE: f64 = 0.05;
-const STREAM_CASES: usize = 10_000;
+use crate::escalate::replay::{CaseSource, Replay};
 
 /// Choose the cases that a person must see, at a bounded risk
 ///
@@ -91,15 +87,15 @@ pub(super) struct Args {
     pages: PageFiles,
 
     #[command(flatten)]
-    columns: Columns,
+    columns: ColumnFlags,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableFlags,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading the file")]
-struct Columns {
+struct ColumnFlags {
     /// The column of the AI's probabilities that the label is positive
     #[arg(long, value_name = "COLUMN", default_value = "probability")]
     probability: String,
@@ -137,7 +133,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     args.pages.run_files().reads_or_stdin("the cases", args.file.as_ref()).refuse_overwrite()?;
     let replay = args.threads.run(|| {
         let source = args.source()?;
-        let plan = args.plan(&source)?;
+        let plan = args.choices().plan(&source)?;
         let progress = progress_bar(u64::from(plan.trials) * plan.policies.len() as u64);
         let replay = Replay::run(&source, plan, || progress.inc(1));
         progress.finish_and_clear();
@@ -155,7 +151,7 @@ fn live(args: &Args, state: &Path) -> Result<Status> {
         .reads_or_stdin("the input", Some("-"))
         .writes("--state", [state])
         .refuse_overwrite()?;
-    let mut live = Live::open(state, |saved| args.settings(saved))?;
+    let mut live = Live::open(state, |saved| args.choices().settings(saved))?;
     remark(&live.summary());
     let mut status = DONE;
     live.serve(io::stdin().lock(), io::stdout().lock(), |error| {
@@ -166,68 +162,23 @@ fn live(args: &Args, state: &Path) -> Result<Status> {
 }
 
 impl Args {
-    fn source(&self) -> Result<Source> {
+    fn source(&self) -> Result<CaseSource> {
         let Some(path) = &self.file else {
-            return Ok(Source::Stream(self.stream.unwrap_or(Stream::Regional)));
+            return Ok(CaseSource::Stream(self.stream.unwrap_or(Stream::Regional)));
         };
-        let Columns { probability, label, positive, features } = &self.columns;
-        let roles = Roles {
+        let ColumnFlags { probability, label, positive, features } = &self.columns;
+        let roles = CaseColumns {
             probability,
             label,
             positive: positive.as_deref(),
             features: features.as_deref(),
         };
         let file = CaseFile::read(&self.reading.table(path)?, &roles)?;
-        Ok(Source::File { file, in_order: self.in_order })
+        Ok(CaseSource::File { file, in_order: self.in_order })
     }
 
-    fn plan(&self, source: &Source) -> Result<Plan> {
-        let asked = self.cases.map(|cases| cases as usize);
-        let cases = match source {
-            Source::Stream(_) => asked.unwrap_or(STREAM_CASES),
-            Source::File { file, .. } => {
-                let rows = file.cases.labels.len();
-                if asked > Some(rows) {
-                    return Err(Error::new(format!(
-                        "it has only {} cases",
-                        thousands(rows as u64)
-                    ))
-                    .in_file(&file.name)
-                    .fix("lower --cases"));
-                }
-                asked.unwrap_or(rows)
-            }
-        };
-        let chosen = |policy: &Policy| self.policy.is_empty() || self.policy.contains(policy);
-        Ok(Plan {
-            policies: Policy::ALL.into_iter().filter(chosen).collect(),
-            tolerance: self.tolerance.unwrap_or(TOLERANCE),
-            cases,
-            preparation: self.preparation.map_or(default_preparation(cases), u64::from),
-            window: self.window.map_or(cases.div_ceil(5), |window| cases.min(window as usize)),
-            trials: self.trials,
-            seed: self.seed.unwrap_or(1),
-        })
-    }
-
-    /// The flags over the defaults. They may repeat a saved state's settings, but not change them.
-    fn settings(&self, saved: Option<Settings>) -> Result<Settings> {
-        let base = saved.unwrap_or(Settings::new(TOLERANCE));
-        let settings = Settings {
-            tolerance: self.tolerance.unwrap_or(base.tolerance),
-            policy: self.policy.first().copied().unwrap_or(base.policy),
-            preparation: self.preparation.map_or(base.preparation, u64::from),
-            seed: self.seed.unwrap_or(base.seed),
-        };
-        if saved.is_some_and(|saved| saved != settings) {
-            let Settings { tolerance, policy, preparation, seed } = base;
-            return Err(Error::new("the state was started with other settings")
-                .detail(format!(
-                    "--tolerance {tolerance} --policy {} --preparation {preparation} --seed {seed}",
-                    policy.name()
-                ))
-                .fix("leave the flags out to go on, or name a new --state"));
-        }
-        Ok(settings)
+    fn choices(&self) -> Choices<'_> {
+        let Self { tolerance, cases, window, preparation, trials, seed, .. } = *self;
+        Choices { policies: &self.policy, tolerance, cases, window, preparation, trials, seed }
     }
 }

@@ -6,13 +6,12 @@ use super::exports::PageFiles;
 use super::output::{print_json, print_text};
 use super::threads::Threads;
 use super::{DONE, Status};
-use crate::base::error::{Error, Result};
-use crate::base::files::{self, RunFiles};
-use crate::defer::data::Data;
-use crate::defer::experts::Summary;
+use crate::base::error::Result;
+use crate::base::files::RunFiles;
+use crate::defer::experts::TeamSummary;
 use crate::defer::experts::export::Export;
-use crate::defer::team::{FIFAR, Team};
-use crate::defer::world::World;
+use crate::defer::staffed::StaffedTable;
+use crate::defer::team::{Team, TeamChoices};
 use crate::table::{ReadOptions, Table};
 
 /// Make synthetic experts for a table with two labels
@@ -23,7 +22,7 @@ use crate::table::{ReadOptions, Table};
 #[command(after_help = "Example:\n  aided experts loans.csv --label defaulted --out team")]
 pub(super) struct Args {
     #[command(flatten)]
-    input: Input,
+    input: TableAndTeam,
 
     /// Write the experts, their decisions, batches, capacities and training set to this folder
     #[arg(long, value_name = "DIR")]
@@ -39,7 +38,7 @@ pub(super) struct Args {
 
 /// The table and its experts.
 #[derive(clap::Args)]
-pub(super) struct Input {
+pub(super) struct TableAndTeam {
     /// One case a row; `-` is standard input [default: generated fraud alerts]
     table: Option<PathBuf>,
 
@@ -67,11 +66,11 @@ pub(super) struct Input {
     pub threads: Threads,
 
     #[command(flatten)]
-    reading: Reading,
+    reading: TableFlags,
 }
 
 #[derive(clap::Args)]
-pub(super) struct Reading {
+pub(super) struct TableFlags {
     /// The sheet of an .xlsx workbook, by name or by number from 1
     #[arg(long, value_name = "SHEET", help_heading = "Reading the file")]
     sheet: Option<String>,
@@ -81,7 +80,7 @@ pub(super) struct Reading {
     decimal: Option<String>,
 }
 
-impl Reading {
+impl TableFlags {
     pub(super) fn table(&self, path: &Path) -> Result<Table> {
         let decimal = self.decimal.as_ref().and_then(|mark| mark.parse().ok());
         Table::read(
@@ -91,30 +90,20 @@ impl Reading {
     }
 }
 
-impl Input {
-    pub(super) fn world(&self) -> Result<World> {
-        let mut team = match (&self.team, &self.table) {
-            (Some(path), _) => Team::parse(&files::read_text(path)?, &path.display().to_string())?,
-            (None, Some(_)) => Team::parse("{}", "the default team")?,
-            (None, None) => Team::parse(FIFAR, "FiFAR's team")?,
+impl TableAndTeam {
+    pub(super) fn staffed(&self) -> Result<StaffedTable> {
+        let choices = TeamChoices {
+            file: self.team.as_deref(),
+            label: self.label.clone(),
+            positive: self.positive.clone(),
+            false_positive_cost: self.false_positive_cost,
+            seed: self.seed,
         };
-        team.roles.label = self.label.clone().or(team.roles.label);
-        team.roles.positive = self.positive.clone().or(team.roles.positive);
-        team.seed = self.seed.unwrap_or(team.seed);
-        team.false_positive_cost = self.false_positive_cost.unwrap_or(team.false_positive_cost);
-        let (least, most) = Team::FALSE_POSITIVE_COSTS;
-        if !(least..=most).contains(&team.false_positive_cost) {
-            return Err(Error::new(format!(
-                "--false-positive-cost is {}",
-                team.false_positive_cost
-            ))
-            .fix(format!("give a value from {least} to {most}")));
-        }
-        let data = match &self.table {
-            Some(path) => Data::read(&self.reading.table(path)?, &team.roles)?,
-            None => Data::generated(&mut team.roles)?,
-        };
-        World::new(data, team)
+        let team = Team::chosen(choices, self.table.is_some())?;
+        StaffedTable::on(
+            self.table.as_ref().map(|path| self.reading.table(path)).transpose()?,
+            team,
+        )
     }
 
     /// Refuses a run in which an output among `files` is the table or the team file.
@@ -131,8 +120,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
         args.out.iter().flat_map(|folder| Export::file_names().map(|name| folder.join(name)));
     args.input.refuse_overwrite(args.pages.run_files().writes("--out", exported))?;
     let summary = args.input.threads.run(|| {
-        let world = args.input.world()?;
-        let (summary, export) = (Summary::of(&world), Export::of(&world)?);
+        let staffed = args.input.staffed()?;
+        let (summary, export) = (TeamSummary::of(&staffed), Export::of(&staffed)?);
         if let Some(folder) = &args.out {
             export.write(&summary, folder)?;
         }

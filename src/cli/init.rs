@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 
 use super::output::print_text;
 use super::{DONE, Status};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::wording::unknown;
 use crate::engine::EXAMPLES;
 use crate::render::terminal::Text;
@@ -27,21 +27,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status> {
     let example = EXAMPLES.iter().find(|example| example.name == args.example);
     let example = example.ok_or_else(|| unknown("example", &args.example, &[]))?;
-    let files = (example.files)()?;
-    if let Some(taken) = files
-        .iter()
-        .map(|(name, _)| args.dir.join(name))
-        .find(|path| path.symlink_metadata().is_ok() || crate::base::files::would_replace(path))
-    {
-        let error = Error::new("it exists already, so nothing was written");
-        return Err(error
-            .in_file(taken.display())
-            .fix("name another folder, as in `aided init example`"));
-    }
-    for (name, content) in &files {
-        crate::base::files::write(&args.dir.join(name), content)?;
-    }
-    let names: Vec<_> = files.iter().map(|(name, _)| *name).collect();
+    let names = example.write_in(&args.dir)?;
     let mut text = Text::default();
     text.heading(&format!("Wrote {}: {}.", names.join(" and "), example.story)).paragraph("Next:");
     if args.dir != Path::new(".") {

@@ -7,8 +7,8 @@ use super::{DONE, Status};
 use crate::base::SCHEMA;
 use crate::base::error::Result;
 use crate::engine::Kind;
-use crate::measure::{Decides, Metric};
-use crate::render::terminal::Text;
+use crate::measure::Metric;
+use crate::render::text::metrics::catalogue;
 
 /// List the metrics that reports, rules and grids can name
 #[derive(clap::Args)]
@@ -34,24 +34,5 @@ pub(super) fn run(args: Args) -> Result<Status> {
         print_json(&json!({ "schema": SCHEMA, "kind": "metrics", "metrics": metrics }))?;
         return Ok(DONE);
     }
-    let mut text = Text::default();
-    text.heading("These are the metrics that a report gives, and that a rule or a grid can name.");
-    for kind in Kind::ALL {
-        let rows: Vec<_> = kind.metrics().into_iter().map(row).collect();
-        text.heading(&format!("Of a {}", kind.title()))
-            .table(&["metric", "meaning", "decides by"], &rows);
-    }
-    print_text(&text)?;
-    Ok(DONE)
-}
-
-fn row(metric: &Metric) -> Vec<String> {
-    let methods = metric.methods.iter().map(|method| method.name()).collect::<Vec<_>>().join(", ");
-    let decides = match metric.decides {
-        Decides::Yes => methods,
-        Decides::IfIndependent => format!("{methods}, if none repeat"),
-        Decides::IfAllowed => format!("{methods}, if allowed"),
-        Decides::Never => "never decides".into(),
-    };
-    vec![metric.name.into(), metric.meaning.into(), decides]
+    print_text(&catalogue()).map(|()| DONE)
 }

@@ -1,19 +1,12 @@
 //! `aided render`.
 
-use std::path::{Path, PathBuf};
-
-use serde::Deserialize;
-use sha2::{Digest, Sha256};
+use std::path::PathBuf;
 
 use super::exports::VerdictFiles;
 use super::output::{print_json, print_text};
 use super::{DONE, Status};
-use crate::audit::{AuditResults, Stored};
-use crate::base::SCHEMA;
-use crate::base::error::{Error, Result};
-use crate::base::files::{parse_json, read_text, read_text_from};
-use crate::engine::{Report, RunOptions};
-use crate::plan::Plans;
+use crate::base::error::Result;
+use crate::engine::{Document, DocumentContent, RunOptions};
 use crate::render::page::{self, Page};
 use crate::render::text;
 
@@ -37,32 +30,15 @@ pub(super) struct Args {
     files: VerdictFiles,
 }
 
-/// What every JSON document of ours starts with.
-#[derive(Deserialize)]
-struct Label {
-    schema: u32,
-    kind: String,
-}
-
-const WANTED: &str = "the JSON of `audit`, `report`, `gate` or `plan`";
-
 pub(super) fn run(args: Args) -> Result<Status> {
-    let (path, text) = read(&args.results)?;
+    let Document { path, sha256, content } = Document::open(&args.results)?;
     let files = args.files.run_files().reads_or_stdin("the results", Some(&path));
-    let refuse = |cause: String, fix: &str| Error::new(cause).in_file(path.display()).fix(fix);
-    let Label { schema, kind } = parse_json(&text, &path, WANTED)?;
-    if schema > SCHEMA {
-        return Err(refuse("it is in the format of a later release".into(), "upgrade aided"));
-    }
     let traced = |mut page: Page| {
-        let digest = hex::encode(Sha256::digest(&text));
-        page.source("Stored results", path.display().to_string()).source("SHA-256", digest);
+        page.source("Stored results", path.display().to_string()).source("SHA-256", &sha256);
         page
     };
-    match kind.as_str() {
-        "audit" => {
-            let mut results: AuditResults = parse_json(&text, &path, "the results of an audit")?;
-            results.grid.source = path.display().to_string();
+    match content {
+        DocumentContent::Audit(mut results) => {
             results.grid.folder = args.commands_in.unwrap_or_default();
             files
                 .reads(
@@ -74,39 +50,16 @@ pub(super) fn run(args: Args) -> Result<Status> {
             let run = RunOptions { allow_commands: args.allow_commands, ..RunOptions::default() };
             super::audit::show_stored(&results, &run, &args.files, args.json, traced)?;
         }
-        "plan" => {
+        DocumentContent::Plan(plans) => {
             files.refuse_overwrite()?;
-            let plans: Plans = parse_json(&text, &path, "a plan")?;
             args.files.write(|| Ok(traced(page::plan::page(&plans))))?;
             if args.json { print_json(&plans) } else { print_text(&text::plan::plans(&plans)) }?;
         }
-        _ if serde_json::from_value::<crate::engine::Kind>(kind.as_str().into()).is_ok() => {
+        DocumentContent::Report(report) => {
             files.refuse_overwrite()?;
-            let report: Report = parse_json(&text, &path, "a report")?;
-            if report.metrics.is_empty() {
-                return Err(refuse(
-                    "it holds no measures".into(),
-                    "store the JSON of `report`, not of `check`",
-                ));
-            }
             args.files.write(|| Ok(traced(page::report::page(&report))))?;
             super::file_args::print_report(&report, args.json)?;
         }
-        _ => return Err(refuse(format!("`{kind}` cannot be rendered"), &format!("give {WANTED}"))),
     }
     Ok(DONE)
-}
-
-/// The file that `place` stands for, and its text.
-fn read(place: &Path) -> Result<(PathBuf, String)> {
-    if place == Path::new("-") {
-        let text = read_text_from(std::io::stdin()).map_err(|error| error.in_file("-"))?;
-        return Ok((place.into(), text));
-    }
-    match &Stored::find(place)[..] {
-        [path] => Ok((path.clone(), read_text(path)?)),
-        several => Err(Error::new("it holds the results of several audits")
-            .in_file(place.display())
-            .fix(format!("name one, such as {}", several[0].display()))),
-    }
 }

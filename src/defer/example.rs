@@ -1,6 +1,6 @@
 //! What `aided init --example experts` writes.
 
-use super::data::generated_rows;
+use super::case_table::generated_rows;
 use crate::base::example::Example;
 
 pub(crate) const EXAMPLE: Example = Example {

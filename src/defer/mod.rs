@@ -1,11 +1,11 @@
 //! Synthetic experts on a table, and the benchmark of rules that hand cases to them.
 
 pub(crate) mod benchmark;
-pub(crate) mod data;
+pub(crate) mod case_table;
 mod example;
 pub(crate) mod experts;
+pub(crate) mod staffed;
 pub(crate) mod team;
-pub(crate) mod world;
 
 pub(crate) use example::EXAMPLE;
 

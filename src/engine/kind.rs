@@ -91,7 +91,8 @@ impl Kind {
             // Three columns with a kind's own names say more than any number of likely names.
             (found == required().count(), has_flag, found >= 3, is_likely, found)
         };
-        // The last of equals wins: a lone `item` is a sheet with one column a rater.
+        // In a tie the later kind wins, so a table with only an `item` column is taken for a label
+        // sheet with one column for each rater.
         let mut fits = [Self::Review, Self::Labels, Self::Study].map(|kind| (fit(kind), kind));
         fits.sort_by_key(|fit| fit.0);
         match fits {

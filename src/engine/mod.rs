@@ -7,6 +7,7 @@
 mod analyse;
 mod audit;
 mod data;
+mod document;
 mod kind;
 mod options;
 mod own_world;
@@ -22,6 +23,7 @@ pub use self::analyse::{check, gate, report};
 pub(crate) use self::audit::{Audit, merge, shipped_grids, simulate};
 pub use self::audit::{AuditOptions, GridSource, audit};
 pub use self::data::Data;
+pub(crate) use self::document::{Document, DocumentContent};
 pub use self::kind::Kind;
 pub(crate) use self::kind::{Facts, find_metric};
 pub use self::options::Options;

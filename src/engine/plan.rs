@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::interval::Method;
 use crate::kinds::study::{Pilot, StudyFile};
 use crate::measure::Source;
-use crate::plan::{Assumption, Goal, Guess, Plans};
+use crate::plan::{Goal, Guess, Plans, Scenario};
 
 /// What is assumed where neither the options nor a pilot say.
 const USUAL: Guess = Guess { gain: 0.0, spread: 0.1, baseline: 0.7, missing: 0.0 };
@@ -94,7 +94,7 @@ impl PlanOptions {
         Err(Error::new(cause).fix(fix))
     }
 
-    fn assumption(&self) -> Result<Assumption> {
+    fn assumption(&self) -> Result<Scenario> {
         let guess = |known: Guess| Guess {
             gain: self.gain.unwrap_or(known.gain),
             spread: self.spread.unwrap_or(known.spread),
@@ -102,15 +102,15 @@ impl PlanOptions {
             missing: self.missing.unwrap_or(known.missing),
         };
         match (&self.mix, &self.pilot) {
-            (Some(name), _) => Assumption::of_mix(name, guess(USUAL).missing),
-            (None, None) => Assumption::of_guess(guess(USUAL)),
+            (Some(name), _) => Scenario::of_mix(name, guess(USUAL).missing),
+            (None, None) => Scenario::of_guess(guess(USUAL)),
             (None, Some(data)) => {
                 let options = self.options.for_study()?;
                 let table = data.read(&options.read)?;
                 let name = table.name().to_owned();
                 let study = StudyFile::open(table, &options)?.evidence(&[])?;
                 let pilot = Pilot::new(&study).map_err(|error| error.in_file(name))?;
-                Ok(Assumption::of_guess(guess(Guess::from(&pilot)))?.drawn_from(&pilot))
+                Ok(Scenario::of_guess(guess(Guess::from(&pilot)))?.drawn_from(&pilot))
             }
         }
     }

@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use super::matrix::{Block, LANES, ZERO};
+use super::matrix::{LANES, Lanes, ZERO};
 
 const WAVES: usize = 100;
 /// Standardised features are clipped here, so that one wild value cannot swamp a fit.
@@ -22,7 +22,7 @@ pub(super) enum Shape {
 }
 
 /// The map φ, frozen once it is made.
-pub(super) struct Basis {
+pub(super) struct FeatureMap {
     /// Each feature's mean and the inverse of its standard deviation.
     scales: Vec<(f64, f64)>,
     waves: Option<Box<Waves>>,
@@ -35,7 +35,7 @@ struct Waves {
     frequencies: Vec<[f64; WAVES]>,
 }
 
-impl Basis {
+impl FeatureMap {
     /// Standardises on `preparation`, the features of some cases.
     pub(super) fn new(shape: Shape, dimensions: usize, preparation: &[&[f64]], seed: Seed) -> Self {
         let count = preparation.len().max(1) as f64;
@@ -65,7 +65,7 @@ impl Basis {
     }
 
     /// φ for a case on which the AI's probit is `z`.
-    pub(super) fn expand(&self, z: f64, features: &[f64]) -> Vec<Block> {
+    pub(super) fn expand(&self, z: f64, features: &[f64]) -> Vec<Lanes> {
         let mut blocks = vec![ZERO; self.blocks()];
         let (head, rest) = blocks.as_flattened_mut().split_at_mut(2);
         head.copy_from_slice(&[1.0, z]);
@@ -128,7 +128,7 @@ mod tests {
     fn the_waves_average_to_a_gaussian_kernel() {
         let preparation: [&[f64]; 2] = [&[9.0, -10.0], &[11.0, 10.0]];
         let kernel = |seed| {
-            let basis = Basis::new(Shape::Curved, 2, &preparation, Seed::new(seed));
+            let basis = FeatureMap::new(Shape::Curved, 2, &preparation, Seed::new(seed));
             dot(&basis.expand(0.0, &[10.0, 0.0]), &basis.expand(0.0, &[10.6, 8.0]))
         };
         // The two cases are one standardised unit apart.

@@ -4,10 +4,10 @@
 use aided_sim::Seed;
 use rand::RngExt;
 
-use super::basis::{Basis, Shape};
+use super::basis::{FeatureMap, Shape};
 use super::cross_gate::{CrossGate, Labelled};
 use super::normal::cdf;
-use super::rectifier::Point;
+use super::rectifier::ModelInput;
 use super::rule::{Asked, Case, basis_for};
 
 const FIRST_CHECKPOINT: u64 = 32;
@@ -25,11 +25,11 @@ pub(super) struct Care {
     gap: u64,
     since_checkpoint: u64,
     /// One for each case asked about.
-    queries: Vec<Query>,
-    model: Option<(Basis, CrossGate)>,
+    queries: Vec<AskedCase>,
+    model: Option<(FeatureMap, CrossGate)>,
 }
 
-struct Query {
+struct AskedCase {
     weight: f64,
     spot_check: bool,
 }
@@ -65,10 +65,10 @@ impl Care {
     /// The case's margin, and whether to ask.
     pub(super) fn decide(&mut self, case: Case) -> (f64, bool) {
         let Some((basis, gate)) = &self.model else {
-            self.queries.push(Query { weight: 1.0, spot_check: false });
+            self.queries.push(AskedCase { weight: 1.0, spot_check: false });
             return (case.z, true);
         };
-        let point = Point { z: case.z, phi: basis.expand(case.z, case.features) };
+        let point = ModelInput { z: case.z, phi: basis.expand(case.z, case.features) };
         let (margin, accept) = gate.judge(&point, self.tolerance);
         let chance = cdf(-margin.abs()).max(LEAST_SPOT_CHECK);
         let spot_check = self
@@ -77,7 +77,7 @@ impl Care {
         let ask = spot_check || !accept;
         if ask {
             let weight = if accept && self.weighted { 1.0 / chance } else { 1.0 };
-            self.queries.push(Query { weight, spot_check });
+            self.queries.push(AskedCase { weight, spot_check });
         }
         (margin, ask)
     }
@@ -103,7 +103,7 @@ impl Care {
             Some((basis, last)) => (basis, Some(last)),
             None => (basis_for(self.shape, asked, self.seed), None),
         };
-        let labelled = |(case, query): (&Asked, &Query)| {
+        let labelled = |(case, query): (&Asked, &AskedCase)| {
             case.label.map(|label| Labelled {
                 point: case.point(&basis),
                 label,

@@ -1,13 +1,13 @@
 //! The cross gate: every label both fits and calibrates, as each is scored by a model that did not
 //! see it (after Barber, Candès, Ramdas and Tibshirani's CV+).
 
-use super::matrix::{Block, dot_each};
-use super::rectifier::{Belief, Point, Rectifier, score};
+use super::matrix::{Lanes, dot_each};
+use super::rectifier::{Belief, ModelInput, Rectifier, score};
 
 const FOLDS: usize = 5;
 
 pub(super) struct Labelled {
-    pub point: Point,
+    pub point: ModelInput,
     pub label: bool,
     /// The inverse of the chance that the case had of being asked about.
     pub weight: f64,
@@ -25,14 +25,14 @@ pub(super) struct CrossGate {
 struct Fold {
     model: Rectifier,
     /// The members' φ, end to end.
-    rows: Vec<Block>,
-    members: Vec<Member>,
+    rows: Vec<Lanes>,
+    members: Vec<FoldModel>,
     weight: f64,
     /// The scores above 0, falling, each with the weight of those up to it.
     mistakes: Vec<(f64, f64)>,
 }
 
-struct Member {
+struct FoldModel {
     belief: Belief,
     label: bool,
     weight: f64,
@@ -57,7 +57,7 @@ impl CrossGate {
     }
 
     /// The full model's margin, and whether the gate lets its prediction stand.
-    pub(super) fn judge(&self, point: &Point, tolerance: f64) -> (f64, bool) {
+    pub(super) fn judge(&self, point: &ModelInput, tolerance: f64) -> (f64, bool) {
         let margin = self.full.belief(point).margin();
         let prediction = if margin >= 0.0 { 1.0 } else { -1.0 };
         let allowed = tolerance * (self.new_weight + self.total_weight);
@@ -70,7 +70,7 @@ impl CrossGate {
     }
 
     /// Updates every model with a label, which stays out of the pool.
-    pub(super) fn learn(&mut self, point: &Point, label: bool) {
+    pub(super) fn learn(&mut self, point: &ModelInput, label: bool) {
         self.full.learn(point, label);
         for fold in &mut self.folds {
             // The update has rank one, so a member's belief follows from one dot product.
@@ -89,7 +89,7 @@ impl Fold {
         let mut fold = Self { model, rows: vec![], members: vec![], weight: 0.0, mistakes: vec![] };
         for &Labelled { ref point, label, weight } in cases {
             fold.rows.extend(&point.phi);
-            fold.members.push(Member { belief: fold.model.belief(point), label, weight });
+            fold.members.push(FoldModel { belief: fold.model.belief(point), label, weight });
             fold.weight += weight;
         }
         fold.rank_mistakes();
@@ -128,10 +128,10 @@ mod tests {
     fn the_gate_equals_its_formula_worked_afresh_after_every_update() {
         let mut rng = Seed::new(3).stream(0);
         let mut draw = || {
-            let (z, phi) = (rng.random_range(-3.0..3.0), rng.random::<Block>());
+            let (z, phi) = (rng.random_range(-3.0..3.0), rng.random::<Lanes>());
             let label = z + phi[0] + rng.random_range(-2.0..2.0) > 0.0;
             Labelled {
-                point: Point { z, phi: vec![phi] },
+                point: ModelInput { z, phi: vec![phi] },
                 label,
                 weight: rng.random_range(1.0..5.0),
             }

@@ -6,7 +6,7 @@ use aided_sim::Seed;
 
 use super::normal::cdf;
 use super::policy::{Settings, check_tolerance};
-use super::rule::{MAX_FEATURES, Rule, Ticket};
+use super::rule::{MAX_FEATURES, RoutingRule, Ticket};
 use super::state::{Arrival, Event};
 use crate::base::error::{Error, Result};
 
@@ -36,7 +36,7 @@ use crate::base::error::{Error, Result};
 /// ```
 pub struct Escalator {
     settings: Settings,
-    rule: Rule,
+    rule: RoutingRule,
     dimensions: Option<usize>,
     /// The cases decided so far.
     pub(super) arrivals: u64,
@@ -77,7 +77,7 @@ impl Escalator {
         check_tolerance(tolerance)?;
         Ok(Self {
             settings,
-            rule: Rule::new(policy, tolerance, preparation, Seed::new(seed)),
+            rule: RoutingRule::new(policy, tolerance, preparation, Seed::new(seed)),
             dimensions: None,
             arrivals: 0,
             history: Vec::new(),

@@ -11,7 +11,7 @@ use crate::table::features;
 use crate::table::{BadRows, Column, Table, quoted};
 
 /// Which columns hold what.
-pub(crate) struct Roles<'a> {
+pub(crate) struct CaseColumns<'a> {
     pub probability: &'a str,
     pub label: &'a str,
     pub positive: Option<&'a str>,
@@ -27,7 +27,7 @@ pub(crate) struct CaseFile {
 }
 
 impl CaseFile {
-    pub(crate) fn read(table: &Table, roles: &Roles) -> Result<Self> {
+    pub(crate) fn read(table: &Table, roles: &CaseColumns) -> Result<Self> {
         let find = |name, flag: &str| {
             table.find(name).map_err(|error| match table.column(name) {
                 Some(_) => error,
@@ -91,7 +91,7 @@ fn probabilities(table: &Table, column: &Column) -> Result<Vec<f64>> {
 
 fn feature_columns<'a>(
     table: &'a Table,
-    roles: &Roles,
+    roles: &CaseColumns,
     [probability, label]: [&Column; 2],
     notes: &mut Vec<Note>,
 ) -> Result<Vec<&'a Column>> {

@@ -38,7 +38,7 @@ struct Sender {
 }
 
 #[derive(Serialize)]
-struct Answer {
+struct Reply {
     id: Option<Box<RawValue>>,
     #[serde(flatten)]
     outcome: Value,
@@ -46,7 +46,7 @@ struct Answer {
 
 /// What has been worked out since the last sync.
 #[derive(Default)]
-struct Batch {
+struct Unsynced {
     first_arrival: Option<u64>,
     steps: String,
     answers: String,
@@ -60,7 +60,7 @@ pub(crate) struct Live {
     repeatable: HashMap<String, Decision>,
     /// The first arrival of that batch.
     repeatable_batch: u64,
-    batch: Batch,
+    batch: Unsynced,
     path: PathBuf,
     journal: File,
     /// The file that the journal replaced. Its lock keeps out a run that opened it just before.
@@ -99,7 +99,7 @@ impl Live {
             rounded_ids_before,
             repeatable: last_batch.iter().map(by_content).collect(),
             repeatable_batch: batch,
-            batch: Batch::default(),
+            batch: Unsynced::default(),
             path: path.into(),
             journal: lock(path)?,
             _replaced: file,
@@ -169,7 +169,7 @@ impl Live {
             });
             self.record(before);
             let Sender { id } = serde_json::from_slice(request).unwrap_or_default();
-            self.batch.answers += &line(&Answer { id, outcome });
+            self.batch.answers += &line(&Reply { id, outcome });
         }
         if !self.repeatable.is_empty() {
             return Ok(());
@@ -250,7 +250,7 @@ impl Live {
 
     /// Puts the batch's steps on disk, and only then gives its answers.
     fn sync(&mut self) -> Result<String> {
-        let Batch { steps, answers, .. } = std::mem::take(&mut self.batch);
+        let Unsynced { steps, answers, .. } = std::mem::take(&mut self.batch);
         if !steps.is_empty() {
             let written = self.journal.write_all(steps.as_bytes());
             let synced = written.and_then(|()| self.journal.sync_data());

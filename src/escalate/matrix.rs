@@ -8,36 +8,36 @@ use std::array::from_fn;
 use multiversion::multiversion;
 
 pub(super) const LANES: usize = 8;
-pub(super) type Block = [f64; LANES];
-pub(super) const ZERO: Block = [0.0; LANES];
+pub(super) type Lanes = [f64; LANES];
+pub(super) const ZERO: Lanes = [0.0; LANES];
 
 #[repr(align(64))]
 #[derive(Clone, Copy)]
-struct Tile([Block; LANES]);
+struct MatrixTile([Lanes; LANES]);
 
 #[inline(always)]
-fn add_times(sum: &mut Block, block: &Block, factor: f64) {
+fn add_times(sum: &mut Lanes, block: &Lanes, factor: f64) {
     for lane in 0..LANES {
         sum[lane] += block[lane] * factor;
     }
 }
 
 #[inline(always)]
-fn add_product(sum: &mut Block, left: &Block, right: &Block) {
+fn add_product(sum: &mut Lanes, left: &Lanes, right: &Lanes) {
     for lane in 0..LANES {
         sum[lane] += left[lane] * right[lane];
     }
 }
 
 #[inline(always)]
-fn total(block: Block) -> f64 {
+fn total(block: Lanes) -> f64 {
     // Seeing this sum, the compiler would split the loop before it into pairs of lanes.
     let b = std::hint::black_box(block);
     ((b[0] + b[4]) + (b[2] + b[6])) + ((b[1] + b[5]) + (b[3] + b[7]))
 }
 
 #[inline(always)]
-pub(super) fn dot(left: &[Block], right: &[Block]) -> f64 {
+pub(super) fn dot(left: &[Lanes], right: &[Lanes]) -> f64 {
     let mut sum = ZERO;
     for (left, right) in left.iter().zip(right) {
         add_product(&mut sum, left, right);
@@ -46,7 +46,7 @@ pub(super) fn dot(left: &[Block], right: &[Block]) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn add_scaled(sum: &mut [Block], vector: &[Block], factor: f64) {
+pub(super) fn add_scaled(sum: &mut [Lanes], vector: &[Lanes], factor: f64) {
     for (sum, block) in sum.iter_mut().zip(vector) {
         add_times(sum, block, factor);
     }
@@ -56,7 +56,7 @@ pub(super) fn add_scaled(sum: &mut [Block], vector: &[Block], factor: f64) {
 #[derive(Clone)]
 pub(super) struct Symmetric {
     blocks: usize,
-    tiles: Vec<Tile>,
+    tiles: Vec<MatrixTile>,
 }
 
 #[inline(always)]
@@ -66,9 +66,10 @@ fn row_of_tiles(row: usize) -> std::ops::Range<usize> {
 
 impl Symmetric {
     pub(super) fn identity(blocks: usize) -> Self {
-        let mut tiles = vec![Tile([ZERO; LANES]); blocks * (blocks + 1) / 2];
+        let mut tiles = vec![MatrixTile([ZERO; LANES]); blocks * (blocks + 1) / 2];
         for row in 0..blocks {
-            tiles[row_of_tiles(row).end - 1] = Tile(from_fn(|i| from_fn(|j| f64::from(i == j))));
+            tiles[row_of_tiles(row).end - 1] =
+                MatrixTile(from_fn(|i| from_fn(|j| f64::from(i == j))));
         }
         Self { blocks, tiles }
     }
@@ -81,7 +82,7 @@ impl Symmetric {
 
 /// xᵀ M x
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn quadratic(matrix: &Symmetric, x: &[Block]) -> f64 {
+pub(super) fn quadratic(matrix: &Symmetric, x: &[Lanes]) -> f64 {
     let mut sum = ZERO;
     for (row, left) in x.iter().enumerate() {
         let tiles = &matrix.tiles[row_of_tiles(row)];
@@ -94,19 +95,19 @@ pub(super) fn quadratic(matrix: &Symmetric, x: &[Block]) -> f64 {
 
 /// A row of tiles times `x`, before the lanes of each row are summed.
 #[inline(always)]
-fn lanewise_times(tiles: &[Tile], x: &[Block]) -> Tile {
+fn lanewise_times(tiles: &[MatrixTile], x: &[Lanes]) -> MatrixTile {
     let mut sums = [ZERO; LANES];
     for (tile, right) in tiles.iter().zip(x) {
         for (sum, row) in sums.iter_mut().zip(&tile.0) {
             add_product(sum, row, right);
         }
     }
-    std::hint::black_box(Tile(sums))
+    std::hint::black_box(MatrixTile(sums))
 }
 
 /// The tile's rows, weighted and summed.
 #[inline(always)]
-fn combine(tile: &Tile, weights: &Block) -> Block {
+fn combine(tile: &MatrixTile, weights: &Lanes) -> Lanes {
     let mut sum = ZERO;
     for (row, &weight) in tile.0.iter().zip(weights) {
         add_times(&mut sum, row, weight);
@@ -116,7 +117,7 @@ fn combine(tile: &Tile, weights: &Block) -> Block {
 
 /// M x
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn times(matrix: &Symmetric, x: &[Block]) -> Vec<Block> {
+pub(super) fn times(matrix: &Symmetric, x: &[Lanes]) -> Vec<Lanes> {
     let mut product = vec![ZERO; x.len()];
     for (row, left) in x.iter().enumerate() {
         let tiles = &matrix.tiles[row_of_tiles(row)];
@@ -130,7 +131,7 @@ pub(super) fn times(matrix: &Symmetric, x: &[Block]) -> Vec<Block> {
 
 /// M += Σ weight · x xᵀ
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn add_outer_products(matrix: &mut Symmetric, terms: &[(f64, &[Block])]) {
+pub(super) fn add_outer_products(matrix: &mut Symmetric, terms: &[(f64, &[Lanes])]) {
     // So many vectors stay in the first-level cache while every tile is visited.
     const BATCH: usize = 24;
     let mut scaled = [ZERO; BATCH];
@@ -160,7 +161,7 @@ pub(super) fn add_outer_products(matrix: &mut Symmetric, terms: &[(f64, &[Block]
 
 /// The dot product of `x` with each of the vectors that lie end to end in `rows`.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn dot_each(rows: &[Block], x: &[Block]) -> Vec<f64> {
+pub(super) fn dot_each(rows: &[Lanes], x: &[Lanes]) -> Vec<f64> {
     let mut products = vec![0.0; rows.len() / x.len()];
     for (product, row) in products.iter_mut().zip(rows.chunks_exact(x.len())) {
         *product = dot(row, x);
@@ -172,7 +173,7 @@ pub(super) fn dot_each(rows: &[Block], x: &[Block]) -> Vec<f64> {
 pub(super) struct Cholesky {
     blocks: usize,
     /// Whole rows, with zeros on and above the diagonal.
-    rows: Vec<Block>,
+    rows: Vec<Lanes>,
     inverse_diagonal: Vec<f64>,
 }
 
@@ -196,12 +197,12 @@ impl Cholesky {
         Self { blocks, rows, inverse_diagonal }
     }
 
-    fn row(&self, i: usize) -> &[Block] {
+    fn row(&self, i: usize) -> &[Lanes] {
         &self.rows[i * self.blocks..][..i.div_ceil(LANES)]
     }
 
     /// Replaces `x` by M⁻¹ x.
-    pub(super) fn solve(&self, x: &mut [Block]) {
+    pub(super) fn solve(&self, x: &mut [Lanes]) {
         for (i, inverse) in self.inverse_diagonal.iter().enumerate() {
             x.as_flattened_mut()[i] = (x.as_flattened()[i] - dot(self.row(i), x)) * inverse;
         }
@@ -224,7 +225,7 @@ impl Cholesky {
             }
             row.as_flattened_mut()[i] = inverse;
         }
-        let tiles = vec![Tile([ZERO; LANES]); blocks * (blocks + 1) / 2];
+        let tiles = vec![MatrixTile([ZERO; LANES]); blocks * (blocks + 1) / 2];
         let mut inverse = Symmetric { blocks, tiles };
         let terms: Vec<_> = rows.chunks_exact(blocks).map(|row| (1.0, row)).collect();
         add_outer_products(&mut inverse, &terms);
@@ -243,13 +244,13 @@ mod tests {
     fn the_kernels_agree_with_plain_loops() {
         let mut rng = Seed::new(1).stream(0);
         for blocks in 1..=4 {
-            let mut vector = || -> Vec<Block> {
+            let mut vector = || -> Vec<Lanes> {
                 (0..blocks).map(|_| from_fn(|_| rng.random_range(-1.0..1.0))).collect()
             };
             let vectors: Vec<_> = (0..53).map(|_| vector()).collect();
             let terms: Vec<_> = vectors.iter().map(|v| (v[0][0].abs(), v.as_slice())).collect();
             let x = vector();
-            let plain_dot = |a: &[Block], b: &[Block]| -> f64 {
+            let plain_dot = |a: &[Lanes], b: &[Lanes]| -> f64 {
                 a.as_flattened().iter().zip(b.as_flattened()).map(|(a, b)| a * b).sum()
             };
             let mut expected = x.clone();
@@ -258,7 +259,7 @@ mod tests {
                     *sum += weight * plain_dot(v, &x) * value;
                 }
             }
-            let assert_same = |a: &[Block], b: &[Block]| {
+            let assert_same = |a: &[Lanes], b: &[Lanes]| {
                 let mut pairs = a.as_flattened().iter().zip(b.as_flattened());
                 assert!(pairs.all(|(a, b)| (a - b).abs() < 1e-11), "{a:?}\n{b:?}");
             };

@@ -5,6 +5,7 @@
 
 mod basis;
 mod care;
+pub(crate) mod choices;
 mod cross_gate;
 mod escalator;
 mod example;

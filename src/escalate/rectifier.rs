@@ -1,6 +1,6 @@
 //! A Bayesian probit model of what the AI gets wrong: P(y | θ) = Φ(y (z + φ·θ)), θ ~ Normal(0, I).
 
-use super::matrix::{self, Block, Cholesky, Symmetric, ZERO, add_scaled, dot};
+use super::matrix::{self, Cholesky, Lanes, Symmetric, ZERO, add_scaled, dot};
 use super::normal::probit;
 
 const MAX_NEWTON_STEPS: usize = 50;
@@ -8,15 +8,15 @@ const MAX_HALVINGS: usize = 30;
 const SETTLED: f64 = 1e-4;
 
 /// A case as the model sees it.
-pub(super) struct Point {
+pub(super) struct ModelInput {
     /// The probit of the AI's probability.
     pub z: f64,
-    pub phi: Vec<Block>,
+    pub phi: Vec<Lanes>,
 }
 
 /// A normal approximation to the posterior of θ.
 pub(super) struct Rectifier {
-    mean: Vec<Block>,
+    mean: Vec<Lanes>,
     covariance: Symmetric,
 }
 
@@ -37,7 +37,7 @@ impl Belief {
 /// How one online update moved the model.
 pub(super) struct Update {
     /// Σφ
-    pub direction: Vec<Block>,
+    pub direction: Vec<Lanes>,
     pull: f64,
     shrink: f64,
 }
@@ -60,15 +60,15 @@ fn sign(label: bool) -> f64 {
 }
 
 /// The log posterior at one θ, with what Newton's step needs.
-struct Position<'a> {
-    theta: Vec<Block>,
+struct Iterate<'a> {
+    theta: Vec<Lanes>,
     log_posterior: f64,
-    gradient: Vec<Block>,
-    curvatures: Vec<(f64, &'a [Block])>,
+    gradient: Vec<Lanes>,
+    curvatures: Vec<(f64, &'a [Lanes])>,
 }
 
-impl<'a> Position<'a> {
-    fn at(theta: Vec<Block>, examples: &[(&'a Point, bool)]) -> Self {
+impl<'a> Iterate<'a> {
+    fn at(theta: Vec<Lanes>, examples: &[(&'a ModelInput, bool)]) -> Self {
         let mut log_posterior = -0.5 * dot(&theta, &theta);
         let mut gradient = vec![ZERO; theta.len()];
         add_scaled(&mut gradient, &theta, -1.0);
@@ -89,7 +89,7 @@ impl<'a> Position<'a> {
     }
 
     /// The first of the step, its half, its quarter and so on that does not go downhill.
-    fn climb(&self, step: &[Block], examples: &[(&'a Point, bool)]) -> Option<Self> {
+    fn climb(&self, step: &[Lanes], examples: &[(&'a ModelInput, bool)]) -> Option<Self> {
         let lengths = std::iter::successors(Some(1.0), |length| Some(0.5 * length));
         lengths.take(MAX_HALVINGS).find_map(|length| {
             let mut theta = self.theta.clone();
@@ -103,9 +103,13 @@ impl Rectifier {
     /// The Laplace fit. The posterior has one mode, so `near` only saves steps.
     ///
     /// A fit that stops early is still used: the gates are calibrated on the model as it is.
-    pub(super) fn fit(blocks: usize, examples: &[(&Point, bool)], near: Option<&Self>) -> Self {
+    pub(super) fn fit(
+        blocks: usize,
+        examples: &[(&ModelInput, bool)],
+        near: Option<&Self>,
+    ) -> Self {
         let start = near.map_or_else(|| vec![ZERO; blocks], |model| model.mean.clone());
-        let mut position = Position::at(start, examples);
+        let mut position = Iterate::at(start, examples);
         let mut precision = position.precision();
         for _ in 0..MAX_NEWTON_STEPS {
             let mut step = position.gradient.clone();
@@ -121,7 +125,7 @@ impl Rectifier {
         Self { mean: position.theta, covariance: precision.inverse() }
     }
 
-    pub(super) fn belief(&self, point: &Point) -> Belief {
+    pub(super) fn belief(&self, point: &ModelInput) -> Belief {
         Belief {
             mean: point.z + dot(&point.phi, &self.mean),
             variance: matrix::quadratic(&self.covariance, &point.phi),
@@ -129,7 +133,7 @@ impl Rectifier {
     }
 
     /// Takes in one label by assumed-density filtering.
-    pub(super) fn learn(&mut self, point: &Point, label: bool) -> Update {
+    pub(super) fn learn(&mut self, point: &ModelInput, label: bool) -> Update {
         let direction = matrix::times(&self.covariance, &point.phi);
         let spread = 1.0 + dot(&direction, &point.phi).max(0.0);
         let margin = (point.z + dot(&point.phi, &self.mean)) / spread.sqrt();
@@ -148,8 +152,8 @@ mod tests {
 
     use super::*;
 
-    fn point(z: f64, first: f64, second: f64) -> Point {
-        Point { z, phi: vec![[first, second, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]] }
+    fn point(z: f64, first: f64, second: f64) -> ModelInput {
+        ModelInput { z, phi: vec![[first, second, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]] }
     }
 
     #[test]
@@ -171,7 +175,7 @@ mod tests {
         let points = [point(4.7, 1.0, 0.0), point(-1.0, 2.0, 0.0), point(0.5, -3.0, 0.0)];
         let examples: Vec<_> = points.iter().zip([false, true, true]).collect();
         let height = |theta: f64| {
-            let term = |&(p, y): &(&Point, bool)| {
+            let term = |&(p, y): &(&ModelInput, bool)| {
                 super::super::normal::cdf(sign(y) * (p.z + p.phi[0][0] * theta)).ln()
             };
             examples.iter().map(term).sum::<f64>() - 0.5 * theta * theta

@@ -10,19 +10,19 @@ use serde::Serialize;
 
 use super::file::CaseFile;
 use super::policy::Policy;
-use super::trial::{Counts, Trial};
+use super::trial::{StreamTrial, TrialCounts};
 use crate::base::SCHEMA;
 use crate::base::note::Note;
 use crate::base::wording::thousands;
 
 /// Where the cases of a trial come from.
-pub(crate) enum Source {
+pub(crate) enum CaseSource {
     Stream(Stream),
     File { file: CaseFile, in_order: bool },
 }
 
 #[derive(Serialize)]
-pub(crate) struct Plan {
+pub(crate) struct ReplaySettings {
     #[serde(skip)]
     pub policies: Vec<Policy>,
     pub tolerance: f64,
@@ -43,19 +43,19 @@ pub(crate) struct Replay {
     pub order: String,
     pub features: Vec<String>,
     #[serde(flatten)]
-    pub plan: Plan,
-    pub policies: Vec<Outcome>,
+    pub plan: ReplaySettings,
+    pub policies: Vec<PolicyResults>,
     pub notes: Vec<Note>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Outcome {
+pub(crate) struct PolicyResults {
     pub name: Policy,
     /// `proved` or `measured`.
     pub guarantee: String,
     pub negative_control: bool,
     #[serde(flatten)]
-    pub overall: Rates,
+    pub overall: MeanRates,
     /// The share of single trials whose risk was above the tolerance.
     pub trials_over_tolerance: f64,
     /// Rolling windows, of which the last ends with the stream.
@@ -68,12 +68,12 @@ pub(crate) struct Window {
     pub first_case: usize,
     pub last_case: usize,
     #[serde(flatten)]
-    pub rates: Rates,
+    pub rates: MeanRates,
 }
 
 /// Means over trials, with their standard errors.
 #[derive(Serialize)]
-pub(crate) struct Rates {
+pub(crate) struct MeanRates {
     pub risk: f64,
     pub risk_se: Option<f64>,
     pub query_rate: f64,
@@ -84,7 +84,7 @@ pub(crate) struct Rates {
     pub reason: Option<String>,
 }
 
-impl Source {
+impl CaseSource {
     fn arrivals(&self, count: usize, seed: Seed) -> Arrivals {
         let mut rng = seed.child("cases").stream(0);
         match self {
@@ -108,22 +108,23 @@ impl Source {
 
 impl Replay {
     /// Calls `tick` after each trial of each policy.
-    pub(crate) fn run(source: &Source, plan: Plan, tick: impl Fn() + Sync) -> Self {
+    pub(crate) fn run(source: &CaseSource, plan: ReplaySettings, tick: impl Fn() + Sync) -> Self {
         let spans = spans(plan.cases, plan.window);
         let outcome = |&policy: &Policy| {
-            let trial = |number: u32| -> Vec<Counts> {
+            let trial = |number: u32| -> Vec<TrialCounts> {
                 let seed = Seed::new(plan.seed).child(&format!("trial {number}"));
                 let arrivals = source.arrivals(plan.cases, seed);
-                let trial = Trial::run(policy, plan.tolerance, plan.preparation, &arrivals, seed);
+                let trial =
+                    StreamTrial::run(policy, plan.tolerance, plan.preparation, &arrivals, seed);
                 tick();
                 spans.iter().map(|span| trial.within(span.clone())).collect()
             };
             let trials: Vec<_> = (0..plan.trials).into_par_iter().map(trial).collect();
-            Outcome::of(policy, plan.tolerance, &spans, &trials)
+            PolicyResults::of(policy, plan.tolerance, &spans, &trials)
         };
         let (name, order, features) = match source {
-            Source::Stream(stream) => (stream.name(), "drawn", vec!["x1".into(), "x2".into()]),
-            Source::File { file: CaseFile { name, features, .. }, in_order } => {
+            CaseSource::Stream(stream) => (stream.name(), "drawn", vec!["x1".into(), "x2".into()]),
+            CaseSource::File { file: CaseFile { name, features, .. }, in_order } => {
                 (name.as_str(), if *in_order { "file" } else { "shuffled" }, features.clone())
             }
         };
@@ -140,12 +141,12 @@ impl Replay {
     }
 }
 
-fn notes(source: &Source, plan: &Plan) -> Vec<Note> {
+fn notes(source: &CaseSource, plan: &ReplaySettings) -> Vec<Note> {
     let mut notes = match source {
-        Source::File { file, .. } => file.notes.clone(),
-        Source::Stream(_) => Vec::new(),
+        CaseSource::File { file, .. } => file.notes.clone(),
+        CaseSource::Stream(_) => Vec::new(),
     };
-    if matches!(source, Source::File { in_order: true, .. }) {
+    if matches!(source, CaseSource::File { in_order: true, .. }) {
         notes.push(Note::new(
             "file_order",
             "The cases came in the file's order. The proofs need cases that do not drift, so here \
@@ -172,17 +173,30 @@ fn spans(cases: usize, window: usize) -> Vec<Range<usize>> {
     std::iter::once(0..cases).chain(ends.map(|end| end.saturating_sub(window)..end)).collect()
 }
 
-impl Outcome {
-    fn of(policy: Policy, tolerance: f64, spans: &[Range<usize>], trials: &[Vec<Counts>]) -> Self {
+impl PolicyResults {
+    fn of(
+        policy: Policy,
+        tolerance: f64,
+        spans: &[Range<usize>],
+        trials: &[Vec<TrialCounts>],
+    ) -> Self {
         let rates = |span: usize| {
-            let mean = |count: fn(&Counts) -> u32| {
+            let mean = |count: fn(&TrialCounts) -> u32| {
                 mean_rate(trials.iter().map(|trial| count(&trial[span])), spans[span].len())
             };
             let (risk, risk_se) = mean(|counts| counts.slipped);
             let (query_rate, query_rate_se) = mean(|counts| counts.queried);
             let (model_error, model_error_se) = mean(|counts| counts.mispredicted);
             let reason = risk_se.is_none().then(|| "a standard error needs two trials".into());
-            Rates { risk, risk_se, query_rate, query_rate_se, model_error, model_error_se, reason }
+            MeanRates {
+                risk,
+                risk_se,
+                query_rate,
+                query_rate_se,
+                model_error,
+                model_error_se,
+                reason,
+            }
         };
         let window = |span: usize| Window {
             first_case: spans[span].start + 1,
@@ -201,7 +215,7 @@ impl Outcome {
         }
     }
 
-    pub(crate) fn last_window(&self) -> &Rates {
+    pub(crate) fn last_window(&self) -> &MeanRates {
         self.windows.last().map_or(&self.overall, |window| &window.rates)
     }
 }

@@ -2,12 +2,12 @@
 
 use aided_sim::Seed;
 
-use super::basis::{Basis, Shape};
+use super::basis::{FeatureMap, Shape};
 use super::care::Care;
 use super::normal::clipped_quantile;
 use super::policy::Policy;
-use super::rectifier::Point;
-use super::split::Split;
+use super::rectifier::ModelInput;
+use super::split::SplitRule;
 
 /// Each refit costs the square of this, for each label.
 pub(super) const MAX_FEATURES: usize = 500;
@@ -24,7 +24,7 @@ pub(super) struct Case<'a> {
 /// The right to hand in one label.
 pub(super) struct Ticket(usize);
 
-pub(super) struct Ruling {
+pub(super) struct Routing {
     /// The model's h, before any label of this case.
     pub margin: f64,
     /// Present when the case goes to a person.
@@ -39,69 +39,70 @@ pub(super) struct Asked {
 }
 
 impl Asked {
-    pub(super) fn point(&self, basis: &Basis) -> Point {
-        Point { z: self.z, phi: basis.expand(self.z, &self.features) }
+    pub(super) fn point(&self, basis: &FeatureMap) -> ModelInput {
+        ModelInput { z: self.z, phi: basis.expand(self.z, &self.features) }
     }
 }
 
 /// The basis whose features are standardised on every case asked about so far.
-pub(super) fn basis_for(shape: Shape, asked: &[Asked], seed: Seed) -> Basis {
+pub(super) fn basis_for(shape: Shape, asked: &[Asked], seed: Seed) -> FeatureMap {
     let features: Vec<&[f64]> = asked.iter().map(|case| &*case.features).collect();
-    Basis::new(shape, features.first().map_or(0, |first| first.len()), &features, seed)
+    FeatureMap::new(shape, features.first().map_or(0, |first| first.len()), &features, seed)
 }
 
 /// A case that is accepted changes nothing here, so a saved state need not hold it.
-pub(super) struct Rule {
+pub(super) struct RoutingRule {
     asked: Vec<Asked>,
-    method: Method,
+    method: Strategy,
 }
 
-enum Method {
+enum Strategy {
     Never,
-    Split(Split),
+    SplitRule(SplitRule),
     Care(Care),
 }
 
-impl Rule {
+impl RoutingRule {
     pub(super) fn new(policy: Policy, tolerance: f64, preparation: u64, seed: Seed) -> Self {
-        let once = |shape| Method::Split(Split::once(shape, preparation, tolerance, seed));
+        let once =
+            |shape| Strategy::SplitRule(SplitRule::once(shape, preparation, tolerance, seed));
         let adaptive = |shape| Care::adaptive(shape, tolerance, seed);
         let method = match policy {
-            Policy::AiOnly => Method::Never,
+            Policy::AiOnly => Strategy::Never,
             Policy::Se => once(None),
             Policy::LinearSe => once(Some(Shape::Linear)),
             Policy::GpSe => once(Some(Shape::Curved)),
-            Policy::RenewedSe => Method::Split(Split::renewed(tolerance, seed)),
-            Policy::StaticCare => Method::Care(adaptive(Shape::Curved).frozen_after(preparation)),
-            Policy::AdaptiveCare => Method::Care(adaptive(Shape::Curved)),
-            Policy::LinearCare => Method::Care(adaptive(Shape::Linear)),
-            Policy::Unweighted => Method::Care(adaptive(Shape::Curved).without_weights()),
-            Policy::Naive => Method::Care(adaptive(Shape::Curved).without_spot_checks()),
+            Policy::RenewedSe => Strategy::SplitRule(SplitRule::renewed(tolerance, seed)),
+            Policy::StaticCare => Strategy::Care(adaptive(Shape::Curved).frozen_after(preparation)),
+            Policy::AdaptiveCare => Strategy::Care(adaptive(Shape::Curved)),
+            Policy::LinearCare => Strategy::Care(adaptive(Shape::Linear)),
+            Policy::Unweighted => Strategy::Care(adaptive(Shape::Curved).without_weights()),
+            Policy::Naive => Strategy::Care(adaptive(Shape::Curved).without_spot_checks()),
         };
         Self { asked: Vec::new(), method }
     }
 
     /// Arrivals must rise, and every case must have as many features as the first.
-    pub(super) fn decide(&mut self, arrival: u64, probability: f64, features: &[f64]) -> Ruling {
+    pub(super) fn decide(&mut self, arrival: u64, probability: f64, features: &[f64]) -> Routing {
         let case = Case { arrival, z: clipped_quantile(probability), features };
         let (margin, ask) = match &mut self.method {
-            Method::Never => (case.z, false),
-            Method::Split(split) => split.decide(case, &self.asked),
-            Method::Care(care) => care.decide(case),
+            Strategy::Never => (case.z, false),
+            Strategy::SplitRule(split) => split.decide(case, &self.asked),
+            Strategy::Care(care) => care.decide(case),
         };
         let ticket = ask.then(|| {
             self.asked.push(Asked { z: case.z, features: features.into(), label: None });
             Ticket(self.asked.len() - 1)
         });
-        Ruling { margin, ticket }
+        Routing { margin, ticket }
     }
 
     pub(super) fn observe(&mut self, Ticket(index): Ticket, label: bool) {
         self.asked[index].label = Some(label);
         match &mut self.method {
-            Method::Never => {}
-            Method::Split(split) => split.observe(index, label),
-            Method::Care(care) => care.observe(index, label, &self.asked),
+            Strategy::Never => {}
+            Strategy::SplitRule(split) => split.observe(index, label),
+            Strategy::Care(care) => care.observe(index, label, &self.asked),
         }
     }
 }

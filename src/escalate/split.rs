@@ -7,13 +7,13 @@
 
 use aided_sim::Seed;
 
-use super::basis::{Basis, Shape};
-use super::rectifier::{Point, Rectifier, score};
+use super::basis::{FeatureMap, Shape};
+use super::rectifier::{ModelInput, Rectifier, score};
 use super::rule::{Asked, Case, basis_for};
 
 const FIRST_RENEWAL: u64 = 200;
 
-pub(super) struct Split {
+pub(super) struct SplitRule {
     tolerance: f64,
     seed: Seed,
     /// With none, the gate stands on the AI's own confidence.
@@ -22,7 +22,7 @@ pub(super) struct Split {
     next_fit: Option<u64>,
     renews: bool,
     calibration_size: u64,
-    model: Option<(Basis, Rectifier)>,
+    model: Option<(FeatureMap, Rectifier)>,
     calibration: Option<Calibration>,
 }
 
@@ -35,7 +35,7 @@ struct Calibration {
     threshold: Option<f64>,
 }
 
-impl Split {
+impl SplitRule {
     /// With a model, half of the preparation fits it and half calibrates the gate.
     pub(super) fn once(shape: Option<Shape>, preparation: u64, tolerance: f64, seed: Seed) -> Self {
         let fitting = if shape.is_some() { preparation / 2 } else { 0 };
@@ -66,7 +66,9 @@ impl Split {
             self.refit(asked);
         }
         let margin = self.model.as_ref().map_or(case.z, |(basis, model)| {
-            model.belief(&Point { z: case.z, phi: basis.expand(case.z, case.features) }).margin()
+            model
+                .belief(&ModelInput { z: case.z, phi: basis.expand(case.z, case.features) })
+                .margin()
         });
         let Some(calibration) = &mut self.calibration else { return (margin, true) };
         if (calibration.cases.len() as u64) < self.calibration_size {

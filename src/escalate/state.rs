@@ -18,7 +18,7 @@ const VERSION: u32 = 1;
 const MAX_ARRIVALS: u64 = 1 << 53;
 
 #[derive(Serialize, Deserialize)]
-struct Header<T> {
+struct StateHeader<T> {
     schema: u32,
     kind: String,
     settings: T,
@@ -109,7 +109,7 @@ impl Resumed {
 }
 
 fn header(settings: Settings, rounded_ids_before: Option<u64>) -> String {
-    line(&Header { schema: VERSION, kind: KIND.into(), settings, rounded_ids_before })
+    line(&StateHeader { schema: VERSION, kind: KIND.into(), settings, rounded_ids_before })
 }
 
 pub(super) fn line(value: &impl Serialize) -> String {
@@ -164,7 +164,7 @@ impl Escalator {
 }
 
 fn read_header(line: &str) -> Result<(Settings, Option<u64>)> {
-    let header = serde_json::from_str::<Header<serde_json::Value>>(line).ok();
+    let header = serde_json::from_str::<StateHeader<serde_json::Value>>(line).ok();
     let Some(header) = header.filter(|header| header.kind == KIND) else {
         return Err(Error::new("this is not a saved escalation state").fix(
             "name a state that `aided escalate --live` wrote, or a file that does not exist",

@@ -6,11 +6,11 @@ use aided_sim::Seed;
 use aided_sim::streams::Arrivals;
 
 use super::policy::Policy;
-use super::rule::Rule;
+use super::rule::RoutingRule;
 
 /// What happened to some cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Counts {
+pub(crate) struct TrialCounts {
     /// Decided wrongly without a person.
     pub slipped: u32,
     pub queried: u32,
@@ -20,14 +20,14 @@ pub(crate) struct Counts {
 
 /// Running totals: entry n covers the first n cases.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Trial(Vec<Counts>);
+pub(crate) struct StreamTrial(Vec<TrialCounts>);
 
 /// The cases that a policy which learns only once asks about first.
 pub(crate) fn default_preparation(cases: usize) -> u64 {
     cases.div_ceil(5) as u64
 }
 
-impl Trial {
+impl StreamTrial {
     pub(crate) fn run(
         policy: Policy,
         tolerance: f64,
@@ -35,8 +35,8 @@ impl Trial {
         arrivals: &Arrivals,
         seed: Seed,
     ) -> Self {
-        let mut rule = Rule::new(policy, tolerance, preparation, seed);
-        let mut counts = Counts::default();
+        let mut rule = RoutingRule::new(policy, tolerance, preparation, seed);
+        let mut counts = TrialCounts::default();
         let mut totals = vec![counts];
         for (case, &label) in arrivals.labels.iter().enumerate() {
             let ruling =
@@ -55,9 +55,9 @@ impl Trial {
         Self(totals)
     }
 
-    pub(crate) fn within(&self, cases: Range<usize>) -> Counts {
+    pub(crate) fn within(&self, cases: Range<usize>) -> TrialCounts {
         let (before, after) = (self.0[cases.start], self.0[cases.end]);
-        Counts {
+        TrialCounts {
             slipped: after.slipped - before.slipped,
             queried: after.queried - before.queried,
             mispredicted: after.mispredicted - before.mispredicted,
@@ -79,7 +79,7 @@ mod tests {
         for policy in Policy::ALL {
             // For each case: whether it was queried, and what was predicted.
             let conduct = |arrivals: &Arrivals| -> Vec<(bool, bool)> {
-                let trial = Trial::run(policy, 0.15, 100, arrivals, seed);
+                let trial = StreamTrial::run(policy, 0.15, 100, arrivals, seed);
                 let of = |case: usize| {
                     let counts = trial.within(case..case + 1);
                     (counts.queried == 1, arrivals.labels[case] != (counts.mispredicted == 1))

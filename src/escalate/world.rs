@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::write_cases;
 use super::policy::Policy;
-use super::trial::{Trial, default_preparation};
+use super::trial::{StreamTrial, default_preparation};
 use crate::audit::{
     self, Cell, Claim, Description, IntervalCheck, Refusal, Simulator, TrialOutcome, Trials,
     parse_parameters,
@@ -137,7 +137,13 @@ impl Trials for Streams<'_> {
                 let own = self.targets.iter().enumerate().filter(|(_, target)| target.0 == policy);
                 for (place, (_, span)) in own {
                     let trial = trial.get_or_insert_with(|| {
-                        Trial::run(policy, tolerance, default_preparation(cases), &arrivals, seed)
+                        StreamTrial::run(
+                            policy,
+                            tolerance,
+                            default_preparation(cases),
+                            &arrivals,
+                            seed,
+                        )
                     });
                     let risk = f64::from(trial.within(span.clone()).slipped) / span.len() as f64;
                     record(place, replication, TrialOutcome::Value(risk));

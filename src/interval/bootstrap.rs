@@ -1,4 +1,6 @@
 //! The percentile bootstrap: a comparator, since it cannot imagine a value that it has not seen.
+//!
+//! Source: Efron (1979), Annals of Statistics 7.
 
 use aided_sim::Seed;
 use rand::RngExt;

@@ -2,6 +2,8 @@
 //!
 //! The lower bound is the p at which `count` or more events have the chance `tail`. The binomial tail is
 //! summed here from Stirling's series, because library beta quantiles drift or hang at large counts.
+//!
+//! Source: Clopper and Pearson (1934), Biometrika 26.
 
 use std::f64::consts::TAU;
 

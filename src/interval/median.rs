@@ -1,4 +1,6 @@
 //! The order-statistic interval for a median of independent values.
+//!
+//! Source: Thompson (1936), Annals of Mathematical Statistics 7.
 
 use super::{Interval, exact};
 

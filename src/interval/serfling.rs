@@ -1,6 +1,8 @@
 //! The Hoeffding-Serfling bound on the gain of the very people in a study.
 //!
 //! The only randomness is which of each person's cases show the output: a draw without replacement.
+//!
+//! Source: Serfling (1974), Annals of Statistics 2.
 
 /// What one person's split adds to the variance proxy. Both counts are positive.
 pub(crate) fn variance_proxy(with: u32, without: u32) -> f64 {

@@ -1,4 +1,6 @@
 //! Student's interval: a comparator, since it has no guarantee unless the values are normal.
+//!
+//! Source: Student (1908), Biometrika 6.
 
 use super::{Interval, quantile};
 

@@ -19,10 +19,10 @@ pub(crate) struct Readings<S: Source> {
     options: S::Options,
     as_written: S,
     /// Readings of the whole file, which every rule without filters of its own shares.
-    of_whole: RefCell<Vec<(Vec<Rereading>, Shared<S>)>>,
+    of_whole: RefCell<Vec<(Vec<Rereading>, SharedReading<S>)>>,
 }
 
-type Shared<S> = Rc<Reading<<S as Source>::Evidence>>;
+type SharedReading<S> = Rc<Reading<<S as Source>::Evidence>>;
 
 impl<E: Evidence> Reading<E> {
     /// A typed table that came from no text, as a simulated one does.
@@ -45,7 +45,7 @@ impl<S: Source> Readings<S> {
         &self.as_written
     }
 
-    pub(crate) fn whole(&self) -> Result<Shared<S>> {
+    pub(crate) fn whole(&self) -> Result<SharedReading<S>> {
         self.read(&[], &[])
     }
 
@@ -63,7 +63,7 @@ impl<S: Source> Readings<S> {
         rule.with_forecast(ruling, &self.read(&rule.filters, &[])?.evidence, flags)
     }
 
-    fn read(&self, filters: &[Filter], changes: &[Rereading]) -> Result<Shared<S>> {
+    fn read(&self, filters: &[Filter], changes: &[Rereading]) -> Result<SharedReading<S>> {
         if !filters.is_empty() {
             return self.read_afresh(filters, changes);
         }
@@ -75,7 +75,7 @@ impl<S: Source> Readings<S> {
         Ok(reading)
     }
 
-    fn read_afresh(&self, filters: &[Filter], changes: &[Rereading]) -> Result<Shared<S>> {
+    fn read_afresh(&self, filters: &[Filter], changes: &[Rereading]) -> Result<SharedReading<S>> {
         let of = |source: &S, filters: &[Filter]| {
             let evidence = source.evidence(filters)?;
             Ok(Rc::new(Reading { evidence, doubts_on_text: source.doubts(filters)? }))

@@ -10,7 +10,7 @@ use crate::kinds::study::Pilot;
 const NORMAL_SLICES: [f64; 9] =
     [-1.7111, -1.0390, -0.6331, -0.3031, 0.0, 0.3031, 0.6331, 1.0390, 1.7111];
 
-pub(crate) struct Assumption {
+pub(crate) struct Scenario {
     pub(super) parameters: Parameters,
     pub(super) description: String,
 }
@@ -34,7 +34,7 @@ impl From<&Pilot> for Guess {
     }
 }
 
-impl Assumption {
+impl Scenario {
     pub(crate) fn of_mix(name: &str, missing: f64) -> Result<Self> {
         let kinds = Kinds::Named(serde_json::from_value(name.into()).map_err(|cause| {
             Error::new(format!("--mix is not valid: {cause}")).fix("use one of those names")

@@ -7,7 +7,7 @@ use aided_sim::study::{Parameters, Quantity, Rate, StudyWorld, Truth};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::assumption::{Assumption, Guess};
+pub(crate) use self::assumption::{Guess, Scenario};
 use self::search::{MOST_PEOPLE, Search};
 use crate::base::error::Result;
 use crate::base::wording::thousands;
@@ -70,7 +70,7 @@ pub struct Plan {
 
 impl Plans {
     pub(crate) fn new(
-        assumption: Assumption,
+        assumption: Scenario,
         goal: Goal,
         methods: &[Method],
         cases: &[u32],

@@ -10,8 +10,8 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use self::model::{Model, Quality, Target};
-use self::results::Results;
-use super::world::World;
+use self::results::BenchmarkResults;
+use super::staffed::StaffedTable;
 use crate::base::error::{Error, Result};
 use crate::interval::Confidence;
 use crate::table::features::one_hot;
@@ -20,7 +20,7 @@ use crate::table::features::one_hot;
 const POLICIES: [&str; 6] = ["reject_all", "model_only", "random", "ova", "deccaf", "assignment"];
 
 pub(crate) struct Benchmark<'a> {
-    world: &'a World,
+    staffed: &'a StaffedTable,
     /// Each team's experts.
     teams: Vec<Vec<usize>>,
     /// The user's decider for each test case.
@@ -45,7 +45,7 @@ struct Run {
 }
 
 /// What every run shares.
-struct Shared {
+struct CommonInputs {
     /// What the models of experts see of every case: features, and then the score.
     columns: Vec<Vec<f64>>,
     /// The same, for the test cases.
@@ -55,79 +55,92 @@ struct Shared {
 }
 
 impl<'a> Benchmark<'a> {
-    pub(crate) fn new(world: &'a World) -> Result<Self> {
-        let experts = world.experts.len();
-        let size = world.team.team_size.unwrap_or(experts.min(10));
+    pub(crate) fn new(staffed: &'a StaffedTable) -> Result<Self> {
+        let experts = staffed.experts.len();
+        let size = staffed.team.team_size.unwrap_or(experts.min(10));
         if size > experts {
             return Err(Error::new(format!(
                 "a team of {size} cannot be drawn from {experts} experts"
             ))
-            .in_file(&world.team.name)
+            .in_file(&staffed.team.name)
             .fix("lower the team size, or raise a group's `count`"));
         }
         let draw = |number: usize| {
             let mut members: Vec<usize> = (0..experts).collect();
-            members.shuffle(&mut world.seed.child("teams").stream(number as u64));
+            members.shuffle(&mut staffed.seed.child("teams").stream(number as u64));
             members.truncate(size);
             members.sort_unstable();
             members
         };
-        let count = if size == experts { 1 } else { world.team.teams };
-        Ok(Self { world, teams: (0..count).map(draw).collect(), own: None })
+        let count = if size == experts { 1 } else { staffed.team.teams };
+        Ok(Self { staffed, teams: (0..count).map(draw).collect(), own: None })
     }
 
     /// Every expert in one team, on the very batches and capacities that `aided experts` writes.
-    pub(crate) fn beside(world: &'a World, own: Vec<usize>) -> Self {
-        Self { world, teams: vec![(0..world.experts.len()).collect()], own: Some(own) }
+    pub(crate) fn beside(staffed: &'a StaffedTable, own: Vec<usize>) -> Self {
+        Self { staffed, teams: vec![(0..staffed.experts.len()).collect()], own: Some(own) }
     }
 
     /// How many times `run` will tick.
     pub(crate) fn steps(&self) -> u64 {
-        (self.teams.len() * self.world.team.seeds) as u64
+        (self.teams.len() * self.staffed.team.seeds) as u64
     }
 
-    pub(crate) fn run(&self, confidence: Confidence, tick: impl Fn() + Sync) -> Result<Results> {
-        let world = self.world;
+    pub(crate) fn run(
+        &self,
+        confidence: Confidence,
+        tick: impl Fn() + Sync,
+    ) -> Result<BenchmarkResults> {
+        let staffed = self.staffed;
         let (training, test): (Vec<_>, Vec<_>) =
-            (world.training.clone().collect(), world.test.clone().collect());
-        let numeric = world.data.cases.features.iter().flat_map(one_hot);
+            (staffed.training.clone().collect(), staffed.test.clone().collect());
+        let numeric = staffed.data.cases.features.iter().flat_map(one_hot);
         let mut columns: Vec<_> = numeric.map(|(_, values)| values).collect();
-        let label = |&case: &usize| self.target(case, world.data.cases.labels[case]);
+        let label = |&case: &usize| self.target(case, staffed.data.cases.labels[case]);
         let targets: Vec<_> = training.iter().map(label).collect();
         let classifier =
-            Model::fit(world.team.models.classifier, &select(&columns, &training), &targets)?
+            Model::fit(staffed.team.models.classifier, &select(&columns, &training), &targets)?
                 .predict(&select(&columns, &test), test.len());
         let quality = Quality::of(&classifier, test.iter().map(label));
-        columns.extend(world.data.cases.score.clone());
-        let shared = Shared { test_columns: select(&columns, &test), columns, classifier };
+        columns.extend(staffed.data.cases.score.clone());
+        let shared = CommonInputs { test_columns: select(&columns, &test), columns, classifier };
 
-        let seeds = world.team.seeds;
+        let seeds = staffed.team.seeds;
         let run = |number: usize| {
             self.run_one(&shared, number / seeds, number % seeds).inspect(|_| tick())
         };
         let runs: Vec<_> =
             (0..self.teams.len() * seeds).into_par_iter().with_max_len(1).map(run).collect();
-        Ok(Results::new(self, &runs.into_iter().collect::<Result<Vec<_>>>()?, quality, confidence))
+        Ok(BenchmarkResults::new(
+            self,
+            &runs.into_iter().collect::<Result<Vec<_>>>()?,
+            quality,
+            confidence,
+        ))
     }
 
     fn target(&self, case: usize, outcome: bool) -> Target {
-        let positive = self.world.data.cases.labels[case];
-        Target { outcome, weight: if positive { 1.0 } else { self.world.team.false_positive_cost } }
+        let positive = self.staffed.data.cases.labels[case];
+        Target {
+            outcome,
+            weight: if positive { 1.0 } else { self.staffed.team.false_positive_cost },
+        }
     }
 
     fn was_right(&self, case: usize, expert: usize) -> Target {
-        let decision = self.world.experts[expert].decisions[case];
-        self.target(case, decision == self.world.data.cases.labels[case])
+        let decision = self.staffed.experts[expert].decisions[case];
+        self.target(case, decision == self.staffed.data.cases.labels[case])
     }
 
-    fn run_one(&self, shared: &Shared, team: usize, seed: usize) -> Result<Run> {
-        let (world, members) = (self.world, &self.teams[team]);
+    fn run_one(&self, shared: &CommonInputs, team: usize, seed: usize) -> Result<Run> {
+        let (staffed, members) = (self.staffed, &self.teams[team]);
         let history =
-            world.history(&world.training_batches(members.len(), team, seed)?, team, seed);
+            staffed.history(&staffed.training_batches(members.len(), team, seed)?, team, seed);
         let ova = self.one_model_each(shared, members, &history)?;
         let deccaf = self.one_model_for_all(shared, members, &history)?;
         let quality = |chances: &[Vec<f64>]| -> Vec<Quality> {
-            let targets = |expert| world.test.clone().map(move |case| self.was_right(case, expert));
+            let targets =
+                |expert| staffed.test.clone().map(move |case| self.was_right(case, expert));
             chances
                 .iter()
                 .zip(members)
@@ -137,19 +150,19 @@ impl<'a> Benchmark<'a> {
 
         let (settings, draw) = match self.own {
             Some(_) => (1, 0),
-            None => (world.team.testing.len(), seed),
+            None => (staffed.team.testing.len(), seed),
         };
         let mistakes = |setting: usize| {
-            let batches = world.test_batches(members.len(), team, draw, setting)?;
+            let batches = staffed.test_batches(members.len(), team, draw, setting)?;
             let purpose = format!("random policy {team} {seed}");
-            let mut rng = world.seed.child(&purpose).stream(setting as u64);
+            let mut rng = staffed.seed.child(&purpose).stream(setting as u64);
             let chance = |chances: &[Vec<f64>], batch: &Batch, place: usize, decider: usize| {
-                let case = batch.cases[place] - world.test.start;
+                let case = batch.cases[place] - staffed.test.start;
                 let own = shared.classifier[case];
                 chances.get(decider).map_or(own.max(1.0 - own), |expert| expert[case])
             };
             let assignments = [
-                vec![members.len(); world.test.len()],
+                vec![members.len(); staffed.test.len()],
                 self.assign(&batches, |batch| batch.deal(&mut rng)),
                 self.assign(&batches, |b| {
                     assignment::greedy(&b.quotas, |i, j| chance(&ova, b, i, j))
@@ -160,7 +173,7 @@ impl<'a> Benchmark<'a> {
             ];
             let scored = assignments.iter().chain(&self.own).map(|deciders| {
                 self.count_mistakes(|place| match members.get(deciders[place]) {
-                    Some(&expert) => world.experts[expert].decisions[world.test.start + place],
+                    Some(&expert) => staffed.experts[expert].decisions[staffed.test.start + place],
                     None => shared.classifier[place] >= 0.5,
                 })
             });
@@ -173,7 +186,7 @@ impl<'a> Benchmark<'a> {
     /// OvA: each member's chance of being right on each test case, learned from their own cases.
     fn one_model_each(
         &self,
-        shared: &Shared,
+        shared: &CommonInputs,
         members: &[usize],
         history: &[(usize, usize)],
     ) -> Result<Vec<Vec<f64>>> {
@@ -181,9 +194,9 @@ impl<'a> Benchmark<'a> {
             let cases: Vec<_> =
                 history.iter().filter(|row| row.1 == seat).map(|row| row.0).collect();
             let targets: Vec<_> = cases.iter().map(|&case| self.was_right(case, expert)).collect();
-            let trees = self.world.team.models.expert;
+            let trees = self.staffed.team.models.expert;
             let model = Model::fit(trees, &select(&shared.columns, &cases), &targets)?;
-            Ok(model.predict(&shared.test_columns, self.world.test.len()))
+            Ok(model.predict(&shared.test_columns, self.staffed.test.len()))
         };
         members.iter().enumerate().map(fit).collect()
     }
@@ -191,7 +204,7 @@ impl<'a> Benchmark<'a> {
     /// DeCCaF: the same chances from one model, which is told who decided.
     fn one_model_for_all(
         &self,
-        shared: &Shared,
+        shared: &CommonInputs,
         members: &[usize],
         history: &[(usize, usize)],
     ) -> Result<Vec<Vec<f64>>> {
@@ -203,9 +216,9 @@ impl<'a> Benchmark<'a> {
         );
         let targets: Vec<_> =
             history.iter().map(|&(case, seat)| self.was_right(case, members[seat])).collect();
-        let model = Model::fit(self.world.team.models.team, &columns, &targets)?;
+        let model = Model::fit(self.staffed.team.models.team, &columns, &targets)?;
 
-        let rows = self.world.test.len();
+        let rows = self.staffed.test.len();
         let predict = |seat: usize| {
             let mut columns = shared.test_columns.clone();
             columns.extend(seats.clone().map(|other| vec![f64::from(other == seat); rows]));
@@ -216,10 +229,10 @@ impl<'a> Benchmark<'a> {
 
     /// A decider for each test case, from one for each case of each batch.
     fn assign(&self, batches: &[Batch], mut rule: impl FnMut(&Batch) -> Vec<usize>) -> Vec<usize> {
-        let mut deciders = vec![0; self.world.test.len()];
+        let mut deciders = vec![0; self.staffed.test.len()];
         for batch in batches {
             for (case, decider) in batch.cases.iter().zip(rule(batch)) {
-                deciders[case - self.world.test.start] = decider;
+                deciders[case - self.staffed.test.start] = decider;
             }
         }
         deciders
@@ -227,10 +240,10 @@ impl<'a> Benchmark<'a> {
 
     fn count_mistakes(&self, says_positive: impl Fn(usize) -> bool) -> Mistakes {
         let mut mistakes = Mistakes::default();
-        for (place, case) in self.world.test.clone().enumerate() {
-            match (self.world.data.cases.labels[case], says_positive(place)) {
+        for (place, case) in self.staffed.test.clone().enumerate() {
+            match (self.staffed.data.cases.labels[case], says_positive(place)) {
                 (true, false) => mistakes.false_negatives += 1,
-                (false, true) => mistakes.false_positives[self.world.data.group_of(case)] += 1,
+                (false, true) => mistakes.false_positives[self.staffed.data.group_of(case)] += 1,
                 _ => {}
             }
         }

@@ -4,18 +4,19 @@ use std::collections::HashMap;
 
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, nearest};
-use crate::defer::world::World;
+use crate::defer::staffed::StaffedTable;
 use crate::table::{BadRows, Table, listed, quoted};
 
 const SHOWN: usize = 20;
 const SAME_FILES: &str = "use the files of `aided experts` with the same table, team file and seed";
 
 /// The decider of each test case: an expert's place, or past the last of them the classifier.
-pub(crate) fn read(table: &Table, world: &World) -> Result<Vec<usize>> {
+pub(crate) fn read(table: &Table, staffed: &StaffedTable) -> Result<Vec<usize>> {
     let (cases, deciders) = (table.find("case")?, table.find("decider")?);
-    let ids = &world.data.ids[world.test.clone()];
+    let ids = &staffed.data.ids[staffed.test.clone()];
     let places: HashMap<&str, usize> = ids.iter().map(String::as_str).zip(0..).collect();
-    let names: Vec<&str> = (0..=world.experts.len()).map(|place| world.decider(place)).collect();
+    let names: Vec<&str> =
+        (0..=staffed.experts.len()).map(|place| staffed.decider(place)).collect();
     let mut assigned = vec![None; ids.len()];
     let mut bad = BadRows::default();
     for row in 0..table.rows() {
@@ -52,20 +53,20 @@ pub(crate) fn read(table: &Table, world: &World) -> Result<Vec<usize>> {
             .fix("add a row for every case of test.csv"));
     }
     let assigned: Vec<usize> = assigned.into_iter().flatten().collect();
-    check_capacities(&assigned, world).map_err(|error| error.in_file(table.name()))?;
+    check_capacities(&assigned, staffed).map_err(|error| error.in_file(table.name()))?;
     Ok(assigned)
 }
 
-fn check_capacities(assigned: &[usize], world: &World) -> Result<()> {
-    let size = world.experts.len();
-    let first_number = world.training_batches(size, 0, 0)?.len() + 1;
+fn check_capacities(assigned: &[usize], staffed: &StaffedTable) -> Result<()> {
+    let size = staffed.experts.len();
+    let first_number = staffed.training_batches(size, 0, 0)?.len() + 1;
     let mut faults = Vec::new();
-    for (batch, number) in world.test_batches(size, 0, 0, 0)?.iter().zip(first_number..) {
+    for (batch, number) in staffed.test_batches(size, 0, 0, 0)?.iter().zip(first_number..) {
         let mut loads = vec![0; size + 1];
-        batch.cases.iter().for_each(|case| loads[assigned[case - world.test.start]] += 1);
+        batch.cases.iter().for_each(|case| loads[assigned[case - staffed.test.start]] += 1);
         for (place, (&load, &quota)) in loads.iter().zip(&batch.quotas).enumerate() {
             if load != quota {
-                let (name, load) = (world.decider(place), counted(load as u64, "case", "cases"));
+                let (name, load) = (staffed.decider(place), counted(load as u64, "case", "cases"));
                 faults
                     .push(format!("batch {number}: {name} has {load}, and a capacity of {quota}"));
             }

@@ -10,12 +10,12 @@ use super::{Benchmark, Mistakes, POLICIES, Run};
 use crate::base::SCHEMA;
 use crate::base::note::Note;
 use crate::defer::mean;
-use crate::defer::world::About;
+use crate::defer::staffed::About;
 use crate::interval::Confidence;
 use crate::interval::student::Student;
 
 #[derive(Serialize)]
-pub(crate) struct Results {
+pub(crate) struct BenchmarkResults {
     pub schema: u32,
     pub kind: String,
     #[serde(flatten)]
@@ -23,10 +23,10 @@ pub(crate) struct Results {
     pub seeds: usize,
     pub capacity_settings: usize,
     pub confidence: Confidence,
-    pub policies: Vec<Policy>,
+    pub policies: Vec<PolicyCost>,
     /// Every pair of policies.
-    pub differences: Vec<Difference>,
-    pub teams: Vec<Team>,
+    pub differences: Vec<CostDifference>,
+    pub teams: Vec<TeamCosts>,
     pub models: Vec<ModelQuality>,
     pub notes: Vec<Note>,
 }
@@ -43,17 +43,17 @@ pub(crate) struct Cost {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Policy {
+pub(crate) struct PolicyCost {
     pub name: String,
     #[serde(flatten)]
     pub cost: Cost,
     /// The mean cost under each capacity setting.
     pub cost_by_setting: Vec<f64>,
-    pub rates: Rates,
+    pub rates: ErrorRates,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Rates {
+pub(crate) struct ErrorRates {
     pub false_negative_rate: Option<f64>,
     pub false_positive_rate: Option<f64>,
     pub false_positive_rate_protected: Option<f64>,
@@ -64,7 +64,7 @@ pub(crate) struct Rates {
 
 /// The cost of `policy` less that of `baseline`, paired by seed.
 #[derive(Serialize)]
-pub(crate) struct Difference {
+pub(crate) struct CostDifference {
     pub policy: String,
     pub baseline: String,
     #[serde(flatten)]
@@ -72,7 +72,7 @@ pub(crate) struct Difference {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Team {
+pub(crate) struct TeamCosts {
     pub experts: Vec<String>,
     /// Cheapest first.
     pub ranking: Vec<Ranked>,
@@ -109,7 +109,7 @@ impl Cost {
     }
 }
 
-impl Results {
+impl BenchmarkResults {
     /// `runs` are by team, then seed.
     pub(super) fn new(
         bench: &Benchmark,
@@ -117,11 +117,11 @@ impl Results {
         classifier: Quality,
         confidence: Confidence,
     ) -> Self {
-        let world = bench.world;
-        let (seeds, settings) = (world.team.seeds, runs[0].mistakes.len());
+        let staffed = bench.staffed;
+        let (seeds, settings) = (staffed.team.seeds, runs[0].mistakes.len());
         let names = &POLICIES[..runs[0].mistakes[0].len()];
         let mean_cost = |mistakes: &mut dyn Iterator<Item = Mistakes>| {
-            let lambda = world.team.false_positive_cost;
+            let lambda = staffed.team.false_positive_cost;
             let cost = |Mistakes { false_negatives, false_positives: [others, protected] }| {
                 f64::from(false_negatives) + lambda * f64::from(others + protected)
             };
@@ -132,17 +132,17 @@ impl Results {
                 |seed| runs.iter().skip(seed).step_by(seeds).flat_map(|run| &run.mistakes);
             (0..seeds).map(|seed| mean_cost(&mut of_seed(seed).map(|all| all[policy]))).collect()
         };
-        let policy = |(policy, name): (usize, &&str)| Policy {
+        let policy = |(policy, name): (usize, &&str)| PolicyCost {
             name: (*name).into(),
             cost: Cost::across(&by_seed(runs, policy), confidence),
             cost_by_setting: (0..settings)
                 .map(|setting| mean_cost(&mut runs.iter().map(|run| run.mistakes[setting][policy])))
                 .collect(),
-            rates: Rates::of(bench, runs, policy),
+            rates: ErrorRates::of(bench, runs, policy),
         };
         let difference = |(policy, baseline): (usize, usize)| {
             let paired = by_seed(runs, policy).into_iter().zip(by_seed(runs, baseline));
-            Difference {
+            CostDifference {
                 policy: names[policy].into(),
                 baseline: names[baseline].into(),
                 cost: Cost::across(&paired.map(|(a, b)| a - b).collect::<Vec<_>>(), confidence),
@@ -157,15 +157,15 @@ impl Results {
             };
             let mut ranking: Vec<_> = names.iter().enumerate().map(ranked).collect();
             ranking.sort_by(|a, b| a.cost.cost.total_cmp(&b.cost.cost));
-            Team {
-                experts: members.iter().map(|&e| world.experts[e].name.clone()).collect(),
+            TeamCosts {
+                experts: members.iter().map(|&e| staffed.experts[e].name.clone()).collect(),
                 ranking,
             }
         };
         Self {
             schema: SCHEMA,
             kind: "deferral".into(),
-            about: world.about(),
+            about: staffed.about(),
             seeds,
             capacity_settings: settings,
             confidence,
@@ -183,16 +183,16 @@ impl Results {
                     &runs.iter().flat_map(|run| &run.deccaf).collect::<Vec<_>>(),
                 ),
             ],
-            notes: world.data.notes.clone(),
+            notes: staffed.data.notes.clone(),
         }
     }
 }
 
-impl Rates {
+impl ErrorRates {
     fn of(bench: &Benchmark, runs: &[Run], policy: usize) -> Self {
-        let data = &bench.world.data;
+        let data = &bench.staffed.data;
         let (mut positives, mut negatives) = (0, [0, 0]);
-        for case in bench.world.test.clone() {
+        for case in bench.staffed.test.clone() {
             *(if data.cases.labels[case] {
                 &mut positives
             } else {

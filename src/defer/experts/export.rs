@@ -7,12 +7,12 @@ use std::path::Path;
 use aided_sim::experts::Batch;
 use rayon::prelude::*;
 
-use super::Summary;
+use super::TeamSummary;
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::spreadsheet::CsvWriter;
-use crate::defer::data::{Data, cell};
-use crate::defer::world::World;
+use crate::defer::case_table::{CaseTable, cell};
+use crate::defer::staffed::StaffedTable;
 
 type Csv<'a> = CsvWriter<&'a mut dyn Write>;
 type Fill = fn(&Export, &mut Csv) -> io::Result<()>;
@@ -31,24 +31,24 @@ const SUMMARY: &str = "summary.json";
 
 /// Every expert in one team, with the first seed and the first capacity setting.
 pub(crate) struct Export<'a> {
-    world: &'a World,
+    staffed: &'a StaffedTable,
     training: Vec<Batch>,
     test: Vec<Batch>,
 }
 
 impl<'a> Export<'a> {
-    pub(crate) fn of(world: &'a World) -> Result<Self> {
-        let size = world.experts.len();
+    pub(crate) fn of(staffed: &'a StaffedTable) -> Result<Self> {
+        let size = staffed.experts.len();
         let (training, test) =
-            (world.training_batches(size, 0, 0)?, world.test_batches(size, 0, 0, 0)?);
-        Ok(Self { world, training, test })
+            (staffed.training_batches(size, 0, 0)?, staffed.test_batches(size, 0, 0, 0)?);
+        Ok(Self { staffed, training, test })
     }
 
     pub(crate) fn file_names() -> impl Iterator<Item = &'static str> {
         TABLES.iter().map(|table| table.0).chain([SUMMARY])
     }
 
-    pub(crate) fn write(&self, summary: &Summary, folder: &Path) -> Result<()> {
+    pub(crate) fn write(&self, summary: &TeamSummary, folder: &Path) -> Result<()> {
         let written = TABLES.par_iter().with_max_len(1).map(|(name, fill)| {
             files::write_with(&folder.join(name), |out| {
                 let mut csv = CsvWriter::new(out);
@@ -64,17 +64,17 @@ impl<'a> Export<'a> {
     }
 
     fn said(&self, expert: usize, case: usize) -> &str {
-        &self.world.data.label_names[usize::from(self.world.experts[expert].decisions[case])]
+        &self.staffed.data.label_names[usize::from(self.staffed.experts[expert].decisions[case])]
     }
 
     fn header_of_experts(&self, csv: &mut Csv) -> io::Result<()> {
-        csv.row(["case"].into_iter().chain(self.world.experts.iter().map(|expert| &*expert.name)))
+        csv.row(["case"].into_iter().chain(self.staffed.experts.iter().map(|expert| &*expert.name)))
     }
 
     fn label_sheet(&self, csv: &mut Csv) -> io::Result<()> {
         csv.row(["item", "rater", "label"])?;
-        for (case, id) in self.world.data.ids.iter().enumerate() {
-            for (place, expert) in self.world.experts.iter().enumerate() {
+        for (case, id) in self.staffed.data.ids.iter().enumerate() {
+            for (place, expert) in self.staffed.experts.iter().enumerate() {
                 csv.row([id, &expert.name, self.said(place, case)])?;
             }
         }
@@ -83,8 +83,8 @@ impl<'a> Export<'a> {
 
     fn decisions(&self, csv: &mut Csv) -> io::Result<()> {
         self.header_of_experts(csv)?;
-        for (case, id) in self.world.data.ids.iter().enumerate() {
-            let said = (0..self.world.experts.len()).map(|expert| self.said(expert, case));
+        for (case, id) in self.staffed.data.ids.iter().enumerate() {
+            let said = (0..self.staffed.experts.len()).map(|expert| self.said(expert, case));
             csv.row([id.as_str()].into_iter().chain(said))?;
         }
         Ok(())
@@ -92,9 +92,9 @@ impl<'a> Export<'a> {
 
     fn error_probabilities(&self, csv: &mut Csv) -> io::Result<()> {
         self.header_of_experts(csv)?;
-        let mut cells = vec![String::new(); self.world.experts.len()];
-        for (case, id) in self.world.data.ids.iter().enumerate() {
-            for (cell, expert) in cells.iter_mut().zip(&self.world.experts) {
+        let mut cells = vec![String::new(); self.staffed.experts.len()];
+        for (case, id) in self.staffed.data.ids.iter().enumerate() {
+            for (cell, expert) in cells.iter_mut().zip(&self.staffed.experts) {
                 // Whole numbers are formatted several times faster than fractions.
                 let millionths = (expert.error_probabilities[case] * 1e6 + 0.5) as u32;
                 cell.clear();
@@ -106,7 +106,7 @@ impl<'a> Export<'a> {
     }
 
     fn parameters(&self, csv: &mut Csv) -> io::Result<()> {
-        let cases = &self.world.data.cases;
+        let cases = &self.staffed.data.cases;
         let own = [
             "expert",
             "group",
@@ -122,7 +122,7 @@ impl<'a> Export<'a> {
             || (0..cases.features.len()).filter(|&place| cases.protected_feature != Some(place));
         let weights = seen().map(|place| format!("weight_{}", cases.features[place].name));
         csv.row(own.map(String::from).into_iter().chain(weights))?;
-        for member in &self.world.experts {
+        for member in &self.staffed.experts {
             let it = &member.parameters;
             let numbers = [it.consistency, it.false_positive_rate, it.false_negative_rate]
                 .into_iter()
@@ -146,7 +146,7 @@ impl<'a> Export<'a> {
         csv.row(["case", "batch", "split"])?;
         for (number, split, batch) in self.numbered() {
             for &case in &batch.cases {
-                csv.row([&self.world.data.ids[case], &number, split])?;
+                csv.row([&self.staffed.data.ids[case], &number, split])?;
             }
         }
         Ok(())
@@ -156,30 +156,30 @@ impl<'a> Export<'a> {
         csv.row(["batch", "split", "decider", "capacity"])?;
         for (number, split, batch) in self.numbered() {
             for (place, quota) in batch.quotas.iter().enumerate() {
-                csv.row([&number, split, self.world.decider(place), &quota.to_string()])?;
+                csv.row([&number, split, self.staffed.decider(place), &quota.to_string()])?;
             }
         }
         Ok(())
     }
 
     fn training(&self, csv: &mut Csv) -> io::Result<()> {
-        let data = &self.world.data;
+        let data = &self.staffed.data;
         csv.row(header(data, &["expert", "decision"]))?;
-        for (case, expert) in self.world.history(&self.training, 0, 0) {
-            let added = [self.world.decider(expert), self.said(expert, case)].map(String::from);
+        for (case, expert) in self.staffed.history(&self.training, 0, 0) {
+            let added = [self.staffed.decider(expert), self.said(expert, case)].map(String::from);
             csv.row(cells(data, case).chain(added))?;
         }
         Ok(())
     }
 
     fn test(&self, csv: &mut Csv) -> io::Result<()> {
-        csv.row(header(&self.world.data, &[]))?;
-        self.world.test.clone().try_for_each(|case| csv.row(cells(&self.world.data, case)))
+        csv.row(header(&self.staffed.data, &[]))?;
+        self.staffed.test.clone().try_for_each(|case| csv.row(cells(&self.staffed.data, case)))
     }
 }
 
 /// A column of the table whose name is taken gets underscores after it.
-fn header(data: &Data, added: &[&str]) -> Vec<String> {
+fn header(data: &CaseTable, added: &[&str]) -> Vec<String> {
     let own = data.cases.features.iter().map(|feature| &feature.name);
     let own: Vec<&String> = own.chain(&data.score).chain([&data.label]).collect();
     let free = |&name: &&String| {
@@ -195,7 +195,7 @@ fn header(data: &Data, added: &[&str]) -> Vec<String> {
     ["case".into()].into_iter().chain(own.iter().map(free)).chain(added).collect()
 }
 
-fn cells(data: &Data, case: usize) -> impl Iterator<Item = String> {
+fn cells(data: &CaseTable, case: usize) -> impl Iterator<Item = String> {
     let features = data.cases.features.iter().map(move |feature| cell(&feature.values, case));
     let score = data.cases.score.as_ref().map(|score| match score[case] {
         missing if missing.is_nan() => String::new(),

@@ -6,24 +6,24 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::mean;
-use super::world::{About, Member, World, decide};
+use super::staffed::{About, StaffedTable, TeamMember, decide};
 use crate::base::SCHEMA;
 use crate::base::note::Note;
 
 #[derive(Serialize)]
-pub(crate) struct Summary {
+pub(crate) struct TeamSummary {
     pub schema: u32,
     pub kind: String,
     #[serde(flatten)]
     pub about: About,
-    pub experts: Vec<Profile>,
+    pub experts: Vec<ExpertProfile>,
     pub agreement: Agreement,
     pub notes: Vec<Note>,
 }
 
 /// Rates that are not marked as targets or expected are counted over all cases.
 #[derive(Serialize)]
-pub(crate) struct Profile {
+pub(crate) struct ExpertProfile {
     pub name: String,
     pub group: String,
     pub consistency: f64,
@@ -60,30 +60,34 @@ pub(crate) struct Agreement {
     pub reason: Option<String>,
 }
 
-impl Summary {
-    pub(crate) fn of(world: &World) -> Self {
+impl TeamSummary {
+    pub(crate) fn of(staffed: &StaffedTable) -> Self {
         Self {
             schema: SCHEMA,
             kind: "experts".into(),
-            about: world.about(),
-            experts: world.experts.par_iter().map(|expert| Profile::of(expert, world)).collect(),
+            about: staffed.about(),
+            experts: staffed
+                .experts
+                .par_iter()
+                .map(|expert| ExpertProfile::of(expert, staffed))
+                .collect(),
             agreement: Agreement::between(
-                &world.experts.iter().map(|e| &*e.decisions).collect::<Vec<_>>(),
+                &staffed.experts.iter().map(|e| &*e.decisions).collect::<Vec<_>>(),
             ),
-            notes: world.data.notes.clone(),
+            notes: staffed.data.notes.clone(),
         }
     }
 }
 
-impl Profile {
-    fn of(expert: &Member, world: &World) -> Self {
-        let (data, labels) = (&world.data, &world.data.cases.labels);
+impl ExpertProfile {
+    fn of(expert: &TeamMember, staffed: &StaffedTable) -> Self {
+        let (data, labels) = (&staffed.data, &staffed.data.cases.labels);
         let with_label = |label: bool| (0..labels.len()).filter(move |&case| labels[case] == label);
         let wrong = |case: usize| f64::from(expert.decisions[case] != labels[case]);
         // The fitting cases hold both labels, so neither mean is empty.
         let rate = |label| mean(with_label(label).map(wrong)).unwrap_or(0.0);
         let expected = |label| {
-            let fitting = with_label(label).take_while(|&case| case < world.fitting);
+            let fitting = with_label(label).take_while(|&case| case < staffed.fitting);
             mean(fitting.map(|case| expert.error_probabilities[case])).unwrap_or(0.0)
         };
         let [others, protected] = [0, 1].map(|group| {
@@ -95,8 +99,8 @@ impl Profile {
             Some(_) => "a group has no negative case",
             None => "no protected group is named",
         };
-        let price = |case: usize| if labels[case] { 1.0 } else { world.team.false_positive_cost };
-        let mut rng = world.seed.child(&format!("second pass {}", expert.name)).stream(0);
+        let price = |case: usize| if labels[case] { 1.0 } else { staffed.team.false_positive_cost };
+        let mut rng = staffed.seed.child(&format!("second pass {}", expert.name)).stream(0);
         let again = decide(labels, &expert.error_probabilities, &mut rng);
         let alike = again.iter().zip(&expert.decisions).filter(|(a, b)| a == b).count();
         let cases = labels.len() as f64;

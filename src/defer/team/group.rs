@@ -10,30 +10,30 @@ use super::within;
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
 use crate::base::yaml::{Spanned, line_of};
-use crate::defer::data::Data;
+use crate::defer::case_table::CaseTable;
 
 const MAX_EXPERTS: usize = 1000;
 /// Far beyond any useful setting, and far from overflow.
 const LARGEST: f64 = 1e6;
 const RATE_BOUNDS: (f64, f64) = (0.01, 0.99);
 
-type Setting = Option<Spanned<Draw>>;
+type WrittenDraw = Option<Spanned<Draw>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct GroupFile {
     name: Option<String>,
     count: Option<Spanned<usize>>,
-    consistency: Setting,
-    cost: Setting,
-    false_positive_rate: Setting,
-    false_negative_rate: Setting,
-    weights: Setting,
+    consistency: WrittenDraw,
+    cost: WrittenDraw,
+    false_positive_rate: WrittenDraw,
+    false_negative_rate: WrittenDraw,
+    weights: WrittenDraw,
     weight_chance: Option<Spanned<f64>>,
     strong_features: Option<Strong>,
     feature_weights: IndexMap<String, Spanned<Draw>>,
-    score_weight: Setting,
-    protected_weight: Setting,
+    score_weight: WrittenDraw,
+    protected_weight: WrittenDraw,
 }
 
 #[derive(Deserialize)]
@@ -92,7 +92,7 @@ pub(crate) struct NamedGroup {
 pub(super) fn resolve(
     base: Option<&Spanned<GroupFile>>,
     groups: &[Spanned<GroupFile>],
-    data: &Data,
+    data: &CaseTable,
     false_positive_cost: f64,
 ) -> Result<Vec<NamedGroup>> {
     let unset = GroupFile::default();
@@ -140,11 +140,11 @@ impl<'a> Layers<'a> {
         if field(self.own).is_some() { field(self.own) } else { field(self.base) }
     }
 
-    fn distributions(&self, data: &Data, false_positive_cost: f64) -> Result<Group> {
-        let weight = |key, setting: &Setting| {
+    fn distributions(&self, data: &CaseTable, false_positive_cost: f64) -> Result<Group> {
+        let weight = |key, setting: &WrittenDraw| {
             setting.as_ref().map(|it| normal(key, it, -LARGEST)).transpose()
         };
-        let shown = |role: &str, named: bool, setting: &'a Setting| match setting {
+        let shown = |role: &str, named: bool, setting: &'a WrittenDraw| match setting {
             Some(draw) if !named => {
                 Err(Error::new(format!("`{role}_weight` has nothing to weigh"))
                     .at_line(line_of(draw))
@@ -192,7 +192,7 @@ impl<'a> Layers<'a> {
                     .fix("keep one; beside `cost`, a rate may have only `min` and `max`"));
             }
         }
-        let rate = |key, setting: &Setting| {
+        let rate = |key, setting: &WrittenDraw| {
             let usual = Normal { mean: 0.15, sd: 0.03 };
             let (min, max) = RATE_BOUNDS;
             setting.as_ref().map_or(Ok(Clipped { normal: usual, min, max }), |draw| {
@@ -213,7 +213,7 @@ impl<'a> Layers<'a> {
     }
 }
 
-fn feature(data: &Data, name: &str, draw: &Spanned<Draw>) -> Result<usize> {
+fn feature(data: &CaseTable, name: &str, draw: &Spanned<Draw>) -> Result<usize> {
     let names: Vec<&str> = data.cases.features.iter().map(|feature| &*feature.name).collect();
     match names.iter().position(|known| *known == name) {
         Some(place) if data.cases.protected_feature != Some(place) => Ok(place),

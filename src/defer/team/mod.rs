@@ -1,13 +1,16 @@
 //! The team file: what the columns mean, who the experts are, and how work is shared out.
 
 mod capacity;
+mod choices;
 mod group;
+
+pub(crate) use self::choices::TeamChoices;
 
 use serde::Deserialize;
 
 pub(crate) use self::capacity::Capacity;
 use self::group::{GroupFile, NamedGroup};
-use super::data::Data;
+use super::case_table::CaseTable;
 use crate::base::error::{Error, Result};
 use crate::base::yaml::{self, Spanned, line_of};
 
@@ -69,7 +72,7 @@ struct TreesFile {
 /// A team file, checked as far as it can be without the table.
 pub(crate) struct Team {
     pub name: String,
-    pub roles: Roles,
+    pub roles: ColumnRoles,
     pub false_positive_cost: f64,
     pub seed: u64,
     pub fitting_rows: Option<usize>,
@@ -87,7 +90,7 @@ pub(crate) struct Team {
 }
 
 /// What the table's columns are for. The rest are features.
-pub(crate) struct Roles {
+pub(crate) struct ColumnRoles {
     pub label: Option<String>,
     pub positive: Option<String>,
     pub id: Option<String>,
@@ -182,7 +185,7 @@ impl Team {
                 expert: benchmark.expert_model.check(100, 3)?,
                 team: benchmark.team_model.check(200, 6)?,
             },
-            roles: Roles {
+            roles: ColumnRoles {
                 label: file.label,
                 positive: file.positive,
                 id: file.id,
@@ -198,7 +201,7 @@ impl Team {
     }
 
     /// Each group with the base's settings filled in, and its features found in `data`.
-    pub(super) fn groups(&self, data: &Data) -> Result<Vec<NamedGroup>> {
+    pub(super) fn groups(&self, data: &CaseTable) -> Result<Vec<NamedGroup>> {
         group::resolve(self.base.as_ref(), &self.groups, data, self.false_positive_cost)
             .map_err(|error| error.in_file(&self.name))
     }

@@ -57,7 +57,8 @@ enum Bounder {
 /// Stands until `finish` has solved for the bounds.
 const PENDING: Interval = Interval { lower: f64::NAN, upper: f64::NAN };
 
-/// The two groups are independent, so one side of their difference errs unless both of its bounds hold.
+/// A bound on the difference holds when a bound of each group does. The groups are independent, so
+/// each may miss with the chance 1 − √(1 − tail).
 pub(super) fn tail_of_each_group(tail: f64) -> f64 {
     tail / (1.0 + (1.0 - tail).sqrt())
 }

@@ -11,7 +11,8 @@ pub(crate) struct Count {
     /// The decisions that were made: hits and misses.
     pub decided: u64,
     pub missing: u64,
-    /// Pairs that may not belong at all, as their first decision is missing: by what the second was.
+    /// Pairs whose first decision is missing may not belong in the rate at all. They are counted by
+    /// their second decision.
     doubtful_hits: u64,
     doubtful_misses: u64,
     doubtful_missing: u64,
@@ -154,8 +155,8 @@ pub(super) fn difference(with: Count, without: Count) -> [f64; 2] {
     [least / both, most / both]
 }
 
-/// Each person's value for the lower bound, and for the upper. A person who never met the situation has
-/// none, and one who may have met it can have just one.
+/// Each person's value for the lower bound, and for the upper. A person who never met the situation
+/// has neither. A missing first decision can leave a person with a value for only one bound.
 #[derive(Default)]
 pub(super) struct Fills {
     pub low: Vec<f64>,
@@ -242,8 +243,8 @@ fn fill_gains(tallies: &[Tally], low: &mut [f64], high: &mut [f64]) {
     }
 }
 
-/// A split that by chance gave one condition no such case leaves the person out. A whole condition that
-/// is absent does not: those who left may be the ones who were harmed.
+/// A person is left out if chance gave one of their conditions no case with this output. A person
+/// who lacks a whole condition stays in, because those who left may be the ones who were harmed.
 #[inline(always)]
 fn difference_on(tally: &Tally, output: Output, hit: Answer) -> [Option<f64>; 2] {
     let conditions = [Condition::With, Condition::Without];

@@ -1,10 +1,10 @@
 //! The benchmark's results as a page.
 
-use crate::defer::benchmark::results::{Cost, Rates, Results};
+use crate::defer::benchmark::results::{BenchmarkResults, Cost, ErrorRates};
 use crate::render::chart::{Axis, Figure, Intervals, Plot, Series, Span, Tone, Unit};
 use crate::render::page::Page;
 
-impl Results {
+impl BenchmarkResults {
     pub(crate) fn page(&self) -> Page {
         let subject = format!("Deferral benchmark: {}", self.about.source);
         let mut page = Page::new(subject, self.headline());
@@ -85,7 +85,7 @@ impl Results {
         let group = self.about.protected.as_ref()?;
         let policies = || self.policies.iter().filter(|policy| policy.name != "reject_all");
         let names = policies().map(|policy| policy.name.clone()).collect();
-        let bars = |name: &str, tone, shift: f64, rate: fn(&Rates) -> Option<f64>| {
+        let bars = |name: &str, tone, shift: f64, rate: fn(&ErrorRates) -> Option<f64>| {
             let points = policies()
                 .zip(0..)
                 .filter_map(|(it, x)| Some((f64::from(x) + shift, rate(&it.rates)?)));

@@ -2,12 +2,12 @@
 
 use crate::base::wording::thousands;
 use crate::escalate::policy::Policy;
-use crate::escalate::replay::{Outcome, Rates, Replay};
+use crate::escalate::replay::{MeanRates, PolicyResults, Replay};
 use crate::render::chart::{Axis, Figure, Plot, Series, Tone, Unit};
 use crate::render::page::Page;
 
 /// A mean and its standard error.
-type Pick = fn(&Rates) -> (f64, Option<f64>);
+type Pick = fn(&MeanRates) -> (f64, Option<f64>);
 
 const RISK: Pick = |rates| (rates.risk, rates.risk_se);
 const QUERY_RATE: Pick = |rates| (rates.query_rate, rates.query_rate_se);
@@ -16,7 +16,7 @@ const MODEL_ERROR: Pick = |rates| (rates.model_error, rates.model_error_se);
 /// The policies that share a chart.
 struct Side<'a> {
     mark: &'static str,
-    outcomes: Vec<&'a Outcome>,
+    outcomes: Vec<&'a PolicyResults>,
 }
 
 impl Replay {
@@ -51,7 +51,7 @@ impl Replay {
         page
     }
 
-    fn trade_off(&self, side: &Side, all: &[&Outcome]) -> Figure {
+    fn trade_off(&self, side: &Side, all: &[&PolicyResults]) -> Figure {
         let axis = |name, pick: Pick| {
             let values: Vec<_> = all.iter().map(|outcome| pick(&outcome.overall).0).collect();
             Axis::new(name, Unit::Percent).including(&[0.0]).including(&values)

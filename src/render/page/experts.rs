@@ -1,13 +1,13 @@
 //! A team of experts as a page.
 
-use crate::defer::experts::{Profile, Summary};
+use crate::defer::experts::{ExpertProfile, TeamSummary};
 use crate::render::chart::{Axis, Figure, HeatMap, Plot, Series, Tile, Tone, Unit};
 use crate::render::page::Page;
 
 /// The matrix of more experts than this could not be read.
 const MOST_IN_MATRIX: usize = 50;
 
-impl Summary {
+impl TeamSummary {
     pub(crate) fn page(&self) -> Page {
         let mut page =
             Page::new(format!("Synthetic experts: {}", self.about.source), self.headline());
@@ -46,7 +46,7 @@ impl Summary {
     }
 
     /// A mark for each expert, with a series for each group.
-    fn scatter(&self, x: Axis, y: Axis, place: fn(&Profile) -> Option<(f64, f64)>) -> Plot {
+    fn scatter(&self, x: Axis, y: Axis, place: fn(&ExpertProfile) -> Option<(f64, f64)>) -> Plot {
         let groups = self.experts.chunk_by(|a, b| a.group == b.group).enumerate();
         groups.fold(Plot::new(x, y), |plot, (number, group)| {
             plot.dots(Series::new(

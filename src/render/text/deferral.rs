@@ -2,7 +2,7 @@
 
 use super::percent;
 use crate::base::wording::{counted, thousands};
-use crate::defer::benchmark::results::{Cost, Difference, Results};
+use crate::defer::benchmark::results::{BenchmarkResults, Cost, CostDifference};
 use crate::render::outline::Listing;
 use crate::render::terminal::Text;
 
@@ -18,7 +18,7 @@ fn interval(cost: &Cost) -> String {
     }
 }
 
-impl Results {
+impl BenchmarkResults {
     /// The answer, in a sentence.
     pub(in crate::render) fn headline(&self) -> String {
         let cost = |name: &str| self.policies.iter().find(|p| p.name == name).map(|p| p.cost.cost);
@@ -30,7 +30,7 @@ impl Results {
             let saving = 100.0 * (1.0 - best.cost.cost / random);
             answer += &format!(", which is {saving:.0}% less than handing cases out at random");
         }
-        let between = |it: &&Difference| {
+        let between = |it: &&CostDifference| {
             [&best.name, &second.name].iter().all(|name| [&it.policy, &it.baseline].contains(name))
         };
         let lead = self.differences.iter().find(between).map(|difference| &difference.cost);
@@ -79,7 +79,7 @@ impl Results {
             row
         });
         let shown = self.differences.iter().filter(|it| it.baseline != "reject_all");
-        let differences = shown.map(|Difference { policy, baseline, cost }| {
+        let differences = shown.map(|CostDifference { policy, baseline, cost }| {
             vec![format!("{policy} - {baseline}"), format!("{:+.1}", cost.cost), interval(cost)]
         });
         let teams = self.teams.iter().zip(1..).map(|(team, number)| {

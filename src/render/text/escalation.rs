@@ -2,7 +2,7 @@
 
 use crate::base::wording::counted;
 use crate::escalate::policy::Policy;
-use crate::escalate::replay::{Outcome, Rates, Replay};
+use crate::escalate::replay::{MeanRates, PolicyResults, Replay};
 use crate::render::outline::Listing;
 use crate::render::terminal::Text;
 
@@ -13,8 +13,9 @@ fn percent(share: f64) -> String {
 impl Replay {
     /// The answer, in a sentence or two.
     pub(in crate::render) fn headline(&self) -> String {
-        let fewest =
-            |a: &&Outcome, b: &&Outcome| a.overall.query_rate.total_cmp(&b.overall.query_rate);
+        let fewest = |a: &&PolicyResults, b: &&PolicyResults| {
+            a.overall.query_rate.total_cmp(&b.overall.query_rate)
+        };
         let proved = self.policies.iter().filter(|outcome| outcome.name.is_proved());
         let Some(best) = proved.min_by(fewest).or(self.policies.first()) else {
             return "No policy was run.".into();
@@ -111,7 +112,7 @@ impl Replay {
     }
 }
 
-fn row(policy: Policy, rates: &Rates) -> Vec<String> {
+fn row(policy: Policy, rates: &MeanRates) -> Vec<String> {
     let figure = |mean: f64, error: Option<f64>| match error {
         Some(error) => format!("{:.2} ± {:.2}", 100.0 * mean, 100.0 * error),
         None => format!("{:.2}", 100.0 * mean),

@@ -2,13 +2,13 @@
 
 use super::percent;
 use crate::base::wording::{counted, thousands};
-use crate::defer::experts::{Profile, Summary};
+use crate::defer::experts::{ExpertProfile, TeamSummary};
 use crate::defer::mean;
 use crate::render::outline::Listing;
 use crate::render::terminal::Text;
 
-impl Summary {
-    fn mean(&self, of: fn(&Profile) -> Option<f64>) -> Option<f64> {
+impl TeamSummary {
+    fn mean(&self, of: fn(&ExpertProfile) -> Option<f64>) -> Option<f64> {
         mean(self.experts.iter().filter_map(of))
     }
 
@@ -68,7 +68,7 @@ impl Summary {
             "repeats",
         ];
         header.extend(self.about.protected.as_ref().map(|_| "gap"));
-        let row = |expert: &Profile| {
+        let row = |expert: &ExpertProfile| {
             let mut row = vec![expert.name.clone(), format!("{:.1}", expert.consistency)];
             let rates = [
                 expert.false_positive_rate,

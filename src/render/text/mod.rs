@@ -4,9 +4,11 @@ pub(crate) mod audit;
 mod deferral;
 mod escalation;
 mod experts;
+pub(crate) mod metrics;
 pub(crate) mod plan;
 pub(crate) mod report;
 pub(crate) mod verification;
+pub(crate) mod worst_case;
 
 /// A share as a percentage, or a dash when there is none.
 fn percent(share: Option<f64>) -> String {

@@ -14,27 +14,27 @@ pub(super) type Label = u32;
 
 /// Where a label stands.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum LabelField {
     DecisionWithout,
     DecisionWith,
     Reference,
     Output,
 }
 
-impl Role {
+impl LabelField {
     pub(super) const ALL: [Self; 4] =
         [Self::DecisionWithout, Self::DecisionWith, Self::Reference, Self::Output];
 }
 
 pub(super) struct Labels {
-    /// By `Role`.
-    columns: [Option<(Column, Vec<Cell>)>; 4],
+    /// By `LabelField`.
+    columns: [Option<(Column, Vec<CodeMeaning>)>; 4],
     spellings: Vec<Spelling>,
 }
 
 /// What one code of a column stands for.
 #[derive(Clone, Copy)]
-struct Cell {
+struct CodeMeaning {
     spelling: u32,
     label: Option<Label>,
     is_stray: bool,
@@ -44,7 +44,7 @@ struct Cell {
 #[derive(Clone, Copy, Default)]
 pub(super) struct LabelColumn<'a> {
     pub codes: &'a [u32],
-    cells: &'a [Cell],
+    cells: &'a [CodeMeaning],
 }
 
 impl LabelColumn<'_> {
@@ -70,14 +70,15 @@ struct Spelling {
 }
 
 impl Labels {
-    /// `columns` are by `Role`.
+    /// `columns` are by `LabelField`.
     pub(super) fn new(
         columns: [Option<Column>; 4],
         fold_labels: bool,
         known: &KnownLabels,
     ) -> Self {
-        let references =
-            columns[Role::Reference as usize].iter().flat_map(|column| column.values().iter());
+        let references = columns[LabelField::Reference as usize]
+            .iter()
+            .flat_map(|column| column.values().iter());
         let real_placeholders: HashSet<String> =
             references.filter(|text| is_placeholder(text)).map(fold).collect();
         let (mut spellings, mut places, mut families) =
@@ -91,7 +92,7 @@ impl Labels {
                 let family = *families.entry(folded).or_insert(own);
                 let label = (!is_missing).then_some(if fold_labels { family } else { own });
                 spellings.push(Spelling { text: text.into(), label, family, is_stray });
-                Cell { spelling: own, label, is_stray }
+                CodeMeaning { spelling: own, label, is_stray }
             })
         };
         let columns = columns.map(|column| {
@@ -104,10 +105,10 @@ impl Labels {
     }
 
     pub(super) fn has_outputs(&self) -> bool {
-        self.columns[Role::Output as usize].is_some()
+        self.columns[LabelField::Output as usize].is_some()
     }
 
-    pub(super) fn column(&self, role: Role) -> LabelColumn<'_> {
+    pub(super) fn column(&self, role: LabelField) -> LabelColumn<'_> {
         let column = self.columns[role as usize].as_ref();
         column
             .map(|(column, cells)| LabelColumn { codes: column.codes(), cells })
@@ -116,7 +117,7 @@ impl Labels {
 
     /// Whether two codes of the references are spellings of one label.
     pub(super) fn references_agree(&self, codes: [u32; 2]) -> bool {
-        let cells = self.column(Role::Reference).cells;
+        let cells = self.column(LabelField::Reference).cells;
         let [first, second] =
             codes.map(|code| self.spellings[cells[code as usize].spelling as usize].family);
         first == second
@@ -126,7 +127,7 @@ impl Labels {
 /// Reads labels, and keeps count of the spellings that one study uses.
 pub(super) struct Usage<'a> {
     labels: &'a Labels,
-    /// By `Role`, as is `counts`.
+    /// By `LabelField`, as is `counts`.
     columns: [LabelColumn<'a>; 4],
     /// For each code, its cells and the first row of one.
     counts: [Vec<(u32, u32)>; 4],
@@ -136,7 +137,7 @@ pub(super) struct Usage<'a> {
 
 #[derive(Clone, Copy)]
 struct Use {
-    /// By `Role`.
+    /// By `LabelField`.
     cells: [u32; 4],
     first_row: usize,
 }
@@ -145,13 +146,13 @@ const UNUSED: (u32, u32) = (0, u32::MAX);
 
 impl<'a> Usage<'a> {
     pub(super) fn new(labels: &'a Labels) -> Self {
-        let columns = Role::ALL.map(|role| labels.column(role));
+        let columns = LabelField::ALL.map(|role| labels.column(role));
         let counts = columns.map(|column| vec![UNUSED; column.cells.len()]);
         Self { labels, columns, counts, used: Vec::new() }
     }
 
     #[inline(always)]
-    pub(super) fn read(&mut self, role: Role, row: usize) -> Option<Label> {
+    pub(super) fn read(&mut self, role: LabelField, row: usize) -> Option<Label> {
         let column = self.columns[role as usize];
         let code = *column.codes.get(row)? as usize;
         let count = &mut self.counts[role as usize][code];
@@ -190,7 +191,7 @@ impl<'a> Usage<'a> {
                 line: table.line(first.first_row),
             });
         }
-        let references = families(&labels, &[Role::Reference]);
+        let references = families(&labels, &[LabelField::Reference]);
         let never_right: Vec<_> =
             labels.iter().copied().filter(|used| !references.contains(&used.0.family)).collect();
         if let Some((_, first)) = never_right.first() {
@@ -214,7 +215,8 @@ fn strays(labels: &[Used<'_>], table: &Table) -> Option<StrayLabels> {
     /// Free text has as many labels as rows, and a slip among them is not worth the search.
     const MOST_COMPARED: usize = 50;
     let strays = || labels.iter().filter(|used| used.0.is_stray);
-    let references: Vec<_> = in_roles(labels, &[Role::Reference]).take(MOST_COMPARED).collect();
+    let references: Vec<_> =
+        in_roles(labels, &[LabelField::Reference]).take(MOST_COMPARED).collect();
     let respelling = strays().take(MOST_COMPARED).find_map(|(stray, _)| {
         let reference = references.iter().find(|known| is_respelling(&stray.text, &known.text))?;
         Some([stray, reference].map(|spelling| spelling.text.to_string()))
@@ -228,14 +230,14 @@ fn strays(labels: &[Used<'_>], table: &Table) -> Option<StrayLabels> {
 
 type Used<'a> = (&'a Spelling, &'a Use);
 
-fn in_roles<'a>(labels: &[Used<'a>], roles: &[Role]) -> impl Iterator<Item = &'a Spelling> {
+fn in_roles<'a>(labels: &[Used<'a>], roles: &[LabelField]) -> impl Iterator<Item = &'a Spelling> {
     labels
         .iter()
         .filter(|used| roles.iter().any(|&role| used.1.cells[role as usize] > 0))
         .map(|used| used.0)
 }
 
-fn families(labels: &[Used<'_>], roles: &[Role]) -> HashSet<u32> {
+fn families(labels: &[Used<'_>], roles: &[LabelField]) -> HashSet<u32> {
     in_roles(labels, roles).map(|spelling| spelling.family).collect()
 }
 
@@ -253,7 +255,7 @@ fn clash(labels: &[Used<'_>], table: &Table) -> Option<Finding> {
 /// A column coded otherwise than the references is always wrong, which can pass for a large gain,
 /// or for people who never follow a wrong output.
 fn other_scale(labels: &[Used<'_>]) -> Vec<Finding> {
-    use Role::{DecisionWith, DecisionWithout, Output, Reference};
+    use LabelField::{DecisionWith, DecisionWithout, Output, Reference};
     let references = families(labels, &[Reference]);
     let answers = families(labels, &[Reference, DecisionWith, DecisionWithout]);
     let is_apart = |role, others: &HashSet<u32>| {
@@ -270,7 +272,7 @@ fn other_scale(labels: &[Used<'_>]) -> Vec<Finding> {
         |role| in_roles(labels, &[role]).map(|spelling| spelling.text.to_string()).collect();
     let suspects =
         [(DecisionWithout, &references), (DecisionWith, &references), (Output, &answers)];
-    let mut apart: Vec<Role> = suspects
+    let mut apart: Vec<LabelField> = suspects
         .into_iter()
         .filter(|&(role, others)| is_apart(role, others) || is_score(role))
         .map(|pair| pair.0)

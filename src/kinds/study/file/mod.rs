@@ -22,7 +22,7 @@ use self::by_person::RowsByPerson;
 use self::known_labels::KnownLabels;
 use self::rows::Rows;
 use self::scoring::Scorer;
-use self::selection::Selection;
+use self::selection::SelectionCheck;
 use super::Study;
 use super::analysis::FromFile;
 use super::guards::Finding;
@@ -73,7 +73,7 @@ impl Source for StudyFile {
     fn open(whole: Table, options: &StudyOptions) -> Result<Self> {
         let (binding, read) = (fields::bind(&whole, options)?, options.read.clone());
         let mut findings = Vec::new();
-        let selection = Selection { table: &whole, binding: &binding, options: &read };
+        let selection = SelectionCheck { table: &whole, binding: &binding, options: &read };
         add_post_hoc(&mut findings, &selection, read.filters.iter().map(Filter::column))?;
         let table = binding.filtered(whole.clone(), &read.filters)?;
         let table = binding.without_folded_repeats(table, &["person", "case", "condition"])?;
@@ -184,8 +184,8 @@ impl StudyFile {
         Ok(doubts)
     }
 
-    fn selection<'a>(&'a self, table: &'a Table) -> Selection<'a> {
-        Selection { table, binding: &self.binding, options: &self.read }
+    fn selection<'a>(&'a self, table: &'a Table) -> SelectionCheck<'a> {
+        SelectionCheck { table, binding: &self.binding, options: &self.read }
     }
 
     fn selecting_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Finding>> {
@@ -196,7 +196,7 @@ impl StudyFile {
 
 fn add_post_hoc<'a>(
     findings: &mut Vec<Finding>,
-    selection: &Selection<'_>,
+    selection: &SelectionCheck<'_>,
     columns: impl Iterator<Item = &'a str>,
 ) -> Result<()> {
     for column in columns {

@@ -3,7 +3,7 @@
 use aided_sim::{Answer, Condition, Output};
 
 use super::by_person::{RowSide, RowsByPerson, prefetch};
-use super::labels::{Label, Role, Usage};
+use super::labels::{Label, LabelField, Usage};
 use super::renumber::Renumber;
 use super::rows::Rows;
 use crate::kinds::study::decisions::{Decision, Decisions};
@@ -44,9 +44,10 @@ impl<'a> Scorer<'a> {
         group: &RowsByPerson,
     ) -> (Decisions, Vec<Finding>, Option<StrayLabels>) {
         let (rows, outputs) = (self.rows, self.number_cases(group));
-        let (cases, labels) = (rows.case.codes(), Role::ALL.map(|it| rows.labels.column(it).codes));
-        let answers_given =
-            [Role::DecisionWithout, Role::DecisionWith].map(|it| rows.labels.column(it));
+        let (cases, labels) =
+            (rows.case.codes(), LabelField::ALL.map(|it| rows.labels.column(it).codes));
+        let answers_given = [LabelField::DecisionWithout, LabelField::DecisionWith]
+            .map(|it| rows.labels.column(it));
         let seconds = |at: &RowSide| {
             rows.seconds[at.side()].as_ref().map_or(f64::NAN, |column| column.get(at.row()))
         };
@@ -78,7 +79,7 @@ impl<'a> Scorer<'a> {
     /// Numbers the cases of `group` in the order that they are met, and finds the output of each.
     fn number_cases(&mut self, group: &RowsByPerson) -> Vec<CaseOutput> {
         self.cases.clear();
-        let (codes, column) = (self.rows.case.codes(), self.rows.labels.column(Role::Output));
+        let (codes, column) = (self.rows.case.codes(), self.rows.labels.column(LabelField::Output));
         let mut outputs = Vec::new();
         for (_, own) in group.people() {
             prefetch(&[codes, column.codes], own);
@@ -119,11 +120,11 @@ impl<'a> Scorer<'a> {
 
     #[inline(always)]
     fn labels(&mut self, at: RowSide) -> DecisionLabels {
-        let role = [Role::DecisionWithout, Role::DecisionWith][at.side()];
+        let role = [LabelField::DecisionWithout, LabelField::DecisionWith][at.side()];
         DecisionLabels {
             decision: self.usage.read(role, at.row()),
-            reference: self.usage.read(Role::Reference, at.row()),
-            output: self.usage.read(Role::Output, at.row()),
+            reference: self.usage.read(LabelField::Reference, at.row()),
+            output: self.usage.read(LabelField::Output, at.row()),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::table::{Binding, Column, Filter, ReadOptions, Table, is_placeholder};
 const DECISIONS: [&str; 3] = ["decision", "decision_without", "decision_with"];
 
 /// A table from which rows are to be selected.
-pub(super) struct Selection<'a> {
+pub(super) struct SelectionCheck<'a> {
     pub table: &'a Table,
     pub binding: &'a Binding,
     pub options: &'a ReadOptions,
@@ -26,7 +26,7 @@ enum Owner {
     Neither,
 }
 
-impl Selection<'_> {
+impl SelectionCheck<'_> {
     /// The finding for selecting rows on the column `name`, if that selects on the outcome.
     pub(super) fn after_the_fact(&self, name: &str) -> Result<Option<Finding>> {
         let column = self.binding.column(self.table, name)?;

@@ -9,28 +9,29 @@ use rand::RngExt;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::data::Data;
+use super::case_table::CaseTable;
 use super::team::{Capacity, Team};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, thousands};
+use crate::table::Table;
 
 /// Each takes nine bytes of memory.
 const MAX_DECISIONS: usize = 200_000_000;
 /// The name of the decider that is no expert.
 pub(super) const CLASSIFIER: &str = "classifier";
 
-pub(crate) struct World {
-    pub data: Data,
+pub(crate) struct StaffedTable {
+    pub data: CaseTable,
     pub team: Team,
     pub seed: Seed,
-    pub experts: Vec<Member>,
+    pub experts: Vec<TeamMember>,
     /// The first so many cases set the experts' scales and intercepts.
     pub fitting: usize,
     pub training: Range<usize>,
     pub test: Range<usize>,
 }
 
-pub(crate) struct Member {
+pub(crate) struct TeamMember {
     pub name: String,
     pub group: String,
     pub parameters: Expert,
@@ -57,8 +58,17 @@ pub(crate) struct About {
     pub seed: u64,
 }
 
-impl World {
-    pub(crate) fn new(data: Data, team: Team) -> Result<Self> {
+impl StaffedTable {
+    /// The team's experts for `table`, or for a generated table of fraud alerts.
+    pub(crate) fn on(table: Option<Table>, mut team: Team) -> Result<Self> {
+        let data = match table {
+            Some(table) => CaseTable::read(&table, &team.roles)?,
+            None => CaseTable::generated(&mut team.roles)?,
+        };
+        Self::new(data, team)
+    }
+
+    pub(crate) fn new(data: CaseTable, team: Team) -> Result<Self> {
         let (fitting, training, test) = split(&data, &team)?;
         let inputs = Inputs::learn(&data.cases, fitting);
         let seed = Seed::new(team.seed);
@@ -84,7 +94,7 @@ impl World {
             let error_probabilities = parameters.error_probabilities(&inputs);
             let mut rng = own.child("decisions").stream(number as u64);
             let decisions = decide(&data.cases.labels, &error_probabilities, &mut rng);
-            Ok(Member {
+            Ok(TeamMember {
                 name,
                 group: group.name.clone(),
                 parameters,
@@ -190,7 +200,7 @@ pub(super) fn decide(labels: &[bool], error_probabilities: &[f64], rng: &mut Rng
 }
 
 /// The fitting, training and test cases.
-fn split(data: &Data, team: &Team) -> Result<(usize, Range<usize>, Range<usize>)> {
+fn split(data: &CaseTable, team: &Team) -> Result<(usize, Range<usize>, Range<usize>)> {
     let rows = data.ids.len();
     let test = team.test_rows.unwrap_or(match team.training_rows {
         Some(training) => rows.saturating_sub(training).max(1),

@@ -3,7 +3,7 @@
 use aided_sim::Seed;
 use aided_sim::experts::{Cases, Values, fraud_alerts};
 
-use super::team::{Membership, Roles};
+use super::team::{ColumnRoles, Membership};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::table::features;
@@ -13,7 +13,7 @@ use crate::table::{BadRows, Column, Table, fold, listed, quoted};
 const GENERATED_ROWS: usize = 30_622;
 const GENERATED_PREVALENCE: f64 = 0.14;
 
-pub(crate) struct Data {
+pub(crate) struct CaseTable {
     pub name: String,
     pub cases: Cases,
     /// From the id column, or else the rows' numbers from 1.
@@ -54,9 +54,9 @@ pub(super) fn cell(values: &Values, case: usize) -> String {
     }
 }
 
-impl Data {
+impl CaseTable {
     /// The generated table. Its label, score and protected group need not be named.
-    pub(crate) fn generated(roles: &mut Roles) -> Result<Self> {
+    pub(crate) fn generated(roles: &mut ColumnRoles) -> Result<Self> {
         roles.label.get_or_insert("fraud".into());
         roles.score.get_or_insert("model_score".into());
         roles.protected.get_or_insert(("customer_age".into(), Membership::AtLeast(50.0)));
@@ -73,7 +73,7 @@ impl Data {
         Ok(data)
     }
 
-    pub(crate) fn read(table: &Table, roles: &Roles) -> Result<Self> {
+    pub(crate) fn read(table: &Table, roles: &ColumnRoles) -> Result<Self> {
         let find = |name: &Option<String>| name.as_ref().map(|name| table.find(name)).transpose();
         let find_all = |names: &[String]| -> Result<Vec<&str>> {
             names.iter().map(|name| table.find(name).map(Column::name)).collect()
