@@ -4,11 +4,11 @@
   {%- for (name, check) in tests %}
     <testcase classname="{{ class }}" name="{{ name }}">
     {%- if check.verdict == Verdict::Pass %}
-      <system-out>{{ self::printable(check.statement) }}: {{ self::printable(check.reason) }}</system-out>
+      <system-out>{{ self::printable(check.statement) }}: {{ self::printable(check.reason) }}{% for proviso in provisos %} {{ self::printable(proviso) }}{% endfor %}</system-out>
     {%- else %}
       <failure type="{{ check.verdict.name() }}" message="{{ check.verdict.name() }}: {{ self::printable(check.statement) }}">{{ check.verdict.name() }}: {{ name }}
 Rule: {{ self::printable(check.statement) }}
-{{ self::printable(check.reason) }}</failure>
+{{ self::printable(check.reason) }}{% for proviso in provisos %} {{ self::printable(proviso) }}{% endfor %}</failure>
     {%- endif %}
     </testcase>
   {%- endfor %}

@@ -5,14 +5,14 @@ use std::fmt;
 use serde_json::Value;
 
 /// A side is `None` when it lacks the field.
-pub(super) struct Difference<'a> {
+pub(crate) struct Difference<'a> {
     /// Such as `blocks[0].base.people`.
     pub path: String,
     pub stored: Option<&'a Value>,
     pub fresh: Option<&'a Value>,
 }
 
-pub(super) fn differences<'a>(stored: &'a Value, fresh: &'a Value) -> Vec<Difference<'a>> {
+pub(crate) fn differences<'a>(stored: &'a Value, fresh: &'a Value) -> Vec<Difference<'a>> {
     let mut found = Vec::new();
     compare(String::new(), Some(stored), Some(fresh), &mut found);
     found

@@ -29,6 +29,7 @@ mod verify;
 mod world;
 pub(crate) mod worst_case;
 
+pub(crate) use self::difference::differences;
 pub use self::finding::Finding;
 pub use self::grid::Expect;
 pub(crate) use self::grid::{Grid, GridBlock, IntervalCheck, MethodInput};

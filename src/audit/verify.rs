@@ -53,6 +53,9 @@ pub struct Verification {
     pub file: String,
     /// PASS if nothing differs, FAIL if something does, and otherwise see `reason`.
     pub verdict: Verdict,
+    /// Whether the file is the receipt of a gate, which has no cells.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub receipt: bool,
     /// The cells that the file holds.
     pub cells: usize,
     /// The cells that were drawn again.
@@ -75,6 +78,20 @@ pub struct Differences {
     /// How many more there are.
     #[serde(rename = "differences_not_listed")]
     pub not_listed: usize,
+}
+
+impl Verification {
+    pub(crate) fn of_receipt(path: &std::path::Path, listed: Vec<String>) -> Self {
+        Self {
+            file: path.display().to_string(),
+            verdict: if listed.is_empty() { Verdict::Pass } else { Verdict::Fail },
+            receipt: true,
+            cells: 0,
+            cells_run: 0,
+            differences: Differences { listed, not_listed: 0 },
+            reason: None,
+        }
+    }
 }
 
 impl Differences {
@@ -104,6 +121,7 @@ impl Stored {
         Ok(Some(Verification {
             file: self.path.display().to_string(),
             verdict: Verdict::InsufficientEvidence,
+            receipt: false,
             cells: cells.len(),
             cells_run: 0,
             differences: Differences::default(),
@@ -172,6 +190,7 @@ impl Stored {
         Ok(Verification {
             file: self.path.display().to_string(),
             verdict: if all.listed.is_empty() { Verdict::Pass } else { Verdict::Fail },
+            receipt: false,
             cells: schedule.jobs.len(),
             cells_run: drawn.sums.iter().filter(|sums| sums[0].replications > 0).count(),
             differences: all,

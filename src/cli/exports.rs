@@ -12,7 +12,7 @@ use crate::table::shell_word;
 
 /// The flags of [`VerdictFiles`], for a flag that excludes them to name.
 pub(super) const FLAGS: [&str; 4] = ["html", "svg", "junit", "markdown"];
-const HEADING: &str = "Files to write";
+pub(super) const HEADING: &str = "Files to write";
 
 #[derive(clap::Args)]
 pub(super) struct PageFiles {

@@ -10,6 +10,8 @@ use crate::engine::{Options, Policy, Report};
 use crate::interval::{Confidence, MeanMethod};
 use crate::render::text;
 
+pub(super) const ASSIGNED: &str = "the assigned sheet";
+
 #[derive(clap::Args)]
 pub(super) struct FileArgs {
     /// CSV, TSV, JSON lines, JSON or .xlsx, gzipped or not; - for standard input
@@ -28,23 +30,35 @@ pub(super) struct FileArgs {
 }
 
 impl FileArgs {
-    /// Refuses a run in which one of `outputs` is the file or the policy.
-    pub fn refuse_overwrite(&self, policy: Option<&PathBuf>, outputs: RunFiles) -> Result<()> {
-        outputs
-            .reads_or_stdin("the input", Some(&self.file))
-            .reads("the policy", policy)
-            .refuse_overwrite()
-    }
-
-    /// The flags, over the settings of the policy at `policy` if there is one.
-    pub fn options(&self, policy: Option<&PathBuf>) -> Result<Options> {
+    /// The flags for reading the file and taking intervals.
+    pub fn flags(&self) -> Options {
         let mut flags = self.input.0.clone();
         (flags.confidence, flags.method) = (self.confidence, self.method);
-        Ok(policy
-            .map(Policy::read)
-            .transpose()?
-            .iter()
-            .fold(flags, |flags, policy| flags.over(policy)))
+        flags
+    }
+
+    /// Reads the policy. It refuses a run in which one of `outputs` is among the files to be read.
+    pub fn policy(&self, path: &PathBuf, outputs: impl Fn() -> RunFiles) -> Result<Policy> {
+        self.inputs(outputs()).reads("the policy", [path]).refuse_overwrite()?;
+        let policy = Policy::read(path)?;
+        outputs().reads(ASSIGNED, self.flags().over(&policy).assigned).refuse_overwrite()?;
+        Ok(policy)
+    }
+
+    /// The flags, over the settings of a policy if there is one. It refuses what [`Self::policy`] does.
+    pub fn options(
+        &self,
+        policy: Option<&PathBuf>,
+        outputs: impl Fn() -> RunFiles,
+    ) -> Result<Options> {
+        match policy {
+            Some(path) => Ok(self.flags().over(&self.policy(path, outputs)?)),
+            None => self.inputs(outputs()).refuse_overwrite().map(|()| self.flags()),
+        }
+    }
+
+    fn inputs(&self, files: RunFiles) -> RunFiles {
+        files.reads_or_stdin("the input", Some(&self.file)).reads(ASSIGNED, &self.input.0.assigned)
     }
 }
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::exports::VerdictFiles;
+use super::exports::{self, VerdictFiles};
 use super::file_args::{FileArgs, print_report};
 use crate::base::error::Result;
-use crate::engine::{self, Policy, Verdict};
+use crate::engine::{self, Verdict};
 use crate::render::page;
 
 /// Decide each rule of a policy, and exit with the worst verdict
@@ -21,11 +21,17 @@ pub(super) struct Args {
     input: FileArgs,
     #[command(flatten)]
     files: VerdictFiles,
+    /// Write a receipt, with which `aided verify` can gate the same files again
+    #[arg(long, value_name = "FILE", help_heading = exports::HEADING)]
+    receipt: Option<PathBuf>,
 }
 
-pub(super) fn run(Args { policy, input, files }: Args) -> Result<Status> {
-    input.refuse_overwrite(Some(&policy), files.run_files())?;
-    let report = engine::gate(&input.file, &Policy::read(&policy)?, &input.options(None)?)?;
+pub(super) fn run(Args { policy, input, files, receipt }: Args) -> Result<Status> {
+    let rules = input.policy(&policy, || files.run_files().writes("--receipt", &receipt))?;
+    let report = match receipt {
+        Some(receipt) => engine::gate_with_receipt(&input.file, policy, &input.flags(), receipt),
+        None => engine::gate(&input.file, &rules, &input.flags()),
+    }?;
     files.write(|| Ok(page::report::page(&report)))?;
     print_report(&report, input.json)?;
     Ok(report.verdict.unwrap_or(Verdict::InsufficientEvidence).exit_status())

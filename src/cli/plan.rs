@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::exports::PageFiles;
+use super::file_args::ASSIGNED;
 use super::input_flags::InputFlags;
 use super::output::{print_json, print_text};
 use super::threads::Threads;
@@ -67,7 +68,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    args.files.run_files().reads_or_stdin("the pilot", args.pilot.as_ref()).refuse_overwrite()?;
+    let files = args.files.run_files().reads_or_stdin("the pilot", args.pilot.as_ref());
+    files.reads(ASSIGNED, &args.input.0.assigned).refuse_overwrite()?;
     let Args { gain, spread, baseline, missing, mix, minimum, power, cases, seed, .. } = args;
     let (pilot, mut options) = (args.pilot.map(Into::into), args.input.0);
     (options.confidence, options.method) = (Some(args.confidence), args.method);

@@ -27,11 +27,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<Status> {
-    input.refuse_overwrite(
-        policy.as_ref(),
-        files.run_files().writes("--corrections", &corrections),
-    )?;
-    let options = input.options(policy.as_ref())?;
+    let outputs = || files.run_files().writes("--corrections", &corrections);
+    let options = input.options(policy.as_ref(), outputs)?;
     let file = OpenFile::new(&Data::from(&input.file), &options)?;
     let report = file.report(&options, None)?;
     if let Some(path) = &corrections {

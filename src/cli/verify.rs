@@ -14,12 +14,12 @@ use crate::base::files::RunFiles;
 use crate::engine::{self, Selection, Verdict, VerifyOptions};
 use crate::render::text;
 
-/// Run stored results again, and name each figure that differs
+/// Work a gate's receipt or an audit's results out again, and name each difference
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aided verify results/headline/results.json\n\n\
-    Exit status: 0 the same, 1 a figure differs, 2 bad input, 3 drawn by another generator")]
+    Exit status: 0 the same, 1 something differs, 2 bad input, 3 drawn by another generator")]
 pub(super) struct Args {
-    /// A results.json, its folder, or a folder of such folders
+    /// A receipt, a results.json, its folder, or a folder of such folders
     #[arg(required = true)]
     results: Vec<PathBuf>,
     /// Draw only this cell again; the other rows are checked against their own counts

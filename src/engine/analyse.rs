@@ -1,7 +1,7 @@
 //! The path from a file to its report and verdict.
 
 use super::report::InputFile;
-use super::{Data, Facts, FileCheck, Kind, Options, Policy, Report};
+use super::{Data, Facts, FileCheck, Kind, Options, Policy, Report, provisos};
 use crate::base::error::{Error, Result};
 use crate::kinds::labels::SheetFile;
 use crate::kinds::review::LogFile;
@@ -142,6 +142,8 @@ fn analyse<S: Source>(
         for rule in policy.rules_for(report.kind())? {
             report.rules.push(file.decide(rule, intervals)?);
         }
+        report.declarations = provisos::declarations(options, policy);
+        report.overrides = provisos::overrides(options, policy);
         report.verdict = report.rules.iter().map(|ruling| ruling.verdict).max();
     }
     Ok(report)

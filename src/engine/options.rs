@@ -15,8 +15,8 @@ use crate::kinds::review::{LogOptions, Oversight};
 use crate::kinds::study::StudyOptions;
 use crate::measure::IntervalOptions;
 use crate::table::{
-    Cut, DateOrder, DecimalMark, Filter, Flag, List, Mapping, MissingCodes, ReadOptions, Recode,
-    Table, assignments, codes,
+    ColumnName, Cut, DateOrder, DecimalMark, Filter, Flag, List, Mapping, MissingCodes,
+    ReadOptions, Recode, Table, assignments, codes,
 };
 
 /// Each entry has the help of a setting and its field. Then come the name of its flag, the name of
@@ -121,8 +121,8 @@ options! {
     /// Decisions or labels that the file lacks were never asked for
     absent_by_design: bool = ("absent-by-design", "", None);
     /// The values of this column were fixed before the work began (repeatable)
-    #[serde(deserialize_with = "codes")]
-    planned: Vec<List> = ("planned", "COLUMN", None);
+    #[serde(deserialize_with = "assignments")]
+    planned: Vec<ColumnName> = ("planned", "COLUMN", None);
     /// How to read a date such as 01/02/2025, when the file does not show it
     dates: Option<DateOrder> = ("dates", "ORDER", None);
     /// The decimal mark in a number such as 1,234, when the file does not show it
@@ -198,7 +198,7 @@ impl Options {
             fold_ids: self.fold_ids,
             distinct_ids: self.distinct_ids,
             absent_by_design: self.absent_by_design,
-            planned: self.planned.iter().flat_map(|list| list.0.clone()).collect(),
+            planned: self.planned.iter().map(|name| name.0.clone()).collect(),
             dates: self.dates,
             decimal: self.decimal,
             flags: self.flags().into_iter().map(|(flag, _)| flag).collect(),

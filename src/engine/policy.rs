@@ -85,6 +85,10 @@ impl Policy {
         Self::named(text, "the policy")
     }
 
+    pub(super) fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().map(|placed| &placed.rule)
+    }
+
     /// The rules. Fails if there are none, or if one is for another kind of file.
     pub(super) fn rules_for(&self, kind: Kind) -> Result<impl Iterator<Item = &Rule>> {
         let error = match self.rules.iter().find(|rule| rule.kind != kind) {
@@ -95,7 +99,7 @@ impl Policy {
                     .at_line(*line)
                     .fix("`aided metrics` lists the metrics of each kind")
             }
-            None => return Ok(self.rules.iter().map(|placed| &placed.rule)),
+            None => return Ok(self.rules()),
         };
         Err(error.in_file(&self.name).of_kind(ErrorKind::Policy))
     }

@@ -38,6 +38,12 @@ pub struct Report {
     /// Each rule of a gate, decided.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<Ruling>,
+    /// What the user vouched for in a gate, each as it is written in a command or a policy.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub declarations: Vec<String>,
+    /// A sentence for each flag that overrode the policy of a gate.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<String>,
     /// Only pages show this. JSON leaves it out, so that the same rows give the same JSON however
     /// they were saved.
     #[serde(skip)]
@@ -82,6 +88,8 @@ impl Report {
             groups: IndexMap::new(),
             verdict: None,
             rules: Vec::new(),
+            declarations: Vec::new(),
+            overrides: Vec::new(),
             input: None,
         }
     }

@@ -8,7 +8,9 @@ use strum::VariantNames;
 
 use super::Kind;
 use crate::kinds::labels::Level;
-use crate::table::{Cut, DateOrder, DecimalMark, Filter, List, Mapping, Recode, name_key};
+use crate::table::{
+    ColumnName, Cut, DateOrder, DecimalMark, Filter, List, Mapping, Recode, name_key,
+};
 
 /// One setting of [`super::Options`], described for a front end.
 pub(crate) struct Setting {
@@ -134,6 +136,12 @@ impl Argument for Mapping {
 impl Argument for Cut {
     fn subject(&self) -> Option<&str> {
         Some(&self.field)
+    }
+}
+
+impl Argument for ColumnName {
+    fn subject(&self) -> Option<&str> {
+        Some(&self.0)
     }
 }
 

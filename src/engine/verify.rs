@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::receipt::verify_if_receipt;
 use super::run::{Observer, RunOptions};
 use crate::audit::{Progress, Selection, Shard, Stored, Verification};
 use crate::base::error::Result;
@@ -18,9 +19,9 @@ pub struct VerifyOptions {
     pub run: RunOptions,
 }
 
-/// Runs the stored results of an audit again, and names each figure that differs.
+/// Works a receipt or the stored results of an audit out again, and names each difference.
 ///
-/// `path` is a results.json, its folder, or a folder of such folders. Each file gets its own answer.
+/// `path` is a receipt, a results.json, its folder, or a folder of such folders. Each file gets its own answer.
 pub fn verify(path: impl AsRef<Path>, options: &VerifyOptions) -> Result<Vec<Verification>> {
     Stored::find(path.as_ref()).iter().map(|path| verify_file(path, options, &|_| {})).collect()
 }
@@ -30,6 +31,9 @@ pub(crate) fn verify_file(
     options: &VerifyOptions,
     observe: Observer<'_>,
 ) -> Result<Verification> {
+    if let Some(verification) = verify_if_receipt(path)? {
+        return Ok(verification);
+    }
     let stored = Stored::read(path)?;
     if let Some(verification) = stored.out_of_reach()? {
         return Ok(verification);

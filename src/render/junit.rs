@@ -18,6 +18,7 @@ struct Suite<'a> {
     /// Each check with its test's name.
     tests: Vec<(String, &'a Check)>,
     failures: usize,
+    provisos: &'a [String],
 }
 
 pub(crate) fn suite(page: &Page) -> String {
@@ -38,7 +39,7 @@ pub(crate) fn suite(page: &Page) -> String {
     let tests = checks.into_iter().map(|check| (distinct(&check.id, &mut taken), check)).collect();
     // Jenkins takes all before the last dot for a package, and shows only the rest as the class.
     let class = format!("aided.{}", printable(&page.subject).replace('.', "_"));
-    Suite { subject: &page.subject, class, tests, failures }.to_string()
+    Suite { subject: &page.subject, class, tests, failures, provisos: &page.provisos }.to_string()
 }
 
 /// GitLab keeps only one of the tests that share a name, and could so hide a failure.

@@ -53,7 +53,9 @@ pub use in_memory::Columns;
 pub(crate) use missing::MissingCodes;
 pub(crate) use options::{Flag, ReadOptions};
 pub(crate) use recode::Recode;
-pub(crate) use setting_values::{Cut, DateOrder, DecimalMark, List, Mapping, assignments, codes};
+pub(crate) use setting_values::{
+    ColumnName, Cut, DateOrder, DecimalMark, List, Mapping, assignments, codes,
+};
 pub(crate) use spelling::{
     fold, is_error_value, is_placeholder, listed, name_key, quoted, shell_word,
 };

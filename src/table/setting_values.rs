@@ -183,3 +183,22 @@ where
 
     from.deserialize_any(Assignments(PhantomData))
 }
+
+/// One `--planned`. Each adds to those of the policy.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ColumnName(pub String);
+
+impl FromStr for ColumnName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = text.trim();
+        (!name.is_empty()).then(|| Self(name.into())).ok_or("name a column".into())
+    }
+}
+
+impl fmt::Display for ColumnName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}

@@ -5,8 +5,10 @@ mod identity;
 mod overwrite;
 
 use std::fs;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufWriter, Read, Write};
 use std::path::Path;
+
+use sha2::{Digest, Sha256};
 
 use self::destination::{Destination, open_stream};
 pub(crate) use self::overwrite::RunFiles;
@@ -68,6 +70,36 @@ pub(crate) fn write_with(
         }
     });
     written.map_err(|cause| unwritable(path, &cause))
+}
+
+/// The SHA-256 of a file, in hex. A pipe or a device is refused, since it could not be read again.
+pub(crate) fn sha256(path: &Path) -> Result<String> {
+    if is_stream(path) {
+        let error = Error::new("it is a pipe or a device").in_file(path.display());
+        return Err(error.fix("save it as a file, so that it can be read again"));
+    }
+    let digest = || {
+        let (mut file, mut digest) = (io::BufReader::new(fs::File::open(path)?), Sha256::new());
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            digest.update(bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        Ok(hex::encode(digest.finalize()))
+    };
+    digest().map_err(|cause| unreadable(cause).in_file(path.display()))
+}
+
+/// The way to `path` from the folder of `from`, with `/` between its parts on every system. Links
+/// among the folders are followed, but a file that is itself a link keeps its own name.
+pub(crate) fn relative_to(path: &Path, from: &Path) -> Result<String> {
+    let folder = |path: &Path| {
+        let path = std::path::absolute(path)?;
+        destination::resolve(path.parent().unwrap_or(&path), |_| Ok(()))
+    };
+    let path = folder(path)?.join(path.file_name().unwrap_or_default());
+    let relative = pathdiff::diff_paths(&path, folder(from)?).unwrap_or(path);
+    Ok(relative.display().to_string().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
 /// Whether writing to `path` would replace a file that exists.

@@ -58,6 +58,14 @@ impl Report {
         format!("{}: {rules} {outcome}.", verdict.name())
     }
 
+    /// What the verdict takes on trust, in whole sentences.
+    pub(super) fn provisos(&self) -> Vec<String> {
+        let declared: Vec<_> = self.declarations.iter().map(|it| format!("`{it}`")).collect();
+        let declared = (!declared.is_empty())
+            .then(|| format!("The verdict rests on what was declared: {}.", declared.join(", ")));
+        declared.into_iter().chain(self.overrides.iter().cloned()).collect()
+    }
+
     /// The whole file's notes, then those that only a group has.
     pub(super) fn note_lines(&self) -> Vec<String> {
         let whole = self.notes.iter().map(|note| format!("`{}`: {}", note.code, note.message));

@@ -25,6 +25,8 @@ pub(crate) struct Page {
     pub blocks: Vec<Block>,
     /// Checks that the page shows in a table, and not as cards.
     pub tabled_checks: Vec<Check>,
+    /// Sentences that qualify every check, which JUnit repeats in each test.
+    pub provisos: Vec<String>,
     /// Where the page came from: names and values, at its foot.
     pub sources: Vec<(String, String)>,
 }
@@ -66,8 +68,8 @@ pub(crate) struct Check {
 impl Page {
     pub(crate) fn new(subject: impl Into<String>, headline: impl Into<String>) -> Self {
         let (subject, headline) = (subject.into(), headline.into());
-        let (blocks, tabled_checks, sources) = Default::default();
-        Self { subject, headline, verdict: None, blocks, tabled_checks, sources }
+        let (blocks, tabled_checks, provisos, sources) = Default::default();
+        Self { subject, headline, verdict: None, blocks, tabled_checks, provisos, sources }
     }
 
     /// A heading with nothing below it is left out, as is any empty block.
@@ -86,6 +88,11 @@ impl Page {
     pub(crate) fn bullets(&mut self, items: impl IntoIterator<Item: Into<String>>) -> &mut Self {
         let items: Vec<_> = items.into_iter().map(Into::into).collect();
         self.push(!items.is_empty(), Block::Bullets(items))
+    }
+
+    pub(crate) fn provisos(&mut self, sentences: Vec<String>) -> &mut Self {
+        self.provisos.clone_from(&sentences);
+        self.paragraph(sentences.join(" "))
     }
 
     pub(crate) fn command(&mut self, line: impl Into<String>) -> &mut Self {

@@ -24,6 +24,7 @@ pub(crate) fn page(report: &Report) -> Page {
     for rule in &report.rules {
         page.check(check(report, rule));
     }
+    page.provisos(report.provisos());
     page.heading("Notes").bullets(report.note_lines());
     match &report.facts {
         Facts::Study(facts) => study::add_charts(&mut page, facts, report),
@@ -107,7 +108,11 @@ fn check(report: &Report, rule: &Ruling) -> Check {
         Figure::new(&format!("rule-{}", rule.id), title, chart.against(rule.bar))
             .caption(&rule.reason)
     });
-    let (id, reason) = (rule.id.clone(), rule.reason.clone());
+    let (id, mut reason) = (rule.id.clone(), rule.reason.clone());
+    if rule.lower.is_some() {
+        let (method, confidence) = (rule.method.name(), report.confidence.percent());
+        reason += &format!(" The method is `{method}`, at {confidence} confidence.");
+    }
     Check { id, statement: rule.statement(), verdict: rule.verdict, reason, figure }
 }
 

@@ -17,6 +17,9 @@ pub(crate) fn report(report: &Report) -> Text {
         );
         text.indented(&rule.reason);
     }
+    for proviso in report.provisos() {
+        text.paragraph(&proviso);
+    }
     if report.verdict.is_some() {
         text.paragraph(&report.answer);
     }

@@ -1,0 +1,91 @@
+//! What a verdict takes on trust: the user's declarations, and flags that overrode the policy.
+
+use std::path::Path;
+
+use super::{Options, Policy};
+use crate::interval::Method;
+use crate::measure::Rule;
+use crate::table::Flag;
+
+/// The settings that settle a doubt or lift a guard on the user's word.
+const DECLARING: [&str; 11] = [
+    "absent-by-design",
+    "assigned",
+    "cut",
+    "distinct-ids",
+    "fold-ids",
+    "fold-labels",
+    "missing",
+    "planned",
+    "recode",
+    "rows-in-order",
+    "wrong",
+];
+
+impl Options {
+    /// Every setting for reading that is in force. The sheet of `--assigned` goes by its name alone,
+    /// so that the list is the same in any folder.
+    pub(super) fn settings(&self) -> Vec<Flag> {
+        let portable = |(flag, _): (Flag, _)| match flag
+            .value
+            .as_deref()
+            .filter(|_| flag.name == "assigned")
+        {
+            Some(path) => {
+                Flag::new(flag.name, Path::new(path).file_name().unwrap_or_default().display())
+            }
+            None => flag,
+        };
+        self.flags().into_iter().map(portable).collect()
+    }
+}
+
+/// Each declaration in force, as it is written in a command or a policy.
+pub(super) fn declarations(options: &Options, policy: &Policy) -> Vec<String> {
+    let leaves_unread =
+        |flag: &Flag| flag.name == "map" && flag.value.iter().any(|it| it.ends_with('='));
+    let flags = options.settings().into_iter();
+    let flags = flags.filter(|flag| DECLARING.contains(&flag.name) || leaves_unread(flag));
+    let mut all: Vec<String> = flags.map(|flag| flag.to_string()).collect();
+    all.extend(options.oversight.random_before_triage.then(|| "random_before_triage: true".into()));
+    for Rule { id, declared, .. } in policy.rules() {
+        let keys = [
+            ("cases_assigned_at_random", declared.cases_assigned_at_random),
+            ("allow_approximate", declared.allow_approximate),
+            ("cannot_fail", declared.cannot_fail),
+        ];
+        all.extend(
+            keys.iter().filter(|key| key.1).map(|(key, _)| format!("{key}: true in rule {id}")),
+        );
+    }
+    all
+}
+
+/// A sentence for each way in which `options`, which are flags over `policy`, differ from what it says.
+pub(super) fn overrides(options: &Options, policy: &Policy) -> Vec<String> {
+    let mut all = Vec::new();
+    let [used, written] = [options, &policy.input].map(|it| it.confidence.unwrap_or_default());
+    if used != written {
+        let (used, written) = (used.percent(), written.percent());
+        all.push(format!(
+            "A flag set the confidence to {used}, in place of the policy's {written}."
+        ));
+    }
+    let flag = options.method.map(Method::from);
+    for Rule { id, metric, method, .. } in policy.rules() {
+        let written = metric.method(*method);
+        if let Some(used) = flag.filter(|used| metric.methods.contains(used) && *used != written) {
+            let (used, written) = (used.name(), written.name());
+            all.push(format!("A flag set the method of rule `{id}` to `{used}`, in place of the policy's `{written}`."));
+        }
+    }
+    let [used, written] = [options, &policy.input].map(Options::settings);
+    let replaced = written.iter().filter(|flag| !used.contains(flag));
+    all.extend(replaced.map(|flag| format!("A flag replaced the policy's `{flag}`.")));
+    let added = used.iter().filter(|flag| flag.name == "where" && !written.contains(flag));
+    all.extend(
+        added
+            .map(|flag| format!("The filter `{flag}` came from a flag, and is not in the policy.")),
+    );
+    all
+}

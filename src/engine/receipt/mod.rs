@@ -1,0 +1,187 @@
+//! Receipts: all that an auditor needs to gate the same files again, and to see that nothing changed.
+
+mod admission;
+mod check;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use self::admission::Admission;
+pub(super) use self::check::verify_if_receipt;
+use super::{Options, Policy, Report, Ruling, Verdict, gate};
+use crate::base::error::{Error, Result};
+use crate::base::{SCHEMA, files};
+use crate::interval::{Confidence, Method};
+use crate::measure::Bar;
+
+const KIND: &str = "receipt";
+/// The field that holds the digest of all the others.
+const SEAL: &str = "sha256";
+
+#[derive(Serialize)]
+struct Receipt<'a> {
+    schema: u32,
+    kind: &'static str,
+    version: &'static str,
+    #[serde(flatten)]
+    request: &'a Request,
+    #[serde(flatten)]
+    outcome: GateRecord<'a>,
+    /// For each rule's metric and method, the audit that admits it.
+    admitted_by: Vec<Admission<'a>>,
+}
+
+/// What was gated, and with which flags.
+#[derive(Serialize, Deserialize)]
+struct Request {
+    inputs: Vec<ReceiptFile>,
+    /// Each flag's name and value. The sheet of `--assigned` is among the inputs instead.
+    flags: Vec<[String; 2]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ReceiptFile {
+    role: FileRole,
+    /// From the folder of the receipt.
+    path: String,
+    sha256: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+enum FileRole {
+    Input,
+    Policy,
+    #[strum(serialize = "assigned sheet")]
+    Assigned,
+}
+
+/// What the gate came to. It holds no sentence that a later release might reword.
+#[derive(Serialize)]
+struct GateRecord<'a> {
+    confidence: Confidence,
+    settings: Vec<String>,
+    declarations: &'a [String],
+    verdict: Option<Verdict>,
+    rules: Vec<RuleRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct RuleRecord<'a> {
+    id: &'a str,
+    metric: &'a str,
+    #[serde(flatten)]
+    bar: Bar,
+    #[serde(rename = "where")]
+    filters: &'a [String],
+    method: Method,
+    verdict: Verdict,
+    estimate: Option<f64>,
+    lower: Option<f64>,
+    upper: Option<f64>,
+    held_by: &'a [String],
+}
+
+/// Does what [`gate`] does, and writes a receipt that [`verify`](super::verify) can check later.
+///
+/// The receipt names `file` and `policy` by their paths from its own folder, so the three can be
+/// moved together.
+pub fn gate_with_receipt(
+    file: impl AsRef<Path>,
+    policy: impl AsRef<Path>,
+    options: &Options,
+    receipt: impl AsRef<Path>,
+) -> Result<Report> {
+    let (file, policy_path, receipt) = (file.as_ref(), policy.as_ref(), receipt.as_ref());
+    if file == Path::new("-") {
+        return Err(Error::new("a receipt cannot name standard input")
+            .fix("save the input as a file, and gate that"));
+    }
+    // This refuses a pipe before anything waits to read from it.
+    files::sha256(policy_path)?;
+    let policy = Policy::read(policy_path)?;
+    let in_force = options.over(&policy);
+    let mut named = vec![(FileRole::Input, file), (FileRole::Policy, policy_path)];
+    named.extend(in_force.assigned.iter().map(|sheet| (FileRole::Assigned, Path::new(sheet))));
+    files::RunFiles::default()
+        .reads("an input", named.iter().map(|(_, path)| path))
+        .writes("--receipt", [receipt])
+        .refuse_overwrite()?;
+    let describe = |&(role, path): &(FileRole, &Path)| {
+        Ok(ReceiptFile {
+            role,
+            sha256: files::sha256(path)?,
+            path: files::relative_to(path, receipt)?,
+        })
+    };
+    let inputs = named.iter().map(describe).collect::<Result<Vec<_>>>()?;
+    let report = gate(file, &policy, options)?;
+    if report.input.as_ref().is_some_and(|read| read.sha256 != inputs[0].sha256) {
+        let error = Error::new("it changed while it was being read").in_file(file.display());
+        return Err(error.fix("gate it when nothing is writing to it"));
+    }
+    let mut document = to_json(&Receipt {
+        schema: SCHEMA,
+        kind: KIND,
+        version: env!("CARGO_PKG_VERSION"),
+        request: &Request { inputs, flags: flags_of(options) },
+        outcome: GateRecord::new(&report, &in_force),
+        admitted_by: Admission::of(&report),
+    })?;
+    document[SEAL] = seal(&document).into();
+    files::write(receipt, format!("{document:#}\n")).map(|()| report)
+}
+
+fn flags_of(options: &Options) -> Vec<[String; 2]> {
+    let confidence = options.confidence.map(|level| ("confidence", level.level().to_string()));
+    let method = options.method.map(|method| ("method", Method::from(method).name().into()));
+    let reading = options.settings().into_iter().filter(|flag| flag.name != "assigned");
+    let reading = reading.map(|flag| (flag.name, flag.value.unwrap_or_else(|| "true".into())));
+    confidence
+        .into_iter()
+        .chain(method)
+        .chain(reading)
+        .map(|(name, value)| [name.into(), value])
+        .collect()
+}
+
+/// The digest of every field but the seal, whatever their order and layout. It shows an accidental
+/// edit, but anybody can work it out again, so it is no signature.
+fn seal(document: &Value) -> String {
+    let mut content = document.clone();
+    content.as_object_mut().map(|fields| fields.remove(SEAL));
+    content.sort_all_objects();
+    hex::encode(Sha256::digest(content.to_string()))
+}
+
+fn to_json(value: &impl Serialize) -> Result<Value> {
+    Ok(serde_json::to_value(value).map_err(std::io::Error::from)?)
+}
+
+impl<'a> GateRecord<'a> {
+    fn new(report: &'a Report, in_force: &Options) -> Self {
+        let record = |rule: &'a Ruling| RuleRecord {
+            id: &rule.id,
+            metric: &rule.metric,
+            bar: rule.bar,
+            filters: &rule.filters,
+            method: rule.method,
+            verdict: rule.verdict,
+            estimate: rule.estimate,
+            lower: rule.lower,
+            upper: rule.upper,
+            held_by: &rule.held_by,
+        };
+        Self {
+            confidence: report.confidence,
+            settings: in_force.settings().iter().map(ToString::to_string).collect(),
+            declarations: &report.declarations,
+            verdict: report.verdict,
+            rules: report.rules.iter().map(record).collect(),
+        }
+    }
+}
