@@ -155,18 +155,19 @@ fn labels_that_a_filter_or_the_references_leave_out_are_not_stray() {
 
 #[test]
 fn lost_rows_show_in_gaps_or_in_a_short_condition() {
-    let is_lost = |row: &Row| row.with && !row.is_right() && row.case % 4 != 0;
+    let is_lost = |row: &Row| row.with && !row.is_right() && row.person % 8 != 0;
     let file = csv(&kept(useless(), |row| !is_lost(row)));
     let blanked =
         csv(&changed(useless(), |row| row.decision = if is_lost(row) { "" } else { row.decision }));
     let as_missing = bounds(&ruling(gate(&blanked, HELPS, "").exits(3)));
-    for file in [file.clone(), file.replace(",order,", ",note,").replace(",\n", "x,\n")] {
+    let unordered = csv(&changed(kept(useless(), |row| !is_lost(row)), |row| row.order = 0));
+    for file in [file, unordered] {
         let held = held_until(&file, HELPS, "rows_absent", "--absent-by-design");
         assert_eq!(bounds(&held["other_readings"][0]), as_missing);
     }
     // Both conditions lose rows, so only the gaps show it.
     let both =
-        kept(useless(), |row| !is_lost(row) && (row.with || !row.is_right() || row.case % 4 != 0));
+        kept(useless(), |row| !is_lost(row) && (row.with || !row.is_right() || row.person % 8 < 5));
     held_until(&csv(&both), HELPS, "rows_absent", "--absent-by-design");
 }
 
@@ -196,8 +197,7 @@ fn lighter_workloads_attention_checks_and_filtered_rows_are_not_lost_rows() {
 fn people_who_never_reached_the_output_stay_in_every_metric_that_needs_it() {
     let rows = study(false, |person, _, _| if person % 2 == 0 { 0.97 } else { 0.3 });
     let file =
-        csv(&kept(rows, |row| !row.with || row.person % 2 == 0)).replace(",order,", ",note,");
-    let file = file.replace(",\n", "x,\n");
+        csv(&changed(kept(rows, |row| !row.with || row.person % 2 == 0), |row| row.order = 0));
     for rule in [
         "metric: accuracy_over_system, minimum: 0",
         "metric: accuracy_with_per_person, minimum: 0.7",
@@ -220,7 +220,7 @@ fn the_assigned_sheet_turns_absent_rows_into_missing_decisions() {
         let [found, expected] = [run(&returned, rule), gate(&csv(&blanked), rule, "")].map(ruling);
         assert!((0..2).all(|side| (bounds(&found)[side] - bounds(&expected)[side]).abs() < 1e-9));
     }
-    assert!(run(&returned, HELPS).exits(0).out.contains("`p7`"));
+    assert!(run(&returned, HELPS).exits(0).out.contains("gave to `p0`"));
     let departures: [fn(&mut Row); 3] =
         [|row| row.with ^= true, |row| row.case += 30, |row| row.order += 9];
     for depart in departures {

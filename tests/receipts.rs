@@ -95,7 +95,7 @@ fn a_receipt_of_any_kind_and_verdict_verifies() {
             let results: Value = serde_json::from_slice(&text).unwrap();
             let is_its_row =
                 |row: &Value| ["metric", "method"].iter().all(|key| row[key] == admission[key]);
-            assert!(results["rows"].as_array().unwrap().iter().any(is_its_row), "{admission}");
+            assert!(results["results"].as_array().unwrap().iter().any(is_its_row), "{admission}");
         }
     }
 }

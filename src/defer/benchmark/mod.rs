@@ -1,4 +1,7 @@
 //! Five ways to share cases between a classifier and a team, over teams, seeds and capacities.
+//!
+//! The design is that of the FiFAR benchmark (Alves, Leitão, Jesus, Sampaio, Liébana, Saleiro,
+//! Figueiredo and Bizarro).
 
 mod assignment;
 mod model;

@@ -91,16 +91,17 @@ impl AbsentRows {
         })
     }
 
-    /// `tallies` with the lost decisions added as missing ones, once for each condition that they
-    /// could have been made in and each of `outputs` that they could have had.
+    /// `tallies` with the lost decisions added as missing ones, once for each of `outputs` that they
+    /// could have had. Those of no known condition are tried in each condition, and half in each.
     pub(crate) fn fills(&self, tallies: &[Tally], outputs: &[Output]) -> Vec<Vec<Tally>> {
-        let sides = 1 + usize::from(self.people.iter().any(|lost| lost.either > 0));
-        let fill = |(side, &output): (usize, &Output)| {
+        let is_unsure = self.people.iter().any(|lost| lost.either > 0);
+        let fill = |(halves_aided, &output): (u32, &Output)| {
             let mut tallies = tallies.to_vec();
             for (tally, &Lost { mut singles, either, pairs }) in
                 tallies.iter_mut().zip(&self.people)
             {
-                singles[side] += either;
+                let aided = (either * halves_aided).div_ceil(2);
+                singles = [singles[0] + either - aided, singles[1] + aided];
                 let missing = Some(Answer::Missing);
                 tally.add_many(Encounter { output, without: missing, with: None }, singles[0]);
                 tally.add_many(Encounter { output, without: None, with: missing }, singles[1]);
@@ -108,8 +109,9 @@ impl AbsentRows {
             }
             tallies
         };
-        (0..sides)
-            .flat_map(|side| outputs.iter().map(move |output| (side, output)))
+        let halves = 0..if is_unsure { 3 } else { 1 };
+        halves
+            .flat_map(|halves| outputs.iter().map(move |output| (halves, output)))
             .map(fill)
             .collect()
     }
