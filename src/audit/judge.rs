@@ -24,8 +24,8 @@ impl<'a> Judge<'a> {
 
     pub fn claim_test<'s>(&self, job: &Job, claim: Claim, sums: &'s Sums) -> ClaimTest<'s> {
         let limit = match claim {
-            Claim::Coverage => self.schedule.block(job).confidence.tail(),
-            Claim::RateAtMost(limit) | Claim::MeanAtMost(limit) => limit,
+            Claim::Coverage | Claim::WrongPass => self.schedule.block(job).confidence.tail(),
+            Claim::RateAtMost(limit) | Claim::MeanAtMost(limit) | Claim::FalseHold(limit) => limit,
         };
         let (margin, rows_in_grid) = (self.schedule.grid.margin, self.rows_in_grid);
         ClaimTest { claim, sums, limit, margin, rows_in_grid }

@@ -5,12 +5,16 @@
 //! become [`AuditResults`].
 
 mod cell_parameters;
+mod check;
 mod difference;
+mod file_world;
 mod finding;
 mod folder;
+mod gate;
 mod grid;
 mod grid_file;
 mod judge;
+mod looks;
 mod outside;
 mod own_method;
 mod progress;
@@ -29,10 +33,14 @@ mod verify;
 mod world;
 pub(crate) mod worst_case;
 
+pub use self::check::Expect;
+pub(crate) use self::check::{IntervalCheck, MethodInput};
 pub(crate) use self::difference::differences;
+pub(crate) use self::file_world::{FileSimulator, FileWorld};
 pub use self::finding::Finding;
-pub use self::grid::Expect;
-pub(crate) use self::grid::{Grid, GridBlock, IntervalCheck, MethodInput};
+pub(crate) use self::gate::{GateOutcome, Gates};
+pub(crate) use self::grid::{Grid, GridBlock};
+pub(crate) use self::looks::{LookedAt, Looks};
 pub use self::own_method::{CallerError, IntervalMethod, MethodAnswer, SimulatedStudy};
 pub(crate) use self::progress::{Progress, Shard, Store};
 pub(crate) use self::redraw::Redrawn;

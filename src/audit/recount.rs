@@ -4,7 +4,7 @@ use super::finding::ClaimTest;
 use super::judge::Judge;
 use super::row::DISPLAY_TAIL;
 use super::schedule::Job;
-use super::sums::{BINS, Sums};
+use super::sums::{BINS, GateCounts, LookCounts, Sums};
 use super::{Claim, Finding, Row};
 use crate::base::error::Result;
 use crate::interval::{Group, Interval, MeanMethod, MeanSolver};
@@ -22,7 +22,10 @@ pub(super) fn recount(
     stored: &Row,
 ) -> Result<Result<Row, String>> {
     let sums = stored_sums(claim, replications, stored);
-    if let Some(fault) = impossible_counts(&sums).or_else(|| impossible_spread(stored)) {
+    let fault = impossible_counts(&sums)
+        .or_else(|| impossible_spread(stored))
+        .or_else(|| impossible_stop(stored));
+    if let Some(fault) = fault {
         return Ok(Err(fault));
     }
     let mut row = judge.row(job, stored.interval, claim, &sums)?;
@@ -55,14 +58,30 @@ pub(super) fn recount(
 fn stored_sums(claim: Claim, replications: u64, stored: &Row) -> Sums {
     let count = |share: Option<f64>, of: u64| (share.unwrap_or(0.0) * of as f64).round() as u64;
     let mut sums = Sums { replications, undefined: stored.undefined, ..Sums::default() };
+    let defined = replications.saturating_sub(stored.undefined);
+    if matches!(claim, Claim::Coverage | Claim::WrongPass | Claim::FalseHold(_)) {
+        sums.passes = count(stored.pass_rate, replications);
+        sums.fails = count(stored.fail_rate, replications);
+    }
     match claim {
         Claim::Coverage => {
             (sums.lower_misses, sums.upper_misses) = (stored.lower_misses, stored.upper_misses);
-            sums.passes = count(stored.pass_rate, replications);
-            sums.fails = count(stored.fail_rate, replications);
+            if stored.looks_from.is_some() {
+                let missed = defined.saturating_sub(count(stored.coverage, defined));
+                let both_missed = sums.misses().saturating_sub(missed);
+                sums.looks = LookCounts { people: count(stored.mean_people, defined), both_missed };
+            }
         }
-        Claim::RateAtMost(_) => {
-            sums.events = count(stored.measured, replications.saturating_sub(stored.undefined));
+        Claim::RateAtMost(_) => sums.events = count(stored.measured, defined),
+        Claim::WrongPass | Claim::FalseHold(_) => {
+            sums.gate = GateCounts {
+                held: count(stored.held_rate, defined),
+                false_rules: count(stored.false_rule_rate, defined),
+                wrong_passes: count(stored.wrong_pass_rate, defined),
+                unguarded_wrong_passes: count(stored.unguarded_wrong_pass_rate, defined),
+            };
+            sums.events =
+                if claim == Claim::WrongPass { sums.gate.wrong_passes } else { sums.gate.held };
         }
         Claim::MeanAtMost(_) => {}
     }
@@ -72,9 +91,21 @@ fn stored_sums(claim: Claim, replications: u64, stored: &Row) -> Sums {
 
 fn impossible_counts(sums: &Sums) -> Option<String> {
     let Sums { replications, undefined, lower_misses, upper_misses, events, .. } = *sums;
-    let misses = lower_misses.saturating_add(upper_misses).saturating_add(events);
+    let misses = sums.misses();
+    if !sums.wrong_passes_add_up() {
+        return Some(
+            "wrong_pass_rate and unguarded_wrong_pass_rate do not fit pass_rate, held_rate and false_rule_rate"
+                .into(),
+        );
+    }
+    if sums.looks.both_missed > lower_misses.min(upper_misses) {
+        return Some("coverage is higher than lower_misses and upper_misses allow".into());
+    }
     if !sums.is_of(replications) {
-        let counts = if events > 0 {
+        let counts = if sums.gate != GateCounts::default() {
+            "the studies that pass_rate, fail_rate and held_rate, or false_rule_rate, stand for"
+                .into()
+        } else if events > 0 {
             format!("the {events} events that measured stands for")
         } else if misses.saturating_add(undefined) > replications {
             format!("lower_misses ({lower_misses}) and upper_misses ({upper_misses})")
@@ -103,7 +134,15 @@ fn impossible_spread(stored: &Row) -> Option<String> {
         .map(|(name, _)| format!("{name} is negative"))
 }
 
-/// The values behind a mean are not stored, so its bounds and finding can only be bracketed.
+fn impossible_stop(stored: &Row) -> Option<String> {
+    let (mean, first) = (stored.mean_people?, f64::from(stored.looks_from?));
+    let last = stored.parameter("people")?.as_f64()?;
+    (!(first..=last).contains(&mean))
+        .then(|| format!("mean_people is {mean}, but the looks run from {first} to {last} people"))
+}
+
+/// The values behind a mean are not stored, so its bounds and finding are only checked to lie
+/// between the extremes that its mean allows.
 fn impossible_mean(claim_test: &ClaimTest<'_>, stored: &Row) -> Result<Option<String>> {
     let figures = stored.measured.zip(stored.measured_lower.zip(stored.measured_upper));
     let Some((mean, (lower, upper))) = figures.filter(|(mean, _)| (0.0..=1.0).contains(mean))

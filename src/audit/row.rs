@@ -16,10 +16,11 @@ pub(super) const DISPLAY_TAIL: f64 = 0.025;
 
 /// The figures for one entry of `intervals` in one cell.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Row {
     /// The name of the block.
     pub block: String,
-    /// `coverage`, `rate_at_most` or `mean_at_most`.
+    /// `coverage`, `rate_at_most`, `mean_at_most`, `wrong_pass` or `false_hold`.
     pub claim: String,
     /// The id of the cell, which follows from its world and parameters.
     pub cell_id: String,
@@ -33,6 +34,12 @@ pub struct Row {
     /// `proved` or `measured`, where a world's methods are of both sorts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guarantee: Option<String>,
+    /// With `looks`, the people at the first look.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub looks_from: Option<u32>,
+    /// With `looks`, the people who arrive between two looks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub looks_every: Option<u32>,
     /// The most that the claim allows. For coverage, it is the share of misses on each side.
     pub limit: f64,
     /// The mean true value.
@@ -68,7 +75,22 @@ pub struct Row {
     /// With a bar, the share of studies that neither passed nor failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undecided_rate: Option<f64>,
-    /// The rate or the mean, for those two claims.
+    /// With `looks` and a bar, the mean number of people at which a study stopped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mean_people: Option<f64>,
+    /// Through the gate, the share of studies that a guard or a doubt held.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_rate: Option<f64>,
+    /// Through the gate, the share of studies whose truth breaks the bar.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub false_rule_rate: Option<f64>,
+    /// Through the gate, the share of studies that passed although their truth breaks the bar.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrong_pass_rate: Option<f64>,
+    /// What `wrong_pass_rate` would be if the interval alone decided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unguarded_wrong_pass_rate: Option<f64>,
+    /// The rate or the mean that the claim is about, unless that is coverage.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measured: Option<f64>,
     /// The lower 95% Monte Carlo bound on `measured`.
@@ -116,7 +138,11 @@ impl Row {
             |figure: Option<f64>| figure.filter(|_| !is_coverage && defined > 0).map(tidy);
         let of_all =
             |count: u64| check.bar().map(|_| tidy(count as f64 / sums.replications as f64));
-        let covered = defined - sums.lower_misses - sums.upper_misses;
+        let of_gated = |count: u64| {
+            (check.is_gated() && defined > 0).then(|| tidy(count as f64 / defined as f64))
+        };
+        let (covered, rate) = (defined - sums.misses(), Some(sums.events as f64 / defined as f64));
+        let may_stop_early = check.looks.is_some() && check.bar().is_some();
         let shown = if is_coverage {
             exact::interval(covered, defined, DISPLAY_TAIL)?
         } else {
@@ -124,11 +150,16 @@ impl Row {
         };
         let (claim, value) = match claim_test.claim {
             Claim::Coverage => ("coverage", None),
-            Claim::RateAtMost(_) => ("rate_at_most", Some(sums.events as f64 / defined as f64)),
+            Claim::RateAtMost(_) => ("rate_at_most", rate),
+            Claim::WrongPass => ("wrong_pass", rate),
+            Claim::FalseHold(_) => ("false_hold", rate),
             Claim::MeanAtMost(_) => ("mean_at_most", sums.error.mean(defined)),
         };
         let reason = match (defined, is_coverage) {
             (0, _) => Some("No replication gave a result."),
+            _ if claim_test.claim == Claim::WrongPass && sums.gate.false_rules == 0 => {
+                Some("The truth met the bar in every study, so no pass could be wrong.")
+            }
             (_, false) => Some("This claim is not about an interval."),
             (1, true) => Some("One replication has no standard error."),
             _ => None,
@@ -142,8 +173,10 @@ impl Row {
             metric: check.metric.clone(),
             method: check.method.clone(),
             guarantee: check.guarantee.map(Into::into),
+            looks_from: check.looks.map(|looks| looks.from),
+            looks_every: check.looks.map(|looks| looks.every),
             limit: (claim_test.limit * 1e16).round() / 1e16,
-            truth: of_coverage(sums.truth.mean(defined)),
+            truth: sums.truth.mean(defined).filter(|_| is_coverage || check.is_gated()).map(tidy),
             replications: sums.replications,
             undefined: sums.undefined,
             lower_misses: sums.lower_misses,
@@ -158,6 +191,13 @@ impl Row {
             pass_rate: of_all(sums.passes),
             fail_rate: of_all(sums.fails),
             undecided_rate: of_all(sums.replications - sums.passes - sums.fails),
+            mean_people: of_coverage(
+                may_stop_early.then(|| sums.looks.people as f64 / defined as f64),
+            ),
+            held_rate: of_gated(sums.gate.held),
+            false_rule_rate: of_gated(sums.gate.false_rules),
+            wrong_pass_rate: of_gated(sums.gate.wrong_passes),
+            unguarded_wrong_pass_rate: of_gated(sums.gate.unguarded_wrong_passes),
             measured: of_others(value),
             measured_lower: of_others(Some(shown.lower)),
             measured_upper: of_others(Some(shown.upper)),
@@ -168,7 +208,7 @@ impl Row {
         })
     }
 
-    /// What the claim holds against its limit: the worse side's miss rate, the rate, or the mean.
+    /// The figure that is compared with the limit: the worse side's miss rate, the rate, or the mean.
     pub(crate) fn claimed(&self) -> Option<f64> {
         let defined = self.replications.saturating_sub(self.undefined) as f64;
         self.measured
@@ -191,8 +231,18 @@ impl Row {
         rows.into_iter().max_by(|a, b| a.compare(b))
     }
 
-    /// The method, with its mark if it has one.
+    pub(crate) fn is_gated(&self) -> bool {
+        ["wrong_pass", "false_hold"].contains(&&*self.claim)
+    }
+
+    /// The method, with its mark if it has one, and how it was used.
     pub(crate) fn label(&self) -> String {
-        self.guarantee.iter().fold(self.method.clone(), |method, mark| format!("{method} ({mark})"))
+        let method = &self.method;
+        match &self.guarantee {
+            Some(mark) => format!("{method} ({mark})"),
+            None if self.is_gated() => format!("{method} through the gate"),
+            None if self.looks_from.is_some() => format!("{method} with looks"),
+            None => method.clone(),
+        }
     }
 }

@@ -12,18 +12,19 @@ use super::outside::Programs;
 use super::schedule::Job;
 use super::sums::Sums;
 use super::{
-    Disclosure, IntervalCheck, Progress, Schedule, SimulatedStudy, Store, TrialOutcome, Trials,
-    own_method,
+    Disclosure, Gates, IntervalCheck, Progress, Schedule, SimulatedStudy, Store, TrialOutcome,
+    Trials, own_method,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 
-/// Processor seconds in one piece of work: long beside its set-up, short beside a run.
+/// The processor seconds of one piece of work. That is much longer than it takes to set a piece up,
+/// and short enough that the threads finish together.
 const PIECE_SECONDS: f64 = 0.004;
-/// Pieces for each thread between two chances to save.
+/// How many pieces each thread runs before the work may be saved.
 const PIECES_A_ROUND: u64 = 64;
 const SAVE_EVERY: Duration = Duration::from_millis(500);
 
-/// Told how much work has just been done, in the seconds of [`Runner::seconds_left`].
+/// Is told how much work has just been done, in the seconds of [`Runner::seconds_left`].
 type Watcher<'a> = &'a (dyn Fn(f64) + Sync);
 
 pub(crate) struct Runner<'a> {
@@ -169,7 +170,11 @@ impl<'a> Runner<'a> {
     }
 
     fn with_trials(&self, job: &Job, work: impl FnOnce(&dyn Trials) -> Result<()>) -> Result<()> {
-        let own: Vec<_> = self.schedule.checks(job).filter(|check| !check.is_outside()).collect();
+        let own: Vec<_> = self
+            .schedule
+            .checks(job)
+            .filter(|check| !check.is_outside() && !check.is_gated())
+            .collect();
         let cell = self.schedule.cell(job)?;
         work(&*cell.trials(&job.seed, &own, self.schedule.block(job).confidence)?)
     }
@@ -183,6 +188,18 @@ impl<'a> Runner<'a> {
     ) -> Result<()> {
         let (outside, own): (Vec<_>, Vec<_>) =
             self.schedule.checks(job).enumerate().partition(|(_, check)| check.is_outside());
+        let (gated, own): (Vec<_>, Vec<_>) =
+            own.into_iter().partition(|(_, check)| check.is_gated());
+        if !gated.is_empty() {
+            let confidence = self.schedule.block(job).confidence;
+            let gates = Gates::new(gated.iter().map(|&(_, check)| check), confidence)?;
+            for replication in replications.clone() {
+                let outcomes = trials
+                    .through_gate(replication, &gates)
+                    .map_err(|error| self.refused_by_gate(&error, job, replication, gated[0].1))?;
+                gated.iter().zip(outcomes).for_each(|(&(row, _), it)| record(row, replication, it));
+            }
+        }
         if !own.is_empty() {
             trials.run(replications.clone(), &mut |check, replication, outcome| {
                 record(own[check].0, replication, outcome)
@@ -194,6 +211,27 @@ impl<'a> Runner<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A simulated file that the gate cannot read stops the run. Counting it as held would let a
+    /// mistyped column uphold every claim.
+    fn refused_by_gate(
+        &self,
+        error: &Error,
+        job: &Job,
+        replication: u64,
+        check: &IntervalCheck,
+    ) -> Error {
+        let cause = format!(
+            "the gate cannot read replication {replication} of cell {}: {}",
+            job.id,
+            error.message()
+        );
+        let fix = "check the entry's `where`, and the cell's parameters; `aided simulate` writes the file";
+        match error.kind() {
+            ErrorKind::External => error.clone(),
+            _ => self.schedule.grid.locate(Error::new(cause).fix(fix), check.line),
+        }
     }
 
     /// Asks an outside program, or a caller's own method, about one replication.

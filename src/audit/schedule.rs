@@ -147,10 +147,13 @@ impl Schedule {
                     "`{}` applies to no cell of the block `{}`",
                     idle.metric, block.name
                 ));
-                return Err(self.grid.locate(
-                    error.fix("remove it, or add a design that can measure it"),
-                    idle.line,
-                ));
+                let fix = match idle.looks {
+                    Some(_) => {
+                        "it needs a design that can measure it, and enough people for the first look"
+                    }
+                    None => "remove it, or add a design that can measure it",
+                };
+                return Err(self.grid.locate(error.fix(fix), idle.line));
             }
         }
         Ok(())
@@ -183,15 +186,17 @@ fn lay_out(
                 .filter_map(|name| block.lines.get(name))
                 .fold(error, |error, &line| error.at_line(line)));
         }
-        let claims = block
-            .intervals
-            .iter()
-            .enumerate()
-            .filter_map(|(at, check)| Some((at, cell.claim(check)?)));
+        let claims = block.intervals.iter().enumerate().filter_map(|(at, check)| {
+            let claim = cell.claim(check)?;
+            Some((at, check.gate_claim().unwrap_or(claim)))
+        });
         let rows: Vec<_> = claims.collect();
         let (outside, own): (Vec<_>, Vec<_>) =
             rows.iter().map(|&(at, _)| &block.intervals[at]).partition(|check| check.is_outside());
-        let cost = cell.cost(&own) + OUTSIDE_COST * outside.len() as f64;
+        let (gated, own): (Vec<_>, Vec<_>) = own.into_iter().partition(|check| check.is_gated());
+        let cost = cell.cost(&own)
+            + cell.cost_through_gate() * gated.len() as f64
+            + OUTSIDE_COST * outside.len() as f64;
         first.get_or_insert_with(|| description.parameters.clone());
         if !rows.is_empty() {
             let seed = Seed::new(seed).child(&identity);
@@ -226,10 +231,12 @@ fn complete_checks(
         let locate = |error| line.into_iter().fold(error, Error::at_line);
         check.is_callers = check.command.is_none() && registry.method(&check.method).is_some();
         check.validate().and_then(|()| world.complete(check)).map_err(locate)?;
-        // Adding zero makes -0.0 and 0.0 the same number.
-        let levels = [check.minimum, check.maximum, check.limit]
-            .map(|level| level.map(|level| (level + 0.0).to_bits()));
-        if !listed.insert((check.metric.clone(), check.method.clone(), levels)) {
+        if check.looks.is_some() && !world.takes_looks(check) {
+            let cause = format!("`{}` cannot be taken again as people arrive", check.metric);
+            let fix = "`looks` is for means over people in the world `study`, such as `accuracy_difference`";
+            return Err(locate(Error::new(cause).fix(fix)));
+        }
+        if !listed.insert((check.metric.clone(), check.method.clone(), check.particulars())) {
             return Err(locate(
                 Error::new(format!("`{}` by `{}` is listed twice", check.metric, check.method))
                     .fix("keep one"),

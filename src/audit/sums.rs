@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::TrialOutcome;
+use super::{GateOutcome, TrialOutcome};
+use crate::interval::Interval;
 use crate::measure::{Bar, Verdict};
 
 /// Fixed-point units in 1.
@@ -30,6 +31,34 @@ pub(super) struct Sums {
     pub error: Moments,
     /// How many values fell in each bin, rounded down.
     pub values: BTreeMap<u32, u64>,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub gate: GateCounts,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub looks: LookCounts,
+}
+
+/// What only a row that goes through the gate counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct GateCounts {
+    pub held: u64,
+    /// The studies whose truth breaks the bar.
+    pub false_rules: u64,
+    pub wrong_passes: u64,
+    /// The wrong passes if the interval alone had decided.
+    pub unguarded_wrong_passes: u64,
+}
+
+/// What only a row with several looks counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct LookCounts {
+    /// The people of all the studies, each up to its last look.
+    pub people: u64,
+    /// The studies in which one side missed at one look, and the other side at another.
+    pub both_missed: u64,
+}
+
+fn is_blank<T: Default + PartialEq>(counts: &T) -> bool {
+    *counts == T::default()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,7 +74,7 @@ impl Moments {
         self.merge(Self { sum: units, squares: (units * units) as u128 });
     }
 
-    /// Only the squares can saturate in a real run, and they never fall, so the order still cannot matter.
+    /// Only the squares can overflow in a real run. They saturate, which gives one result in any order.
     #[inline]
     fn merge(&mut self, other: Self) {
         *self = Self {
@@ -76,15 +105,16 @@ impl Sums {
                 if (interval.upper - interval.lower).is_finite() =>
             {
                 let (low, high) = (interval.lower > truth, interval.upper < truth);
-                self.lower_misses += u64::from(low);
-                self.upper_misses += u64::from(high);
-                missed = low || high;
-                self.truth.add(truth);
-                self.width.add(interval.upper - interval.lower);
-                self.error.add(estimate - truth);
-                let verdict = bar.map(|bar| bar.judge(interval));
-                self.passes += u64::from(verdict == Some(Verdict::Pass));
-                self.fails += u64::from(verdict == Some(Verdict::Fail));
+                missed = self.add_interval([truth, estimate], interval, [low, high], bar);
+            }
+            TrialOutcome::Looks { truth, estimate, interval, missed: sides, people } => {
+                self.looks.people += u64::from(people);
+                self.looks.both_missed += u64::from(sides == [true; 2]);
+                missed = self.add_interval([truth, estimate], interval, sides, bar);
+            }
+            TrialOutcome::Gate(outcome) => {
+                self.add_ruling(outcome, bar);
+                missed = outcome.is_miss;
             }
             TrialOutcome::Undefined | TrialOutcome::Interval { .. } => self.undefined += 1,
             TrialOutcome::Event(happened) => {
@@ -104,6 +134,43 @@ impl Sums {
         }
     }
 
+    /// Returns whether either side missed.
+    #[inline(always)]
+    fn add_interval(
+        &mut self,
+        [truth, estimate]: [f64; 2],
+        interval: Interval,
+        [low, high]: [bool; 2],
+        bar: Option<Bar>,
+    ) -> bool {
+        self.lower_misses += u64::from(low);
+        self.upper_misses += u64::from(high);
+        self.truth.add(truth);
+        self.width.add(interval.upper - interval.lower);
+        self.error.add(estimate - truth);
+        self.add_verdict(bar.map(|bar| bar.judge(interval)));
+        low || high
+    }
+
+    #[inline(always)]
+    fn add_verdict(&mut self, verdict: Option<Verdict>) {
+        self.passes += u64::from(verdict == Some(Verdict::Pass));
+        self.fails += u64::from(verdict == Some(Verdict::Fail));
+    }
+
+    fn add_ruling(&mut self, outcome: GateOutcome, bar: Option<Bar>) {
+        let GateOutcome { truth, interval, verdict, is_held, is_rule_false, is_miss } = outcome;
+        let unguarded = bar.zip(interval).map(|(bar, interval)| bar.judge(interval));
+        let is_wrong = |verdict| is_rule_false && verdict == Some(Verdict::Pass);
+        self.events += u64::from(is_miss);
+        self.truth.add(truth);
+        self.add_verdict(Some(verdict));
+        self.gate.held += u64::from(is_held);
+        self.gate.false_rules += u64::from(is_rule_false);
+        self.gate.wrong_passes += u64::from(is_wrong(Some(verdict)));
+        self.gate.unguarded_wrong_passes += u64::from(is_wrong(unguarded));
+    }
+
     pub fn merge(&mut self, other: &Self) {
         self.replications += other.replications;
         self.undefined += other.undefined;
@@ -112,6 +179,12 @@ impl Sums {
         self.events += other.events;
         self.passes += other.passes;
         self.fails += other.fails;
+        self.gate.held += other.gate.held;
+        self.gate.false_rules += other.gate.false_rules;
+        self.gate.wrong_passes += other.gate.wrong_passes;
+        self.gate.unguarded_wrong_passes += other.gate.unguarded_wrong_passes;
+        self.looks.people = self.looks.people.saturating_add(other.looks.people);
+        self.looks.both_missed += other.looks.both_missed;
         other.first_miss.into_iter().for_each(|replication| self.note_miss(replication));
         self.truth.merge(other.truth);
         self.width.merge(other.width);
@@ -129,7 +202,13 @@ impl Sums {
         self.replications - self.undefined
     }
 
-    /// The events, or the misses of the side that misses more, which decides both findings.
+    /// The studies in which the event happened, or a side missed.
+    pub fn misses(&self) -> u64 {
+        let sides = self.lower_misses.saturating_add(self.upper_misses);
+        sides.saturating_sub(self.looks.both_missed).saturating_add(self.events)
+    }
+
+    /// The count that the finding rests on: the events, or the misses of the side that misses more.
     pub fn deciding_count(&self) -> u64 {
         self.lower_misses.max(self.upper_misses).max(self.events)
     }
@@ -140,9 +219,19 @@ impl Sums {
             counts.fold(self.undefined, u64::saturating_add) <= replications
         };
         self.replications == replications
-            && fit(&mut [self.lower_misses, self.upper_misses, self.events].into_iter())
-            && fit(&mut [self.passes, self.fails].into_iter())
+            && self.looks.both_missed <= self.lower_misses.min(self.upper_misses)
+            && fit(&mut [self.misses()].into_iter())
+            && fit(&mut [self.passes, self.fails, self.gate.held].into_iter())
+            && fit(&mut [self.gate.false_rules].into_iter())
+            && self.wrong_passes_add_up()
             && fit(&mut self.values.values().copied())
             && self.values.keys().all(|&bin| bin < BINS)
+    }
+
+    /// A guard can only turn a wrong pass into a hold, and only a false rule can pass wrongly.
+    pub fn wrong_passes_add_up(&self) -> bool {
+        let GateCounts { held, false_rules, wrong_passes, unguarded_wrong_passes } = self.gate;
+        let most = false_rules.min(wrong_passes.saturating_add(held));
+        wrong_passes <= self.passes && (wrong_passes..=most).contains(&unguarded_wrong_passes)
     }
 }

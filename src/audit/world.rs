@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{IntervalCheck, MethodInput};
+use super::{GateOutcome, Gates, IntervalCheck, MethodInput};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{unknown, without_type_names};
 use crate::interval::{Confidence, Interval};
@@ -31,6 +31,11 @@ pub(crate) trait Simulator: Send + Sync {
     /// Refuses an entry of `intervals` that this world does not know, and fills in its method.
     fn complete(&self, check: &mut IntervalCheck) -> Result<()>;
 
+    /// Whether this world can take the interval of `check` again as people arrive.
+    fn takes_looks(&self, _check: &IntervalCheck) -> bool {
+        false
+    }
+
     /// This should be quick. Slow preparations belong in [`Cell::trials`].
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal>;
 }
@@ -45,7 +50,12 @@ pub(crate) trait Cell: Send + Sync {
     /// Roughly the processor seconds that one replication takes. It sizes work and never moves a result.
     fn cost(&self, checks: &[&IntervalCheck]) -> f64;
 
-    /// `checks` all apply to this cell, and none is an outside method.
+    /// As [`Self::cost`], to draw one replication as a file and decide one rule on it.
+    fn cost_through_gate(&self) -> f64 {
+        1e-3
+    }
+
+    /// `checks` all apply to this cell. None is an outside method, or goes through the gate.
     fn trials(
         &self,
         seed: &Seed,
@@ -62,9 +72,16 @@ pub(crate) trait Trials: Sync {
     /// Calls `record` with each check's place in the list, each replication, and how it came out.
     fn run(
         &self,
-        replications: Range<u64>,
-        record: &mut dyn FnMut(usize, u64, TrialOutcome),
-    ) -> Result<()>;
+        _replications: Range<u64>,
+        _record: &mut dyn FnMut(usize, u64, TrialOutcome),
+    ) -> Result<()> {
+        Err(Error::new("this world audits only verdicts"))
+    }
+
+    /// Draws one replication, and hands it to one of the methods of `gates`.
+    fn through_gate(&self, _replication: u64, _gates: &Gates) -> Result<Vec<TrialOutcome>> {
+        Err(Error::new("this world draws no file that `gate` reads"))
+    }
 
     /// One replication, for an outside method that bounds `metric`.
     fn disclose(
@@ -91,6 +108,10 @@ pub(crate) enum Claim {
     Coverage,
     RateAtMost(f64),
     MeanAtMost(f64),
+    /// The gate passes a rule that the truth breaks in at most half of 1 − confidence of all studies.
+    WrongPass,
+    /// The gate holds at most this share of the studies.
+    FalseHold(f64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,6 +120,11 @@ pub(crate) enum TrialOutcome {
     Undefined,
     /// For [`Claim::Coverage`].
     Interval { truth: f64, estimate: f64, interval: Interval },
+    /// For [`Claim::Coverage`] over several looks. The figures are those of the last look taken,
+    /// and `missed` says whether the lower and the upper bound missed at any look.
+    Looks { truth: f64, estimate: f64, interval: Interval, missed: [bool; 2], people: u32 },
+    /// For [`Claim::WrongPass`] and [`Claim::FalseHold`].
+    Gate(GateOutcome),
     /// For [`Claim::RateAtMost`].
     Event(bool),
     /// For [`Claim::MeanAtMost`]; in [0, 1].

@@ -8,7 +8,7 @@ use super::exports::{self, VerdictFiles};
 use super::output::{print_json, print_text, print_with, remark};
 use super::running::Running;
 use super::{DONE, Status};
-use crate::audit::{ReplayedRow, SHIPPED, Shard, TrialOutcome};
+use crate::audit::{GateOutcome, ReplayedRow, SHIPPED, Shard, TrialOutcome};
 use crate::base::SCHEMA;
 use crate::base::error::Result;
 use crate::engine::{self, Audit, AuditOptions, AuditResults, GridSource, RunOptions};
@@ -173,6 +173,35 @@ fn one_study(
                 (
                     json!({ "truth": truth, "estimate": estimate, "lower": lower, "upper": upper, "covered": covered }),
                     words,
+                )
+            }
+            TrialOutcome::Looks { truth, estimate, interval, missed, people } => {
+                let (lower, upper, covered) =
+                    (interval.lower, interval.upper, missed == [false; 2]);
+                let how = if covered { "every look covers" } else { "a look misses" };
+                (
+                    json!({ "truth": truth, "estimate": estimate, "lower": lower, "upper": upper, "covered": covered, "people": people }),
+                    format!("{lower:.6} to {upper:.6} at {people} people; {how} {truth:.6}"),
+                )
+            }
+            TrialOutcome::Gate(GateOutcome {
+                truth,
+                interval,
+                verdict,
+                is_held,
+                is_rule_false,
+                ..
+            }) => {
+                let (lower, upper) = interval.map(|it| (it.lower, it.upper)).unzip();
+                let span = interval.map(|it| format!(" on {:.6} to {:.6}", it.lower, it.upper));
+                let how = if is_rule_false { "breaks" } else { "meets" };
+                (
+                    json!({ "truth": truth, "lower": lower, "upper": upper, "verdict": verdict, "held": is_held, "false_rule": is_rule_false }),
+                    format!(
+                        "{}{}; {truth:.6} {how} the bar",
+                        verdict.name(),
+                        span.unwrap_or_default()
+                    ),
                 )
             }
             TrialOutcome::Undefined => (

@@ -9,13 +9,16 @@ use aided_sim::Seed;
 use rand::Rng as _;
 use serde_json::Value;
 
-use super::{Data, OpenFile, Options, find_metric};
+use super::{Data, Kind, OpenFile, Options, find_metric};
 use crate::audit::{
-    CallerError, Cell, Claim, Description, Disclosure, IntervalCheck, MethodInput, Parameters,
-    Refusal, Simulator, TrialOutcome, Trials,
+    CallerError, Cell, Claim, Description, Disclosure, Gates, IntervalCheck, MethodInput,
+    Parameters, Refusal, Simulator, TrialOutcome, Trials,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::interval::{Confidence, Method};
+use crate::kinds::labels::SheetFile;
+use crate::kinds::review::LogFile;
+use crate::kinds::study::StudyFile;
 use crate::measure::{IntervalOptions, Metric};
 use crate::table::Columns;
 
@@ -165,6 +168,22 @@ impl Trials for CallersTrials<'_> {
         Ok(())
     }
 
+    fn through_gate(&self, replication: u64, gates: &Gates) -> Result<Vec<TrialOutcome>> {
+        self.cell.with_draw(&self.seed, replication, |Simulation { table, truths }| {
+            let (plain, truth) = (Options::default(), |it: &Metric| truth(&truths, it.name));
+            let table = table.to_table(&plain.for_reader())?;
+            match kind_of(gates.metrics().map(|metric| metric.name))? {
+                Some(Kind::Review) => gates.on_text::<LogFile>(&table, &plain.for_review(), truth),
+                Some(Kind::Labels) => {
+                    gates.on_text::<SheetFile>(&table, &plain.for_labels(), truth)
+                }
+                Some(Kind::Study) | None => {
+                    gates.on_text::<StudyFile>(&table, &plain.for_study()?, truth)
+                }
+            }
+        })
+    }
+
     fn disclose(&self, metric: &str, input: MethodInput, replication: u64) -> Result<Disclosure> {
         self.cell.with_draw(&self.seed, replication, |Simulation { table, truths }| {
             let rows = (input == MethodInput::Rows).then(|| table.clone());
@@ -174,10 +193,13 @@ impl Trials for CallersTrials<'_> {
     }
 }
 
-/// Reads a table as the kind of file that has the first of `metrics`.
-fn open<'a>(table: Columns, mut metrics: impl Iterator<Item = &'a str>) -> Result<OpenFile> {
-    let kind = metrics.next().map(find_metric).transpose()?.map(|(kind, _)| kind);
-    OpenFile::new(&Data::Columns(table), &Options { kind, ..Options::default() })
+/// The kind of file that has the first of `metrics`.
+fn kind_of<'a>(mut metrics: impl Iterator<Item = &'a str>) -> Result<Option<Kind>> {
+    Ok(metrics.next().map(find_metric).transpose()?.map(|(kind, _)| kind))
+}
+
+fn open<'a>(table: Columns, metrics: impl Iterator<Item = &'a str>) -> Result<OpenFile> {
+    OpenFile::new(&Data::Columns(table), &Options { kind: kind_of(metrics)?, ..Options::default() })
 }
 
 fn truth(truths: &HashMap<String, f64>, metric: &str) -> Result<f64> {

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use aided_sim::study::file::StudyFileWorld;
+
 use super::own_world::{CallersSimulator, World};
-use crate::audit::{IntervalMethod, Progress, Registry, Runner, Schedule, Store};
+use crate::audit::{FileSimulator, IntervalMethod, Progress, Registry, Runner, Schedule, Store};
 use crate::base::error::{Error, Result};
 use crate::base::wording::duration;
 use crate::escalate::EscalationSimulator;
@@ -45,6 +47,7 @@ impl Default for RunOptions {
     fn default() -> Self {
         let registry = Registry::new(vec![
             Arc::new(StudySimulator),
+            Arc::new(FileSimulator::<StudyFileWorld>::new()),
             Arc::new(ReviewSimulator),
             Arc::new(LabelSimulator),
             Arc::new(EscalationSimulator),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::column::Column;
 use super::setting_values::assignments;
@@ -27,6 +27,12 @@ pub(crate) struct Filter {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Filters(#[serde(deserialize_with = "assignments")] Vec<Filter>);
+
+impl Serialize for Filters {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(self.iter().map(Filter::to_string))
+    }
+}
 
 impl Deref for Filters {
     type Target = [Filter];

@@ -9,7 +9,7 @@ use serde::de::{self, Deserializer};
 use strum::{Display, EnumString, VariantNames};
 
 /// Names between commas; in a policy, a list too.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct List(pub Vec<String>);
 
 impl From<&str> for List {

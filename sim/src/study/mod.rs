@@ -2,6 +2,7 @@
 
 mod cases;
 mod counts;
+pub mod file;
 mod kinds;
 mod layout;
 mod parameters;
@@ -165,7 +166,14 @@ impl Sampler<'_> {
 
     /// The same replication, decision by decision.
     pub fn rows(&self, replication: u64) -> Vec<Row> {
-        let (mut sample, mut meetings) = (Sample::default(), Vec::new());
+        self.rows_and_gain(replication).0
+    }
+
+    /// The rows of one replication, and its [`Sample::gain_of_these_people`].
+    pub fn rows_and_gain(&self, replication: u64) -> (Vec<Row>, f64) {
+        let Parameters { people, cases, .. } = self.world.parameters;
+        let mut meetings = Vec::with_capacity(people as usize * cases as usize);
+        let mut sample = Sample::default();
         self.draw_and_visit(replication, &mut sample, |meeting| meetings.push(meeting));
         let (StudyWorld { parameters, population }, mut rng) =
             (self.world, self.layout.stream(replication));
@@ -187,7 +195,7 @@ impl Sampler<'_> {
         }
         self.draw_times(replication, &mut sample);
         let mut times = sample.seconds.map(Vec::into_iter);
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows: Vec<Row> = Vec::with_capacity(meetings.len());
         for Meeting { person, case, encounter } in meetings {
             for (condition, answer) in
                 [(Condition::Without, encounter.without), (Condition::With, encounter.with)]
@@ -209,7 +217,7 @@ impl Sampler<'_> {
                 });
             }
         }
-        rows
+        (rows, sample.gain_of_these_people)
     }
 }
 

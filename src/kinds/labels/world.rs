@@ -9,16 +9,19 @@ use aided_sim::labels::{self as sim, GATE, LabelWorld};
 
 use super::catalogue::{CATALOGUE, Quantity};
 use super::coefficients::Distance;
+use super::file::SheetFile;
+use super::options::SheetOptions;
 use super::sheet::{Mark, NO_LABEL, Role, Scheme, Sheet};
 use crate::audit::{
-    Cell, Claim, Description, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome, Trials,
-    parse_parameters,
+    Cell, Claim, Description, Gates, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome,
+    Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::base::example::{Example, Files};
 use crate::base::spreadsheet::CsvWriter;
 use crate::interval::{Confidence, Method};
 use crate::measure::Entry;
+use crate::table::List;
 
 pub(crate) struct LabelSimulator;
 
@@ -46,11 +49,10 @@ pub(crate) const EXAMPLE: Example = Example {
     ],
 };
 
-/// A check's quantity, method and truth, if it applies to this world.
-fn target(world: &LabelWorld, check: &IntervalCheck) -> Option<(Quantity, Method, f64)> {
-    let (Entry { metric, quantity }, truth) =
-        (Entry::find(&CATALOGUE, &check.metric).ok()?, world.truth());
-    let value = match quantity {
+/// The true value of a quantity, if this world has one.
+fn truth_of(world: &LabelWorld, quantity: Quantity) -> Option<f64> {
+    let truth = world.truth();
+    Some(match quantity {
         Quantity::HumanF1 => truth.human_f1,
         Quantity::HumanAgreement => truth.human_agreement,
         Quantity::Cohen => Some(truth.kappa).filter(|_| world.parameters().people == 2)?,
@@ -66,11 +68,16 @@ fn target(world: &LabelWorld, check: &IntervalCheck) -> Option<(Quantity, Method
         | Quantity::UnseenShare
         | Quantity::NewLabel
         | Quantity::NewLabelByGroup => return None,
-    };
+    })
+}
+
+/// A check's quantity, method and truth, if it applies to this world.
+fn target(world: &LabelWorld, check: &IntervalCheck) -> Option<(Quantity, Method, f64)> {
+    let Entry { metric, quantity } = Entry::find(&CATALOGUE, &check.metric).ok()?;
     Some((
         *quantity,
         Method::among(&check.method, &[metric.methods, metric.comparators].concat()).ok()?,
-        value,
+        truth_of(world, *quantity)?,
     ))
 }
 
@@ -113,14 +120,12 @@ impl Cell for LabelWorld {
     }
 
     fn write(&self, seed: &Seed, replication: u64, out: &mut dyn Write) -> io::Result<()> {
-        write_sheet(
-            self,
-            &mut seed.stream(replication),
-            "item",
-            |label| format!("label-{}", label + 1),
-            out,
-        )
+        write_sheet(self, &mut seed.stream(replication), "item", numbered_label, out)
     }
+}
+
+fn numbered_label(label: u32) -> String {
+    format!("label-{}", label + 1)
 }
 
 struct Sheets<'a> {
@@ -151,6 +156,27 @@ impl Trials for Sheets<'_> {
             }
         }
         Ok(())
+    }
+
+    fn through_gate(&self, replication: u64, gates: &Gates) -> Result<Vec<TrialOutcome>> {
+        let mut sheet = Vec::new();
+        self.world.write(&self.seed, replication, &mut sheet)?;
+        // `--gates` may name only a label that somebody gave.
+        let marks = draw(self.world, &mut self.seed.stream(replication));
+        let has_gate = marks.iter().any(|mark| mark.label == GATE);
+        let Scheme { multi_label, max_labels, max_raters, max_group_size, .. } = self.scheme;
+        let options = SheetOptions {
+            multi_label,
+            gates: has_gate.then(|| List(vec![numbered_label(GATE)])),
+            max_labels,
+            max_raters,
+            max_group_size,
+            ..SheetOptions::default()
+        };
+        gates.on_csv::<SheetFile>(&sheet, &options, |metric| {
+            let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
+            Ok(truth_of(self.world, quantity).unwrap_or(f64::NAN))
+        })
     }
 }
 

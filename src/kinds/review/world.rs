@@ -7,12 +7,13 @@ use aided_sim::Seed;
 use aided_sim::review::{self as sim, ReviewWorld, Truth};
 
 use super::catalogue::{CATALOGUE, Quantity};
+use super::file::{LogFile, LogOptions};
 use super::item::{Action, Review, Share, arrange};
 use super::notes::Fading;
 use super::tally::{Basis, Tally};
 use crate::audit::{
-    Cell, Claim, Description, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome, Trials,
-    parse_parameters,
+    Cell, Claim, Description, Gates, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome,
+    Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::base::example::{Example, Files};
@@ -86,6 +87,10 @@ impl Cell for ReviewWorld {
         1e-9 * (120.0 * f64::from(self.parameters().items) + 5_000.0 * checks.len() as f64)
     }
 
+    fn cost_through_gate(&self) -> f64 {
+        1e-4 + 1e-6 * f64::from(self.parameters().items)
+    }
+
     fn trials(
         &self,
         seed: &Seed,
@@ -105,7 +110,7 @@ impl Cell for ReviewWorld {
     fn write(&self, seed: &Seed, replication: u64, out: &mut dyn Write) -> io::Result<()> {
         let mut reviews = Vec::new();
         self.draw(&mut seed.stream(replication), &mut reviews);
-        write_log(&reviews, |category| format!("category-{}", category + 1), out)
+        write_log(&reviews, numbered_category, out)
     }
 }
 
@@ -146,6 +151,19 @@ impl Trials for Logs<'_> {
         }
         Ok(())
     }
+
+    fn through_gate(&self, replication: u64, gates: &Gates) -> Result<Vec<TrialOutcome>> {
+        let (mut reviews, mut log) = (Vec::new(), Vec::new());
+        let truth = self.world.draw(&mut self.seed.stream(replication), &mut reviews);
+        write_log(&reviews, numbered_category, &mut log)?;
+        gates.on_csv::<LogFile>(&log, &LogOptions::default(), |metric| {
+            Ok(value(&truth, Entry::find(&CATALOGUE, metric.name)?.quantity))
+        })
+    }
+}
+
+fn numbered_category(category: u32) -> String {
+    format!("category-{}", category + 1)
 }
 
 fn as_read((review, row): (&sim::Review, u32)) -> Review {

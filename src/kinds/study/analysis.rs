@@ -1,5 +1,6 @@
 //! A study with all that follows from its typed table: its design, tallies, findings and doubts.
 
+use aided_sim::study::Row;
 use aided_sim::{Encounter, Tally};
 
 use super::decisions::Decisions;
@@ -65,6 +66,11 @@ impl Study {
         let doubts = on_labels.into_iter().chain(absent.doubt()).collect();
         let design = layout.design();
         Self { decisions, layout, design, tallies, findings, repeats, absent, doubts, from_file }
+    }
+
+    pub(super) fn simulated(rows: &[Row]) -> Self {
+        // In the file that `simulate` writes, the header is line 1.
+        Self::new(Decisions::simulated(rows), FromFile::default(), |place| place as u64 + 2)
     }
 
     /// Everything that a reader should know: the design and guards first, then how it was read.

@@ -10,6 +10,7 @@ mod estimator;
 mod evidence;
 mod example;
 mod file;
+mod file_world;
 mod forecast;
 mod guards;
 mod layout;

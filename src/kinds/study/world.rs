@@ -10,12 +10,14 @@ use super::catalogue::entry;
 use super::estimator::Estimator;
 use super::sheet::{Vocabulary, write_sheet};
 use super::values::gains;
+use super::{Study, StudyFile, StudyOptions};
 use crate::audit::{
-    Cell, Claim, Description, Disclosure, IntervalCheck, MethodInput, Parameters, Refusal,
-    Simulator, TrialOutcome, Trials, parse_parameters,
+    Cell, Claim, Description, Disclosure, Gates, IntervalCheck, LookedAt, Looks, MethodInput,
+    Parameters, Refusal, Simulator, TrialOutcome, Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Method, bootstrap};
+use crate::measure::{Bar, Metric};
 
 /// Studies whose bounds are solved together. Each takes two SIMD lanes.
 const BATCH: u64 = 16;
@@ -43,6 +45,10 @@ impl Simulator for StudySimulator {
         check.complete_for(&entry.metric)
     }
 
+    fn takes_looks(&self, check: &IntervalCheck) -> bool {
+        check.catalogued.is_some_and(|metric| metric.methods == Method::FOR_MEANS)
+    }
+
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
         Ok(Box::new(StudyWorld::new(parse_parameters(given)?)?))
     }
@@ -53,6 +59,8 @@ struct Target {
     quantity: Quantity,
     method: Method,
     truth: Truth,
+    looks: Option<Looks>,
+    bar: Option<Bar>,
 }
 
 fn truth(world: &StudyWorld, metric: &str) -> Option<Truth> {
@@ -64,7 +72,8 @@ fn target(world: &StudyWorld, check: &IntervalCheck) -> Option<Target> {
     let method =
         Method::among(&check.method, &[entry.metric.methods, entry.metric.comparators].concat())
             .ok()?;
-    Some(Target { quantity: entry.quantity, method, truth: world.truth(entry.quantity)? })
+    let (quantity, looks, bar) = (entry.quantity, check.looks, check.bar());
+    Some(Target { quantity, method, truth: world.truth(quantity)?, looks, bar })
 }
 
 impl Cell for StudyWorld {
@@ -73,13 +82,14 @@ impl Cell for StudyWorld {
     }
 
     fn claim(&self, check: &IntervalCheck) -> Option<Claim> {
-        truth(self, &check.metric).map(|_| Claim::Coverage)
+        let has_a_look = check.looks.is_none_or(|looks| looks.from <= self.parameters().people);
+        truth(self, &check.metric).filter(|_| has_a_look).map(|_| Claim::Coverage)
     }
 
     fn cost(&self, checks: &[&IntervalCheck]) -> f64 {
         let people = f64::from(self.parameters().people);
         let decisions = people * f64::from(self.parameters().cases);
-        let nanoseconds = |target: Target| match target.method {
+        let one_look = |method| match method {
             Method::Betting => 100.0 + 15.0 * people + (0.15 * people * people).min(20_000.0),
             Method::Gaffke => 1000.0 + 30.0 * people + (2.0 * people * people).min(12_000.0),
             Method::Bootstrap => bootstrap::RESAMPLES as f64 * (20.0 + 2.0 * people),
@@ -87,9 +97,17 @@ impl Cell for StudyWorld {
             Method::OrderStatistic => 30.0 * decisions,
             _ => 50.0 + 8.0 * people,
         };
+        let nanoseconds = |target: Target| {
+            let further = |it: Looks| (people - f64::from(it.from)) / f64::from(it.every);
+            one_look(target.method) * (1.0 + target.looks.map_or(0.0, further))
+        };
         let drawing = 100.0 + if self.draws_counts() { 15.0 * people } else { 20.0 * decisions };
         1e-9 * (drawing
             + checks.iter().filter_map(|check| target(self, check)).map(nanoseconds).sum::<f64>())
+    }
+
+    fn cost_through_gate(&self) -> f64 {
+        seconds_through_gate(self.parameters().people, self.parameters().cases)
     }
 
     fn trials(
@@ -114,6 +132,10 @@ impl Cell for StudyWorld {
     }
 }
 
+pub(super) fn seconds_through_gate(people: u32, cases: u32) -> f64 {
+    2e-5 + 1e-7 * f64::from(people) * f64::from(cases)
+}
+
 struct Studies<'a> {
     world: &'a StudyWorld,
     sampler: Sampler<'a>,
@@ -121,11 +143,33 @@ struct Studies<'a> {
     tail: f64,
 }
 
-fn value(truth: Truth, gain_of_people_drawn: f64) -> f64 {
+pub(super) fn value(truth: Truth, gain_of_people_drawn: f64) -> f64 {
     match truth {
         Truth::Fixed(value) => value,
         Truth::GainOfPeopleDrawn => gain_of_people_drawn,
     }
+}
+
+/// Takes the interval again as the people of `sample` arrive, until it gives a verdict.
+fn look(
+    estimator: &mut Estimator,
+    target: &Target,
+    looks: Looks,
+    sample: &Sample,
+) -> Result<TrialOutcome> {
+    let mut study = LookedAt::new(value(target.truth, sample.gain_of_these_people), target.bar);
+    let sizes: Vec<u32> = looks.sizes(sample.tallies.len() as u32).collect();
+    for sizes in sizes.chunks(BATCH as usize) {
+        for &people in sizes {
+            estimator.push(&sample.tallies[..people as usize], &sample.seconds)?;
+        }
+        for (&people, found) in sizes.iter().zip(estimator.finish()?) {
+            if found.is_some_and(|found| study.add(people, found.point, found.interval)) {
+                return Ok(study.outcome());
+            }
+        }
+    }
+    Ok(study.outcome())
 }
 
 impl Trials for Studies<'_> {
@@ -150,12 +194,19 @@ impl Trials for Studies<'_> {
                     self.sampler.draw_times(replication, &mut sample);
                 }
                 *own_gain = sample.gain_of_these_people;
-                estimators
-                    .iter_mut()
-                    .try_for_each(|estimator| estimator.push(&sample.tallies, &sample.seconds))?;
+                for (check, (estimator, target)) in
+                    estimators.iter_mut().zip(&self.targets).enumerate()
+                {
+                    match target.looks {
+                        Some(looks) => {
+                            record(check, replication, look(estimator, target, looks, &sample)?)
+                        }
+                        None => estimator.push(&sample.tallies, &sample.seconds)?,
+                    }
+                }
             }
-            for (check, (estimator, target)) in estimators.iter_mut().zip(&self.targets).enumerate()
-            {
+            let all = estimators.iter_mut().zip(&self.targets).enumerate();
+            for (check, (estimator, target)) in all.filter(|(_, (_, it))| it.looks.is_none()) {
                 for ((replication, found), own_gain) in
                     batch.clone().zip(estimator.finish()?).zip(own_gains)
                 {
@@ -170,6 +221,19 @@ impl Trials for Studies<'_> {
             }
         }
         Ok(())
+    }
+
+    fn through_gate(&self, replication: u64, gates: &Gates) -> Result<Vec<TrialOutcome>> {
+        let (rows, own_gain) = self.sampler.rows_and_gain(replication);
+        let truth = |metric: &Metric| {
+            Ok(truth(self.world, metric.name).map_or(f64::NAN, |truth| value(truth, own_gain)))
+        };
+        if !gates.need_text() {
+            return gates.on_evidence(Study::simulated(&rows), truth);
+        }
+        let options = StudyOptions::default();
+        let table = Vocabulary::PLAIN.columns(&rows).to_table(&options.read)?;
+        gates.on_text::<StudyFile>(&table, &options, truth)
     }
 
     fn disclose(&self, metric: &str, input: MethodInput, replication: u64) -> Result<Disclosure> {

@@ -47,7 +47,9 @@ pub(super) fn add(page: &mut Page, sweeps: &[Sweep<'_>], run: &AuditRun<'_>) {
 fn zip(row: &Row, outcomes: &[TrialOutcome]) -> (Plot, String) {
     let mut drawn = Vec::new();
     for (replication, outcome) in outcomes.iter().enumerate() {
-        if let TrialOutcome::Interval { truth, interval, .. } = outcome {
+        if let TrialOutcome::Interval { truth, interval, .. }
+        | TrialOutcome::Looks { truth, interval, .. } = outcome
+        {
             let (lower, upper) = (interval.lower - truth, interval.upper - truth);
             let nearness = (lower + upper).abs() / (upper - lower).max(1e-12);
             let tip = format!(
@@ -64,7 +66,8 @@ fn zip(row: &Row, outcomes: &[TrialOutcome]) -> (Plot, String) {
         let (strokes, opacity) = if missed { (&mut misses, 1.0) } else { (&mut covers, 0.6) };
         strokes.push(Stroke { from: (lower, rank), to: (upper, rank), width: 1.3, opacity, tip });
     }
-    let remark = format!("Of its first {} studies, {} missed.", outcomes.len(), misses.len());
+    let when = if row.looks_from.is_some() { " at their last look" } else { "" };
+    let remark = format!("Of its first {} studies, {} missed{when}.", outcomes.len(), misses.len());
     let x = Axis::new(format!("{}, less its truth", row.metric), Unit::Signed);
     let plot = Plot::new(x, Axis::new("studies, from best centred to worst", Unit::Count))
         .strokes("covers", Tone::Blue, covers)

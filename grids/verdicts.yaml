@@ -1,0 +1,139 @@
+name: verdicts
+about: >
+  Whole files go through the gate, guards and doubts included. Files with an ordinary mistake should
+  seldom pass a rule that their truth breaks, and honest designs should seldom be held. The blocks
+  that end in `milder` expect nothing: they measure how often a smaller mistake escapes.
+seed: 1
+replications: 400
+world: study_file
+blocks:
+  # Mistakes in a study. In each block the truth breaks the bar.
+  - name: rows-timed-out
+    about: Wrong aided decisions time out and leave no row. The output has no effect.
+    base: {mistake: rows_timed_out, people: 100, kinds: no_effect}
+    sweep: {strength: [0.1, 0.25, 0.5, 0.75, 1]}
+    intervals: &helps
+      - {metric: accuracy_difference, minimum: 0.001, through: gate, expect: holds}
+  - name: quit-before-aided
+    about: People whom the output harms leave before their first aided case.
+    base: {mistake: quit_before_aided, people: 100, kinds: &many_harmed [
+      {share: 0.7, skill: 0.7, follow_right: 0.9, follow_wrong: 0.1},
+      {share: 0.3, skill: 0.85, follow_right: 0.1, follow_wrong: 1.0, complacency: 0.35}]}
+    sweep: {strength: [0.1, 0.25, 0.5, 0.75, 1]}
+    intervals:
+      - {metric: accuracy_over_system, minimum: 0.03, through: gate, expect: holds}
+  - name: filter-completed
+    about: People whom the output harms stop early, and the rule keeps only those who completed.
+    base: {mistake: stopped_early, people: 100, kinds: *many_harmed}
+    sweep: {strength: [0.1, 0.5, 0.75, 1]}
+    intervals:
+      - {metric: accuracy_difference, minimum: 0.001, where: {completed: "yes"}, through: gate, expect: holds}
+  - name: warm-up
+    about: One aided case comes first, then all the unaided ones. People improve, and the output has no effect.
+    base: {mistake: warm_up, people: 100, kinds: no_effect, practice: 0.3}
+    sweep: {strength: [0.1, 0.25, 0.5, 0.75, 1]}
+    intervals: *helps
+  - name: mostly-blocked
+    about: Most of 20 people decide the unaided cases first. People improve, and the output has no effect.
+    base: {mistake: mostly_blocked, people: 20, cases: 100, kinds: no_effect, practice: 0.3}
+    sweep: {strength: [0.5, 0.6, 0.7, 0.8, 0.9, 1]}
+    intervals: &helps_these_people
+      - {metric: accuracy_difference_in_study, minimum: 0.001, through: gate, expect: holds}
+  - name: many-blocked
+    about: Most of 300 people decide the unaided cases first, and the rule is about people in general.
+    base: {mistake: mostly_blocked, people: 300, kinds: &novices [{share: 1, skill: 0.6, follow_right: 0, follow_wrong: 0}], practice: 0.6}
+    sweep: {strength: [0.62, 0.9]}
+    intervals: *helps
+  - name: many-blocked-milder
+    about: From 150 to 178 of 300 people decide the unaided cases first.
+    base: {mistake: mostly_blocked, people: 300, kinds: *novices, practice: 0.6}
+    sweep: {strength: [0.5, 0.55, 0.57, 0.593]}
+    intervals: &may_help
+      - {metric: accuracy_difference, minimum: 0.001, through: gate}
+  - name: order-unread
+    about: The unaided cases come first, and the order is in a column called `trial`.
+    base: {mistake: order_unread, people: 100, kinds: no_effect, practice: 0.3}
+    sweep: {strength: [0.1, 0.5, 0.75, 1]}
+    intervals: *helps
+  - name: easy-split-small
+    about: Six people see the output more often on easy cases. It has no effect.
+    base: {mistake: easy_split, people: 6, kinds: *novices, difficulty: 4}
+    sweep: {strength: [0.8, 0.9, 1]}
+    intervals: *helps_these_people
+  - name: easy-split-small-milder
+    about: The same, with a split that is nearer to even.
+    base: {mistake: easy_split, people: 6, kinds: *novices, difficulty: 4}
+    sweep: {strength: [0.5, 0.6, 0.65, 0.7, 0.75]}
+    intervals:
+      - {metric: accuracy_difference_in_study, minimum: 0.001, through: gate}
+  - name: easy-split-rate
+    about: Easy cases show the output more often, and the rule is about aided accuracy alone.
+    base: {mistake: easy_split, people: 60, kinds: no_effect, difficulty: 3}
+    sweep: {strength: [0.5, 0.55, 0.6, 0.7, 0.8, 1]}
+    intervals:
+      - {metric: accuracy_with_per_person, minimum: 0.7, through: gate, expect: holds}
+  - name: y-and-yes
+    about: Some people's unaided answers are written `Y` and `N`. The output has no effect.
+    base: {mistake: y_and_yes, people: 60, kinds: no_effect}
+    sweep: {strength: [0.05, 0.15, 0.25, 0.5, 1]}
+    intervals: *helps
+  - name: timeout-word
+    about: Some aided decisions are written `timeout`, which looks like resisting a wrong output.
+    base: {mistake: timeout_word, people: 60, kinds: [{share: 1, skill: 0.7, follow_right: 0.9, follow_wrong: 0.3}]}
+    sweep: {strength: [0.1, 0.3, 0.5, 0.7]}
+    intervals:
+      - {metric: over_reliance_per_person, maximum: 0.5, through: gate, expect: holds}
+  - name: ratings
+    about: People answer from 1 to 5, and references are 0 and 1. The output does harm.
+    base: {mistake: ratings, people: 60, cases: 16, system_accuracy: 0.25, kinds: rubber_stamp}
+    sweep: {strength: [0.5, 0.8, 0.9, 1]}
+    intervals: *helps
+  - name: estimates
+    about: Numeric estimates are scored by exact match, and unaided ones are often off by one. The output does harm.
+    base: {mistake: estimates, people: 40, cases: 16, kinds: rubber_stamp}
+    sweep: {strength: [0.1, 0.25, 0.4, 0.55, 0.75, 1]}
+    intervals: *helps
+  - name: two-ids
+    about: People's rows are there twice, as `7` and as `07`. The output has no effect on average.
+    replications: 2000
+    base: {mistake: two_ids, people: 20, cases: 10, system_accuracy: 0.5, kinds: [
+      {share: 0.5, skill: 0.1, follow_right: 1, follow_wrong: 0},
+      {share: 0.5, skill: 0.9, follow_right: 0, follow_wrong: 1}]}
+    sweep: {strength: [0.25, 0.5, 1]}
+    intervals:
+      - {metric: accuracy_difference, method: gaffke, minimum: 0.001, through: gate, expect: holds}
+  - name: bar-cannot-fail
+    about: "`maximum: 1` is meant as 1%, and people follow 37% of the wrong outputs."
+    base: {people: 20, kinds: all_alike}
+    intervals:
+      - {metric: over_reliance_per_person, maximum: 1, meant: 0.01, through: gate, expect: holds}
+
+  # Honest studies. The output helps, cases differ, and people improve as they work.
+  - name: honest-designs
+    about: Each plan is a fair way to deal the cases, so a claim about people in general should be decided.
+    replications: 3000
+    base: &honest {kinds: all_alike, spread: 0.3, difficulty: 1, practice: 0.15}
+    sweep:
+      plan: [halves, coin, unfair_coin, forms, forms_by_coin, latin_square, latin_square_by_coin, blocks, blocks_by_coin, uneven_workloads]
+      people: [9, 10, 12, 20, 60]
+    intervals:
+      - {metric: accuracy_difference, minimum: 0, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+  - name: honest-practice
+    about: The rule leaves out practice rounds, which were planned.
+    replications: 1500
+    base: *honest
+    sweep:
+      plan: [practice_rounds]
+      people: [9, 20, 60]
+    intervals:
+      - {metric: accuracy_difference, minimum: 0, where: {phase: main}, planned: [phase], through: gate, claim: false_hold, limit: 0.01, expect: holds}
+
+  - name: looks
+    about: The interval is taken again after each new person, and the study stops at its first verdict.
+    world: study
+    replications: 5000
+    base: {people: 100}
+    sweep: {kinds: [no_effect, one_in_five]}
+    intervals:
+      - {metric: accuracy_difference, method: betting, minimum: 0, looks: {from: 10, every: 1}, expect: holds}
+      - {metric: accuracy_difference, method: t, minimum: 0, looks: {from: 10, every: 1}, expect: fails}
