@@ -115,9 +115,9 @@ fn bounds(of: &Value) -> [f64; 2] {
 
 #[test]
 fn another_word_for_an_answer_is_held_until_it_is_recoded() {
-    for ([yes, no], share) in [(["Y", "N"], 2), (["ja", "nein"], 3), (["true", "false"], 2)] {
-        let rows = changed(useless(), |row| {
-            if !row.with && row.case % share != 0 || !row.with && row.case < 6 {
+    for [yes, no] in [["Y", "N"], ["ja", "nein"], ["true", "false"], ["sick", "well"]] {
+        let rows = changed(study(false, |_, _, _| 0.75), |row| {
+            if !row.with && row.order < 12 {
                 row.decision = if row.decision == "yes" { yes } else { no };
             }
         });
@@ -127,7 +127,7 @@ fn another_word_for_an_answer_is_held_until_it_is_recoded() {
         let recoded = gate(&csv(&rows), HELPS, &format!("--recode {yes}=yes --recode {no}=no"));
         assert_eq!(
             bounds(&ruling(recoded.exits(3))),
-            bounds(&ruling(gate(&csv(&useless()), HELPS, "")))
+            bounds(&ruling(gate(&csv(&study(false, |_, _, _| 0.75)), HELPS, "")))
         );
     }
 }

@@ -19,6 +19,9 @@ impl FromStr for Recode {
     fn from_str(text: &str) -> Result<Self, String> {
         let parts = text.split_once('=').filter(|(old, _)| !old.trim().is_empty());
         let (old, new) = parts.ok_or("write OLD=NEW, such as Y=yes")?;
+        if new.contains('=') && new.contains(',') {
+            return Err("give each pair on its own, as in `--recode Y=yes --recode N=no`".into());
+        }
         Ok(Self { old: old.trim().into(), new: new.trim().into() })
     }
 }

@@ -10,7 +10,8 @@ const MOST_VALUES_PER_POSITION: usize = 3;
 /// does not count positions.
 ///
 /// A position that nobody has is no gap. Nor are as many gaps as the person with fewest has, which
-/// may be attention checks. A decision with no position may fill any gap.
+/// may be attention checks. Somebody with as many decisions as anybody has lost none, and a decision
+/// with no position may fill any gap.
 pub(crate) fn gaps_in_order<'a>(
     people: impl Iterator<Item = &'a [f64]> + Clone,
 ) -> Option<Vec<u32>> {
@@ -44,7 +45,10 @@ pub(crate) fn gaps_in_order<'a>(
     // Somebody who stopped early may not have reached an attention check, so they do not set the allowance.
     let typical = different / spans.len();
     let fewest = spans.iter().filter(|span| span.0 >= typical).map(gaps).min()?;
-    Some(spans.iter().map(|span| gaps(span).saturating_sub(fewest)).collect())
+    let fullest = spans.iter().map(|span| span.0).max()?;
+    let lost =
+        |span: &(usize, f64)| gaps(span).saturating_sub(fewest).min((fullest - span.0) as u32);
+    Some(spans.iter().map(lost).collect())
 }
 
 #[cfg(test)]
@@ -66,6 +70,11 @@ mod tests {
     fn gaps_that_everybody_has_are_forgiven() {
         let people: [&[f64]; 4] = [&[1.0, 3.0, 4.0], &[1.0, 2.0, 4.0], &[1.0, 4.0], &[1.0]];
         assert_eq!(gaps(&people), Some(vec![0, 0, 1, 0]));
+    }
+
+    #[test]
+    fn equal_shares_of_a_numbered_pool_have_no_gaps() {
+        assert_eq!(gaps(&[&[1.0, 2.0], &[1.0, 4.0], &[3.0, 4.0]]), Some(vec![0, 0, 0]));
     }
 
     #[test]

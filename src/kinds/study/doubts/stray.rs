@@ -16,6 +16,8 @@ pub(crate) struct StrayLabels {
     pub line: u64,
     /// A stray label and the reference that it seems to be another word for.
     pub respelling: Option<[String; 2]>,
+    /// Whether they go with the references, as a second set of words for the same answers does.
+    pub follow_references: bool,
 }
 
 impl StrayLabels {
@@ -26,7 +28,8 @@ impl StrayLabels {
         let is_habit = |[strays, all]: [usize; 2]| strays == all && all >= FEWEST_OF_A_PERSON;
         let is_somebodys_habit =
             || decisions.people().any(|person| counts(person.decisions).into_iter().any(is_habit));
-        let is_other_scale = is_most || self.respelling.is_some() || is_somebodys_habit();
+        let is_other_scale =
+            is_most || self.respelling.is_some() || self.follow_references || is_somebodys_habit();
         let first = &self.labels[0];
         let recode = match &self.respelling {
             Some([old, new]) => format!("{old}={new}"),

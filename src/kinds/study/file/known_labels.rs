@@ -1,6 +1,11 @@
 //! The labels that a decision can have without raising a doubt.
 
-use foldhash::HashSet;
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+
+use super::labels::Label;
+use crate::measure::chance::{is_unlikely, ln_chi_squared_tail};
 
 use crate::table::{Binding, Table, fold};
 
@@ -61,4 +66,23 @@ pub(super) fn is_respelling(stray: &str, reference: &str) -> bool {
         || reference.chars().count() == 1 && stray.starts_with(&reference);
     (0..2).any(|side| says(side, &stray) && says(side, &reference))
         || is_word(&stray) && abbreviates
+}
+
+/// Whether the choice among stray labels depends on the reference, by Pearson's χ². `pairs` counts
+/// each stray label with each reference, and the study has `references` different ones.
+///
+/// A second set of words has about one for each reference. The wrong options of a multiple-choice
+/// test depend on the question too, but there are several of them for each.
+pub(super) fn follow_references(pairs: &BTreeMap<[Label; 2], u32>, references: usize) -> bool {
+    let mut margins: [HashMap<Label, f64>; 2] = Default::default();
+    for (pair, &count) in pairs {
+        (0..2).for_each(|side| *margins[side].entry(pair[side]).or_default() += f64::from(count));
+    }
+    let share = |(&[stray, reference], &count): (&[Label; 2], &u32)| {
+        f64::from(count).powi(2) / (margins[0][&stray] * margins[1][&reference])
+    };
+    let all: f64 = pairs.values().copied().map(f64::from).sum();
+    let statistic = all * (pairs.iter().map(share).sum::<f64>() - 1.0);
+    let freedom = margins.iter().map(|labels| labels.len().saturating_sub(1)).product();
+    margins[0].len() <= references + 1 && is_unlikely(ln_chi_squared_tail(statistic, freedom))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::known_labels::{KnownLabels, is_respelling};
+use super::known_labels::{KnownLabels, follow_references, is_respelling};
 use crate::kinds::study::doubts::StrayLabels;
 use crate::kinds::study::guards::Finding;
 use crate::table::{Column, Table, fold, is_placeholder};
@@ -54,7 +54,7 @@ impl LabelColumn<'_> {
     }
 
     #[inline]
-    pub(super) fn is_stray(self, row: usize) -> bool {
+    fn is_stray(self, row: usize) -> bool {
         self.codes.get(row).is_some_and(|&code| self.cells[code as usize].is_stray)
     }
 }
@@ -133,6 +133,8 @@ pub(super) struct Usage<'a> {
     counts: [Vec<(u32, u32)>; 4],
     /// The role and code of each count above zero.
     used: Vec<(usize, usize)>,
+    /// How often each stray label met each reference.
+    stray_pairs: BTreeMap<[Label; 2], u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -148,7 +150,7 @@ impl<'a> Usage<'a> {
     pub(super) fn new(labels: &'a Labels) -> Self {
         let columns = LabelField::ALL.map(|role| labels.column(role));
         let counts = columns.map(|column| vec![UNUSED; column.cells.len()]);
-        Self { labels, columns, counts, used: Vec::new() }
+        Self { labels, columns, counts, used: Vec::new(), stray_pairs: BTreeMap::new() }
     }
 
     #[inline(always)]
@@ -161,6 +163,20 @@ impl<'a> Usage<'a> {
         }
         *count = (count.0 + 1, count.1.min(row as u32));
         column.cells[code].label
+    }
+
+    /// Whether the decision in this row has a stray label. It counts those that do.
+    #[inline(always)]
+    pub(super) fn is_stray(&mut self, role: LabelField, row: usize) -> bool {
+        let [decision, reference] =
+            [role, LabelField::Reference].map(|it| self.columns[it as usize]);
+        let is_stray = decision.is_stray(row);
+        if is_stray
+            && let (Some(label), Some(reference)) = (decision.label(row), reference.label(row))
+        {
+            *self.stray_pairs.entry([label, reference]).or_default() += 1;
+        }
+        is_stray
     }
 
     /// What the labels read since the last call show.
@@ -207,11 +223,13 @@ impl<'a> Usage<'a> {
                 line: table.line(used.first_row),
             });
         }
-        (findings, strays(&labels, table))
+        let follow_references =
+            follow_references(&std::mem::take(&mut self.stray_pairs), references.len());
+        (findings, strays(&labels, follow_references, table))
     }
 }
 
-fn strays(labels: &[Used<'_>], table: &Table) -> Option<StrayLabels> {
+fn strays(labels: &[Used<'_>], follow_references: bool, table: &Table) -> Option<StrayLabels> {
     /// Free text has as many labels as rows, and a slip among them is not worth the search.
     const MOST_COMPARED: usize = 50;
     let strays = || labels.iter().filter(|used| used.0.is_stray);
@@ -225,6 +243,7 @@ fn strays(labels: &[Used<'_>], table: &Table) -> Option<StrayLabels> {
         line: table.line(strays().next()?.1.first_row),
         labels: strays().map(|used| used.0.text.to_string()).collect(),
         respelling,
+        follow_references,
     })
 }
 

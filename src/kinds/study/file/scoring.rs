@@ -10,6 +10,9 @@ use crate::kinds::study::decisions::{Decision, Decisions};
 use crate::kinds::study::doubts::StrayLabels;
 use crate::kinds::study::guards::Finding;
 
+/// By condition.
+const DECISIONS: [LabelField; 2] = [LabelField::DecisionWithout, LabelField::DecisionWith];
+
 /// Scores any number of groups of one file's rows, and reuses its scratch space.
 pub(super) struct Scorer<'a> {
     rows: &'a Rows,
@@ -46,8 +49,6 @@ impl<'a> Scorer<'a> {
         let (rows, outputs) = (self.rows, self.number_cases(group));
         let (cases, labels) =
             (rows.case.codes(), LabelField::ALL.map(|it| rows.labels.column(it).codes));
-        let answers_given = [LabelField::DecisionWithout, LabelField::DecisionWith]
-            .map(|it| rows.labels.column(it));
         let seconds = |at: &RowSide| {
             rows.seconds[at.side()].as_ref().map_or(f64::NAN, |column| column.get(at.row()))
         };
@@ -62,7 +63,7 @@ impl<'a> Scorer<'a> {
                 let (output, answers) = self.score_encounter(encounter, outputs[case]);
                 for (at, answer) in encounter.iter().zip(answers) {
                     let condition = [Condition::Without, Condition::With][at.side()];
-                    let is_stray = answers_given[at.side()].is_stray(at.row());
+                    let is_stray = self.usage.is_stray(DECISIONS[at.side()], at.row());
                     decisions.push(
                         Decision { case: case as u32, condition, output, answer, is_stray },
                         rows.order.as_ref().map(|order| order.get(at.row())),
@@ -120,7 +121,7 @@ impl<'a> Scorer<'a> {
 
     #[inline(always)]
     fn labels(&mut self, at: RowSide) -> DecisionLabels {
-        let role = [LabelField::DecisionWithout, LabelField::DecisionWith][at.side()];
+        let role = DECISIONS[at.side()];
         DecisionLabels {
             decision: self.usage.read(role, at.row()),
             reference: self.usage.read(LabelField::Reference, at.row()),
