@@ -115,3 +115,13 @@ fn policies_and_piped_results_are_decoded_as_tables_are() {
     folder.run_with_input("render - --html page.html", piped).exits(0);
     assert!(folder.read("page.html").contains("qualité"));
 }
+
+#[test]
+fn a_last_row_of_totals_is_skipped_only_if_it_adds_up() {
+    let sheet = "item,ann,bob\na,1,1\nb,2,3\nc,3,3\n";
+    let found = report(format!("{sheet}Total:,6,7\n"), "");
+    assert_eq!(found["metrics"], report(sheet, "")["metrics"]);
+    assert!(found["notes"].to_string().contains("Line 5 starts with `Total:`"));
+    let found = report(format!("{sheet}total,2,1\n"), "");
+    assert_eq!((&found["items"], &found["notes"][0]["code"]), (&4.into(), &"totals_row".into()));
+}

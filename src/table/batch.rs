@@ -39,7 +39,7 @@ impl RowBatch {
     pub(super) fn drain_into(&mut self, columns: &mut [ColumnBuilder]) -> Result<()> {
         columns.par_iter_mut().zip(&mut self.cells).for_each(|(column, cells)| {
             for [row, start, end] in cells.drain(..) {
-                column.set(row as usize, &self.bytes[start as usize..end as usize]);
+                column.set(row as usize, &self.bytes, start as usize..end as usize);
             }
             // A column that is only sometimes filled must not keep room for a whole batch.
             cells.shrink_to(BATCH_BYTES / 16);

@@ -96,7 +96,11 @@ impl Column {
     /// Each row's place in [`Self::stored_texts`], unless there is one text for each row.
     #[inline]
     pub(super) fn stored_places(&self) -> Option<&[u32]> {
-        (!matches!(*self.cells, Cells::Plain(..))).then(|| self.codes())
+        match &*self.cells {
+            Cells::Coded(coded) => Some(&coded.codes),
+            Cells::Plain(..) => None,
+            Cells::Sparse(sparse) => Some(sparse.codes()),
+        }
     }
 
     pub(super) fn select(&self, rows: &[u32], origin: &Arc<Origin>) -> Self {

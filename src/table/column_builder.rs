@@ -1,6 +1,9 @@
 //! A column while its file is being read.
 
+use std::ops::Range;
 use std::sync::OnceLock;
+
+use foldhash::HashMap;
 
 use super::column::{Cells, Coded, IndexSet};
 use super::row::cell_text;
@@ -11,11 +14,15 @@ use super::texts::Texts;
 const MANY_VALUES: usize = 1 << 17;
 /// A longer run of empty cells is not stored, so that a mostly empty column stays small.
 const SHORT_GAP: usize = 16;
+/// A larger table of short values would take much memory, and miss the processor's cache anyway.
+const MOST_SHORT_CODES: usize = 200_000;
 
 /// Takes the cells of a column as trimmed bytes, in order of row. Rows left out are empty.
 #[derive(Default)]
 pub(super) struct ColumnBuilder {
     values: IndexSet<Box<[u8]>>,
+    /// The codes of short values again, by [`short_key`]. Finding a cell here takes half the time.
+    short_codes: HashMap<u128, u32>,
     codes: Vec<u32>,
     /// Takes the place of `values` and `codes` once most cells turn out to differ.
     plain: Option<Texts<Vec<u8>>>,
@@ -26,12 +33,13 @@ pub(super) struct ColumnBuilder {
 }
 
 impl ColumnBuilder {
-    #[inline]
-    pub(super) fn set(&mut self, row: usize, cell: &[u8]) {
+    /// Gives `row` the cell at `span` of `buffer`.
+    #[inline(always)]
+    pub(super) fn set(&mut self, row: usize, buffer: &[u8], span: Range<usize>) {
         if row > self.rows {
             self.pad_to(row);
         }
-        self.store(cell);
+        self.store(buffer, span);
         self.rows = row + 1;
     }
 
@@ -62,26 +70,33 @@ impl ColumnBuilder {
 
     fn pad_to(&mut self, row: usize) {
         match row - self.rows {
-            length @ ..=SHORT_GAP => (0..length).for_each(|_| self.store(b"")),
+            length @ ..=SHORT_GAP => (0..length).for_each(|_| self.store(&[0; 16], 0..0)),
             length => self.gaps.push((self.stored_count(), length)),
         }
     }
 
-    #[inline]
-    fn store(&mut self, cell: &[u8]) {
+    #[inline(always)]
+    fn store(&mut self, buffer: &[u8], span: Range<usize>) {
         if let Some(texts) = &mut self.plain {
-            return texts.push(cell);
+            return texts.push(&buffer[span]);
         }
-        match self.values.get_index_of(cell) {
-            Some(code) => self.codes.push(code as u32),
-            None => self.store_new(cell),
+        let key = short_key(buffer, span.clone());
+        match key.and_then(|key| self.short_codes.get(&key)) {
+            Some(&code) => self.codes.push(code),
+            None => self.store_by_bytes(&buffer[span], key),
         }
     }
 
-    #[cold]
-    fn store_new(&mut self, cell: &[u8]) {
-        self.codes.push(self.values.insert_full(cell.into()).0 as u32);
-        self.value_bytes += cell.len();
+    #[inline(never)]
+    fn store_by_bytes(&mut self, cell: &[u8], key: Option<u128>) {
+        let code = self.values.get_index_of(cell).unwrap_or_else(|| {
+            self.value_bytes += cell.len();
+            self.values.insert_full(cell.into()).0
+        }) as u32;
+        self.codes.push(code);
+        if let Some(key) = key.filter(|_| self.short_codes.len() < MOST_SHORT_CODES) {
+            self.short_codes.insert(key, code);
+        }
         if self.values.len() > MANY_VALUES.max(self.codes.len() / 4 * 3) {
             let (values, codes) =
                 (std::mem::take(&mut self.values), std::mem::take(&mut self.codes));
@@ -106,6 +121,15 @@ impl ColumnBuilder {
         }
         (Cells::Coded(Coded { values, codes }), has_windows_1252)
     }
+}
+
+/// A cell of up to 15 bytes and its length, as one integer. It is read as 16 bytes at once, so a
+/// cell too near the end of `buffer` has no key.
+#[inline(always)]
+fn short_key(buffer: &[u8], span: Range<usize>) -> Option<u128> {
+    let length = Some(span.len()).filter(|length| *length < 16)?;
+    let bytes = u128::from_le_bytes(*buffer[span.start..].first_chunk()?);
+    Some(bytes & ((1 << (8 * length)) - 1) | (length as u128) << 120)
 }
 
 /// The cells as text, and whether any was Windows-1252.

@@ -38,6 +38,11 @@ impl Numbers {
         self.of_text[self.column.stored_places().map_or(row, |places| places[row] as usize)]
     }
 
+    /// For each row, where [`Self::get`] finds its number. It is empty if that is the row itself.
+    pub(crate) fn places(&self) -> &[u32] {
+        self.column.stored_places().unwrap_or_default()
+    }
+
     pub(crate) fn into_vec(self) -> Vec<f64> {
         match self.column.stored_places() {
             Some(places) => places.iter().map(|&place| self.of_text[place as usize]).collect(),

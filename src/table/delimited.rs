@@ -6,7 +6,7 @@ use super::batch::{BATCH_BYTES, RowBatch};
 use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
 use super::header::{Header, SAMPLE};
-use super::row::{Row, line_ends};
+use super::row::{Row, count_line_ends, line_ends};
 use super::{limits, quotes, stream};
 use crate::base::error::{Error, Result};
 
@@ -106,7 +106,7 @@ impl Chunks<'_> {
         bytes.extend(self.has_ended.then_some(b'\n'));
         let whole = quotes::check(&mut bytes, self.separator, self.has_ended);
         let first_line = self.line;
-        let line_of = |place: usize| first_line + line_ends(&bytes[..place]).count() as u64;
+        let line_of = |place: usize| first_line + count_line_ends(&bytes[..place]);
         if let Some((place, cause)) = whole.open_quote {
             return Err(Error::new(cause)
                 .at_line(line_of(place))

@@ -76,6 +76,7 @@ impl Columns {
     }
 
     pub(crate) fn to_table(&self, options: &ReadOptions) -> Result<Table> {
-        Ok(Table::from_rows(NAME, &self.0.keys().collect::<Vec<_>>(), self.rows()?, options))
+        Ok(Table::from_rows(NAME, &self.0.keys().collect::<Vec<_>>(), self.rows()?, options)
+            .without_totals())
     }
 }

@@ -196,7 +196,7 @@ impl ObjectRows<'_> {
                 });
             } else {
                 let value = value.as_bytes();
-                self.columns[place].set(row, &value[trimmed(value, 0..value.len())]);
+                self.columns[place].set(row, value, trimmed(value, 0..value.len()));
             }
         }
         self.draft.origin.lines.push(line);

@@ -15,7 +15,8 @@ const COLUMN_BYTES: usize = 4_000_000_000;
 /// A workbook is unpacked in memory, so it gets less room than text.
 pub(super) const WORKBOOK_BYTES: u64 = 2 << 30;
 const PACKING_RATIO: u64 = 200;
-const ANY_RATIO_BYTES: u64 = 64 << 20;
+/// A file that unpacks to no more than this may have any ratio.
+pub(super) const ANY_RATIO_BYTES: u64 = 64 << 20;
 
 /// Refuses a file that holds more than `most` bytes, or grows as only a decompression bomb does.
 pub(super) fn check_size(packed: u64, unpacked: u64, most: u64) -> Result<()> {

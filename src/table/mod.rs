@@ -37,6 +37,7 @@ pub(crate) mod tests;
 mod texts;
 mod timestamp;
 mod timestamp_formats;
+mod totals;
 mod workbook;
 
 use std::fs::File;
@@ -87,8 +88,7 @@ impl Table {
             return Self::from_reader(&name, io::stdin(), options);
         }
         let file = File::open(path).map_err(|cause| stream::unreadable(cause).in_file(&name))?;
-        let size = file.metadata().map_or(0, |metadata| metadata.len());
-        limits::check_size(size, size, limits::TEXT_BYTES).map_err(|error| error.in_file(&name))?;
+        stream::check_file_size(&file).map_err(|error| error.in_file(&name))?;
         Self::from_reader(&name, file, options)
     }
 
@@ -102,7 +102,7 @@ impl Table {
         let (columns, sha256) = stream::read(bytes, options.sheet.as_deref(), &mut draft)
             .and_then(|found| draft.check_rows().map(|()| found))
             .map_err(|error| error.in_file(&draft.origin.name))?;
-        Ok(draft.finish(columns, sha256))
+        Ok(draft.finish(columns, sha256).without_totals())
     }
 
     /// A table as if read from a file with the header on line 1. A short row ends in empty cells.
@@ -117,7 +117,8 @@ impl Table {
         let mut columns = draft.empty_columns();
         for (row, line) in rows.into_iter().zip(2..) {
             for (column, cell) in columns.iter_mut().zip(row) {
-                column.set(draft.origin.lines.rows(), cell.as_ref().trim().as_bytes());
+                let cell = cell.as_ref().trim().as_bytes();
+                column.set(draft.origin.lines.rows(), cell, 0..cell.len());
             }
             draft.origin.lines.push(line);
         }

@@ -1,6 +1,7 @@
 //! From a file's bytes to its format: digest, gzip, encoding.
 
-use std::io::{self, Cursor, Read};
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use flate2::read::MultiGzDecoder;
@@ -15,8 +16,22 @@ use crate::base::error::{Error, ErrorKind, Result};
 
 /// The format and the separator are told from this much of a file.
 const START_BYTES: usize = if cfg!(test) { 1 << 12 } else { 1 << 17 };
+const ZIP_START: &[u8] = b"PK\x03\x04";
 
 type Stream<'a> = Box<dyn Read + Send + 'a>;
+
+/// Refuses a file that is too large for its format, without the wait of reading up to the limit.
+pub(super) fn check_file_size(mut file: &File) -> Result<()> {
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    if size <= limits::WORKBOOK_BYTES {
+        return Ok(());
+    }
+    let mut start = Vec::new();
+    append(&mut file, ZIP_START.len(), &mut start)?;
+    file.rewind().map_err(unreadable)?;
+    let most = if start == ZIP_START { limits::WORKBOOK_BYTES } else { limits::TEXT_BYTES };
+    limits::check_size(size, size, most)
+}
 
 /// Reads `file` into `draft`, and returns its columns and the SHA-256 of its bytes. The file's name
 /// plays no part, because a pipe has none and exports are often misnamed.
@@ -32,15 +47,21 @@ pub(super) fn read(
         Ok(())
     });
     let (start, mut stream) = peek(Box::new(watched))?;
-    if start.starts_with(b"\x1f\x8b") {
+    let is_packed = start.starts_with(b"\x1f\x8b");
+    if is_packed {
         stream = Box::new(MultiGzDecoder::new(stream));
     }
     let mut unpacked = 0;
-    let limited = Watched(stream, |bytes: &[u8]| {
+    let mut limited = Watched(stream, |bytes: &[u8]| {
         unpacked += bytes.len() as u64;
         limits::check_size(packed.load(Relaxed), unpacked, limits::TEXT_BYTES)
     });
-    let columns = read_unpacked(Box::new(limited), sheet, draft)?;
+    // Unpacking is much quicker than parsing, so the ratio is checked before any row is parsed.
+    let mut ahead = Vec::new();
+    if is_packed {
+        append(&mut limited, limits::ANY_RATIO_BYTES as usize + 1, &mut ahead)?;
+    }
+    let columns = read_unpacked(Box::new(Cursor::new(ahead).chain(limited)), sheet, draft)?;
     Ok((columns, hex::encode(digest.finalize())))
 }
 
@@ -50,7 +71,7 @@ fn read_unpacked(
     draft: &mut Draft,
 ) -> Result<Vec<ColumnBuilder>> {
     let (start, mut text) = peek(stream)?;
-    if start.starts_with(b"PK\x03\x04") {
+    if start.starts_with(ZIP_START) {
         return workbook::read(&mut text, sheet, draft);
     }
     other_formats::refuse(&start)?;

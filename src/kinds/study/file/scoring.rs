@@ -9,6 +9,7 @@ use super::rows::Rows;
 use crate::kinds::study::decisions::{Decision, Decisions};
 use crate::kinds::study::doubts::StrayLabels;
 use crate::kinds::study::guards::Finding;
+use crate::table::Numbers;
 
 /// By condition.
 const DECISIONS: [LabelField; 2] = [LabelField::DecisionWithout, LabelField::DecisionWith];
@@ -55,8 +56,11 @@ impl<'a> Scorer<'a> {
         let is_timed = rows.seconds.iter().any(Option::is_some)
             && group.decisions.iter().any(|at| !seconds(at).is_nan());
         let mut decisions = Decisions::with_capacity(group.decisions.len(), rows.order.is_some());
+        let numbers = [&rows.order, &rows.seconds[0], &rows.seconds[1]]
+            .map(|column| column.as_ref().map_or(&[][..], Numbers::places));
         for (_, own) in group.people() {
             prefetch(&[cases], own);
+            prefetch(&numbers, own);
             prefetch(&labels, own);
             for encounter in own.chunk_by(|a, b| cases[a.row()] == cases[b.row()]) {
                 let case = self.cases.seen(cases[encounter[0].row()]);
