@@ -127,6 +127,10 @@ options! {
     dates: Option<DateOrder> = ("dates", "ORDER", None);
     /// The decimal mark in a number such as 1,234, when the file does not show it
     decimal: Option<DecimalMark> = ("decimal", "MARK", None);
+    /// Where an item's reviews have equal or empty times, they came in the order of the rows
+    rows_in_order: bool = ("rows-in-order", "", Some(Review));
+    /// An approval that follows an edit is of the edited proposal, so the error did not get through
+    edits_stand: bool = ("edits-stand", "", Some(Review));
     /// What an hour of review costs
     hourly_cost: Option<f64> = ("hourly-cost", "AMOUNT", Some(Review));
     /// What one error that gets through costs
@@ -199,6 +203,7 @@ impl Options {
             distinct_ids: self.distinct_ids,
             absent_by_design: self.absent_by_design,
             planned: self.planned.iter().map(|name| name.0.clone()).collect(),
+            supposed: Vec::new(),
             dates: self.dates,
             decimal: self.decimal,
             flags: self.flags().into_iter().map(|(flag, _)| flag).collect(),
@@ -221,15 +226,23 @@ impl Options {
     }
 
     pub(super) fn for_review(&self) -> LogOptions {
-        let Self { hourly_cost, error_cost, oversight, .. } = self.clone();
-        LogOptions { read: self.for_reader(), hourly_cost, error_cost, oversight }
+        let Self { rows_in_order, edits_stand, hourly_cost, error_cost, oversight, .. } =
+            self.clone();
+        LogOptions {
+            read: self.for_reader(),
+            rows_in_order,
+            edits_stand,
+            hourly_cost,
+            error_cost,
+            oversight,
+        }
     }
 
     pub(super) fn for_labels(&self) -> SheetOptions {
         let own = self.clone();
         SheetOptions {
             read: self.for_reader(),
-            by: own.by,
+            selected_on: own.filters.iter().map(|it| it.column().into()).chain(own.by).collect(),
             has_no_missing_codes: own
                 .missing
                 .iter()

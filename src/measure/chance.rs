@@ -32,6 +32,15 @@ pub(crate) fn excess_of_dropped(values: impl Iterator<Item = (f64, bool)> + Clon
     if variance > 1e-12 { excess / variance.sqrt() } else { 0.0 }
 }
 
+/// Whether the people who were dropped did less than the others, beyond chance. Each one's amount
+/// of work comes with whether they were kept.
+pub(crate) fn drops_the_least(people: &[(f64, bool)]) -> bool {
+    let kept = people.iter().filter(|person| person.1).count();
+    // Workloads are skewed, so the normal tail can fall below the chance of any one choice of people.
+    let ln_one_choice = -ln_choose(people.len(), kept);
+    is_unlikely(ln_normal_tail(-excess_of_dropped(people.iter().copied())).max(ln_one_choice))
+}
+
 /// Whether an event whose chance has this natural logarithm happens less than once in a million.
 pub(crate) fn is_beyond_chance(ln_chance: f64) -> bool {
     ln_chance < -libm::log(ODDS)

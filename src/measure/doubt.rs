@@ -34,6 +34,20 @@ pub(crate) enum Assumption {
     StrayLabelsAreMissing,
     /// Whatever seems to have lost its row is missing, and so may have gone either way.
     AbsentRowsAreMissing,
+
+    /// Reviews whose times are tied or empty came in whichever order is worst for the bound.
+    TiedReviewsCameInTheWorstOrder,
+    /// An approval that follows an edit is of the edited proposal.
+    EditsStand,
+    /// Planted errors count by the real proposals of their reviewer and time.
+    PlantedErrorsAreReweighted,
+
+    /// The labels that models did not give went against the bound.
+    ModelsSkippedTheWorst,
+    /// The labels that people did not give went against the bound.
+    PeopleSkippedTheWorst,
+    /// Raters who are named like a model or a key have that role.
+    RolesFollowNames,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,8 +70,13 @@ impl Doubt {
     /// The doubt about ids that differ only in their spelling, unless a setting has settled it.
     pub(crate) fn of_ids(table: &Table, binding: &Binding, options: &ReadOptions) -> Option<Self> {
         let is_settled = options.fold_ids || options.distinct_ids;
-        let (field, [first, second]) = (!is_settled).then(|| binding.alike_ids(table)).flatten()?;
-        Some(Self {
+        let (field, ids) = (!is_settled).then(|| binding.alike_ids(table)).flatten()?;
+        Some(Self::of_spellings(field, ids))
+    }
+
+    /// The doubt about two ids of `field` that are spelled alike.
+    pub(crate) fn of_spellings(field: &str, [first, second]: [String; 2]) -> Self {
+        Self {
             // Released programs look for the first of these codes.
             code: if field == "person" { "person_spelling" } else { "id_spelling" },
             term: Term::DistinctIds,
@@ -70,7 +89,7 @@ impl Doubt {
             supposing: "ids that are spelled alike are the same".into(),
             next_step: "Give --fold-ids if they are the same, or --distinct-ids if they are not."
                 .into(),
-        })
+        }
     }
 
     /// The doubt about a filter. `drops` names what it drops beyond chance, such as "people who
@@ -88,6 +107,24 @@ impl Doubt {
             next_step: format!(
                 "Remove the filter. If that column's values were fixed before the work began, give `{}`.",
                 Flag::new("planned", filter.column())
+            ),
+        }
+    }
+
+    /// The doubt about a report on one value of `column`. `outcome` completes "differ in".
+    pub(crate) fn of_grouping(column: &str, outcome: &str) -> Self {
+        Self {
+            code: "filter_selective",
+            term: Term::FairSelection,
+            alternative: Alternative::Reread(Rereading::Unfiltered(column.into())),
+            cause: format!(
+                "The values of {} differ in {outcome}, so they may record how things turned out.",
+                quoted(column)
+            ),
+            supposing: format!("the rows are not split by {}", quoted(column)),
+            next_step: format!(
+                "If they were fixed before the work began, give `{}`.",
+                Flag::new("planned", column)
             ),
         }
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Rereading, Rule};
+use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Rereading, Rule, Term};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::interval::{Confidence, Method};
@@ -95,6 +95,18 @@ pub(crate) struct Summary<F> {
 }
 
 impl<F> Summary<F> {
+    /// Ends the answer with a warning if one of `questioned` is a term of a metric that it quotes.
+    pub(crate) fn qualify(
+        &mut self,
+        quoted: &[&Metric],
+        mut questioned: impl Iterator<Item = Term>,
+    ) {
+        let is_quoted = |metric: &&&Metric| self.metrics[metric.name].estimate.is_some();
+        if questioned.any(|term| quoted.iter().filter(is_quoted).any(|it| it.rests_on(term))) {
+            self.answer += " The notes give a reason to doubt these figures.";
+        }
+    }
+
     /// Puts a note for each doubt first. It replaces a plain note that points to the same setting.
     pub(crate) fn add_doubts<'a>(&mut self, doubts: impl IntoIterator<Item = &'a Doubt>) {
         let mut notes = Vec::new();
@@ -112,14 +124,4 @@ impl<F> Summary<F> {
 pub(crate) struct Forecast {
     pub people_needed: Option<u64>,
     pub advice: String,
-}
-
-/// The note on rows that were selected on `column`. `why` completes "which ...".
-pub(crate) fn after_the_fact(column: &str, why: &str) -> Note {
-    let message = format!(
-        "Rows were selected on {}, which {why}, and selecting on the outcome can pass anything. \
-         To decide, select on something that was known beforehand.",
-        quoted(column)
-    );
-    Note::new("filter_after_the_fact", message)
 }

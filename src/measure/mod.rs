@@ -4,20 +4,23 @@ mod bar;
 pub(crate) mod chance;
 mod doubt;
 mod evidence;
+mod guard;
 mod measured;
 mod metric;
 mod readings;
 mod rule;
 pub(crate) mod sign_flips;
 mod term;
+pub(crate) mod unevenness;
 mod verdict;
 mod weighing;
 
 pub use self::bar::Bar;
 pub(crate) use self::doubt::{Alternative, Assumption, Doubt, Rereading};
 pub(crate) use self::evidence::{
-    Declarations, Evidence, Forecast, IntervalOptions, Source, Summary, after_the_fact,
+    Declarations, Evidence, Forecast, IntervalOptions, Source, Summary,
 };
+pub(crate) use self::guard::Guard;
 pub use self::measured::Measure;
 pub(crate) use self::metric::{Decides, Entry, Metric};
 pub(crate) use self::readings::{Reading, Readings};

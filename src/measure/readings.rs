@@ -94,6 +94,7 @@ impl<S: Source> Readings<S> {
                     filters.retain(is_other);
                 }
                 Rereading::Column { field, column } => {
+                    read.supposed.push(field);
                     read.map.retain(|mapping| mapping.field != *field);
                     read.map.push(Mapping { field: (*field).into(), column: column.clone() });
                 }

@@ -37,6 +37,20 @@ pub(crate) enum Term {
     HiddenOutputs,
     /// A decision that differs from the output is an answer, and not a way to give none.
     RealAnswers,
+
+    /// The log shows in which order the reviews of each item came.
+    KnownSequence,
+    /// An approval lets the proposal through as it was made, even after somebody edited it.
+    ApprovalsOfTheOriginal,
+    /// Planted errors met the same reviewers at the same times as real proposals did.
+    PlantedLikeReal,
+    /// The random sample was drawn from all proposals, before any were set aside.
+    SampleOfAll,
+
+    /// Each model labelled every item that it was given.
+    ModelsAnswered,
+    /// Each person labelled every item that they were given.
+    PeopleAnswered,
 }
 
 impl Term {

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::note::Note;
-
 /// The answer of a gate or an audit.
 ///
 /// Verdicts are ordered from best to worst, so the joint verdict of several rules is their maximum.
@@ -59,12 +57,6 @@ impl Hold {
 
     pub(crate) fn insufficient(code: &str, reason: impl Into<String>) -> Self {
         Self { verdict: Verdict::InsufficientEvidence, ..Self::manual_review(code, reason) }
-    }
-
-    /// The hold of the guards that wrote these notes, if there are any. The first gives the reason.
-    pub(crate) fn of_guards<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Option<Self> {
-        let holds = notes.into_iter().map(|note| Self::manual_review(&note.code, &note.message));
-        holds.reduce(Self::along_with)
     }
 
     /// Keeps this verdict and reason, and records that `other` applies too.

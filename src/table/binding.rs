@@ -263,6 +263,13 @@ impl Binding {
         }
     }
 
+    /// Whether `--planned` names the column or field `name`, by either of its names.
+    pub(crate) fn is_planned(&self, table: &Table, name: &str, options: &ReadOptions) -> bool {
+        let names = self.fields.iter().map(|bound| [bound.field, &table.header[bound.index]]);
+        let own = names.filter(|names| names.iter().any(|it| name_key(it) == name_key(name)));
+        own.flatten().chain([name]).any(|name| options.is_planned(name))
+    }
+
     /// For each row, whether it passes all of `filters`.
     pub(crate) fn kept(&self, table: &Table, filters: &[Filter]) -> Result<Vec<bool>> {
         let mut kept = vec![true; table.rows()];

@@ -50,6 +50,7 @@ pub(crate) use binding::{Binding, Field};
 pub(crate) use column::Column;
 pub(crate) use conventions::Numbers;
 pub(crate) use filter::{Filter, Filters, dropped_note};
+pub(crate) use ids::{first_alike, first_spellings};
 pub use in_memory::Columns;
 pub(crate) use missing::MissingCodes;
 pub(crate) use options::{Flag, ReadOptions};

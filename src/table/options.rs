@@ -23,6 +23,8 @@ pub(crate) struct ReadOptions {
     pub absent_by_design: bool,
     /// The columns and fields whose values were fixed before the work began.
     pub planned: Vec<String>,
+    /// The fields that are read from a column only to weigh a doubt, and not because a user said so.
+    pub supposed: Vec<&'static str>,
     pub dates: Option<DateOrder>,
     pub decimal: Option<DecimalMark>,
     /// Every setting in force, those of the kind of file too, so that an error can suggest a

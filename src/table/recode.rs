@@ -32,19 +32,23 @@ impl fmt::Display for Recode {
     }
 }
 
+impl Recode {
+    /// The new label for `text`, or else `text`. An exact match comes before another spelling.
+    pub(crate) fn apply<'a>(recodes: &'a [Self], text: &'a str) -> &'a str {
+        let exact = recodes.iter().rfind(|recode| recode.old == text);
+        let found =
+            exact.or_else(|| recodes.iter().rfind(|recode| fold(&recode.old) == fold(text)));
+        found.map_or(text, |recode| &recode.new)
+    }
+}
+
 impl Column {
     /// This column with each old label, in any spelling, replaced once by its new one.
     pub(crate) fn recoded(&self, recodes: &[Recode]) -> Self {
         if recodes.is_empty() {
             return self.clone();
         }
-        let olds: Vec<String> = recodes.iter().map(|recode| fold(&recode.old)).collect();
-        let recode = |text| {
-            let exact = recodes.iter().rposition(|recode| recode.old == text);
-            let place = exact.or_else(|| olds.iter().rposition(|old| *old == fold(text)));
-            place.map_or(text, |place| recodes[place].new.as_str())
-        };
-        let texts: Vec<&str> = self.values().iter().map(recode).collect();
+        let texts: Vec<&str> = self.values().iter().map(|it| Recode::apply(recodes, it)).collect();
         self.with_texts(|row| texts[self.codes()[row] as usize])
     }
 }

@@ -34,6 +34,13 @@ impl Column {
         times
     }
 
+    /// Whether `text`, as a cell of this column, would be a date with or without a time of day.
+    pub(crate) fn is_moment(&self, text: &str) -> bool {
+        /// The years 2000 and 2100. A workbook's small numbers are dates too, but seldom meant so.
+        const PLAUSIBLE: std::ops::Range<f64> = 9.46e8..4.1e9;
+        self.moment(text).is_some_and(|(times, _)| times.iter().any(|it| PLAUSIBLE.contains(it)))
+    }
+
     fn refuse_mixed_clocks(&self, bad: &mut BadRows) {
         let mut clocks = (0..self.origin.lines.rows())
             .filter_map(|row| Some((row, self.moment(self.text(row))?.1)));

@@ -101,3 +101,37 @@ pub fn assert_near(found: &Value, expected: f64, tolerance: f64) {
         "{number} is not within {tolerance} of {expected}"
     );
 }
+
+/// A header, then the lines that `rows` gives for each number below `count`.
+pub fn table(header: &str, count: usize, rows: impl Fn(usize) -> String) -> String {
+    (0..count).fold(format!("{header}\n"), |text, number| text + &rows(number) + "\n")
+}
+
+/// A file and one rule, written as in a policy but without its id and braces.
+pub struct OneRule<'a>(pub &'a str, pub &'a str);
+
+impl OneRule<'_> {
+    pub fn gate(&self, flags: &str) -> Run {
+        let folder = Folder::new();
+        folder.write("f.csv", self.0).write("p.yaml", format!("rules: [{{id: r, {}}}]", self.1));
+        folder.run(&format!("gate f.csv --policy p.yaml --json {flags}"))
+    }
+
+    /// Asserts that the interval clears the bar and that `code` alone holds the rule, so that it
+    /// would pass without that guard or doubt. The reason must say each of `parts`.
+    #[track_caller]
+    pub fn is_held_only_by(&self, code: &str, flags: &str, parts: &[&str]) -> Value {
+        let rule = self.gate(flags).exits(4).json()["rules"][0].clone();
+        assert_eq!(rule["held_by"], serde_json::json!([code]), "{rule}");
+        let number = |name: &str| rule[name].as_f64();
+        let clears = match number("minimum") {
+            Some(minimum) => number("lower").unwrap() >= minimum,
+            None => number("upper").unwrap() <= number("maximum").unwrap(),
+        };
+        assert!(clears, "{rule}");
+        for part in parts {
+            assert!(rule["reason"].as_str().unwrap().contains(part), "`{part}` is not in {rule}");
+        }
+        rule
+    }
+}

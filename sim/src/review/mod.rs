@@ -131,7 +131,7 @@ impl ReviewWorld {
         &self.0
     }
 
-    /// Replaces `reviews` with one log, in order of item, a second review right after the first.
+    /// Replaces `reviews` with one log, in order of item and then of time.
     pub fn draw(&self, rng: &mut Rng, reviews: &mut Vec<Review>) -> Truth {
         let p = &self.0;
         let team: Vec<f64> =
@@ -185,6 +185,7 @@ impl ReviewWorld {
             }
             catches += catch(first);
             if let Some(second) = second {
+                give_the_last_word(reviews);
                 pairs.add(
                     [catch(first), catch(second)],
                     if planted { 1.0 } else { error_rate },
@@ -203,6 +204,16 @@ impl ReviewWorld {
             reviewer_agreement,
             reviewer_kappa,
         }
+    }
+}
+
+/// A second review is only an opinion. Where it goes the other way, the first reviewer confirms
+/// their action in a third row, so the first review always decides what gets through.
+fn give_the_last_word(reviews: &mut Vec<Review>) {
+    if let [.., first, second] = reviews[..]
+        && (first.action == Action::Approve) != (second.action == Action::Approve)
+    {
+        reviews.push(Review { time: second.time + 600, ..first });
     }
 }
 

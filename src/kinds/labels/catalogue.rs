@@ -1,7 +1,7 @@
 //! The metrics of a label sheet.
 
 use crate::interval::{Method, Scale};
-use crate::measure::{Decides, Entry, Metric};
+use crate::measure::{Decides, Entry, Metric, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quantity {
@@ -62,8 +62,16 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
     // A report falls back on it when the largest unit is not declared, so audits can name it.
     let comparators: &[Method] =
         if matches!(decides, Decides::Yes) { &[Method::Wilson] } else { &[] };
+    let terms: &[Term] = match quantity {
+        HumanF1 | HumanAgreement | Cohen | Fleiss | Alpha | Gwet | VerdictDisagreement => {
+            &[Term::PeopleAnswered]
+        }
+        ModelF1 | RunStability | MissedGates | FalseGates => &[Term::ModelsAnswered],
+        KeyDisputed => &[Term::PeopleAnswered, Term::ModelsAnswered],
+        Chao1 | UnseenShare | NewLabel | NewLabelByGroup => &[],
+    };
     Entry {
-        metric: Metric { name, meaning, range, methods, comparators, decides, terms: &[] },
+        metric: Metric { name, meaning, range, methods, comparators, decides, terms },
         quantity,
     }
 }

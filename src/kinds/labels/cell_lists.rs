@@ -9,7 +9,7 @@ use crate::table::{quoted, shell_word};
 /// The value of `--label-separator` which says that every cell is one label.
 pub(super) const NO_SEPARATOR: &str = "none";
 const SEPARATORS: [&str; 4] = [",", ";", "|", "\n"];
-/// These are common inside one label, so they raise a doubt only if every part is a label too.
+/// These are common inside one label, so they make a list only if every part is a label too.
 const RARER_SEPARATORS: [&str; 4] = ["+", "/", "&", " "];
 
 /// The labels of `["a", "b"]`, of Python's `['a', 'b']` or of Label Studio's `{"choices": [..]}`.
@@ -48,8 +48,9 @@ pub(super) fn split<'a>(
     cell.split(separator).map(str::trim).filter(|part| !part.is_empty())
 }
 
-/// Says so, if a label looks like several. Read as one, it would match no gate and no other rater.
-pub(super) fn doubt(labels: &[String], multi_label: bool, gates: &[String]) -> Option<Note> {
+/// A note on the first label that looks like several. Read as one label, it would match no gate
+/// and no other rater.
+pub(super) fn find_unsplit(labels: &[String], multi_label: bool, gates: &[String]) -> Option<Note> {
     let note = |label: &str, flag: String| {
         let message = format!(
             "{} counts as one label, but looks like a list. If it is one, give `{flag}`; if not, \

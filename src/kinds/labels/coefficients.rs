@@ -20,6 +20,7 @@ pub(crate) struct Ratings {
     singles: Vec<(u32, u32)>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Distance {
     Nominal,
     /// With the position of each category.

@@ -3,12 +3,12 @@
 use foldhash::HashMap;
 
 use super::catalogue::Quantity;
-use super::sheet::{Role, Sheet};
+use super::marks::{RaterRole, SortedMarks};
 use crate::interval::{Interval, Method};
 use crate::measure::Measure;
 
 /// Counts the labels of the key or, with no key, each label once for each item that has it.
-pub(super) struct Curve {
+pub(super) struct LabelCurve {
     /// After each item that brought a new label: the items so far, and the labels.
     pub steps: Vec<[u64; 2]>,
     pub items: u64,
@@ -18,16 +18,18 @@ pub(super) struct Curve {
     quiet_groups: Option<u64>,
 }
 
-impl Curve {
-    pub(super) fn of(sheet: Sheet<'_>) -> Self {
-        let has_key =
-            sheet.marks.iter().any(|mark| sheet.scheme.roles[mark.rater as usize] == Role::Key);
+impl LabelCurve {
+    pub(super) fn of(sheet: SortedMarks<'_>) -> Self {
+        let has_key = sheet
+            .marks
+            .iter()
+            .any(|mark| sheet.scheme.roles[mark.rater as usize] == RaterRole::Key);
         let (mut steps, mut items, mut labels) = (Vec::new(), 0, Vec::new());
         // For each label, its marks and the earliest group that has it.
         let (mut seen, mut groups) = (HashMap::<u32, (u64, u64)>::default(), HashMap::default());
         for item in sheet.items().filter(|item| !has_key || item.key().is_some()) {
             labels.clear();
-            let ratings = item.ratings().filter(|(role, _)| !has_key || *role == Role::Key);
+            let ratings = item.ratings().filter(|(role, _)| !has_key || *role == RaterRole::Key);
             labels.extend(ratings.flat_map(|(_, rating)| rating.labels()));
             labels.sort_unstable();
             labels.dedup();

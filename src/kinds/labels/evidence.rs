@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
-
 use super::catalogue::{CATALOGUE, Quantity};
-use super::completeness::Curve;
-use super::sheet::{Mark, Role, Scheme, Sheet};
+use super::doubts::fill::Filler;
+use super::doubts::gaps::Gaps;
+use super::marks::{Mark, RaterRole, Scheme, SortedMarks};
 use super::summary::{self, Facts};
 use crate::base::error::Result;
 use crate::base::note::Note;
-use crate::base::wording::{counted, thousands};
+use crate::interval::Method;
 use crate::measure::{
-    Assumption, Decides, Doubt, Entry, Evidence, Hold, IntervalOptions, Measure, Metric, Summary,
+    Assumption, Decides, Doubt, Entry, Evidence, Guard, IntervalOptions, Measure, Metric, Summary,
+    Term,
 };
-use crate::table::{Column, quoted};
+use crate::table::Column;
+
+/// Many models that each labelled a few items would need more marks than memory holds. Past this
+/// many gaps, and several for each mark, the metric is taken to be unbounded.
+const MOST_GAPS: u64 = 1_000_000;
 
 /// What all the marks of one sheet share, whichever of them are selected.
 pub(super) struct SheetContext {
@@ -26,106 +29,96 @@ pub(super) struct SheetContext {
     pub scheme: Scheme,
     /// Sets of labels that should never be given together.
     pub exclusive: Vec<Vec<u32>>,
+    /// Whether the labels that the sheet lacks were never asked for.
+    pub is_absence_settled: bool,
+    /// The doubt about raters whose names suggest a role, and each rater's role if they do.
+    pub roles_by_name: Option<(Doubt, Vec<RaterRole>)>,
 }
 
-/// Some marks of a file, or those of a simulation.
-pub(crate) struct Marks {
+/// The rows of a sheet that a filter keeps, or one group of them.
+pub(super) struct SelectedMarks {
+    pub marks: Vec<Mark>,
+    /// The ratings whose cells hold no label.
+    pub blanks: Vec<Mark>,
+    /// The models that should have labelled every item of the key.
+    pub models: Vec<u32>,
+}
+
+/// Some marks of a file, ready to be measured.
+pub(crate) struct LabelSheet {
     pub(super) context: Arc<SheetContext>,
-    pub(super) marks: Vec<Mark>,
-    pub(super) notes: Vec<Note>,
-    /// Why no rule may be decided on these marks.
-    pub(super) doubts: Vec<Note>,
+    pub(super) selected: SelectedMarks,
+    pub(super) gaps: Gaps,
+    notes: Vec<Note>,
+    pub(super) guards: Vec<Guard>,
+    /// The terms that doubts about the text of the file question.
+    questioned_by_text: Vec<Term>,
+    doubts: Vec<Doubt>,
 }
 
-impl Marks {
-    fn sheet(&self) -> Sheet<'_> {
-        Sheet { marks: &self.marks, scheme: &self.context.scheme }
-    }
-
-    /// A model that skips the hard items scores well on the rest.
-    fn skipped(&self, facts: &Facts) -> Option<Note> {
-        let keyed = self.sheet().items().filter(|item| item.key().is_some()).count() as u64;
-        let scored = |measures: &IndexMap<String, Measure>| {
-            measures.get(Quantity::ModelF1.metric().name)?.total
-        };
-        let (model, scored) = facts
-            .by_model
-            .iter()
-            .filter_map(|(model, measures)| Some((model, scored(measures)?)))
-            .min_by_key(|model| model.1)?;
-        let message = format!(
-            "{} rated only {} of the key's {}, and its measures speak for those alone. Where it gave no answer, give that a label of its own.",
-            quoted(model),
-            thousands(scored),
-            counted(keyed, "item", "items")
-        );
-        (scored < keyed).then(|| Note::new("model_skips", message))
-    }
-
-    fn facts(&self, options: IntervalOptions) -> Result<Facts> {
-        let (context, sheet) = (&*self.context, self.sheet());
-        let mut workloads = HashMap::<u32, u64>::default();
-        sheet
-            .items()
-            .flat_map(|item| item.ratings())
-            .for_each(|(_, rating)| *workloads.entry(rating.rater()).or_default() += 1);
-        let in_role = |role| {
-            workloads.keys().filter(|&&rater| context.scheme.roles[rater as usize] == role).count()
-                as u64
-        };
-        let mut by_model = IndexMap::<String, IndexMap<String, Measure>>::new();
-        for quantity in
-            [Quantity::ModelF1, Quantity::RunStability, Quantity::MissedGates, Quantity::FalseGates]
-        {
-            let (metric, is_gate) = (
-                quantity.metric(),
-                matches!(quantity, Quantity::MissedGates | Quantity::FalseGates),
-            );
-            if !is_gate || !context.scheme.gates.is_empty() {
-                for (model, measure) in sheet.of_each_model(
-                    quantity,
-                    metric.method(options.method),
-                    options.confidence.tail(),
-                )? {
-                    by_model
-                        .entry(context.raters[model as usize].clone())
-                        .or_default()
-                        .insert(metric.name.into(), measure);
-                }
-            }
+impl LabelSheet {
+    pub(super) fn new(
+        context: Arc<SheetContext>,
+        selected: SelectedMarks,
+        notes: Vec<Note>,
+        guards: Vec<Guard>,
+        questioned_by_text: Vec<Term>,
+    ) -> Self {
+        let sheet = SortedMarks { marks: &selected.marks, scheme: &context.scheme };
+        let gaps = Gaps::find(sheet, &selected.blanks, &selected.models);
+        let mut doubts = Vec::from_iter(context.roles_by_name.as_ref().map(|it| it.0.clone()));
+        if !context.is_absence_settled {
+            doubts.extend(gaps.doubt_on_models(&context.raters, context.scheme.multi_label));
+            doubts.extend(gaps.doubt_on_people());
         }
-        let Curve { steps, items: curve_items, .. } = Curve::of(sheet);
-        let units =
-            || sheet.items().map(|item| item.first().unit).collect::<HashSet<_>>().len() as u64;
-        Ok(Facts {
-            items: sheet.items().count() as u64,
-            item_groups: context.scheme.has_groups.then(units),
-            people: in_role(Role::Human),
-            models: in_role(Role::Model),
-            has_key: in_role(Role::Key) > 0,
-            multi_label: context.scheme.multi_label,
-            labels_seen: steps.last().map_or(0, |step| step[1]),
-            label_curve: steps
-                .iter()
-                .copied()
-                .chain(
-                    steps
-                        .last()
-                        .filter(|last| last[0] < curve_items)
-                        .map(|last| [curve_items, last[1]]),
-                )
-                .collect(),
-            by_model,
-            people_against_key: context.key_scores(sheet),
-            disputed: context.disputed(sheet),
-            unstable: context.unstable(sheet),
-            exclusive: context.clashes(sheet),
-            matrix: context.matrix(sheet, &workloads),
-        })
+        Self { context, selected, gaps, notes, guards, questioned_by_text, doubts }
+    }
+
+    pub(super) fn sheet(&self) -> SortedMarks<'_> {
+        SortedMarks { marks: &self.selected.marks, scheme: &self.context.scheme }
+    }
+
+    /// Says which items a model's measures speak for, when a setting has settled the doubt about it.
+    fn note_on_settled_skips(&self) -> Option<Note> {
+        let (&model, &count) = self.gaps.of_models.iter().max_by_key(|model| model.1)?;
+        let skips = self.gaps.describe_skips(&self.context.raters[model as usize], count);
+        let message = format!("{skips} Its measures speak for the others alone.");
+        self.context.is_absence_settled.then(|| Note::new("model_skips", message))
+    }
+
+    /// Moves the bounds of `measure` out to those of `sheet` with its gaps filled either way.
+    fn widen_for_gaps(
+        &self,
+        measure: &mut Measure,
+        sheet: SortedMarks<'_>,
+        quantity: Quantity,
+        assumed: &[Assumption],
+        (method, tail): (Method, f64),
+    ) -> Result<()> {
+        let range = quantity.metric().range;
+        let skips_models = assumed.contains(&Assumption::ModelsSkippedTheWorst)
+            && quantity != Quantity::RunStability;
+        let most = MOST_GAPS.max(4 * sheet.marks.len() as u64);
+        if skips_models && self.gaps.of_models.values().sum::<u64>() > most {
+            (measure.lower, measure.upper) = (Some(range.least), Some(range.most));
+            return Ok(());
+        }
+        let filler = Filler::new(sheet, quantity, self.context.labels.len());
+        let filled = |is_alike| {
+            let marks = &filler.filled(&self.gaps, assumed, is_alike);
+            SortedMarks { marks, ..sheet }.measure(quantity, method, tail)
+        };
+        let (alike, unlike) = rayon::join(|| filled(true), || filled(false));
+        for mut other in [alike?, unlike?] {
+            (other.lower, other.upper) =
+                (other.lower.or(Some(range.least)), other.upper.or(Some(range.most)));
+            measure.widen_to(&other);
+        }
+        Ok(())
     }
 }
 
-impl Evidence for Marks {
+impl Evidence for LabelSheet {
     type Facts = Facts;
 
     fn summarise(&self, options: IntervalOptions) -> Result<Summary<Facts>> {
@@ -135,36 +128,59 @@ impl Evidence for Marks {
         );
         let (metrics, facts) = (metrics?, facts?);
         let notes = [
-            self.doubts.clone(),
+            self.guards.iter().map(|guard| guard.note.clone()).collect(),
             summary::notes(&metrics, &facts),
-            self.skipped(&facts).into_iter().collect(),
+            self.note_on_settled_skips().into_iter().collect(),
             self.notes.clone(),
         ]
         .concat();
         let answer = summary::answer(&metrics, &facts, options.confidence);
-        Ok(Summary { facts, answer, claim: None, metrics, notes })
+        let mut summary = Summary { facts, answer, claim: None, metrics, notes };
+        let own = self.doubts().iter().map(|doubt| doubt.term);
+        let questioned = self
+            .guards
+            .iter()
+            .map(|guard| guard.term)
+            .chain(own)
+            .chain(self.questioned_by_text.clone());
+        summary.qualify(&[Quantity::HumanF1, Quantity::ModelF1].map(Quantity::metric), questioned);
+        Ok(summary)
     }
 
     fn doubts(&self) -> &[Doubt] {
-        &[]
+        &self.doubts
     }
 
     fn measure_if(
         &self,
         metric: &Metric,
         options: IntervalOptions,
-        _: &[Assumption],
+        assumed: &[Assumption],
     ) -> Result<Measure> {
         let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
-        let doubt = Hold::of_guards(&self.doubts);
-        let measure = self.sheet().measure(
-            quantity,
-            metric.method(options.method),
-            options.confidence.tail(),
-        )?;
-        let mut measure = measure.held(metric, options, doubt);
-        if let (Decides::Yes, [], Err(flags)) =
-            (metric.decides, &self.doubts[..], self.sheet().largest_unit(quantity))
+        let (method, tail) = (metric.method(options.method), options.confidence.tail());
+        let by_name = self
+            .context
+            .roles_by_name
+            .as_ref()
+            .filter(|_| assumed.contains(&Assumption::RolesFollowNames));
+        let by_name = by_name
+            .map(|(_, roles)| Scheme { roles: roles.clone(), ..self.context.scheme.clone() });
+        let sheet = SortedMarks {
+            scheme: by_name.as_ref().unwrap_or(&self.context.scheme),
+            ..self.sheet()
+        };
+        let mut measure = sheet.measure(quantity, method, tail)?;
+        if measure.interval().is_some()
+            && assumed.iter().any(|it| *it != Assumption::RolesFollowNames)
+        {
+            self.widen_for_gaps(&mut measure, sheet, quantity, assumed, (method, tail))?;
+        }
+        let guard = Guard::hold(&self.guards, metric);
+        let is_guarded = guard.is_some();
+        let mut measure = measure.held(metric, options, guard);
+        if let (Decides::Yes, false, Err(flags)) =
+            (metric.decides, is_guarded, sheet.largest_unit(quantity))
         {
             measure.hold = measure.hold.map(|hold| {
                 hold.and(&format!("Declaring {} gives it a guarantee.", flags.join(" and ")))

@@ -1,133 +1,64 @@
 //! From a table to the marks of a label sheet.
 
 use std::num::NonZeroU32;
-use std::sync::Arc;
-
-use rayon::iter::Either;
-use rayon::slice::ParallelSliceMut;
+use std::sync::{Arc, OnceLock};
 
 use super::SheetOptions;
-use super::evidence::{Marks, SheetContext};
-use super::layout::{Layout, bind, label_columns};
+use super::cells::ReadCells;
+use super::checks::check_ratings;
+use super::columns::{bind, label_columns};
+use super::doubts::selection::Selection;
+use super::doubts::{group_column, roles};
+use super::evidence::{LabelSheet, SelectedMarks, SheetContext};
+use super::marks::{Mark, RaterRole, Scheme, SortedMarks};
 use super::outliers;
-use super::sheet::{Mark, Role, Scheme, Sheet};
 use super::vocabulary::Vocabulary;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::measure::{Doubt, Source, after_the_fact};
-use crate::table::{BadRows, Binding, Column, Filter, Table, dropped_note, is_error_value, quoted};
+use crate::measure::{Doubt, Guard, Source, Term};
+use crate::table::{BadRows, Binding, Column, Filter, Table, dropped_note, first_alike};
 
 pub(crate) struct SheetFile {
+    /// The table before `--where`.
+    whole: Table,
     table: Table,
     binding: Binding,
     options: SheetOptions,
     marks: Vec<Mark>,
+    blanks: Vec<Mark>,
     context: Arc<SheetContext>,
     notes: Vec<Note>,
-    doubts: Vec<Note>,
-}
-
-impl SheetFile {
-    /// Refuses a rating that is given twice, a second key, and a unit above its declared maximum.
-    fn check_ratings(&mut self) -> Result<()> {
-        let mut bad = BadRows::default();
-        let line = |row: usize| self.table.line(row);
-        let item_of = |row: usize| quoted(self.context.item.text(row));
-        self.marks.dedup_by(|next, kept| {
-            let is_again = (next.item, next.rater, next.run) == (kept.item, kept.rater, kept.run);
-            if is_again && !self.context.scheme.multi_label {
-                let [first, second] = [kept.row.min(next.row), kept.row.max(next.row)].map(|row| row as usize);
-                bad.add(line(second), || {
-                    let cause = format!("{} already rated item {} on line {}", quoted(&self.context.raters[kept.rater as usize]), item_of(first), line(first));
-                    (cause, "if an item can have several labels, add --multi-label; if a model was run again, add a `run` column")
-                });
-            }
-            is_again && (next.label == kept.label || !self.context.scheme.multi_label)
-        });
-        let mut group_sizes = vec![0; self.table.rows()];
-        for item in (Sheet { marks: &self.marks, scheme: &self.context.scheme }).items() {
-            let row = item.first().row as usize;
-            let mut refuse_above =
-                |most: Option<NonZeroU32>, count: usize, what: &str, flag: &str| {
-                    if let Some(most) = most.filter(|most| count > most.get() as usize) {
-                        let fix = format!("raise {flag} to the most that there could have been");
-                        bad.add(line(row), || {
-                            (
-                                format!(
-                                    "item {} has {count} {what}, and {flag} is {most}",
-                                    item_of(row)
-                                ),
-                                fix,
-                            )
-                        });
-                    }
-                };
-            let labels =
-                item.runs().flat_map(|(_, runs)| runs).map(|rating| rating.labels().count()).max();
-            refuse_above(
-                self.context.scheme.max_labels,
-                labels.unwrap_or(0),
-                "labels from one rater",
-                "--max-labels",
-            );
-            refuse_above(
-                self.context.scheme.max_raters,
-                item.by(Role::Human).count(),
-                "people",
-                "--max-raters",
-            );
-            let size = &mut group_sizes[item.first().unit as usize];
-            *size += 1;
-            refuse_above(
-                self.context.scheme.max_group_size,
-                *size,
-                "items in its group",
-                "--max-group-size",
-            );
-            let mut keys =
-                item.runs().filter(|(role, _)| *role == Role::Key).flat_map(|(_, runs)| runs);
-            if let Some((first, second)) = keys.next().zip(keys.next()) {
-                let cause = || {
-                    format!("item {} already has a key on line {}", item_of(row), line(first.row()))
-                };
-                bad.add(line(second.row()), || (cause(), "keep one key for each item"));
-            }
-        }
-        bad.finish(self.table.name())
-    }
-
-    fn doubts_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Note>> {
-        Ok([self.doubts.clone(), hindsight(&self.table, &self.binding, &self.options, columns)?]
-            .concat())
-    }
+    /// The guards that apply to every selection of the rows.
+    guards: Vec<Guard>,
+    unread_roles: Option<Doubt>,
+    doubts: OnceLock<Result<Vec<Doubt>>>,
 }
 
 impl Source for SheetFile {
     type Options = SheetOptions;
-    type Evidence = Marks;
+    type Evidence = LabelSheet;
 
     fn open(whole: Table, options: &SheetOptions) -> Result<Self> {
-        let binding = bind(&whole, options)?;
-        let mut doubts =
-            hindsight(&whole, &binding, options, options.read.filters.iter().map(Filter::column))?;
-        let table = binding.filtered(whole, &options.read.filters)?;
+        let (binding, read, mut guards) = (bind(&whole, options)?, &options.read, Vec::new());
+        for filter in &read.filters {
+            let selection = Selection { table: &whole, binding: &binding, options };
+            guards.extend(selection.guard(filter.column())?);
+        }
+        let table = binding.filtered(whole.clone(), &read.filters)?;
+        let table = binding.without_folded_repeats(table, &["item", "rater", "run"])?;
         let (mut notes, mut bad) = ([table.notes(), binding.notes()].concat(), BadRows::default());
-        let layout = Layout::of(&table, &binding, options, &mut bad, &mut notes)?;
-        let (item, mut vocabulary) = (binding.required(&table, "item")?, Vocabulary::new(options)?);
-        let marks = read_marks(&table, &binding, &layout, &mut vocabulary, &mut bad)?;
+        let ReadCells { columns, vocabulary, mut marks, blanks } =
+            ReadCells::of(&table, &binding, options, &mut bad, &mut notes)?;
         bad.finish(table.name())?;
         notes.extend(vocabulary.placeholder_note());
-        let missing = options.read.missing.clone();
-        notes.extend(layout.labels.iter().filter_map(|column| missing.note(column)));
-        doubts.extend(vocabulary.clash());
-        doubts.extend(vocabulary.list_doubt(options.gates.as_ref()));
-        // A declared scale, or `--missing=` with no code, says that every label is meant.
-        if options.scale.is_none()
-            && !options.has_no_missing_codes
-            && let Some(outliers) = outliers::find(&vocabulary.names)
-        {
-            if outliers.are_surely_codes { &mut doubts } else { &mut notes }.push(outliers.note);
-        }
+        notes.extend(columns.labels.iter().filter_map(|column| read.missing.note(column)));
+        guards.extend(guards_on_labels(&vocabulary, options, &mut notes));
+
+        let (role, are_roles_open) = (binding.source(&table, "role"), !read.maps("role"));
+        let unread_roles = columns.rater.as_ref().filter(|_| are_roles_open && role.is_none());
+        let unread_roles = unread_roles.and_then(|it| roles::doubt_on_column(&table, &binding, it));
+        let by_name = (are_roles_open && unread_roles.is_none())
+            .then(|| roles::doubt_on_names(&columns, role));
 
         let in_file = |error: Error| error.in_file(table.name());
         let exclusive =
@@ -145,8 +76,8 @@ impl Source for SheetFile {
             });
         let exclusive = exclusive.collect::<Result<_>>().map_err(in_file)?;
         let gates = options.gates.as_ref().map(|list| vocabulary.named("--gates", list));
-        let scheme = Scheme {
-            roles: layout.roles,
+        let mut scheme = Scheme {
+            roles: columns.roles,
             multi_label: vocabulary.multi_label,
             has_groups: binding.source(&table, "group").is_some(),
             distance: vocabulary.distance(options).map_err(in_file)?,
@@ -156,121 +87,179 @@ impl Source for SheetFile {
             max_raters: options.max_raters,
             max_group_size: options.max_group_size,
         };
-        let (raters, labels, options) = (layout.names, vocabulary.names, options.clone());
-        let context = Arc::new(SheetContext { item, raters, labels, scheme, exclusive });
-        let mut file = Self { table, binding, options, marks, context, notes, doubts };
-        file.check_ratings().map(|()| file)
-    }
-
-    fn doubts(&self, _: &[Filter]) -> Result<Vec<Doubt>> {
-        Ok(Doubt::of_ids(&self.table, &self.binding, &self.options.read).into_iter().collect())
-    }
-
-    fn evidence(&self, filters: &[Filter]) -> Result<Marks> {
-        let kept = self.binding.kept(&self.table, filters)?;
-        Ok(Marks {
-            context: self.context.clone(),
-            marks: self.marks.iter().filter(|mark| kept[mark.row as usize]).copied().collect(),
-            notes: self.notes.iter().cloned().chain(dropped_note(filters, &kept)).collect(),
-            doubts: self.doubts_on(filters.iter().map(Filter::column))?,
+        // Nobody can have declared the size of groups that are only supposed.
+        if read.supposed.contains(&"group") {
+            scheme.max_group_size = largest_group(SortedMarks { marks: &marks, scheme: &scheme });
+        }
+        let context = Arc::new(SheetContext {
+            item: binding.required(&table, "item")?,
+            raters: columns.names,
+            labels: vocabulary.names,
+            scheme,
+            exclusive,
+            is_absence_settled: read.absent_by_design,
+            roles_by_name: by_name.flatten(),
+        });
+        check_ratings(&table, &context, &mut marks)?;
+        let (options, doubts) = (options.clone(), OnceLock::new());
+        Ok(Self {
+            whole,
+            table,
+            binding,
+            options,
+            marks,
+            blanks,
+            context,
+            notes,
+            guards,
+            unread_roles,
+            doubts,
         })
     }
 
-    fn split_by(&self, column: &str) -> Result<Vec<(String, Marks)>> {
-        let doubts = self.doubts_on([column].into_iter())?;
-        let groups = self.binding.column(&self.table, column)?.deal(
-            self.options.read.fold_labels,
-            &self.marks,
-            |mark| mark.row,
-        )?;
-        let evidence = |marks| Marks {
-            context: self.context.clone(),
-            marks,
-            notes: self.notes.clone(),
-            doubts: doubts.clone(),
+    fn doubts(&self, filters: &[Filter]) -> Result<Vec<Doubt>> {
+        let mut doubts = self.doubts.get_or_init(|| self.doubts_on_file()).clone()?;
+        let (selection, roles) = (self.selection(&self.table), &self.context.scheme.roles);
+        for filter in filters {
+            doubts.extend(selection.doubt_on_filter(filter, &self.marks, roles)?);
+        }
+        Ok(doubts)
+    }
+
+    fn evidence(&self, filters: &[Filter]) -> Result<LabelSheet> {
+        let kept = self.binding.kept(&self.table, filters)?;
+        let [marks, blanks] = [&self.marks, &self.blanks]
+            .map(|marks| marks.iter().filter(|mark| kept[mark.row as usize]).copied().collect());
+        let columns = filters.iter().map(Filter::column);
+        Ok(LabelSheet::new(
+            self.context.clone(),
+            self.selected(marks, blanks, self.selects_items(columns.clone())?),
+            self.notes.iter().cloned().chain(dropped_note(filters, &kept)).collect(),
+            self.guards_selecting_on(columns)?,
+            self.doubts(&[])?.iter().map(|doubt| doubt.term).collect(),
+        ))
+    }
+
+    fn split_by(&self, column: &str) -> Result<Vec<(String, LabelSheet)>> {
+        let guards = self.guards_selecting_on([column].into_iter())?;
+        let (values, roles) =
+            (self.binding.column(&self.table, column)?, &self.context.scheme.roles);
+        let deal =
+            |marks| values.deal(self.options.read.fold_labels, marks, |mark: &Mark| mark.row);
+        let mut doubts = self.doubts(&[])?;
+        doubts.extend(self.selection(&self.table).doubt_on_grouping(column, &self.marks, roles)?);
+        let notes: Vec<Note> = doubts.iter().map(Doubt::note).chain(self.notes.clone()).collect();
+        let selects_items = self.selects_items([column].into_iter())?;
+        let sheet = |((name, marks), (_, blanks))| {
+            let selected = self.selected(marks, blanks, selects_items);
+            let questioned = doubts.iter().map(|doubt| doubt.term).collect();
+            (
+                name,
+                LabelSheet::new(
+                    self.context.clone(),
+                    selected,
+                    notes.clone(),
+                    guards.clone(),
+                    questioned,
+                ),
+            )
         };
-        Ok(groups.into_iter().map(|(name, marks)| (name, evidence(marks))).collect())
+        Ok(deal(&self.marks)?.into_iter().zip(deal(&self.blanks)?).map(sheet).collect())
     }
 }
 
-fn read_marks(
-    table: &Table,
-    binding: &Binding,
-    layout: &Layout,
-    vocabulary: &mut Vocabulary,
-    bad: &mut BadRows,
-) -> Result<Vec<Mark>> {
-    let (item, run) = (binding.required(table, "item")?, binding.field(table, "run")?);
-    item.require("item", bad);
-    let groups = binding.field(table, "group")?.map(|group| {
-        group.require("group", bad);
-        group.one_for_each(&item, |row| Some(group.codes()[row]), bad)
-    });
-    if vocabulary.multi_label {
-        layout.check_size_as_sets(table)?;
+impl SheetFile {
+    fn selection<'a>(&'a self, table: &'a Table) -> Selection<'a> {
+        Selection { table, binding: &self.binding, options: &self.options }
     }
-    let mut marks = Vec::new();
-    for (column, place) in layout.labels.iter().zip(0..) {
-        let cells = vocabulary.read(table, column, bad);
-        // Among sets of labels an empty cell is the empty set. Otherwise it is no rating.
-        let ratings = match vocabulary.multi_label {
-            true => Either::Left(column.codes().iter().copied().enumerate()),
-            false => Either::Right(column.filled()),
-        };
-        for (row, code) in ratings {
-            let item = item.codes()[row];
-            let [rater, run] = [(&layout.rater, place), (&run, 0)].map(|(column, absent)| {
-                column.as_ref().map_or(absent, |column| column.codes()[row])
-            });
-            let unit = groups.as_ref().and_then(|groups| groups[item as usize]).unwrap_or(item);
-            let mark = |&label| Mark { item, rater, run, label, row: row as u32, unit };
-            marks.extend(cells.of(code).iter().map(mark));
-            if layout.roles[rater as usize] == Role::Key && is_error_value(column.text(row)) {
-                bad.add(table.line(row), || {
-                    let cause =
-                        format!("the key is {}, a spreadsheet's error", quoted(column.text(row)));
-                    (cause, "mend the formula, or empty the cell if the item has no key")
-                });
+
+    fn guards_selecting_on<'a>(
+        &self,
+        columns: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<Guard>> {
+        let mut guards = self.guards.clone();
+        for column in columns {
+            guards.extend(self.selection(&self.table).guard(column)?);
+        }
+        Ok(guards)
+    }
+
+    /// Whether selecting on `columns` takes whole items, and so can leave no rater out on purpose.
+    fn selects_items<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<bool> {
+        let columns = columns.map(|name| self.binding.column(&self.table, name));
+        let columns = columns.collect::<Result<Vec<_>>>()?;
+        Ok(columns.iter().all(|column| column.is_constant_within(&self.context.item)))
+    }
+
+    /// A model with no row among whole items has skipped them. Otherwise it was left out.
+    fn selected(
+        &self,
+        marks: Vec<Mark>,
+        blanks: Vec<Mark>,
+        are_whole_items: bool,
+    ) -> SelectedMarks {
+        let roles = &self.context.scheme.roles;
+        let mut is_present = vec![are_whole_items; roles.len()];
+        if !are_whole_items {
+            marks.iter().chain(&blanks).for_each(|mark| is_present[mark.rater as usize] = true);
+        }
+        let models = (0..roles.len()).filter(|&it| is_present[it] && roles[it] == RaterRole::Model);
+        SelectedMarks { models: models.map(|model| model as u32).collect(), marks, blanks }
+    }
+
+    fn doubts_on_file(&self) -> Result<Vec<Doubt>> {
+        let Self { table, binding, options, context, .. } = self;
+        let (read, raters) = (&options.read, &context.raters);
+        let are_columns_open =
+            binding.source(table, "rater").is_none() && !read.fold_ids && !read.distinct_ids;
+        let alike_columns =
+            || are_columns_open.then(|| first_alike(raters.len(), |it| &raters[it]))?;
+        let ids = Doubt::of_ids(table, binding, read)
+            .or_else(|| Some(Doubt::of_spellings("rater", alike_columns()?)));
+        let mut doubts: Vec<Doubt> = ids.into_iter().chain(self.unread_roles.clone()).collect();
+
+        let (selection, mut unfiltered) = (self.selection(&self.whole), None);
+        for filter in &read.filters {
+            if unfiltered.is_none() && selection.is_unsettled(filter.column())? {
+                // The rows that were dropped may be no ratings at all, so faults are passed over.
+                let (bad, notes) = (&mut BadRows::default(), &mut Vec::new());
+                unfiltered = Some(ReadCells::of(&self.whole, binding, options, bad, notes)?);
+            }
+            if let Some(ReadCells { marks, columns, .. }) = &unfiltered {
+                doubts.extend(selection.doubt_on_filter(filter, marks, &columns.roles)?);
             }
         }
+        if !context.scheme.has_groups && !read.maps("group") {
+            let labels = label_columns(table, binding, options)?;
+            let labels: foldhash::HashSet<&str> = labels.iter().map(Column::name).collect();
+            let unread = binding.unread(table).filter(|column| !labels.contains(column.name()));
+            let sheet = SortedMarks { marks: &self.marks, scheme: &context.scheme };
+            doubts.extend(group_column::doubts(unread, sheet));
+        }
+        Ok(doubts)
     }
-    marks.par_sort_unstable();
-    Ok(marks)
 }
 
-/// A note for each of `columns` that holds labels, or belongs to neither items, raters nor runs.
-fn hindsight<'a>(
-    table: &Table,
-    binding: &Binding,
+/// The signs that equal labels do not mean equal answers. A weaker sign goes into `notes`.
+fn guards_on_labels(
+    vocabulary: &Vocabulary,
     options: &SheetOptions,
-    columns: impl Iterator<Item = &'a str>,
-) -> Result<Vec<Note>> {
-    let mut notes = Vec::new();
-    for name in columns {
-        let (column, labels) =
-            (binding.column(table, name)?, label_columns(table, binding, options)?);
-        // In a wide sheet, a column that is selected on is no rater, but may have been meant as one.
-        let shares_labels = |other: &Column| {
-            let labels: foldhash::HashSet<&str> = other.values().iter().collect();
-            column.values().iter().all(|text| text.is_empty() || labels.contains(text))
-        };
-        let is_wide = binding.source(table, "label").is_none();
-        let may_be_rater = is_wide
-            && options.raters.is_none()
-            && column.values().len() < 100
-            && labels.iter().any(shares_labels);
-        let units =
-            ["item", "rater", "run"].map(|field| binding.field(table, field).ok().flatten());
-        if labels.iter().any(|label| label.name() == column.name()) {
-            notes.push(after_the_fact(column.name(), "holds labels"));
-        } else if may_be_rater {
-            notes.push(after_the_fact(column.name(), "may be a rater's unless --raters says not"));
-        } else if !units.iter().flatten().any(|unit| column.is_constant_within(unit)) {
-            notes.push(after_the_fact(
-                column.name(),
-                "is constant within neither items, raters nor runs",
-            ));
-        }
+    notes: &mut Vec<Note>,
+) -> Vec<Guard> {
+    let mut found = Vec::from_iter(vocabulary.clash());
+    found.extend(vocabulary.unsplit_list(options.gates.as_ref()));
+    // A declared scale, or `--missing=` with no code, says that every label is meant.
+    if options.scale.is_none()
+        && !options.has_no_missing_codes
+        && let Some(outliers) = outliers::find(&vocabulary.names)
+    {
+        if outliers.are_surely_codes { &mut found } else { notes }.push(outliers.note);
     }
-    Ok(notes)
+    found.into_iter().map(|note| Guard { term: Term::ComparableLabels, note }).collect()
+}
+
+fn largest_group(sheet: SortedMarks<'_>) -> Option<NonZeroU32> {
+    let mut sizes = foldhash::HashMap::<u32, u32>::default();
+    sheet.items().for_each(|item| *sizes.entry(item.first().unit).or_default() += 1);
+    sizes.into_values().max().and_then(NonZeroU32::new)
 }

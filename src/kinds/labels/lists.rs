@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::SheetContext;
-use super::sheet::{Item, Rating, Role, Sheet};
+use super::marks::{Item, RaterRole, Rating, SortedMarks};
 
 /// More than this many cannot be read in a matrix.
 const MOST_IN_MATRIX: usize = 12;
@@ -41,9 +41,9 @@ pub(crate) struct KeyScore {
 
 /// Micro-F1 between the busiest raters, on the items that both rated.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Matrix {
+pub(crate) struct AgreementMatrix {
     pub raters: Vec<String>,
-    pub roles: Vec<Role>,
+    pub roles: Vec<RaterRole>,
     /// Null for two who share no item.
     pub f1: Vec<Vec<Option<f64>>>,
 }
@@ -57,7 +57,7 @@ impl SheetContext {
         labels.map(|label| self.labels[label as usize].clone()).collect()
     }
 
-    pub(super) fn disputed(&self, sheet: Sheet<'_>) -> Vec<Disputed> {
+    pub(super) fn disputed(&self, sheet: SortedMarks<'_>) -> Vec<Disputed> {
         let disputed = |item: Item<'_>| {
             let [others, key] =
                 [item.dispute()??, item.key()?].map(|rating| self.names(rating.labels()));
@@ -67,10 +67,10 @@ impl SheetContext {
     }
 
     /// The busiest person comes first.
-    pub(super) fn key_scores(&self, sheet: Sheet<'_>) -> Vec<KeyScore> {
+    pub(super) fn key_scores(&self, sheet: SortedMarks<'_>) -> Vec<KeyScore> {
         let mut sums = std::collections::BTreeMap::<u32, ([f64; 2], u64)>::new();
         for (item, key) in sheet.items().filter_map(|item| Some((item, item.key()?))) {
-            for rating in item.by(Role::Human) {
+            for rating in item.by(RaterRole::Human) {
                 let ([shared, all], items) = sums.entry(rating.rater()).or_default();
                 let overlap = rating.overlap(key);
                 (*shared, *all, *items) = (*shared + overlap[0], *all + overlap[1], *items + 1);
@@ -85,7 +85,7 @@ impl SheetContext {
         scores
     }
 
-    pub(super) fn unstable(&self, sheet: Sheet<'_>) -> Vec<Unstable> {
+    pub(super) fn unstable(&self, sheet: SortedMarks<'_>) -> Vec<Unstable> {
         let mut all = Vec::new();
         for item in sheet.items() {
             for (model, runs) in
@@ -102,7 +102,7 @@ impl SheetContext {
         all
     }
 
-    pub(super) fn clashes(&self, sheet: Sheet<'_>) -> Vec<Clash> {
+    pub(super) fn clashes(&self, sheet: SortedMarks<'_>) -> Vec<Clash> {
         let mut all = Vec::new();
         for (item, exclusive) in
             sheet.items().flat_map(|item| self.exclusive.iter().map(move |labels| (item, labels)))
@@ -122,7 +122,11 @@ impl SheetContext {
     }
 
     /// `workloads` has the number of items for each rater.
-    pub(super) fn matrix(&self, sheet: Sheet<'_>, workloads: &HashMap<u32, u64>) -> Matrix {
+    pub(super) fn matrix(
+        &self,
+        sheet: SortedMarks<'_>,
+        workloads: &HashMap<u32, u64>,
+    ) -> AgreementMatrix {
         let role = |rater: &u32| self.scheme.roles[*rater as usize];
         let mut raters: Vec<u32> = workloads.keys().copied().collect();
         raters.sort_by_key(|rater| (std::cmp::Reverse((role(rater), workloads[rater])), *rater));
@@ -146,7 +150,7 @@ impl SheetContext {
             let [shared, all] = sums[row.max(column)][row.min(column)];
             (all > 0.0).then(|| shared / all)
         };
-        Matrix {
+        AgreementMatrix {
             f1: (0..raters.len())
                 .map(|row| (0..raters.len()).map(|column| f1(row, column)).collect())
                 .collect(),

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 
 use super::catalogue::Quantity;
 use super::coefficients::{self, Ratings};
-use super::completeness::Curve;
-use super::sheet::{Item, Rating, Role, Sheet};
+use super::completeness::LabelCurve;
+use super::marks::{Item, RaterRole, Rating, SortedMarks};
 use crate::base::error::Result;
 use crate::interval::{Interval, MeanSolver, Method, ratio, wilson};
 use crate::measure::Measure;
@@ -16,10 +16,10 @@ use crate::measure::Measure;
 const NO_PAIR: &str = "No item was rated by two people.";
 
 /// An item's unit, and its numerator and denominator.
-type Term = (u32, [f64; 2]);
+type ItemFraction = (u32, [f64; 2]);
 
-impl Sheet<'_> {
-    /// A `method` that is not for means gives the approximate interval.
+impl SortedMarks<'_> {
+    /// The interval is the approximate one if `method` is `wilson`, or if no bound on a unit is declared.
     pub(super) fn measure(self, quantity: Quantity, method: Method, tail: f64) -> Result<Measure> {
         use Quantity::*;
         match quantity {
@@ -31,20 +31,20 @@ impl Sheet<'_> {
             }
             Cohen | Fleiss | Alpha | Gwet => Ok(self.coefficient(quantity, tail)),
             Chao1 | UnseenShare | NewLabel | NewLabelByGroup => {
-                Ok(Curve::of(self).measure(quantity, tail))
+                Ok(LabelCurve::of(self).measure(quantity, tail))
             }
             ModelF1 | RunStability | MissedGates | FalseGates => {
                 self.of_worst_model(quantity, method, tail)
             }
             HumanF1 | HumanAgreement | VerdictDisagreement | KeyDisputed => {
                 let mut scratch = (Vec::new(), Vec::new());
-                let terms: Vec<_> = self
+                let fractions: Vec<_> = self
                     .items()
                     .filter_map(|item| {
                         Some((item.first().unit, self.of_item(item, quantity, &mut scratch)?))
                     })
                     .collect();
-                self.ratio(terms, quantity, method, tail)
+                self.ratio(fractions, quantity, method, tail)
             }
         }
     }
@@ -56,11 +56,13 @@ impl Sheet<'_> {
         method: Method,
         tail: f64,
     ) -> Result<BTreeMap<u32, Measure>> {
-        let measure = |(model, terms)| Ok((model, self.ratio(terms, quantity, method, tail)?));
-        self.terms_of_models(quantity).into_iter().map(measure).collect()
+        let measure =
+            |(model, fractions)| Ok((model, self.ratio(fractions, quantity, method, tail)?));
+        self.fractions_of_models(quantity).into_iter().map(measure).collect()
     }
 
-    /// The flags that would give `quantity` its guarantee, and else the largest denominator of a unit.
+    /// The largest denominator that one unit can have. If that is not known, the error lists the
+    /// flags that would declare it.
     pub(super) fn largest_unit(self, quantity: Quantity) -> Result<f64, Vec<&'static str>> {
         let (scheme, mut undeclared) = (self.scheme, Vec::new());
         let mut declared = |applies: bool, most: Option<NonZeroU32>, flag| {
@@ -92,7 +94,7 @@ impl Sheet<'_> {
             return item.dispute().map(|others| [f64::from(others.is_some()), 1.0]);
         }
         people.clear();
-        people.extend(item.by(Role::Human));
+        people.extend(item.by(RaterRole::Human));
         let pairs_of = |count: usize| (count * count.saturating_sub(1) / 2) as f64;
         let pairs = Some(pairs_of(people.len())).filter(|pairs| *pairs > 0.0)?;
         Some(match quantity {
@@ -122,17 +124,18 @@ impl Sheet<'_> {
         })
     }
 
-    fn terms_of_models(self, quantity: Quantity) -> BTreeMap<u32, Vec<Term>> {
-        let mut terms: BTreeMap<u32, Vec<Term>> = BTreeMap::new();
+    fn fractions_of_models(self, quantity: Quantity) -> BTreeMap<u32, Vec<ItemFraction>> {
+        let mut fractions: BTreeMap<u32, Vec<ItemFraction>> = BTreeMap::new();
         for item in self.items() {
-            let mut add =
-                |model, term| terms.entry(model).or_default().push((item.first().unit, term));
+            let mut add = |model, fraction| {
+                fractions.entry(model).or_default().push((item.first().unit, fraction))
+            };
             if quantity == Quantity::RunStability {
                 item.repeated_runs().for_each(|(model, runs)| {
                     add(model, [f64::from(Rating::are_alike(runs)), 1.0])
                 });
             } else if let Some(key) = item.key() {
-                for model in item.by(Role::Model) {
+                for model in item.by(RaterRole::Model) {
                     if quantity == Quantity::ModelF1 {
                         add(model.rater(), model.overlap(key));
                     } else if self.is_gated(key) == (quantity == Quantity::MissedGates) {
@@ -144,20 +147,20 @@ impl Sheet<'_> {
                 }
             }
         }
-        terms
+        fractions
     }
 
     /// With several models a rule must hold for all, so the bounds share the chance of error.
     fn of_worst_model(self, quantity: Quantity, method: Method, tail: f64) -> Result<Measure> {
-        let terms = self.terms_of_models(quantity);
-        let tail = tail / terms.len().max(1) as f64;
+        let fractions = self.fractions_of_models(quantity);
+        let tail = tail / fractions.len().max(1) as f64;
         let worse = if matches!(quantity, Quantity::MissedGates | Quantity::FalseGates) {
             f64::max
         } else {
             f64::min
         };
         let mut measures =
-            terms.into_values().map(|terms| self.ratio(terms, quantity, method, tail));
+            fractions.into_values().map(|fractions| self.ratio(fractions, quantity, method, tail));
         let first =
             measures.next().unwrap_or_else(|| self.ratio(Vec::new(), quantity, method, tail))?;
         measures.try_fold(first, |worst, next| {
@@ -177,21 +180,22 @@ impl Sheet<'_> {
 
     fn ratio(
         self,
-        mut terms: Vec<Term>,
+        mut fractions: Vec<ItemFraction>,
         quantity: Quantity,
         method: Method,
         tail: f64,
     ) -> Result<Measure> {
-        let items = terms.len() as u64;
-        terms.sort_by_key(|term| term.0);
-        let sum =
-            |terms: &[Term]| [0, 1].map(|part| terms.iter().map(|term| term.1[part]).sum::<f64>());
+        let items = fractions.len() as u64;
+        fractions.sort_by_key(|fraction| fraction.0);
+        let sum = |fractions: &[ItemFraction]| {
+            [0, 1].map(|part| fractions.iter().map(|fraction| fraction.1[part]).sum::<f64>())
+        };
         let units: Vec<_> =
-            terms.chunk_by(|a, b| a.0 == b.0).map(sum).filter(|unit| unit[1] > 0.0).collect();
+            fractions.chunk_by(|a, b| a.0 == b.0).map(sum).filter(|unit| unit[1] > 0.0).collect();
         if units.is_empty() {
             return Ok(Measure::undefined(method, why_undefined(quantity, items)));
         }
-        let [numerator, denominator] = sum(&terms);
+        let [numerator, denominator] = sum(&fractions);
         let estimate = numerator / denominator;
         let (method, interval): (_, Interval) =
             match (method.for_means(), self.largest_unit(quantity)) {
@@ -235,7 +239,7 @@ impl Sheet<'_> {
         };
         let mut singles = Vec::new();
         for item in self.items() {
-            let people = item.by(Role::Human);
+            let people = item.by(RaterRole::Human);
             let mut raters = people.clone().map(Rating::rater);
             let Some(own) = raters.next().zip(raters.next()) else {
                 singles.extend(people.map(|rating| (item, rating)));

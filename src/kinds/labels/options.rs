@@ -10,8 +10,8 @@ use crate::table::{List, ReadOptions};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SheetOptions {
     pub read: ReadOptions,
-    /// The column that a report is split by, which is no rater's in a wide sheet.
-    pub by: Option<String>,
+    /// The columns that rows are filtered or split on, which are no raters' in a wide sheet.
+    pub selected_on: Vec<String>,
     /// Whether the user said that no label is a code for a missing answer.
     pub has_no_missing_codes: bool,
     pub multi_label: bool,

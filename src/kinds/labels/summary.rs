@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::catalogue::Quantity;
-use super::lists::{Clash, Disputed, KeyScore, Matrix, Unstable};
+use super::lists::{AgreementMatrix, Clash, Disputed, KeyScore, Unstable};
 use crate::base::note::Note;
 use crate::base::wording::counted;
 use crate::interval::Confidence;
@@ -32,7 +32,7 @@ pub(crate) struct Facts {
     pub disputed: Vec<Disputed>,
     pub unstable: Vec<Unstable>,
     pub exclusive: Vec<Clash>,
-    pub matrix: Matrix,
+    pub matrix: AgreementMatrix,
 }
 
 pub(crate) fn estimate(metrics: &Measures, quantity: Quantity) -> Option<f64> {
@@ -68,7 +68,8 @@ pub(super) fn answer(metrics: &Measures, facts: &Facts, confidence: Confidence) 
 
 pub(super) fn notes(metrics: &Measures, facts: &Facts) -> Vec<Note> {
     let mut notes = Vec::new();
-    let scores = facts.by_model.values().filter_map(|model| estimate(model, Quantity::ModelF1));
+    let scores = facts.by_model.values().filter_map(|it| it.get(Quantity::ModelF1.metric().name));
+    let scores = scores.filter(|score| score.hold.is_none()).filter_map(|score| score.estimate);
     if let (Some(people), Some(best)) =
         (estimate(metrics, Quantity::HumanF1), scores.reduce(f64::max))
         && best > people

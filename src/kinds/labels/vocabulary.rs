@@ -7,12 +7,12 @@ use super::Level;
 use super::SheetOptions;
 use super::cell_lists::{self, NO_SEPARATOR};
 use super::coefficients::Distance;
-use super::sheet::NO_LABEL;
+use super::marks::NO_LABEL;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::{nearest, thousands};
 use crate::table::{
-    BadRows, Column, List, MissingCodes, Table, fold, is_placeholder, listed, quoted,
+    BadRows, Column, List, MissingCodes, Recode, Table, fold, is_placeholder, listed, quoted,
 };
 
 /// Distances are worked out for each pair of labels.
@@ -40,6 +40,7 @@ pub(super) struct Vocabulary {
     pub multi_label: bool,
     separator: Option<String>,
     missing: MissingCodes,
+    recode: Vec<Recode>,
     scale_size: Option<usize>,
     placeholders: IndexSet<String>,
 }
@@ -59,6 +60,7 @@ impl Vocabulary {
             multi_label: options.multi_label || separator.is_some_and(|text| text != NO_SEPARATOR),
             separator: separator.map(|text| text.replace("\\n", "\n")),
             missing: options.read.missing.clone(),
+            recode: options.read.recode.clone(),
             scale_size: scale.map(Vec::len),
             placeholders: IndexSet::new(),
         };
@@ -122,14 +124,16 @@ impl Vocabulary {
             .or_else(|| Some(cell_lists::split(text, separator?).map(Into::into).collect()))
     }
 
-    /// None for what stands for no rating.
+    /// The number of the label `text`, after `--recode`. None if it stands for no rating.
     fn label(&mut self, text: &str) -> Option<u32> {
         if text.is_empty() {
             return self.multi_label.then_some(NO_LABEL);
         }
-        if self.missing.contains(text) {
+        let recoded = Recode::apply(&self.recode, text).to_owned();
+        if self.missing.contains(text) || recoded.is_empty() {
             return None;
         }
+        let text = recoded.as_str();
         // "None" is too common a label to be taken for a gap.
         if is_placeholder(text)
             && !text.eq_ignore_ascii_case("none")
@@ -148,8 +152,9 @@ impl Vocabulary {
                 let known: Vec<&str> = self.names.iter().map(String::as_str).take(10_000).collect();
                 let fix =
                     nearest(name, &known).map(|label| format!("did you mean {}?", quoted(label)));
-                let fix =
-                    cell_lists::doubt(&self.names, true, &[]).map(|note| note.message).or(fix);
+                let fix = cell_lists::find_unsplit(&self.names, true, &[])
+                    .map(|note| note.message)
+                    .or(fix);
                 Error::new(format!("{flag} names {}, which nobody gave", quoted(name)))
                     .detail(format!("the labels are {}", listed(&self.names, 20)))
                     .fix(fix.unwrap_or("leave it out".into()))
@@ -218,9 +223,11 @@ impl Vocabulary {
     }
 
     /// A label that looks like several, unless the options say how labels are separated.
-    pub(super) fn list_doubt(&self, gates: Option<&List>) -> Option<Note> {
+    pub(super) fn unsplit_list(&self, gates: Option<&List>) -> Option<Note> {
         let gates = gates.map_or(&[][..], |gates| &gates.0);
-        self.separator.is_none().then(|| cell_lists::doubt(&self.names, self.multi_label, gates))?
+        self.separator
+            .is_none()
+            .then(|| cell_lists::find_unsplit(&self.names, self.multi_label, gates))?
     }
 
     pub(super) fn placeholder_note(&self) -> Option<Note> {

@@ -10,8 +10,8 @@ use aided_sim::labels::{self as sim, GATE, LabelWorld};
 use super::catalogue::{CATALOGUE, Quantity};
 use super::coefficients::Distance;
 use super::file::SheetFile;
+use super::marks::{Mark, NO_LABEL, RaterRole, Scheme, SortedMarks};
 use super::options::SheetOptions;
-use super::sheet::{Mark, NO_LABEL, Role, Scheme, Sheet};
 use crate::audit::{
     Cell, Claim, Description, Gates, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome,
     Trials, parse_parameters,
@@ -103,7 +103,11 @@ impl Cell for LabelWorld {
     ) -> Result<Box<dyn Trials + '_>> {
         let p = self.parameters();
         let scheme = Scheme {
-            roles: [vec![Role::Human; p.people as usize], vec![Role::Model, Role::Key]].concat(),
+            roles: [
+                vec![RaterRole::Human; p.people as usize],
+                vec![RaterRole::Model, RaterRole::Key],
+            ]
+            .concat(),
             multi_label: p.multi_label,
             has_groups: p.group_size > 1,
             distance: Distance::Nominal,
@@ -143,7 +147,7 @@ impl Trials for Sheets<'_> {
         record: &mut dyn FnMut(usize, u64, TrialOutcome),
     ) -> Result<()> {
         for replication in replications {
-            let sheet = Sheet {
+            let sheet = SortedMarks {
                 marks: &draw(self.world, &mut self.seed.stream(replication)),
                 scheme: &self.scheme,
             };

@@ -31,7 +31,7 @@ enum Impact {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Level {
+pub(crate) enum SupervisionLevel {
     DualControl,
     RequireApproval,
     NotifyAfter,
@@ -40,7 +40,7 @@ pub(crate) enum Level {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Supervision {
-    pub level: Level,
+    pub level: SupervisionLevel,
     pub reason: String,
 }
 
@@ -54,23 +54,24 @@ impl Stakes {
     }
 }
 
-impl Level {
+impl SupervisionLevel {
     pub(crate) fn name(self) -> &'static str {
         ["dual_control", "require_approval", "notify_after", "autonomous"][self as usize]
     }
 }
 
-/// `upper` bounds the category's error rate before the gate; `is_held` if that may not decide.
+/// `upper` is the upper bound of the category's error rate before the gate. `is_held` says that a
+/// guard or a doubt questions that rate.
 pub(super) fn supervision(
     stakes: Option<&Stakes>,
     upper: Option<f64>,
     is_held: bool,
 ) -> Supervision {
-    let approval = |reason: &str| (Level::RequireApproval, reason.to_owned());
+    let approval = |reason: &str| (SupervisionLevel::RequireApproval, reason.to_owned());
     let (level, reason) = match (stakes, upper) {
         (None, _) => approval("the policy does not list it"),
         (Some(Stakes { irreversible: true, impact: Impact::High, .. }), _) => {
-            (Level::DualControl, "irreversible, and of high impact".into())
+            (SupervisionLevel::DualControl, "irreversible, and of high impact".into())
         }
         (Some(Stakes { irreversible: true, .. }), _) => approval("irreversible"),
         (_, None) => approval("its error rate is not known"),
@@ -81,11 +82,12 @@ pub(super) fn supervision(
                 _ if upper > *max_error => {
                     approval(&format!("its error rate may be {bound}, above {max_error}"))
                 }
-                Impact::Low => {
-                    (Level::Autonomous, format!("errors at most {bound}, and low impact"))
-                }
+                Impact::Low => (
+                    SupervisionLevel::Autonomous,
+                    format!("errors at most {bound}, and low impact"),
+                ),
                 _ => (
-                    Level::NotifyAfter,
+                    SupervisionLevel::NotifyAfter,
                     format!("errors at most {bound}, but the impact is not low"),
                 ),
             }

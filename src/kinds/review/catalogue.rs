@@ -1,7 +1,7 @@
 //! The metrics of a review log.
 
 use crate::interval::{Method, Scale};
-use crate::measure::{Decides, Entry, Metric};
+use crate::measure::{Decides, Entry, Metric, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Quantity {
@@ -41,8 +41,17 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
         }
         _ => (Scale::RATE, &[Method::Exact], Decides::Yes),
     };
+    let terms: &[Term] = match quantity {
+        Quantity::Overrides | Quantity::Agreement | Quantity::Kappa => &[Term::KnownSequence],
+        Quantity::Catches => &[Term::KnownSequence, Term::PlantedLikeReal],
+        Quantity::ErrorsBefore => &[Term::SampleOfAll],
+        Quantity::ErrorsAfter => {
+            &[Term::SampleOfAll, Term::KnownSequence, Term::ApprovalsOfTheOriginal]
+        }
+        Quantity::Seconds | Quantity::CostPerReview | Quantity::CostPerError => &[],
+    };
     Entry {
-        metric: Metric { name, meaning, range, methods, comparators: &[], decides, terms: &[] },
+        metric: Metric { name, meaning, range, methods, comparators: &[], decides, terms },
         quantity,
     }
 }
@@ -50,9 +59,5 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
 impl Quantity {
     pub(crate) fn metric(self) -> &'static Metric {
         &CATALOGUE[self as usize].metric
-    }
-
-    pub(super) fn is_error_rate(self) -> bool {
-        matches!(self, Self::ErrorsBefore | Self::ErrorsAfter)
     }
 }

@@ -1,21 +1,23 @@
 //! Some reviews of a log as evidence: their measures, whole and in parts.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::autonomy::{Oversight, Supervision, supervision};
+use super::autonomy::{Stakes, Supervision, supervision};
 use super::catalogue::{CATALOGUE, Quantity};
-use super::item::{Review, Share};
+use super::counts::{CountingRules, ReviewCounts};
+use super::doubts::planted::Dealing;
+use super::doubts::sequence::{Ties, doubt_on_edits};
+use super::item::{Review, Sample};
 use super::notes;
 use super::summary::{Facts, Part, Parts};
-use super::tally::{Basis, Tally};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::measure::{
-    Assumption, Doubt, Entry, Evidence, Hold, IntervalOptions, Measure, Metric, Summary,
+    Assumption, Doubt, Entry, Evidence, Guard, IntervalOptions, Measure, Metric, Summary, Term,
 };
 
 /// What all the reviews of one log share, whichever of them are selected.
@@ -23,83 +25,109 @@ pub(super) struct LogContext {
     /// Names, by the numbers that reviews hold.
     pub reviewers: Vec<String>,
     pub categories: Option<Vec<String>>,
-    pub has_shares: bool,
-    /// Whether some real proposal is outside the random share, before any filter.
-    pub is_triaged: bool,
-    pub basis: Basis,
+    pub has_samples: bool,
+    /// Every review of the items whose order is open. A setting or the lack of times can close it.
+    pub tied: Vec<Review>,
+    pub is_planting_planned: bool,
+    pub counting: CountingRules,
     pub error_cost: Option<f64>,
-    pub oversight: Oversight,
+    pub autonomy: IndexMap<String, Stakes>,
 }
 
-/// Some reviews of a file, or those of a simulation.
+/// Some reviews of a log, in order of item.
 pub(crate) struct Log {
     context: Arc<LogContext>,
-    reviews: Vec<Review>,
-    tally: Tally,
+    reviews: Arc<Vec<Review>>,
+    counts: ReviewCounts,
     notes: Vec<Note>,
-    /// Why no rule may be decided on these reviews.
-    doubts: Vec<Note>,
+    guards: Vec<Guard>,
+    /// The terms that doubts about the text of the file question.
+    questioned_by_text: Vec<Term>,
+    doubts: OnceLock<Vec<Doubt>>,
 }
 
 impl Log {
     pub(super) fn new(
         context: Arc<LogContext>,
-        reviews: Vec<Review>,
+        reviews: Arc<Vec<Review>>,
         notes: Vec<Note>,
-        doubts: Vec<Note>,
+        guards: Vec<Guard>,
+        questioned_by_text: Vec<Term>,
     ) -> Self {
+        let counts = ReviewCounts::of(reviews.iter(), Sample::Random, context.counting);
         Self {
-            tally: Tally::of(&reviews, Share::Random, context.basis),
             context,
             reviews,
+            counts,
             notes,
-            doubts,
+            guards,
+            questioned_by_text,
+            doubts: OnceLock::new(),
         }
     }
 
-    fn triage(&self) -> Option<Note> {
-        (self.context.is_triaged && !self.context.oversight.random_before_triage)
-            .then(notes::triage)
+    fn ties(&self) -> Ties<'_> {
+        Ties { all: &self.context.tied, selected: &self.reviews }
     }
 
-    fn doubt(&self, quantity: Quantity) -> Option<Hold> {
-        let triage = self.triage().filter(|_| quantity.is_error_rate());
-        Hold::of_guards(self.doubts.iter().chain(&triage))
+    /// The term of every guard and doubt.
+    fn questioned(&self) -> impl Iterator<Item = Term> {
+        let own = self.doubts().iter().map(|doubt| doubt.term);
+        self.guards.iter().map(|guard| guard.term).chain(own).chain(self.questioned_by_text.clone())
+    }
+
+    /// `quantity` under `assumed`, on `reviews` in the order that they are marked with.
+    fn measure_on<'a>(
+        &self,
+        reviews: impl Iterator<Item = &'a Review> + Clone,
+        quantity: Quantity,
+        assumed: &[Assumption],
+        tail: f64,
+    ) -> Result<Measure> {
+        if assumed.contains(&Assumption::PlantedErrorsAreReweighted)
+            && let Some(dealing) = Dealing::of(reviews.clone())
+        {
+            return dealing.reweighted(tail);
+        }
+        let mut counting = self.context.counting;
+        counting.edits_stand |= assumed.contains(&Assumption::EditsStand);
+        ReviewCounts::of(reviews, Sample::Random, counting).measure(quantity, tail)
     }
 
     /// The measures for each value of `key`, in its order.
     fn parts<K: Ord + Send>(
         &self,
         key: impl Fn(&Review) -> Option<K>,
-        name: impl Fn(&K) -> (String, Share) + Sync,
+        name: impl Fn(&K) -> (String, Sample) + Sync,
         tail: f64,
     ) -> Result<Parts> {
         let mut parts: BTreeMap<K, Vec<&Review>> = BTreeMap::new();
-        for review in &self.reviews {
+        for review in self.reviews.iter() {
             if let Some(key) = key(review) {
                 parts.entry(key).or_default().push(review);
             }
         }
         let part = |(key, reviews): (K, Vec<&Review>)| {
-            let (name, share) = name(&key);
-            let tally = Tally::of(reviews, share, self.context.basis);
+            let (name, sample) = name(&key);
+            let counts = ReviewCounts::of(reviews, sample, self.context.counting);
             let mut metrics = IndexMap::new();
             for entry in &CATALOGUE {
-                let measure = tally.measure(entry.quantity, tail)?;
+                let mut measure = counts.measure(entry.quantity, tail)?;
+                measure.hold = Guard::hold(&self.guards, &entry.metric);
                 metrics.extend(measure.estimate.map(|_| (entry.metric.name.to_owned(), measure)));
             }
-            Ok((name, Part { items: tally.items, reviews: tally.reviews, metrics }))
+            Ok((name, Part { items: counts.items, reviews: counts.reviews, metrics }))
         };
         Ok(parts.into_par_iter().map(part).collect::<Result<Vec<_>>>()?.into_iter().collect())
     }
 
     fn autonomy(&self, categories: &Parts) -> IndexMap<String, Supervision> {
-        let table = &self.context.oversight.autonomy;
+        let table = &self.context.autonomy;
         let unlisted =
             categories.keys().filter(|name| !table.is_empty() && !table.contains_key(*name));
+        let is_held = self.questioned().any(|term| Quantity::ErrorsBefore.metric().rests_on(term));
         let level = |name: &String| {
             let errors = categories.get(name).and_then(|part| part.get(Quantity::ErrorsBefore));
-            let is_held = self.doubt(Quantity::ErrorsBefore).is_some();
             (
                 name.clone(),
                 supervision(table.get(name), errors.and_then(|errors| errors.upper), is_held),
@@ -110,7 +138,7 @@ impl Log {
 
     fn facts(&self, tail: f64) -> Result<Facts> {
         let (reviewer, category) = (&self.context.reviewers, self.context.categories.as_ref());
-        let random = |name: &str| (name.to_owned(), Share::Random);
+        let random = |name: &str| (name.to_owned(), Sample::Random);
         let mut by_reviewer = self.parts(
             |review| Some(review.reviewer),
             |&code| random(&reviewer[code as usize]),
@@ -123,15 +151,15 @@ impl Log {
         by_reviewer
             .sort_by(|a, first, b, second| second.reviews.cmp(&first.reviews).then(a.cmp(b)));
         by_category.sort_keys();
-        let share = |review: &Review| Some(review.share).filter(|_| self.context.has_shares);
+        let sample = |review: &Review| Some(review.sample).filter(|_| self.context.has_samples);
         Ok(Facts {
-            items: self.tally.items,
-            reviews: self.tally.reviews,
+            items: self.counts.items,
+            reviews: self.counts.reviews,
             reviewers: by_reviewer.len() as u64,
             error_cost: self.context.error_cost,
             autonomy: self.autonomy(&by_category),
             by_week: self.parts(Review::week, |&week| random(&monday(week)), tail)?,
-            by_sample: self.parts(share, |&share| (share.name().into(), share), tail)?,
+            by_sample: self.parts(sample, |&sample| (sample.name().into(), sample), tail)?,
             by_reviewer,
             by_category,
         })
@@ -151,30 +179,55 @@ impl Evidence for Log {
         let metrics =
             self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), options)?;
         let (facts, fading) = (self.facts(tail)?, notes::Fading::find(&self.reviews, tail)?);
-        let mut notes = self.doubts.clone();
+        let mut notes: Vec<Note> = self.guards.iter().map(|guard| guard.note.clone()).collect();
         notes.extend(fading.as_ref().map(notes::Fading::note));
         notes.extend(notes::on_measures(&metrics, facts.error_cost, tail)?);
-        notes.extend(self.triage());
         notes.extend_from_slice(&self.notes);
         let answer = super::summary::answer(&metrics, fading.as_ref(), options.confidence);
-        Ok(Summary { facts, answer, claim: None, metrics, notes })
+        let mut summary = Summary { facts, answer, claim: None, metrics, notes };
+        summary.qualify(
+            &[Quantity::Overrides, Quantity::Catches].map(Quantity::metric),
+            self.questioned(),
+        );
+        Ok(summary)
     }
 
     fn doubts(&self) -> &[Doubt] {
-        &[]
+        self.doubts.get_or_init(|| {
+            let (context, reviews) = (&self.context, &self.reviews);
+            let edits = (!context.counting.edits_stand).then(|| doubt_on_edits(reviews));
+            let planted =
+                (!context.is_planting_planned).then(|| Dealing::of(reviews.iter())?.doubt());
+            [self.ties().doubt(), edits.flatten(), planted.flatten()]
+                .into_iter()
+                .flatten()
+                .collect()
+        })
     }
 
     fn measure_if(
         &self,
         metric: &Metric,
         options: IntervalOptions,
-        _: &[Assumption],
+        assumed: &[Assumption],
     ) -> Result<Measure> {
         let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
-        Ok(self.tally.measure(quantity, options.confidence.tail())?.held(
-            metric,
-            options,
-            self.doubt(quantity),
-        ))
+        let tail = options.confidence.tail();
+        let mut measure = match assumed {
+            [] | [Assumption::TiedReviewsCameInTheWorstOrder] => {
+                self.counts.measure(quantity, tail)
+            }
+            _ => self.measure_on(self.reviews.iter(), quantity, assumed, tail),
+        }?;
+        if assumed.contains(&Assumption::TiedReviewsCameInTheWorstOrder)
+            && !self.context.tied.is_empty()
+        {
+            for is_highest in [false, true] {
+                let tied = self.ties().reordered(quantity, is_highest);
+                let reviews = self.reviews.iter().filter(|review| !review.is_tied).chain(&tied);
+                measure.widen_to(&self.measure_on(reviews, quantity, assumed, tail)?);
+            }
+        }
+        Ok(measure.held(metric, options, Guard::hold(&self.guards, metric)))
     }
 }

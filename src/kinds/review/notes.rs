@@ -3,18 +3,19 @@
 use indexmap::IndexMap;
 
 use super::catalogue::Quantity;
-use super::item::{Review, Share};
+use super::counts::{CountingRules, ReviewCounts};
+use super::item::{Review, Sample};
 use super::summary::percent;
-use super::tally::{Basis, Tally};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::interval::exact;
-use crate::measure::Measure;
+use crate::measure::{Guard, Measure, Term};
 
 const LOW_OVERRIDE: f64 = 0.02;
 const HIGH_OVERRIDE: f64 = 0.3;
 
-/// Overrides and time in the first third of a log and in the last, when both fell beyond their intervals.
+/// The override rate and the median time in the first third of a log and in the last. A log is
+/// fading when both fell so far that the intervals of the two thirds do not overlap.
 pub(super) struct Fading {
     pub overrides: [f64; 2],
     pub seconds: [f64; 2],
@@ -23,14 +24,15 @@ pub(super) struct Fading {
 impl Fading {
     /// The thirds are of first reviews: by time, or in the order of the file if none has a time.
     pub(super) fn find(reviews: &[Review], tail: f64) -> Result<Option<Self>> {
-        let mut firsts: Vec<_> = reviews.iter().filter(|review| review.is_first).collect();
+        let mut firsts: Vec<_> = reviews.iter().filter(|review| review.is_first()).collect();
         if firsts.iter().any(|review| !review.time.is_nan()) {
             firsts.retain(|review| !review.time.is_nan());
             firsts.sort_by(|a, b| a.time.total_cmp(&b.time));
         }
         let third = firsts.len() / 3;
-        let [early, late] = [&firsts[..third], &firsts[firsts.len() - third..]]
-            .map(|part| Tally::of(part.iter().copied(), Share::Random, Basis::default()));
+        let [early, late] = [&firsts[..third], &firsts[firsts.len() - third..]].map(|part| {
+            ReviewCounts::of(part.iter().copied(), Sample::Random, CountingRules::default())
+        });
         let fall = |quantity| -> Result<Option<[f64; 2]>> {
             let (early, late) = (early.measure(quantity, tail)?, late.measure(quantity, tail)?);
             let fell = late.upper.zip(early.lower).is_some_and(|(late, early)| late < early);
@@ -51,10 +53,10 @@ impl Fading {
     }
 }
 
-pub(super) fn triage() -> Note {
+pub(super) fn triage() -> Guard {
     let message = "Error rates come from the `random` share, which misleads if it was drawn from what triage left over. \
                    If it was drawn from all items first, say `random_before_triage: true` in the policy.";
-    Note::new("triage_unknown", message)
+    Guard { term: Term::SampleOfAll, note: Note::new("triage_unknown", message) }
 }
 
 pub(super) fn on_measures(
@@ -102,7 +104,8 @@ pub(super) fn on_measures(
     Ok(notes)
 }
 
-/// The fewest for which the interval of catching four in five clears that of catching none.
+/// How many errors must be planted before a team that catches four in five gets an interval wholly
+/// above that of a team that catches none.
 fn planted_errors_needed(tail: f64) -> Result<u64> {
     /// Enough at any confidence that a double can hold.
     const MOST: u64 = 500;

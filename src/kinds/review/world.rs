@@ -7,10 +7,10 @@ use aided_sim::Seed;
 use aided_sim::review::{self as sim, ReviewWorld, Truth};
 
 use super::catalogue::{CATALOGUE, Quantity};
+use super::counts::{CountingRules, ReviewCounts};
 use super::file::{LogFile, LogOptions};
-use super::item::{Action, Review, Share, arrange};
+use super::item::{Action, Review, Sample, arrange};
 use super::notes::Fading;
-use super::tally::{Basis, Tally};
 use crate::audit::{
     Cell, Claim, Description, Gates, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome,
     Trials, parse_parameters,
@@ -134,11 +134,11 @@ impl Trials for Logs<'_> {
             reviews.clear();
             reviews.extend(drawn.iter().zip(0..).map(as_read));
             arrange(&mut reviews);
-            let tally = Tally::of(&reviews, Share::Random, Basis::default());
+            let counts = ReviewCounts::of(&reviews, Sample::Random, CountingRules::default());
             for (check, quantity) in self.quantities.iter().enumerate() {
                 let outcome = match *quantity {
                     Some(quantity) => TrialOutcome::of(
-                        &tally.measure(quantity, self.tail)?,
+                        &counts.measure(quantity, self.tail)?,
                         value(&truth, quantity),
                     ),
                     None => TrialOutcome::Event(
@@ -179,9 +179,9 @@ fn as_read((review, row): (&sim::Review, u32)) -> Review {
         planted,
         error,
         category,
-        share: Share::Random,
-        is_first: false,
-        second: None,
+        sample: Sample::Random,
+        is_tied: false,
+        sequel: None,
     }
 }
 

@@ -110,16 +110,18 @@ impl Facts {
                 [ModelF1, RunStability, MissedGates, FalseGates].map(|quantity| {
                     estimate(measures, quantity).map(|value| quantity.metric().figure(value))
                 });
-            let interval = measures.get(ModelF1.metric().name).and_then(Measure::interval);
+            let score = measures.get(ModelF1.metric().name);
+            let interval = score.and_then(Measure::interval);
             let span = interval.map(|found| ModelF1.metric().span(found.lower, found.upper));
-            [Some(name.clone()), f1, span]
+            [Some(name.clone()), f1, span, score.and_then(|score| score.missing).map(thousands)]
                 .into_iter()
                 .chain(others)
                 .map(Option::unwrap_or_default)
                 .collect()
         };
         let several = self.by_model.iter().take(if self.models > 1 { usize::MAX } else { 0 });
-        let header = ["model", "F1", "interval", "stability", "missed gates", "false gates"];
+        let header =
+            ["model", "F1", "interval", "no label", "stability", "missed gates", "false gates"];
         Listing::first(2 * MOST_ROWS, "Each model", &header, several.map(row))
             .without_empty_columns()
     }

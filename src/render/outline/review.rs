@@ -37,9 +37,7 @@ impl Facts {
             ),
             sections: vec![
                 section(
-                    &format!(
-                        "For this team over this period (each item by its first review{share})"
-                    ),
+                    &format!("For this team over this period (each item counted once{share})"),
                     &[Overrides, Catches, ErrorsBefore, ErrorsAfter],
                 ),
                 section("On the items that had two reviewers", &[Agreement, Kappa]),

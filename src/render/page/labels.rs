@@ -1,7 +1,7 @@
 //! The charts of a label sheet.
 
+use crate::kinds::labels::AgreementMatrix;
 use crate::kinds::labels::Facts;
-use crate::kinds::labels::Matrix;
 use crate::render::chart::{Axis, Figure, HeatMap, Plot, Series, Stroke, Tile, Tone, Unit};
 use crate::render::page::Page;
 
@@ -15,7 +15,7 @@ pub(super) fn add_charts(page: &mut Page, facts: &Facts) {
 }
 
 fn matrix(facts: &Facts) -> Option<Figure> {
-    let Matrix { raters, f1, .. } = &facts.matrix;
+    let AgreementMatrix { raters, f1, .. } = &facts.matrix;
     let mut tiles = Vec::new();
     for (row, values) in f1.iter().enumerate() {
         let known =

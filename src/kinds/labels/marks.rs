@@ -23,16 +23,17 @@ pub(super) const NO_LABEL: u32 = u32::MAX;
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Role {
+pub(crate) enum RaterRole {
     Human,
     Model,
     Key,
 }
 
-/// What all the sheets of one file share.
+/// How the marks of one file are to be understood, whichever of them are selected.
+#[derive(Clone)]
 pub(super) struct Scheme {
     /// By rater.
-    pub roles: Vec<Role>,
+    pub roles: Vec<RaterRole>,
     pub multi_label: bool,
     pub has_groups: bool,
     pub distance: Distance,
@@ -44,8 +45,9 @@ pub(super) struct Scheme {
     pub max_group_size: Option<NonZeroU32>,
 }
 
+/// Some marks in their order, with the scheme that gives them meaning.
 #[derive(Clone, Copy)]
-pub(super) struct Sheet<'a> {
+pub(super) struct SortedMarks<'a> {
     pub marks: &'a [Mark],
     pub scheme: &'a Scheme,
 }
@@ -54,18 +56,35 @@ pub(super) struct Sheet<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Item<'a> {
     marks: &'a [Mark],
-    roles: &'a [Role],
+    roles: &'a [RaterRole],
 }
 
 /// The marks of one rater on one item in one run.
 #[derive(Clone, Copy)]
 pub(super) struct Rating<'a>(&'a [Mark]);
 
-impl<'a> Sheet<'a> {
-    pub(super) fn items(self) -> impl Iterator<Item = Item<'a>> {
-        self.marks
-            .chunk_by(|a, b| a.item == b.item)
-            .map(move |marks| Item { marks, roles: &self.scheme.roles })
+/// The items of sorted `marks`. `roles` has the role of each rater.
+pub(super) fn items<'a>(
+    marks: &'a [Mark],
+    roles: &'a [RaterRole],
+) -> impl Iterator<Item = Item<'a>> + Clone {
+    marks.chunk_by(|a, b| a.item == b.item).map(move |marks| Item { marks, roles })
+}
+
+/// The part of `marks`, which are sorted by `key`, that has the `wanted` one.
+fn with_key(marks: &[Mark], wanted: u32, key: impl Fn(&Mark) -> u32) -> &[Mark] {
+    let rest = &marks[marks.partition_point(|mark| key(mark) < wanted)..];
+    &rest[..rest.iter().take_while(|mark| key(mark) == wanted).count()]
+}
+
+impl<'a> SortedMarks<'a> {
+    pub(super) fn items(self) -> impl Iterator<Item = Item<'a>> + Clone {
+        items(self.marks, &self.scheme.roles)
+    }
+
+    /// The item with this number, which may have no marks.
+    pub(super) fn item(self, item: u32) -> Item<'a> {
+        Item { marks: with_key(self.marks, item, |mark| mark.item), roles: &self.scheme.roles }
     }
 }
 
@@ -77,7 +96,7 @@ impl<'a> Item<'a> {
     /// For each rater, their ratings in order of run.
     pub(super) fn runs(
         self,
-    ) -> impl Iterator<Item = (Role, impl Iterator<Item = Rating<'a>> + Clone)> + Clone {
+    ) -> impl Iterator<Item = (RaterRole, impl Iterator<Item = Rating<'a>> + Clone)> + Clone {
         let raters = self.marks.chunk_by(|a, b| a.rater == b.rater);
         raters.map(move |marks| {
             (self.roles[marks[0].rater as usize], marks.chunk_by(|a, b| a.run == b.run).map(Rating))
@@ -85,30 +104,36 @@ impl<'a> Item<'a> {
     }
 
     /// Each rater's first run, which is the one that every measure but stability uses.
-    pub(super) fn ratings(self) -> impl Iterator<Item = (Role, Rating<'a>)> + Clone {
+    pub(super) fn ratings(self) -> impl Iterator<Item = (RaterRole, Rating<'a>)> + Clone {
         self.runs().filter_map(|(role, mut runs)| Some((role, runs.next()?)))
     }
 
-    pub(super) fn by(self, wanted: Role) -> impl Iterator<Item = Rating<'a>> + Clone {
+    pub(super) fn by(self, wanted: RaterRole) -> impl Iterator<Item = Rating<'a>> + Clone {
         self.ratings().filter(move |(role, _)| *role == wanted).map(|(_, rating)| rating)
     }
 
+    /// The ratings of one rater, in order of run.
+    pub(super) fn of(self, rater: u32) -> impl Iterator<Item = Rating<'a>> + Clone {
+        with_key(self.marks, rater, |mark| mark.rater).chunk_by(|a, b| a.run == b.run).map(Rating)
+    }
+
     pub(super) fn key(self) -> Option<Rating<'a>> {
-        self.by(Role::Key).next()
+        self.by(RaterRole::Key).next()
     }
 
     /// Each model that was run more than once, with its runs.
     pub(super) fn repeated_runs(
         self,
     ) -> impl Iterator<Item = (u32, impl Iterator<Item = Rating<'a>> + Clone)> {
-        let models = self.runs().filter(|(role, _)| *role == Role::Model);
+        let models = self.runs().filter(|(role, _)| *role == RaterRole::Model);
         models.filter_map(|(_, runs)| Some((runs.clone().nth(1)?.rater(), runs)))
     }
 
-    /// With a key and two other sources or more: what the others say, if all say it against the key.
+    /// None unless the item has a key and two other sources. Then it holds the rating that all the
+    /// others gave, if they agree with each other and not with the key.
     pub(super) fn dispute(self) -> Option<Option<Rating<'a>>> {
         let mut others =
-            self.ratings().filter(|(role, _)| *role != Role::Key).map(|(_, rating)| rating);
+            self.ratings().filter(|(role, _)| *role != RaterRole::Key).map(|(_, rating)| rating);
         let (key, first) = (self.key()?, others.next()?);
         others.clone().next()?;
         Some((!first.is_like(key) && others.all(|other| other.is_like(first))).then_some(first))
@@ -118,6 +143,10 @@ impl<'a> Item<'a> {
 impl<'a> Rating<'a> {
     pub(super) fn rater(self) -> u32 {
         self.0[0].rater
+    }
+
+    pub(super) fn run(self) -> u32 {
+        self.0[0].run
     }
 
     pub(super) fn row(self) -> usize {

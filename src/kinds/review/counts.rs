@@ -1,7 +1,7 @@
 //! Some reviews, counted, and each metric from those counts.
 
 use super::catalogue::Quantity;
-use super::item::{Review, Share};
+use super::item::{Ending, Review, Sample, Sequel};
 use crate::base::error::Result;
 use crate::interval::{Interval, Method, exact, median};
 use crate::kinds::labels::coefficients::{self, Distance, Ratings};
@@ -9,20 +9,20 @@ use crate::measure::Measure;
 
 /// Events out of trials, some of which have an unknown outcome.
 #[derive(Clone, Copy, Default)]
-struct Count {
+struct EventCount {
     events: u64,
     unknown: u64,
     trials: u64,
 }
 
-impl Count {
+impl EventCount {
     fn add(&mut self, event: Option<bool>) {
         self.events += u64::from(event == Some(true));
         self.unknown += u64::from(event.is_none());
         self.trials += 1;
     }
 
-    /// Unknown outcomes are filled each way.
+    /// An unknown outcome counts as no event for the lower bound, and as one for the upper.
     fn measure(self, tail: f64, when_empty: &str) -> Result<Measure> {
         let Self { events, unknown, trials } = self;
         if trials == unknown {
@@ -46,53 +46,61 @@ impl Count {
     }
 }
 
-/// What the counts of one log share.
+/// How the reviews of one log are counted, whichever of them are selected.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Basis {
+pub(super) struct CountingRules {
     pub hourly_cost: Option<f64>,
     /// With just two reviewers, kappa sets one against the other, whoever came first.
     pub two_reviewers: bool,
+    /// Whether an approval that follows an edit is of the edited proposal.
+    pub edits_stand: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct ReviewCounts {
     pub reviews: u64,
     pub items: u64,
-    overrides: Count,
-    catches: Count,
-    errors_before: Count,
-    errors_after: Count,
-    /// Among overrides of real proposals.
-    avoided: Count,
-    agreement: Count,
+    overrides: EventCount,
+    catches: EventCount,
+    errors_before: EventCount,
+    errors_after: EventCount,
+    /// The errors among real proposals that were stopped.
+    avoided: EventCount,
+    agreement: EventCount,
     pairs: Ratings,
     seconds: Vec<f64>,
     hourly_cost: Option<f64>,
 }
 
-impl Tally {
-    /// Error rates come from the items of `share` alone.
+impl ReviewCounts {
+    /// Error rates come from the items of `sample` alone.
     pub(super) fn of<'a>(
         reviews: impl IntoIterator<Item = &'a Review>,
-        share: Share,
-        basis: Basis,
+        sample: Sample,
+        counting: CountingRules,
     ) -> Self {
-        let mut tally = Self { hourly_cost: basis.hourly_cost, ..Self::default() };
+        let mut counts = Self { hourly_cost: counting.hourly_cost, ..Self::default() };
         for review in reviews {
-            tally.reviews += 1;
-            tally.seconds.extend(Some(review.seconds).filter(|seconds| !seconds.is_nan()));
-            if review.is_first {
-                tally.add_item(review, share, basis);
+            counts.reviews += 1;
+            counts.seconds.extend(Some(review.seconds).filter(|seconds| !seconds.is_nan()));
+            if let Some(sequel) = review.sequel {
+                counts.add_item(review, sequel, sample, counting);
             }
         }
-        tally
+        counts
     }
 
-    fn add_item(&mut self, review: &Review, share: Share, basis: Basis) {
+    fn add_item(
+        &mut self,
+        review: &Review,
+        sequel: Sequel,
+        sample: Sample,
+        counting: CountingRules,
+    ) {
         self.items += 1;
-        if let Some((other, action)) = review.second {
+        if let Some((other, action)) = sequel.second {
             let mut actions = [review.action as u32, action as u32];
-            if basis.two_reviewers && other < review.reviewer {
+            if counting.two_reviewers && other < review.reviewer {
                 actions.reverse();
             }
             self.pairs.push(self.agreement.trials as u32, actions);
@@ -102,12 +110,17 @@ impl Tally {
             return self.catches.add(Some(review.overrides()));
         }
         self.overrides.add(Some(review.overrides()));
-        if review.overrides() {
+        let is_stopped = match sequel.ending {
+            Ending::Overridden => true,
+            Ending::Approved => false,
+            Ending::ApprovedAfterEdit => counting.edits_stand,
+        };
+        if is_stopped {
             self.avoided.add(review.error);
         }
-        if review.share == share {
+        if review.sample == sample {
             self.errors_before.add(review.error);
-            self.errors_after.add(if review.overrides() { Some(false) } else { review.error });
+            self.errors_after.add(if is_stopped { Some(false) } else { review.error });
         }
     }
 
@@ -159,7 +172,7 @@ impl Tally {
             return undefined("It needs --hourly-cost and a `seconds` column.");
         };
         let each = hourly * self.seconds.iter().sum::<f64>() / self.seconds.len() as f64 / 3_600.0;
-        let Count { events, unknown, .. } = self.avoided;
+        let EventCount { events, unknown, .. } = self.avoided;
         match quantity {
             Quantity::CostPerError if events == 0 => {
                 undefined("No real error is known to have been stopped.")

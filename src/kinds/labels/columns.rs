@@ -4,40 +4,54 @@ use foldhash::HashSet;
 
 use super::SheetOptions;
 use super::cell_lists;
-use super::sheet::Role;
+use super::doubts::roles::role_of_name;
+use super::marks::RaterRole;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::thousands;
-use crate::table::{BadRows, Binding, Column, Field, Table, fold, listed, name_key, quoted};
+use crate::table::{
+    BadRows, Binding, Column, Field, Recode, Table, first_spellings, fold, listed, name_key, quoted,
+};
 
 #[rustfmt::skip]
 pub(crate) const FIELDS: [Field; 6] = [
-    Field::required("item", &["item_id"], &["task_id", "example_id", "document_id", "unit", "subject", "case_id", "case", "id"]),
-    Field::optional("group", &["group_id"], &["batch", "process", "cluster"]),
-    Field::required("rater", &["rater_id"], &["annotator", "annotator_id", "coder", "labeler", "labeller", "worker_id", "judge", "reviewer", "source", "person"]),
+    Field::required("item", &["item_id"], &["task_id", "example_id", "document_id", "unit", "subject", "case_id", "case", "id"]).of_ids(),
+    Field::optional("group", &["group_id"], &["batch", "process", "cluster"]).of_ids(),
+    Field::required("rater", &["rater_id"], &["annotator", "annotator_id", "coder", "labeler", "labeller", "worker_id", "judge", "reviewer", "source", "person"]).of_ids(),
     Field::required("label", &[], &["annotation", "rating", "code", "tag", "class", "category", "answer", "value"]),
     Field::optional("role", &[], &["rater_type", "source_type"]),
     Field::optional("run", &["run_id"], &["repeat", "attempt", "seed"]),
 ];
 
-const ROLES: [(Option<Role>, &[&str]); 4] = [
+const ROLES: [(Option<RaterRole>, &[&str]); 4] = [
     (None, &[""]),
-    (Some(Role::Human), &["human", "person"]),
-    (Some(Role::Model), &["model", "ai", "llm"]),
-    (Some(Role::Key), &["key", "gold", "reference"]),
+    (Some(RaterRole::Human), &["human", "person"]),
+    (Some(RaterRole::Model), &["model", "ai", "llm"]),
+    (Some(RaterRole::Key), &["key", "gold", "reference"]),
 ];
 
 const MANY_RATERS: usize = 1_000;
 const MOST_SETS: usize = 50_000_000;
 
 /// Where the labels are, and who gave them.
-pub(super) struct Layout {
+pub(super) struct LabelColumns {
     /// One column in a long sheet; in a wide one, a column for each rater.
     pub labels: Vec<Column>,
     /// None in a wide sheet.
     pub rater: Option<Column>,
+    /// The rater of each of `labels` in a wide sheet. `--fold-ids` can give one rater several.
+    pub rater_of_column: Vec<u32>,
+    /// By rater, as the roles are.
     pub names: Vec<String>,
-    pub roles: Vec<Role>,
+    pub stated_roles: Vec<Option<RaterRole>>,
+    /// A rater with no stated role is a person.
+    pub roles: Vec<RaterRole>,
+}
+
+/// What `word` says in a column of roles, if it is one of their words or is empty.
+pub(super) fn role_of_word(word: &str) -> Option<Option<RaterRole>> {
+    let key = name_key(word);
+    ROLES.iter().find(|role| role.1.contains(&&*key)).map(|role| role.0)
 }
 
 pub(super) fn bind(table: &Table, options: &SheetOptions) -> Result<Binding> {
@@ -46,7 +60,11 @@ pub(super) fn bind(table: &Table, options: &SheetOptions) -> Result<Binding> {
     let long = &FIELDS[2..4];
     let is_long =
         options.raters.is_none() && (long.iter().any(is_named) || long.iter().all(is_hinted));
-    table.bind(if is_long { &FIELDS } else { &FIELDS[..2] }, &options.read)
+    // A wide sheet has no column of roles, but `--map role=` may say so.
+    let says_no_roles = options.read.maps("role") && !is_named(&FIELDS[4]);
+    let wide: Vec<Field> =
+        FIELDS[..2].iter().chain(says_no_roles.then_some(&FIELDS[4])).copied().collect();
+    table.bind(if is_long { &FIELDS } else { &wide }, &options.read)
 }
 
 /// The columns that hold labels.
@@ -76,9 +94,7 @@ pub(super) fn label_columns(
         }
         return Ok(columns);
     }
-    taken.extend(
-        options.read.filters.iter().map(|filter| filter.column()).chain(options.by.as_deref()),
-    );
+    taken.extend(options.selected_on.iter().map(String::as_str));
     let taken: Vec<String> = taken.into_iter().map(name_key).collect();
     Ok(table
         .columns()
@@ -88,7 +104,7 @@ pub(super) fn label_columns(
         .collect())
 }
 
-impl Layout {
+impl LabelColumns {
     /// Among sets of labels every cell is a rating, even one that a JSON file leaves out. A small
     /// file with a key for each of many raters could then fill the memory.
     pub(super) fn check_size_as_sets(&self, table: &Table) -> Result<()> {
@@ -116,53 +132,58 @@ impl Layout {
         labels.iter().try_for_each(Column::require_calculated)?;
         let Some(rater) = binding.field(table, "rater")? else {
             if options.raters.is_none() {
-                refuse_strangers(table, &labels, options.label_separator.as_deref())?;
+                refuse_strangers(table, &labels, options)?;
                 let names = listed(labels.iter().map(Column::name), 12);
                 notes.push(Note::new(
                     "raters_by_column",
                     format!("Each of {names} was read as a rater. --raters chooses among them."),
                 ));
             }
-            let role = |column: &Column| {
-                ROLES
-                    .iter()
-                    .find(|role| role.1.contains(&&*name_key(column.name())))
-                    .and_then(|role| role.0)
-            };
-            let roles = labels.iter().map(|column| role(column).unwrap_or(Role::Human)).collect();
-            return Ok(Self {
-                names: labels.iter().map(|column| column.name().into()).collect(),
-                roles,
-                labels,
-                rater: None,
-            });
+            let written: Vec<&str> = labels.iter().map(Column::name).collect();
+            let (mut names, mut rater_of_column) = (Vec::new(), Vec::new());
+            let mut numbers = foldhash::HashMap::default();
+            for name in
+                if options.read.fold_ids { first_spellings(written.into_iter()) } else { written }
+            {
+                rater_of_column.push(*numbers.entry(name).or_insert_with(|| {
+                    names.push(name.to_owned());
+                    names.len() as u32 - 1
+                }));
+            }
+            let stated = names.iter().map(|name| role_of_word(name).flatten()).collect();
+            return Ok(Self::new(labels, None, rater_of_column, names, stated));
         };
         rater.require("rater", bad);
         let names: Vec<String> = rater.values().iter().map(Into::into).collect();
-        let roles = match binding.field(table, "role")? {
+        let stated = match binding.field(table, "role")? {
+            Some(role) if role.name() == rater.name() => {
+                names.iter().map(|name| Some(role_of_name(name))).collect()
+            }
             Some(role) => {
                 let of_row = role.words(&ROLES, bad);
                 role.one_for_each(&rater, |row| of_row[row], bad)
-                    .into_iter()
-                    .map(|role| role.unwrap_or(Role::Human))
-                    .collect()
             }
-            None => {
-                let is_no_person = |name: &&String| {
-                    ROLES[2..].iter().any(|role| role.1.contains(&&*name_key(name)))
-                };
-                notes.extend(names.iter().find(is_no_person).map(|name| {
-                    Note::new("role_unknown", format!("With no `role` column, {} counts as a person. Add one that says `human`, `model` or `key`.", quoted(name)))
-                }));
-                vec![Role::Human; names.len()]
-            }
+            None => vec![None; names.len()],
         };
-        Ok(Self { labels, rater: Some(rater), names, roles })
+        Ok(Self::new(labels, Some(rater), vec![0], names, stated))
+    }
+
+    fn new(
+        labels: Vec<Column>,
+        rater: Option<Column>,
+        rater_of_column: Vec<u32>,
+        names: Vec<String>,
+        stated_roles: Vec<Option<RaterRole>>,
+    ) -> Self {
+        let roles = stated_roles.iter().map(|role| role.unwrap_or(RaterRole::Human)).collect();
+        Self { labels, rater, rater_of_column, names, stated_roles, roles }
     }
 }
 
 /// A column of remarks or dates would count as a rater who never agrees.
-fn refuse_strangers(table: &Table, columns: &[Column], separator: Option<&str>) -> Result<()> {
+fn refuse_strangers(table: &Table, columns: &[Column], options: &SheetOptions) -> Result<()> {
+    let separator = options.label_separator.as_deref();
+    let fold = |label: &str| fold(Recode::apply(&options.read.recode, label));
     let labels_of = |column: &Column| {
         // Lists of labels can overlap although no two cells are equal.
         let labels = |cell: &str| match (cell_lists::bracketed(cell), separator) {
