@@ -8,11 +8,12 @@ use crate::measure::Rule;
 use crate::table::Flag;
 
 /// The settings that settle a doubt or lift a guard on the user's word.
-const DECLARING: [&str; 11] = [
+const DECLARING: [&str; 12] = [
     "absent-by-design",
     "assigned",
     "cut",
     "distinct-ids",
+    "edits-stand",
     "fold-ids",
     "fold-labels",
     "missing",

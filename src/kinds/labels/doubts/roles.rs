@@ -64,12 +64,12 @@ pub(crate) fn doubt_on_names(
             Flag::new("map", format!("role={}", rater.name()))
         ),
     };
-    let count_as = if suspects.len() == 1 { "counts as a person" } else { "count as people" };
+    let count_as = if suspects.len() == 1 { "it counts as a person" } else { "they count as people" };
     let doubt = Doubt {
         code: "role_unknown",
         term: Term::NothingUnread,
         alternative: Alternative::Assume(Assumption::RolesFollowNames),
-        cause: format!("With no `role` given, {} {count_as}.", listed(&suspects, 5)),
+        cause: format!("No role is given for {}, so {count_as}.", listed(&suspects, 5)),
         supposing: "raters who are named like a model or a key are no people".into(),
         next_step: format!(
             "{remedy} If they are people, give `--map role={}`.",
