@@ -14,8 +14,11 @@ pub(crate) const MOST_UNITS: usize = 64;
 /// Up to this many units, every flip is tried.
 const MOST_EXACT: usize = 14;
 const RANDOM_FLIPS: u64 = 49_999;
-/// With so few people no outcome is as rare as one in a thousand, so the most extreme one counts.
-const FEW: usize = 10;
+/// Honest studies are promised few holds from this many people up. With fewer, signs that no flip
+/// makes more extreme are unlikely, however many flips tie with them.
+const FEWEST_PROMISED: usize = 9;
+/// With fewer units than this, no signs are as rare as one in a thousand.
+const FEWEST_FOR_THE_LEVEL: usize = 11;
 /// Sums that differ only by rounding are ties.
 const TOLERANCE: f64 = 1e-9;
 
@@ -31,18 +34,12 @@ pub(crate) enum Lean {
 
 /// `units` holds a vector of one length for each of at most [`MOST_UNITS`] people or batches.
 pub(crate) fn lean(units: &[Vec<f64>]) -> Lean {
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let people = units.len();
+    // Flipping a balanced person changes nothing, so they give no evidence either way.
     let units: Vec<_> = units.iter().filter(|unit| dot(unit, unit) > TOLERANCE).collect();
     let products: Vec<Vec<f64>> =
         units.iter().map(|a| units.iter().map(|b| dot(a, b)).collect()).collect();
-    let mut signs = vec![0.0; units.len()];
-    let mut squared_length = |flips: u64| {
-        for (unit, sign) in signs.iter_mut().enumerate() {
-            *sign = if flips >> unit & 1 == 1 { -1.0 } else { 1.0 };
-        }
-        products.iter().zip(&signs).map(|(row, sign)| sign * dot(row, &signs)).sum::<f64>()
-    };
-    let observed = squared_length(0);
+    let observed: f64 = products.iter().flatten().sum();
     let ratio = observed / (0..units.len()).map(|unit| products[unit][unit]).sum::<f64>();
     if units.is_empty() || ratio < 1.0 - TOLERANCE {
         return Lean::WithinChance;
@@ -50,19 +47,29 @@ pub(crate) fn lean(units: &[Vec<f64>]) -> Lean {
     // The ratio's moment generating function is at most that of χ² with one degree of freedom,
     // which gives this Chernoff bound on its tail.
     let ln_bound = (libm::log(ratio) + 1.0 - ratio) / 2.0;
-    let is_unanimous = products.iter().flatten().all(|&product| product > 0.0);
+    let is_small = people < FEWEST_PROMISED;
+    let is_unanimous = products.iter().flatten().all(|&product| product > 0.0)
+        && (is_small || units.len() >= people.min(FEWEST_FOR_THE_LEVEL));
     if is_beyond_chance(ln_bound) || is_unanimous {
         return Lean::Overwhelming;
     }
+    if is_unlikely(ln_bound) {
+        return Lean::Unlikely;
+    }
+    let mut sums = FlippedSums::new(products);
+    let mut squared_length = |flips: u64| sums.squared_length(flips);
     let is_as_extreme = |length: f64| length >= observed * (1.0 - TOLERANCE);
     // Flipping every sign changes nothing, so the last unit keeps its own.
     let all_flips = 1u64 << (units.len() - 1);
     let is_rare = match units.len() {
-        _ if is_unlikely(ln_bound) => true,
-        ..=FEW => (0..all_flips).all(|flips| squared_length(flips) <= observed * (1.0 + TOLERANCE)),
+        _ if is_small => {
+            (0..all_flips).all(|flips| squared_length(flips) <= observed * (1.0 + TOLERANCE))
+        }
         ..=MOST_EXACT => {
+            // For nine or ten people, the level is the chance of the one most extreme outcome.
+            let odds = UNLIKELY_ODDS.min((1u64 << (people - 1)) as f64);
             let mut extreme = (0..all_flips).filter(|&flips| is_as_extreme(squared_length(flips)));
-            extreme.nth((all_flips as f64 / UNLIKELY_ODDS) as usize).is_none()
+            extreme.nth((all_flips as f64 / odds) as usize).is_none()
         }
         _ => {
             let mut rng = aided_sim::Seed::new(0).child("sign flips").stream(0);
@@ -78,6 +85,60 @@ pub(crate) fn lean(units: &[Vec<f64>]) -> Lean {
         }
     };
     if is_rare { Lean::Unlikely } else { Lean::WithinChance }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// The sum of the units under any flips, put together from tables of eight units each.
+struct FlippedSums {
+    /// For each eight units, their sum under each of the 256 ways to flip them.
+    tables: Vec<Vec<f64>>,
+    sum: Vec<f64>,
+}
+
+impl FlippedSums {
+    fn new(products: Vec<Vec<f64>>) -> Self {
+        let (units, axes) = (products.len(), fewest_axes(products));
+        let table = |first: usize| {
+            let entry = |flips: usize, axis: &Vec<f64>| -> f64 {
+                let signed = |(bit, value): (usize, &f64)| [*value, -value][flips >> bit & 1];
+                axis[first..].iter().take(8).enumerate().map(signed).sum()
+            };
+            (0..256).flat_map(|flips| axes.iter().map(move |axis| entry(flips, axis))).collect()
+        };
+        Self { tables: (0..units).step_by(8).map(table).collect(), sum: vec![0.0; axes.len()] }
+    }
+
+    /// Each bit of `flips` turns one unit round.
+    fn squared_length(&mut self, flips: u64) -> f64 {
+        let size = self.sum.len();
+        self.sum.fill(0.0);
+        for (table, byte) in self.tables.iter().zip(flips.to_le_bytes()) {
+            let part = &table[usize::from(byte) * size..][..size];
+            self.sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += part);
+        }
+        dot(&self.sum, &self.sum)
+    }
+}
+
+/// Each unit's coordinate on as few axes as give these dot products, by Cholesky's method with
+/// pivoting. Mirrored forms need only one axis, however many cases they have.
+fn fewest_axes(mut products: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+    let (units, mut axes) = (0..products.len(), Vec::new());
+    let negligible = 1e-13 * units.clone().map(|unit| products[unit][unit]).sum::<f64>();
+    for _ in units.clone() {
+        let longest = units.clone().max_by(|&a, &b| products[a][a].total_cmp(&products[b][b]));
+        let Some(pivot) = longest.filter(|&it| products[it][it] > negligible) else { break };
+        let length = products[pivot][pivot].sqrt();
+        let axis: Vec<f64> = products[pivot].iter().map(|product| product / length).collect();
+        for (row, own) in products.iter_mut().zip(&axis) {
+            row.iter_mut().zip(&axis).for_each(|(product, other)| *product -= own * other);
+        }
+        axes.push(axis);
+    }
+    axes
 }
 
 #[cfg(test)]
@@ -100,6 +161,35 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn the_tables_give_the_length_of_the_plain_sum() {
+        let mut rng = aided_sim::Seed::new(1).stream(0);
+        for (people, size) in [(3, 1), (13, 40), (64, 5), (64, 100)] {
+            let mut unit = |_| (0..size).map(|_| f64::from(rng.next_u32() % 7) - 3.0).collect();
+            let units: Vec<Vec<f64>> = (0..people).map(&mut unit).collect();
+            let products = units.iter().map(|a| units.iter().map(|b| dot(a, b)).collect());
+            let mut sums = FlippedSums::new(products.collect());
+            for flips in [0, 1, rng.next_u64(), rng.next_u64()] {
+                let signed = |unit: usize, at: usize| {
+                    units[unit][at] * [1.0, -1.0][(flips >> unit & 1) as usize]
+                };
+                let sum = |at| (0..people).map(|unit| signed(unit, at)).sum::<f64>();
+                let plain: f64 = (0..size).map(|at| sum(at).powi(2)).sum();
+                assert!((sums.squared_length(flips) - plain).abs() < 1e-8, "{people} by {size}");
+            }
+        }
+    }
+
+    /// In a Latin square, half of the forms can have an exactly balanced order.
+    #[test]
+    fn balanced_people_do_not_make_a_study_count_as_small() {
+        let of = |leaning: usize, people: usize| {
+            lean(&(0..people).map(|unit| vec![f64::from(unit < leaning)]).collect::<Vec<_>>())
+        };
+        assert_eq!([of(4, 9), of(8, 9), of(10, 20)], [Lean::WithinChance; 3]);
+        assert_eq!([of(4, 6), of(9, 9), of(11, 20)], [Lean::Overwhelming; 3]);
     }
 
     #[test]

@@ -53,7 +53,7 @@ pub(super) fn check_crossed(decisions: &Decisions) -> Option<Finding> {
         Imbalance::total(ln_chance)
     } else {
         Imbalance::test(ln_chance, || {
-            let mut units = vec![vec![0.0]; MOST_UNITS];
+            let mut units = vec![vec![0.0]; shifts.len().min(MOST_UNITS)];
             shifts
                 .iter()
                 .enumerate()
