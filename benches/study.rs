@@ -3,10 +3,12 @@
 use std::hint::black_box;
 use std::process::Command;
 
+use aided::engine::{AuditOptions, GridSource, audit};
 use aided::interval::{Confidence, MeanMethod, mean, rate};
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 
 const STUDIES: u64 = 100_000;
+const GATED_STUDIES: u64 = 1_000;
 
 /// One call, as a report makes it. Gains on 30 cases take few values, and `distinct` ones all differ.
 fn one_interval(criterion: &mut Criterion) {
@@ -49,5 +51,24 @@ fn one_cell(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, one_interval, one_cell);
+/// The same study with every guard and doubt, drawn row by row. The last goes through the reader too.
+fn through_the_gate(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("through the gate");
+    group.sample_size(10).throughput(Throughput::Elements(GATED_STUDIES));
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread");
+    for (name, world) in [
+        ("study", "world: study"),
+        ("forms by a coin", "world: study_file, base: {plan: forms_by_coin}"),
+        ("as text", "world: study_file, base: {mistake: y_and_yes, strength: 0.5}"),
+    ] {
+        let entry = "{metric: accuracy_difference, minimum: 0, through: gate}";
+        let grid = format!("{{{world}, replications: {GATED_STUDIES}, intervals: [{entry}]}}");
+        let run = || audit(GridSource::Text(grid.clone()), &AuditOptions::default());
+        group.bench_function(name, |bench| {
+            bench.iter(|| one_thread.install(run).expect("a valid grid"));
+        });
+    }
+}
+
+criterion_group!(benches, one_interval, one_cell, through_the_gate);
 criterion_main!(benches);

@@ -42,6 +42,24 @@ sweep: {tolerance: [0.002, 0.9]}
 intervals: [{metric: risk, method: ai_only, expect: holds}, {metric: risk, method: se}]
 ";
 
+const GATE: &str = "
+world: study_file
+replications: 30
+base: {mistake: easy_split, people: 6, difficulty: 4, kinds: no_effect}
+sweep: {strength: [0.6, 0.7]}
+intervals:
+  - {metric: accuracy_difference_in_study, minimum: 0.001, through: gate, expect: holds}
+  - {metric: accuracy_difference, minimum: -0.5, through: gate, claim: false_hold, limit: 0.01}
+";
+const LOOKS: &str = "
+replications: 40
+base: {cases: 6}
+sweep: {people: [12, 20]}
+intervals:
+  - {metric: accuracy_difference, method: t, minimum: 0, looks: {from: 4, every: 2}, expect: fails}
+  - {metric: accuracy_difference, method: naive, looks: {from: 2}}
+";
+
 /// Results in `out`, without the table beside them that would give every edit away.
 struct Audited {
     folder: Folder,
@@ -204,6 +222,24 @@ fn every_change_to_a_labels_audit_is_named() {
 #[test]
 fn every_change_to_an_escalation_audit_is_named() {
     every_change_is_named(ESCALATION);
+}
+
+#[test]
+fn every_change_to_an_audit_of_the_gate_is_named() {
+    every_change_is_named(GATE);
+}
+
+#[test]
+fn every_change_to_an_audit_with_looks_is_named() {
+    every_change_is_named(LOOKS);
+}
+
+#[test]
+fn the_guards_cannot_be_credited_with_more_than_they_held() {
+    let audited = Audited::new(GATE);
+    let flatter =
+        |results: &mut Value| results["results"][0]["unguarded_wrong_pass_rate"] = 1.into();
+    assert_names(audited.verify(&audited.elsewhere(0), flatter), "do not fit", "the rate");
 }
 
 #[test]

@@ -137,13 +137,17 @@ impl IntervalCheck {
             level("meant as", self.meant),
             level("limit", self.limit),
             self.looks.map(|looks| looks.to_string()),
-            flag(self.is_gated(), "through the gate"),
             self.planned.as_ref().map(|columns| format!("planned {columns}")),
             flag(self.allow_approximate, "allow_approximate"),
             flag(self.cases_assigned_at_random, "cases_assigned_at_random"),
         ];
         let filters = self.filters.iter().map(|filter| format!("where {filter}"));
-        words.into_iter().flatten().chain(filters).collect()
+        words
+            .into_iter()
+            .flatten()
+            .chain(filters)
+            .chain(flag(self.is_gated(), "through the gate"))
+            .collect()
     }
 
     /// Completes a check on a catalogued metric.

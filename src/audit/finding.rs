@@ -27,6 +27,15 @@ pub enum Finding {
 }
 
 impl Finding {
+    /// What stands after a figure in a table.
+    pub(crate) fn sign(self) -> char {
+        match self {
+            Self::Upheld => ' ',
+            Self::Unresolved => '?',
+            Self::Refuted => '!',
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Upheld => "upheld",

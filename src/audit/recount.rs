@@ -67,8 +67,7 @@ fn stored_sums(claim: Claim, replications: u64, stored: &Row) -> Sums {
         Claim::Coverage => {
             (sums.lower_misses, sums.upper_misses) = (stored.lower_misses, stored.upper_misses);
             if stored.looks_from.is_some() {
-                let missed = defined.saturating_sub(count(stored.coverage, defined));
-                let both_missed = sums.misses().saturating_sub(missed);
+                let both_missed = stored.both_misses.unwrap_or(0);
                 sums.looks = LookCounts { people: count(stored.mean_people, defined), both_missed };
             }
         }
@@ -99,7 +98,7 @@ fn impossible_counts(sums: &Sums) -> Option<String> {
         );
     }
     if sums.looks.both_missed > lower_misses.min(upper_misses) {
-        return Some("coverage is higher than lower_misses and upper_misses allow".into());
+        return Some("both_misses is more than lower_misses or upper_misses".into());
     }
     if !sums.is_of(replications) {
         let counts = if sums.gate != GateCounts::default() {

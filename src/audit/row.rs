@@ -52,6 +52,9 @@ pub struct Row {
     pub lower_misses: u64,
     /// The studies whose upper bound was below the truth.
     pub upper_misses: u64,
+    /// With `looks`, the studies that are among both of those, since they missed at different looks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub both_misses: Option<u64>,
     /// The share of intervals that covered the truth.
     pub coverage: Option<f64>,
     /// The lower 95% Monte Carlo bound on the coverage.
@@ -181,6 +184,7 @@ impl Row {
             undefined: sums.undefined,
             lower_misses: sums.lower_misses,
             upper_misses: sums.upper_misses,
+            both_misses: check.looks.map(|_| sums.looks.both_missed),
             coverage: of_coverage(Some(covered as f64 / defined as f64)),
             coverage_lower: of_coverage(Some(shown.lower)),
             coverage_upper: of_coverage(Some(shown.upper)),
@@ -213,6 +217,16 @@ impl Row {
         let defined = self.replications.saturating_sub(self.undefined) as f64;
         self.measured
             .or(self.coverage.map(|_| self.lower_misses.max(self.upper_misses) as f64 / defined))
+    }
+
+    /// The words that come before [`Self::claimed`] in a sentence, unless the metric says it all.
+    pub(crate) fn claimed_in_words(&self) -> Option<&'static str> {
+        match &*self.claim {
+            "coverage" => Some("one side misses"),
+            "wrong_pass" => Some("it wrongly passes"),
+            "false_hold" => Some("it holds"),
+            _ => None,
+        }
     }
 
     /// A figure as a share of this row's limit.

@@ -16,6 +16,8 @@ pub(crate) const MOST_REPLICATIONS: u64 = 1_000_000_000_000;
 const MOST_CELLS: u64 = 100_000;
 /// Cells times the entries of `intervals`, over all blocks.
 const MOST_ROWS: u64 = 1_000_000;
+/// Each thread holds a whole file in memory to send it through the gate.
+const MOST_GATED_ROWS: u64 = 1_000_000;
 /// A guess at the seconds that an outside method takes for one study.
 const OUTSIDE_COST: f64 = 2e-4;
 
@@ -194,6 +196,16 @@ fn lay_out(
         let (outside, own): (Vec<_>, Vec<_>) =
             rows.iter().map(|&(at, _)| &block.intervals[at]).partition(|check| check.is_outside());
         let (gated, own): (Vec<_>, Vec<_>) = own.into_iter().partition(|check| check.is_gated());
+        let too_many = cell.rows_in_file().filter(|&rows| rows > MOST_GATED_ROWS);
+        if let Some((check, rows)) = gated.first().zip(too_many) {
+            let cause =
+                format!("a file of {} rows is too large to send through the gate", thousands(rows));
+            let fix = format!(
+                "keep each cell to {} rows, or remove `through`",
+                thousands(MOST_GATED_ROWS)
+            );
+            return Err(check.line.into_iter().fold(Error::new(cause).fix(fix), Error::at_line));
+        }
         let cost = cell.cost(&own)
             + cell.cost_through_gate() * gated.len() as f64
             + OUTSIDE_COST * outside.len() as f64;

@@ -50,9 +50,14 @@ pub(crate) trait Cell: Send + Sync {
     /// Roughly the processor seconds that one replication takes. It sizes work and never moves a result.
     fn cost(&self, checks: &[&IntervalCheck]) -> f64;
 
+    /// About how many rows one replication has as a file, unless the world limits them itself.
+    fn rows_in_file(&self) -> Option<u64> {
+        None
+    }
+
     /// As [`Self::cost`], to draw one replication as a file and decide one rule on it.
     fn cost_through_gate(&self) -> f64 {
-        1e-3
+        self.rows_in_file().map_or(1e-3, |rows| 1e-4 + 1e-6 * rows as f64)
     }
 
     /// `checks` all apply to this cell. None is an outside method, or goes through the gate.

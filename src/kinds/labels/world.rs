@@ -95,6 +95,10 @@ impl Cell for LabelWorld {
         1e-9 * (50.0 * ratings + (30_000.0 + 20.0 * ratings) * checks.len() as f64)
     }
 
+    fn rows_in_file(&self) -> Option<u64> {
+        Some(u64::from(self.parameters().items) * u64::from(self.parameters().people + 2))
+    }
+
     fn trials(
         &self,
         seed: &Seed,

@@ -87,8 +87,8 @@ impl Cell for ReviewWorld {
         1e-9 * (120.0 * f64::from(self.parameters().items) + 5_000.0 * checks.len() as f64)
     }
 
-    fn cost_through_gate(&self) -> f64 {
-        1e-4 + 1e-6 * f64::from(self.parameters().items)
+    fn rows_in_file(&self) -> Option<u64> {
+        Some(self.parameters().items.into())
     }
 
     fn trials(

@@ -16,7 +16,7 @@ use crate::measure::Metric;
 use crate::table::Columns;
 
 /// How many times as long the gate takes when a file goes through the reader.
-const COST_OF_TEXT: f64 = 5.0;
+const COST_OF_TEXT: f64 = 10.0;
 
 impl FileWorld for StudyFileWorld {
     const NAME: &str = "study_file";

@@ -106,6 +106,10 @@ impl Cell for StudyWorld {
             + checks.iter().filter_map(|check| target(self, check)).map(nanoseconds).sum::<f64>())
     }
 
+    fn rows_in_file(&self) -> Option<u64> {
+        Some(u64::from(self.parameters().people) * u64::from(self.parameters().cases))
+    }
+
     fn cost_through_gate(&self) -> f64 {
         seconds_through_gate(self.parameters().people, self.parameters().cases)
     }

@@ -1,5 +1,6 @@
 //! What a report shows and in what order, whatever it is rendered as.
 
+pub(crate) mod gated;
 mod labels;
 mod review;
 mod study;

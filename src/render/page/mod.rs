@@ -182,7 +182,7 @@ impl Listing {
     /// Whether a column holds only numbers, and so is set flush right.
     pub(super) fn is_numeric(&self, column: usize) -> bool {
         let mut cells = self.rows.iter().filter_map(|row| row.get(column));
-        let figure = |c: char| c.is_ascii_digit() || "+-−.,%± ".contains(c);
+        let figure = |c: char| c.is_ascii_digit() || "+-−.,%±!? ".contains(c);
         cells.all(|cell| cell == "none" || cell.replace(" to ", "").chars().all(figure))
     }
 }

@@ -64,7 +64,8 @@ pub(crate) fn doubt_on_names(
             Flag::new("map", format!("role={}", rater.name()))
         ),
     };
-    let count_as = if suspects.len() == 1 { "it counts as a person" } else { "they count as people" };
+    let count_as =
+        if suspects.len() == 1 { "it counts as a person" } else { "they count as people" };
     let doubt = Doubt {
         code: "role_unknown",
         term: Term::NothingUnread,

@@ -203,7 +203,7 @@ pub(super) fn costs(sweep: &Sweep<'_>) -> Vec<Figure> {
     let passes = of_first(|row| row.pass_rate.is_some()).map(|(metric, rows)| {
         let bar = |row: &Row| sweep.block.intervals.get(row.interval).and_then(|check| check.bar());
         let name = |row: &Row| {
-            format!("{}, {}", row.method, bar(row).map_or(String::new(), |bar| bar.to_string()))
+            format!("{}, {}", row.label(), bar(row).map_or(String::new(), |bar| bar.to_string()))
         };
         let y = Axis::new(format!("pass rate for {metric}"), Unit::Percent).including(&[0.0, 1.0]);
         let plot = plot(x, y, &lines(sweep, &rows, name), mean(|row| row.pass_rate));

@@ -1,4 +1,4 @@
-//! Heat maps of what each claim holds against its limit.
+//! Heat maps that set the figure of each claim against its limit.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -9,6 +9,9 @@ use crate::render::chart::{Figure, HeatMap, Tile, Tone, Unit};
 /// Parameters that would take a map beyond these sizes are merged, keeping the worst cell.
 const MOST_ROWS: usize = 24;
 const MOST_COLUMNS: usize = 40;
+
+/// Takes the figure that a map shows from a row.
+type Read = fn(&Row) -> Option<f64>;
 
 /// One side's misses, as a share of the studies that gave an interval.
 pub(super) fn side(row: &Row, misses: u64) -> Option<f64> {
@@ -88,35 +91,48 @@ pub(super) fn overview(sweeps: &[Sweep<'_>]) -> Figure {
 
 /// A map for each side of the block's intervals, and one for its rates and means.
 pub(super) fn maps(sweep: &Sweep<'_>) -> Vec<Figure> {
-    type Read = fn(&Row) -> Option<f64>;
     let kinds: [(bool, &str, &str, Read); 3] = [
         (true, "lower-misses", "Lower bound above the truth", |row| side(row, row.lower_misses)),
         (true, "upper-misses", "Upper bound below the truth", |row| side(row, row.upper_misses)),
         (false, "measured", "Each rate or mean", |row| row.measured),
     ];
     let figure = |(coverage, name, title, read): (bool, &str, &str, Read)| {
-        let rows = sweep.claiming(coverage);
-        let (chart, merged) = (!rows.is_empty()).then(|| block_map(sweep, &rows, read))?;
-        let mut caption = match only(rows.iter().map(|row| row.limit)) {
-            Some(limit) => format!("The limit is {}.", Unit::Percent.write(limit)),
-            None => "Each is shaded against its own limit.".into(),
-        };
-        if !merged.is_empty() {
-            caption += &format!(" Each tile is the worst over: {}.", merged.join(", "));
-        }
-        let figure =
-            Figure::new(&format!("{}-{name}", sweep.block.name), format!("{title}, in %"), chart);
-        Some(figure.caption(caption))
+        map_figure(sweep, &sweep.claiming(coverage), [name, title], read)
     };
     kinds.into_iter().filter_map(figure).collect()
 }
 
-/// The map, and the parameters that had to be merged.
-fn block_map<'a>(
-    sweep: &Sweep<'a>,
+/// A map of the share of honest files that the gate holds, if the block claims that it is small.
+pub(super) fn held(sweep: &Sweep<'_>) -> Option<Figure> {
+    let rows: Vec<_> = sweep.rows.iter().copied().filter(|row| row.claim == "false_hold").collect();
+    let title = format!("{}: files that are held", sweep.block.name);
+    let figure = map_figure(sweep, &rows, ["held", &title], |row| row.held_rate)?;
+    let about = sweep.block.about.as_deref().unwrap_or_default().trim();
+    let caption = format!("{about} {}", figure.caption);
+    Some(figure.caption(caption.trim_start()).wide())
+}
+
+fn map_figure(
+    sweep: &Sweep<'_>,
     rows: &[&Row],
-    read: fn(&Row) -> Option<f64>,
-) -> (HeatMap, Vec<&'a str>) {
+    [name, title]: [&str; 2],
+    read: Read,
+) -> Option<Figure> {
+    let (chart, merged) = (!rows.is_empty()).then(|| block_map(sweep, rows, read))?;
+    let mut caption = match only(rows.iter().map(|row| row.limit)) {
+        Some(limit) => format!("The limit is {}.", Unit::Percent.write(limit)),
+        None => "Each is shaded against its own limit.".into(),
+    };
+    if !merged.is_empty() {
+        caption += &format!(" Each tile is the worst over: {}.", merged.join(", "));
+    }
+    let figure =
+        Figure::new(&format!("{}-{name}", sweep.block.name), format!("{title}, in %"), chart);
+    Some(figure.caption(caption))
+}
+
+/// The map, and the parameters that had to be merged.
+fn block_map<'a>(sweep: &Sweep<'a>, rows: &[&Row], read: Read) -> (HeatMap, Vec<&'a str>) {
     let fitting = sweep.parameters.iter().filter(|it| it.values.len() <= MOST_COLUMNS);
     // Numbers make short headings, so one of them goes across if it can.
     let across = fitting.max_by_key(|it| (it.numbers().is_some(), it.values.len()));

@@ -1,6 +1,7 @@
 //! The page of an audit, for any world and any claim.
 
 mod curves;
+mod gated;
 mod misses;
 mod redrawn;
 mod sweep;
@@ -48,15 +49,17 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
             page.tabled_checks.push(check);
         }
     }
-    if sweeps.len() > MOST_OPEN_BLOCKS {
-        page.figure(misses::overview(&sweeps));
+    let ungated: Vec<_> = sweeps.iter().filter_map(Sweep::without_gated).collect();
+    if ungated.len() > MOST_OPEN_BLOCKS {
+        page.figure(misses::overview(&ungated));
     }
     page.table(expectations(results));
+    gated::add(&mut page, results, &sweeps);
 
-    if sweeps.len() > MOST_OPEN_BLOCKS {
+    if ungated.len() > MOST_OPEN_BLOCKS {
         page.heading("Block by block");
     }
-    for (place, sweep) in sweeps.iter().enumerate() {
+    for (place, sweep) in ungated.iter().enumerate() {
         let block = sweep.block;
         let cells = sweep.rows.chunk_by(|a, b| a.cell_id == b.cell_id).count() as u64;
         let (cells, each) = (counted(cells, "cell", "cells"), thousands(block.replications));
@@ -69,7 +72,7 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
             group.last_mut().into_iter().for_each(|last| last.wide = odd);
             group
         });
-        if sweeps.len() <= MOST_OPEN_BLOCKS {
+        if ungated.len() <= MOST_OPEN_BLOCKS {
             page.heading(title).paragraph(about).figures(figures);
         } else {
             let open = place == 0
@@ -149,7 +152,7 @@ fn percent(share: f64) -> String {
 /// How a row stands against its limit, as part of a sentence.
 fn standing(row: &Row) -> String {
     let Some(claimed) = row.claimed() else { return "no simulation gave a result".into() };
-    let what = if row.coverage.is_some() { "one side misses" } else { "it measures" };
+    let what = row.claimed_in_words().unwrap_or("it measures");
     format!("{what} {} against a limit of {}", percent(claimed), Unit::Percent.write(row.limit))
 }
 
@@ -171,17 +174,21 @@ fn expectations(results: &AuditResults) -> Listing {
 
 type Column = (&'static str, fn(&Row) -> Option<String>);
 
-const COLUMNS: [Column; 12] = [
+const COLUMNS: [Column; 16] = [
     ("method", |row| Some(row.label())),
     ("finding", |row| Some(row.finding.name().into())),
     ("coverage", |row| row.coverage.map(percent)),
     ("lower misses", |row| misses::side(row, row.lower_misses).map(percent)),
     ("upper misses", |row| misses::side(row, row.upper_misses).map(percent)),
-    ("measured", |row| row.measured.map(percent)),
+    ("measured", |row| row.measured.filter(|_| !row.is_gated()).map(percent)),
+    ("wrong passes", |row| row.wrong_pass_rate.map(percent)),
+    ("without guards", |row| row.unguarded_wrong_pass_rate.map(percent)),
+    ("held", |row| row.held_rate.map(percent)),
     ("limit", |row| row.measured.map(|_| percent(row.limit))),
     ("width", |row| row.mean_width.map(|width| format!("{width:.3}"))),
     ("bias", |row| row.bias.map(|bias| format!("{bias:+.4}"))),
     ("passes", |row| row.pass_rate.map(percent)),
+    ("mean people", |row| row.mean_people.map(|people| format!("{people:.1}"))),
     ("undefined", |row| (row.undefined > 0).then(|| thousands(row.undefined))),
     ("cell", |row| Some(row.cell_id.clone())),
 ];

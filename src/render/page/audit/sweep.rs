@@ -15,6 +15,7 @@ pub(super) struct Sweep<'a> {
     tones: IndexMap<&'a str, Tone>,
 }
 
+#[derive(Clone)]
 pub(super) struct Parameter<'a> {
     pub name: &'a str,
     /// Each value, with its label.
@@ -33,6 +34,13 @@ impl<'a> Sweep<'a> {
             Self { block, rows, parameters, tones: tones.clone() }
         };
         results.grid.blocks.iter().map(sweep).filter(|sweep| !sweep.rows.is_empty()).collect()
+    }
+
+    /// The rows that did not go through the gate, if there are any.
+    pub fn without_gated(&self) -> Option<Self> {
+        let rows: Vec<_> = self.rows.iter().copied().filter(|row| !row.is_gated()).collect();
+        let (parameters, tones) = (self.parameters.clone(), self.tones.clone());
+        (!rows.is_empty()).then_some(Self { block: self.block, rows, parameters, tones })
     }
 
     pub fn tone(&self, method: &str) -> Tone {

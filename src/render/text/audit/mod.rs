@@ -1,13 +1,16 @@
 //! An audit for the terminal.
 
+mod follow_ups;
+
 use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::audit::plain;
-use crate::audit::{AuditResults, Expect, Finding, GridBlock, Row};
+use self::follow_ups::follow_ups;
+use crate::audit::{AuditResults, Expect, Finding, GridBlock, IntervalCheck, Row};
 use crate::base::wording::{counted, some_of, thousands};
 use crate::measure::Verdict;
+use crate::render::outline::gated::{GatedTable, false_holds, setting, wrong_passes};
 use crate::render::terminal::{Text, style_of};
 use crate::table::shell_word;
 
@@ -22,19 +25,31 @@ pub(crate) fn audit(results: &AuditResults, grid: &str) -> Text {
     let mut text = Text::default();
     text.styled(style_of(results.verdict), &results.headline());
     trust(&mut text, results);
+    trust_in_gate(&mut text, results);
     if let Some(about) = &results.grid.about {
         text.paragraph(about.trim());
     }
-    let many = results.grid.blocks.len() > MOST_BLOCKS_SHOWN;
+    for GatedTable { listing, key } in
+        [wrong_passes(results), false_holds(results)].into_iter().flatten()
+    {
+        text.heading(&listing.title).table(&listing.header, &listing.rows).indented(&key);
+    }
+    let mut rows_by_block = results.rows_by_block();
+    rows_by_block.retain(|_, rows| {
+        rows.retain(|row| !row.is_gated());
+        !rows.is_empty()
+    });
+    let many = rows_by_block.len() > MOST_BLOCKS_SHOWN;
     if many {
         text.heading("All blocks together");
-        summary(&mut text, &results.results.iter().collect::<Vec<_>>(), |row| {
-            (row.metric.clone(), row.label(), 0)
-        });
+        summary(
+            &mut text,
+            &results.results.iter().filter(|row| !row.is_gated()).collect::<Vec<_>>(),
+            |row| (row.metric.clone(), row.label(), 0),
+        );
     }
     let unmet = results.expectations.iter().filter(|found| found.verdict != Verdict::Pass);
     let surprising: HashSet<_> = unmet.map(|found| &found.block).collect();
-    let rows_by_block = results.rows_by_block();
     for block in results.grid.blocks.iter().filter(|it| !many || surprising.contains(&it.name)) {
         if let Some(rows) = rows_by_block.get(&*block.name) {
             show_block(&mut text, block, rows);
@@ -51,7 +66,11 @@ fn percent(share: f64) -> String {
 /// Which methods were upheld everywhere, and how far the others fell.
 fn trust(text: &mut Text, results: &AuditResults) {
     let mut methods: IndexMap<String, Vec<&Row>> = IndexMap::new();
-    results.results.iter().for_each(|row| methods.entry(row.label()).or_default().push(row));
+    results
+        .results
+        .iter()
+        .filter(|row| !row.is_gated())
+        .for_each(|row| methods.entry(row.label()).or_default().push(row));
     for (finding, label) in [
         (Finding::Upheld, "Upheld in every cell"),
         (Finding::Refuted, "Refuted somewhere"),
@@ -75,6 +94,32 @@ fn trust(text: &mut Text, results: &AuditResults) {
     }
 }
 
+/// The worst that the gate did in the cells that are expected to hold.
+fn trust_in_gate(text: &mut Text, results: &AuditResults) {
+    let entries = results.grid.blocks.iter().flat_map(|block| {
+        let expected =
+            block.intervals.iter().enumerate().filter(|it| it.1.expect == Some(Expect::Holds));
+        expected.map(move |(at, _)| (&block.name, at))
+    });
+    let entries: HashSet<_> = entries.collect();
+    let most = |claim: &str, what: &str| {
+        let rows = results
+            .results
+            .iter()
+            .filter(|row| row.claim == claim && entries.contains(&(&row.block, row.interval)));
+        let most = rows.filter_map(|row| row.measured).reduce(f64::max)?;
+        Some(format!("{what} at most {} of files", percent(most)))
+    };
+    let parts = [most("wrong_pass", "wrongly passes"), most("false_hold", "falsely holds")];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    if !parts.is_empty() {
+        text.indented(&format!(
+            "Where a claim is expected to hold, the gate {}.",
+            parts.join(", and ")
+        ));
+    }
+}
+
 fn show_block(text: &mut Text, block: &GridBlock, rows: &[&Row]) {
     let cells: Vec<_> = rows.chunk_by(|a, b| a.cell_id == b.cell_id).collect();
     let level = if rows[0].claim == "coverage" {
@@ -91,8 +136,7 @@ fn show_block(text: &mut Text, block: &GridBlock, rows: &[&Row]) {
     if let Some(about) = &block.about {
         text.indented(about.trim());
     }
-    let columns: usize =
-        block.intervals.iter().map(|check| if check.bar().is_some() { 3 } else { 1 }).sum();
+    let columns: usize = ungated(block).map(|(_, check)| 1 + further_columns(check).len()).sum();
     if cells.len() <= MOST_CELLS_SHOWN && columns <= MOST_COLUMNS {
         cell_by_cell(text, block, &cells);
     } else {
@@ -100,39 +144,49 @@ fn show_block(text: &mut Text, block: &GridBlock, rows: &[&Row]) {
     }
 }
 
+/// The entries that do not go through the gate, each with its place in the block.
+fn ungated(block: &GridBlock) -> impl Iterator<Item = (usize, &IntervalCheck)> {
+    block.intervals.iter().enumerate().filter(|(_, check)| !check.is_gated())
+}
+
+type Column = (&'static str, fn(&Row) -> Option<String>);
+
+/// What is shown beside an entry's coverage. A study that may stop early has no one width.
+fn further_columns(check: &IntervalCheck) -> &'static [Column] {
+    const WIDTH: Column = ("width", |row| row.mean_width.map(|width| format!("{width:.2}")));
+    const PEOPLE: Column = ("stops at", |row| row.mean_people.map(|people| format!("{people:.1}")));
+    const PASS: Column = ("pass", |row| row.pass_rate.map(|rate| format!("{:.0}%", 100.0 * rate)));
+    match (check.bar(), check.looks) {
+        (None, _) => &[],
+        (Some(_), None) => &[WIDTH, PASS],
+        (Some(_), Some(_)) => &[PEOPLE, PASS],
+    }
+}
+
 fn cell_by_cell(text: &mut Text, block: &GridBlock, cells: &[&[&Row]]) {
-    let metrics: IndexSet<_> = block.intervals.iter().map(|check| &check.metric).collect();
+    let metrics: IndexSet<_> = ungated(block).map(|(_, check)| &check.metric).collect();
     let mark = |metric| match metrics.get_index_of(metric) {
         Some(at) if metrics.len() > 1 => format!("({}) ", at + 1),
         _ => String::new(),
     };
     let mut header: Vec<_> = block.sweep.keys().cloned().collect();
-    for check in &block.intervals {
-        header.push(format!("{}{}", mark(&check.metric), check.method));
-        header.extend(check.bar().into_iter().flat_map(|_| ["width".into(), "pass".into()]));
+    for (_, check) in ungated(block) {
+        let looks = if check.looks.is_some() { " with looks" } else { "" };
+        header.push(format!("{}{}{looks}", mark(&check.metric), check.method));
+        header.extend(further_columns(check).iter().map(|column| column.0.into()));
     }
     header.push("cell".into());
     let line = |rows: &&[&Row]| {
         let mut line: Vec<_> = block.sweep.keys().map(|name| setting(rows[0], name)).collect();
-        for (at, check) in block.intervals.iter().enumerate() {
+        for (at, check) in ungated(block) {
             let row = rows.iter().find(|row| row.interval == at);
             let figure =
                 |get: fn(&Row) -> Option<String>| row.and_then(|row| get(row)).unwrap_or_default();
             line.push(figure(|row| {
-                let mark = match row.finding {
-                    Finding::Upheld => " ",
-                    Finding::Unresolved => "?",
-                    Finding::Refuted => "!",
-                };
-                Some(format!(
-                    "{} {mark}",
-                    row.coverage.or(row.measured).map_or("-".into(), percent)
-                ))
+                let figure = row.coverage.or(row.measured).map_or("-".into(), percent);
+                Some(format!("{figure} {}", row.finding.sign()))
             }));
-            if check.bar().is_some() {
-                line.push(figure(|row| row.mean_width.map(|width| format!("{width:.2}"))));
-                line.push(figure(|row| row.pass_rate.map(|rate| format!("{:.0}%", 100.0 * rate))));
-            }
+            line.extend(further_columns(check).iter().map(|column| figure(column.1)));
         }
         line.push(rows[0].cell_id.clone());
         line
@@ -150,23 +204,17 @@ fn cell_by_cell(text: &mut Text, block: &GridBlock, cells: &[&[&Row]]) {
     };
     let mut key = vec![format!("{figure} of {}", named.join(", "))];
     let mut bars: Vec<_> =
-        block.intervals.iter().filter_map(|check| check.bar()).map(|bar| bar.to_string()).collect();
+        ungated(block).filter_map(|(_, check)| check.bar()).map(|bar| bar.to_string()).collect();
     bars.dedup();
-    key.extend(
-        (!bars.is_empty())
-            .then(|| format!("mean width; how often it passes \"{}\"", bars.join("\", \""))),
-    );
+    let has = |name| ungated(block).any(|it| further_columns(it.1).iter().any(|it| it.0 == name));
+    key.extend(has("width").then(|| "mean width".into()));
+    key.extend(has("stops at").then(|| "the mean number of people at which it stops".into()));
+    key.extend(has("pass").then(|| format!("how often it passes \"{}\"", bars.join("\", \""))));
     for (finding, sign) in [(Finding::Refuted, "! refuted"), (Finding::Unresolved, "? unresolved")]
     {
         key.extend(rows().any(|row| row.finding == finding).then(|| sign.into()));
     }
     text.indented(&format!("{}.", key.join("; ")));
-}
-
-/// A parameter's value in a row's cell.
-fn setting(row: &Row, name: &str) -> String {
-    let value = row.cell.get(name).map(plain).unwrap_or_default();
-    if value.chars().count() > 24 { value.chars().take(23).chain(['…']).collect() } else { value }
 }
 
 fn summary(text: &mut Text, rows: &[&Row], key: impl Fn(&Row) -> (String, String, usize)) {
@@ -194,82 +242,6 @@ fn summary(text: &mut Text, rows: &[&Row], key: impl Fn(&Row) -> (String, String
         &groups.iter().map(line).collect::<Vec<_>>(),
     );
     text.indented("Cells by finding; then the worst cell's misses on one side (or its rate or mean), and their limit.");
-}
-
-/// For each expectation that was not met, and each refutation: where, and what to run next.
-fn follow_ups(text: &mut Text, results: &AuditResults, grid: &str) {
-    let (mut surprises, mut refutations) = (Vec::new(), Vec::new());
-    let rows_by_block = results.rows_by_block();
-    for block in &results.grid.blocks {
-        let mut by_entry = vec![Vec::new(); block.intervals.len()];
-        for &row in rows_by_block.get(&*block.name).into_iter().flatten() {
-            by_entry.get_mut(row.interval).into_iter().for_each(|rows| rows.push(row));
-        }
-        for (check, rows) in block.intervals.iter().zip(by_entry) {
-            let rows = || rows.iter().copied();
-            let Some(row) = Row::worst(rows()) else { continue };
-            match (check.expect, row.finding) {
-                (Some(Expect::Holds), Finding::Refuted) => {
-                    surprises.push((block, row, "should hold, but is refuted".into()))
-                }
-                (Some(Expect::Fails), Finding::Upheld) => surprises.push((
-                    block,
-                    row,
-                    "should fail, but is upheld in every cell; its worst is".into(),
-                )),
-                (Some(_), Finding::Unresolved) => {
-                    let advice = rows()
-                        .filter_map(|row| row.replications_needed)
-                        .max()
-                        .map_or("gives too few results to settle".into(), |needed| {
-                            format!("needs about --replications {needed} to be settled")
-                        });
-                    surprises.push((block, row, advice));
-                }
-                (_, Finding::Refuted) => refutations.push((block, row, String::from("is refuted"))),
-                _ => {}
-            }
-        }
-    }
-    for (title, entries) in [
-        ("Expectations not met", surprises),
-        ("Worst cell of each refuted interval, and a study in which it missed", refutations),
-    ] {
-        if !entries.is_empty() {
-            text.heading(title);
-        }
-        for (block, row, what) in entries.iter().take(MOST_CELLS_SHOWN) {
-            let settings: Vec<_> =
-                block.sweep.keys().map(|name| format!("{name} {}", setting(row, name))).collect();
-            let place = if settings.is_empty() {
-                format!("cell {}", row.cell_id)
-            } else {
-                settings.join(", ")
-            };
-            let figure = row.claimed().map_or(String::new(), |claimed| {
-                let side = if row.coverage.is_some() { "one side misses " } else { "" };
-                format!(": {side}{} against a limit of {}", percent(claimed), percent(row.limit))
-            });
-            text.bullet(&format!(
-                "{}: {} by {} {what} at {place}{figure}.",
-                block.name,
-                row.metric,
-                row.label()
-            ));
-            if let (Finding::Refuted, Some(replication)) = (row.finding, row.first_miss) {
-                text.command(&format!(
-                    "aided simulate {} --cell {} --replication {replication}",
-                    grid, row.cell_id
-                ));
-            }
-        }
-        if entries.len() > MOST_CELLS_SHOWN {
-            text.bullet(&format!(
-                "and {} more, which --json lists.",
-                entries.len() - MOST_CELLS_SHOWN
-            ));
-        }
-    }
 }
 
 impl AuditResults {
