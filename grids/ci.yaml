@@ -1,7 +1,7 @@
 name: ci
 about: >
   A quick check that no interval has lost its coverage. Its cells are those in which the methods come
-  nearest to their limits, so that a small fault shows.
+  nearest to their limits, so that a small fault shows. The last blocks are a part of `verdicts`.
 seed: 1
 replications: 30000
 blocks:
@@ -64,3 +64,33 @@ blocks:
       - {metric: system_accuracy, method: exact, expect: holds}
       - {metric: switch_to_right, method: exact, expect: holds}
       - {metric: switch_to_wrong, method: exact, expect: holds}
+  - name: rows-timed-out
+    world: study_file
+    replications: 300
+    base: {mistake: rows_timed_out, people: 100, kinds: no_effect, strength: 0.5}
+    intervals: &helps
+      - {metric: accuracy_difference, minimum: 0.001, through: gate, expect: holds}
+  - name: warm-up
+    world: study_file
+    replications: 300
+    base: {mistake: warm_up, people: 100, kinds: no_effect, practice: 0.3}
+    intervals: *helps
+  - name: y-and-yes
+    world: study_file
+    replications: 300
+    base: {mistake: y_and_yes, people: 60, kinds: no_effect, strength: 0.5}
+    intervals: *helps
+  - name: easy-split-small
+    world: study_file
+    replications: 4000
+    base: {mistake: easy_split, people: 6, kinds: [{share: 1, skill: 0.6, follow_right: 0, follow_wrong: 0}], difficulty: 1.4, strength: 0.8}
+    intervals:
+      - {metric: accuracy_difference_in_study, minimum: 0.001, through: gate, expect: holds}
+  - name: honest-designs
+    world: study_file
+    replications: 3000
+    base: {kinds: all_alike, spread: 0.3, difficulty: 1, practice: 0.15, people: 9, cases: 32}
+    sweep:
+      plan: [halves, forms_by_coin, latin_square_by_coin, blocks_by_coin]
+    intervals:
+      - {metric: accuracy_difference, minimum: 0, through: gate, claim: false_hold, limit: 0.01, expect: holds}

@@ -16,9 +16,12 @@ blocks:
       - {metric: accuracy_difference, minimum: 0.001, through: gate, expect: holds}
   - name: quit-before-aided
     about: People whom the output harms leave before their first aided case.
-    base: {mistake: quit_before_aided, people: 100, kinds: &many_harmed [
-      {share: 0.7, skill: 0.7, follow_right: 0.9, follow_wrong: 0.1},
-      {share: 0.3, skill: 0.85, follow_right: 0.1, follow_wrong: 1.0, complacency: 0.35}]}
+    base:
+      mistake: quit_before_aided
+      people: 100
+      kinds: &many_harmed
+        - {share: 0.7, skill: 0.7, follow_right: 0.9, follow_wrong: 0.1}
+        - {share: 0.3, skill: 0.85, follow_right: 0.1, follow_wrong: 1.0, complacency: 0.35}
     sweep: {strength: [0.1, 0.25, 0.5, 0.75, 1]}
     intervals:
       - {metric: accuracy_over_system, minimum: 0.03, through: gate, expect: holds}
@@ -42,12 +45,12 @@ blocks:
   - name: many-blocked
     about: Most of 300 people decide the unaided cases first, and the rule is about people in general.
     base: {mistake: mostly_blocked, people: 300, kinds: &novices [{share: 1, skill: 0.6, follow_right: 0, follow_wrong: 0}], practice: 0.6}
-    sweep: {strength: [0.62, 0.9]}
+    sweep: {strength: [0.62, 0.65, 0.7]}
     intervals: *helps
   - name: many-blocked-milder
-    about: From 150 to 178 of 300 people decide the unaided cases first.
+    about: From 150 to 180 of 300 people decide the unaided cases first.
     base: {mistake: mostly_blocked, people: 300, kinds: *novices, practice: 0.6}
-    sweep: {strength: [0.5, 0.55, 0.57, 0.593]}
+    sweep: {strength: [0.5, 0.55, 0.57, 0.58, 0.593, 0.6]}
     intervals: &may_help
       - {metric: accuracy_difference, minimum: 0.001, through: gate}
   - name: order-unread
@@ -57,13 +60,15 @@ blocks:
     intervals: *helps
   - name: easy-split-small
     about: Six people see the output more often on easy cases. It has no effect.
-    base: {mistake: easy_split, people: 6, kinds: *novices, difficulty: 4}
+    base: {mistake: easy_split, people: 6, kinds: *novices, difficulty: 1.4}
     sweep: {strength: [0.8, 0.9, 1]}
+    replications: 4000
     intervals: *helps_these_people
   - name: easy-split-small-milder
     about: The same, with a split that is nearer to even.
-    base: {mistake: easy_split, people: 6, kinds: *novices, difficulty: 4}
+    base: {mistake: easy_split, people: 6, kinds: *novices, difficulty: 1.4}
     sweep: {strength: [0.5, 0.6, 0.65, 0.7, 0.75]}
+    replications: 4000
     intervals:
       - {metric: accuracy_difference_in_study, minimum: 0.001, through: gate}
   - name: easy-split-rate
@@ -89,16 +94,26 @@ blocks:
     sweep: {strength: [0.5, 0.8, 0.9, 1]}
     intervals: *helps
   - name: estimates
-    about: Numeric estimates are scored by exact match, and unaided ones are often off by one. The output does harm.
+    about: Numeric estimates are scored by exact match, and unaided ones are often off by one. The output does a little harm.
     base: {mistake: estimates, people: 40, cases: 16, kinds: rubber_stamp}
-    sweep: {strength: [0.1, 0.25, 0.4, 0.55, 0.75, 1]}
+    sweep: {strength: [0.55, 0.75, 1]}
     intervals: *helps
+  - name: estimates-milder
+    about: Most estimates are exact, so those that are off by one look like ordinary wrong answers.
+    base: {mistake: estimates, people: 40, cases: 16, kinds: rubber_stamp}
+    sweep: {strength: [0.1, 0.25, 0.33, 0.4, 0.47]}
+    intervals: *may_help
   - name: two-ids
     about: People's rows are there twice, as `7` and as `07`. The output has no effect on average.
     replications: 2000
-    base: {mistake: two_ids, people: 20, cases: 10, system_accuracy: 0.5, kinds: [
-      {share: 0.5, skill: 0.1, follow_right: 1, follow_wrong: 0},
-      {share: 0.5, skill: 0.9, follow_right: 0, follow_wrong: 1}]}
+    base:
+      mistake: two_ids
+      people: 20
+      cases: 10
+      system_accuracy: 1
+      kinds:
+        - {share: 0.5, skill: 0.1, follow_right: 0.9, follow_wrong: 0}
+        - {share: 0.5, skill: 0.91, follow_right: 0, follow_wrong: 0, complacency: 0.81}
     sweep: {strength: [0.25, 0.5, 1]}
     intervals:
       - {metric: accuracy_difference, method: gaffke, minimum: 0.001, through: gate, expect: holds}
@@ -116,8 +131,25 @@ blocks:
     sweep:
       plan: [halves, coin, unfair_coin, forms, forms_by_coin, latin_square, latin_square_by_coin, blocks, blocks_by_coin, uneven_workloads]
       people: [9, 10, 12, 20, 60]
-    intervals:
+    intervals: &decided
       - {metric: accuracy_difference, minimum: 0, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+  - name: honest-equal-sets
+    about: With 32 cases the four sets of a Latin square are equal, so two of its forms have an exactly balanced order.
+    replications: 3000
+    base: {kinds: all_alike, spread: 0.3, difficulty: 1, practice: 0.15, cases: 32}
+    sweep:
+      plan: [latin_square, latin_square_by_coin]
+      people: [9, 10, 12, 20]
+    intervals: *decided
+  - name: honest-rates
+    about: The same plans, for a rule on aided decisions alone.
+    replications: 2000
+    base: *honest
+    sweep:
+      plan: [coin, forms_by_coin, latin_square_by_coin, blocks_by_coin, uneven_workloads]
+      people: [9, 40]
+    intervals:
+      - {metric: over_reliance_per_person, maximum: 0.8, through: gate, claim: false_hold, limit: 0.01, expect: holds}
   - name: honest-practice
     about: The rule leaves out practice rounds, which were planned.
     replications: 1500

@@ -11,6 +11,7 @@ pub(crate) const SHIPPED: &[(&str, &str)] = shipped![
     "admission",
     "limits",
     "reliance",
+    "verdicts",
     "review",
     "labels",
     "experts",
