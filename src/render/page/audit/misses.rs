@@ -136,7 +136,7 @@ fn block_map<'a>(sweep: &Sweep<'a>, rows: &[&Row], read: Read) -> (HeatMap, Vec<
     let fitting = sweep.parameters.iter().filter(|it| it.values.len() <= MOST_COLUMNS);
     // Numbers make short headings, so one of them goes across if it can.
     let across = fitting.max_by_key(|it| (it.numbers().is_some(), it.values.len()));
-    let mut height = grouped(rows, |row| (&row.metric, &row.method)).len();
+    let mut height = grouped(rows, |row| (&row.metric, row.label())).len();
     let others = sweep.parameters.iter().filter(|it| across.is_none_or(|x| x.name != it.name));
     let (down, merged): (Vec<&Parameter<'_>>, Vec<_>) = others.partition(|it| {
         let fits = height * it.values.len() <= MOST_ROWS;
@@ -147,6 +147,7 @@ fn block_map<'a>(sweep: &Sweep<'a>, rows: &[&Row], read: Read) -> (HeatMap, Vec<
     let entry = |row| {
         let row: &Row = row;
         let names = metrics.then_some(row.metric.as_str()).into_iter().chain([row.method.as_str()]);
+        let names = names.chain(row.looks_from.map(|_| "with looks"));
         let down =
             names.chain(down.iter().map(|it| it.label_of(row))).collect::<Vec<_>>().join(", ");
         MapEntry {
