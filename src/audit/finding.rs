@@ -112,7 +112,7 @@ impl ClaimTest<'_> {
     pub fn bounds(&self, factor: f64, lower_tail: f64, upper_tail: f64) -> Result<Interval> {
         let sums = self.sums;
         if let Claim::MeanAtMost(_) = self.claim {
-            // Each bound takes the edge of the bin that is against it.
+            // A value is known only to its bin, so each bound takes the edge that makes it wider.
             let bound = |tail, edge: &dyn Fn(u32) -> u32| {
                 let group = |(&bin, &count)| Group {
                     value: f64::from(edge(bin)) / f64::from(BINS),

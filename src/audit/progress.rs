@@ -60,7 +60,7 @@ pub(crate) struct Progress {
     generator: u32,
     pub(super) shard: Shard,
     grid: Grid,
-    /// By job and row. Each job's sums cover the start of its part, without gaps.
+    /// By job and row. A job's sums cover the first replications of this shard, and skip none.
     pub(super) sums: Vec<Vec<Sums>>,
 }
 
@@ -212,7 +212,7 @@ fn shard_files(place: &Path) -> Result<Vec<PathBuf>> {
 pub(crate) struct Store {
     checkpoint: PathBuf,
     shard: Shard,
-    /// A shard's work stays, for `merge`.
+    /// The file in which a finished shard is kept for `merge`. A whole run has none.
     pub finished: Option<PathBuf>,
 }
 

@@ -7,7 +7,7 @@ use super::{
 use crate::base::error::{Error, Result};
 
 const MOST_DRAWN: u64 = 100;
-/// Fewer are drawn from a cell so large that they would take longer than about this.
+/// Fewer studies are drawn from a large cell, so that drawing takes about this long at most.
 const MOST_SECONDS: f64 = 5.0;
 
 /// The outcomes of one row's first simulations, or why they could not be drawn.

@@ -92,7 +92,7 @@ impl<'a> Runner<'a> {
         let work: Vec<_> =
             self.jobs.iter().map(|&job| (job, progress.remaining(self.schedule, job))).collect();
         let mut ledger = Ledger { progress, store, next_save: Instant::now() };
-        // Saving at once finds a folder that cannot be written to before any work is lost.
+        // Save before any work is done, so that a folder which cannot be written to costs none.
         ledger.save()?;
         let (ledger, stopped) = (Mutex::new(ledger), AtomicBool::new(false));
         work.into_par_iter().with_max_len(1).try_for_each(|(job, replications)| {

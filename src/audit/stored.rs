@@ -32,7 +32,8 @@ struct Version {
 struct Head {
     generator: u32,
     grid: Grid,
-    /// Naming these refuses a file that gives one twice, which readers would take differently.
+    /// These are named so that a file which has one of them twice is refused. Different programs
+    /// would read different copies.
     #[serde(rename = "verdict")]
     _verdict: Option<IgnoredAny>,
     #[serde(rename = "expectations")]

@@ -1,4 +1,4 @@
-//! Holds stored results against the cells that were drawn again, and against their own counts.
+//! Compares stored results with the cells that were drawn again, and with their own counts.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
@@ -16,7 +16,7 @@ use super::{AuditResults, Progress, Row, Schedule, Stored};
 use crate::base::error::Result;
 use crate::measure::Verdict;
 
-/// Another seed moves every figure, and millions of lines would help nobody.
+/// Results from another seed differ in every figure, and listing millions of those helps nobody.
 const MOST_DIFFERENCES_LISTED: usize = 10_000;
 
 /// Which cells of a grid to draw.
@@ -249,7 +249,7 @@ fn compare_row(text: &RawValue, right: &Row, note: &mut impl FnMut(&dyn Display)
     }
 }
 
-/// The position that the parser gives is within the row, and would mislead.
+/// Leaves out the parser's line and column, which count from the row and not from the file.
 fn unreadable(cause: &serde_json::Error) -> String {
     let message = cause.to_string();
     let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);

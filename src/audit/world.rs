@@ -121,7 +121,7 @@ pub(crate) enum Claim {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum TrialOutcome {
-    /// Counted, and never drawn again.
+    /// The study gave no result. It is counted, and no other is drawn in its place.
     Undefined,
     /// For [`Claim::Coverage`].
     Interval { truth: f64, estimate: f64, interval: Interval },
@@ -150,12 +150,13 @@ impl TrialOutcome {
 pub(crate) struct Description {
     /// Every parameter, defaults included.
     pub parameters: Parameters,
-    /// Those that differ from their defaults, so that a new parameter moves no old result.
+    /// The parameters that differ from their defaults. The cell's id and seed come from these
+    /// alone, so that a new parameter moves no old result.
     pub identity: String,
 }
 
 impl Description {
-    /// `canonical` is `parameters` in the one spelling that names the cell.
+    /// `canonical` is `parameters` with one fixed spelling for values that can be written in several ways.
     pub(crate) fn of<P: Serialize + Default>(parameters: &P, canonical: &P) -> Self {
         let (defaults, mut distinct) = (fields(&P::default()), fields(canonical));
         distinct.retain(|name, value| defaults.get(name) != Some(value));

@@ -17,7 +17,7 @@ pub(crate) const METHODS: &[Method] =
     &[Method::Betting, Method::Gaffke, Method::T, Method::Bootstrap];
 pub(crate) const MOST_PEOPLE: u32 = 1_000;
 
-/// A rarer value than this makes no population worth showing.
+/// The search leaves out populations in which a value is rarer than this.
 const LEAST_WEIGHT: f64 = 1e-4;
 /// How far short of a jump the search stops.
 const NUDGE: f64 = 1e-9;
@@ -58,7 +58,7 @@ struct Study {
 }
 
 pub(crate) fn search(method: Method, people: u32, confidence: Confidence) -> Result<WorstCase> {
-    // The lattices thin out as the studies multiply, so that a search takes seconds.
+    // More people make more possible studies, so fewer values are tried to keep a search to seconds.
     let (pair_steps, triple_steps) = match people * if method == Method::Bootstrap { 3 } else { 1 }
     {
         ..=15 => (40, 10),

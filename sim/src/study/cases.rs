@@ -10,10 +10,10 @@ use super::population::{HEAVY_SHARE, Population, Profile, light_load};
 use crate::draw::{Table, Tables, happens};
 use crate::{Answer, Encounter, Rng};
 
-/// Stands in the place of a task that a light worker does not get.
+/// Marks a task that a person with a light workload does not get.
 const DROPPED: u32 = u32::MAX;
 
-/// An encounter, with who and what.
+/// An encounter, with its person and its case.
 #[derive(Clone, Copy)]
 pub(super) struct Meeting {
     pub person: u32,

@@ -16,7 +16,7 @@ use crate::{Answer, Encounter, Output, Rng, Tally};
 const MOST_CASES: usize = 2_000;
 const MOST_CHANCES: usize = 50_000;
 
-/// One word picks the script; four fill it in.
+/// A person takes five random words. One picks their script, and four draw its counts.
 const WORDS_A_PERSON: usize = 5;
 const OUTPUTS: [Output; 2] = [Output::Right, Output::Wrong];
 
@@ -27,7 +27,7 @@ pub(super) struct Counts {
     script_table: Table,
     /// The expected gain of the person who follows each script.
     gains: Vec<f64>,
-    /// How many of so many decisions are lost; empty when none are.
+    /// For each number of decisions, a table of how many get lost. It is empty when none do.
     losses: Vec<Table>,
 }
 
@@ -132,7 +132,8 @@ impl Counts {
     fn fill(&self, sample: &mut Sample, mut add: impl FnMut(&mut Tally, Encounter, u32)) {
         let mut total_gain = 0.0;
         let (words, _) = sample.words.as_chunks_mut::<WORDS_A_PERSON>();
-        // Scripts are picked first, so that no person's draws wait on a chain of two tables.
+        // All the scripts are picked first, so that the processor need not wait for one look-up
+        // before it starts the next.
         for [pick, ..] in words.iter_mut() {
             *pick = self.tables.draw(self.script_table, *pick);
             total_gain += self.gains[*pick as usize];

@@ -135,7 +135,7 @@ impl Parameters {
         Self { kinds: self.kinds.by_name_if_possible(), ..self.clone() }
     }
 
-    /// Otherwise the order of cases is drawn only when rows are asked for.
+    /// Whether the order of cases changes the decisions. If not, it is drawn only when rows are asked for.
     pub(super) fn order_matters(&self) -> bool {
         self.practice > 0.0 || self.order != Order::Random
     }

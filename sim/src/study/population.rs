@@ -5,7 +5,7 @@ use super::parameters::{Design, Parameters};
 use crate::experts::Pool;
 use crate::{Invalid, Output};
 
-/// `spread` splits a kind into equal parts: each of these steps in skill with each in trust.
+/// `spread` splits a kind into 25 equal parts, one for each pair of these steps in skill and in trust.
 pub(super) const SPREAD_LEVELS: [f64; 5] = [-1.0, -0.5, 0.0, 0.5, 1.0];
 
 /// The share of people who decide every case under a `workload`.
@@ -117,7 +117,7 @@ impl Population {
         self.outputs.iter().filter(|&&found| found == output).count() as u32
     }
 
-    /// A chance cut off at 0 or 1 would move the truth.
+    /// Refuses a `practice` that would push a chance past 0 or 1, since cutting it off would move the truth.
     fn leave_room_for(&self, practice: f64) -> Result<(), Invalid> {
         let all = self.profiles.iter().flat_map(|profile| &profile.cases);
         let least = all.map(|case| room(case.alone).min(room(case.fallback))).fold(1.0, f64::min);

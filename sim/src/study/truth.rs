@@ -135,7 +135,8 @@ fn pooled(population: &Population, term: impl Fn(&Chances, Output) -> (f64, f64)
     }))
 }
 
-/// Skilled people are less often wrong at first, so each profile counts by its chance of having a pair.
+/// A person has a switch rate only if they met its situation, which depends on their skill. So each
+/// profile is weighted by its chance of meeting it at least once.
 fn switch_per_person(rate: Rate, parameters: &Parameters, population: &Population) -> Option<f64> {
     let term = |profile: &Profile| {
         let cases = || {
