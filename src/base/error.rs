@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::line::Line;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Bad input or a failed read or write. Its text names the file, the line, the cause and the fix.
@@ -87,9 +89,14 @@ impl Error {
         self
     }
 
-    /// Names the line (from 1), unless code nearer to the fault already has.
-    pub(crate) fn at_line(mut self, line: u64) -> Self {
-        self.line.get_or_insert(line);
+    /// Names the line (from 1), unless code nearer to the fault already has. A line of one of
+    /// several files names that file too, in place of any name for them all.
+    pub(crate) fn at_line(mut self, line: impl Into<Line>) -> Self {
+        if self.line.is_none() {
+            let Line { file, number } = line.into();
+            self.line = Some(number);
+            self.file = file.map(|file| (*file.name).into()).or(self.file);
+        }
         self
     }
 
@@ -100,8 +107,8 @@ impl Error {
     }
 
     /// Adds one of several faults, with its line.
-    pub(crate) fn detail_at(mut self, line: u64, cause: &str) -> Self {
-        self.details.push((Some(line), format!("line {line}: {cause}")));
+    pub(crate) fn detail_at(mut self, line: &Line, cause: &str) -> Self {
+        self.details.push((Some(line.number), format!("line {line}: {cause}")));
         self
     }
 

@@ -4,6 +4,7 @@ pub(crate) mod encoding;
 pub(crate) mod error;
 pub(crate) mod example;
 pub(crate) mod files;
+pub(crate) mod line;
 pub(crate) mod note;
 pub(crate) mod spreadsheet;
 pub(crate) mod wording;

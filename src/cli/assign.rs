@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::file_args::with_files_of;
 use super::input_flags::InputFlags;
 use super::output::{print_with, remark};
 use super::{DONE, Status};
@@ -31,7 +32,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    RunFiles::default()
+    with_files_of(&args.input.0, RunFiles::default())
         .reads_or_stdin("the cases", Some(&args.cases_file))
         .writes("--out", &args.out)
         .refuse_overwrite()?;
@@ -40,7 +41,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
         return Err(error.in_file(path.display()).fix("choose another name"));
     }
     let options = args.input.0.for_reader();
-    let assignment = Assignment::new(Table::read(&args.cases_file, &options)?, &options)?;
+    let cases = Table::read(&args.cases_file, &options)?.with_joins(&options)?;
+    let assignment = Assignment::new(cases, &options)?;
     match &args.out {
         Some(path) => files::write_with(path, |out| assignment.write(args.people, args.seed, out))?,
         None => print_with(|out| assignment.write(args.people, args.seed, out))?,

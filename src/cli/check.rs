@@ -22,7 +22,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { policy, input }: Args) -> Result<Status> {
-    let found = engine::check(&input.file, &input.options(policy.as_ref(), RunFiles::default)?)?;
+    let found = engine::check(input.data(), &input.options(policy.as_ref(), RunFiles::default)?)?;
     if input.json { print_json(&found) } else { print_text(&text::report::check(&found)) }?;
     Ok(DONE)
 }

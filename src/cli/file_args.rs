@@ -6,16 +6,15 @@ use super::input_flags::InputFlags;
 use super::output::{print_json, print_text};
 use crate::base::error::Result;
 use crate::base::files::RunFiles;
-use crate::engine::{Options, Policy, Report};
+use crate::engine::{Data, Options, Policy, Report};
 use crate::interval::{Confidence, MeanMethod};
 use crate::render::text;
 
-pub(super) const ASSIGNED: &str = "the assigned sheet";
-
 #[derive(clap::Args)]
 pub(super) struct FileArgs {
-    /// CSV, TSV, JSON lines, JSON or .xlsx, gzipped or not; - for standard input
-    pub file: PathBuf,
+    /// CSV, TSV, JSON lines, JSON or .xlsx, gzipped or not; - for standard input. Several are stacked
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
     /// The chance that each interval covers the truth [default: the policy's, or 0.95]
     #[arg(long, value_name = "LEVEL")]
     confidence: Option<Confidence>,
@@ -30,6 +29,10 @@ pub(super) struct FileArgs {
 }
 
 impl FileArgs {
+    pub fn data(&self) -> Data {
+        Data::files(&self.paths)
+    }
+
     /// The flags for reading the file and taking intervals.
     pub fn flags(&self) -> Options {
         let mut flags = self.input.0.clone();
@@ -41,7 +44,7 @@ impl FileArgs {
     pub fn policy(&self, path: &PathBuf, outputs: impl Fn() -> RunFiles) -> Result<Policy> {
         self.inputs(outputs()).reads("the policy", [path]).refuse_overwrite()?;
         let policy = Policy::read(path)?;
-        outputs().reads(ASSIGNED, self.flags().over(&policy).assigned).refuse_overwrite()?;
+        with_files_of(&self.flags().over(&policy), outputs()).refuse_overwrite()?;
         Ok(policy)
     }
 
@@ -58,8 +61,15 @@ impl FileArgs {
     }
 
     fn inputs(&self, files: RunFiles) -> RunFiles {
-        files.reads_or_stdin("the input", Some(&self.file)).reads(ASSIGNED, &self.input.0.assigned)
+        let add = |files: RunFiles, path| files.reads_or_stdin("the input", Some(path));
+        with_files_of(&self.input.0, self.paths.iter().fold(files, add))
     }
+}
+
+/// Adds the files that `options` name to those that a run reads.
+pub(super) fn with_files_of(options: &Options, files: RunFiles) -> RunFiles {
+    let joined = options.join.iter().map(|join| &join.file);
+    files.reads("the assigned sheet", &options.assigned).reads("the joined table", joined)
 }
 
 pub(super) fn print_report(report: &Report, json: bool) -> Result<()> {

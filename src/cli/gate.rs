@@ -29,8 +29,8 @@ pub(super) struct Args {
 pub(super) fn run(Args { policy, input, files, receipt }: Args) -> Result<Status> {
     let rules = input.policy(&policy, || files.run_files().writes("--receipt", &receipt))?;
     let report = match receipt {
-        Some(receipt) => engine::gate_with_receipt(&input.file, policy, &input.flags(), receipt),
-        None => engine::gate(&input.file, &rules, &input.flags()),
+        Some(receipt) => engine::gate_with_receipt(input.data(), policy, &input.flags(), receipt),
+        None => engine::gate(input.data(), &rules, &input.flags()),
     }?;
     files.write(|| Ok(page::report::page(&report)))?;
     print_report(&report, input.json)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::exports::PageFiles;
-use super::file_args::ASSIGNED;
+use super::file_args::with_files_of;
 use super::input_flags::InputFlags;
 use super::output::{print_json, print_text};
 use super::threads::Threads;
@@ -69,7 +69,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let files = args.files.run_files().reads_or_stdin("the pilot", args.pilot.as_ref());
-    files.reads(ASSIGNED, &args.input.0.assigned).refuse_overwrite()?;
+    with_files_of(&args.input.0, files).refuse_overwrite()?;
     let Args { gain, spread, baseline, missing, mix, minimum, power, cases, seed, .. } = args;
     let (pilot, mut options) = (args.pilot.map(Into::into), args.input.0);
     (options.confidence, options.method) = (Some(args.confidence), args.method);

@@ -7,7 +7,7 @@ use super::file_args::{FileArgs, print_report};
 use super::{DONE, Status};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::engine::{Data, OpenFile};
+use crate::engine::OpenFile;
 use crate::render::page;
 
 /// Give every measure of a file, with its interval; decide nothing
@@ -29,7 +29,7 @@ pub(super) struct Args {
 pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<Status> {
     let outputs = || files.run_files().writes("--corrections", &corrections);
     let options = input.options(policy.as_ref(), outputs)?;
-    let file = OpenFile::new(&Data::from(&input.file), &options)?;
+    let file = OpenFile::new(&input.data(), &options)?;
     let report = file.report(&options, None)?;
     if let Some(path) = &corrections {
         let table = file.corrections()?;

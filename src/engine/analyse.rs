@@ -62,7 +62,7 @@ impl OpenFile {
     }
 
     pub(crate) fn of_table(table: Table, options: &Options) -> Result<Self> {
-        let input = InputFile { name: table.name().into(), sha256: table.sha256().into() };
+        let input = InputFile { name: table.name().into(), digests: table.digests().into() };
         let rows = match Kind::of(&table, options)? {
             Kind::Study => RowsOfKind::Study(Readings::open(table, options.for_study()?)?.into()),
             Kind::Review => RowsOfKind::Review(Readings::open(table, options.for_review())?.into()),

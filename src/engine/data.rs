@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::error::Result;
 use crate::table::{Columns, ReadOptions, Table};
 
-/// A file to read, or columns in memory. A path or [`Columns`] can be given wherever this is wanted.
+/// Files to read, or columns in memory. A path or [`Columns`] can be given wherever this is wanted.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Data {
@@ -13,14 +13,33 @@ pub enum Data {
     File(PathBuf),
     /// A table in memory.
     Columns(Columns),
+    /// Files whose rows are stacked by column name. Two or more get the column `file`.
+    Files(Vec<PathBuf>),
 }
 
 impl Data {
-    pub(super) fn read(&self, options: &ReadOptions) -> Result<Table> {
+    /// Files to stack, as when several are given on the command line.
+    pub fn files(paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        Self::Files(paths.into_iter().map(|path| path.as_ref().into()).collect())
+    }
+
+    /// None for a table in memory.
+    pub(super) fn paths(&self) -> Option<&[PathBuf]> {
         match self {
-            Self::File(path) => Table::read(path, options),
-            Self::Columns(columns) => columns.to_table(options),
+            Self::File(path) => Some(std::slice::from_ref(path)),
+            Self::Files(paths) => Some(paths),
+            Self::Columns(_) => None,
         }
+    }
+
+    /// The rows, with the columns of every table that is joined.
+    pub(super) fn read(&self, options: &ReadOptions) -> Result<Table> {
+        let table = match self {
+            Self::File(path) => Table::read_all(std::slice::from_ref(path), options),
+            Self::Files(paths) => Table::read_all(paths, options),
+            Self::Columns(columns) => columns.to_table(options)?.out_of_imrmc(options),
+        };
+        table?.with_joins(options)
     }
 }
 

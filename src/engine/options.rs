@@ -15,8 +15,8 @@ use crate::kinds::review::{LogOptions, Oversight};
 use crate::kinds::study::StudyOptions;
 use crate::measure::IntervalOptions;
 use crate::table::{
-    ColumnName, Cut, DateOrder, DecimalMark, Filter, Flag, List, Mapping, MissingCodes,
-    ReadOptions, Recode, Table, assignments, codes,
+    ColumnName, Cut, DateOrder, DecimalMark, Filter, Flag, Join, List, Mapping, MissingCodes,
+    ReadOptions, Recode, Table, assignments, codes, joins,
 };
 
 /// Each entry has the help of a setting and its field. Then come the name of its flag, the name of
@@ -84,6 +84,9 @@ options! {
     kind: Option<Kind> = ("kind", "KIND", None);
     /// The sheet of an .xlsx workbook, by name or by number from 1
     sheet: Option<String> = ("sheet", "SHEET", None);
+    /// Add the columns of a table that has one row for each value of COLUMN (repeatable)
+    #[serde(deserialize_with = "joins")]
+    join: Vec<Join> = ("join", "FILE:COLUMN", None);
     /// Read a field from this column; `FIELD=` ignores a column of that name (repeatable)
     #[serde(deserialize_with = "assignments")]
     map: Vec<Mapping> = ("map", "FIELD=COLUMN", None);
@@ -193,6 +196,7 @@ impl Options {
     pub(crate) fn for_reader(&self) -> ReadOptions {
         ReadOptions {
             sheet: self.sheet.clone(),
+            joins: self.join.clone(),
             map: self.map.clone(),
             cut: self.cut.clone(),
             missing: MissingCodes::new(self.missing.iter().flat_map(|list| &list.0)),

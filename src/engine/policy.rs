@@ -73,9 +73,12 @@ impl Policy {
         let path = path.as_ref();
         let mut policy =
             Self::named(&crate::base::files::read_text(path)?, &path.display().to_string())?;
-        // A sheet that the policy names is found beside the policy, wherever the program is run.
+        // A file that the policy names is found beside the policy, wherever the program is run.
         if let (Some(sheet), Some(folder)) = (&mut policy.input.assigned, path.parent()) {
             *sheet = folder.join(&*sheet).display().to_string();
+        }
+        for join in &mut policy.input.join {
+            join.file = path.parent().unwrap_or(path).join(&join.file);
         }
         Ok(policy)
     }

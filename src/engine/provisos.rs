@@ -24,20 +24,20 @@ const DECLARING: [&str; 12] = [
 ];
 
 impl Options {
-    /// Every setting for reading that is in force. The sheet of `--assigned` goes by its name alone,
-    /// so that the list is the same in any folder.
+    /// Every setting for reading that is in force, the same in any folder.
     pub(super) fn settings(&self) -> Vec<Flag> {
-        let portable = |(flag, _): (Flag, _)| match flag
-            .value
-            .as_deref()
-            .filter(|_| flag.name == "assigned")
-        {
-            Some(path) => {
-                Flag::new(flag.name, Path::new(path).file_name().unwrap_or_default().display())
-            }
-            None => flag,
-        };
-        self.flags().into_iter().map(portable).collect()
+        self.flags().iter().map(|(flag, _)| portable(flag)).collect()
+    }
+}
+
+/// The flag, with any file in it going by its name alone.
+fn portable(flag: &Flag) -> Flag {
+    let name = |path: &str| Path::new(path).file_name().unwrap_or_default().display().to_string();
+    let value = flag.value.as_deref().unwrap_or_default();
+    match (flag.name, value.rsplit_once(':')) {
+        ("assigned", _) => Flag::new(flag.name, name(value)),
+        ("join", Some((path, column))) => Flag::new(flag.name, format!("{}:{column}", name(path))),
+        _ => flag.clone(),
     }
 }
 
@@ -80,8 +80,10 @@ pub(super) fn overrides(options: &Options, policy: &Policy) -> Vec<String> {
             all.push(format!("A flag set the method of rule `{id}` to `{used}`, in place of the policy's `{written}`."));
         }
     }
-    let [used, written] = [options, &policy.input].map(Options::settings);
-    let replaced = written.iter().filter(|flag| !used.contains(flag));
+    // Whole paths are compared, since a file of the same name in another folder is another file.
+    let [used, written] = [options, &policy.input]
+        .map(|it| Vec::from_iter(it.flags().into_iter().map(|(flag, _)| flag)));
+    let replaced = written.iter().filter(|flag| !used.contains(flag)).map(portable);
     all.extend(replaced.map(|flag| format!("A flag replaced the policy's `{flag}`.")));
     let added = used.iter().filter(|flag| flag.name == "where" && !written.contains(flag));
     all.extend(

@@ -8,6 +8,7 @@ use crate::base::SCHEMA;
 use crate::base::note::Note;
 use crate::interval::Confidence;
 use crate::measure::{Measure, Ruling, Summary, Verdict};
+use crate::table::FileDigest;
 
 /// The measures of a file, and the verdicts on it if it was gated.
 ///
@@ -50,11 +51,12 @@ pub struct Report {
     pub(crate) input: Option<InputFile>,
 }
 
-/// The file that a report was made from.
+/// What a report was made from.
 #[derive(Clone, Debug)]
 pub(crate) struct InputFile {
+    /// The name of the one file, or of all that were stacked.
     pub name: String,
-    pub sha256: String,
+    pub digests: Vec<FileDigest>,
 }
 
 /// What a file is and what it can answer, with no result.

@@ -9,7 +9,7 @@ use strum::VariantNames;
 use super::Kind;
 use crate::kinds::labels::Level;
 use crate::table::{
-    ColumnName, Cut, DateOrder, DecimalMark, Filter, List, Mapping, Recode, name_key,
+    ColumnName, Cut, DateOrder, DecimalMark, Filter, Join, List, Mapping, Recode, name_key,
 };
 
 /// One setting of [`super::Options`], described for a front end.
@@ -130,6 +130,12 @@ impl Argument for DecimalMark {
 impl Argument for Mapping {
     fn subject(&self) -> Option<&str> {
         Some(&self.field)
+    }
+}
+
+impl Argument for Join {
+    fn subject(&self) -> Option<&str> {
+        Some(&self.column)
     }
 }
 

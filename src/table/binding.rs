@@ -127,7 +127,11 @@ impl Table {
                 true => options.missing.clone(),
                 false => MissingCodes::default(),
             };
-            match self.locate(field, options)? {
+            let found = self.locate(field, options)?;
+            if let Some(index) = found.filter(|_| field.required) {
+                self.columns[index].require_in_every_file(field.name)?;
+            }
+            match found {
                 Some(index) => bound.push(Bound {
                     field: field.name,
                     index,
@@ -281,8 +285,10 @@ impl Binding {
         Ok(kept)
     }
 
-    /// The rows that pass `filters`, with a note that counts the others.
+    /// The rows that pass `filters`, with a note that counts the others. One of them that has no
+    /// match in a joined table is an error.
     pub(crate) fn filtered(&self, table: Table, filters: &[Filter]) -> Result<Table> {
+        table.unmatched.iter().try_for_each(|keys| keys.refuse(&table, self, filters))?;
         if filters.is_empty() {
             return Ok(table);
         }

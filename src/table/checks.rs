@@ -14,7 +14,7 @@ impl Column {
             return;
         }
         for row in (0..self.codes().len()).filter(|&row| is_absent(self.text(row))) {
-            bad.add(self.origin.lines.of(row), || match self.text(row) {
+            bad.add(self.line(row), || match self.text(row) {
                 "" => (
                     format!("the {field} is empty"),
                     "fill in the empty cell, or remove a row that is no record",
@@ -48,7 +48,7 @@ impl Column {
         let of_code: Vec<Option<T>> = self.values().iter().map(meaning).collect();
         let read = |(row, &code): (usize, &u32)| {
             of_code[code as usize].unwrap_or_else(|| {
-                bad.add(self.origin.lines.of(row), || {
+                bad.add(self.line(row), || {
                     let usual: Vec<_> = meanings
                         .iter()
                         .map(|meaning| meaning.1[0])
@@ -83,12 +83,9 @@ impl Column {
             let Some(value) = value(row) else { continue };
             let (first, first_row) = *firsts[code as usize].get_or_insert((value, row as u32));
             if first != value {
-                bad.add(self.origin.lines.of(row), || {
-                    let (noun, name, line) = (
-                        unit.name(),
-                        quoted(self.name()),
-                        self.origin.lines.of(first_row as usize),
-                    );
+                bad.add(self.line(row), || {
+                    let (noun, name, line) =
+                        (unit.name(), quoted(self.name()), self.line(first_row as usize));
                     let [which, here, there] =
                         [unit.text(row), self.text(row), self.text(first_row as usize)].map(quoted);
                     let cause = format!(
@@ -103,10 +100,11 @@ impl Column {
 
     /// Seconds, written as a number or as `h:mm:ss`. A number below zero is a fault.
     pub(crate) fn read_durations(&self, bad: &mut BadRows) -> super::Numbers {
-        let seconds =
-            self.read_numbers_or(|text| duration(text).or_else(|| self.stored_number(text)), bad);
+        let seconds = self.read_by_file(|file| {
+            file.read_numbers_or(|text| duration(text).or_else(|| file.stored_number(text)), bad)
+        });
         for row in seconds.rows_where(|seconds| seconds < 0.0) {
-            bad.add(self.origin.lines.of(row), || {
+            bad.add(self.line(row), || {
                 let cause =
                     format!("{} in {} is below zero", quoted(self.text(row)), quoted(self.name()));
                 (cause, "leave the cell empty where the time is not known")

@@ -4,10 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::iter::Either;
 
-use super::origin::Origin;
+use super::origin::{Origin, Stack};
 use super::sparse::SparseCells;
 use super::texts::Texts;
 use crate::base::error::Result;
+use crate::base::line::Line;
 
 pub(super) type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
@@ -40,6 +41,15 @@ impl Column {
 
     pub(crate) fn name(&self) -> &str {
         &self.name
+    }
+
+    pub(super) fn rename(&mut self, name: &str) {
+        self.name = name.into();
+    }
+
+    /// The line of its file on which the cell of `row` stands.
+    pub(crate) fn line(&self, row: usize) -> Line {
+        self.origin.line(row)
     }
 
     /// For each row, the place of its text in [`Self::values`].
@@ -116,6 +126,25 @@ impl Column {
             }
         };
         Self::new(&self.name, origin, cells)
+    }
+
+    /// The cells of each stacked file, as a column of that file alone. None if there is no stack.
+    pub(super) fn of_each_file(&self) -> Option<impl Iterator<Item = Self>> {
+        let Stack { files, starts, .. } = self.origin.stack.as_ref()?;
+        let ends = starts[1..].iter().copied().chain([self.origin.lines.rows()]);
+        Some(files.iter().zip(starts).zip(ends).map(|((file, &start), end)| {
+            let lines = self.origin.lines.select(&Vec::from_iter(start as u32..end as u32));
+            let coded = Coded::of((start..end).map(|row| self.text(row)));
+            Self::new(&self.name, &Arc::new(file.with_lines(lines)), Cells::Coded(coded))
+        }))
+    }
+
+    /// A cell for each of `keys`: that of the row which `rows` gives for the key, or an empty one.
+    pub(super) fn spread(&self, keys: &[u32], rows: &[Option<u32>], origin: &Arc<Origin>) -> Self {
+        // Keys are coded in order of first appearance, so the texts come in that order too.
+        let of_key = Coded::of(rows.iter().map(|row| row.map_or("", |it| self.text(it as usize))));
+        let codes = keys.iter().map(|&key| of_key.codes[key as usize]).collect();
+        Self::new(&self.name, origin, Cells::Coded(Coded { values: of_key.values, codes }))
     }
 
     /// A column of the same name and rows, with the text that `text` gives for each row.

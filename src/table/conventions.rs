@@ -29,25 +29,32 @@ pub(super) struct Conventions {
 pub(crate) struct Numbers {
     column: Column,
     of_text: Arc<Vec<f64>>,
+    /// In stacked files one text can mean two numbers, so there is a number for each row.
+    is_by_row: bool,
 }
 
 impl Numbers {
     /// NaN for an empty cell, `NA` or the like.
     #[inline]
     pub(crate) fn get(&self, row: usize) -> f64 {
-        self.of_text[self.column.stored_places().map_or(row, |places| places[row] as usize)]
+        self.of_text[self.stored_places().map_or(row, |places| places[row] as usize)]
     }
 
     /// For each row, where [`Self::get`] finds its number. It is empty if that is the row itself.
     pub(crate) fn places(&self) -> &[u32] {
-        self.column.stored_places().unwrap_or_default()
+        self.stored_places().unwrap_or_default()
     }
 
     pub(crate) fn into_vec(self) -> Vec<f64> {
-        match self.column.stored_places() {
+        match self.stored_places() {
             Some(places) => places.iter().map(|&place| self.of_text[place as usize]).collect(),
             None => Arc::unwrap_or_clone(self.of_text),
         }
+    }
+
+    #[inline]
+    fn stored_places(&self) -> Option<&[u32]> {
+        self.column.stored_places().filter(|_| !self.is_by_row)
     }
 
     /// The rows whose number passes `test`.
@@ -67,13 +74,20 @@ impl Numbers {
             counted(1 + rows.count() as u64, "cell", "cells"),
             quoted(self.column.name()),
             quoted(self.column.text(first)),
-            self.column.origin.lines.of(first),
+            self.column.line(first),
         );
         Some(Note::new("read_as_empty", message))
     }
 }
 
 impl Column {
+    /// Has `read` take the cells of one file at a time, since each may have its own conventions.
+    pub(super) fn read_by_file(&self, mut read: impl FnMut(&Self) -> Numbers) -> Numbers {
+        let Some(files) = self.of_each_file() else { return read(self) };
+        let of_row = files.flat_map(|file| read(&file).into_vec()).collect();
+        Numbers { column: self.clone(), of_text: Arc::new(of_row), is_by_row: true }
+    }
+
     /// Reads every cell under one convention: `chosen`, or else that of the first cell which fits
     /// only one. If there is no such cell, `settle` may give a value; otherwise that is a fault.
     pub(super) fn read_all(
@@ -87,6 +101,14 @@ impl Column {
         bad.abort_on(self.require_calculated());
         let texts = self.stored_texts();
         let codes = || (0..texts.len() as u32).into_par_iter().with_min_len(1 << 12);
+        let tells = |code| match read(texts.get(code)).map(f64::is_nan) {
+            [false, true] => Some((0, texts.get(code))),
+            [true, false] => Some((1, texts.get(code))),
+            _ => None,
+        };
+        // Among several files, a setting is for those that do not show their own convention.
+        let chosen = chosen
+            .filter(|_| self.origin.among.is_none() || !codes().any(|code| tells(code).is_some()));
         let mut of_text = Vec::new();
         // Infinity marks a cell whose value depends on the convention. Most columns have none.
         codes()
@@ -98,11 +120,6 @@ impl Column {
             .collect_into_vec(&mut of_text);
         let mut telling = None;
         if of_text.contains(&f64::INFINITY) {
-            let tells = |code| match read(texts.get(code)).map(f64::is_nan) {
-                [false, true] => Some((0, texts.get(code))),
-                [true, false] => Some((1, texts.get(code))),
-                _ => None,
-            };
             telling = codes().filter(|_| chosen.is_none()).find_map_first(tells);
             let convention = chosen.or(telling.map(|telling| telling.0));
             codes()
@@ -113,14 +130,13 @@ impl Column {
                 })
                 .collect_into_vec(&mut of_text);
         }
-        let numbers = Numbers { column: self.clone(), of_text: Arc::new(of_text) };
+        let numbers =
+            Numbers { column: self.clone(), of_text: Arc::new(of_text), is_by_row: false };
         for row in numbers.rows_where(f64::is_nan) {
             let text = self.text(row);
             if !text.is_empty() && !is_placeholder(text) {
                 let against = telling.map(|telling| telling.1);
-                bad.add(self.origin.lines.of(row), || {
-                    self.fault(conventions, text, read(text), against)
-                });
+                bad.add(self.line(row), || self.fault(conventions, text, read(text), against));
             }
         }
         numbers

@@ -61,7 +61,7 @@ fn declared_separator(start: &mut [u8]) -> Option<u8> {
 }
 
 /// The separator that gives the most rows one width. Of equals, the one that gives most columns.
-fn likeliest_separator(start: &[u8]) -> u8 {
+pub(super) fn likeliest_separator(start: &[u8]) -> u8 {
     let score = |&separator: &u8| {
         let mut bytes = [start, b"\n"].concat();
         // A wrong separator often misplaces a quote. The rows before that still count.

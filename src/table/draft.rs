@@ -8,8 +8,7 @@ use super::bad_rows::BadRows;
 use super::column::Column;
 use super::column_builder::ColumnBuilder;
 use super::origin::Origin;
-use super::spelling::name_key;
-use super::{Table, limits};
+use super::{FileDigest, Table, limits};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 
@@ -28,8 +27,7 @@ impl Draft {
     }
 
     pub(super) fn check_cells(&self) -> Result<()> {
-        let cells = self.origin.lines.rows() as u64 * self.header.len() as u64;
-        if cells > limits::CELLS { Err(limits::many_cells()) } else { Ok(()) }
+        limits::check_cells(self.origin.lines.rows(), self.header.len())
     }
 
     pub(super) fn note_once(&mut self, note: Note) {
@@ -91,9 +89,8 @@ impl Draft {
             }
             columns.push(column);
         }
-        let header: Vec<String> = columns.iter().map(|column| column.name().into()).collect();
-        let keys = header.iter().map(|name| name_key(name)).collect();
-        Table { origin, header, keys, columns, notes: self.notes, sha256 }
+        let digest = FileDigest { name: origin.name.clone(), sha256, is_joined: false };
+        Table::new(origin, columns, self.notes, [digest].into())
     }
 }
 

@@ -42,13 +42,20 @@ pub(super) fn many_columns(line: u64) -> Error {
         .fix("give one record a row, and leave out the columns that are not needed")
 }
 
-pub(super) fn many_cells() -> Error {
-    Error::new(format!("it has more than {} cells", thousands(CELLS)))
-        .fix("leave out the columns that are not needed")
+pub(super) fn check_cells(rows: usize, columns: usize) -> Result<()> {
+    if rows as u64 * columns as u64 > CELLS {
+        return Err(Error::new(format!("it has more than {} cells", thousands(CELLS)))
+            .fix("leave out the columns that are not needed"));
+    }
+    Ok(())
 }
 
 pub(super) fn check_text(columns: &[ColumnBuilder]) -> Result<()> {
-    if columns.iter().any(|column| column.text_bytes() > COLUMN_BYTES) {
+    check_text_bytes(columns.iter().map(ColumnBuilder::text_bytes))
+}
+
+pub(super) fn check_text_bytes(mut of_columns: impl Iterator<Item = usize>) -> Result<()> {
+    if of_columns.any(|bytes| bytes > COLUMN_BYTES) {
         return Err(Error::new("one column holds more than 4 GB of text")
             .fix("leave out the columns of free text"));
     }

@@ -2,7 +2,8 @@
 //!
 //! [`Table::read`] gives columns of trimmed text. A kind of file lists its [`Field`]s,
 //! [`Table::bind`] finds their columns, and [`Binding::filtered`] applies `--where`. The kind then
-//! checks the rows, and reports their faults together through [`BadRows`].
+//! checks the rows, and reports their faults together through [`BadRows`]. [`Table::read_all`] and
+//! [`Table::with_joins`] make one table of several files.
 
 mod bad_rows;
 mod batch;
@@ -14,10 +15,14 @@ mod conventions;
 mod delimited;
 mod draft;
 pub(crate) mod features;
+mod file_names;
 mod filter;
+mod gather;
 mod header;
 mod ids;
+mod imrmc;
 mod in_memory;
+mod join;
 mod json;
 mod limits;
 mod missing;
@@ -31,6 +36,7 @@ mod row;
 mod setting_values;
 mod sparse;
 mod spelling;
+mod stack;
 mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -50,21 +56,25 @@ pub(crate) use binding::{Binding, Field};
 pub(crate) use column::Column;
 pub(crate) use conventions::Numbers;
 pub(crate) use filter::{Filter, Filters, dropped_note};
+pub(crate) use gather::FileDigest;
 pub(crate) use ids::{first_alike, first_spellings};
 pub use in_memory::Columns;
+pub(crate) use join::Join;
 pub(crate) use missing::MissingCodes;
 pub(crate) use options::{Flag, ReadOptions};
 pub(crate) use recode::Recode;
 pub(crate) use setting_values::{
-    ColumnName, Cut, DateOrder, DecimalMark, List, Mapping, assignments, codes,
+    ColumnName, Cut, DateOrder, DecimalMark, List, Mapping, assignments, codes, joins,
 };
 pub(crate) use spelling::{
     fold, is_error_value, is_placeholder, listed, name_key, quoted, shell_word,
 };
 
 use self::draft::Draft;
-use self::origin::{Lines, Origin};
+use self::join::Unmatched;
+use self::origin::Origin;
 use crate::base::error::{Error, Result};
+use crate::base::line::Line;
 use crate::base::note::Note;
 use crate::base::wording::nearest;
 
@@ -77,20 +87,15 @@ pub(crate) struct Table {
     keys: Vec<String>,
     columns: Vec<Column>,
     notes: Vec<Note>,
-    sha256: String,
+    digests: Arc<[FileDigest]>,
+    unmatched: Vec<Unmatched>,
 }
 
 impl Table {
     /// Reads a file of any format, or standard input for `-`. It has at least one row.
     /// `--where` is not applied here, since it may name a field: see [`Binding::filtered`].
     pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let name = path.display().to_string();
-        if name == "-" {
-            return Self::from_reader(&name, io::stdin(), options);
-        }
-        let file = File::open(path).map_err(|cause| stream::unreadable(cause).in_file(&name))?;
-        stream::check_file_size(&file).map_err(|error| error.in_file(&name))?;
-        Self::from_reader(&name, file, options)
+        Self::open(path, Origin::new(&path.display().to_string(), options), options)
     }
 
     /// As [`Self::read`], from any stream of bytes, such as an embedded example.
@@ -99,11 +104,35 @@ impl Table {
         bytes: impl Read + Send,
         options: &ReadOptions,
     ) -> Result<Self> {
-        let mut draft = Draft { origin: Origin::new(name, options), ..Draft::default() };
+        Self::parse(bytes, Origin::new(name, options), options)
+    }
+
+    fn open(path: &Path, origin: Origin, options: &ReadOptions) -> Result<Self> {
+        if path.as_os_str() == "-" {
+            return Self::parse(io::stdin(), origin, options);
+        }
+        let file = File::open(path).map_err(stream::unreadable);
+        let file = file.and_then(|file| stream::check_file_size(&file).map(|()| file));
+        Self::parse(file.map_err(|error| error.in_file(&origin.name))?, origin, options)
+    }
+
+    fn parse(bytes: impl Read + Send, origin: Origin, options: &ReadOptions) -> Result<Self> {
+        let mut draft = Draft { origin, ..Draft::default() };
         let (columns, sha256) = stream::read(bytes, options.sheet.as_deref(), &mut draft)
             .and_then(|found| draft.check_rows().map(|()| found))
             .map_err(|error| error.in_file(&draft.origin.name))?;
         Ok(draft.finish(columns, sha256).without_totals())
+    }
+
+    fn new(
+        origin: Arc<Origin>,
+        columns: Vec<Column>,
+        notes: Vec<Note>,
+        digests: Arc<[FileDigest]>,
+    ) -> Self {
+        let header: Vec<String> = columns.iter().map(|column| column.name().into()).collect();
+        let keys = header.iter().map(|name| name_key(name)).collect();
+        Self { origin, header, keys, columns, notes, digests, unmatched: Vec::new() }
     }
 
     /// A table as if read from a file with the header on line 1. A short row ends in empty cells.
@@ -134,9 +163,10 @@ impl Table {
         self.origin.lines.rows()
     }
 
-    /// The line of the file, from 1, on which `row`, from 0, starts.
-    pub(crate) fn line(&self, row: usize) -> u64 {
-        self.origin.lines.of(row)
+    /// The line of its file on which `row`, from 0, starts. A cell that may have been joined has a
+    /// line of its own: see [`Column::line`].
+    pub(crate) fn line(&self, row: usize) -> Line {
+        self.origin.line(row)
     }
 
     pub(crate) fn header(&self) -> &[String] {
@@ -165,25 +195,24 @@ impl Table {
         &self.notes
     }
 
-    /// The digest of the bytes as they were read, in hex. It is empty for [`Self::from_rows`].
-    pub(crate) fn sha256(&self) -> &str {
-        &self.sha256
+    /// Each file that was read: those that were stacked, and then those that were joined.
+    pub(crate) fn digests(&self) -> &[FileDigest] {
+        &self.digests
     }
 
     /// These rows, which must rise, with their lines. Values that none of them has are dropped.
     pub(crate) fn select(&self, rows: &[u32]) -> Self {
-        let mut lines = Lines::default();
-        rows.iter().for_each(|&row| lines.push(self.line(row as usize)));
-        let origin = Arc::new(self.origin.with_lines(lines));
-        let columns = self.columns.iter().map(|column| column.select(rows, &origin)).collect();
-        Self {
-            origin,
-            columns,
-            header: self.header.clone(),
-            keys: self.keys.clone(),
-            notes: self.notes.clone(),
-            sha256: self.sha256.clone(),
+        let origin = Arc::new(self.origin.select(rows));
+        let mut columns = Vec::new();
+        // The columns of each joined table stand together, and share an origin.
+        for alike in self.columns.chunk_by(|a, b| Arc::ptr_eq(&a.origin, &b.origin)) {
+            let origin = match Arc::ptr_eq(&alike[0].origin, &self.origin) {
+                true => origin.clone(),
+                false => Arc::new(alike[0].origin.select(rows)),
+            };
+            columns.extend(alike.iter().map(|column| column.select(rows, &origin)));
         }
+        Self::new(origin, columns, self.notes.clone(), self.digests.clone())
     }
 
     pub(crate) fn write_csv(&self, out: &mut dyn io::Write) -> io::Result<()> {
@@ -195,7 +224,7 @@ impl Table {
 
     /// A command that checks this file with the `suggested` flags added, for a user to paste.
     pub(crate) fn command_line(&self, options: &ReadOptions, suggested: &[Flag]) -> String {
-        options.command_line(&self.origin.argument, suggested)
+        options.command_line(&self.origin.arguments, suggested)
     }
 
     fn named(&self, name: &str) -> Vec<usize> {
@@ -226,6 +255,7 @@ impl Table {
 
     fn header_error(&self, cause: String) -> Error {
         let found = match self.origin.header_line {
+            _ if self.digests.len() > 1 => "the columns of all the files are".into(),
             Some(line) => format!("the header on line {line} has"),
             None => "its columns are".into(),
         };

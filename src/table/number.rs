@@ -26,10 +26,10 @@ impl Column {
 
     /// As [`Self::numbers`], leaving the faults in `bad` to be reported with others.
     pub(crate) fn read_numbers(&self, bad: &mut BadRows) -> Numbers {
-        self.read_numbers_or(|text| self.stored_number(text), bad)
+        self.read_by_file(|file| file.read_numbers_or(|text| file.stored_number(text), bad))
     }
 
-    /// As [`Self::read_numbers`], where `other` may give a value for a text that is no number.
+    /// The numbers of one file, where `other` may give a value for a text that is no number.
     pub(super) fn read_numbers_or(
         &self,
         other: impl Fn(&str) -> Option<f64> + Sync,

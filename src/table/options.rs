@@ -1,6 +1,7 @@
 //! The options of the reader, which are the same for every kind of file.
 
 use super::filter::Filter;
+use super::join::Join;
 use super::missing::MissingCodes;
 use super::recode::Recode;
 use super::setting_values::{Cut, DateOrder, DecimalMark, Mapping};
@@ -9,6 +10,7 @@ use super::spelling::{name_key, shell_word};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ReadOptions {
     pub sheet: Option<String>,
+    pub joins: Vec<Join>,
     pub map: Vec<Mapping>,
     pub cut: Vec<Cut>,
     pub missing: MissingCodes,
@@ -68,10 +70,11 @@ impl ReadOptions {
         self.map.iter().any(|mapping| name_key(&mapping.field) == name_key(field))
     }
 
-    /// A command that checks `file` with the flags in force and `suggested`, for a user to paste.
-    pub(super) fn command_line(&self, file: &str, suggested: &[Flag]) -> String {
+    /// A command that checks `files`, which are already quoted, with the flags in force and
+    /// `suggested`, for a user to paste.
+    pub(super) fn command_line(&self, files: &str, suggested: &[Flag]) -> String {
         let kept = self.flags.iter().filter(|old| !suggested.iter().any(|it| it.clashes_with(old)));
         let flags: String = kept.chain(suggested).map(|flag| format!(" {flag}")).collect();
-        format!("aided check {}{flags}", shell_word(file))
+        format!("aided check {files}{flags}")
     }
 }

@@ -8,6 +8,8 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer};
 use strum::{Display, EnumString, VariantNames};
 
+use super::Join;
+
 /// Names between commas; in a policy, a list too.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct List(pub Vec<String>);
@@ -150,13 +152,27 @@ where
     D: Deserializer<'de>,
     T: FromStr<Err = String>,
 {
-    struct Assignments<T>(PhantomData<T>);
+    pairs(from, '=')
+}
+
+/// Reads `{file: column}`, `[file:column]` or `file:column`.
+pub(crate) fn joins<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Join>, D::Error> {
+    pairs(from, ':')
+}
+
+/// `sign` stands between a name and its value in a flag.
+fn pairs<'de, D, T>(from: D, sign: char) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err = String>,
+{
+    struct Assignments<T>(char, PhantomData<T>);
 
     impl<'de, T: FromStr<Err = String>> de::Visitor<'de> for Assignments<T> {
         type Value = Vec<T>;
 
         fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            out.write_str("`{name: value}` or a list of `name=value`")
+            write!(out, "`{{name: value}}` or a list of `name{}value`", self.0)
         }
 
         fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
@@ -174,14 +190,14 @@ where
         fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Vec<T>, A::Error> {
             let mut all = Vec::new();
             while let Some((name, value)) = map.next_entry::<String, Option<String>>()? {
-                let text = format!("{name}={}", value.unwrap_or_default());
+                let text = format!("{name}{}{}", self.0, value.unwrap_or_default());
                 all.push(text.parse().map_err(de::Error::custom)?);
             }
             Ok(all)
         }
     }
 
-    from.deserialize_any(Assignments(PhantomData))
+    from.deserialize_any(Assignments(sign, PhantomData))
 }
 
 /// One `--planned`. Each adds to those of the policy.

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
 use super::row::BYTE_ORDER_MARK;
-use super::{delimited, json, limits, other_formats, workbook};
+use super::{delimited, imrmc, json, limits, other_formats, workbook};
 use crate::base::encoding;
 use crate::base::error::{Error, ErrorKind, Result};
 
@@ -75,9 +75,9 @@ fn read_unpacked(
         return workbook::read(&mut text, sheet, draft);
     }
     other_formats::refuse(&start)?;
-    if sheet.is_some() {
-        return Err(Error::new("a sheet is named, but this is not an .xlsx workbook")
-            .fix("leave out --sheet"));
+    // Among several files, the sheet is that of each workbook.
+    if sheet.is_some() && draft.origin.among.is_none() {
+        return Err(no_workbook());
     }
     if encoding::utf16(&start).is_some() {
         let mut bytes = Vec::new();
@@ -87,10 +87,15 @@ fn read_unpacked(
     let mut start = Vec::new();
     append(&mut text, START_BYTES, &mut start)?;
     let start = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).to_vec();
+    let start = imrmc::with_header(&start).unwrap_or(start);
     if json::starts(&start) {
         return json::read(start, &mut text, draft);
     }
     delimited::read(start, &mut text, draft)
+}
+
+pub(super) fn no_workbook() -> Error {
+    Error::new("a sheet is named, but this is not an .xlsx workbook").fix("leave out --sheet")
 }
 
 /// The first bytes of `stream`, and the stream with them put back.

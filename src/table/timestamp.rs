@@ -3,6 +3,7 @@
 use super::bad_rows::BadRows;
 use super::column::Column;
 use super::conventions::{Candidates, Conventions, Numbers};
+use super::origin::Origin;
 use super::spelling::quoted;
 use super::timestamp_formats::{Clock, duration, parse};
 
@@ -19,15 +20,19 @@ impl Column {
     pub(crate) fn read_timestamps(&self, bad: &mut BadRows) -> Numbers {
         use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
         let seen: [AtomicBool; 3] = Default::default();
-        let read = |text: &str| {
-            let Some((candidates, clock)) = self.moment(text) else { return [f64::NAN; 2] };
-            if !seen[clock as usize].load(Relaxed) {
-                seen[clock as usize].store(true, Relaxed);
-            }
-            candidates
-        };
-        let chosen = self.origin.dates.map(|order| order as usize);
-        let times = self.read_all(&ORDERS, chosen, read, |_, _| None, bad);
+        let times = self.read_by_file(|file| {
+            let read = |text: &str| {
+                let Some((candidates, clock)) = moment(text, &file.origin) else {
+                    return [f64::NAN; 2];
+                };
+                if !seen[clock as usize].load(Relaxed) {
+                    seen[clock as usize].store(true, Relaxed);
+                }
+                candidates
+            };
+            let chosen = file.origin.dates.map(|order| order as usize);
+            file.read_all(&ORDERS, chosen, read, |_, _| None, bad)
+        });
         if seen.iter().filter(|seen| seen.load(Relaxed)).count() > 1 {
             self.refuse_mixed_clocks(bad);
         }
@@ -38,15 +43,16 @@ impl Column {
     pub(crate) fn is_moment(&self, text: &str) -> bool {
         /// The years 2000 and 2100. A workbook's small numbers are dates too, but seldom meant so.
         const PLAUSIBLE: std::ops::Range<f64> = 9.46e8..4.1e9;
-        self.moment(text).is_some_and(|(times, _)| times.iter().any(|it| PLAUSIBLE.contains(it)))
+        let mut moments = self.origin.files().iter().filter_map(|file| moment(text, file));
+        moments.any(|(times, _)| times.iter().any(|it| PLAUSIBLE.contains(it)))
     }
 
     fn refuse_mixed_clocks(&self, bad: &mut BadRows) {
         let mut clocks = (0..self.origin.lines.rows())
-            .filter_map(|row| Some((row, self.moment(self.text(row))?.1)));
+            .filter_map(|row| Some((row, moment(self.text(row), self.origin.file_of(row))?.1)));
         let Some((first, usual)) = clocks.next() else { return };
         for (row, _) in clocks.filter(|(_, clock)| *clock != usual) {
-            bad.add(self.origin.lines.of(row), || {
+            bad.add(self.line(row), || {
                 let [odd, first, name] =
                     [self.text(row), self.text(first), self.name()].map(quoted);
                 let cause = format!("{odd} in {name} cannot be set against {first}");
@@ -57,17 +63,17 @@ impl Column {
             });
         }
     }
+}
 
-    fn moment(&self, text: &str) -> Option<(Candidates, Clock)> {
-        let one = |seconds, clock| Some(([seconds; 2], clock));
-        match (text.parse::<f64>(), self.origin.serial_of_1970) {
-            (Ok(seconds @ 1e8..1e11), _) => one(seconds, Clock::Universal),
-            (Ok(milliseconds @ 1e11..1e13), _) => one(milliseconds / 1e3, Clock::Universal),
-            // A workbook stores a date as a number of days, whatever format shows it.
-            (Ok(days @ 0.0..3e6), Some(serial_of_1970)) => {
-                one(((days - serial_of_1970) * 864e5).round() / 1e3, Clock::Local)
-            }
-            _ => parse(text).or_else(|| one(duration(text)?, Clock::TimeOfDay)),
+fn moment(text: &str, file: &Origin) -> Option<(Candidates, Clock)> {
+    let one = |seconds, clock| Some(([seconds; 2], clock));
+    match (text.parse::<f64>(), file.serial_of_1970) {
+        (Ok(seconds @ 1e8..1e11), _) => one(seconds, Clock::Universal),
+        (Ok(milliseconds @ 1e11..1e13), _) => one(milliseconds / 1e3, Clock::Universal),
+        // A workbook stores a date as a number of days, whatever format shows it.
+        (Ok(days @ 0.0..3e6), Some(serial_of_1970)) => {
+            one(((days - serial_of_1970) * 864e5).round() / 1e3, Clock::Local)
         }
+        _ => parse(text).or_else(|| one(duration(text)?, Clock::TimeOfDay)),
     }
 }

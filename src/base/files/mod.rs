@@ -4,13 +4,15 @@ mod destination;
 mod identity;
 mod overwrite;
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, BufRead, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
 use self::destination::{Destination, open_stream};
+use self::identity::Identity;
 pub(crate) use self::overwrite::RunFiles;
 use crate::base::encoding;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -90,16 +92,36 @@ pub(crate) fn sha256(path: &Path) -> Result<String> {
     digest().map_err(|cause| unreadable(cause).in_file(path.display()))
 }
 
-/// The way to `path` from the folder of `from`, with `/` between its parts on every system. Links
-/// among the folders are followed, but a file that is itself a link keeps its own name.
+/// The way to `path` from the folder of `from`, with `/` between its parts on every system.
 pub(crate) fn relative_to(path: &Path, from: &Path) -> Result<String> {
-    let folder = |path: &Path| {
-        let path = std::path::absolute(path)?;
-        destination::resolve(path.parent().unwrap_or(&path), |_| Ok(()))
-    };
-    let path = folder(path)?.join(path.file_name().unwrap_or_default());
-    let relative = pathdiff::diff_paths(&path, folder(from)?).unwrap_or(path);
+    let path = located(path)?;
+    let relative = pathdiff::diff_paths(&path, folder_of(from)?).unwrap_or(path);
     Ok(relative.display().to_string().replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+/// `path` from the root. Links among the folders are followed, but a file that is itself a link
+/// keeps its own name.
+pub(crate) fn located(path: &Path) -> Result<PathBuf> {
+    Ok(folder_of(path)?.join(path.file_name().unwrap_or_default()))
+}
+
+fn folder_of(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    destination::resolve(path.parent().unwrap_or(&path), |_| Ok(()))
+}
+
+/// The first two of `paths` that lead to one file, by any spelling or link. `-` is standard input.
+pub(crate) fn first_repeat(paths: &[PathBuf]) -> Option<[&PathBuf; 2]> {
+    let mut firsts = HashMap::new();
+    paths.iter().find_map(|path| {
+        let identity = match path == Path::new("-") {
+            true => Identity::of_stream(io::stdin()),
+            false => Identity::of(path),
+        };
+        let first =
+            firsts.insert(identity.unwrap_or_else(|| Identity::Path(path.clone())), path)?;
+        Some([first, path])
+    })
 }
 
 /// Whether writing to `path` would replace a file that exists.

@@ -9,7 +9,8 @@ use crate::audit::{Verification, differences};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::engine::document::Preamble;
-use crate::engine::{Options, Policy, gate};
+use crate::engine::{Data, Options, Policy, gate};
+use crate::table::Join;
 
 /// A larger file is the results of an audit, and is not parsed here as well.
 const MOST_BYTES: u64 = 16 << 20;
@@ -48,7 +49,10 @@ pub(crate) fn verify_if_receipt(path: &Path) -> Result<Option<Verification>> {
     Ok(Some(Verification::of_receipt(path, found)))
 }
 
-fn change_in(ReceiptFile { role, path, sha256 }: &ReceiptFile, folder: &Path) -> Option<String> {
+fn change_in(
+    ReceiptFile { role, path, sha256, .. }: &ReceiptFile,
+    folder: &Path,
+) -> Option<String> {
     match files::sha256(&folder.join(path)) {
         Ok(now) if now == *sha256 => None,
         Ok(now) => {
@@ -61,13 +65,7 @@ fn change_in(ReceiptFile { role, path, sha256 }: &ReceiptFile, folder: &Path) ->
 }
 
 fn gate_again(request: &Request, folder: &Path) -> Result<Value> {
-    let path = |role| {
-        let file = request.inputs.iter().find(|file| file.role == role);
-        // The leading `.` keeps a file called `-` from being taken for standard input.
-        let path = file.map(|file| Path::new(".").join(folder).join(&file.path));
-        path.filter(|path| path.is_file())
-    };
-    let required = |role| path(role).ok_or_else(|| Error::new(format!("there is no {role}")));
+    let (mut inputs, mut policy) = (Vec::new(), None);
     let mut options = Options::default();
     for [name, value] in &request.flags {
         match name.as_str() {
@@ -76,8 +74,22 @@ fn gate_again(request: &Request, folder: &Path) -> Result<Value> {
             _ => options = options.set(name, value)?,
         }
     }
-    options.assigned = path(FileRole::Assigned).map(|sheet| sheet.display().to_string());
-    let policy = Policy::read(required(FileRole::Policy)?)?;
-    let report = gate(required(FileRole::Input)?, &policy, &options)?;
+    for ReceiptFile { role, path, column, .. } in &request.inputs {
+        // The leading `.` keeps a file called `-` from being taken for standard input.
+        let file = Path::new(".").join(folder).join(path);
+        match role {
+            _ if !file.is_file() => {
+                return Err(Error::new(format!("there is no {role} at {path}")));
+            }
+            FileRole::Input => inputs.push(file),
+            FileRole::Policy => policy = Some(Policy::read(file)?),
+            FileRole::Assigned => options.assigned = Some(file.display().to_string()),
+            FileRole::Joined => {
+                options.join.push(Join { file, column: column.clone().unwrap_or_default() });
+            }
+        }
+    }
+    let policy = policy.ok_or_else(|| Error::new("there is no policy"))?;
+    let report = gate(Data::Files(inputs), &policy, &options)?;
     to_json(&GateRecord::new(&report, &options.over(&policy)))
 }

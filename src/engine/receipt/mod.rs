@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use self::admission::Admission;
 pub(super) use self::check::verify_if_receipt;
-use super::{Options, Policy, Report, Ruling, Verdict, gate};
+use super::{Data, Options, Policy, Report, Ruling, Verdict, gate};
 use crate::base::error::{Error, Result};
 use crate::base::{SCHEMA, files};
 use crate::interval::{Confidence, Method};
@@ -38,7 +38,7 @@ struct Receipt<'a> {
 #[derive(Serialize, Deserialize)]
 struct Request {
     inputs: Vec<ReceiptFile>,
-    /// Each flag's name and value. The sheet of `--assigned` is among the inputs instead.
+    /// Each flag's name and value. The files of `--assigned` and `--join` are among the inputs instead.
     flags: Vec<[String; 2]>,
 }
 
@@ -48,6 +48,9 @@ struct ReceiptFile {
     /// From the folder of the receipt.
     path: String,
     sha256: String,
+    /// The column on which a joined table is matched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    column: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display)]
@@ -58,6 +61,8 @@ enum FileRole {
     Policy,
     #[strum(serialize = "assigned sheet")]
     Assigned,
+    #[strum(serialize = "joined table")]
+    Joined,
 }
 
 /// What the gate came to. It holds no sentence that a later release might reword.
@@ -88,40 +93,49 @@ struct RuleRecord<'a> {
 
 /// Does what [`gate`] does, and writes a receipt that [`verify`](super::verify) can check later.
 ///
-/// The receipt names `file` and `policy` by their paths from its own folder, so the three can be
-/// moved together.
+/// The receipt names each file by its path from the receipt's own folder, so they can all be moved
+/// together. Standard input and columns in memory cannot be read again, and are refused.
 pub fn gate_with_receipt(
-    file: impl AsRef<Path>,
+    data: impl Into<Data>,
     policy: impl AsRef<Path>,
     options: &Options,
     receipt: impl AsRef<Path>,
 ) -> Result<Report> {
-    let (file, policy_path, receipt) = (file.as_ref(), policy.as_ref(), receipt.as_ref());
-    if file == Path::new("-") {
-        return Err(Error::new("a receipt cannot name standard input")
-            .fix("save the input as a file, and gate that"));
+    let (data, policy_path, receipt) = (data.into(), policy.as_ref(), receipt.as_ref());
+    let unnamed = |what: &str| {
+        Error::new(format!("a receipt cannot name {what}"))
+            .fix("save the input as a file, and gate that")
+    };
+    let paths = data.paths().ok_or_else(|| unnamed("columns in memory"))?;
+    if paths.iter().any(|path| path == Path::new("-")) {
+        return Err(unnamed("standard input"));
     }
     // This refuses a pipe before anything waits to read from it.
     files::sha256(policy_path)?;
     let policy = Policy::read(policy_path)?;
     let in_force = options.over(&policy);
-    let mut named = vec![(FileRole::Input, file), (FileRole::Policy, policy_path)];
-    named.extend(in_force.assigned.iter().map(|sheet| (FileRole::Assigned, Path::new(sheet))));
+    let mut named: Vec<_> = paths.iter().map(|path| (FileRole::Input, &**path, None)).collect();
+    named.extend(in_force.join.iter().map(|it| (FileRole::Joined, &*it.file, Some(&it.column))));
+    named.push((FileRole::Policy, policy_path, None));
+    named.extend(in_force.assigned.iter().map(|it| (FileRole::Assigned, Path::new(it), None)));
     files::RunFiles::default()
-        .reads("an input", named.iter().map(|(_, path)| path))
+        .reads("an input", named.iter().map(|(_, path, _)| path))
         .writes("--receipt", [receipt])
         .refuse_overwrite()?;
-    let describe = |&(role, path): &(FileRole, &Path)| {
+    let describe = |&(role, path, column): &(FileRole, &Path, Option<&String>)| {
         Ok(ReceiptFile {
             role,
             sha256: files::sha256(path)?,
             path: files::relative_to(path, receipt)?,
+            column: column.cloned(),
         })
     };
     let inputs = named.iter().map(describe).collect::<Result<Vec<_>>>()?;
-    let report = gate(file, &policy, options)?;
-    if report.input.as_ref().is_some_and(|read| read.sha256 != inputs[0].sha256) {
-        let error = Error::new("it changed while it was being read").in_file(file.display());
+    let report = gate(data.clone(), &policy, options)?;
+    // The files were read in the order in which they stand among the inputs.
+    let mut read = report.input.iter().flat_map(|input| &input.digests).zip(&inputs);
+    if let Some((file, _)) = read.find(|(file, before)| file.sha256 != before.sha256) {
+        let error = Error::new("it changed while it was being read").in_file(&file.name);
         return Err(error.fix("gate it when nothing is writing to it"));
     }
     let mut document = to_json(&Receipt {
@@ -139,7 +153,8 @@ pub fn gate_with_receipt(
 fn flags_of(options: &Options) -> Vec<[String; 2]> {
     let confidence = options.confidence.map(|level| ("confidence", level.level().to_string()));
     let method = options.method.map(|method| ("method", Method::from(method).name().into()));
-    let reading = options.settings().into_iter().filter(|flag| flag.name != "assigned");
+    let reading =
+        options.settings().into_iter().filter(|flag| !["assigned", "join"].contains(&flag.name));
     let reading = reading.map(|flag| (flag.name, flag.value.unwrap_or_else(|| "true".into())));
     confidence
         .into_iter()

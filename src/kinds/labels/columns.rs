@@ -99,7 +99,7 @@ pub(super) fn label_columns(
     Ok(table
         .columns()
         .iter()
-        .filter(|column| !taken.contains(&name_key(column.name())))
+        .filter(|column| !column.names_files() && !taken.contains(&name_key(column.name())))
         .cloned()
         .collect())
 }

@@ -9,6 +9,7 @@ use super::doubts::{AbsentRows, StrayLabels};
 use super::guards::{self, Finding};
 use super::layout::Layout;
 use super::tallies::{Repeats, tallies};
+use crate::base::line::Line;
 use crate::base::note::Note;
 use crate::measure::Doubt;
 
@@ -51,7 +52,7 @@ impl Study {
     pub(super) fn new(
         decisions: Decisions,
         mut from_file: FromFile,
-        line_of: impl Fn(usize) -> u64,
+        line_of: impl Fn(usize) -> Line,
     ) -> Self {
         let layout = Layout::of(&decisions);
         let (tallies, repeats) = from_file.tallies(&decisions, &layout);
@@ -70,7 +71,7 @@ impl Study {
 
     pub(super) fn simulated(rows: &[Row]) -> Self {
         // In the file that `simulate` writes, the header is line 1.
-        Self::new(Decisions::simulated(rows), FromFile::default(), |place| place as u64 + 2)
+        Self::new(Decisions::simulated(rows), FromFile::default(), |at| (at as u64 + 2).into())
     }
 
     /// Everything that a reader should know: the design and guards first, then how it was read.

@@ -41,8 +41,9 @@ pub(crate) fn page(report: &Report) -> Page {
         page.table(table);
     }
     page.heading("Keep in mind").bullets(cautions.iter().copied());
-    if let Some(input) = &report.input {
-        page.source("Input", &input.name).source("SHA-256", &input.sha256);
+    for file in report.input.iter().flat_map(|input| &input.digests) {
+        let role = if file.is_joined { "Joined table" } else { "Input" };
+        page.source(role, &file.name).source("SHA-256", &file.sha256);
     }
     page
 }

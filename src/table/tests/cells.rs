@@ -111,7 +111,7 @@ fn a_column_of_unique_texts_is_coded_on_demand_and_survives_selection() {
     assert_eq!((column.values().len(), column.codes()[140_007]), (140_000, 7));
     let some = table.select(&[5, 140_005, 9]);
     assert_eq!(cells(&some), [["5", "2"], ["5", "1"], ["9", "0"]]);
-    assert_eq!((some.column("n").unwrap().codes(), some.line(1)), (&[0, 0, 1][..], 140_007));
+    assert_eq!((some.column("n").unwrap().codes(), some.line(1).number), (&[0, 0, 1][..], 140_007));
 }
 
 #[test]

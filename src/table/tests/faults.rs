@@ -40,10 +40,13 @@ fn what_surrounds_a_table_is_skipped_and_noted() {
 fn the_digest_is_of_the_bytes_as_they_came() {
     // From `printf 'a,b\n1,2\n' | sha256sum`.
     assert_eq!(
-        read("a,b\n1,2\n").unwrap().sha256(),
+        read("a,b\n1,2\n").unwrap().digests()[0].sha256,
         "492d5ea496056f1a6a6592241032fab764c321596317930b4fa0e1e8bc3b7470"
     );
-    assert_ne!(read(gzip(b"a,b\n1,2\n")).unwrap().sha256(), read("a,b\n1,2\n").unwrap().sha256());
+    assert_ne!(
+        read(gzip(b"a,b\n1,2\n")).unwrap().digests()[0].sha256,
+        read("a,b\n1,2\n").unwrap().digests()[0].sha256
+    );
 }
 
 #[test]
@@ -136,5 +139,5 @@ fn typed_cells_read_as_their_export_would() {
     let table =
         read(workbook(&[("S", &(sheet_rows(&[["a", "b", "c", "d", "e", "f"]]) + row))])).unwrap();
     assert_eq!(cells(&table), [["1", "TRUE", "2024-03-14T15:09:00", "01:30:00", "shared", "#N/A"]]);
-    assert_eq!(table.line(0), 3);
+    assert_eq!(table.line(0).number, 3);
 }

@@ -41,7 +41,7 @@ fn check(file: &[u8], rows: &[Vec<String>], lines: &[u64]) {
     let table = read(file).unwrap();
     assert_eq!(table.header(), rows[0]);
     assert_eq!(cells(&table), rows[1..]);
-    assert_eq!((0..table.rows()).map(|row| table.line(row)).collect::<Vec<_>>(), lines);
+    assert_eq!((0..table.rows()).map(|row| table.line(row).number).collect::<Vec<_>>(), lines);
 }
 
 proptest! {

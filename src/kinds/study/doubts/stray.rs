@@ -2,6 +2,7 @@
 
 use aided_sim::Answer;
 
+use crate::base::line::Line;
 use crate::kinds::study::decisions::{Decision, Decisions};
 use crate::measure::{Alternative, Assumption, Doubt, Term};
 use crate::table::{Flag, listed};
@@ -13,7 +14,7 @@ const FEWEST_OF_A_PERSON: usize = 5;
 pub(crate) struct StrayLabels {
     pub labels: Vec<String>,
     /// Where the first of them stands.
-    pub line: u64,
+    pub line: Line,
     /// A stray label and the reference that it seems to be another word for.
     pub respelling: Option<[String; 2]>,
     /// Whether they go with the references, as a second set of words for the same answers does.

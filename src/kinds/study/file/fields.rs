@@ -171,7 +171,7 @@ pub(super) fn conditions(
         let command = table.command_line(&options.read, &suggested);
         return Err(Error::new(format!("{} is not a known condition", quoted(column.text(first))))
             .in_file(table.name())
-            .at_line(table.line(first))
+            .at_line(column.line(first))
             .detail(format!("{} holds {}", quoted(column.name()), listed(values.iter(), 12)))
             .fix(format!("say in which the output was shown, checking any guess: {command}")));
     }
@@ -179,7 +179,7 @@ pub(super) fn conditions(
         for (row, _) in
             column.codes().iter().enumerate().filter(|(_, code)| sides[**code as usize].is_none())
         {
-            bad.add(table.line(row), || {
+            bad.add(column.line(row), || {
                 let cause = match column.text(row) {
                     "" => "the condition is empty".into(),
                     text => format!("{} is not a known condition", quoted(text)),

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::known_labels::{KnownLabels, follow_references, is_respelling};
+use crate::base::line::Line;
 use crate::kinds::study::doubts::StrayLabels;
 use crate::kinds::study::guards::Finding;
-use crate::table::{Column, Table, fold, is_placeholder};
+use crate::table::{Column, fold, is_placeholder};
 
 /// Two cells hold the same answer exactly when their labels are equal.
 pub(super) type Label = u32;
@@ -115,6 +116,12 @@ impl Labels {
             .unwrap_or_default()
     }
 
+    /// The line on which a spelling first stands, which may be in a joined table.
+    fn first_line(&self, used: &Use) -> Line {
+        let column = self.columns[used.first_role].as_ref();
+        column.map_or(0.into(), |(column, _)| column.line(used.first_row))
+    }
+
     /// Whether two codes of the references are spellings of one label.
     pub(super) fn references_agree(&self, codes: [u32; 2]) -> bool {
         let cells = self.column(LabelField::Reference).cells;
@@ -142,6 +149,8 @@ struct Use {
     /// By `LabelField`.
     cells: [u32; 4],
     first_row: usize,
+    /// The `LabelField` that has it in that row.
+    first_role: usize,
 }
 
 const UNUSED: (u32, u32) = (0, u32::MAX);
@@ -180,14 +189,15 @@ impl<'a> Usage<'a> {
     }
 
     /// What the labels read since the last call show.
-    pub(super) fn take_findings(&mut self, table: &Table) -> (Vec<Finding>, Option<StrayLabels>) {
+    pub(super) fn take_findings(&mut self) -> (Vec<Finding>, Option<StrayLabels>) {
         let mut uses = BTreeMap::new();
         for (role, code) in self.used.drain(..) {
             let (cells, row) = std::mem::replace(&mut self.counts[role][code], UNUSED);
-            let unused = Use { cells: [0; 4], first_row: usize::MAX };
+            let unused = Use { cells: [0; 4], first_row: usize::MAX, first_role: role };
             let used = uses.entry(self.columns[role].cells[code].spelling).or_insert(unused);
             used.cells[role] = cells;
-            used.first_row = used.first_row.min(row as usize);
+            (used.first_row, used.first_role) =
+                (used.first_row, used.first_role).min((row as usize, role));
         }
         let all =
             uses.iter().map(|(&spelling, used)| (&self.labels.spellings[spelling as usize], used));
@@ -197,14 +207,14 @@ impl<'a> Usage<'a> {
             all.into_iter().partition(|used| used.0.label.is_some());
         let texts = |used: &[Used<'_>]| used.iter().map(|used| used.0.text.to_string()).collect();
         let mut findings = Vec::new();
-        findings.extend(clash(&labels, table));
+        findings.extend(clash(&labels, self.labels));
         findings.extend(other_scale(&labels));
         if let Some((_, first)) = placeholders.first() {
             let cells = placeholders.iter().flat_map(|used| used.1.cells).map(u64::from).sum();
             findings.push(Finding::Placeholders {
                 words: texts(&placeholders),
                 cells,
-                line: table.line(first.first_row),
+                line: self.labels.first_line(first),
             });
         }
         let references = families(&labels, &[LabelField::Reference]);
@@ -213,23 +223,23 @@ impl<'a> Usage<'a> {
         if let Some((_, first)) = never_right.first() {
             findings.push(Finding::NeverReference {
                 labels: texts(&never_right),
-                line: table.line(first.first_row),
+                line: self.labels.first_line(first),
             });
         }
         let is_doubtful = |text: &str| is_placeholder(text) && !text.eq_ignore_ascii_case("none");
         if let Some((spelling, used)) = labels.iter().find(|used| is_doubtful(&used.0.text)) {
             findings.push(Finding::PlaceholderReference {
                 word: spelling.text.to_string(),
-                line: table.line(used.first_row),
+                line: self.labels.first_line(used),
             });
         }
         let follow_references =
             follow_references(&std::mem::take(&mut self.stray_pairs), references.len());
-        (findings, strays(&labels, follow_references, table))
+        (findings, strays(&labels, follow_references, self.labels))
     }
 }
 
-fn strays(labels: &[Used<'_>], follow_references: bool, table: &Table) -> Option<StrayLabels> {
+fn strays(labels: &[Used<'_>], follow_references: bool, all: &Labels) -> Option<StrayLabels> {
     /// Free text has as many labels as rows, and a slip among them is not worth the search.
     const MOST_COMPARED: usize = 50;
     let strays = || labels.iter().filter(|used| used.0.is_stray);
@@ -240,7 +250,7 @@ fn strays(labels: &[Used<'_>], follow_references: bool, table: &Table) -> Option
         Some([stray, reference].map(|spelling| spelling.text.to_string()))
     });
     Some(StrayLabels {
-        line: table.line(strays().next()?.1.first_row),
+        line: all.first_line(strays().next()?.1),
         labels: strays().map(|used| used.0.text.to_string()).collect(),
         respelling,
         follow_references,
@@ -261,12 +271,12 @@ fn families(labels: &[Used<'_>], roles: &[LabelField]) -> HashSet<u32> {
 }
 
 /// Two spellings of one label that count as different labels.
-fn clash(labels: &[Used<'_>], table: &Table) -> Option<Finding> {
+fn clash(labels: &[Used<'_>], all: &Labels) -> Option<Finding> {
     let mut firsts: HashMap<u32, Used<'_>> = HashMap::default();
     labels.iter().find_map(|&used| {
         let first = *firsts.entry(used.0.family).or_insert(used);
         let example =
-            |(spelling, used): Used<'_>| (spelling.text.to_string(), table.line(used.first_row));
+            |(spelling, used): Used<'_>| (spelling.text.to_string(), all.first_line(used));
         (first.0.label != used.0.label).then(|| Finding::LabelSpelling([first, used].map(example)))
     })
 }

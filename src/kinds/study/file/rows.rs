@@ -9,6 +9,7 @@ use super::known_labels::KnownLabels;
 use super::labels::Labels;
 use super::order_column::read_order;
 use crate::base::error::Result;
+use crate::base::line::Line;
 use crate::base::note::Note;
 use crate::table::{BadRows, Binding, Column, Numbers, Table, quoted};
 
@@ -110,7 +111,7 @@ impl Rows {
                     let [person, case] = [self.person.text(row), self.case.text(row)];
                     if !person.is_empty() && !case.is_empty() {
                         bad.add(self.table.line(row), || {
-                            repeated(person, case, self.table.line(first))
+                            repeated(person, case, &self.table.line(first))
                         });
                     }
                 }
@@ -158,7 +159,7 @@ impl Rows {
     }
 }
 
-fn repeated(person: &str, case: &str, first_line: u64) -> (String, &'static str) {
+fn repeated(person: &str, case: &str, first_line: &Line) -> (String, &'static str) {
     let (person, case) = (quoted(person), quoted(case));
     let cause = format!(
         "person {person} already decided case {case} in this condition on line {first_line}"

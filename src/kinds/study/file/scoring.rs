@@ -77,7 +77,7 @@ impl<'a> Scorer<'a> {
             }
             decisions.end_person();
         }
-        let (findings, strays) = self.usage.take_findings(&rows.table);
+        let (findings, strays) = self.usage.take_findings();
         (decisions, findings, strays)
     }
 

@@ -1,6 +1,7 @@
 //! What a study's rows show about it: each finding with its cause and its next step.
 
 use super::imbalance::Imbalance;
+use crate::base::line::Line;
 use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
 use crate::table::{Flag, listed, quoted};
@@ -23,7 +24,7 @@ pub(crate) enum Finding {
     OneCondition(usize),
     OutputFirst {
         pairs: usize,
-        line: u64,
+        line: Line,
     },
     OrderUnknown {
         unknown: usize,
@@ -48,7 +49,7 @@ pub(crate) enum Finding {
     /// Rows that the sheet of `--assigned` does not have, and how the first of them differs.
     NotAsAssigned {
         rows: usize,
-        line: u64,
+        line: Line,
         how: &'static str,
     },
     Unreturned {
@@ -60,7 +61,7 @@ pub(crate) enum Finding {
         why: PostHocSelection,
     },
     /// Two spellings, each with its first line.
-    LabelSpelling([(String, u64); 2]),
+    LabelSpelling([(String, Line); 2]),
     OtherScale {
         outputs: bool,
         labels: Vec<String>,
@@ -69,15 +70,15 @@ pub(crate) enum Finding {
     Placeholders {
         words: Vec<String>,
         cells: u64,
-        line: u64,
+        line: Line,
     },
     PlaceholderReference {
         word: String,
-        line: u64,
+        line: Line,
     },
     NeverReference {
         labels: Vec<String>,
-        line: u64,
+        line: Line,
     },
     OutputMissing {
         has_column: bool,

@@ -14,13 +14,14 @@ pub(super) use self::finding::{Finding, PostHocSelection};
 use super::decisions::Decisions;
 use super::design::Design;
 use super::layout::Layout;
+use crate::base::line::Line;
 
 /// Runs every guard of the study's design. `line_of` gives the line of the file on which a decision
 /// stands, from its place in the table.
 pub(super) fn run(
     decisions: &Decisions,
     layout: &Layout,
-    line_of: impl Fn(usize) -> u64,
+    line_of: impl Fn(usize) -> Line,
 ) -> Vec<Finding> {
     let mut findings = of_design(layout, decisions.people().len());
     match layout.design() {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::finding::Finding;
 use super::imbalance::Imbalance;
+use crate::base::line::Line;
 use crate::kinds::study::decisions::{Decision, Decisions, PersonRows};
 use crate::measure::chance::ln_normal_tail;
 use crate::measure::sign_flips::{MOST_UNITS, lean};
@@ -11,9 +12,9 @@ use crate::measure::sign_flips::{MOST_UNITS, lean};
 /// In a before-and-after study, checks that the unaided decision of each pair is the earlier one.
 pub(super) fn check_pairs(
     decisions: &Decisions,
-    line_of: impl Fn(usize) -> u64,
+    line_of: impl Fn(usize) -> Line,
 ) -> impl Iterator<Item = Finding> {
-    let (mut pairs, mut unknown, mut reversed, mut line) = (0, 0, 0, u64::MAX);
+    let (mut pairs, mut unknown, mut reversed, mut line) = (0, 0, 0, None);
     for PersonRows { decisions, positions, start } in decisions.people() {
         for aided in (1..decisions.len()).filter(|&at| decisions[at - 1].case == decisions[at].case)
         {
@@ -22,13 +23,13 @@ pub(super) fn check_pairs(
                 Some(Ordering::Less) => {}
                 Some(Ordering::Greater) => {
                     reversed += 1;
-                    line = line.min(line_of(start + aided));
+                    line = line.into_iter().chain([line_of(start + aided)]).min();
                 }
                 _ => unknown += 1,
             }
         }
     }
-    let reversed = (reversed > 0).then_some(Finding::OutputFirst { pairs: reversed, line });
+    let reversed = line.map(|line| Finding::OutputFirst { pairs: reversed, line });
     reversed.into_iter().chain((unknown > 0).then_some(Finding::OrderUnknown { unknown, pairs }))
 }
 
