@@ -113,6 +113,14 @@ fn a_column_that_a_file_lacks_is_empty_there_unless_it_is_needed() {
 }
 
 #[test]
+fn a_rater_whom_a_file_lacks_gave_no_label_there_and_not_the_empty_set() {
+    let folder = Folder::new();
+    folder.write("a.csv", "item,ann,bob,cyd\n1,x,x,y\n").write("b.csv", "item,ann,bob\n2,y,y\n");
+    folder.run("check a.csv b.csv").exits(0);
+    folder.run("check a.csv b.csv --multi-label").refuses(&["b.csv: it has no column `cyd`"]);
+}
+
+#[test]
 fn errors_and_notes_name_the_file_and_its_own_line() {
     let folder = Folder::new();
     folder.write("a.csv", of_person("ann"));

@@ -1,6 +1,7 @@
 //! The layout of iMRMC: rows of reader, case, modality and score, among which some give the truth.
 
 use super::column::Column;
+use super::origin::Origin;
 use super::row::{count_line_ends, line_ends};
 use super::spelling::{fold, name_key, quoted};
 use super::{BadRows, ReadOptions, Table, delimited};
@@ -74,7 +75,9 @@ impl Table {
             message += ", and its rows of truth as `reference`";
         }
         table.notes.push(Note::new("imrmc_layout", message + "."));
-        Ok(Self::new(table.origin, table.columns, table.notes, table.digests))
+        // No header in the file has the new names, so a message must not point at one.
+        let origin = Origin { header_line: None, ..Origin::clone(&table.origin) };
+        Ok(Self::new(origin.into(), table.columns, table.notes, table.digests))
     }
 }
 

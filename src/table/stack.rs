@@ -1,5 +1,6 @@
 //! Several tables as one, with their columns matched by name.
 
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -39,18 +40,15 @@ impl Table {
             starts.push(lines.rows());
             (0..table.rows()).for_each(|row| lines.push(table.origin.lines.of(row)));
         }
-        let filled = |&(place, column): &(usize, &Column)| (starts[place], column.clone());
-        let mut cells: Vec<_> = pieces
-            .par_iter()
-            .map(|pieces| {
-                let pieces: Vec<_> = pieces.iter().map(filled).collect();
-                let texts = pieces.iter().flat_map(|(start, column)| {
-                    column.filled().map(move |(row, code)| (start + row, column.values().get(code)))
-                });
-                sparse::cells(texts, rows)
-            })
-            .collect();
-        let of_rows = tables.iter().zip(names).flat_map(|(it, name)| vec![&**name; it.rows()]);
+        let stacked = |pieces: &Pieces<'_>| {
+            let texts = pieces.iter().flat_map(|&(place, column)| {
+                let start = starts[place];
+                column.filled().map(move |(row, code)| (start + row, column.values().get(code)))
+            });
+            sparse::cells(texts, rows)
+        };
+        let mut cells: Vec<_> = pieces.par_iter().map(stacked).collect();
+        let of_rows = tables.iter().zip(names).flat_map(|(it, name)| repeat_n(&**name, it.rows()));
         cells.push(sparse::cells(of_rows.enumerate(), rows));
 
         let lack = |(name, pieces): (&String, &Pieces<'_>)| {
@@ -90,7 +88,7 @@ impl Column {
     }
 
     /// Fails if one of the stacked files lacks this column, from which `field` is read.
-    pub(super) fn require_in_every_file(&self, field: &str) -> Result<()> {
+    pub(crate) fn require_in_every_file(&self, field: &str) -> Result<()> {
         let lack = self.origin.stack.as_ref().and_then(|stack| stack.lacks.get(self.name()));
         let fix = || {
             format!(

@@ -40,7 +40,7 @@ impl ReadCells {
             group.one_for_each(&item, |row| Some(group.codes()[row]), bad)
         });
         if vocabulary.multi_label {
-            columns.check_size_as_sets(table)?;
+            columns.check_as_sets(table)?;
         }
         let blank_at = |row: usize, rater| {
             let (item, run) = (item.codes()[row], run.as_ref().map_or(0, |run| run.codes()[row]));

@@ -106,8 +106,10 @@ pub(super) fn label_columns(
 
 impl LabelColumns {
     /// Among sets of labels every cell is a rating, even one that a JSON file leaves out. A small
-    /// file with a key for each of many raters could then fill the memory.
-    pub(super) fn check_size_as_sets(&self, table: &Table) -> Result<()> {
+    /// file with a key for each of many raters could then fill the memory, and a rater whom one of
+    /// several files lacks would seem to have given the empty set throughout it.
+    pub(super) fn check_as_sets(&self, table: &Table) -> Result<()> {
+        self.labels.iter().try_for_each(|column| column.require_in_every_file(column.name()))?;
         let raters = self.labels.len();
         if raters <= MANY_RATERS || raters * table.rows() <= MOST_SETS {
             return Ok(());
