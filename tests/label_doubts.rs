@@ -151,6 +151,11 @@ fn a_rater_under_two_spellings_is_one_in_both_layouts() {
         assert_near(&folded["rules"][0]["estimate"], 0.5, 1e-12);
         assert_eq!(folded["people"], 2);
     }
+    let rule = "metric: human_agreement, minimum: 0.55";
+    let twice =
+        table("item,ann,bob,ann.1", 200, |n| format!("{n},{0},{1},{0}", label(n), other(n)));
+    OneRule(&twice, rule).is_held_only_by("id_spelling", "", &["`ann` and `ann.1`"]);
+    OneRule(&twice.replace("bob,ann.1", "ann.1,cy"), rule).gate("").exits(0);
     let copied = table("item,ann,bob", 20, |n| format!("{n},x,x\n0{n},x,x\n00{n},x,x"));
     OneRule(&copied, PEOPLE).is_held_only_by("id_spelling", "", &["item ids"]);
 }
@@ -205,6 +210,10 @@ fn an_unread_column_of_alike_batches_is_read_as_groups() {
         OneRule(&sheet, "metric: model_f1, minimum: 0.5").gate(flags).exits(0);
     }
     OneRule(&sheet("batch", |n| n % 20 == 0), MODEL).gate(flags).exits(0);
+    let mixed = table("item,key,model,expediente", 410, |n| {
+        format!("{n},{},{},e{}", label(n), label(n + usize::from(n % 20 == 0)), n % 20)
+    });
+    OneRule(&mixed, MODEL).is_held_only_by("column_unread", flags, &[]);
     OneRule(&sheet("topic", |n| n < 20), MODEL).gate(flags).exits(0);
 }
 

@@ -82,6 +82,29 @@ fn an_unread_column_of_times_is_read_if_it_could_change_the_order() {
 }
 
 #[test]
+fn a_column_that_numbers_the_reviews_against_the_rows_opens_their_order() {
+    let log = checked("round", ["2", "1"]);
+    OneRule(&log, CATCHES).is_held_only_by("order_tied", "", &["`round`"]);
+    OneRule(&log, CATCHES).gate("--rows-in-order").exits(0);
+    for numbers in [["1", "2"], ["5", "4"]] {
+        OneRule(&checked("round", numbers), CATCHES).gate("").exits(0);
+    }
+}
+
+#[test]
+fn planted_errors_must_reach_every_category_unless_they_have_their_own() {
+    let log = |of_planted: &str| {
+        table("item,reviewer,action,planted,category", 900, |n| match n % 10 {
+            0 => format!("{n},ann,reject,1,{of_planted}"),
+            _ => format!("{n},ann,approve,0,{}", ["tag", "refund"][n % 2]),
+        })
+    };
+    OneRule(&log("tag"), CATCHES).is_held_only_by("planted_uneven", "", &["categories"]);
+    OneRule(&log("tag"), CATCHES).gate("--where category=tag").exits(0);
+    OneRule(&log("canary"), CATCHES).gate("").exits(0);
+}
+
+#[test]
 fn what_gets_through_is_decided_by_the_last_action() {
     let log = |first: &str, last: &str| {
         table("item,reviewer,action,error", 300, |n| match n % 10 {

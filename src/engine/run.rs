@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use aided_sim::labels::file::LabelFileWorld;
+use aided_sim::review::file::ReviewFileWorld;
 use aided_sim::study::file::StudyFileWorld;
 
 use super::own_world::{CallersSimulator, World};
@@ -49,7 +51,9 @@ impl Default for RunOptions {
             Arc::new(StudySimulator),
             Arc::new(FileSimulator::<StudyFileWorld>::new()),
             Arc::new(ReviewSimulator),
+            Arc::new(FileSimulator::<ReviewFileWorld>::new()),
             Arc::new(LabelSimulator),
+            Arc::new(FileSimulator::<LabelFileWorld>::new()),
             Arc::new(EscalationSimulator),
         ]);
         Self { allow_commands: false, allow_long: false, registry }

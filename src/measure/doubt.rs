@@ -39,7 +39,7 @@ pub(crate) enum Assumption {
     TiedReviewsCameInTheWorstOrder,
     /// An approval that follows an edit is of the edited proposal.
     EditsStand,
-    /// Planted errors count by the real proposals of their reviewer and time.
+    /// Planted errors count by the real proposals that were dealt as they were.
     PlantedErrorsAreReweighted,
 
     /// The labels that models did not give went against the bound.

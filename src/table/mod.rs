@@ -57,7 +57,7 @@ pub(crate) use column::Column;
 pub(crate) use conventions::Numbers;
 pub(crate) use filter::{Filter, Filters, dropped_note};
 pub(crate) use gather::FileDigest;
-pub(crate) use ids::{first_alike, first_spellings};
+pub(crate) use ids::first_spellings;
 pub use in_memory::Columns;
 pub(crate) use join::Join;
 pub(crate) use missing::MissingCodes;

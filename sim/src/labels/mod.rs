@@ -4,6 +4,7 @@
 //! several labels an item, that happens for each label apart. So every rater uses each label as
 //! often as the truth does, and each measure's truth is a finite sum.
 
+pub mod file;
 mod truth;
 
 use rand::RngExt;

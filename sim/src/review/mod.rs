@@ -3,6 +3,8 @@
 //! The truth of a log is what its own team would do on average with its own assignments, since the
 //! measures of a log speak for that team over that period.
 
+pub mod file;
+
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};

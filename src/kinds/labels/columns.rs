@@ -141,12 +141,10 @@ impl LabelColumns {
                     format!("Each of {names} was read as a rater. --raters chooses among them."),
                 ));
             }
-            let written: Vec<&str> = labels.iter().map(Column::name).collect();
+            let written = labels.iter().map(Column::name).collect();
             let (mut names, mut rater_of_column) = (Vec::new(), Vec::new());
             let mut numbers = foldhash::HashMap::default();
-            for name in
-                if options.read.fold_ids { first_spellings(written.into_iter()) } else { written }
-            {
+            for name in if options.read.fold_ids { folded_names(&labels) } else { written } {
                 rater_of_column.push(*numbers.entry(name).or_insert_with(|| {
                     names.push(name.to_owned());
                     names.len() as u32 - 1
@@ -180,6 +178,21 @@ impl LabelColumns {
         let roles = stated_roles.iter().map(|role| role.unwrap_or(RaterRole::Human)).collect();
         Self { labels, rater, rater_of_column, names, stated_roles, roles }
     }
+}
+
+/// The rater of each column under `--fold-ids`. A column is an earlier one's if its name is spelled
+/// alike, or if it is an exact copy under a name such as `ann.1`, `ann (2)` or `ann_copy`.
+pub(super) fn folded_names(columns: &[Column]) -> Vec<&str> {
+    let by_name: foldhash::HashMap<_, _> = columns.iter().map(|it| (it.name(), it)).collect();
+    let original = |column: &Column| {
+        let name = column.name();
+        let stems = name.match_indices(|letter: char| !letter.is_alphanumeric());
+        let mut originals = stems.filter_map(|(end, _)| by_name.get(&name[..end]).copied());
+        originals.find(|it| {
+            it.values().iter().eq(column.values().iter()) && it.filled().eq(column.filled())
+        })
+    };
+    first_spellings(columns.iter().map(|column| original(column).unwrap_or(column).name()))
 }
 
 /// A column of remarks or dates would count as a rater who never agrees.

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::SheetOptions;
 use super::cells::ReadCells;
 use super::checks::check_ratings;
-use super::columns::{bind, label_columns};
+use super::columns::{bind, folded_names, label_columns};
 use super::doubts::selection::Selection;
 use super::doubts::{group_column, roles};
 use super::evidence::{LabelSheet, SelectedMarks, SheetContext};
@@ -16,7 +16,7 @@ use super::vocabulary::Vocabulary;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::measure::{Doubt, Guard, Source, Term};
-use crate::table::{BadRows, Binding, Column, Filter, Table, dropped_note, first_alike};
+use crate::table::{BadRows, Binding, Column, Filter, Table, dropped_note};
 
 pub(crate) struct SheetFile {
     /// The table before `--where`.
@@ -209,13 +209,12 @@ impl SheetFile {
 
     fn doubts_on_file(&self) -> Result<Vec<Doubt>> {
         let Self { table, binding, options, context, .. } = self;
-        let (read, raters) = (&options.read, &context.raters);
-        let are_columns_open =
-            binding.source(table, "rater").is_none() && !read.fold_ids && !read.distinct_ids;
-        let alike_columns =
-            || are_columns_open.then(|| first_alike(raters.len(), |it| &raters[it]))?;
-        let ids = Doubt::of_ids(table, binding, read)
-            .or_else(|| Some(Doubt::of_spellings("rater", alike_columns()?)));
+        let (read, labels) = (&options.read, label_columns(table, binding, options)?);
+        let mut names = folded_names(&labels).into_iter().zip(labels.iter().map(Column::name));
+        let alike = names.find(|names| names.0 != names.1 && !read.fold_ids && !read.distinct_ids);
+        let of_columns =
+            alike.map(|(first, own)| Doubt::of_spellings("rater", [first.into(), own.into()]));
+        let ids = Doubt::of_ids(table, binding, read).or(of_columns);
         let mut doubts: Vec<Doubt> = ids.into_iter().chain(self.unread_roles.clone()).collect();
 
         let (selection, mut unfiltered) = (self.selection(&self.whole), None);
@@ -230,7 +229,6 @@ impl SheetFile {
             }
         }
         if !context.scheme.has_groups && !read.maps("group") {
-            let labels = label_columns(table, binding, options)?;
             let labels: foldhash::HashSet<&str> = labels.iter().map(Column::name).collect();
             let unread = binding.unread(table).filter(|column| !labels.contains(column.name()));
             let sheet = SortedMarks { marks: &self.marks, scheme: &context.scheme };

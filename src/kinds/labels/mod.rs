@@ -11,6 +11,7 @@ mod doubts;
 mod evidence;
 mod facts;
 mod file;
+mod file_world;
 mod lists;
 mod marks;
 mod measures;

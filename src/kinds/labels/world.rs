@@ -51,11 +51,14 @@ pub(crate) const EXAMPLE: Example = Example {
 
 /// The true value of a quantity, if this world has one.
 fn truth_of(world: &LabelWorld, quantity: Quantity) -> Option<f64> {
-    let truth = world.truth();
+    value(world.truth(), world.parameters().people, quantity)
+}
+
+pub(super) fn value(truth: sim::Truth, people: u32, quantity: Quantity) -> Option<f64> {
     Some(match quantity {
         Quantity::HumanF1 => truth.human_f1,
         Quantity::HumanAgreement => truth.human_agreement,
-        Quantity::Cohen => Some(truth.kappa).filter(|_| world.parameters().people == 2)?,
+        Quantity::Cohen => Some(truth.kappa).filter(|_| people == 2)?,
         Quantity::Fleiss | Quantity::Alpha => truth.kappa,
         Quantity::Gwet => truth.gwet_ac1?,
         Quantity::ModelF1 => truth.model_f1,
@@ -132,7 +135,7 @@ impl Cell for LabelWorld {
     }
 }
 
-fn numbered_label(label: u32) -> String {
+pub(super) fn numbered_label(label: u32) -> String {
     format!("label-{}", label + 1)
 }
 

@@ -26,8 +26,10 @@ pub(super) struct LogContext {
     pub reviewers: Vec<String>,
     pub categories: Option<Vec<String>>,
     pub has_samples: bool,
-    /// Every review of the items whose order is open. A setting or the lack of times can close it.
+    /// Every review of the items whose order is open. With `--rows-in-order` there are none.
     pub tied: Vec<Review>,
+    /// In a log with no times, the unread column whose numbers contradict the order of the rows.
+    pub numbering: Option<String>,
     pub is_planting_planned: bool,
     pub counting: CountingRules,
     pub error_cost: Option<f64>,
@@ -198,7 +200,7 @@ impl Evidence for Log {
             let edits = (!context.counting.edits_stand).then(|| doubt_on_edits(reviews));
             let planted =
                 (!context.is_planting_planned).then(|| Dealing::of(reviews.iter())?.doubt());
-            [self.ties().doubt(), edits.flatten(), planted.flatten()]
+            [self.ties().doubt(context.numbering.as_deref()), edits.flatten(), planted.flatten()]
                 .into_iter()
                 .flatten()
                 .collect()

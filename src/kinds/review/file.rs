@@ -112,7 +112,11 @@ impl Source for LogFile {
         arrange(&mut reviews);
         let reviewer = binding.required(&table, "reviewer")?;
         let names = |column: Column| column.values().iter().map(String::from).collect();
-        let are_ties_open = binding.source(&table, "time").is_some() && !options.rows_in_order;
+        let has_times = binding.source(&table, "time").is_some();
+        let numbering =
+            (!has_times).then(|| time_column::contrary_numbering(&table, &binding, &reviews));
+        let numbering = numbering.flatten().map(String::from);
+        let are_ties_open = (has_times || numbering.is_some()) && !options.rows_in_order;
         let context = Arc::new(LogContext {
             counting: CountingRules {
                 hourly_cost: options.hourly_cost,
@@ -123,6 +127,7 @@ impl Source for LogFile {
             categories: binding.field(&table, "category")?.map(names),
             has_samples: binding.source(&table, "sample").is_some(),
             tied: reviews.iter().filter(|it| are_ties_open && it.is_tied).copied().collect(),
+            numbering,
             is_planting_planned: binding.is_planned(&table, "planted", &read),
             error_cost: options.error_cost,
             autonomy: options.oversight.autonomy.clone(),

@@ -7,6 +7,7 @@ mod doubts;
 mod evidence;
 mod fields;
 mod file;
+mod file_world;
 mod item;
 mod notes;
 mod summary;

@@ -57,7 +57,7 @@ pub(crate) const EXAMPLE: Example = Example {
 };
 
 /// Monday 6 January 2025, when every simulated log begins.
-const START: u64 = 1_736_121_600;
+pub(super) const START: u64 = 1_736_121_600;
 /// `fading_review` on a steady team, and its absence on a fading one, with their default limits.
 const FALSE_ALARM: (&str, f64) = ("fading_false_alarm", 0.05);
 const MISS: (&str, f64) = ("fading_missed", 0.2);
@@ -185,7 +185,7 @@ fn as_read((review, row): (&sim::Review, u32)) -> Review {
     }
 }
 
-fn value(truth: &Truth, quantity: Quantity) -> f64 {
+pub(super) fn value(truth: &Truth, quantity: Quantity) -> f64 {
     match quantity {
         Quantity::Overrides => truth.override_rate,
         Quantity::Catches => truth.catch_rate,

@@ -71,7 +71,8 @@ pub(crate) fn doubts<'a>(
     unread.filter(|it| looks_like_groups(it, sheet)).filter_map(doubt).take(MOST_SUSPECTS).collect()
 }
 
-/// It does by its name, or if its many values are ids, lie in runs or are of one size.
+/// Whether each item has one value, and either the name suggests groups, or there are many values
+/// that are ids, lie in runs or are of one size.
 fn looks_like_groups(column: &Column, sheet: SortedMarks<'_>) -> bool {
     let (name, rows) = (name_key(column.name()), sheet.items().map(|it| it.first().row as usize));
     let has_any = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
@@ -91,7 +92,10 @@ fn looks_like_groups(column: &Column, sheet: SortedMarks<'_>) -> bool {
     of_items.iter().for_each(|&code| sizes[code as usize] += 1);
     sizes.retain(|&size| size > 0);
     let lie_in_runs = of_items.chunk_by(|a, b| a == b).count() == sizes.len();
+    let is_id =
+        |text: &str| text.contains(|it: char| it.is_ascii_digit()) && text.parse::<f64>().is_err();
+    let are_ids = name.ends_with("id") || column.values().iter().all(is_id);
     let are_of_one_size = sizes.iter().all(|&size| size == sizes[0]);
     has_any(&NAME_PARTS)
-        || sizes.len() >= FEWEST_GROUPS && (name.ends_with("id") || lie_in_runs || are_of_one_size)
+        || sizes.len() >= FEWEST_GROUPS && (are_ids || lie_in_runs || are_of_one_size)
 }

@@ -10,8 +10,8 @@ use crate::kinds::review::item::Review;
 use crate::measure::unevenness::is_uneven;
 use crate::measure::{Alternative, Assumption, Doubt, Measure, Term};
 
-/// The tests of reviewers, of thirds, of both together, and of batches.
-const TESTS: usize = 4;
+/// The tests of reviewers, of thirds, of both together, of batches and of categories.
+const TESTS: usize = 5;
 /// In a log with no times, this many rows stand for a day.
 const ROWS_A_DAY: f64 = 20.0;
 
@@ -23,14 +23,16 @@ struct Dealt {
     caught: usize,
 }
 
-/// A reviewer, and a third of the log. Reviews with no time, in a log that has times, are a fourth.
-type Stratum = (u32, u8);
+/// A reviewer, a third of the log and a category. Reviews with no time, in a log that has times, are
+/// a fourth part of it. All categories are 0 unless the planted errors are uneven over them.
+type Stratum = (u32, u8, u32);
 
 /// How planted errors and real proposals were dealt.
 pub(crate) struct Dealing {
     strata: BTreeMap<Stratum, Dealt>,
     /// The planted errors of each stratum's days, if they came in batches that fared differently.
     batches: Option<Vec<(Stratum, usize)>>,
+    has_uneven_categories: bool,
 }
 
 impl Dealt {
@@ -75,16 +77,29 @@ impl Dealing {
         let mut days: Vec<f64> = real.map(day).filter(|day| !day.is_nan()).collect();
         let starts = [days.len() / 3, 2 * days.len() / 3]
             .map(|place| *days.select_nth_unstable_by(place, f64::total_cmp).1);
+        // A category that only planted errors have says nothing about what they are like.
+        let categories = count_by(firsts.clone(), |review| review.category);
+        let shared = categories.values().filter(|dealt| dealt.real > 0);
+        let has_uneven_categories = is_uneven(shared.map(Dealt::kinds), TESTS);
+        let category = |review: &Review| if has_uneven_categories { review.category } else { 0 };
         let stratum = |review: &Review| match day(review) {
-            day if day.is_nan() => (review.reviewer, 3),
-            day => (review.reviewer, u8::from(day >= starts[0]) + u8::from(day >= starts[1])),
+            day if day.is_nan() => (review.reviewer, 3, category(review)),
+            day => (
+                review.reviewer,
+                u8::from(day >= starts[0]) + u8::from(day >= starts[1]),
+                category(review),
+            ),
         };
         let batch = |review: &Review| (stratum(review), day(review).floor() as i64);
         let of_planted = count_by(planted, batch);
         let has_batches = is_uneven(of_planted.values().map(|it| [it.missed, it.caught]), 1)
             && is_uneven(count_by(firsts.clone(), batch).values().map(Dealt::kinds), TESTS);
         let sizes = || of_planted.iter().map(|(batch, dealt)| (batch.0, dealt.planted())).collect();
-        Some(Self { strata: count_by(firsts, stratum), batches: has_batches.then(sizes) })
+        Some(Self {
+            strata: count_by(firsts, stratum),
+            batches: has_batches.then(sizes),
+            has_uneven_categories,
+        })
     }
 
     pub(crate) fn doubt(&self) -> Option<Doubt> {
@@ -96,9 +111,11 @@ impl Dealing {
             }
             is_uneven(sums.into_values(), TESTS)
         };
-        let how = if is_uneven_over(|(reviewer, _)| (reviewer, 0)) {
+        let how = if self.has_uneven_categories {
+            "some categories got far more than their share"
+        } else if is_uneven_over(|(reviewer, ..)| (reviewer, 0, 0)) {
             "some reviewers got far more than their share"
-        } else if is_uneven_over(|(_, third)| (0, third)) {
+        } else if is_uneven_over(|(_, third, _)| (0, third, 0)) {
             "one third of the log has far more than its share"
         } else if self.batches.is_some() || is_uneven_over(|both| both) {
             "they came in batches"
@@ -111,14 +128,13 @@ impl Dealing {
             alternative: Alternative::Assume(Assumption::PlantedErrorsAreReweighted),
             cause: format!(
                 "Planted errors are not spread as real proposals are: {how}. Their catch rate may \
-                 not speak for the whole team over the whole period."
+                 not speak for all of the work."
             ),
-            supposing:
-                "each reviewer counts by their share of real proposals in each third of the \
-                        log, and may catch nothing where nothing was planted"
-                    .into(),
+            supposing: "planted errors are weighted as real proposals are spread, and errors may \
+                        be missed wherever none was planted"
+                .into(),
             next_step: "Plant errors at random among the real proposals. If the rule is meant for \
-                        just those reviewers and times, give `--planned planted`."
+                        just where they were planted, give `--planned planted`."
                 .into(),
         })
     }

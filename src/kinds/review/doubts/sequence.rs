@@ -4,6 +4,7 @@ use crate::base::wording::counted;
 use crate::kinds::review::catalogue::Quantity;
 use crate::kinds::review::item::{Action, Ending, Review, items, mark_first};
 use crate::measure::{Alternative, Assumption, Doubt, Term};
+use crate::table::quoted;
 
 /// The items whose reviews have tied or empty times, among some selected reviews of a log.
 pub(crate) struct Ties<'a> {
@@ -13,18 +14,21 @@ pub(crate) struct Ties<'a> {
 }
 
 impl Ties<'_> {
-    pub(crate) fn doubt(&self) -> Option<Doubt> {
+    /// `numbering` is the column that casts doubt on the order of the rows, if the log has no times.
+    pub(crate) fn doubt(&self, numbering: Option<&str>) -> Option<Doubt> {
         let matters = |(all, selected): &(&[Review], &[Review])| {
             selected.len() < all.len() || all.iter().any(|review| review.action != all[0].action)
         };
         let count = self.items().filter(matters).count() as u64;
+        let why = numbering.map_or("the times are equal or empty".into(), |column| {
+            format!("there are no times, and {} does not always rise with the rows", quoted(column))
+        });
         (count > 0).then(|| Doubt {
             code: "order_tied",
             term: Term::KnownSequence,
             alternative: Alternative::Assume(Assumption::TiedReviewsCameInTheWorstOrder),
             cause: format!(
-                "For {}, the times are equal or empty, so the log does not show which review came \
-                 first or last.",
+                "For {}, {why}, so the log does not show which review came first or last.",
                 counted(count, "item with several reviews", "items with several reviews")
             ),
             supposing: "those reviews came in the least favourable order".into(),

@@ -1,4 +1,4 @@
-//! Noticing a column of times that is not read.
+//! Noticing an unread column that says when the reviews happened.
 
 use super::planted::Dealing;
 use crate::kinds::review::item::{Review, items};
@@ -46,6 +46,28 @@ pub(crate) fn doubts(
     let doubt =
         |column: &Column| Doubt::of_unread("time", column.name(), "the time of each review");
     suspects.take(MOST_SUSPECTS).filter(matters).map(doubt).collect()
+}
+
+/// An unread column that numbers the reviews of each item, if the rows stand in another order.
+pub(crate) fn contrary_numbering<'a>(
+    table: &'a Table,
+    binding: &Binding,
+    reviews: &[Review],
+) -> Option<&'a str> {
+    let repeated = items(reviews).filter(|item| item.len() > 1);
+    let is_contrary = |column: &&Column| {
+        let (mut numbers, mut is_in_order) = (Vec::new(), true);
+        let counts_from_the_start = repeated.clone().all(|item| {
+            numbers.clear();
+            numbers.extend(item.iter().map(|it| column.text(it.row as usize).parse::<u16>().ok()));
+            is_in_order &= numbers.is_sorted();
+            numbers.sort_unstable();
+            matches!(numbers[0], Some(0 | 1))
+                && numbers.is_sorted_by(|a, b| *a == b.and_then(|b| b.checked_sub(1)))
+        });
+        counts_from_the_start && !is_in_order
+    };
+    binding.unread(table).find(is_contrary).map(Column::name)
 }
 
 /// Only the first filled cell is tried, so that other columns cost nothing.
