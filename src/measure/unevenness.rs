@@ -54,6 +54,8 @@ fn is_most_extreme(strata: &[Stratum], rare: usize, observed: f64, permutations:
     let members = |(stratum, place): (&Stratum, u32)| std::iter::repeat_n(place, stratum.size);
     let mut places: Vec<u32> = strata.iter().zip(0..).flat_map(members).collect();
     let mut counts = vec![0; strata.len()];
+    // The same few counts come up again and again, and their logarithms are most of the work.
+    let mut known = foldhash::HashMap::<(u32, usize), f64>::default();
     let mut rng = aided_sim::Seed::new(0).child("unevenness").stream(0);
     (0..permutations).all(|_| {
         for drawn in 0..rare {
@@ -63,7 +65,10 @@ fn is_most_extreme(strata: &[Stratum], rare: usize, observed: f64, permutations:
         }
         let ways = |&place: &u32| match std::mem::take(&mut counts[place as usize]) {
             0 => 0.0,
-            count => ln_choose(strata[place as usize].size, count),
+            count => {
+                let size = strata[place as usize].size;
+                *known.entry((size as u32, count)).or_insert_with(|| ln_choose(size, count))
+            }
         };
         places[..rare].iter().map(ways).sum::<f64>() > observed + TOLERANCE
     })

@@ -9,7 +9,7 @@ use super::marks::{Mark, RaterRole, Scheme, SortedMarks};
 use super::summary::{self, Facts};
 use crate::base::error::Result;
 use crate::base::note::Note;
-use crate::interval::Method;
+use crate::interval::{Method, Scale};
 use crate::measure::{
     Assumption, Decides, Doubt, Entry, Evidence, Guard, IntervalOptions, Measure, Metric, Summary,
     Term,
@@ -86,35 +86,39 @@ impl LabelSheet {
         self.context.is_absence_settled.then(|| Note::new("model_skips", message))
     }
 
-    /// Moves the bounds of `measure` out to those of `sheet` with its gaps filled either way.
-    fn widen_for_gaps(
+    /// `quantity` on `sheet` with its gaps filled either way. Each bound takes the worse.
+    fn with_gaps_filled(
         &self,
-        measure: &mut Measure,
         sheet: SortedMarks<'_>,
         quantity: Quantity,
         assumed: &[Assumption],
-        (method, tail): (Method, f64),
-    ) -> Result<()> {
-        let range = quantity.metric().range;
-        let skips_models = assumed.contains(&Assumption::ModelsSkippedTheWorst)
+        method: Method,
+        tail: f64,
+    ) -> Result<Measure> {
+        let Scale { least, most } = quantity.metric().range;
+        let fills_key = assumed.contains(&Assumption::ModelsSkippedTheWorst)
             && quantity != Quantity::RunStability;
-        let most = MOST_GAPS.max(4 * sheet.marks.len() as u64);
-        if skips_models && self.gaps.of_models.values().sum::<u64>() > most {
-            (measure.lower, measure.upper) = (Some(range.least), Some(range.most));
-            return Ok(());
+        if fills_key
+            && self.gaps.of_models.values().sum::<u64>()
+                > MOST_GAPS.max(4 * sheet.marks.len() as u64)
+        {
+            let plain = sheet.measure(quantity, method, tail)?;
+            return Ok(Measure { lower: Some(least), upper: Some(most), ..plain });
         }
         let filler = Filler::new(sheet, quantity, self.context.labels.len());
-        let filled = |is_alike| {
+        let filled = |is_alike| -> Result<Measure> {
             let marks = &filler.filled(&self.gaps, assumed, is_alike);
-            SortedMarks { marks, ..sheet }.measure(quantity, method, tail)
+            let found = SortedMarks { marks, ..sheet }.measure(quantity, method, tail)?;
+            Ok(Measure {
+                lower: found.lower.or(Some(least)),
+                upper: found.upper.or(Some(most)),
+                ..found
+            })
         };
         let (alike, unlike) = rayon::join(|| filled(true), || filled(false));
-        for mut other in [alike?, unlike?] {
-            (other.lower, other.upper) =
-                (other.lower.or(Some(range.least)), other.upper.or(Some(range.most)));
-            measure.widen_to(&other);
-        }
-        Ok(())
+        let mut measure = unlike?;
+        measure.widen_to(&alike?);
+        Ok(measure)
     }
 }
 
@@ -170,12 +174,10 @@ impl Evidence for LabelSheet {
             scheme: by_name.as_ref().unwrap_or(&self.context.scheme),
             ..self.sheet()
         };
-        let mut measure = sheet.measure(quantity, method, tail)?;
-        if measure.interval().is_some()
-            && assumed.iter().any(|it| *it != Assumption::RolesFollowNames)
-        {
-            self.widen_for_gaps(&mut measure, sheet, quantity, assumed, (method, tail))?;
-        }
+        let measure = match assumed {
+            [] | [Assumption::RolesFollowNames] => sheet.measure(quantity, method, tail),
+            _ => self.with_gaps_filled(sheet, quantity, assumed, method, tail),
+        }?;
         let guard = Guard::hold(&self.guards, metric);
         let is_guarded = guard.is_some();
         let mut measure = measure.held(metric, options, guard);

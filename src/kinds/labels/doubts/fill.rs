@@ -4,7 +4,7 @@ use super::gaps::Gaps;
 use crate::kinds::labels::catalogue::Quantity;
 use crate::kinds::labels::coefficients::Distance;
 use crate::kinds::labels::marks::{Item, Mark, NO_LABEL, RaterRole, Rating, SortedMarks};
-use crate::measure::Assumption;
+use crate::measure::{Assumption, Term};
 
 /// Makes up the ratings that a sheet lacks, each as like the rating that it will be set against
 /// as it can be, or as unlike.
@@ -30,9 +30,15 @@ impl<'a> Filler<'a> {
         Self { sheet, quantity, common, unused }
     }
 
-    /// The marks of the sheet, with the `gaps` filled that `assumed` speaks of.
+    /// The marks that the metric reads, with the `gaps` filled that `assumed` speaks of.
     pub(crate) fn filled(&self, gaps: &Gaps, assumed: &[Assumption], is_alike: bool) -> Vec<Mark> {
-        let mut marks = self.sheet.marks.to_vec();
+        let metric = self.quantity.metric();
+        let is_read = |mark: &&Mark| match self.sheet.scheme.roles[mark.rater as usize] {
+            RaterRole::Human => metric.rests_on(Term::PeopleAnswered),
+            RaterRole::Model | RaterRole::Key => metric.rests_on(Term::ModelsAnswered),
+        };
+        let mut marks = Vec::with_capacity(self.sheet.marks.len());
+        marks.extend(self.sheet.marks.iter().filter(is_read));
         if assumed.contains(&Assumption::PeopleSkippedTheWorst) {
             for gaps in gaps.people.chunk_by(|a, b| a.item == b.item) {
                 let item = self.sheet.item(gaps[0].item);
