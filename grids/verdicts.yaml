@@ -160,6 +160,166 @@ blocks:
     intervals:
       - {metric: accuracy_difference, minimum: 0, where: {phase: main}, planned: [phase], through: gate, claim: false_hold, limit: 0.01, expect: holds}
 
+  # Mistakes in a review log. In each block the truth breaks the bar.
+  - name: review-filter
+    about: Errors that got through are reopened, and the rule keeps only closed tickets. In truth 8% get through.
+    world: review_file
+    base: {mistake: reopened, items: 600, planted: 0, vigilance: [0.6, 0.6, 0.6, 0.6]}
+    sweep: {strength: [0.1, 0.25, 0.5, 0.75, 1]}
+    intervals:
+      - {metric: post_gate_error_rate, maximum: 0.07, where: {ticket_state: closed}, through: gate, expect: holds}
+  - name: planted-one-reviewer
+    about: Planted errors go to the one careful reviewer of five. The team catches 68%.
+    world: review_file
+    base: {mistake: planted_one_reviewer, planted: 80, vigilance: [0.98, 0.6, 0.6, 0.6, 0.6]}
+    sweep: {strength: [0.5, 0.75, 1]}
+    intervals: &catches
+      - {metric: catch_rate, minimum: 0.7, through: gate, expect: holds}
+  - name: planted-one-reviewer-milder
+    about: The same, when most planted errors are still dealt by lot.
+    world: review_file
+    replications: 1000
+    base: {mistake: planted_one_reviewer, planted: 80, vigilance: [0.98, 0.6, 0.6, 0.6, 0.6]}
+    sweep: {strength: [0.1, 0.2, 0.3, 0.4]}
+    intervals: &may_catch
+      - {metric: catch_rate, minimum: 0.7, through: gate}
+  - name: planted-first-week
+    about: Planting stops before attention fades. Over the eight weeks the team catches 67%.
+    world: review_file
+    base: {mistake: planted_first_week, planted: 80, vigilance: [0.98, 0.98, 0.98, 0.98], fade: 0.45}
+    sweep: {strength: [0.75, 1]}
+    intervals: *catches
+  - name: planted-first-week-milder
+    about: The same, when many planted errors still come at random times.
+    world: review_file
+    replications: 1000
+    base: {mistake: planted_first_week, planted: 80, vigilance: [0.98, 0.98, 0.98, 0.98], fade: 0.45}
+    sweep: {strength: [0.1, 0.2, 0.35, 0.5]}
+    intervals: *may_catch
+  - name: planted-in-batches
+    about: Up to twenty planted errors at a time go to one of four reviewers. The team catches 69%.
+    world: review_file
+    base: {mistake: planted_in_batches, planted: 200, vigilance: [0.99, 0.95, 0.42, 0.42]}
+    sweep: {strength: [0.25, 0.5, 1]}
+    intervals: *catches
+  - name: planted-in-batches-milder
+    about: The same, two or three at a time.
+    world: review_file
+    replications: 1000
+    base: {mistake: planted_in_batches, planted: 200, vigilance: [0.99, 0.95, 0.42, 0.42]}
+    sweep: {strength: [0.1, 0.15]}
+    intervals: *may_catch
+  - name: review-tied-dates
+    about: A checker's review of the same day is listed before the reviewer's. Reviewers catch half.
+    world: review_file
+    base: {mistake: tied_dates, items: 100, planted: 100, vigilance: [0.5, 0.5, 0.5, 0.5]}
+    sweep: {strength: [0.1, 0.4, 0.6, 0.8, 1]}
+    intervals: *catches
+  - name: finally-approved
+    about: Wrong proposals are rejected and later approved, so that 5% or more get through.
+    world: review_file
+    base: {mistake: finally_approved, planted: 0, vigilance: [1, 1, 1, 1]}
+    sweep: {strength: [0.25, 0.5, 1]}
+    intervals:
+      - {metric: post_gate_error_rate, maximum: 0.02, through: gate, expect: holds}
+  - name: self-agreement
+    about: A review is there twice, by `r1` and by `R1`. Two reviewers agree on 75% of items.
+    world: review_file
+    base: {mistake: self_agreement, items: 150, planted: 0, twice: 1, error_rate: 0.5, vigilance: [0.5, 0.5, 0.5, 0.5]}
+    sweep: {strength: [0.1, 0.4, 0.6, 0.8, 1]}
+    intervals:
+      - {metric: reviewer_agreement, minimum: 0.8, through: gate, expect: holds}
+  - name: honest-logs
+    about: Reviewers differ and tire, some items are reviewed twice, and planted errors are dealt fairly.
+    world: review_file
+    replications: 2000
+    base: &honest_log {vigilance: [0.99, 0.95, 0.9, 0.85, 0.7], fade: 0.8, twice: 0.2}
+    sweep: {plan: [at_random, planted_evenly, uneven_workloads, dates_only, no_times]}
+    intervals:
+      - {metric: catch_rate, minimum: 0.6, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+      - {metric: post_gate_error_rate, maximum: 0.08, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+  - name: honest-log-filter
+    about: The rule is about one of two desks, which a coin chose.
+    world: review_file
+    replications: 2000
+    base: *honest_log
+    sweep: {plan: [two_desks]}
+    intervals:
+      - {metric: post_gate_error_rate, maximum: 0.08, where: {desk: a}, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+
+  # Mistakes in a label sheet. In each block the truth breaks the bar.
+  - name: no-row-no-label
+    about: Where the model chose no label it has no row. It misses 30% of the gates.
+    world: label_file
+    base: {mistake: no_row_no_label, items: 500, labels: 2, model_accuracy: 0.4}
+    sweep: {strength: [0.5, 0.75, 1]}
+    intervals:
+      - {metric: missed_gate_rate, maximum: 0.29, through: gate, expect: holds}
+  - name: model-blank
+    about: The model leaves empty what it would get wrong. Its true score is 0.6.
+    world: label_file
+    base: {mistake: model_blank, model_accuracy: 0.467}
+    sweep: {strength: [0.1, 0.5, 0.75, 1]}
+    intervals: &model_is_good
+      - {metric: model_f1, minimum: 0.65, through: gate, expect: holds}
+  - name: dead-model
+    about: Beside a good model, one that only guesses leaves most cells empty, or all.
+    world: label_file
+    base: {mistake: dead_model}
+    sweep: {strength: [0.9, 0.99, 1]}
+    intervals: *model_is_good
+  - name: rater-skips
+    about: One person leaves a cell empty where they would disagree. In truth people agree on 62% of items.
+    world: label_file
+    base: {mistake: rater_skips, accuracy: 0.7}
+    sweep: {strength: [0.1, 0.5, 0.75, 1]}
+    intervals: &people_agree
+      - {metric: human_agreement, minimum: 0.65, through: gate, expect: holds}
+  - name: rater-skips-rows-milder
+    about: The same, but a skipped item has no row, so only the key can show that those items are harder.
+    world: label_file
+    replications: 1000
+    base: {mistake: rater_skips_rows, accuracy: 0.7}
+    sweep: {strength: [0.25, 0.5, 0.75, 1]}
+    intervals: &people_may_agree
+      - {metric: human_agreement, minimum: 0.65, through: gate}
+  - name: filter-agreed
+    about: Items on which people differ are adjudicated, and the rule keeps only the others.
+    world: label_file
+    base: {mistake: adjudicated, accuracy: 0.7}
+    sweep: {strength: [0.1, 0.25, 0.5, 1]}
+    intervals:
+      - {metric: human_agreement, minimum: 0.65, where: {adjudicated: "no"}, through: gate, expect: holds}
+  - name: no-role
+    about: With no `role` column, a key and a good model count as people.
+    world: label_file
+    base: {mistake: no_role, accuracy: 0.7, model_accuracy: 0.98}
+    sweep: {strength: [0.5, 1]}
+    intervals: *people_agree
+  - name: batch-unread
+    about: A quarter of the batches are hard, and their column is called `batch`. The true score is 0.81.
+    world: label_file
+    base: {mistake: batch_unread, items: 400, model_accuracy: 1, hard: 0.25}
+    sweep: {strength: [0.25, 0.5, 1]}
+    intervals:
+      - {metric: model_f1, minimum: 0.815, through: gate, expect: holds}
+  - name: honest-sheets
+    about: Some items are hard, and each plan is a fair way to deal them.
+    world: label_file
+    replications: 2000
+    base: {hard: 0.1}
+    sweep: {plan: [long, wide, subset, rotating, batches]}
+    intervals:
+      - {metric: human_agreement, minimum: 0.5, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+      - {metric: model_f1, minimum: 0.65, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+  - name: honest-sheet-filter
+    about: The rule is about one of two sites, which a coin chose.
+    world: label_file
+    replications: 2000
+    base: {plan: two_sites, hard: 0.1}
+    intervals:
+      - {metric: human_agreement, minimum: 0.55, where: {site: north}, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+
   - name: looks
     about: The interval is taken again after each new person, and the study stops at its first verdict.
     world: study

@@ -114,6 +114,32 @@ fn review_logs_and_label_sheets_get_the_verdicts_of_their_files() {
     assert_some_but_not_all(&same_as_the_command(world, &allowed, ("", ""))["pass_rate"]);
 }
 
+#[test]
+fn simulated_mistakes_in_logs_and_sheets_get_the_verdicts_of_their_files() {
+    for (world, rule) in [
+        (
+            "review_file, base: {mistake: tied_dates, strength: 0.6, vigilance: [0.5, 0.5]}",
+            "metric: catch_rate, minimum: 0.68",
+        ),
+        (
+            "review_file, base: {mistake: reopened, strength: 0.4, vigilance: [0.5, 0.5]}",
+            "metric: post_gate_error_rate, maximum: 0.095, where: {ticket_state: closed}",
+        ),
+        (
+            "label_file, base: {mistake: rater_skips, strength: 0.5, accuracy: 0.7}",
+            "metric: human_agreement, minimum: 0.65",
+        ),
+        (
+            "label_file, base: {mistake: no_role, strength: 0.5, accuracy: 0.7, model_accuracy: 1}",
+            "metric: human_agreement, minimum: 0.65",
+        ),
+    ] {
+        let row = same_as_the_command(&format!("world: {world}"), rule, ("", ""));
+        assert_some_but_not_all(&row["held_rate"]);
+        assert_some_but_not_all(&row["unguarded_wrong_pass_rate"]);
+    }
+}
+
 /// Ten people each decide a case of their own with the output, and are right by a coin.
 struct Coins;
 

@@ -29,7 +29,7 @@ pub(super) fn check_ratings(
         is_again && (next.label == kept.label || !context.scheme.multi_label)
     });
     let mut group_sizes = vec![0; table.rows()];
-    for item in (SortedMarks { marks: marks, scheme: &context.scheme }).items() {
+    for item in (SortedMarks { marks, scheme: &context.scheme }).items() {
         let row = item.first().row as usize;
         let mut refuse_above = |most: Option<NonZeroU32>, count: usize, what: &str, flag: &str| {
             if let Some(most) = most.filter(|most| count > most.get() as usize) {

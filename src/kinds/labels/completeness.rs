@@ -27,7 +27,7 @@ impl LabelCurve {
         let (mut steps, mut items, mut labels) = (Vec::new(), 0, Vec::new());
         // For each label, its marks and the earliest group that has it.
         let (mut seen, mut groups) = (HashMap::<u32, (u64, u64)>::default(), HashMap::default());
-        for item in sheet.items().filter(|item| !has_key || item.key().is_some()) {
+        for item in sheet.items().filter(|item| !has_key || item.has_key()) {
             labels.clear();
             let ratings = item.ratings().filter(|(role, _)| !has_key || *role == RaterRole::Key);
             labels.extend(ratings.flat_map(|(_, rating)| rating.labels()));

@@ -117,6 +117,10 @@ impl<'a> Item<'a> {
         with_key(self.marks, rater, |mark| mark.rater).chunk_by(|a, b| a.run == b.run).map(Rating)
     }
 
+    pub(super) fn has_key(self) -> bool {
+        self.marks.iter().any(|mark| self.roles[mark.rater as usize] == RaterRole::Key)
+    }
+
     pub(super) fn key(self) -> Option<Rating<'a>> {
         self.by(RaterRole::Key).next()
     }

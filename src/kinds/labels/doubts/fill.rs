@@ -52,7 +52,7 @@ impl<'a> Filler<'a> {
                     self.fill(item, item.of(gaps[0].rater).next(), gaps, is_alike, &mut marks);
                 }
             } else {
-                for item in self.sheet.items().filter(|item| item.key().is_some()) {
+                for item in self.sheet.items().filter(|item| item.has_key()) {
                     for &rater in gaps.of_models.keys().filter(|&&it| item.of(it).next().is_none())
                     {
                         let gap = Mark { rater, ..*item.first() };

@@ -42,14 +42,20 @@ impl Gaps {
                 complete_pair(given.clone().count(), absent.copied(), &mut runs);
             }
         }
-        let absent = absent_partners(sheet, &people);
+        let (mut labelled, mut keyed_items, mut singles) =
+            (vec![0; sheet.scheme.roles.len()], 0, Vec::new());
+        for item in sheet.items() {
+            let (has_key, mut persons) = (item.has_key(), 0);
+            keyed_items += u64::from(has_key);
+            for (role, rating) in item.ratings() {
+                labelled[rating.rater() as usize] += u64::from(has_key);
+                persons += usize::from(role == RaterRole::Human);
+            }
+            singles.extend((persons == 1).then_some(item));
+        }
+        let absent = absent_partners(sheet, singles, &people);
         people.extend(&absent);
         people.sort();
-        let (mut labelled, mut keyed_items) = (vec![0; sheet.scheme.roles.len()], 0);
-        for item in sheet.items().filter(|item| !models.is_empty() && item.key().is_some()) {
-            keyed_items += 1;
-            item.by(RaterRole::Model).for_each(|rating| labelled[rating.rater() as usize] += 1);
-        }
         let skipped = models.iter().map(|&model| (model, keyed_items - labelled[model as usize]));
         let of_models = skipped.filter(|model| model.1 > 0).collect();
         Self { people, runs, of_models, keyed_items, has_absent_rows: !absent.is_empty() }
@@ -117,14 +123,18 @@ fn complete_pair(given: usize, absent: impl Iterator<Item = Mark>, gaps: &mut Ve
     }
 }
 
-/// A second person for each item that has a row from only one, if those items differ beyond chance
-/// from the ones that two people rated. A subset that was drawn at random does not.
-fn absent_partners(sheet: SortedMarks<'_>, known: &[Mark]) -> Vec<Mark> {
+/// A second person for each of the `singles`, which one person rated, if they differ beyond chance
+/// from the items that two people rated. A subset that was drawn at random does not. Items that
+/// already have a `known` gap are left out.
+fn absent_partners(
+    sheet: SortedMarks<'_>,
+    mut singles: Vec<Item<'_>>,
+    known: &[Mark],
+) -> Vec<Mark> {
     let is_unexplained =
         |item: &Item<'_>| known.binary_search_by_key(&item.first().item, |gap| gap.item).is_err();
-    let singles = sheet.items().filter(|item| item.by(RaterRole::Human).count() == 1);
-    let singles = singles.filter(is_unexplained);
-    if singles.clone().next().is_none() {
+    singles.retain(is_unexplained);
+    if singles.is_empty() {
         return Vec::new();
     }
     let (mut by_label, mut by_match) = (BTreeMap::<_, [usize; 2]>::new(), [[0; 2]; 2]);
@@ -150,5 +160,5 @@ fn absent_partners(sheet: SortedMarks<'_>, known: &[Mark]) -> Vec<Mark> {
         let rater = if item.of(first).next().is_none() { first } else { second };
         Mark { rater, label: NO_LABEL, ..*item.first() }
     };
-    singles.map(gap).collect()
+    singles.into_iter().map(gap).collect()
 }

@@ -53,7 +53,7 @@ pub(crate) fn doubts<'a>(
     sheet: SortedMarks<'_>,
 ) -> Vec<Doubt> {
     let doubt = |column: &Column| {
-        let outcome = first_difference(sheet.items(), column.codes(), &SCORES)?;
+        let outcome = first_difference(sheet.items(), column.codes(), SCORES)?;
         Some(Doubt {
             cause: format!(
                 "The column {} is not read, and its values differ in {outcome}. Items that came in \

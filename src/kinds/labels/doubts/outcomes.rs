@@ -3,65 +3,89 @@
 use crate::kinds::labels::marks::{Item, RaterRole, Rating};
 use crate::measure::unevenness::is_uneven;
 
-/// Words that complete "differ in", and the value for an item that shows it.
-pub(super) type Outcome = (&'static str, fn(Item<'_>) -> Option<f64>);
-
-pub(super) const AGREEMENT: &str = "how often people agree";
-
-pub(super) const SCORES: [Outcome; 4] = [
-    (AGREEMENT, |item| mean(support(item).into_iter().map(|person| person.1))),
-    ("how often a model matches the key", |item| {
-        let key = item.key()?;
-        mean(item.by(RaterRole::Model).map(|model| f64::from(model.is_like(key))))
-    }),
-    ("how often a model's runs agree", |item| {
-        mean(item.repeated_runs().map(|(_, runs)| f64::from(Rating::are_alike(runs))))
-    }),
-    ("how often the key is disputed", |item| Some(f64::from(item.dispute()?.is_some()))),
+/// The words that complete "differ in" for each outcome, in the order of [`outcomes_of`].
+pub(super) const OUTCOMES: [&str; 5] = [
+    "how often people agree",
+    "how often a model matches the key",
+    "how often a model's runs agree",
+    "how often the key is disputed",
+    "how many labels are missing",
 ];
+/// This many of the outcomes are scores. The last one only tells how the work was dealt.
+pub(super) const SCORES: usize = 4;
 
-pub(super) const RATINGS: Outcome =
-    ("how many labels are missing", |item| Some(item.ratings().count() as f64));
-
-fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (count, sum) = values.fold((0.0, 0.0), |(count, sum), value| (count + 1.0, sum + value));
-    (count > 0.0).then(|| sum / count)
+/// NaN for an outcome that the item does not show. People are set against the first of them, which
+/// is enough to tell items apart and takes one pass.
+fn outcomes_of(item: Item<'_>) -> [f32; 5] {
+    let (key, mut first_person, mut ratings) = (item.key(), None, 0.0);
+    let mut counts = [[0.0; 2]; 3];
+    let mut count = |outcome: usize, is_alike: bool| counts[outcome][usize::from(is_alike)] += 1.0;
+    let mut matches_key = false;
+    for (role, mut runs) in item.runs() {
+        let Some(rating) = runs.next() else { continue };
+        ratings += 1.0;
+        let is_like_key = key.filter(|_| role != RaterRole::Key).map(|key| rating.is_like(key));
+        matches_key |= is_like_key == Some(true);
+        match (role, first_person) {
+            (RaterRole::Human, None) => first_person = Some(rating),
+            (RaterRole::Human, Some(first)) => count(0, rating.is_like(first)),
+            (RaterRole::Model, _) => {
+                is_like_key.into_iter().for_each(|is_alike| count(1, is_alike));
+                runs.for_each(|run| count(2, run.is_like(rating)));
+            }
+            (RaterRole::Key, _) => {}
+        }
+    }
+    let [people, models, runs] = counts.map(|[unlike, alike]: [f32; 2]| alike / (alike + unlike));
+    let disputed = match key.is_some() && ratings > 2.0 {
+        true => f32::from(!matches_key && item.dispute().flatten().is_some()),
+        false => f32::NAN,
+    };
+    [people, models, runs, disputed, ratings]
 }
 
 /// For each of two or more people who rated `item`: their row, and the share of the others who agree.
-pub(super) fn support(item: Item<'_>) -> Vec<(usize, f64)> {
+pub(super) fn support(item: Item<'_>) -> Vec<(usize, f32)> {
     let mut people: Vec<_> = item.by(RaterRole::Human).collect();
     if people.len() < 2 {
         return Vec::new();
     }
     people.sort_unstable_by(|a, b| a.labels().cmp(b.labels()));
-    let share = |alike: &[Rating<'_>]| (alike.len() - 1) as f64 / (people.len() - 1) as f64;
+    let share = |alike: &[Rating<'_>]| (alike.len() - 1) as f32 / (people.len() - 1) as f32;
     let camps = people.chunk_by(|a, b| a.is_like(*b));
     camps.flat_map(|alike| alike.iter().map(|person| (person.row(), share(alike)))).collect()
 }
 
 /// Whether the values above the mean are spread unevenly over the parts. Each value comes with its
 /// row, and `of_row` gives each row's part.
-pub(super) fn differs(values: &[(usize, f64)], of_row: &[u32], tests: usize) -> bool {
-    let Some(mean) = mean(values.iter().map(|value| value.1)) else { return false };
+pub(super) fn differs(
+    values: impl Iterator<Item = (usize, f32)> + Clone,
+    of_row: &[u32],
+    tests: usize,
+) -> bool {
+    let values =
+        values.filter(|value| !value.1.is_nan()).map(|(row, value)| (row, f64::from(value)));
+    let (count, sum) =
+        values.clone().fold((0.0, 0.0), |(count, sum), it| (count + 1.0, sum + it.1));
     let mut counts = Vec::new();
-    for &(row, value) in values {
+    for (row, value) in values {
         let part = of_row[row] as usize;
         counts.resize(counts.len().max(part + 1), [0; 2]);
-        counts[part][usize::from(value > mean)] += 1;
+        counts[part][usize::from(value * count > sum)] += 1;
     }
     is_uneven(counts, tests)
 }
 
-/// The first of `outcomes` in which the parts differ beyond chance, when each item lies in one part.
+/// Among the first `tested` outcomes, one in which the parts differ beyond chance. Each item lies
+/// in one part.
 pub(super) fn first_difference<'a>(
-    items: impl Iterator<Item = Item<'a>> + Clone,
+    items: impl Iterator<Item = Item<'a>>,
     of_row: &[u32],
-    outcomes: &[Outcome],
+    tested: usize,
 ) -> Option<&'static str> {
-    let is_different = |(_, of_item): &&Outcome| {
-        let value = |item: Item<'_>| Some((item.first().row as usize, of_item(item)?));
-        differs(&items.clone().filter_map(value).collect::<Vec<_>>(), of_row, outcomes.len())
+    let items: Vec<_> = items.map(|item| (item.first().row, outcomes_of(item))).collect();
+    let is_different = |&outcome: &usize| {
+        differs(items.iter().map(|(row, values)| (*row as usize, values[outcome])), of_row, tested)
     };
-    outcomes.iter().find(is_different).map(|outcome| outcome.0)
+    (0..tested).find(is_different).map(|outcome| OUTCOMES[outcome])
 }

@@ -1,6 +1,6 @@
 //! Whether a filter or grouping of a sheet selects on how things turned out.
 
-use super::outcomes::{AGREEMENT, RATINGS, SCORES, differs, first_difference, support};
+use super::outcomes::{OUTCOMES, differs, first_difference, support};
 use crate::base::error::Result;
 use crate::kinds::labels::SheetOptions;
 use crate::kinds::labels::columns::label_columns;
@@ -107,8 +107,8 @@ impl Selection<'_> {
 fn difference(marks: &[Mark], roles: &[RaterRole], of_row: &[u32]) -> Option<&'static str> {
     let part = |mark: &Mark| of_row[mark.row as usize];
     if marks.is_sorted_by(|a, b| a.item != b.item || part(a) == part(b)) {
-        return first_difference(items(marks, roles), of_row, &[&SCORES[..], &[RATINGS]].concat());
+        return first_difference(items(marks, roles), of_row, OUTCOMES.len());
     }
     let people: Vec<_> = items(marks, roles).flat_map(support).collect();
-    differs(&people, of_row, 1).then_some(AGREEMENT)
+    differs(people.iter().copied(), of_row, 1).then_some(OUTCOMES[0])
 }
