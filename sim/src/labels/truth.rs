@@ -19,7 +19,8 @@ pub struct Truth {
     pub verdict_disagreement: f64,
 }
 
-/// The chance that raters of these accuracies all give the answer that a guess gives with the chance `share`.
+/// The chance that raters of these accuracies all give one particular answer. `share` is the chance
+/// that this answer is the true one, and also the chance that a guess gives it.
 fn all_say(share: f64, accuracies: &[f64]) -> f64 {
     let when_true: f64 =
         accuracies.iter().map(|accuracy| accuracy + (1.0 - accuracy) * share).product();

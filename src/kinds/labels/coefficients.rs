@@ -140,7 +140,8 @@ fn mean_of(values: &[f64], item: &[u32]) -> f64 {
     item.iter().map(|&category| values[category as usize]).sum::<f64>() / item.len() as f64
 }
 
-/// For items that each hold one rater's rating and then the other's. Each has their own habits.
+/// Cohen's kappa. Each item holds the first rater's rating and then the second's, and chance
+/// uses each rater's own shares of the categories.
 pub(crate) fn cohen(ratings: &Ratings, distance: &Distance, tail: f64) -> Measure {
     let distance = distance.among(ratings);
     let [first, second] = [0, 1].map(|rater| ratings.shares(|_, place| f64::from(place == rater)));
@@ -153,14 +154,15 @@ pub(crate) fn cohen(ratings: &Ratings, distance: &Distance, tail: f64) -> Measur
     coefficient(ratings, &distance, expected, |_| 1.0, pull, tail)
 }
 
-/// Raters share their habits, and every item weighs the same.
+/// Fleiss's kappa. Chance uses the shares of all raters together, and every item weighs the same.
 pub(super) fn fleiss(ratings: &Ratings, tail: f64) -> Measure {
     let (expected, pull) =
         pooled(&ratings.shares(|item, _| 1.0 / item.len() as f64), &Distance::Nominal);
     coefficient(ratings, &Distance::Nominal, expected, |_| 1.0, pull, tail)
 }
 
-/// Raters share their habits, every rating weighs the same, and chance draws without replacement.
+/// Krippendorff's alpha. Chance draws from all ratings without replacement, and every rating weighs
+/// the same.
 pub(super) fn alpha(ratings: &Ratings, distance: &Distance, tail: f64) -> Measure {
     let (distance, count) = (distance.among(ratings), ratings.categories.len() as f64);
     let (expected, pull) = pooled(&ratings.shares(|_, _| 1.0), &distance);
@@ -174,7 +176,7 @@ pub(super) fn alpha(ratings: &Ratings, distance: &Distance, tail: f64) -> Measur
     )
 }
 
-/// Chance agreement shrinks, and does not grow, as one label comes to dominate.
+/// Gwet's AC1. Unlike kappa's, its chance agreement shrinks as one label comes to dominate.
 pub(super) fn gwet(ratings: &Ratings, scale_size: Option<usize>, tail: f64) -> Measure {
     let shares = ratings.shares(|item, _| 1.0 / item.len() as f64);
     let seen = shares.iter().filter(|share| **share > 0.0).count();
@@ -219,7 +221,8 @@ fn coefficient(
         ratings.items().zip(&within).map(|(item, within)| weight(item) * within).sum::<f64>()
             / total
             / expected;
-    // Times this, the ratio is a share of disagreeing pairs, or on an ordered scale its like.
+    // Wilson's interval needs a share. The ratio times this factor is the share of pairs who
+    // disagree, and on an ordered scale it is a number of the same size.
     let unit = if matches!(distance, Distance::Nominal) { expected } else { spread.min(0.5) };
     let units = ratings.items.iter().map(|item| item.0 as usize + 1).max().unwrap_or(0);
     let mut influences = vec![0.0; units];

@@ -12,9 +12,9 @@ pub(super) struct LabelCurve {
     /// After each item that brought a new label: the items so far, and the labels.
     pub steps: Vec<[u64; 2]>,
     pub items: u64,
-    /// The marks of each label.
+    /// How many items have each label.
     counts: Vec<u64>,
-    /// The groups that came after the last to bring a new label.
+    /// How many groups came after the last one that brought a new label.
     quiet_groups: Option<u64>,
 }
 

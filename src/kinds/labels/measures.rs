@@ -150,7 +150,8 @@ impl SortedMarks<'_> {
         fractions
     }
 
-    /// With several models a rule must hold for all, so the bounds share the chance of error.
+    /// With several models a rule must hold for all of them, so the chance of error is divided
+    /// among their intervals.
     fn of_worst_model(self, quantity: Quantity, method: Method, tail: f64) -> Result<Measure> {
         let fractions = self.fractions_of_models(quantity);
         let tail = tail / fractions.len().max(1) as f64;

@@ -47,7 +47,12 @@ pub(super) fn answer(metrics: &Measures, facts: &Facts, confidence: Confidence) 
         });
         Some((measure.estimate?, format!("{:.2}{}", measure.estimate?, span.unwrap_or_default())))
     };
-    let model = if facts.models > 1 { "The weakest model" } else { "The model" };
+    let scored = facts.by_model.values().filter(|it| estimate(it, Quantity::ModelF1).is_some());
+    let model = match facts.models {
+        ..=1 => "The model",
+        models if (scored.count() as u64) < models => "The weakest model that has a score",
+        _ => "The weakest model",
+    };
     match (figures(Quantity::HumanF1), figures(Quantity::ModelF1)) {
         (Some((people, between)), Some((score, against))) => {
             let meaning = match (score > people, facts.best_person().filter(|best| best.f1 >= score)) {
