@@ -6,7 +6,8 @@ use super::batch::{BATCH_BYTES, RowBatch};
 use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
 use super::header::{Header, SAMPLE};
-use super::row::{Row, count_line_ends, line_ends};
+use super::records::Records;
+use super::row::count_line_ends;
 use super::{limits, quotes, stream};
 use crate::base::error::{Error, Result};
 
@@ -21,27 +22,35 @@ pub(super) fn read(
     let separator = declared_separator(&mut start).unwrap_or_else(|| likeliest_separator(&start));
     draft.origin.semicolons = separator == b';';
     let mut chunks = Chunks { text, separator, rest: start, line: 1, has_ended: false };
-    let (mut header, mut chunk) = loop {
-        let Some(chunk) = chunks.next()? else { return Ok(Vec::new()) };
-        if let Some(header) = Header::find(&chunk.sample()?, false, draft) {
-            break (header, Some(chunk));
+    let (mut current, mut next) = (Records::default(), Records::default());
+    let mut header = loop {
+        if !chunks.parse_next(&mut current)? {
+            return Ok(Vec::new());
+        }
+        let mut sample = Vec::new();
+        current.for_each_row(SAMPLE, |row| sample.push(row.clone()));
+        if let Some(header) = Header::find(&sample, false, draft) {
+            break header;
         }
     };
-    let mut columns = draft.empty_columns();
-    let (mut parsed, mut waiting) = (RowBatch::default(), RowBatch::default());
-    // One chunk is read while the one before is parsed, and the one before that is stored.
-    while let Some(current) = chunk {
-        let parse =
-            || current.for_each_row(usize::MAX, |row| header.admit(row, draft, &mut parsed));
-        let (parsing, (storing, next)) = rayon::join(parse, || {
-            rayon::join(|| waiting.drain_into(&mut columns), || chunks.next())
-        });
-        chunk = parsing.and(storing).and(next)?;
-        draft.check_cells()?;
-        std::mem::swap(&mut parsed, &mut waiting);
-    }
-    header.finish(draft, &mut waiting);
-    waiting.drain_into(&mut columns)?;
+    let (mut columns, mut batch) = (draft.empty_columns(), RowBatch::default());
+    // One chunk is read and parsed while the one before is checked and stored. The loop runs inside
+    // the pool, so that no thread has to be woken for each chunk.
+    rayon::scope(|_| -> Result<()> {
+        loop {
+            let store = || {
+                current.for_each_row(usize::MAX, |row| header.admit(row, draft, &mut batch));
+                batch.drain_into(&mut columns).and_then(|()| draft.check_cells())
+            };
+            let (stored, has_next) = rayon::join(store, || chunks.parse_next(&mut next));
+            if !stored.and(has_next)? {
+                return Ok(());
+            }
+            std::mem::swap(&mut current, &mut next);
+        }
+    })?;
+    header.finish(draft, &mut batch);
+    batch.drain_into(&mut columns)?;
     Ok(columns)
 }
 
@@ -67,9 +76,9 @@ pub(super) fn likeliest_separator(start: &[u8]) -> u8 {
         // A wrong separator often misplaces a quote. The rows before that still count.
         let length = quotes::check(&mut bytes, separator, false).length;
         bytes.truncate(length);
-        let mut widths = Vec::new();
-        let chunk = Chunk { bytes, separator, first_line: 1 };
-        let too_wide = chunk.for_each_row(SAMPLE, |row| widths.push(row.width)).is_err();
+        let (mut widths, mut records) = (Vec::new(), Records::default());
+        let too_wide = records.parse(&bytes, separator, 1, SAMPLE).is_err();
+        records.for_each_row(SAMPLE, |row| widths.push(row.width));
         widths.extend(too_wide.then_some(limits::COLUMNS));
         let rows_of = |width| widths.iter().filter(|&&other| other == width).count();
         widths.iter().filter(|&&width| width > 1).map(|&width| (rows_of(width), width)).max()
@@ -87,16 +96,11 @@ struct Chunks<'a> {
     has_ended: bool,
 }
 
-struct Chunk {
-    bytes: Vec<u8>,
-    separator: u8,
-    first_line: u64,
-}
-
 impl Chunks<'_> {
-    fn next(&mut self) -> Result<Option<Chunk>> {
+    /// Parses the next piece into `records`, and returns whether there was one.
+    fn parse_next(&mut self, records: &mut Records) -> Result<bool> {
         if self.has_ended {
-            return Ok(None);
+            return Ok(false);
         }
         let mut bytes = std::mem::take(&mut self.rest);
         // Doubling keeps a long row from being checked again and again.
@@ -117,53 +121,6 @@ impl Chunks<'_> {
         if self.rest.len() > limits::ROW_BYTES {
             return Err(limits::long_row(self.line));
         }
-        Ok(Some(Chunk { bytes, separator: self.separator, first_line }))
-    }
-}
-
-impl Chunk {
-    fn sample(&self) -> Result<Vec<Row>> {
-        let mut rows = Vec::new();
-        self.for_each_row(SAMPLE, |row| rows.push(row.clone())).map(|()| rows)
-    }
-
-    /// Visits up to `most` rows that hold anything.
-    fn for_each_row(&self, mut most: usize, mut visit: impl FnMut(&Row)) -> Result<()> {
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(self.separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(&self.bytes[..]);
-        let (mut record, mut row) = (csv::ByteRecord::new(), Row::default());
-        // The reader's own line numbers ignore lone carriage returns and skipped empty lines.
-        let (mut line, mut line_ends) = (self.first_line, line_ends(&self.bytes).peekable());
-        while most > 0 {
-            let mut start = reader.position().byte() as usize;
-            if !reader
-                .read_byte_record(&mut record)
-                .map_err(|cause| Error::new(cause.to_string()))?
-            {
-                break;
-            }
-            start += self.bytes[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-            while line_ends.next_if(|&end| end < start).is_some() {
-                line += 1;
-            }
-            if record.len() > limits::COLUMNS {
-                return Err(limits::many_columns(line));
-            } else if record.as_slice().len() > limits::ROW_BYTES {
-                return Err(limits::long_row(line));
-            }
-            row.reset(line);
-            row.bytes.extend_from_slice(record.as_slice());
-            for column in 0..record.len() {
-                row.add_span(column, record.range(column).unwrap_or_default());
-            }
-            if row.filled() > 0 {
-                visit(&row);
-                most -= 1;
-            }
-        }
-        Ok(())
+        records.parse(&bytes, self.separator, first_line, usize::MAX).map(|()| true)
     }
 }

@@ -32,6 +32,7 @@ mod origin;
 mod other_formats;
 mod quotes;
 mod recode;
+mod records;
 mod row;
 mod setting_values;
 mod sparse;
