@@ -229,6 +229,8 @@ fn estimates_are_unbiased_for_every_truth_of_the_simulator() {
     let catalogue = Folder::new().run("metrics --json").json();
     let metrics =
         catalogue["metrics"].as_array().unwrap().iter().filter(|metric| metric["kind"] == "study");
+    // The metrics from the first claim about new cases onward have their truths in the world `readers`.
+    let metrics = metrics.take_while(|metric| metric["name"] != "accuracy_difference_for_team");
     let intervals: Vec<_> =
         metrics.map(|metric| format!("{{metric: {}}}", metric["name"])).collect();
     let grid = format!(

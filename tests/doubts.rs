@@ -155,7 +155,7 @@ fn labels_that_a_filter_or_the_references_leave_out_are_not_stray() {
 
 #[test]
 fn lost_rows_show_in_gaps_or_in_a_short_condition() {
-    let is_lost = |row: &Row| row.with && !row.is_right() && row.person % 8 != 0;
+    let is_lost = |row: &Row| row.with && !row.is_right() && !row.person.is_multiple_of(8);
     let file = csv(&kept(useless(), |row| !is_lost(row)));
     let blanked =
         csv(&changed(useless(), |row| row.decision = if is_lost(row) { "" } else { row.decision }));

@@ -67,9 +67,9 @@ fn a_ruling_states_its_rule_and_its_reason() {
     let text = gate(&study(80, 1), &rules, "").exits(1).out;
     for part in [
         "PASS  r0: accuracy_difference at least 0\n",
-        "is wholly at or above the minimum of 0.\n",
+        "is wholly at or above the minimum of 0.",
         "FAIL  r1: accuracy_difference at most 0 where arm=a\n",
-        "is wholly above the maximum of 0.\n",
+        "is wholly above the maximum of 0.",
     ] {
         assert!(text.contains(part), "`{part}` is not in:\n{text}");
     }
@@ -154,7 +154,7 @@ fn a_bad_policy_is_refused_with_its_line() {
         (rule("    minimum: 0\n    maximum: 0.5\n"), ["line 5", "both"]),
         (rule(""), ["line 2", "no bar"]),
         (rule("    minimum: 0\n    method: gafke\n"), ["line 5", "did you mean `gaffke`"]),
-        (rule("    minimum: 0\n    method: t\n"), ["line 5", "only for audits"]),
+        (rule("    minimum: 0\n    method: naive\n"), ["line 5", "only for audits"]),
         (
             rule("    minimum: 0\n  - {id: a, metric: agreement, minimum: 0}\n"),
             ["line 5", "already used on line 2"],

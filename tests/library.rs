@@ -105,7 +105,7 @@ fn a_plan_is_the_commands_and_refuses_what_it_refuses() {
     let mut request = PlanOptions::default();
     assert_eq!(engine::plan(&request).unwrap_err().kind(), ErrorKind::Setting);
     (request.gain, request.baseline, request.cases) = (Some(0.4), Some(0.4), vec![10]);
-    request.options.method = Some(MeanMethod::Betting);
+    request.options.method = Some(MeanMethod::Betting.into());
     let command =
         Folder::new().run("plan --gain 0.4 --baseline 0.4 --cases 10 --method betting --json");
     assert_eq!(json!(engine::plan(&request).unwrap()), command.json());

@@ -65,6 +65,7 @@ fn a_gate_writes_every_file_and_prints_what_it_would_without_them() {
     assert_eq!(
         charts(&folder),
         [
+            "claims-accuracy.svg",
             "gain-by-output.svg",
             "gains.svg",
             "people.svg",

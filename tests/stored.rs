@@ -21,7 +21,7 @@ fn stored(folder: &Folder, name: &str) -> Value {
     serde_json::from_str(&folder.read(name)).unwrap()
 }
 
-/// A later release may add fields and notes, and may reword its sentences. All else must stay.
+/// A later release may add fields, metrics and notes, and may reword its sentences. All else must stay.
 #[track_caller]
 fn assert_keeps(fresh: &Value, stored: &Value, path: &str) {
     match stored {
@@ -30,6 +30,13 @@ fn assert_keeps(fresh: &Value, stored: &Value, path: &str) {
                 let (fresh, path) = (&fresh[name], format!("{path}/{name}"));
                 match name.as_str() {
                     "answer" | "assumption" | "reason" => assert!(fresh.is_string(), "{path}"),
+                    "can_decide" => {
+                        let names = fresh.as_array().unwrap();
+                        assert!(
+                            stored.as_array().unwrap().iter().all(|it| names.contains(it)),
+                            "{path}"
+                        );
+                    }
                     "notes" => {
                         // The first release also gave `above_ceiling` where the people matched
                         // the key better than the model did, which was wrong.

@@ -289,7 +289,7 @@ fn keys_that_make_no_sense_together_are_refused_with_their_line() {
     for (world, entry, words) in [
         ("study", "metric: accuracy_difference, through: gate", "needs a bar"),
         ("study", "GAIN, through: report", "gate"),
-        ("study", "GAIN, through: gate, method: t", "only for comparison"),
+        ("study", "GAIN, through: gate, method: naive", "only for comparison"),
         ("study", "GAIN, through: gate, command: [mine]", "no outside method"),
         ("study", "GAIN, through: gate, limit: 0.1", "claim: false_hold"),
         ("study", "GAIN, through: gate, claim: false_hold", "limit: 0.01"),

@@ -7,6 +7,7 @@ mod draw;
 pub mod experts;
 mod invalid;
 pub mod labels;
+pub mod readers;
 pub mod review;
 mod seed;
 pub mod streams;

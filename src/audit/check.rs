@@ -162,7 +162,7 @@ impl IntervalCheck {
             self.method =
                 if self.command.is_some() { "outside" } else { metric.methods[0].name() }.into();
         }
-        let built_in = Method::among(&self.method, &[metric.methods, metric.comparators].concat());
+        let built_in = Method::among(&self.method, &metric.audited());
         match (built_in, self.is_outside()) {
             (Ok(method), true) => {
                 Err(Error::new(format!("`{}` is a built-in method", method.name()))
@@ -179,7 +179,7 @@ impl IntervalCheck {
         let (least, most) = (metric.range.least, metric.range.most);
         let error = if metric.decides == Decides::Never {
             only_describes(metric)
-        } else if !metric.methods.contains(&method) {
+        } else if !metric.offered().contains(&method) {
             Error::new(format!("`{}` is only for comparison, and no gate uses it", method.name()))
                 .fix(format!("use `{}`, or remove `through`", metric.methods[0].name()))
         } else if self.meant.is_some_and(|level| !(least..=most).contains(&level)) {

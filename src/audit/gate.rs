@@ -110,7 +110,7 @@ impl GateEntry {
             return Err(Error::new(format!("no rule can name `{}`", check.metric)));
         };
         let rule = Rule {
-            method: Some(Method::among(&check.method, metric.methods)?),
+            method: Some(Method::among(&check.method, &metric.offered())?),
             filters: check.filters.clone(),
             declared: Declarations {
                 allow_approximate: check.allow_approximate,

@@ -213,6 +213,11 @@ impl Layer {
                     block.sweep.shift_remove(name);
                     block.base.insert(name.into(), value.clone());
                 }
+                // A block in another world may have to shed a parameter of the top level.
+                (true, Value::String(word)) if word == "default" => {
+                    block.sweep.shift_remove(name);
+                    block.base.shift_remove(name);
+                }
                 (true, Value::Array(values)) if !values.is_empty() => {
                     block.base.shift_remove(name);
                     block.sweep.insert(name.into(), values.clone());

@@ -7,7 +7,7 @@ use super::output::{print_json, print_text};
 use crate::base::error::Result;
 use crate::base::files::RunFiles;
 use crate::engine::{Data, Options, Policy, Report};
-use crate::interval::{Confidence, MeanMethod};
+use crate::interval::{Confidence, Method};
 use crate::render::text;
 
 #[derive(clap::Args)]
@@ -18,9 +18,10 @@ pub(super) struct FileArgs {
     /// The chance that each interval covers the truth [default: the policy's, or 0.95]
     #[arg(long, value_name = "LEVEL")]
     confidence: Option<Confidence>,
-    /// The interval for means: betting (the default) or gaffke
+    /// The interval, for the metrics that take it: betting (the default), gaffke, joint, two_way, or
+    /// the approximate t and obuchowski_rockette
     #[arg(long)]
-    method: Option<MeanMethod>,
+    method: Option<Method>,
     /// Print JSON in place of text
     #[arg(long)]
     pub json: bool,

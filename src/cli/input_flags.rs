@@ -64,7 +64,7 @@ fn argument(setting: &'static Setting) -> Arg {
         .value_parser(SettingParser(setting))
         .allow_negative_numbers(true)
         // These take lists that may start with a negative number, such as -1,0,1.
-        .allow_hyphen_values(["scale", "missing"].contains(&setting.name))
+        .allow_hyphen_values(["scale", "missing", "score-range"].contains(&setting.name))
 }
 
 /// Accepts what the engine accepts, and tells help and shells the choices.

@@ -25,7 +25,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
             json!({
                 "name": metric.name, "kind": kind, "meaning": metric.meaning,
                 "range": [metric.range.least, metric.range.most], "decides": metric.decides,
-                "methods": metric.methods, "comparators": metric.comparators,
+                "methods": metric.methods, "approximate": metric.approximate, "comparators": metric.comparators,
             })
         };
         let of_kind =

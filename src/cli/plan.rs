@@ -72,7 +72,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     with_files_of(&args.input.0, files).refuse_overwrite()?;
     let Args { gain, spread, baseline, missing, mix, minimum, power, cases, seed, .. } = args;
     let (pilot, mut options) = (args.pilot.map(Into::into), args.input.0);
-    (options.confidence, options.method) = (Some(args.confidence), args.method);
+    (options.confidence, options.method) = (Some(args.confidence), args.method.map(Into::into));
     let request = PlanOptions {
         pilot,
         gain,

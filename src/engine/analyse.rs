@@ -1,13 +1,16 @@
 //! The path from a file to its report and verdict.
 
-use super::report::InputFile;
+use super::contrasts::Contrasts;
+use super::report::{GroupDifference, InputFile};
 use super::{Data, Facts, FileCheck, Kind, Options, Policy, Report, provisos};
 use crate::base::error::{Error, Result};
 use crate::kinds::labels::SheetFile;
 use crate::kinds::review::LogFile;
-use crate::kinds::study::StudyFile;
 use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Readings, Source, Verdict};
 use crate::table::Table;
+
+/// With more groups than this, each is set against the first alone.
+const MOST_GROUPS_IN_PAIRS: usize = 6;
 
 /// Says what a file is and which rules could be decided on it, without giving any result.
 pub fn check(data: impl Into<Data>, options: &Options) -> Result<FileCheck> {
@@ -51,7 +54,7 @@ pub(crate) struct OpenFile {
 }
 
 enum RowsOfKind {
-    Study(Box<Readings<StudyFile>>),
+    Study(Contrasts),
     Review(Box<Readings<LogFile>>),
     Labels(Box<Readings<SheetFile>>),
 }
@@ -64,7 +67,7 @@ impl OpenFile {
     pub(crate) fn of_table(table: Table, options: &Options) -> Result<Self> {
         let input = InputFile { name: table.name().into(), digests: table.digests().into() };
         let rows = match Kind::of(&table, options)? {
-            Kind::Study => RowsOfKind::Study(Readings::open(table, options.for_study()?)?.into()),
+            Kind::Study => RowsOfKind::Study(Contrasts::open(table, options.for_study()?)?),
             Kind::Review => RowsOfKind::Review(Readings::open(table, options.for_review())?.into()),
             Kind::Labels => RowsOfKind::Labels(Readings::open(table, options.for_labels())?.into()),
         };
@@ -73,11 +76,24 @@ impl OpenFile {
 
     /// The report, with the verdicts of `policy` if there is one.
     pub(crate) fn report(&self, options: &Options, policy: Option<&Policy>) -> Result<Report> {
-        let report = match &self.rows {
-            RowsOfKind::Study(file) => analyse(file, Facts::Study, options, policy),
-            RowsOfKind::Review(file) => analyse(file, Facts::Review, options, policy),
-            RowsOfKind::Labels(file) => analyse(file, Facts::Labels, options, policy),
+        let mut report = match &self.rows {
+            RowsOfKind::Study(contrasts) => contrasts.report(options),
+            RowsOfKind::Review(file) => describe(file, Facts::Review, options),
+            RowsOfKind::Labels(file) => describe(file, Facts::Labels, options),
         }?;
+        if let Some(policy) = policy {
+            let flags = options.for_intervals();
+            for rule in policy.rules_for(report.kind())? {
+                report.rules.push(match &self.rows {
+                    RowsOfKind::Study(contrasts) => contrasts.decide(policy, rule, flags),
+                    RowsOfKind::Review(file) => file.decide(rule, flags),
+                    RowsOfKind::Labels(file) => file.decide(rule, flags),
+                }?);
+            }
+            report.declarations = provisos::declarations(options, policy);
+            report.overrides = provisos::overrides(options, policy);
+            report.verdict = report.rules.iter().map(|ruling| ruling.verdict).max();
+        }
         Ok(Report { input: Some(self.input.clone()), ..report })
     }
 
@@ -91,7 +107,7 @@ impl OpenFile {
             metrics.iter().map(|&(metric, options)| whole.measure(metric, options)).collect()
         }
         match &self.rows {
-            RowsOfKind::Study(file) => each(file.as_written(), metrics),
+            RowsOfKind::Study(contrasts) => each(contrasts.main().as_written(), metrics),
             RowsOfKind::Review(file) => each(file.as_written(), metrics),
             RowsOfKind::Labels(file) => each(file.as_written(), metrics),
         }
@@ -100,7 +116,9 @@ impl OpenFile {
     /// The gain of each person of a study. The other kinds of file have none.
     pub(super) fn gains(&self) -> Result<Vec<f64>> {
         match &self.rows {
-            RowsOfKind::Study(file) => Ok(file.as_written().evidence(&[])?.gains()),
+            RowsOfKind::Study(contrasts) => {
+                Ok(contrasts.main().as_written().evidence(&[])?.gains())
+            }
             RowsOfKind::Review(_) | RowsOfKind::Labels(_) => Ok(Vec::new()),
         }
     }
@@ -114,11 +132,11 @@ impl OpenFile {
     }
 }
 
-fn analyse<S: Source>(
+/// The report on a file, with its groups and without any verdict.
+pub(super) fn describe<S: Source>(
     file: &Readings<S>,
     facts: fn(<S::Evidence as Evidence>::Facts) -> Facts,
     options: &Options,
-    policy: Option<&Policy>,
 ) -> Result<Report> {
     let (intervals, whole) = (options.for_intervals(), file.whole()?);
     let mut summary = whole.evidence.summarise(intervals)?;
@@ -131,20 +149,24 @@ fn analyse<S: Source>(
     summary.add_doubts(whole.doubts());
     let mut report = Report::new(summary, facts, intervals.confidence);
     if let Some(column) = &options.by {
-        for (value, group) in file.as_written().split_by(column)? {
+        let groups = file.as_written().split_by(column)?;
+        for (place, (value, group)) in groups.iter().enumerate() {
             let mut summary = group.summarise(intervals)?;
             summary.add_doubts(group.doubts());
-            report.groups.insert(value, Report::new(summary, facts, intervals.confidence));
+            report.groups.insert(value.clone(), Report::new(summary, facts, intervals.confidence));
+            let earlier = if groups.len() <= MOST_GROUPS_IN_PAIRS { place } else { place.min(1) };
+            for (versus, other) in &groups[..earlier] {
+                report.differences.extend(group.less(other, intervals)?.map(
+                    |(metric, measure)| GroupDifference {
+                        group: value.clone(),
+                        versus: versus.clone(),
+                        metric: metric.name.into(),
+                        measure,
+                    },
+                ));
+            }
         }
         report.by = Some(column.clone());
-    }
-    if let Some(policy) = policy {
-        for rule in policy.rules_for(report.kind())? {
-            report.rules.push(file.decide(rule, intervals)?);
-        }
-        report.declarations = provisos::declarations(options, policy);
-        report.overrides = provisos::overrides(options, policy);
-        report.verdict = report.rules.iter().map(|ruling| ruling.verdict).max();
     }
     Ok(report)
 }

@@ -6,6 +6,7 @@
 
 mod analyse;
 mod audit;
+mod contrasts;
 mod data;
 mod document;
 mod kind;

@@ -9,10 +9,10 @@ use super::Policy;
 use super::setting::{Setting, Slot};
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
-use crate::interval::{Confidence, MeanMethod};
+use crate::interval::{Confidence, Method};
 use crate::kinds::labels::{Level, SheetOptions};
 use crate::kinds::review::{LogOptions, Oversight};
-use crate::kinds::study::StudyOptions;
+use crate::kinds::study::{DeclaredDesign, Loss, OutcomeOptions, ScoreRange, StudyOptions};
 use crate::measure::IntervalOptions;
 use crate::table::{
     ColumnName, Cut, DateOrder, DecimalMark, Filter, Flag, Join, List, Mapping, MissingCodes,
@@ -37,9 +37,9 @@ macro_rules! options {
             /// The chance that each interval covers the truth. By default it is the policy's, or 0.95.
             #[serde(skip)]
             pub confidence: Option<Confidence>,
-            /// The interval for means. By default it is each rule's own, or `betting`.
+            /// The method, for the metrics that take it. By default it is each rule's own, or the metric's.
             #[serde(skip)]
-            pub method: Option<MeanMethod>,
+            pub method: Option<Method>,
             #[serde(skip)]
             pub(super) oversight: Oversight,
             $($(#[serde $serde])? pub(crate) $field: $type,)*
@@ -94,6 +94,20 @@ options! {
     with: Option<String> = ("with", "VALUE", Some(Study));
     /// The condition in which the output was not shown
     without: Option<String> = ("without", "VALUE", Some(Study));
+    /// Every condition of a study with several, the control first; each pair is compared
+    arms: Option<List> = ("arms", "A,B,..", Some(Study));
+    /// A design that the file cannot show
+    design: Option<DeclaredDesign> = ("design", "DESIGN", Some(Study));
+    /// The positive label, for sensitivity, specificity and AUC [default: 1, true or yes]
+    positive: Option<String> = ("positive", "LABEL", Some(Study));
+    /// The least and the most that a score could be, chosen before the data was seen
+    score_range: Option<ScoreRange> = ("score-range", "LOW:HIGH", Some(Study));
+    /// Move a score outside its range to the nearer end, so that claims are about the clipped score
+    clip: bool = ("clip", "", Some(Study));
+    /// Score each numeric decision by its distance from the reference
+    loss: Option<Loss> = ("loss", "LOSS", Some(Study));
+    /// The chance with which a crossed study showed the output on each case, for `two_way`
+    aided_chance: Option<f64> = ("aided-chance", "CHANCE", Some(Study));
     /// Turn a score into a label: HIGH at or above the threshold (repeatable)
     #[serde(deserialize_with = "assignments")]
     cut: Vec<Cut> = ("cut", "FIELD=THRESHOLD:LOW:HIGH", None);
@@ -188,8 +202,7 @@ impl Options {
     }
 
     pub(super) fn for_intervals(&self) -> IntervalOptions {
-        let (confidence, method) =
-            (self.confidence.unwrap_or_default(), self.method.map(Into::into));
+        let (confidence, method) = (self.confidence.unwrap_or_default(), self.method);
         IntervalOptions { confidence, method, ..IntervalOptions::default() }
     }
 
@@ -219,7 +232,16 @@ impl Options {
         let Self { with, without, reference_per_row, dates, decimal, .. } = self.clone();
         let plain = ReadOptions { dates, decimal, ..ReadOptions::default() };
         let assigned = self.assigned.as_ref().map(|path| Table::read(path.as_ref(), &plain));
+        if let Some(chance) = self.aided_chance.filter(|chance| !(0.001..=0.999).contains(chance)) {
+            return Err(Error::new(format!("--aided-chance cannot be {chance}"))
+                .fix("give a number from 0.001 to 0.999"));
+        }
+        let Self { positive, score_range, clip, loss, design, aided_chance, .. } = self.clone();
         Ok(StudyOptions {
+            outcomes: OutcomeOptions { positive, score_range, clip, loss },
+            design,
+            aided_chance,
+            arms: self.arms.iter().flat_map(|list| list.0.clone()).collect(),
             read: self.for_reader(),
             with,
             without,

@@ -132,8 +132,7 @@ impl Cell for CallersCell {
     ) -> Result<Box<dyn Trials + '_>> {
         let resolve = |check: &&IntervalCheck| {
             let (_, metric) = find_metric(&check.metric)?;
-            let method =
-                Method::among(&check.method, &[metric.methods, metric.comparators].concat())?;
+            let method = Method::among(&check.method, &metric.audited())?;
             Ok((metric, IntervalOptions { confidence, method: Some(method), ..Default::default() }))
         };
         let metrics = checks.iter().map(resolve).collect::<Result<_>>()?;

@@ -65,6 +65,12 @@ struct WrittenRule {
     allow_approximate: bool,
     #[serde(default)]
     cannot_fail: bool,
+    #[serde(default)]
+    no_period_effect: bool,
+    #[serde(default)]
+    versus: Filters,
+    with: Option<String>,
+    without: Option<String>,
 }
 
 impl Policy {
@@ -90,6 +96,16 @@ impl Policy {
 
     pub(super) fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.rules.iter().map(|placed| &placed.rule)
+    }
+
+    /// Places `error` at the line of `rule`.
+    pub(super) fn blame(&self, rule: &Rule, error: Error) -> Error {
+        let placed = self.rules.iter().find(|placed| placed.rule.id == rule.id);
+        placed
+            .iter()
+            .fold(error, |error, placed| error.at_line(placed.line))
+            .in_file(&self.name)
+            .of_kind(ErrorKind::Policy)
     }
 
     /// The rules. Fails if there are none, or if one is for another kind of file.
@@ -162,35 +178,68 @@ impl WrittenRule {
                 .at_line(line_of(&self.metric))
                 .fix("`aided metrics` shows which metrics decide"));
         }
+        if kind != Kind::Study && (self.with.is_some() || self.without.is_some()) {
+            return Err(Error::new("`with` and `without` name the arms of a study")
+                .at_line(line)
+                .fix("remove them"));
+        }
+        let has_versus = !self.versus.is_empty();
+        if has_versus && (kind != Kind::Study || metric.methods != Method::FOR_MEANS) {
+            let error = Error::new(format!(
+                "`versus` needs a mean over people, which `{}` is not",
+                metric.name
+            ));
+            return Err(error.at_line(line).fix("use a metric such as `accuracy_difference`"));
+        }
+        let range = if has_versus { metric.range.of_difference() } else { metric.range };
         let level =
             |key, written: &Option<_>| written.as_ref().map(|value| number(key, value)).transpose();
         let bar_line =
             [&self.minimum, &self.maximum].into_iter().flatten().map(line_of).max().unwrap_or(line);
-        let bar =
-            Bar::new(level("minimum", &self.minimum)?, level("maximum", &self.maximum)?, metric)
-                .and_then(|bar| {
-                    bar.ok_or_else(|| {
-                        Error::new("the rule has no bar").fix("add `minimum:` or `maximum:`")
-                    })
-                })
-                .map_err(|error| error.at_line(bar_line))?;
-        let method = self
-            .method
-            .map(|name| method(&name.value, metric).map_err(|error| error.at_line(line_of(&name))));
+        let bar = Bar::within(
+            level("minimum", &self.minimum)?,
+            level("maximum", &self.maximum)?,
+            metric,
+            range,
+        )
+        .and_then(|bar| {
+            bar.ok_or_else(|| Error::new("the rule has no bar").fix("add `minimum:` or `maximum:`"))
+        })
+        .map_err(|error| error.at_line(bar_line))?;
+        let method = self.method.map(|name| {
+            method(&name.value, metric, has_versus).map_err(|error| error.at_line(line_of(&name)))
+        });
         let declared = Declarations {
             cases_assigned_at_random: self.cases_assigned_at_random,
             allow_approximate: self.allow_approximate,
             cannot_fail: self.cannot_fail,
+            no_period_effect: self.no_period_effect,
         };
         let (id, method, filters) = (self.id.value, method.transpose()?, self.filters);
-        Ok(PolicyRule { rule: Rule { id, metric, bar, method, filters, declared }, line, kind })
+        Ok(PolicyRule {
+            rule: Rule {
+                id,
+                metric,
+                bar,
+                method,
+                filters,
+                versus: self.versus,
+                arms: [self.with, self.without],
+                declared,
+            },
+            line,
+            kind,
+        })
     }
 }
 
-fn method(name: &str, metric: &Metric) -> Result<Method> {
+fn method(name: &str, metric: &Metric, has_versus: bool) -> Result<Method> {
+    if has_versus {
+        return Method::among(name, &[&[Method::Joint], metric.approximate].concat());
+    }
     if Method::among(name, metric.comparators).is_ok() {
         let cause = format!("`{name}` has no guarantee, so it is only for audits");
         return Err(Error::new(cause).fix(format!("use `{}`", metric.methods[0].name())));
     }
-    Method::among(name, metric.methods)
+    Method::among(name, &metric.offered())
 }

@@ -3,15 +3,17 @@
 use std::path::Path;
 
 use super::{Options, Policy};
-use crate::interval::Method;
 use crate::measure::Rule;
 use crate::table::Flag;
 
 /// The settings that settle a doubt or lift a guard on the user's word.
-const DECLARING: [&str; 12] = [
+const DECLARING: &[&str] = &[
     "absent-by-design",
+    "aided-chance",
     "assigned",
+    "clip",
     "cut",
+    "design",
     "distinct-ids",
     "edits-stand",
     "fold-ids",
@@ -20,6 +22,7 @@ const DECLARING: [&str; 12] = [
     "planned",
     "recode",
     "rows-in-order",
+    "score-range",
     "wrong",
 ];
 
@@ -54,6 +57,7 @@ pub(super) fn declarations(options: &Options, policy: &Policy) -> Vec<String> {
             ("cases_assigned_at_random", declared.cases_assigned_at_random),
             ("allow_approximate", declared.allow_approximate),
             ("cannot_fail", declared.cannot_fail),
+            ("no_period_effect", declared.no_period_effect),
         ];
         all.extend(
             keys.iter().filter(|key| key.1).map(|(key, _)| format!("{key}: true in rule {id}")),
@@ -72,10 +76,11 @@ pub(super) fn overrides(options: &Options, policy: &Policy) -> Vec<String> {
             "A flag set the confidence to {used}, in place of the policy's {written}."
         ));
     }
-    let flag = options.method.map(Method::from);
+    let flag = options.method;
     for Rule { id, metric, method, .. } in policy.rules() {
         let written = metric.method(*method);
-        if let Some(used) = flag.filter(|used| metric.methods.contains(used) && *used != written) {
+        if let Some(used) = flag.filter(|used| metric.offered().contains(used) && *used != written)
+        {
             let (used, written) = (used.name(), written.name());
             all.push(format!("A flag set the method of rule `{id}` to `{used}`, in place of the policy's `{written}`."));
         }

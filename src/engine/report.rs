@@ -7,6 +7,7 @@ use super::{Facts, Kind};
 use crate::base::SCHEMA;
 use crate::base::note::Note;
 use crate::interval::Confidence;
+use crate::interval::obuchowski_rockette::Omnibus;
 use crate::measure::{Measure, Ruling, Summary, Verdict};
 use crate::table::FileDigest;
 
@@ -33,6 +34,21 @@ pub struct Report {
     pub by: Option<String>,
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) groups: IndexMap<String, Report>,
+    /// For groups with nobody in common, the main gain of one less that of another.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) differences: Vec<GroupDifference>,
+    /// In a study with `--arms`, the arm that this report takes as with the output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub with: Option<String>,
+    /// In a study with `--arms`, the arm that it is set against.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub without: Option<String>,
+    /// In a study with `--arms`, a report on each pair of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contrasts: Vec<Report>,
+    /// For each `_in_general` metric, the approximate test that three arms or more are all alike.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) omnibus: IndexMap<String, Omnibus>,
     /// The worst verdict of the rules. Only a gate has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
@@ -57,6 +73,17 @@ pub(crate) struct InputFile {
     /// The name of the one file, or of all that were stacked.
     pub name: String,
     pub digests: Vec<FileDigest>,
+}
+
+/// One metric in the group `where`, less the same in the group `versus`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct GroupDifference {
+    #[serde(rename = "where")]
+    pub group: String,
+    pub versus: String,
+    pub metric: String,
+    #[serde(flatten)]
+    pub measure: Measure,
 }
 
 /// What a file is and what it can answer, with no result.
@@ -88,12 +115,22 @@ impl Report {
             notes: summary.notes,
             by: None,
             groups: IndexMap::new(),
+            differences: Vec::new(),
+            with: None,
+            without: None,
+            contrasts: Vec::new(),
+            omnibus: IndexMap::new(),
             verdict: None,
             rules: Vec::new(),
             declarations: Vec::new(),
             overrides: Vec::new(),
             input: None,
         }
+    }
+
+    fn forget_results(&mut self) {
+        (self.metrics, self.differences, self.omnibus) = Default::default();
+        self.groups.values_mut().chain(&mut self.contrasts).for_each(Self::forget_results);
     }
 
     /// What the rows of the file are.
@@ -125,7 +162,7 @@ impl FileCheck {
                 .then(|| (name, measure.reason.clone().or_else(held).unwrap_or_default()))
         };
         let cannot_decide = report.metrics.drain(..).filter_map(obstacle).collect();
-        report.groups.values_mut().for_each(|group| group.metrics.clear());
+        report.forget_results();
         Self { report, cannot_decide }
     }
 

@@ -13,6 +13,7 @@ use crate::base::wording::duration;
 use crate::escalate::EscalationSimulator;
 use crate::kinds::labels::LabelSimulator;
 use crate::kinds::review::ReviewSimulator;
+use crate::kinds::study::ReaderSimulator;
 use crate::kinds::study::StudySimulator;
 
 const DAY: f64 = 86_400.0;
@@ -50,6 +51,7 @@ impl Default for RunOptions {
         let registry = Registry::new(vec![
             Arc::new(StudySimulator),
             Arc::new(FileSimulator::<StudyFileWorld>::new()),
+            Arc::new(ReaderSimulator),
             Arc::new(ReviewSimulator),
             Arc::new(FileSimulator::<ReviewFileWorld>::new()),
             Arc::new(LabelSimulator),

@@ -8,6 +8,7 @@ use strum::VariantNames;
 
 use super::Kind;
 use crate::kinds::labels::Level;
+use crate::kinds::study::{DeclaredDesign, Loss, ScoreRange};
 use crate::table::{
     ColumnName, Cut, DateOrder, DecimalMark, Filter, Join, List, Mapping, Recode, name_key,
 };
@@ -110,6 +111,16 @@ impl Argument for String {}
 impl Argument for f64 {}
 impl Argument for NonZeroU32 {}
 impl Argument for List {}
+
+impl Argument for ScoreRange {}
+
+impl Argument for Loss {
+    const CHOICES: &[&str] = Self::VARIANTS;
+}
+
+impl Argument for DeclaredDesign {
+    const CHOICES: &[&str] = Self::VARIANTS;
+}
 
 impl Argument for Kind {
     const CHOICES: &[&str] = Self::VARIANTS;

@@ -15,7 +15,7 @@ pub(super) fn each<const N: usize>(value: impl Fn(usize) -> f64) -> [f64; N] {
 /// Put in a loop over rows of lanes. Without it the compiler vectorises along the loop, with gathers,
 /// which takes four times as long.
 #[inline(always)]
-pub(super) fn one_row_at_a_time() {
+pub(crate) fn one_row_at_a_time() {
     std::hint::black_box(());
 }
 

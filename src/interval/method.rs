@@ -33,7 +33,7 @@ pub enum Method {
     OrderStatistic,
     /// The normal interval that pools all decisions. Only an audit may use it.
     Naive,
-    /// Student's t over people. Only an audit may use it.
+    /// Student's t over people, or Welch's for separate groups, which is approximate.
     T,
     /// The percentile bootstrap over people. Only an audit may use it.
     Bootstrap,
@@ -43,6 +43,22 @@ pub enum Method {
     RuleOfThree,
     /// For a figure that has no interval.
     Described,
+    /// One bet on two independent groups of people. People may be added to either.
+    Joint,
+    /// A bound over new people and new cases at once, which is good for one look.
+    TwoWay,
+    /// The usual analysis of a reader study, over new people and new cases, which is approximate.
+    ObuchowskiRockette,
+}
+
+impl std::str::FromStr for Method {
+    type Err = crate::base::error::Error;
+
+    /// Takes the methods among which some metric offers a choice.
+    fn from_str(name: &str) -> Result<Self> {
+        use Method::*;
+        Self::among(name, &[Betting, Gaffke, Joint, TwoWay, T, ObuchowskiRockette])
+    }
 }
 
 impl std::str::FromStr for MeanMethod {
@@ -80,7 +96,15 @@ impl Method {
             Self::Wilson => "wilson",
             Self::RuleOfThree => "rule_of_three",
             Self::Described => "described",
+            Self::Joint => "joint",
+            Self::TwoWay => "two_way",
+            Self::ObuchowskiRockette => "obuchowski_rockette",
         }
+    }
+
+    /// Whether its interval has no guarantee, so that it decides only where a rule allows that.
+    pub(crate) fn is_approximate(self) -> bool {
+        matches!(self, Self::Wilson | Self::T | Self::ObuchowskiRockette)
     }
 
     pub(crate) fn among(name: &str, choices: &[Self]) -> Result<Self> {

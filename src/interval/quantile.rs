@@ -1,6 +1,6 @@
-//! Quantiles for the comparators and for first guesses.
+//! Quantiles and tails for the approximate methods, and for first guesses.
 
-use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor, Normal, StudentsT};
 
 /// The z that a standard normal exceeds with the chance `tail`.
 pub(super) fn normal(tail: f64) -> f64 {
@@ -19,6 +19,15 @@ pub(super) fn student(tail: f64, freedom: f64) -> f64 {
     let second = ((5.0 * square + 16.0) * square + 3.0) / 96.0;
     let third = (((3.0 * square + 19.0) * square + 17.0) * square - 15.0) / 384.0;
     z * (1.0 + (first + (second + third / freedom) / freedom) / freedom)
+}
+
+/// The chance that F, on these degrees of freedom, exceeds `value`.
+pub(super) fn f_tail(value: f64, first: f64, second: f64) -> f64 {
+    // The library's beta function drifts at large shapes, where F is χ² over its degrees of freedom.
+    portable(match second < 1e6 {
+        true => FisherSnedecor::new(first, second).map_or(f64::NAN, |law| law.sf(value)),
+        false => ChiSquared::new(first).map_or(f64::NAN, |law| law.sf(first * value)),
+    })
 }
 
 /// statrs calls the platform's logarithm, whose last digits differ between machines.

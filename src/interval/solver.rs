@@ -14,6 +14,13 @@ impl Scale {
     pub(crate) const RATE: Self = Self { least: 0.0, most: 1.0 };
     pub(crate) const DIFFERENCE: Self = Self { least: -1.0, most: 1.0 };
 
+    pub(crate) const UNBOUNDED: Self = Self { least: f64::NEG_INFINITY, most: f64::INFINITY };
+
+    /// The range of one value in this range less another.
+    pub(crate) fn of_difference(self) -> Self {
+        Self { least: self.least - self.most, most: self.most - self.least }
+    }
+
     /// The value's distance from the bottom, in [0, 1].
     #[inline]
     pub(crate) fn above_least(self, value: f64) -> f64 {

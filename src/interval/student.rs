@@ -1,4 +1,4 @@
-//! Student's interval: a comparator, since it has no guarantee unless the values are normal.
+//! Student's interval, which is approximate, since it has no guarantee unless the values are normal.
 //!
 //! Source: Student (1908), Biometrika 6.
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Metric, Verdict};
 use crate::base::error::{Error, Result};
-use crate::interval::Interval;
+use crate::interval::{Interval, Scale};
 
 /// The level that an interval must clear.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,16 @@ impl Bar {
         maximum: Option<f64>,
         metric: &Metric,
     ) -> Result<Option<Self>> {
+        Self::within(minimum, maximum, metric, metric.range)
+    }
+
+    /// As [`Self::new`], for a rule whose values lie in another range than the metric's own.
+    pub(crate) fn within(
+        minimum: Option<f64>,
+        maximum: Option<f64>,
+        metric: &Metric,
+        Scale { least, most }: Scale,
+    ) -> Result<Option<Self>> {
         let bar = match (minimum, maximum) {
             (None, None) => return Ok(None),
             (Some(level), None) => Self::Minimum(level),
@@ -35,7 +45,6 @@ impl Bar {
                     .fix("write one entry for each"));
             }
         };
-        let (least, most) = (metric.range.least, metric.range.most);
         if !(least..=most).contains(&bar.level()) {
             let cause = format!(
                 "a `{}` of {} is outside the range of `{}`",
@@ -130,6 +139,7 @@ mod tests {
             meaning: "any rate",
             range: crate::interval::Scale::RATE,
             methods: &[crate::interval::Method::Exact],
+            approximate: &[],
             comparators: &[],
             decides: crate::measure::Decides::Yes,
             terms: &[],

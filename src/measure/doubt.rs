@@ -34,6 +34,8 @@ pub(crate) enum Assumption {
     StrayLabelsAreMissing,
     /// Whatever seems to have lost its row is missing, and so may have gone either way.
     AbsentRowsAreMissing,
+    /// People who met no case of the part of the suite that a metric counts have a missing value.
+    LeftOutAreMissing,
 
     /// Reviews whose times are tied or empty came in whichever order is worst for the bound.
     TiedReviewsCameInTheWorstOrder,

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Rereading, Rule, Term};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::interval::{Confidence, Method};
 use crate::table::{Filter, ReadOptions, Table, quoted};
@@ -25,6 +25,7 @@ pub(crate) struct Declarations {
     pub allow_approximate: bool,
     /// The rule is meant to have a bar that no value can break.
     pub cannot_fail: bool,
+    pub no_period_effect: bool,
 }
 
 /// A file whose columns are understood.
@@ -40,6 +41,11 @@ pub(crate) trait Source: Sized {
 
     /// The rows that pass these filters.
     fn evidence(&self, filters: &[Filter]) -> Result<Self::Evidence>;
+
+    /// The rows that pass `filters`, to be measured less those that pass `others`.
+    fn evidence_versus(&self, _filters: &[Filter], _others: &[Filter]) -> Result<Self::Evidence> {
+        Err(Error::new("`versus` is for a study").fix("write a rule with `where` for each group"))
+    }
 
     /// The rows for each value of a column.
     fn split_by(&self, column: &str) -> Result<Vec<(String, Self::Evidence)>>;
@@ -75,6 +81,15 @@ pub(crate) trait Evidence: Sync {
     ) -> Result<IndexMap<String, Measure>> {
         let named = |metric: &&Metric| Ok((metric.name.to_owned(), self.measure(metric, options)?));
         Ok(metrics.par_iter().map(named).collect::<Result<Vec<_>>>()?.into_iter().collect())
+    }
+
+    /// The main metric among these people less the same among `other`, where that can be measured.
+    fn less(
+        &self,
+        _other: &Self,
+        _: IntervalOptions,
+    ) -> Result<Option<(&'static Metric, Measure)>> {
+        Ok(None)
     }
 
     /// What it would take to settle a rule that the interval leaves open.

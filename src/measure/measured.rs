@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Decides, Hold, IntervalOptions, Metric};
-use crate::interval::{Interval, Method};
+use crate::interval::obuchowski_rockette::VarianceAnalysis;
+use crate::interval::{Interval, Method, Scale};
 
 /// One metric, measured on one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +43,18 @@ pub struct Measure {
     /// The people who are not in that mean, because they never met its situation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_left_out: Option<u64>,
+    /// Whom and what a study's interval speaks for, such as "these people, on new cases like these".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speaks_for: Option<String>,
+    /// What a reader of an approximate interval should know, in whole sentences.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<String>,
+    /// The values that it can take, where a setting or a rule makes them other than the metric's own.
+    #[serde(skip)]
+    pub(crate) range: Option<Scale>,
+    /// The parts of the Obuchowski-Rockette analysis, for a claim over people and cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) obuchowski_rockette: Option<Box<ReaderAnalysis>>,
     /// The same metric by its other methods.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) other_methods: IndexMap<Method, Bounds>,
@@ -54,12 +67,17 @@ pub struct Measure {
 pub(crate) struct Bounds {
     pub lower: f64,
     pub upper: f64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub approximate: bool,
 }
 
-impl From<Interval> for Bounds {
-    fn from(Interval { lower, upper }: Interval) -> Self {
-        Self { lower, upper }
-    }
+/// The analysis of a difference, and of each of its two conditions alone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ReaderAnalysis {
+    #[serde(flatten)]
+    pub difference: VarianceAnalysis,
+    pub with: Option<VarianceAnalysis>,
+    pub without: Option<VarianceAnalysis>,
 }
 
 impl Measure {
@@ -97,11 +115,13 @@ impl Measure {
     ) -> Self {
         let is_barred =
             self.approximate && self.interval().is_some() && !options.declared.allow_approximate;
+        let caveat = self.caveat.clone();
         let approximate = || {
-            Hold::manual_review(
+            let hold = Hold::manual_review(
                 "approximate",
                 "Its interval is approximate. A rule accepts that with `allow_approximate: true`.",
-            )
+            );
+            caveat.iter().fold(hold, |hold, caveat| hold.and(caveat))
         };
         self.hold = match metric.decides {
             Decides::Never => Some(Hold::manual_review(
@@ -119,7 +139,11 @@ impl Measure {
             lower: None,
             upper: None,
             method,
-            approximate: method == Method::Wilson,
+            approximate: method.is_approximate(),
+            speaks_for: None,
+            caveat: None,
+            range: None,
+            obuchowski_rockette: None,
             reason: None,
             estimate_range: None,
             count: None,
@@ -130,6 +154,23 @@ impl Measure {
             other_methods: IndexMap::new(),
             hold: None,
         }
+    }
+
+    /// Records the same metric by another method, if that gave an interval.
+    pub(crate) fn add_other(&mut self, other: &Self) {
+        let bounds =
+            |Interval { lower, upper }| Bounds { lower, upper, approximate: other.approximate };
+        self.other_methods
+            .extend(other.interval().map(|interval| (other.method, bounds(interval))));
+    }
+
+    /// Moves the lower bound down and the upper bound up by these amounts, within the range.
+    pub(crate) fn widen_by(&mut self, [down, up]: [f64; 2]) {
+        let range = self.range.unwrap_or(Scale::UNBOUNDED);
+        self.lower = self.lower.map(|lower| (lower - down).max(range.least));
+        self.upper = self.upper.map(|upper| (upper + up).min(range.most));
+        (self.lower, self.upper) =
+            (self.lower.filter(|it| it.is_finite()), self.upper.filter(|it| it.is_finite()));
     }
 
     /// Moves each bound out as far as that of `other`.

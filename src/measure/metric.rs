@@ -15,6 +15,8 @@ pub(crate) struct Metric {
     pub range: Scale,
     /// The default comes first.
     pub methods: &'static [Method],
+    /// Further methods, which have no guarantee and decide only where a rule allows that.
+    pub approximate: &'static [Method],
     /// Methods that only an audit may use.
     pub comparators: &'static [Method],
     pub decides: Decides,
@@ -59,9 +61,17 @@ impl Metric {
 
     /// `wanted`, if this metric takes it, or else its default.
     pub(crate) fn method(&self, wanted: Option<Method>) -> Method {
-        wanted
-            .filter(|method| self.methods.contains(method) || self.comparators.contains(method))
-            .unwrap_or(self.methods[0])
+        wanted.filter(|method| self.audited().contains(method)).unwrap_or(self.methods[0])
+    }
+
+    /// The methods that a rule may name.
+    pub(crate) fn offered(&self) -> Vec<Method> {
+        [self.methods, self.approximate].concat()
+    }
+
+    /// The methods that a grid may name.
+    pub(crate) fn audited(&self) -> Vec<Method> {
+        [self.methods, self.approximate, self.comparators].concat()
     }
 
     /// A value of this metric as reports print it: signed when it can be negative.

@@ -22,10 +22,11 @@ pub(crate) use self::evidence::{
 };
 pub(crate) use self::guard::Guard;
 pub use self::measured::Measure;
+pub(crate) use self::measured::ReaderAnalysis;
 pub(crate) use self::metric::{Decides, Entry, Metric};
 pub(crate) use self::readings::{Reading, Readings};
 pub(crate) use self::rule::Rule;
 pub use self::rule::Ruling;
-pub(crate) use self::term::Term;
+pub(crate) use self::term::{SuitePart, Term};
 pub use self::verdict::{Hold, Verdict};
 pub use self::weighing::OtherReading;

@@ -45,13 +45,21 @@ impl<S: Source> Readings<S> {
         &self.as_written
     }
 
+    pub(crate) fn table(&self) -> &Table {
+        &self.table
+    }
+
+    pub(crate) fn options(&self) -> &S::Options {
+        &self.options
+    }
+
     pub(crate) fn whole(&self) -> Result<SharedReading<S>> {
-        self.read(&[], &[])
+        self.read([&[], &[]], &[])
     }
 
     /// The verdict on `rule`, with no advice on how to settle an open one.
     pub(crate) fn judge(&self, rule: &Rule, flags: IntervalOptions) -> Result<Ruling> {
-        rule.judge(|changes| self.read(&rule.filters, changes), flags)
+        rule.judge(|changes| self.read([&rule.filters, &rule.versus], changes), flags)
     }
 
     /// The verdict on `rule`, with what it would take to settle it if it is open.
@@ -60,11 +68,12 @@ impl<S: Source> Readings<S> {
         if !ruling.is_open() {
             return Ok(ruling);
         }
-        rule.with_forecast(ruling, &self.read(&rule.filters, &[])?.evidence, flags)
+        rule.with_forecast(ruling, &self.read([&rule.filters, &rule.versus], &[])?.evidence, flags)
     }
 
-    fn read(&self, filters: &[Filter], changes: &[Rereading]) -> Result<SharedReading<S>> {
-        if !filters.is_empty() {
+    /// `filters` are those of a rule's `where` and of its `versus`.
+    fn read(&self, filters: [&[Filter]; 2], changes: &[Rereading]) -> Result<SharedReading<S>> {
+        if filters.iter().any(|filters| !filters.is_empty()) {
             return self.read_afresh(filters, changes);
         }
         if let Some((_, known)) = self.of_whole.borrow().iter().find(|known| known.0 == changes) {
@@ -75,15 +84,27 @@ impl<S: Source> Readings<S> {
         Ok(reading)
     }
 
-    fn read_afresh(&self, filters: &[Filter], changes: &[Rereading]) -> Result<SharedReading<S>> {
-        let of = |source: &S, filters: &[Filter]| {
-            let evidence = source.evidence(filters)?;
-            Ok(Rc::new(Reading { evidence, doubts_on_text: source.doubts(filters)? }))
+    fn read_afresh(
+        &self,
+        filters: [&[Filter]; 2],
+        changes: &[Rereading],
+    ) -> Result<SharedReading<S>> {
+        let of = |source: &S, [own, others]: [&[Filter]; 2]| {
+            let evidence = match others {
+                [] => source.evidence(own)?,
+                _ => source.evidence_versus(own, others)?,
+            };
+            Ok(Rc::new(Reading {
+                evidence,
+                doubts_on_text: source.doubts(&[own, others].concat())?,
+            }))
         };
         if changes.is_empty() {
             return of(&self.as_written, filters);
         }
-        let (mut options, mut filters) = (self.options.clone(), filters.to_vec());
+        // The filters of `versus` define the metric, so no reading sets them aside.
+        let (mut options, others, mut filters) =
+            (self.options.clone(), filters[1], filters[0].to_vec());
         let read = options.as_mut();
         for change in changes {
             match change {
@@ -100,6 +121,6 @@ impl<S: Source> Readings<S> {
                 }
             }
         }
-        of(&S::open(self.table.clone(), &options)?, &filters)
+        of(&S::open(self.table.clone(), &options)?, [&filters, others])
     }
 }

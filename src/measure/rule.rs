@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::weighing::{Scales, Weighed};
+use super::weighing::{RuleUnderDoubt, Weighed};
 use super::{
     Bar, Declarations, Evidence, Hold, IntervalOptions, Measure, Metric, OtherReading, Reading,
     Rereading, Verdict,
@@ -22,6 +22,10 @@ pub(crate) struct Rule {
     pub bar: Bar,
     pub method: Option<Method>,
     pub filters: Filters,
+    /// The rows whose value is taken from that of the rows which pass `filters`, if there are any.
+    pub versus: Filters,
+    /// The arms with the output and without it, where the rule names them.
+    pub arms: [Option<String>; 2],
     pub declared: Declarations,
 }
 
@@ -51,6 +55,15 @@ pub struct Ruling {
     /// The rule's own filters, each written as for `--where`.
     #[serde(rename = "where", default, skip_serializing_if = "Vec::is_empty")]
     pub filters: Vec<String>,
+    /// The filters of the group that those rows are set against.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versus: Vec<String>,
+    /// In a study with `--arms`, the arm that counts as with the output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub with: Option<String>,
+    /// In a study with `--arms`, the arm that it is set against.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub without: Option<String>,
     /// About how many people in all would settle a rule that is still open.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_needed: Option<u64>,
@@ -65,8 +78,8 @@ pub struct Ruling {
 impl Rule {
     /// A rule with no filters and no declarations, which takes the metric's default method.
     pub(crate) fn new(metric: &'static Metric, bar: Bar) -> Self {
-        let (filters, declared) = Default::default();
-        Self { id: metric.name.into(), metric, bar, method: None, filters, declared }
+        let (filters, versus, arms, declared) = Default::default();
+        Self { id: metric.name.into(), metric, bar, method: None, filters, versus, arms, declared }
     }
 
     /// The verdict on the rule, guards and doubts included. `read` gives the rows that pass the
@@ -79,10 +92,14 @@ impl Rule {
         let (plain, options) = (read(&[])?, self.options(flags));
         let measure = plain.evidence.measure(self.metric, options)?;
         let Weighed { readings, holds, remark } = match measure.interval() {
-            Some(_) => {
-                Scales { rule: self, options, plain: &plain, measure: &measure, read: &read }
-                    .weigh()
+            Some(_) => RuleUnderDoubt {
+                rule: self,
+                options,
+                plain: &plain,
+                measure: &measure,
+                read: &read,
             }
+            .weigh(),
             None => Weighed::default(),
         };
         let holds: Vec<Hold> =
@@ -104,6 +121,9 @@ impl Rule {
             lower: measure.lower,
             upper: measure.upper,
             filters: self.filters.iter().map(ToString::to_string).collect(),
+            versus: self.versus.iter().map(ToString::to_string).collect(),
+            with: None,
+            without: None,
             people_needed: None,
             held_by: holds.iter().flat_map(Hold::codes).cloned().collect(),
             other_readings: readings,
@@ -126,21 +146,23 @@ impl Rule {
 
     fn options(&self, flags: IntervalOptions) -> IntervalOptions {
         let method =
-            flags.method.filter(|method| self.metric.methods.contains(method)).or(self.method);
+            flags.method.filter(|method| self.metric.offered().contains(method)).or(self.method);
         IntervalOptions { method, declared: self.declared, ..flags }
     }
 
     /// Holds a bar that no value can break, since it is most often a percentage written as a share.
     fn idle_bar(&self, measure: &Measure) -> Option<Hold> {
-        let end = match self.bar {
-            Bar::Minimum(_) => self.metric.range.least,
-            Bar::Maximum(_) => self.metric.range.most,
-        };
-        let is_idle = self.bar.level() == end && measure.interval().is_some();
+        let range = measure.range.unwrap_or(self.metric.range);
+        let is_idle = measure.interval().is_some()
+            && match self.bar {
+                Bar::Minimum(level) => level <= range.least,
+                Bar::Maximum(level) => level >= range.most,
+            };
         (is_idle && !self.declared.cannot_fail).then(|| {
+            let slip = if range == self.metric.range { " Bars are shares, so 1% is written 0.01." } else { "" };
             let reason = format!(
-                "`{}` is always {}, so this rule would pass any file. Bars are shares, so 1% is \
-                 written 0.01. If the rule is only there to show the figure, say `cannot_fail: true` in it.",
+                "`{}` is always {}, so this rule would pass any file.{slip} If the rule is only there \
+                 to show the figure, say `cannot_fail: true` in it.",
                 self.metric.name, self.bar
             );
             Hold::manual_review("bar_cannot_fail", reason)
@@ -155,7 +177,9 @@ impl Rule {
             (self.bar.judge(interval), self.bar.explain(self.metric, interval));
         if measure.approximate {
             reason += " The interval is approximate, as the rule allows.";
+            reason.extend(measure.caveat.iter().map(|caveat| format!(" {caveat}")));
         }
+        reason.extend(measure.speaks_for.iter().map(|whom| format!(" It speaks for {whom}.")));
         if let Some(left_out @ 1..) = measure.people_left_out {
             let people = counted(left_out, "person", "people");
             reason += &format!(" It does not speak for the {people} who never met this situation.");
@@ -175,11 +199,14 @@ impl Ruling {
 
     /// The rule in words, such as "accuracy_difference at least 0".
     pub(crate) fn statement(&self) -> String {
-        let scope = if self.filters.is_empty() {
-            String::new()
-        } else {
-            format!(" where {}", self.filters.join(" and "))
-        };
-        format!("{} {}{scope}", self.metric, self.bar)
+        let mut statement = format!("{} {}", self.metric, self.bar);
+        let arms = self.with.iter().zip(&self.without);
+        statement.extend(arms.map(|(with, without)| format!(" for {with} against {without}")));
+        for (word, filters) in [("where", &self.filters), ("versus", &self.versus)] {
+            statement.extend(
+                (!filters.is_empty()).then(|| format!(" {word} {}", filters.join(" and "))),
+            );
+        }
+        statement
     }
 }

@@ -19,10 +19,26 @@ pub(crate) enum Term {
 
     /// A study has decisions with the output and without it.
     BothConditions,
-    /// The same people worked in both conditions, on one plan.
+    /// The same people worked in both conditions.
     WithinPeople,
-    /// Nobody worked in both conditions, and the two groups are alike in all else.
+    /// More than one person did.
+    SeveralPeople,
+    /// Every person did.
+    EverybodyInBoth,
+    /// The study keeps to one design, and no unaided decision followed a sight of the output.
+    OneDesign,
+    /// Nobody worked in both conditions.
     SeparateGroups,
+    /// If the groups are separate, they are alike in their cases and their times.
+    AlikeGroups,
+    /// No decision depends on how early or late it came.
+    NoPeriodEffect,
+    /// The split was not dealt in fixed forms.
+    NoForms,
+    /// If it was, each form holds as many cases of this part of the suite.
+    EvenForms(SuitePart),
+    /// Chance alone decided who never met this part of the suite.
+    LeftOutByChance,
     /// Cases were decided first without the output and then with it.
     Pairs,
     /// The cases that showed the output are like those that did not.
@@ -51,6 +67,15 @@ pub(crate) enum Term {
     ModelsAnswered,
     /// Each person labelled every item that they were given.
     PeopleAnswered,
+}
+
+/// The cases that a metric counts, where it does not count them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SuitePart {
+    Positives,
+    Negatives,
+    RightOutputs,
+    WrongOutputs,
 }
 
 impl Term {

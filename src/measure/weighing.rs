@@ -37,16 +37,20 @@ pub(super) struct Weighed {
     pub remark: Option<String>,
 }
 
-pub(super) struct Scales<'a, E> {
+/// Reads the rows of a rule again, with these changes.
+type Reread<'a, E> = dyn Fn(&[Rereading]) -> Result<Rc<Reading<E>>> + 'a;
+
+/// One rule on one file, ready to be measured under each doubt.
+pub(super) struct RuleUnderDoubt<'a, E> {
     pub rule: &'a Rule,
     pub options: IntervalOptions,
     pub plain: &'a Rc<Reading<E>>,
     /// The measure under the plain reading.
     pub measure: &'a Measure,
-    pub read: &'a dyn Fn(&[Rereading]) -> Result<Rc<Reading<E>>>,
+    pub read: &'a Reread<'a, E>,
 }
 
-impl<E: Evidence> Scales<'_, E> {
+impl<E: Evidence> RuleUnderDoubt<'_, E> {
     /// Takes each doubt alone and then, if none changes the verdict, all of them together.
     pub(super) fn weigh(&self) -> Weighed {
         let mut doubts: Vec<Doubt> = self.relevant(self.plain).cloned().collect();

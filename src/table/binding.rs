@@ -78,6 +78,10 @@ impl Field {
         }
     }
 
+    pub(crate) const fn required_if(self, required: bool) -> Self {
+        Self { required, ..self }
+    }
+
     /// Lets `--missing` apply to this field. It never applies to an id, which may well be 99.
     pub(crate) const fn with_missing_codes(self) -> Self {
         Self { takes_missing_codes: true, ..self }

@@ -148,7 +148,7 @@ impl Column {
     }
 
     /// A column of the same name and rows, with the text that `text` gives for each row.
-    pub(super) fn with_texts<'a>(&self, text: impl FnMut(usize) -> &'a str) -> Self {
+    pub(crate) fn with_texts<'a>(&self, text: impl FnMut(usize) -> &'a str) -> Self {
         let coded = Coded::of((0..self.origin.lines.rows()).map(text));
         Self::new(&self.name, &self.origin, Cells::Coded(coded))
     }

@@ -18,7 +18,7 @@ use self::counts::Counts;
 pub use self::kinds::{Kind, Kinds, Mix};
 pub use self::parameters::{Design, MissingWhen, Order, Parameters, Split, Suite};
 use self::population::Population;
-pub use self::truth::{Quantity, Rate, Truth};
+pub use self::truth::{Outcome, Quantity, Rate, StudyClaim, Truth};
 use crate::draw::happens;
 use crate::{Answer, Condition, Invalid, Output, Seed, Tally};
 

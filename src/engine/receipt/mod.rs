@@ -83,6 +83,12 @@ struct RuleRecord<'a> {
     bar: Bar,
     #[serde(rename = "where")]
     filters: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    versus: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    with: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    without: Option<&'a str>,
     method: Method,
     verdict: Verdict,
     estimate: Option<f64>,
@@ -152,7 +158,7 @@ pub fn gate_with_receipt(
 
 fn flags_of(options: &Options) -> Vec<[String; 2]> {
     let confidence = options.confidence.map(|level| ("confidence", level.level().to_string()));
-    let method = options.method.map(|method| ("method", Method::from(method).name().into()));
+    let method = options.method.map(|method| ("method", method.name().into()));
     let reading =
         options.settings().into_iter().filter(|flag| !["assigned", "join"].contains(&flag.name));
     let reading = reading.map(|flag| (flag.name, flag.value.unwrap_or_else(|| "true".into())));
@@ -184,6 +190,9 @@ impl<'a> GateRecord<'a> {
             metric: &rule.metric,
             bar: rule.bar,
             filters: &rule.filters,
+            versus: &rule.versus,
+            with: rule.with.as_deref(),
+            without: rule.without.as_deref(),
             method: rule.method,
             verdict: rule.verdict,
             estimate: rule.estimate,

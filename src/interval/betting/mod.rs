@@ -21,7 +21,7 @@ use super::lanes::{each, log, one_row_at_a_time};
 use super::{Group, OUTWARD, root};
 use crate::base::error::Result;
 
-const GAMBLERS: usize = 20;
+pub(super) const GAMBLERS: usize = 20;
 /// Whole SIMD registers; the spare lanes stake nothing.
 const SEATS: usize = GAMBLERS.next_multiple_of(8);
 
@@ -29,13 +29,13 @@ const SEATS: usize = GAMBLERS.next_multiple_of(8);
 pub(super) const NEGLIGIBLE_SUM: f64 = 1e-200;
 
 #[inline(always)]
-fn fraction(seat: usize) -> f64 {
+pub(super) fn fraction(seat: usize) -> f64 {
     if seat < GAMBLERS { (seat + 1) as f64 / (GAMBLERS + 1) as f64 } else { 0.0 }
 }
 
 /// Near the root's log x, from the variance of the values as a share of their squared mean.
 #[inline(always)]
-fn first_guess(count: f64, relative_variance: f64, log_target: f64) -> f64 {
+pub(super) fn first_guess(count: f64, relative_variance: f64, log_target: f64) -> f64 {
     let needed = (log_target + 1.5) / count;
     needed + (needed * relative_variance.max(0.0)).sqrt()
 }
@@ -49,17 +49,30 @@ pub(super) fn lower_bound_of_groups(groups: &[Group], tail: f64) -> Result<f64> 
     let log_target = -libm::log(tail);
     let start = first_guess(count, squares / count - 1.0, log_target);
     let log_x = root::of_rising((0.0, 200.0), start, |log_x| {
-        let (logs, slopes) = log_capitals(groups, libm::exp(log_x) / mean);
-        let best = logs[..GAMBLERS].iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let (mut capital, mut growth) = (0.0, 0.0);
-        for (log_own, slope) in logs.into_iter().zip(slopes).take(GAMBLERS) {
-            let own = libm::exp(log_own - best);
-            (capital, growth) = (capital + own, growth + own * slope);
-        }
-        Ok((best + libm::log(capital / GAMBLERS as f64) - log_target, growth / capital))
+        let (log_capital, slope) = log_capital(groups, libm::exp(log_x) / mean);
+        Ok((log_capital - log_target, slope))
     })?;
     // The bracket's end is no root: the capital stayed short of the target, and nothing is ruled out.
     Ok(if log_x > 199.0 { 0.0 } else { mean * libm::exp(-log_x) * (1.0 - OUTWARD) })
+}
+
+/// The logarithm of K when values are multiplied by `odds`, which is 1/m, and its slope against log `odds`.
+#[inline]
+pub(super) fn log_capital(groups: &[Group], odds: f64) -> (f64, f64) {
+    let (logs, slopes) = log_capitals(groups, odds);
+    mean_of_gamblers(&logs, &slopes)
+}
+
+/// The logarithm of the gamblers' mean capital and its slope, from those of each gambler.
+#[inline]
+pub(super) fn mean_of_gamblers(logs: &[f64], slopes: &[f64]) -> (f64, f64) {
+    let best = logs[..GAMBLERS].iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let (mut capital, mut growth) = (0.0, 0.0);
+    for (log_own, slope) in logs.iter().zip(slopes).take(GAMBLERS) {
+        let own = libm::exp(log_own - best);
+        (capital, growth) = (capital + own, growth + own * slope);
+    }
+    (best + libm::log(capital / GAMBLERS as f64), growth / capital)
 }
 
 /// Each gambler's log capital when values are multiplied by `odds`, and its slope against log `odds`.

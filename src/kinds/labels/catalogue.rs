@@ -71,7 +71,16 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
         Chao1 | UnseenShare | NewLabel | NewLabelByGroup => &[],
     };
     Entry {
-        metric: Metric { name, meaning, range, methods, comparators, decides, terms },
+        metric: Metric {
+            name,
+            meaning,
+            range,
+            methods,
+            approximate: &[],
+            comparators,
+            decides,
+            terms,
+        },
         quantity,
     }
 }

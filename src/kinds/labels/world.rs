@@ -79,7 +79,7 @@ fn target(world: &LabelWorld, check: &IntervalCheck) -> Option<(Quantity, Method
     let Entry { metric, quantity } = Entry::find(&CATALOGUE, &check.metric).ok()?;
     Some((
         *quantity,
-        Method::among(&check.method, &[metric.methods, metric.comparators].concat()).ok()?,
+        Method::among(&check.method, &metric.audited()).ok()?,
         truth_of(world, *quantity)?,
     ))
 }

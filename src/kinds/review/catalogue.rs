@@ -51,7 +51,16 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
         Quantity::Seconds | Quantity::CostPerReview | Quantity::CostPerError => &[],
     };
     Entry {
-        metric: Metric { name, meaning, range, methods, comparators: &[], decides, terms },
+        metric: Metric {
+            name,
+            meaning,
+            range,
+            methods,
+            approximate: &[],
+            comparators: &[],
+            decides,
+            terms,
+        },
         quantity,
     }
 }

@@ -1,11 +1,14 @@
 //! A study with all that follows from its typed table: its design, tallies, findings and doubts.
 
-use aided_sim::study::Row;
+use std::sync::OnceLock;
+
+use aided_sim::study::{Outcome, Row};
 use aided_sim::{Encounter, Tally};
 
+use super::claims::Level;
 use super::decisions::Decisions;
 use super::design::Design;
-use super::doubts::{AbsentRows, StrayLabels};
+use super::doubts::{AbsentRows, StrayLabels, left_out};
 use super::guards::{self, Finding};
 use super::layout::Layout;
 use super::tallies::{Repeats, tallies};
@@ -26,6 +29,21 @@ pub(crate) struct Study {
     pub(super) absent: AbsentRows,
     pub(super) doubts: Vec<Doubt>,
     pub(super) from_file: FromFile,
+    /// For each outcome, each person's level in the two conditions. They are worked out on first use.
+    pub(super) levels: [OnceLock<Vec<[Level; 2]>>; 5],
+    /// The people whom a rule with `versus` sets these against.
+    pub(super) versus: Option<Box<Study>>,
+}
+
+/// A case that was assigned and has no row.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct UnreturnedCase {
+    pub person: usize,
+    /// A case that has no row at all is numbered after those of the table.
+    pub case: u32,
+    /// Unless no row of the case tells it.
+    pub is_positive: Option<bool>,
+    pub encounter: Encounter,
 }
 
 /// What only the text of a file and its settings can tell. The default suits a simulated study.
@@ -39,8 +57,22 @@ pub(super) struct FromFile {
     pub strays: Option<StrayLabels>,
     /// The gaps in each person's order, where a filter has made more of them since.
     pub gaps: Option<Vec<u32>>,
-    /// The cases that were assigned and have no row, each with the place of its person.
-    pub unreturned: Vec<(usize, Encounter)>,
+    /// In the order of their people.
+    pub unreturned: Vec<UnreturnedCase>,
+    /// For each outcome that the file cannot give, why not.
+    pub lacks: [Option<String>; 5],
+    /// The label of the positive class.
+    pub positive: Option<String>,
+    /// Whether each row is a person's total, with no case.
+    pub is_totals: bool,
+    pub is_declared_crossover: bool,
+    pub is_absent_by_design: bool,
+    /// The chance with which each case of a crossed study showed the output.
+    pub aided_chance: Option<f64>,
+    /// Whether these are two of several arms, for which `joint` is the default.
+    pub is_contrast: bool,
+    /// For one group of `--by`, the size of them all together.
+    pub decisions_of_all_groups: Option<usize>,
     /// Whether a setting says what the absent rows are.
     pub is_absence_settled: bool,
     pub is_order_planned: bool,
@@ -52,21 +84,43 @@ impl Study {
     pub(super) fn new(
         decisions: Decisions,
         mut from_file: FromFile,
-        line_of: impl Fn(usize) -> Line,
+        line_of: impl Fn(usize) -> Line + Send,
     ) -> Self {
-        let layout = Layout::of(&decisions);
-        let (tallies, repeats) = from_file.tallies(&decisions, &layout);
-        let mut findings = guards::run(&decisions, &layout, line_of);
+        let FromFile { is_declared_crossover, is_absent_by_design, .. } = from_file;
+        let layout =
+            Layout { is_declared_crossover, is_absent_by_design, ..Layout::of(&decisions) };
+        let ((tallies, repeats), mut findings) = decisions.both(
+            || from_file.tallies(&decisions, &layout),
+            || guards::run(&decisions, &layout, line_of),
+        );
         findings.append(&mut from_file.findings);
-        findings.extend(guards::unknown_outputs(&tallies, !from_file.lacks_outputs));
+        if from_file.lacks[Outcome::Accuracy as usize].is_none() {
+            findings.extend(guards::unknown_outputs(&tallies, !from_file.lacks_outputs));
+        }
+        findings.retain(|finding| !(from_file.is_totals && *finding == Finding::ThinkingTwice));
         let absent = match from_file.is_absence_settled {
             true => AbsentRows::default(),
             false => AbsentRows::shown_by(&decisions, &layout, from_file.gaps.as_deref()),
         };
         let on_labels = from_file.strays.as_ref().map(|strays| strays.doubt(&decisions));
-        let doubts = on_labels.into_iter().chain(absent.doubt()).collect();
+        let on_left_out =
+            (!from_file.is_absent_by_design).then(|| left_out::doubt(&tallies)).flatten();
+        let doubts = [on_labels, absent.doubt(), on_left_out].into_iter().flatten().collect();
+        let (levels, versus) = Default::default();
         let design = layout.design();
-        Self { decisions, layout, design, tallies, findings, repeats, absent, doubts, from_file }
+        Self {
+            decisions,
+            layout,
+            design,
+            tallies,
+            findings,
+            repeats,
+            absent,
+            doubts,
+            from_file,
+            levels,
+            versus,
+        }
     }
 
     pub(super) fn simulated(rows: &[Row]) -> Self {
@@ -86,7 +140,7 @@ impl FromFile {
     pub(super) fn tallies(&self, decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Repeats) {
         let (mut tallies, repeats) = tallies(decisions, layout);
         tallies.resize(tallies.len().max(self.people.len()), Tally::default());
-        self.unreturned.iter().for_each(|&(person, encounter)| tallies[person].add(encounter));
+        self.unreturned.iter().for_each(|lost| tallies[lost.person].add(lost.encounter));
         (tallies, repeats)
     }
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 use aided_sim::study::Row;
 use aided_sim::{Answer, Condition, Output};
 
+use crate::interval::Scale;
+
 /// What one person decided on one case, in one condition.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Decision {
@@ -33,6 +35,18 @@ pub(crate) struct Decisions {
     /// For each condition, the time that each decision took, and NaN where that is unknown. Both
     /// are empty when the study records no times.
     seconds: [Vec<f64>; 2],
+    pub(super) measurements: Measurements,
+}
+
+/// What a study records of each decision beside its answer, in the order of the table. A list is
+/// empty when the study has no such column, and NaN stands for a missing number.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Measurements {
+    pub is_positive: Vec<bool>,
+    pub scores: Vec<f64>,
+    pub ratings: Vec<f64>,
+    /// No score is outside it.
+    pub score_range: Option<Scale>,
 }
 
 /// The decisions of one person.
@@ -85,6 +99,15 @@ impl Decisions {
 
     pub(super) fn end_person(&mut self) {
         self.ends.push(self.all.len() as u32);
+    }
+
+    /// Runs two passes over the table, side by side if it is large enough to be worth a second thread.
+    pub(super) fn both<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if self.all.len() > 50_000 { rayon::join(first, second) } else { (first(), second()) }
     }
 
     pub(super) fn with_strays_missing(&self) -> Self {

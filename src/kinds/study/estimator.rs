@@ -87,7 +87,8 @@ impl Estimator {
             (Method::Serfling, Quantity::GainInStudy) => Bounder::Serfling,
             (Method::T | Method::Bootstrap | Method::Naive | Method::Exact, _)
             | (Method::OrderStatistic | Method::Serfling | Method::Wilson, _)
-            | (Method::RuleOfThree | Method::Described, _) => {
+            | (Method::RuleOfThree | Method::Described | Method::Joint, _)
+            | (Method::TwoWay | Method::ObuchowskiRockette, _) => {
                 return Err(Error::new(format!("`{}` cannot bound this metric", method.name())));
             }
         };

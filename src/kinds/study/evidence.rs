@@ -1,54 +1,46 @@
-//! A study as evidence: its measures, and what more people would add.
+//! A study as evidence: which path measures each metric, and what its report holds.
 
-use std::borrow::Cow;
-
-use aided_sim::study::Quantity;
-use aided_sim::{Condition, Output, Tally};
+use aided_sim::study::{Outcome, Quantity, StudyClaim};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::Study;
 use super::catalogue::{CATALOGUE, Entry, entries_for, entry};
-use super::design::Design;
-use super::doubts::AbsentRows;
-use super::estimator::Estimator;
-use super::forecast::{MOST_PEOPLE, people_needed};
 use super::summary::Facts;
-use super::values::{Count, gains};
+use super::{Study, answer};
 use crate::base::error::Result;
-use crate::base::note::Note;
-use crate::base::wording::{counted, thousands};
-use crate::interval::{Interval, Method};
+use crate::base::wording::thousands;
+use crate::interval::Method;
 use crate::measure::{
-    Assumption, Bar, Doubt, Evidence, Forecast, Hold, IntervalOptions, Measure, Metric, Rule,
-    Summary, Term, Verdict,
+    Assumption, Bar, Doubt, Evidence, Forecast, Hold, IntervalOptions, Measure, Metric, Summary,
 };
 
-/// No bar worth setting can be settled by an interval wider than this.
-const USEFUL_WIDTH: f64 = 0.5;
+/// The claims about new cases take far longer than the others. A report on more decisions than
+/// this leaves them to a rule.
+const MOST_DECISIONS_BY_CASE: usize = 100_000;
 
 impl Evidence for Study {
     type Facts = Facts;
 
     fn summarise(&self, options: IntervalOptions) -> Result<Summary<Facts>> {
-        let mut metrics =
-            self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), options)?;
-        let others = |(entry, measure)| self.add_other_methods(entry, measure, options);
-        let measures: Vec<_> = CATALOGUE.iter().zip(metrics.values_mut()).collect();
-        measures.into_par_iter().try_for_each(others)?;
-        let facts = Facts::of(self);
-        let main = facts.main_entry();
-        let mut notes = self.notes();
-        let gain = &metrics[main.metric.name];
-        notes.extend(self.uneven_workloads(main, options)?);
-        notes.extend(self.too_wide(main.quantity, gain, options)?);
-        let answer = facts.answer(&metrics, options.confidence);
-        let bar = match gain.interval().filter(|_| gain.can_decide()) {
-            Some(interval) if interval.lower > 0.0 => Some(Bar::Minimum(0.0)),
-            Some(interval) if interval.upper < 0.0 => Some(Bar::Maximum(0.0)),
-            _ => None,
+        let named = |entry: &Entry| {
+            Ok((entry.metric.name.to_owned(), self.measure_for_report(entry, options)?))
         };
-        let caution = "This file cannot yet show whether the output helps.";
-        let claim = bar.map(|bar| (Rule::new(&main.metric, bar), caution));
+        // A median copies all the times of its condition, so the two are taken in one task, one after the other.
+        let both_times = |a: &Entry, b: &Entry| {
+            [a, b].iter().all(|it| matches!(it.quantity, Quantity::Seconds(_)))
+        };
+        let tasks = CATALOGUE.par_chunk_by(both_times);
+        let metrics =
+            tasks.flat_map_iter(|entries| entries.iter().map(named)).collect::<Result<Vec<_>>>()?;
+        let metrics: IndexMap<_, _> = metrics.into_iter().collect();
+        let facts = Facts::of(self, answer::leads(self, &metrics));
+        let mut notes = self.notes();
+        let main = facts.main_entry();
+        if self.uses_tallies(main, options) {
+            notes.extend(self.uneven_workloads(main, options)?);
+            notes.extend(self.too_wide(main.quantity, &metrics[main.metric.name], options)?);
+        }
+        let (answer, claim) = answer::answer(&facts, &metrics, options.confidence);
         Ok(Summary { facts, answer, claim, metrics, notes })
     }
 
@@ -63,15 +55,26 @@ impl Evidence for Study {
         assumed: &[Assumption],
     ) -> Result<Measure> {
         let entry = entry(metric.name)?;
-        let tallies = match assumed.contains(&Assumption::StrayLabelsAreMissing) {
-            true => {
-                self.from_file.tallies(&self.decisions.with_strays_missing(), &self.layout).0.into()
+        match &self.versus {
+            Some(others) => self.measure_versus(others, entry, options, assumed),
+            None => {
+                let measure = self.measure_alone(entry, options, assumed)?;
+                let hold = self.hold_on(entry, options);
+                Ok(if metric.approximate.is_empty() && !measure.approximate {
+                    Measure { hold, ..measure }
+                } else {
+                    measure.held(metric, options, hold)
+                })
             }
-            false => Cow::from(&self.tallies),
-        };
-        let absent = assumed.contains(&Assumption::AbsentRowsAreMissing).then_some(&self.absent);
-        let measure = self.measure_with(entry, options, &tallies, absent)?;
-        Ok(Measure { hold: self.hold_on(entry, options), ..measure })
+        }
+    }
+
+    fn less(
+        &self,
+        other: &Self,
+        options: IntervalOptions,
+    ) -> Result<Option<(&'static Metric, Measure)>> {
+        self.main_difference_from(other, options)
     }
 
     fn forecast(
@@ -80,159 +83,87 @@ impl Evidence for Study {
         options: IntervalOptions,
         bar: Bar,
     ) -> Result<Option<Forecast>> {
-        let (entry, tail) = (entry(metric.name)?, options.confidence.tail());
-        let (quantity, measure) = (entry.quantity, self.measure_by(entry, options, &self.tallies)?);
-        let settles = |interval| bar.judge(interval) != Verdict::InsufficientEvidence;
-        let people_needed = people_needed((quantity, &measure), &self.tallies, tail, settles)?;
-        let [low, high] = measure.estimate_range.unwrap_or_default();
-        let advice = match people_needed.map(thousands) {
-            Some(people) if measure.method == Method::Betting => format!(
-                "About {people} people in all, if they behave like these, would settle it. They may be added to this study."
-            ),
-            Some(people) => format!(
-                "A fresh study of about {people} people like these would settle it. `{}` allows one look, so do not add \
-                 to this one.",
-                measure.method.name()
-            ),
-            None if low < high && (low..=high).contains(&bar.level()) => {
-                "Missing decisions alone leave it open, so no number of people would settle it: recover them.".into()
-            }
-            None => format!("The estimate is so near the bar that {} people would not settle it.", thousands(MOST_PEOPLE)),
-        };
-        Ok(Some(Forecast { people_needed, advice }))
+        let entry = entry(metric.name)?;
+        match self.versus.is_none() && self.uses_tallies(entry, options) {
+            true => self.forecast_tallies(entry, options, bar),
+            false => Ok(None),
+        }
     }
 }
 
-impl Study {
-    /// The gain of each person who decided in both conditions.
-    pub(crate) fn gains(&self) -> Vec<f64> {
-        gains(&self.tallies).collect()
-    }
+fn outcome_of(entry: &Entry) -> Outcome {
+    entry.quantity.outcome_and_claim().map_or(Outcome::Accuracy, |pair| pair.0)
+}
 
-    fn add_other_methods(
+/// The method that was asked for, if the metric has it.
+fn chosen(entry: &Entry, options: IntervalOptions) -> Option<Method> {
+    options.method.filter(|method| entry.metric.audited().contains(method))
+}
+
+impl Study {
+    /// The interval of these people, before any guard is heard.
+    pub(super) fn measure_alone(
         &self,
         entry: &Entry,
-        measure: &mut Measure,
         options: IntervalOptions,
-    ) -> Result<()> {
-        for &other in entry.metric.methods.iter().filter(|&&other| other != measure.method) {
-            let interval = self
-                .measure_by(
+        assumed: &[Assumption],
+    ) -> Result<Measure> {
+        let pair = entry.quantity.outcome_and_claim();
+        let mut measure = match pair.filter(|_| !self.uses_tallies(entry, options)) {
+            Some(pair) => self.measure_claim(
+                pair,
+                chosen(entry, options),
+                options.confidence.tail(),
+                assumed,
+            )?,
+            None => self.measure_tallies(entry, options, assumed)?,
+        };
+        measure.speaks_for =
+            measure.estimate.and(answer::speaks_for(entry.quantity)).map(String::from);
+        Ok(measure)
+    }
+
+    fn uses_tallies(&self, entry: &Entry, options: IntervalOptions) -> bool {
+        match (entry.quantity, chosen(entry, options)) {
+            (Quantity::Of(..), _) | (_, Some(Method::Joint | Method::T)) => false,
+            (Quantity::GainBetween, None) => !self.from_file.is_contrast,
+            _ => true,
+        }
+    }
+
+    /// The measure, with the bounds of its other methods.
+    fn measure_for_report(&self, entry: &Entry, options: IntervalOptions) -> Result<Measure> {
+        let claim = entry.quantity.outcome_and_claim().map(|pair| pair.1);
+        let decisions =
+            self.from_file.decisions_of_all_groups.unwrap_or(self.decisions.all().len());
+        if matches!(claim, Some(StudyClaim::ForTeam | StudyClaim::InGeneral))
+            && decisions > MOST_DECISIONS_BY_CASE
+        {
+            let reason = format!(
+                "For a file of over {} decisions, it is worked out only when a rule names it.",
+                thousands(MOST_DECISIONS_BY_CASE as u64)
+            );
+            return Ok(Measure::undefined(entry.metric.methods[0], reason));
+        }
+        let mut measure = self.measure(&entry.metric, options)?;
+        for other in entry.metric.offered() {
+            if other != measure.method {
+                measure.add_other(&self.measure_alone(
                     entry,
                     IntervalOptions { method: Some(other), ..options },
-                    &self.tallies,
-                )?
-                .interval();
-            measure.other_methods.extend(interval.map(|interval| (other, interval.into())));
+                    &[],
+                )?);
+            }
         }
-        Ok(())
-    }
-
-    /// The measure, with its interval widened to cover whatever the `absent` decisions were.
-    fn measure_with(
-        &self,
-        entry: &Entry,
-        options: IntervalOptions,
-        tallies: &[Tally],
-        absent: Option<&AbsentRows>,
-    ) -> Result<Measure> {
-        let mut measure = self.measure_by(entry, options, tallies)?;
-        let outputs: &[Output] = match entry.metric.rests_on(Term::ShownOutputs) {
-            true => &[Output::Right, Output::Wrong],
-            false => &[Output::Unknown],
-        };
-        for filled in absent.iter().flat_map(|absent| absent.fills(tallies, outputs)) {
-            measure.widen_to(&self.measure_by(entry, options, &filled)?);
+        if claim == Some(StudyClaim::InGeneral) && measure.estimate.is_some() {
+            measure.obuchowski_rockette =
+                self.reader_analysis(outcome_of(entry), options.confidence.tail()).map(Box::new);
         }
         Ok(measure)
-    }
-
-    fn measure_by(
-        &self,
-        entry: &Entry,
-        options: IntervalOptions,
-        tallies: &[Tally],
-    ) -> Result<Measure> {
-        let (quantity, tail) = (entry.quantity, options.confidence.tail());
-        let method = entry.metric.method(options.method);
-        if let Some(reason) = self.cannot_measure(entry) {
-            return Ok(Measure::undefined(method, reason));
-        }
-        let seconds = self.decisions.seconds();
-        let mut estimator = Estimator::new(quantity, method, tail)?;
-        estimator.push(tallies, seconds)?;
-        let mut measure = match estimator.finish()?[0] {
-            Some(found) => Measure {
-                estimate_range: Some(found.fills),
-                ..Measure::new(method, found.point, found.interval)
-            },
-            None if matches!(quantity, Quantity::Seconds(_)) => {
-                Measure::undefined(method, "No decision has a time.")
-            }
-            None => Measure::undefined(method, "Nobody made a decision in this situation."),
-        };
-        match quantity {
-            Quantity::Pooled(rate) => {
-                let count = Count::pooled(rate, tallies);
-                (measure.count, measure.total, measure.missing) =
-                    (Some(count.hits), Some(count.decided), Some(count.unsure()));
-            }
-            Quantity::Seconds(condition) => {
-                let times = &seconds[condition as usize];
-                let missing = times.iter().filter(|time| time.is_nan()).count() as u64;
-                (measure.total, measure.missing) =
-                    (Some(times.len() as u64 - missing), Some(missing));
-                measure.estimate_range = None;
-            }
-            Quantity::GainBetween | Quantity::GainInStudy => {
-                measure.people = Some(self.tallies.len() as u64)
-            }
-            _ => {
-                measure.people = Some(estimator.people() as u64);
-                measure.people_left_out = Some((self.tallies.len() - estimator.people()) as u64);
-            }
-        }
-        Ok(measure)
-    }
-
-    fn cannot_measure(&self, Entry { metric, quantity }: &Entry) -> Option<&'static str> {
-        let has_both = |tally| {
-            [Condition::With, Condition::Without]
-                .iter()
-                .all(|&side| Count::right(tally, side).size() > 0)
-        };
-        let knows_an_output = || {
-            let outputs = [Output::Right, Output::Wrong];
-            self.tallies.iter().any(|tally| {
-                outputs.iter().any(|&output| tally.answers(Condition::With, output) != [0; 4])
-            })
-        };
-        match quantity {
-            Quantity::GainBetween => (self.design != Design::BetweenPeople)
-                .then_some("It is for separate groups, and here some people have both conditions."),
-            Quantity::GainInStudy if self.design != Design::Crossed => {
-                Some("It needs a crossed design.")
-            }
-            _ if metric.rests_on(Term::BothConditions)
-                && !metric.rests_on(Term::Pairs)
-                && !self.tallies.iter().any(has_both) =>
-            {
-                Some("Nobody has both conditions.")
-            }
-            _ if metric.rests_on(Term::ShownOutputs) && !knows_an_output() => {
-                Some("No decision was made with a known output.")
-            }
-            _ if metric.rests_on(Term::Pairs)
-                && !matches!(self.design, Design::BeforeAfter | Design::Mixed) =>
-            {
-                Some("It needs cases decided before and after the output.")
-            }
-            _ => None,
-        }
     }
 
     fn hold_on(&self, entry: &Entry, options: IntervalOptions) -> Option<Hold> {
-        let hold = |entry| self.hold(entry, options.declared.cases_assigned_at_random);
+        let hold = |entry| self.hold(entry, options.declared);
         match entry.quantity {
             Quantity::Seconds(_) => Some(Hold::manual_review(
                 "describes_only",
@@ -248,48 +179,5 @@ impl Study {
             }),
             _ => hold(entry),
         }
-    }
-
-    /// A file cannot tell a light workload from somebody who stopped early, so this holds nothing.
-    fn uneven_workloads(&self, gain: &Entry, options: IntervalOptions) -> Result<Option<Note>> {
-        let unmet = AbsentRows::of_unmet_cases(&self.decisions, &self.layout);
-        let Some((unmet, people)) = unmet.filter(|_| !self.from_file.is_absence_settled) else {
-            return Ok(None);
-        };
-        let interval = self.measure_with(gain, options, &self.tallies, Some(&unmet))?.interval();
-        Ok(interval.map(|Interval { lower, upper }| {
-            let message = format!(
-                "Most people met every case, and {} did not. If the rest of their decisions were lost, \
-                 the interval of `{}` is {}. `--assigned SHEET` tells lost decisions from lighter workloads.",
-                counted(people as u64, "person", "people"),
-                gain.metric.name,
-                gain.metric.span(lower, upper),
-            );
-            Note::new("uneven_workloads", message)
-        }))
-    }
-
-    fn too_wide(
-        &self,
-        quantity: Quantity,
-        measure: &Measure,
-        options: IntervalOptions,
-    ) -> Result<Option<Note>> {
-        let width = |interval: Interval| interval.upper - interval.lower;
-        let Some(now) = measure.interval().map(width).filter(|&now| now > USEFUL_WIDTH) else {
-            return Ok(None);
-        };
-        let tail = options.confidence.tail();
-        let people_needed = people_needed((quantity, measure), &self.tallies, tail, |then| {
-            width(then) <= USEFUL_WIDTH
-        })?;
-        let remedy = match people_needed.map(thousands) {
-            Some(people) => format!("{people} people with the same mix of gains would bring it to {USEFUL_WIDTH}."),
-            None => "Missing decisions alone make it that wide, so more people would not help: recover them.".into(),
-        };
-        let message = format!(
-            "The gain's interval is {now:.2} wide, too wide to settle any bar worth setting. {remedy}"
-        );
-        Ok(Some(Note { people_needed, ..Note::new("too_wide", message) }))
     }
 }

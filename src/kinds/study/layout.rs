@@ -20,6 +20,8 @@ pub(super) struct Layout {
     /// The encounters in which the case was decided in both conditions.
     pub pairs: usize,
     pub people_with_both: usize,
+    pub is_declared_crossover: bool,
+    pub is_absent_by_design: bool,
 }
 
 impl Layout {
@@ -48,9 +50,19 @@ impl Layout {
         self.cases.iter().filter(|case| case.people > 0)
     }
 
+    /// Whether a decision with no partner in the other condition gets a missing one.
+    pub(super) fn completes_pairs(&self) -> bool {
+        match self.design() {
+            Design::Crossover => !self.is_absent_by_design,
+            design => design.has_pairs(),
+        }
+    }
+
     pub(super) fn design(&self) -> Design {
         if self.people_with_both == 0 {
             Design::BetweenPeople
+        } else if self.is_declared_crossover && 2 * self.pairs >= self.encounters {
+            Design::Crossover
         } else if self.cases_met().all(|case| case.rows == [1, 1] && case.people == 2) {
             Design::Sparse
         } else if 5 * self.pairs >= 4 * self.encounters {

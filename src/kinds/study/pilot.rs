@@ -5,7 +5,6 @@ use aided_sim::{Answer, Condition, Output, Tally};
 
 use super::Study;
 use super::catalogue::entry_for;
-use super::design::Design;
 use super::values::Count;
 use crate::base::error::{Error, Result};
 
@@ -23,7 +22,7 @@ pub(crate) struct Pilot {
 
 impl Pilot {
     pub(crate) fn new(study: &Study) -> Result<Self> {
-        let paired = study.design == Design::BeforeAfter;
+        let paired = study.design.has_pairs();
         let people: Vec<_> =
             study.tallies.iter().filter_map(|tally| person(tally, paired)).collect();
         if people.len() < 2 {
@@ -46,7 +45,9 @@ impl Pilot {
             spread: (variance - luck).max(0.0).sqrt(),
             baseline,
             missing: all.missing as f64 / all.size() as f64,
-            doubt: study.hold(entry_for(Quantity::Gain), false).map(|hold| hold.reason().into()),
+            doubt: study
+                .hold(entry_for(Quantity::Gain), Default::default())
+                .map(|hold| hold.reason().into()),
         })
     }
 }

@@ -4,7 +4,6 @@ use aided_sim::study::Rate;
 use aided_sim::{Answer, Encounter, Output, Tally};
 
 use super::decisions::{Decision, Decisions};
-use super::design::Design;
 use super::layout::Layout;
 
 const OUTPUTS: [Output; 3] = [Output::Right, Output::Wrong, Output::Unknown];
@@ -16,8 +15,7 @@ const WAYS: usize = 3 * 5 * 5;
 
 /// Each person's tally, and the pooled rates in which a person or a case counts twice.
 pub(super) fn tallies(decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Repeats) {
-    // Before and after, a decision with no partner gets a missing one.
-    let absent = (layout.design() == Design::BeforeAfter).then_some(Answer::Missing);
+    let absent = layout.completes_pairs().then_some(Answer::Missing);
     let answer = |index: usize| ANSWERS.get(index).copied().or(absent);
     let ways: [(Encounter, u8); WAYS] = std::array::from_fn(|way| {
         let encounter = Encounter {

@@ -189,7 +189,8 @@ impl Fills {
             Quantity::GainInStudy
             | Quantity::GainBetween
             | Quantity::Pooled(_)
-            | Quantity::Seconds(_) => {}
+            | Quantity::Seconds(_)
+            | Quantity::Of(..) => {}
         }
     }
 

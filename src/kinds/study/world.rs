@@ -46,7 +46,7 @@ impl Simulator for StudySimulator {
     }
 
     fn takes_looks(&self, check: &IntervalCheck) -> bool {
-        check.catalogued.is_some_and(|metric| metric.methods == Method::FOR_MEANS)
+        check.catalogued.is_some_and(|metric| metric.methods.contains(&Method::Gaffke))
     }
 
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
@@ -69,9 +69,7 @@ fn truth(world: &StudyWorld, metric: &str) -> Option<Truth> {
 
 fn target(world: &StudyWorld, check: &IntervalCheck) -> Option<Target> {
     let entry = entry(&check.metric).ok()?;
-    let method =
-        Method::among(&check.method, &[entry.metric.methods, entry.metric.comparators].concat())
-            .ok()?;
+    let method = Method::among(&check.method, &entry.metric.audited()).ok()?;
     let (quantity, looks, bar) = (entry.quantity, check.looks, check.bar());
     Some(Target { quantity, method, truth: world.truth(quantity)?, looks, bar })
 }
@@ -83,7 +81,9 @@ impl Cell for StudyWorld {
 
     fn claim(&self, check: &IntervalCheck) -> Option<Claim> {
         let has_a_look = check.looks.is_none_or(|looks| looks.from <= self.parameters().people);
-        truth(self, &check.metric).filter(|_| has_a_look).map(|_| Claim::Coverage)
+        let is_on_tallies = |it: Target| Estimator::new(it.quantity, it.method, 0.025).is_ok();
+        let can_run = check.is_gated() || target(self, check).is_none_or(is_on_tallies);
+        truth(self, &check.metric).filter(|_| has_a_look && can_run).map(|_| Claim::Coverage)
     }
 
     fn cost(&self, checks: &[&IntervalCheck]) -> f64 {

@@ -1,5 +1,6 @@
 //! What a report shows and in what order, whatever it is rendered as.
 
+pub(super) mod comparisons;
 pub(crate) mod gated;
 mod labels;
 mod review;
@@ -8,6 +9,7 @@ mod study;
 use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
 use crate::engine::{Facts, Report};
+use crate::interval::Method;
 use crate::measure::{Metric, Verdict};
 
 pub(crate) struct Outline {
@@ -67,14 +69,17 @@ impl Report {
         declared.into_iter().chain(self.overrides.iter().cloned()).collect()
     }
 
-    /// The whole file's notes, then those that only a group has.
+    /// The whole file's notes, then those that only a group or a pair of arms has.
     pub(super) fn note_lines(&self) -> Vec<String> {
         let whole = self.notes.iter().map(|note| format!("`{}`: {}", note.code, note.message));
         let is_new = |note: &&Note| self.notes.iter().all(|whole| whole.code != note.code);
-        let of_groups = self.groups.iter().flat_map(|(value, group)| {
-            let line =
-                move |note: &Note| format!("`{}` in group {value}: {}", note.code, note.message);
-            group.notes.iter().filter(is_new).map(line)
+        let groups = self.groups.iter().map(|(value, group)| (format!("group {value}"), group));
+        let contrasts = self.contrasts.iter().filter_map(|it| {
+            Some((format!("{} against {}", it.with.as_ref()?, it.without.as_ref()?), it))
+        });
+        let of_groups = groups.chain(contrasts).flat_map(|(name, part)| {
+            let line = move |note: &Note| format!("`{}` in {name}: {}", note.code, note.message);
+            part.notes.iter().filter(is_new).map(line)
         });
         whole.chain(of_groups).collect()
     }
@@ -159,17 +164,24 @@ impl Section {
                 remark += &format!(" ({} never met this)", counted(left_out, "person", "people"));
             }
             rows.push(vec![metric.name.into(), metric.figure(estimate), span, remark]);
-            if leading.first().is_some_and(|first| first.name == metric.name) {
-                rows.extend(measure.other_methods.iter().map(|(method, bounds)| {
-                    let remark = format!("the same, with --method {}", method.name());
-                    vec![
-                        format!("  by {}", method.name()),
-                        String::new(),
-                        metric.span(bounds.lower, bounds.upper),
-                        remark,
-                    ]
-                }));
-            }
+            // Other methods are shown for the leading metric, and the field's usual one wherever it applies.
+            let is_first = leading.first().is_some_and(|first| first.name == metric.name);
+            let others = measure
+                .other_methods
+                .iter()
+                .filter(|it| is_first || *it.0 == Method::ObuchowskiRockette);
+            rows.extend(others.map(|(method, bounds)| {
+                let remark = match bounds.approximate {
+                    true => "the same (approximate)".into(),
+                    false => format!("the same, with --method {}", method.name()),
+                };
+                vec![
+                    format!("  by {}", method.name()),
+                    String::new(),
+                    metric.span(bounds.lower, bounds.upper),
+                    remark,
+                ]
+            }));
         }
         Listing { title: self.title.clone(), header: header(report, "metric", ""), rows }
     }

@@ -1,6 +1,7 @@
 //! A result laid out for reading. One page is written as HTML, SVG files, Markdown or JUnit.
 
 pub(crate) mod audit;
+mod claims;
 mod deferral;
 mod escalation;
 mod experts;

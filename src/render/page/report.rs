@@ -62,7 +62,9 @@ fn highlight(report: &Report, metric: &Metric) -> Option<Highlight> {
             metric.span(found.lower, found.upper)
         )
     });
-    if measure.hold.is_some() {
+    if measure.approximate {
+        remark += "; approximate";
+    } else if measure.hold.is_some() {
         remark += "; decides nothing";
     }
     let value = metric.figure(measure.estimate?);

@@ -32,6 +32,11 @@ impl Pair<'_> {
 }
 
 pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
+    super::claims::add_charts(page, facts, report);
+    // Accuracy leads wherever the study has it.
+    if !facts.lead_entry().metric.name.starts_with("accuracy") {
+        return;
+    }
     let pairs: Vec<_> = facts
         .persons
         .iter()

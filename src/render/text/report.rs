@@ -56,7 +56,7 @@ pub(crate) fn check(found: &FileCheck) -> Text {
     }
     text.heading("Not on");
     for (reason, names) in obstacles {
-        text.bullet(&format!("{}: {reason}", names.join(", ")));
+        text.bullet(&format!("{}: {reason}", by_outcome(&names).join(", ")));
     }
     if let Some(by) = &report.by {
         text.heading(&format!("Groups by {by}"));
@@ -66,6 +66,18 @@ pub(crate) fn check(found: &FileCheck) -> Text {
     }
     notes(&mut text, report);
     text
+}
+
+/// The names, with one entry in place of all the metrics of an outcome that the file does not record.
+fn by_outcome(names: &[&str]) -> Vec<String> {
+    let entry = |&name: &&str| {
+        let outcome = name.split('_').next().unwrap_or(name);
+        let is_whole = ["difference", "with_per_person"]
+            .iter()
+            .all(|claim| names.contains(&&*format!("{outcome}_{claim}")));
+        if is_whole && outcome != "accuracy" { format!("{outcome}_*") } else { name.into() }
+    };
+    names.iter().map(entry).collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }
 
 fn notes(text: &mut Text, report: &Report) {

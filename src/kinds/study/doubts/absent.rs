@@ -29,6 +29,14 @@ struct Lost {
     pairs: u32,
 }
 
+impl Lost {
+    /// The single decisions by condition, if so many halves of those of no known condition were aided.
+    fn singles_with(&self, halves_aided: u32) -> [u32; 2] {
+        let aided = (self.either * halves_aided).div_ceil(2);
+        [self.singles[0] + self.either - aided, self.singles[1] + aided]
+    }
+}
+
 /// What one person has.
 #[derive(Clone, Copy)]
 struct Workload {
@@ -49,7 +57,7 @@ impl AbsentRows {
         }
         let workloads = workloads(decisions, layout);
         let mut absent = Self { people: vec![Lost::default(); people], signs: Vec::new() };
-        if design != Design::BeforeAfter {
+        if !design.has_pairs() {
             absent.add_short_condition(&workloads, design);
         }
         let counted = || gaps_in_order(decisions.people().map(|person| person.positions));
@@ -60,7 +68,7 @@ impl AbsentRows {
             absent.add_sign(found, "`order` has gaps for {}");
         }
         // Before and after, a decision with no partner already has a missing one.
-        if !has_both && design != Design::BeforeAfter {
+        if !has_both && !design.has_pairs() {
             absent.add_lacking_conditions(&workloads);
         }
         if absent.signs.is_empty() { Self::default() } else { absent }
@@ -94,26 +102,31 @@ impl AbsentRows {
     /// `tallies` with the lost decisions added as missing ones, once for each of `outputs` that they
     /// could have had. Those of no known condition are tried in each condition, and half in each.
     pub(crate) fn fills(&self, tallies: &[Tally], outputs: &[Output]) -> Vec<Vec<Tally>> {
-        let is_unsure = self.people.iter().any(|lost| lost.either > 0);
         let fill = |(halves_aided, &output): (u32, &Output)| {
             let mut tallies = tallies.to_vec();
-            for (tally, &Lost { mut singles, either, pairs }) in
-                tallies.iter_mut().zip(&self.people)
-            {
-                let aided = (either * halves_aided).div_ceil(2);
-                singles = [singles[0] + either - aided, singles[1] + aided];
-                let missing = Some(Answer::Missing);
+            for (tally, lost) in tallies.iter_mut().zip(&self.people) {
+                let (singles, missing) = (lost.singles_with(halves_aided), Some(Answer::Missing));
                 tally.add_many(Encounter { output, without: missing, with: None }, singles[0]);
                 tally.add_many(Encounter { output, without: None, with: missing }, singles[1]);
-                tally.add_many(Encounter { output, without: missing, with: missing }, pairs);
+                tally.add_many(Encounter { output, without: missing, with: missing }, lost.pairs);
             }
             tallies
         };
-        let halves = 0..if is_unsure { 3 } else { 1 };
-        halves
+        self.halves()
             .flat_map(|halves| outputs.iter().map(move |output| (halves, output)))
             .map(fill)
             .collect()
+    }
+
+    /// For each way to place them that [`Self::fills`] tries, each person's lost decisions by condition.
+    pub(crate) fn losses(&self) -> impl Iterator<Item = Vec<[u32; 2]>> {
+        let of =
+            |lost: &Lost, halves| lost.singles_with(halves).map(|singles| singles + lost.pairs);
+        self.halves().map(move |halves| self.people.iter().map(|lost| of(lost, halves)).collect())
+    }
+
+    fn halves(&self) -> std::ops::Range<u32> {
+        0..if self.people.iter().any(|lost| lost.either > 0) { 3 } else { 1 }
     }
 
     /// `sign` has `{}` in the place of the number of people.
@@ -137,7 +150,7 @@ impl AbsentRows {
             people += usize::from(cases > 0);
             let new = cases.saturating_sub(lost.singles[0] + lost.singles[1]);
             match design {
-                Design::BeforeAfter => lost.pairs += new,
+                Design::BeforeAfter | Design::Crossover => lost.pairs += new,
                 Design::BetweenPeople => {
                     lost.singles[usize::from(workload.decisions[1] > 0)] += new
                 }
@@ -211,7 +224,7 @@ fn cases_lost(person: PersonRows<'_>, gaps: u32, design: Design) -> u32 {
     let mut pairs = (1..person.positions.len())
         .filter(|&at| person.decisions[at - 1].case == person.decisions[at].case);
     let pairs_take_two = pairs.any(|at| person.positions[at - 1] != person.positions[at]);
-    if design != Design::BeforeAfter || !pairs_take_two {
+    if !design.has_pairs() || !pairs_take_two {
         return gaps;
     }
     // The absent partner of a lone decision is already missing, and explains one gap.

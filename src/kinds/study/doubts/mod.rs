@@ -2,6 +2,7 @@
 
 mod absent;
 mod gaps;
+pub(super) mod left_out;
 mod stray;
 
 pub(super) use self::absent::AbsentRows;

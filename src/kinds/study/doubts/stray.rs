@@ -50,7 +50,7 @@ impl StrayLabels {
             supposing: "decisions with an unknown label count as missing".into(),
             next_step: format!(
                 "Say what they are: `{}` for another spelling of an answer, `{}` for no answer, --cut \
-                 for a score, or `{}` for a real answer that is wrong.",
+                 for a rating, --loss for an estimate, or `{}` for a real answer that is wrong.",
                 Flag::new("recode", recode),
                 Flag::new("missing", first),
                 Flag::new("wrong", wrong),

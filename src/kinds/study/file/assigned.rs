@@ -5,11 +5,13 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::StudyOptions;
-use super::by_person::RowsByPerson;
+use super::by_person::{RowSide, RowsByPerson};
 use super::fields::{self, conditions};
 use super::order_column::read_order;
 use super::rows::Rows;
 use crate::base::error::Result;
+use crate::kinds::study::analysis::UnreturnedCase;
+use crate::kinds::study::decisions::Decisions;
 use crate::kinds::study::guards::Finding;
 use crate::table::{BadRows, Binding, Column, Table, fold};
 
@@ -73,9 +75,11 @@ impl Assigned {
             let side = sides[condition.codes()[row] as usize].unwrap_or(Condition::Without);
             task.positions[side as usize] = Some(order.as_ref().map_or(f64::NAN, |it| it.get(row)));
         }
-        let given = binding.required(&rows.table, "reference")?;
+        let given = binding.field(&rows.table, "reference")?;
         let keeps_reference = |task: &Task, row: usize| {
-            label(&references, task.row).is_none_or(|planned| planned == fold(given.text(row)))
+            label(&references, task.row)
+                .zip(label(&given, row))
+                .is_none_or(|(planned, given)| planned == given)
         };
         Ok(Self {
             departures: departures(rows, &tasks, keeps_reference),
@@ -88,24 +92,32 @@ impl Assigned {
     pub(super) fn unreturned_in(
         &self,
         rows: &Rows,
-        group: &RowsByPerson,
+        (group, table): (&RowsByPerson, &Decisions),
         people: &mut Vec<String>,
-    ) -> (Vec<(usize, Encounter)>, Option<Finding>) {
-        let cases: HashSet<&str> =
-            group.decisions.iter().map(|at| rows.case.text(at.row())).collect();
+    ) -> (Vec<UnreturnedCase>, Option<Finding>) {
+        // For each case's name, its number and its class.
+        let known = |(place, at): (usize, &RowSide)| {
+            let class = table.measurements.is_positive.get(place).copied();
+            (rows.case.text(at.row()), (table.all()[place].case, class))
+        };
+        let mut cases: HashMap<&str, _> = group.decisions.iter().enumerate().map(known).collect();
         let mut places: HashMap<String, usize> = people.iter().cloned().zip(0..).collect();
         let (mut lost, mut whose, mut decisions) = (Vec::new(), indexmap::IndexSet::new(), 0);
         for Unreturned { person, case, in_file, encounter } in &self.unreturned {
-            if in_file[0] && !places.contains_key(person) || in_file[1] && !cases.contains(&**case)
+            if in_file[0] && !places.contains_key(person)
+                || in_file[1] && !cases.contains_key(&**case)
             {
                 continue;
             }
             let place = *places.entry(person.clone()).or_insert(people.len());
             people.extend((place == people.len()).then(|| person.clone()));
-            lost.push((place, *encounter));
+            let fresh = (cases.len() as u32, None);
+            let (case, is_positive) = *cases.entry(case).or_insert(fresh);
+            lost.push(UnreturnedCase { person: place, case, is_positive, encounter: *encounter });
             whose.insert(person.clone());
             decisions += encounter.with.iter().chain(&encounter.without).count();
         }
+        lost.sort_by_key(|lost| lost.person);
         let people = whose.into_iter().collect();
         (lost, (decisions > 0).then_some(Finding::Unreturned { decisions, people }))
     }

@@ -39,17 +39,20 @@ const CONDITION: Field = Field::required("condition", &[], &[
 ]);
 
 #[rustfmt::skip]
-const LONG: [Field; 3] = [
+const LONG: [Field; 6] = [
     CONDITION,
     Field::required("decision", &[], &[
         "human_decision", "final_decision", "answer", "response", "choice", "diagnosis", "diag",
         "judgment", "judgement", "rating",
     ]).with_missing_codes().of_labels(),
     Field::optional("seconds", &[], &["duration", "time_spent", "time_taken", "response_time", "elapsed"]).with_missing_codes(),
+    Field::optional("correct", &["is_correct"], &[]).with_missing_codes().of_labels(),
+    Field::optional("score", &[], &[]).with_missing_codes(),
+    Field::optional("rating", &[], &[]).with_missing_codes(),
 ];
 
 #[rustfmt::skip]
-const WIDE: [Field; 4] = [
+const WIDE: [Field; 6] = [
     Field::required("decision_without", &["unaided_decision", "decision_unaided", "decision_without_ai"], &[
         "initial_decision", "first_decision", "decision_before", "initial_answer", "before", "pre",
     ]).with_missing_codes().of_labels(),
@@ -58,11 +61,9 @@ const WIDE: [Field; 4] = [
     ]).with_missing_codes().of_labels(),
     Field::optional("seconds_without", &[], &[]).with_missing_codes(),
     Field::optional("seconds_with", &[], &[]).with_missing_codes(),
+    Field::optional("score_without", &[], &[]).with_missing_codes(),
+    Field::optional("score_with", &[], &[]).with_missing_codes(),
 ];
-
-/// The fields that record what happened, on which no filter may select.
-pub(super) const OUTCOMES: [&str; 6] =
-    ["decision", "decision_without", "decision_with", "seconds", "seconds_without", "seconds_with"];
 
 /// By `Condition as usize`, as `name_key` spells them.
 #[rustfmt::skip]
@@ -111,8 +112,62 @@ pub(super) fn bind_assigned(sheet: &Table, options: &StudyOptions) -> Result<Bin
 }
 
 pub(super) fn of(table: &Table, options: &ReadOptions) -> Vec<Field> {
-    let own: &[Field] = if is_wide(table, options) { &WIDE } else { &LONG };
-    [&SHARED[..2], own, &SHARED[2..]].concat()
+    let (mut shared, mut long, mut wide) = (SHARED, LONG, WIDE);
+    let is_wide = is_wide(table, options);
+    let [_, decision, _, correct, score, rating] = LONG;
+    // A column that may well be the decisions is asked about, before another is taken in their place.
+    let may_have_decisions =
+        decision.hints.iter().any(|hint| *hint != "rating" && table.column(hint).is_some());
+    let stands_in = |field: &Field| {
+        let is_plausible = || {
+            table
+                .column(field.name)
+                .is_none_or(|column| field.name == "correct" || column.is_numeric())
+        };
+        table.offers(field, options)
+            && (options.maps(field.name) || !may_have_decisions && is_plausible())
+    };
+    let has_decisions =
+        if is_wide { &WIDE[..2] } else { &LONG[1..2] }.iter().any(|it| table.offers(it, options));
+    let has_score = if is_wide { WIDE[4..].iter().all(stands_in) } else { stands_in(&score) };
+    let [has_correct, has_rating] = [correct, rating].map(|field| !is_wide && stands_in(&field));
+    if !has_decisions && (has_correct || has_score || has_rating) {
+        [long[1], wide[0], wide[1]] =
+            [long[1], wide[0], wide[1]].map(|field| field.required_if(false));
+        shared[1] = shared[1].required_if(has_correct || has_rating);
+        shared[2] = shared[2].required_if(has_rating && !has_correct && !has_score);
+    }
+    // Beside decisions, `correct` says nothing new, and may be the reference under another name.
+    let is_needed = |field: &&Field| !(has_decisions && field.name == "correct");
+    let own = if is_wide { &wide } else { &long }.iter().filter(is_needed);
+    shared[..2].iter().chain(own).chain(&shared[2..]).copied().collect()
+}
+
+/// The fields that record what happened, on which no filter may select. Beside decisions, a column
+/// that only happens to be called `score` or `rating` may be something known beforehand.
+pub(super) fn outcomes(
+    table: &Table,
+    binding: &Binding,
+    options: &ReadOptions,
+) -> Vec<&'static str> {
+    let has_decisions =
+        ["decision", "decision_with"].iter().any(|it| binding.source(table, it).is_some());
+    let has_range = options.flags.iter().any(|flag| flag.name == "score-range");
+    let others = ["correct", "score", "score_without", "score_with", "rating"].into_iter();
+    let always = [
+        "decision",
+        "decision_without",
+        "decision_with",
+        "seconds",
+        "seconds_without",
+        "seconds_with",
+    ];
+    others
+        .filter(|field| {
+            !has_decisions || options.maps(field) || has_range && field.starts_with("score")
+        })
+        .chain(always)
+        .collect()
 }
 
 fn is_wide(table: &Table, options: &ReadOptions) -> bool {
@@ -124,9 +179,9 @@ fn is_wide(table: &Table, options: &ReadOptions) -> bool {
     };
     let is_hinted = |field: &Field| table.hints_at(field);
     let decisions = &WIDE[..2];
-    decisions.iter().any(is_mapped)
+    decisions.iter().chain(&WIDE[4..]).any(is_mapped)
         || !table.offers(&CONDITION, options)
-            && (decisions.iter().any(|field| table.offers(field, options))
+            && (decisions.iter().chain(&WIDE[4..]).any(|field| table.offers(field, options))
                 || decisions.iter().all(is_hinted))
 }
 
@@ -173,7 +228,10 @@ pub(super) fn conditions(
             .in_file(table.name())
             .at_line(column.line(first))
             .detail(format!("{} holds {}", quoted(column.name()), listed(values.iter(), 12)))
-            .fix(format!("say in which the output was shown, checking any guess: {command}")));
+            .fix(match values.len() {
+                ..=2 => format!("say in which the output was shown, checking any guess: {command}"),
+                _ => format!("list every condition with --arms, the control first, or say in which the output was shown: {command}"),
+            }));
     }
     if sides.contains(&None) {
         for (row, _) in
@@ -184,7 +242,7 @@ pub(super) fn conditions(
                     "" => "the condition is empty".into(),
                     text => format!("{} is not a known condition", quoted(text)),
                 };
-                (cause, "write `with` or `without`, or drop a third condition with `--where COLUMN!=VALUE`")
+                (cause, "write `with` or `without`, list every condition with --arms, or drop a third with `--where COLUMN!=VALUE`")
             });
         }
     }

@@ -75,7 +75,7 @@ impl Labels {
     pub(super) fn new(
         columns: [Option<Column>; 4],
         fold_labels: bool,
-        known: &KnownLabels,
+        known: Option<&KnownLabels>,
     ) -> Self {
         let references = columns[LabelField::Reference as usize]
             .iter()
@@ -89,7 +89,7 @@ impl Labels {
                 let (own, folded) = (spellings.len() as u32, fold(text));
                 let is_missing =
                     text.is_empty() || is_placeholder(text) && !real_placeholders.contains(&folded);
-                let is_stray = !is_missing && !known.contains(&folded);
+                let is_stray = !is_missing && known.is_some_and(|known| !known.contains(&folded));
                 let family = *families.entry(folded).or_insert(own);
                 let label = (!is_missing).then_some(if fold_labels { family } else { own });
                 spellings.push(Spelling { text: text.into(), label, family, is_stray });
@@ -120,14 +120,6 @@ impl Labels {
     fn first_line(&self, used: &Use) -> Line {
         let column = self.columns[used.first_role].as_ref();
         column.map_or(0.into(), |(column, _)| column.line(used.first_row))
-    }
-
-    /// Whether two codes of the references are spellings of one label.
-    pub(super) fn references_agree(&self, codes: [u32; 2]) -> bool {
-        let cells = self.column(LabelField::Reference).cells;
-        let [first, second] =
-            codes.map(|code| self.spellings[cells[code as usize].spelling as usize].family);
-        first == second
     }
 }
 

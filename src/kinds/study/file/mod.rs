@@ -1,11 +1,14 @@
 //! From a table of text to the typed table of a study.
 
+mod arms;
 mod assigned;
 mod by_person;
 mod fields;
 mod known_labels;
 mod labels;
 mod order_column;
+mod outcome_options;
+mod outcomes;
 mod renumber;
 mod rows;
 mod scoring;
@@ -20,15 +23,17 @@ use foldhash::HashMap;
 use self::assigned::Assigned;
 use self::by_person::RowsByPerson;
 use self::known_labels::KnownLabels;
+pub(crate) use self::outcome_options::{Loss, OutcomeOptions, ScoreRange};
 use self::rows::Rows;
 use self::scoring::Scorer;
 use self::selection::SelectionCheck;
 use super::Study;
 use super::analysis::FromFile;
+use super::design::DeclaredDesign;
 use super::guards::Finding;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::measure::{Doubt, Source};
-use crate::table::{Binding, Field, Filter, ReadOptions, Table, dropped_note};
+use crate::table::{Binding, Field, Filter, ReadOptions, Table, dropped_note, quoted};
 
 /// The options of the reader, and those that only a study has.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +47,11 @@ pub(crate) struct StudyOptions {
     pub wrong: Vec<String>,
     /// The sheet that `--assigned` names.
     pub assigned: Option<Table>,
+    pub outcomes: OutcomeOptions,
+    pub design: Option<DeclaredDesign>,
+    /// Every condition, if `with` and `without` are two of several. They are then spelled as here.
+    pub arms: Vec<String>,
+    pub aided_chance: Option<f64>,
 }
 
 impl AsMut<ReadOptions> for StudyOptions {
@@ -56,7 +66,7 @@ pub(crate) struct StudyFile {
     whole: Table,
     rows: Rows,
     binding: Binding,
-    read: ReadOptions,
+    options: StudyOptions,
     assigned: Option<Assigned>,
     /// What holds for every study of this file.
     findings: Vec<Finding>,
@@ -77,9 +87,10 @@ impl Source for StudyFile {
         add_post_hoc(&mut findings, &selection, read.filters.iter().map(Filter::column))?;
         let table = binding.filtered(whole.clone(), &read.filters)?;
         let table = binding.without_folded_repeats(table, &["person", "case", "condition"])?;
+        let table = arms::rows_of_pair(table, &binding, options)?;
         let mut known = KnownLabels::new(&options.wrong);
         known.extend(&table, &binding);
-        if !read.filters.is_empty() {
+        if table.rows() < whole.rows() {
             known.extend(&whole, &binding);
         }
         let rows = Rows::new(table, &binding, options, &known.complete())?;
@@ -89,7 +100,16 @@ impl Source for StudyFile {
             .transpose()?;
         findings.extend(assigned.as_ref().and_then(|assigned| assigned.departures.clone()));
         let (doubts, gaps) = Default::default();
-        Ok(Self { whole, rows, binding, read, assigned, findings, doubts, gaps })
+        Ok(Self {
+            whole,
+            rows,
+            binding,
+            options: options.clone(),
+            assigned,
+            findings,
+            doubts,
+            gaps,
+        })
     }
 
     fn doubts(&self, filters: &[Filter]) -> Result<Vec<Doubt>> {
@@ -113,17 +133,38 @@ impl Source for StudyFile {
         Ok(study)
     }
 
+    fn evidence_versus(&self, filters: &[Filter], others: &[Filter]) -> Result<Study> {
+        let (mut study, others) = (self.evidence(filters)?, self.evidence(others)?);
+        if let Some(person) = study.shared_person(&others) {
+            return Err(Error::new(format!(
+                "person {} is in both `where` and `versus`",
+                quoted(person)
+            ))
+            .in_file(self.whole.name())
+            .fix("choose two groups with nobody in common, such as two values of one column"));
+        }
+        let is_new = |doubt: &&Doubt| {
+            study.doubts.iter().all(|own| (own.code, own.term) != (doubt.code, doubt.term))
+        };
+        let new: Vec<Doubt> = others.doubts.iter().filter(is_new).cloned().collect();
+        study.doubts.extend(new);
+        Ok(Study { versus: Some(others.into()), ..study })
+    }
+
     fn split_by(&self, column: &str) -> Result<Vec<(String, Study)>> {
         let findings = self.selecting_on([column].into_iter())?;
         let column = self.binding.column(&self.rows.table, column)?;
-        let (groups, codes) = (column.groups(self.read.fold_labels)?, column.codes());
+        let (groups, codes) = (column.groups(self.options.read.fold_labels)?, column.codes());
         let groups_of_rows = self
             .rows
             .all
             .split(groups.names.len(), |row| Some(groups.of_code[codes[row] as usize]));
         let mut scorer = Scorer::new(&self.rows);
-        let studies =
-            groups_of_rows.into_iter().map(|rows| self.study_of(&mut scorer, &rows, &findings));
+        let studies = groups_of_rows.into_iter().map(|rows| {
+            let mut study = self.study_of(&mut scorer, &rows, &findings);
+            study.from_file.decisions_of_all_groups = Some(self.rows.all.decisions.len());
+            study
+        });
         Ok(groups.names.into_iter().zip(studies).collect())
     }
 }
@@ -152,11 +193,13 @@ impl StudyFile {
             people.iter().map(|name| gaps.get(name).copied().unwrap_or(0)).collect()
         });
         let assigned = self.assigned.as_ref();
-        let (unreturned, on_sheet) =
-            assigned.map(|sheet| sheet.unreturned_in(rows, group, &mut people)).unwrap_or_default();
+        let (unreturned, on_sheet) = assigned
+            .map(|sheet| sheet.unreturned_in(rows, (group, &decisions), &mut people))
+            .unwrap_or_default();
         let is_planned = |field| {
             let column = self.binding.source(&rows.table, field);
-            self.read.is_planned(field) || column.is_some_and(|name| self.read.is_planned(name))
+            self.options.read.is_planned(field)
+                || column.is_some_and(|name| self.options.read.is_planned(name))
         };
         let from_file = FromFile {
             people,
@@ -166,7 +209,15 @@ impl StudyFile {
             strays,
             gaps,
             unreturned,
-            is_absence_settled: self.read.absent_by_design || assigned.is_some(),
+            lacks: rows.outcomes.lacks.clone(),
+            positive: rows.outcomes.positive.clone(),
+            is_totals: rows.is_totals,
+            is_declared_crossover: self.options.design == Some(DeclaredDesign::Crossover),
+            is_absent_by_design: self.options.read.absent_by_design,
+            aided_chance: self.options.aided_chance,
+            is_contrast: !self.options.arms.is_empty(),
+            decisions_of_all_groups: None,
+            is_absence_settled: self.options.read.absent_by_design || assigned.is_some(),
             is_order_planned: is_planned("order"),
             is_split_planned: is_planned("condition"),
         };
@@ -174,18 +225,19 @@ impl StudyFile {
     }
 
     fn doubts_on_file(&self) -> Result<Vec<Doubt>> {
-        let mut doubts = Vec::from_iter(Doubt::of_ids(&self.rows.table, &self.binding, &self.read));
-        for filter in &self.read.filters {
+        let mut doubts =
+            Vec::from_iter(Doubt::of_ids(&self.rows.table, &self.binding, &self.options.read));
+        for filter in &self.options.read.filters {
             doubts.extend(self.selection(&self.whole).doubt(filter)?);
         }
-        if self.rows.order.is_none() && !self.read.maps("order") {
+        if self.rows.order.is_none() && !self.options.read.maps("order") {
             doubts.extend(order_column::doubts_on_unread(&self.rows, &self.binding));
         }
         Ok(doubts)
     }
 
     fn selection<'a>(&'a self, table: &'a Table) -> SelectionCheck<'a> {
-        SelectionCheck { table, binding: &self.binding, options: &self.read }
+        SelectionCheck { table, binding: &self.binding, options: &self.options.read }
     }
 
     fn selecting_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Finding>> {

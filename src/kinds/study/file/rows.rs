@@ -8,10 +8,11 @@ use super::fields;
 use super::known_labels::KnownLabels;
 use super::labels::Labels;
 use super::order_column::read_order;
+use super::outcomes::OutcomeColumns;
 use crate::base::error::Result;
 use crate::base::line::Line;
 use crate::base::note::Note;
-use crate::table::{BadRows, Binding, Column, Numbers, Table, quoted};
+use crate::table::{BadRows, Binding, Column, Numbers, Table, fold, quoted};
 
 pub(super) struct Rows {
     pub table: Table,
@@ -21,6 +22,10 @@ pub(super) struct Rows {
     pub order: Option<Numbers>,
     /// By condition.
     pub seconds: [Option<Numbers>; 2],
+    pub outcomes: OutcomeColumns,
+    pub is_totals: bool,
+    /// Whether `labels` are the file's own, so that their spelling can show anything.
+    pub has_labels: bool,
     pub all: RowsByPerson,
     pub notes: Vec<Note>,
 }
@@ -34,11 +39,17 @@ impl Rows {
     ) -> Result<Self> {
         let field = |name| binding.field(&table, name);
         let required = |name| binding.required(&table, name);
-        let (person, case, reference) =
-            (required("person")?, required("case")?, required("reference")?);
+        let (person, reference) = (required("person")?, field("reference")?);
+        // A file of totals has one row for each person and condition, as if there were one case.
+        let (is_totals, case) = match field("case")? {
+            Some(case) => (false, case),
+            None => (true, person.with_texts(|_| "total")),
+        };
         let mut bad = BadRows::default();
-        for (column, name) in [(&person, "person"), (&case, "case"), (&reference, "reference")] {
-            column.require(name, &mut bad);
+        for (column, name) in
+            [(Some(&person), "person"), (Some(&case), "case"), (reference.as_ref(), "reference")]
+        {
+            column.iter().for_each(|column| column.require(name, &mut bad));
         }
         let (rows, people) = (0..table.rows(), person.values().len());
         let (all, [without, with], seconds) = if let Some(condition) = field("condition")? {
@@ -66,19 +77,34 @@ impl Rows {
             )
         };
         let order = field("order")?.map(|column| read_order(&column, &mut bad));
-        let labels = Labels::new(
-            [without, with, Some(reference.clone()), field("output")?],
-            options.read.fold_labels,
-            known,
-        );
+        let outcomes = OutcomeColumns::new(&table, binding, options, &mut bad)?;
+        let has_labels = with.is_some() && options.outcomes.loss.is_none();
+        let columns = match field("correct")? {
+            _ if has_labels => [without, with, reference.clone(), field("output")?],
+            Some(correct) => as_labels(&correct, &mut bad),
+            None => Default::default(),
+        };
+        let labels = Labels::new(columns, options.read.fold_labels, has_labels.then_some(known));
         let mut notes = [table.notes(), binding.notes()].concat();
         notes.extend(
             [&order, &seconds[0], &seconds[1]].into_iter().flatten().filter_map(Numbers::note),
         );
         notes.dedup();
-        let mut rows = Self { table, person, case, labels, order, seconds, all, notes };
+        let mut rows = Self {
+            table,
+            person,
+            case,
+            labels,
+            order,
+            seconds,
+            outcomes,
+            is_totals,
+            has_labels,
+            all,
+            notes,
+        };
         rows.pair_up(&mut bad);
-        if !options.reference_per_row {
+        if let Some(reference) = reference.filter(|_| !options.reference_per_row && !is_totals) {
             rows.refuse_two_references(&reference, &mut bad);
         }
         bad.finish(rows.table.name()).map(|()| rows)
@@ -111,7 +137,11 @@ impl Rows {
                     let [person, case] = [self.person.text(row), self.case.text(row)];
                     if !person.is_empty() && !case.is_empty() {
                         bad.add(self.table.line(row), || {
-                            repeated(person, case, &self.table.line(first))
+                            repeated(
+                                person,
+                                (!self.is_totals).then_some(case),
+                                self.table.line(first),
+                            )
                         });
                     }
                 }
@@ -127,11 +157,12 @@ impl Rows {
     /// Spellings of one reference are left to the note on spelling.
     fn refuse_two_references(&self, references: &Column, bad: &mut BadRows) {
         const NONE: u32 = u32::MAX;
+        let families: Vec<String> = references.values().iter().map(fold).collect();
         let mut firsts = vec![(NONE, NONE); self.case.values().len()];
         for (row, (&case, &code)) in self.case.codes().iter().zip(references.codes()).enumerate() {
             let (first, first_code) = &mut firsts[case as usize];
             if *first_code == code
-                || *first != NONE && self.labels.references_agree([*first_code, code])
+                || *first != NONE && families[*first_code as usize] == families[code as usize]
             {
                 continue;
             }
@@ -159,10 +190,37 @@ impl Rows {
     }
 }
 
-fn repeated(person: &str, case: &str, first_line: &Line) -> (String, &'static str) {
-    let (person, case) = (quoted(person), quoted(case));
-    let cause = format!(
-        "person {person} already decided case {case} in this condition on line {first_line}"
-    );
-    (cause, "keep one row for each person, case and condition; --where can choose one round")
+/// Whether each row of a `correct` column is right, unless it is missing.
+pub(super) fn read_correct(correct: &Column, bad: &mut BadRows) -> Vec<Option<bool>> {
+    const WORDS: [(Option<bool>, &[&str]); 3] = [
+        (None, &[""]),
+        (Some(true), &["true", "yes", "1", "y", "t", "correct", "right"]),
+        (Some(false), &["false", "no", "0", "n", "f", "incorrect", "wrong"]),
+    ];
+    correct.words(&WORDS, bad)
+}
+
+/// A `correct` column as decisions, against a reference that is always `right`.
+fn as_labels(correct: &Column, bad: &mut BadRows) -> [Option<Column>; 4] {
+    let answers = read_correct(correct, bad);
+    let decisions =
+        correct.with_texts(|row| answers[row].map_or("", |it| if it { "right" } else { "wrong" }));
+    [Some(decisions.clone()), Some(decisions), Some(correct.with_texts(|_| "right")), None]
+}
+
+/// A file of totals has no `case`.
+fn repeated(person: &str, case: Option<&str>, first_line: Line) -> (String, &'static str) {
+    let person = quoted(person);
+    match case.map(quoted) {
+        Some(case) => (
+            format!(
+                "person {person} already decided case {case} in this condition on line {first_line}"
+            ),
+            "keep one row for each person, case and condition; --where can choose one round",
+        ),
+        None => (
+            format!("person {person} already has a row in this condition on line {first_line}"),
+            "name the column of cases with `--map case=COLUMN`, or keep one total for each person and condition",
+        ),
+    }
 }

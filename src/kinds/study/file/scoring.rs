@@ -78,7 +78,8 @@ impl<'a> Scorer<'a> {
             decisions.end_person();
         }
         let (findings, strays) = self.usage.take_findings();
-        (decisions, findings, strays)
+        decisions.measurements = rows.outcomes.of(group);
+        (decisions, if rows.has_labels { findings } else { Vec::new() }, strays)
     }
 
     /// Numbers the cases of `group` in the order that they are met, and finds the output of each.

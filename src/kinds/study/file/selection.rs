@@ -1,11 +1,12 @@
 //! Whether a filter or grouping could have been settled before anybody decided.
 
-use super::fields::OUTCOMES;
+use super::fields;
+use super::rows::read_correct;
 use crate::base::error::Result;
 use crate::kinds::study::guards::{Finding, PostHocSelection};
 use crate::measure::Doubt;
 use crate::measure::chance::{excess_of_dropped, is_unlikely, ln_normal_tail, separates};
-use crate::table::{Binding, Column, Filter, ReadOptions, Table, is_placeholder};
+use crate::table::{BadRows, Binding, Column, Filter, ReadOptions, Table, is_placeholder};
 
 const DECISIONS: [&str; 3] = ["decision", "decision_without", "decision_with"];
 
@@ -31,7 +32,11 @@ impl SelectionCheck<'_> {
     pub(super) fn after_the_fact(&self, name: &str) -> Result<Option<Finding>> {
         let column = self.binding.column(self.table, name)?;
         let why = match self.owner(&column)? {
-            _ if self.is_field(&column, &OUTCOMES) => Some(PostHocSelection::Outcome),
+            _ if self
+                .is_field(&column, &fields::outcomes(self.table, self.binding, self.options)) =>
+            {
+                Some(PostHocSelection::Outcome)
+            }
             Owner::PeopleOrCases => None,
             _ if tells_right_from_wrong(self.table, self.binding, &column) => {
                 Some(PostHocSelection::TellsOutcome)
@@ -56,9 +61,9 @@ impl SelectionCheck<'_> {
         let (person, outcomes) = (binding.required(table, "person")?, outcomes(table, binding));
         // For each person, the decisions that they made and whether any of their rows is kept.
         let mut people = vec![(0.0, false); person.values().len()];
-        for &(row, is_right) in &outcomes {
+        for &(row, value) in &outcomes {
             let (made, is_kept) = &mut people[person.codes()[row] as usize];
-            *made += f64::from(u8::from(is_right.is_some()));
+            *made += f64::from(u8::from(value.is_some()));
             *is_kept |= kept[row];
         }
         if is_unlikely(ln_normal_tail(-excess_of_dropped(people.iter().copied()))) {
@@ -67,17 +72,12 @@ impl SelectionCheck<'_> {
                 "people who made fewer decisions than the others",
             )));
         }
-        let rows = outcomes
-            .iter()
-            .map(|&(row, is_right)| (f64::from(u8::from(is_right == Some(true))), kept[row]));
+        let rows = outcomes.iter().filter_map(|&(row, value)| Some((value?, kept[row])));
         let excess = excess_of_dropped(rows);
         let differs = is_unlikely(std::f64::consts::LN_2 + ln_normal_tail(excess.abs()));
-        let drops = format!(
-            "decisions that are right {} often than the others",
-            if excess < 0.0 { "less" } else { "more" }
-        );
+        let drops = "decisions that turned out differently from the others";
         Ok((differs && self.owner(&column)? == Owner::SingleRows)
-            .then(|| Doubt::of_filter(filter, &drops)))
+            .then(|| Doubt::of_filter(filter, drops)))
     }
 
     fn is_planned(&self, name: &str, column: &Column) -> bool {
@@ -89,9 +89,8 @@ impl SelectionCheck<'_> {
     }
 
     fn owner(&self, column: &Column) -> Result<Owner> {
-        let [person, case] =
-            ["person", "case"].map(|field| self.binding.required(self.table, field));
-        let (person, case) = (person?, case?);
+        let person = self.binding.required(self.table, "person")?;
+        let case = self.binding.field(self.table, "case")?.unwrap_or_else(|| person.clone());
         let units = [(&person, &case), (&case, &person)];
         let constant: Vec<_> =
             units.into_iter().filter(|(unit, _)| column.is_constant_within(unit)).collect();
@@ -107,10 +106,30 @@ impl SelectionCheck<'_> {
     }
 }
 
-/// The row of each decision and, unless it is missing, whether it is right.
-fn outcomes(table: &Table, binding: &Binding) -> Vec<(usize, Option<bool>)> {
+/// The row of each decision and, unless it is missing, its value: 1 if it is right and 0 if not, or
+/// else the number that the file has for it.
+fn outcomes(table: &Table, binding: &Binding) -> Vec<(usize, Option<f64>)> {
     let field = |name| binding.field(table, name).ok().flatten();
-    let Some(reference) = field("reference") else { return Vec::new() };
+    let Some(reference) =
+        field("reference").filter(|_| DECISIONS.into_iter().any(|it| field(it).is_some()))
+    else {
+        let unchecked = &mut BadRows::default();
+        let numbers = ["score", "score_with", "rating"].into_iter().find_map(field);
+        let values = match (field("correct"), numbers) {
+            (Some(correct), _) => read_correct(&correct, unchecked)
+                .into_iter()
+                .map(|it| it.map(|it| f64::from(u8::from(it))))
+                .collect(),
+            (None, Some(column)) => column
+                .read_numbers(unchecked)
+                .into_vec()
+                .into_iter()
+                .map(|it| Some(it).filter(|it| !it.is_nan()))
+                .collect(),
+            (None, None) => Vec::new(),
+        };
+        return values.into_iter().enumerate().collect();
+    };
     let mut outcomes = Vec::new();
     for decision in DECISIONS.into_iter().filter_map(field) {
         let is_made: Vec<bool> = decision
@@ -120,7 +139,7 @@ fn outcomes(table: &Table, binding: &Binding) -> Vec<(usize, Option<bool>)> {
             .collect();
         outcomes.extend(decision.codes().iter().enumerate().map(|(row, &code)| {
             let is_right = decision.text(row) == reference.text(row);
-            (row, (is_right || is_made[code as usize]).then_some(is_right))
+            (row, (is_right || is_made[code as usize]).then_some(f64::from(u8::from(is_right))))
         }));
     }
     outcomes

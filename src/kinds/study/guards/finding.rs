@@ -4,6 +4,7 @@ use super::imbalance::Imbalance;
 use crate::base::line::Line;
 use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
+use crate::measure::SuitePart;
 use crate::table::{Flag, listed, quoted};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +32,9 @@ pub(crate) enum Finding {
         pairs: usize,
     },
     NoOrder,
+    Periods,
+    UnevenForms(Vec<SuitePart>),
+    RatedInForms,
     SplitNotRandom {
         same: bool,
         imbalance: Imbalance,
@@ -126,6 +130,9 @@ impl Finding {
             Self::BlockedOrder { imbalance, .. } if !imbalance.is_among_people() => "order_uneven",
             Self::EasyCasesAided(_) => "easy_cases_aided",
             Self::GroupsApart { .. } => "groups_apart",
+            Self::Periods => "periods",
+            Self::UnevenForms(_) => "uneven_forms",
+            Self::RatedInForms => "rated_in_forms",
             Self::NotAsAssigned { .. } => "not_as_assigned",
             Self::Unreturned { .. } => "not_returned",
             Self::SplitNotRandom { .. } => "split_not_random",
@@ -172,12 +179,23 @@ impl Finding {
             ),
             Self::NoOrder => "The file does not show in which order people met the two conditions, and the result assumes that they were mixed.".into(),
             Self::SplitNotRandom { imbalance, .. } if !imbalance.is_among_people() => {
-                "Some cases showed the output more often than others, as happens when whole forms are dealt. A claim over people allows that, but `accuracy_difference_in_study` does not.".into()
+                "Some cases showed the output more often than others, as happens when whole forms are dealt. A claim over people allows that, but an `_in_study` metric does not.".into()
             }
             Self::SplitNotRandom { same: true, .. } => "Everybody saw the output on the same cases, so an easier set of cases can look like its effect.".into(),
             Self::SplitNotRandom { same: false, .. } => "Some cases showed the output far more often than chance allows, so an easier set of cases can look like its effect.".into(),
-            Self::SplitsRepeat => "People's splits repeat or mirror each other beyond chance, which `accuracy_difference_in_study` does not allow.".into(),
-            Self::EasyCasesAided(_) => "The cases that showed the output are the ones that other people got right, beyond chance, which `accuracy_difference_in_study` would count as a gain.".into(),
+            Self::Periods => "People met the two conditions in separate periods. A claim about this team alone would count any change between the periods as the output's effect.".into(),
+            Self::UnevenForms(parts) => format!(
+                "The split was dealt in forms that differ in their number of {}, which biases a metric on those cases alone.",
+                parts.iter().map(|part| match part {
+                    SuitePart::Positives => "positive cases",
+                    SuitePart::Negatives => "negative cases",
+                    SuitePart::RightOutputs => "right outputs",
+                    SuitePart::WrongOutputs => "wrong outputs",
+                }).collect::<Vec<_>>().join(", "),
+            ),
+            Self::RatedInForms => "The split was dealt in forms, so nobody's AUC ever compares two cases of different forms.".into(),
+            Self::SplitsRepeat => "People's splits repeat or mirror each other beyond chance, which an `_in_study` metric does not allow.".into(),
+            Self::EasyCasesAided(_) => "The cases that showed the output are the ones that other people got right, beyond chance, which an `_in_study` metric would count as a gain.".into(),
             Self::BlockedOrder { output_first, leaning, people, imbalance } => format!(
                 "For {} of {}, the decisions {} the output came earlier than the others. {}",
                 thousands(*leaning as u64),
@@ -185,7 +203,7 @@ impl Finding {
                 side(output_first),
                 match imbalance.is_among_people() {
                     true => "Practice or tiredness can then look like the output's effect.",
-                    false => "Drawing whole blocks can give that. A claim over people allows it, but `accuracy_difference_in_study` does not.",
+                    false => "Drawing whole blocks can give that. A claim over people allows it, but an `_in_study` metric does not.",
                 },
             ),
             Self::GroupsApart { aided_first } => format!(
@@ -245,7 +263,9 @@ impl Finding {
         match self {
             Self::ConditionAbsent { .. } => "Add the other condition's rows to compare the two.",
             Self::OnePersonWithBoth => "Have more people work in both conditions.",
-            Self::BetweenPeople => "If chance chose the groups, use `accuracy_difference_between`.",
+            Self::BetweenPeople => {
+                "If chance chose the groups, use a `_between` metric, such as `accuracy_difference_between`."
+            }
             Self::CasesDiffer => {
                 "If chance chose the cases, say `cases_assigned_at_random: true` in a rule on `accuracy_difference_between`."
             }
@@ -256,7 +276,9 @@ impl Finding {
                 "Have each person decide each case either once or twice, throughout."
             }
             Self::ThinkingTwice => "A crossed study measures the output alone.",
-            Self::LoneRows(_) => "Each absent partner counts as a missing decision.",
+            Self::LoneRows(_) => {
+                "Each absent partner counts as a missing decision, unless a crossover has --absent-by-design."
+            }
             Self::OneCondition(_) => {
                 "In a gain they stay in, with the other condition missing, which widens the interval."
             }
@@ -271,9 +293,14 @@ impl Finding {
             Self::OrderUnknown { .. } | Self::NoOrder => {
                 "An `order` for each decision lets that be checked."
             }
-            Self::SplitNotRandom { .. } | Self::SplitsRepeat | Self::EasyCasesAided(_) => {
-                "Draw a fresh random split for each person."
+            Self::Periods => {
+                "If people neither improve nor tire, say `no_period_effect: true` in a rule on a `_for_team` metric."
             }
+            Self::UnevenForms(_)
+            | Self::RatedInForms
+            | Self::SplitNotRandom { .. }
+            | Self::SplitsRepeat
+            | Self::EasyCasesAided(_) => "Draw a fresh random split for each person.",
             Self::BlockedOrder { .. } => {
                 "Shuffle the conditions, or let chance choose which comes first for each person."
             }

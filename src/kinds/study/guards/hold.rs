@@ -1,21 +1,28 @@
 //! Which findings keep a metric from deciding a rule. It follows from the metric's terms alone.
 
-use aided_sim::study::Quantity;
+use aided_sim::study::{Quantity, StudyClaim};
 
 use super::finding::Finding;
 use super::imbalance::Imbalance;
 use crate::kinds::study::Study;
 use crate::kinds::study::catalogue::Entry;
 use crate::kinds::study::design::Design;
-use crate::measure::{Hold, Metric, Term};
+use crate::measure::{Declarations, Hold, Metric, Term};
 
 impl Study {
     /// Why a rule on this metric may not decide. The reason given is the first of: too little to
     /// compare, the design, a guard, and repeats in a pooled rate.
-    pub(crate) fn hold(&self, entry: &Entry, cases_assigned_at_random: bool) -> Option<Hold> {
+    pub(crate) fn hold(&self, entry: &Entry, declared: Declarations) -> Option<Hold> {
         let metric = &entry.metric;
-        let broken =
-            |finding: &&Finding| terms_broken_by(finding).iter().any(|&term| metric.rests_on(term));
+        // Such a claim is sound with one split for everybody, if chance gave each case its condition.
+        let takes_cases_as_units =
+            matches!(entry.quantity, Quantity::Of(_, StudyClaim::ForTeam | StudyClaim::InGeneral));
+        let broken = |finding: &&Finding| match finding {
+            Finding::UnevenForms(parts) => {
+                parts.iter().any(|&part| metric.rests_on(Term::EvenForms(part)))
+            }
+            _ => terms_broken_by(finding).iter().any(|&term| metric.rests_on(term)),
+        };
         let (lacks, faults): (Vec<_>, Vec<_>) = self
             .findings
             .iter()
@@ -25,8 +32,19 @@ impl Study {
             lacks.into_iter().map(|lack| Hold::insufficient(lack.code(), lack.note().message));
         let faults = faults
             .into_iter()
-            .filter(|fault| !(cases_assigned_at_random && **fault == Finding::CasesDiffer))
-            .filter_map(|fault| self.unless_planned(fault, metric));
+            .filter(|fault| match fault {
+                Finding::CasesDiffer => !declared.cases_assigned_at_random,
+                Finding::SplitNotRandom { same: true, .. } => !(takes_cases_as_units && declared.cases_assigned_at_random),
+Finding::Periods => !declared.no_period_effect,
+                _ => true,
+            })
+            .filter_map(|fault| {
+                let hold = self.unless_planned(fault, metric)?;
+                Some(match takes_cases_as_units && matches!(fault, Finding::SplitNotRandom { same: true, .. }) {
+                    true => hold.and("If chance gave each case its condition, say `cases_assigned_at_random: true` in the rule."),
+                    false => hold,
+                })
+            });
         let holds = lacks.chain(self.wrong_design(metric)).chain(faults);
         holds.chain(self.repeats_in(entry.quantity)).reduce(Hold::along_with)
     }
@@ -46,10 +64,11 @@ impl Study {
             }
             Finding::BlockedOrder { imbalance, .. } => may_lift(imbalance).then_some(order),
             Finding::GroupsApart { .. } => Some(order),
+            Finding::UnevenForms(_) => Some(("condition", self.from_file.is_split_planned)),
             _ => None,
         };
         let hold = Hold::manual_review(fault.code(), fault.note().message);
-        let case = match compares {
+        let case = match compares && !matches!(fault, Finding::UnevenForms(_)) {
             true => "chance did draw it, and this is a rare draw",
             false => "the rule is meant to speak only for the decisions as they were dealt",
         };
@@ -65,22 +84,26 @@ impl Study {
     fn wrong_design(&self, metric: &Metric) -> Option<Hold> {
         const CODE: &str = "wrong_design";
         match self.design {
-            Design::Crossed | Design::Sparse if metric.rests_on(Term::Pairs) => {
+            Design::Crossed | Design::Sparse | Design::Crossover
+                if metric.rests_on(Term::Pairs) =>
+            {
                 Some(Hold::insufficient(
                     CODE,
                     "Nobody decided a case both before and after seeing the output, so there is no switch to count.",
                 ))
             }
-            Design::BeforeAfter if metric.rests_on(Term::IndependentDecisions) => {
+            Design::BeforeAfter | Design::Crossover
+                if metric.rests_on(Term::IndependentDecisions) =>
+            {
                 Some(Hold::manual_review(
                     CODE,
-                    "This measure needs a crossed study, and this one is before and after. Use `accuracy_difference`.",
+                    "This measure needs a crossed study, and here people decided each case twice. Use the same metric with `_for_team` in place of `_in_study`.",
                 ))
             }
             design if design != Design::BetweenPeople && metric.rests_on(Term::SeparateGroups) => {
                 Some(Hold::manual_review(
                     CODE,
-                    "This measure needs separate groups, and here some people worked in both conditions. Use `accuracy_difference`.",
+                    "This measure needs separate groups, and here some people worked in both conditions. Use the same metric without `_between`.",
                 ))
             }
             _ => None,
@@ -107,12 +130,13 @@ fn leaves_nothing_to_compare(finding: &Finding) -> bool {
 fn terms_broken_by(finding: &Finding) -> &'static [Term] {
     match finding {
         Finding::ConditionAbsent { .. } => &[Term::BothConditions],
-        Finding::OnePersonWithBoth
-        | Finding::BetweenPeople
-        | Finding::Sparse
-        | Finding::Mixed { .. }
-        | Finding::OutputFirst { .. } => &[Term::WithinPeople],
-        Finding::CasesDiffer | Finding::GroupsApart { .. } => &[Term::SeparateGroups],
+        Finding::OnePersonWithBoth => &[Term::SeveralPeople],
+        Finding::BetweenPeople => &[Term::WithinPeople],
+        Finding::OneCondition(_) => &[Term::EverybodyInBoth],
+        Finding::Sparse | Finding::Mixed { .. } | Finding::OutputFirst { .. } => &[Term::OneDesign],
+        Finding::CasesDiffer | Finding::GroupsApart { .. } => &[Term::AlikeGroups],
+        Finding::Periods => &[Term::NoPeriodEffect],
+        Finding::RatedInForms => &[Term::NoForms],
         Finding::SplitNotRandom { imbalance, .. } if imbalance.is_among_people() => {
             &[Term::FairSplit]
         }
@@ -135,7 +159,7 @@ fn terms_broken_by(finding: &Finding) -> &'static [Term] {
         }
         Finding::ThinkingTwice
         | Finding::LoneRows(_)
-        | Finding::OneCondition(_)
+        | Finding::UnevenForms(_)
         | Finding::OrderUnknown { .. }
         | Finding::NoOrder
         | Finding::Unreturned { .. }

@@ -1,7 +1,9 @@
 //! What the typed table shows against the terms of a study's intervals.
 
 mod copies;
+mod ease;
 mod finding;
+mod forms;
 mod groups;
 mod hold;
 mod imbalance;
@@ -26,11 +28,17 @@ pub(super) fn run(
     let mut findings = of_design(layout, decisions.people().len());
     match layout.design() {
         Design::BeforeAfter => findings.extend(order::check_pairs(decisions, line_of)),
+        Design::Crossover => findings.extend(order::check_crossed(decisions, true)),
         Design::BetweenPeople => findings.extend(groups::check_times(decisions)),
         // A few cases that were decided twice must not hide how the others were dealt.
         _ if 5 * layout.pairs < layout.encounters => {
-            findings.extend(split::check(decisions, layout));
-            findings.extend(order::check_crossed(decisions));
+            let (on_split, on_order) = decisions.both(
+                || split::check(decisions, layout),
+                || order::check_crossed(decisions, false),
+            );
+            findings.extend(on_split);
+            findings.extend(forms::check(decisions, &findings));
+            findings.extend(on_order);
         }
         Design::Crossed | Design::Sparse | Design::Mixed => {}
     }
@@ -61,7 +69,10 @@ fn of_design(layout: &Layout, people: usize) -> Vec<Finding> {
             findings.extend([Finding::ThinkingTwice, Finding::LoneRows(lone_rows)])
         }
         Design::BeforeAfter => findings.push(Finding::ThinkingTwice),
-        Design::Crossed => {}
+        Design::Crossover if lone_rows > 0 && layout.completes_pairs() => {
+            findings.push(Finding::LoneRows(lone_rows))
+        }
+        Design::Crossed | Design::Crossover => {}
     }
     if design != Design::BetweenPeople && layout.people_with_both < people {
         findings.push(Finding::OneCondition(people - layout.people_with_both));

@@ -6,7 +6,7 @@ use super::finding::Finding;
 use super::imbalance::Imbalance;
 use crate::base::line::Line;
 use crate::kinds::study::decisions::{Decision, Decisions, PersonRows};
-use crate::measure::chance::ln_normal_tail;
+use crate::measure::chance::{is_unlikely, ln_chi_squared_tail, ln_normal_tail};
 use crate::measure::sign_flips::{MOST_UNITS, lean};
 
 /// In a before-and-after study, checks that the unaided decision of each pair is the earlier one.
@@ -33,8 +33,12 @@ pub(super) fn check_pairs(
     reversed.into_iter().chain((unknown > 0).then_some(Finding::OrderUnknown { unknown, pairs }))
 }
 
-/// In a crossed study, tests whether the aided decisions came earlier or later than the others.
-pub(super) fn check_crossed(decisions: &Decisions) -> Option<Finding> {
+/// In a crossed study or a crossover, tests whether the aided decisions came earlier or later than
+/// the others, and whether each person met the conditions in separate periods.
+pub(super) fn check_crossed(
+    decisions: &Decisions,
+    is_crossover: bool,
+) -> impl Iterator<Item = Finding> {
     let (mut shifts, mut sorted) = (Vec::new(), Vec::new());
     for person in decisions.people() {
         let aided = person.decisions.iter().copied().map(Decision::is_aided);
@@ -42,6 +46,16 @@ pub(super) fn check_crossed(decisions: &Decisions) -> Option<Finding> {
         sorted.extend(person.positions.iter().copied().zip(aided).filter(|at| !at.0.is_nan()));
         shifts.extend(Shift::of(&mut sorted));
     }
+    let imbalance = imbalance(&shifts, decisions.people().len());
+    // Blocks that are balanced between people cancel in the sum of shifts, but not in their squares.
+    let squares = shifts.iter().map(|shift| shift.size * shift.size / shift.variance).sum();
+    let has_periods = is_crossover
+        || matches!(imbalance, Some(Finding::BlockedOrder { .. }))
+        || is_unlikely(ln_chi_squared_tail(squares, shifts.len()));
+    imbalance.into_iter().chain(has_periods.then_some(Finding::Periods))
+}
+
+fn imbalance(shifts: &[Shift], everybody: usize) -> Option<Finding> {
     if shifts.is_empty() {
         return Some(Finding::NoOrder);
     }
@@ -50,7 +64,7 @@ pub(super) fn check_crossed(decisions: &Decisions) -> Option<Finding> {
     let ln_chance = Shift { size: sum, variance, is_total: false }.ln_chance();
     let leaning = || shifts.iter().filter(|shift| shift.size * sum > 0.0);
     let blocked = leaning().filter(|shift| shift.is_total).count();
-    let imbalance = if blocked == decisions.people().len() && blocked > 1 {
+    let imbalance = if blocked == everybody && blocked > 1 {
         Imbalance::total(ln_chance)
     } else {
         Imbalance::test(ln_chance, || {

@@ -1,13 +1,12 @@
 //! Signs that chance did not choose which cases of a crossed study showed the output.
 
-use aided_sim::Answer;
-
 use super::copies::splits_repeat;
+use super::ease;
 use super::finding::Finding;
 use super::imbalance::Imbalance;
 use crate::kinds::study::decisions::{Decision, Decisions, PersonRows};
 use crate::kinds::study::layout::Layout;
-use crate::measure::chance::{is_unlikely, ln_chi_squared_tail, ln_choose, ln_normal_tail};
+use crate::measure::chance::{is_unlikely, ln_chi_squared_tail, ln_choose};
 use crate::measure::sign_flips::{Lean, MOST_UNITS, lean};
 
 /// With very unequal shares the χ² tail is too light, so no decision counts as less variable than this.
@@ -23,16 +22,16 @@ pub(super) fn check(decisions: &Decisions, layout: &Layout) -> impl Iterator<Ite
     };
     let repeat = (split.is_none() && splits_repeat(decisions, layout.cases.len()))
         .then_some(Finding::SplitsRepeat);
-    let ease = Imbalance::test(ln_chance_of_easier_cases(decisions, layout), || Lean::WithinChance);
+    let ease = Imbalance::test(ease::ln_chance(decisions, layout), || Lean::WithinChance);
     [split, repeat, ease.map(Finding::EasyCasesAided)].into_iter().flatten()
 }
 
-fn share_aided(person: PersonRows<'_>) -> f64 {
+pub(super) fn share_aided(person: PersonRows<'_>) -> f64 {
     person.aided() as f64 / person.decisions.len() as f64
 }
 
 /// How far one decision is from the person's own `share` of aided ones.
-fn excess(decision: &Decision, share: f64) -> f64 {
+pub(super) fn excess(decision: &Decision, share: f64) -> f64 {
     f64::from(u8::from(decision.is_aided())) - share
 }
 
@@ -74,42 +73,6 @@ fn uneven(decisions: &Decisions, layout: &Layout) -> Option<Imbalance> {
         }
         lean(&units)
     })
-}
-
-/// Tests, one-sided, whether a person's aided cases are those that the other people got right.
-/// Each decision is first taken less the accuracy of its condition, so that help does not look like ease.
-fn ln_chance_of_easier_cases(decisions: &Decisions, layout: &Layout) -> f64 {
-    let scores = |decision: &Decision| {
-        [decision.answer == Answer::Right, decision.answer != Answer::Missing]
-            .map(|holds| f64::from(u8::from(holds)))
-    };
-    let mut totals = [[0.0; 2]; 2];
-    for decision in decisions.all() {
-        let ([right, made], total) = (scores(decision), &mut totals[decision.condition as usize]);
-        *total = [total[0] + right, total[1] + made];
-    }
-    let accuracy = totals.map(|[right, made]| right / made.max(1.0));
-    let residual = |decision: &Decision| {
-        let [right, made] = scores(decision);
-        right - made * accuracy[decision.condition as usize]
-    };
-    let mut of_case = vec![0.0; layout.cases.len()];
-    decisions
-        .all()
-        .iter()
-        .for_each(|decision| of_case[decision.case as usize] += residual(decision));
-    let (mut sum, mut variance) = (0.0, 0.0);
-    for person in decisions.people().filter(|person| person.decisions.len() > 1) {
-        let (share, size) = (share_aided(person), person.decisions.len() as f64);
-        let (mut total, mut squares) = (0.0, 0.0);
-        for decision in person.decisions {
-            let ease = of_case[decision.case as usize] - residual(decision);
-            sum += excess(decision, share) * ease;
-            (total, squares) = (total + ease, squares + ease * ease);
-        }
-        variance += share * (1.0 - share) * (size * squares - total * total) / (size - 1.0);
-    }
-    if variance > 1e-9 { ln_normal_tail(sum / variance.sqrt()) } else { 0.0 }
 }
 
 /// The chance that each person, drawing their own number of aided cases at random, agrees with
