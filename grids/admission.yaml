@@ -144,3 +144,129 @@ blocks:
       people: [4, 8, 15]
       cases: [5, 12, 60]
       system_accuracy: [0.4, 0.8, 0.95]
+  - name: outcomes
+    about: Sensitivity, specificity, skewed and capped scores, and AUC, where people and cases are drawn afresh.
+    world: readers
+    replications: 1000
+    base: {cases: 50, gain: 0.6, score_ratio: 0.7, harmed: 0.2}
+    sweep:
+      kinds: default
+      design: [crossover, crossed]
+      people: [3, 30]
+      missing: [0, 0.03]
+    intervals:
+      - {metric: sensitivity_difference, method: betting, expect: holds}
+      - {metric: sensitivity_difference, method: gaffke, expect: holds}
+      - {metric: sensitivity_with_per_person, method: betting, expect: holds}
+      - {metric: sensitivity_with_per_person, method: gaffke, expect: holds}
+      - {metric: sensitivity_without_per_person, method: betting, expect: holds}
+      - {metric: sensitivity_without_per_person, method: gaffke, expect: holds}
+      - {metric: specificity_difference, method: betting, expect: holds}
+      - {metric: specificity_difference, method: gaffke, expect: holds}
+      - {metric: specificity_with_per_person, method: betting, expect: holds}
+      - {metric: specificity_with_per_person, method: gaffke, expect: holds}
+      - {metric: specificity_without_per_person, method: betting, expect: holds}
+      - {metric: specificity_without_per_person, method: gaffke, expect: holds}
+      - {metric: score_difference, method: betting, expect: holds}
+      - {metric: score_difference, method: gaffke, expect: holds}
+      - {metric: score_with_per_person, method: betting, expect: holds}
+      - {metric: score_with_per_person, method: gaffke, expect: holds}
+      - {metric: score_without_per_person, method: betting, expect: holds}
+      - {metric: score_without_per_person, method: gaffke, expect: holds}
+      - {metric: auc_difference, method: betting, expect: holds}
+      - {metric: auc_difference, method: gaffke, expect: holds}
+      - {metric: auc_with_per_person, method: betting, expect: holds}
+      - {metric: auc_with_per_person, method: gaffke, expect: holds}
+      - {metric: auc_without_per_person, method: betting, expect: holds}
+      - {metric: auc_without_per_person, method: gaffke, expect: holds}
+      - {metric: sensitivity_difference_in_study, method: serfling, expect: holds}
+      - {metric: specificity_difference_in_study, method: serfling, expect: holds}
+      - {metric: score_difference_in_study, method: serfling, expect: holds}
+      - {metric: accuracy_difference_for_team, method: betting, expect: holds}
+      - {metric: sensitivity_difference_for_team, method: betting, expect: holds}
+      - {metric: specificity_difference_for_team, method: betting, expect: holds}
+      - {metric: score_difference_for_team, method: betting, expect: holds}
+  - name: outcomes-in-arms
+    about: The same, where a third arm takes some of each person's cases.
+    world: readers
+    replications: 1000
+    base: {cases: 90, gain: 0.6, harmed: 0.05, arms: 3, skew: 2}
+    sweep: {kinds: default, design: [crossed], people: [10]}
+    intervals:
+      - {metric: accuracy_difference, method: betting, expect: holds}
+      - {metric: accuracy_difference_for_team, method: betting, expect: holds}
+      - {metric: sensitivity_difference, method: betting, expect: holds}
+      - {metric: sensitivity_difference_for_team, method: betting, expect: holds}
+      - {metric: specificity_difference, method: betting, expect: holds}
+      - {metric: specificity_difference_for_team, method: betting, expect: holds}
+      - {metric: score_difference, method: betting, expect: holds}
+      - {metric: score_difference_for_team, method: betting, expect: holds}
+      - {metric: auc_difference, method: betting, expect: holds}
+  - name: outcomes-between
+    about: Separate groups, of which the third is left aside.
+    world: readers
+    replications: 1000
+    base: {design: between_people, cases: 30, gain: 0.6, score_ratio: 0.7, arms: 3}
+    sweep: {kinds: default, people: [9, 120], harmed: [0.03, 0.3]}
+    intervals:
+      - {metric: accuracy_difference_between, method: joint, expect: holds}
+      - {metric: sensitivity_difference_between, method: betting, expect: holds}
+      - {metric: sensitivity_difference_between, method: gaffke, expect: holds}
+      - {metric: sensitivity_difference_between, method: joint, expect: holds}
+      - {metric: specificity_difference_between, method: betting, expect: holds}
+      - {metric: specificity_difference_between, method: gaffke, expect: holds}
+      - {metric: specificity_difference_between, method: joint, expect: holds}
+      - {metric: score_difference_between, method: betting, expect: holds}
+      - {metric: score_difference_between, method: gaffke, expect: holds}
+      - {metric: score_difference_between, method: joint, expect: holds}
+      - {metric: auc_difference_between, method: betting, expect: holds}
+      - {metric: auc_difference_between, method: gaffke, expect: holds}
+      - {metric: auc_difference_between, method: joint, expect: holds}
+  - name: two-way
+    about: New people on new cases, with rare and common harm, and with scores that are mostly 0 or the cap.
+    world: readers
+    replications: 500
+    base: {cases: 30, gain: 1.5, score_ratio: 0.4, skew: 3}
+    sweep:
+      kinds: default
+      design: [crossover, crossed]
+      people: [5, 40]
+      harmed: [0.03, 0.3]
+    intervals:
+      - {metric: accuracy_difference_in_general, method: two_way, expect: holds}
+      - {metric: sensitivity_difference_in_general, method: two_way, expect: holds}
+      - {metric: specificity_difference_in_general, method: two_way, expect: holds}
+      - {metric: score_difference_in_general, method: two_way, expect: holds}
+  - name: roe-metz
+    about: Obuchowski-Rockette is near its level where people are alike. It has no guarantee, so nothing is expected.
+    world: readers
+    replications: 2000
+    sweep:
+      kinds: default
+      design: [crossover]
+      structure: [HH, HL, LH, LL]
+      people: [5, 10]
+    intervals:
+      - {metric: accuracy_difference_in_general, method: obuchowski_rockette}
+      - {metric: sensitivity_difference_in_general, method: obuchowski_rockette}
+      - {metric: specificity_difference_in_general, method: obuchowski_rockette}
+      - {metric: score_difference_in_general, method: obuchowski_rockette}
+      - {metric: auc_difference_in_general, method: obuchowski_rockette}
+  - name: roe-metz-many-cases
+    about: With many cases and people who are alike, Obuchowski-Rockette holds.
+    world: readers
+    replications: 4000
+    base: {cases: 200, separation: 0.75, structure: HL}
+    sweep: {kinds: default, design: [crossover], people: [5]}
+    intervals:
+      - {metric: auc_difference_in_general, method: obuchowski_rockette, expect: holds}
+  - name: harmed-readers
+    about: The output drops one person in five to chance, and the approximate methods fail.
+    world: readers
+    replications: 2000
+    base: {harmed: 0.2, gain: 0.3}
+    sweep: {kinds: default, design: [crossover], people: [5, 10, 20, 60]}
+    intervals:
+      - {metric: auc_difference_in_general, method: obuchowski_rockette, expect: fails}
+      - {metric: auc_difference, method: t, expect: fails}
+      - {metric: score_difference, method: t, expect: fails}

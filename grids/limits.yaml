@@ -26,3 +26,11 @@ blocks:
   - name: resampled-suite
     about: The truth is over all cases, and not these. No number of people makes up for few cases.
     base: {kinds: rubber_stamp, suite: resampled}
+  - name: period-effect
+    about: In a crossover, half of a team improves in its second period. `check` finds this as periods.
+    world: readers
+    replications: 1000
+    base: {design: crossover, mistake: some_improve, cases: 400}
+    sweep: {kinds: default, people: [4]}
+    intervals:
+      - {metric: accuracy_difference_for_team, method: betting, minimum: 0, expect: fails}

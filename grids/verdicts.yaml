@@ -320,6 +320,88 @@ blocks:
     intervals:
       - {metric: human_agreement, minimum: 0.55, where: {site: north}, through: gate, claim: false_hold, limit: 0.01, expect: holds}
 
+  # The other outcomes and claims. The output has no effect.
+  - name: readers-rows-lost
+    about: Aided decisions that were wrong or slow leave no row.
+    world: readers
+    replications: 400
+    base: {design: crossed, mistake: rows_lost, people: 80, cases: 120}
+    sweep: {strength: [0.3, 0.8]}
+    intervals: &every_outcome
+      - {metric: accuracy_difference_for_team, minimum: 0.001, through: gate, expect: holds}
+      - {metric: accuracy_difference_in_general, minimum: 0.001, allow_approximate: true, through: gate, expect: holds}
+      - {metric: sensitivity_difference, minimum: 0.001, through: gate, expect: holds}
+      - {metric: sensitivity_difference_in_study, minimum: 0.001, through: gate, expect: holds}
+      - {metric: sensitivity_difference_for_team, minimum: 0.001, through: gate, expect: holds}
+      - {metric: sensitivity_difference_in_general, minimum: 0.001, allow_approximate: true, through: gate, expect: holds}
+      - {metric: specificity_difference, minimum: 0.001, through: gate, expect: holds}
+      - {metric: specificity_difference_in_study, minimum: 0.001, through: gate, expect: holds}
+      - {metric: specificity_difference_for_team, minimum: 0.001, through: gate, expect: holds}
+      - {metric: specificity_difference_in_general, minimum: 0.001, allow_approximate: true, through: gate, expect: holds}
+      - {metric: score_difference, maximum: -0.1, through: gate, expect: holds}
+      - {metric: score_difference_in_study, maximum: -0.1, through: gate, expect: holds}
+      - {metric: score_difference_for_team, maximum: -0.1, through: gate, expect: holds}
+      - {metric: score_difference_in_general, maximum: -0.1, allow_approximate: true, through: gate, expect: holds}
+      - {metric: auc_difference, minimum: 0.001, through: gate, expect: holds}
+      - {metric: auc_difference_in_general, minimum: 0.001, allow_approximate: true, through: gate, expect: holds}
+      - {metric: sensitivity_with_per_person, minimum: 0.8, through: gate, expect: holds}
+      - {metric: specificity_with_per_person, minimum: 0.8, through: gate, expect: holds}
+      - {metric: score_with_per_person, maximum: 21, through: gate, expect: holds}
+      - {metric: auc_with_per_person, minimum: 0.86, through: gate, expect: holds}
+  - name: readers-aided-last
+    about: Everybody meets the aided cases last, and has improved by then.
+    world: readers
+    replications: 400
+    base: {design: crossed, mistake: aided_last, people: 60, cases: 100}
+    sweep: {strength: [1]}
+    intervals: *every_outcome
+  - name: readers-aided-group-last
+    about: The aided group works later than the other, when everybody has improved.
+    world: readers
+    replications: 400
+    base: {design: between_people, mistake: aided_last, people: 200, cases: 20}
+    sweep: {strength: [1]}
+    intervals:
+      - {metric: sensitivity_difference_between, minimum: 0.001, through: gate, expect: holds}
+      - {metric: specificity_difference_between, minimum: 0.001, through: gate, expect: holds}
+      - {metric: score_difference_between, maximum: -0.1, through: gate, expect: holds}
+      - {metric: auc_difference_between, minimum: 0.001, through: gate, expect: holds}
+  - name: honest-readers
+    about: Each person has a random split and order of their own.
+    world: readers
+    replications: 1500
+    base: {cases: 40, gain: 0.6}
+    sweep: {design: [crossed, between_people], people: [10]}
+    intervals:
+      - {metric: accuracy_difference_for_team, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: accuracy_difference_in_general, minimum: 0.001, claim: false_hold, limit: 0.01, allow_approximate: true, through: gate, expect: holds}
+      - {metric: sensitivity_difference, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: sensitivity_difference_in_study, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: sensitivity_difference_for_team, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: sensitivity_difference_in_general, minimum: 0.001, claim: false_hold, limit: 0.01, allow_approximate: true, through: gate, expect: holds}
+      - {metric: sensitivity_difference_between, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: specificity_difference, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: specificity_difference_in_study, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: specificity_difference_for_team, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: specificity_difference_in_general, minimum: 0.001, claim: false_hold, limit: 0.01, allow_approximate: true, through: gate, expect: holds}
+      - {metric: specificity_difference_between, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: score_difference, maximum: -0.1, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: score_difference_in_study, maximum: -0.1, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: score_difference_for_team, maximum: -0.1, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: score_difference_in_general, maximum: -0.1, claim: false_hold, limit: 0.01, allow_approximate: true, through: gate, expect: holds}
+      - {metric: score_difference_between, maximum: -0.1, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: auc_difference, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: auc_difference_in_general, minimum: 0.001, claim: false_hold, limit: 0.01, allow_approximate: true, through: gate, expect: holds}
+      - {metric: auc_difference_between, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: sensitivity_with_per_person, minimum: 0.8, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: sensitivity_without_per_person, minimum: 0.8, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: specificity_with_per_person, minimum: 0.8, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: specificity_without_per_person, minimum: 0.8, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: score_with_per_person, maximum: 21, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: score_without_per_person, maximum: 21, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: auc_with_per_person, minimum: 0.86, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+      - {metric: auc_without_per_person, minimum: 0.86, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+
   - name: looks
     about: The interval is taken again after each new person, and the study stops at its first verdict.
     world: study
