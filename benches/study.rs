@@ -19,7 +19,11 @@ fn one_interval(criterion: &mut Criterion) {
     {
         let gain = |person: u32| ((0.1 + 0.3 * f64::from(person).sin()) * steps).round() / steps;
         let gains: Vec<_> = (0..people).map(gain).collect();
-        for (label, method) in [("betting", MeanMethod::Betting), ("gaffke", MeanMethod::Gaffke)] {
+        for (label, method) in [
+            ("betting", MeanMethod::Betting),
+            ("bold", MeanMethod::Bold),
+            ("gaffke", MeanMethod::Gaffke),
+        ] {
             group.bench_function(BenchmarkId::new(label, name), |bench| {
                 bench.iter(|| mean(black_box(&gains), -1.0..=1.0, method, Confidence::default()));
             });

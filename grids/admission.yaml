@@ -11,6 +11,7 @@ sweep:
 intervals:
   - {metric: accuracy_difference, method: betting, expect: holds}
   - {metric: accuracy_difference, method: gaffke, expect: holds}
+  - {metric: accuracy_difference, method: bold, expect: holds}
   - {metric: accuracy_difference_in_study, method: serfling, expect: holds}
 blocks:
   - {name: gain-80, confidence: 0.8, replications: 60000}
@@ -29,28 +30,40 @@ blocks:
     intervals: &every-mean
       - {metric: accuracy_difference, method: betting, expect: holds}
       - {metric: accuracy_difference, method: gaffke, expect: holds}
+      - {metric: accuracy_difference, method: bold, expect: holds}
       - {metric: accuracy_over_system, method: betting, expect: holds}
       - {metric: accuracy_over_system, method: gaffke, expect: holds}
+      - {metric: accuracy_over_system, method: bold, expect: holds}
       - {metric: gain_when_output_right, method: betting, expect: holds}
       - {metric: gain_when_output_right, method: gaffke, expect: holds}
+      - {metric: gain_when_output_right, method: bold, expect: holds}
       - {metric: gain_when_output_wrong, method: betting, expect: holds}
       - {metric: gain_when_output_wrong, method: gaffke, expect: holds}
+      - {metric: gain_when_output_wrong, method: bold, expect: holds}
       - {metric: excess_over_reliance, method: betting, expect: holds}
       - {metric: excess_over_reliance, method: gaffke, expect: holds}
+      - {metric: excess_over_reliance, method: bold, expect: holds}
       - {metric: accuracy_with_per_person, method: betting, expect: holds}
       - {metric: accuracy_with_per_person, method: gaffke, expect: holds}
+      - {metric: accuracy_with_per_person, method: bold, expect: holds}
       - {metric: accuracy_without_per_person, method: betting, expect: holds}
       - {metric: accuracy_without_per_person, method: gaffke, expect: holds}
+      - {metric: accuracy_without_per_person, method: bold, expect: holds}
       - {metric: agreement_per_person, method: betting, expect: holds}
       - {metric: agreement_per_person, method: gaffke, expect: holds}
+      - {metric: agreement_per_person, method: bold, expect: holds}
       - {metric: over_reliance_per_person, method: betting, expect: holds}
       - {metric: over_reliance_per_person, method: gaffke, expect: holds}
+      - {metric: over_reliance_per_person, method: bold, expect: holds}
       - {metric: under_reliance_per_person, method: betting, expect: holds}
       - {metric: under_reliance_per_person, method: gaffke, expect: holds}
+      - {metric: under_reliance_per_person, method: bold, expect: holds}
       - {metric: switch_to_right_per_person, method: betting, expect: holds}
       - {metric: switch_to_right_per_person, method: gaffke, expect: holds}
+      - {metric: switch_to_right_per_person, method: bold, expect: holds}
       - {metric: switch_to_wrong_per_person, method: betting, expect: holds}
       - {metric: switch_to_wrong_per_person, method: gaffke, expect: holds}
+      - {metric: switch_to_wrong_per_person, method: bold, expect: holds}
       - {metric: accuracy_difference_in_study, method: serfling, expect: holds}
   - name: every-mean-80
     confidence: 0.8
@@ -94,6 +107,7 @@ blocks:
     intervals: &between
       - {metric: accuracy_difference_between, method: betting, expect: holds}
       - {metric: accuracy_difference_between, method: gaffke, expect: holds}
+      - {metric: accuracy_difference_between, method: bold, expect: holds}
   - name: between-people-80
     confidence: 0.8
     replications: 60000
@@ -157,35 +171,51 @@ blocks:
     intervals:
       - {metric: sensitivity_difference, method: betting, expect: holds}
       - {metric: sensitivity_difference, method: gaffke, expect: holds}
+      - {metric: sensitivity_difference, method: bold, expect: holds}
       - {metric: sensitivity_with_per_person, method: betting, expect: holds}
       - {metric: sensitivity_with_per_person, method: gaffke, expect: holds}
+      - {metric: sensitivity_with_per_person, method: bold, expect: holds}
       - {metric: sensitivity_without_per_person, method: betting, expect: holds}
       - {metric: sensitivity_without_per_person, method: gaffke, expect: holds}
+      - {metric: sensitivity_without_per_person, method: bold, expect: holds}
       - {metric: specificity_difference, method: betting, expect: holds}
       - {metric: specificity_difference, method: gaffke, expect: holds}
+      - {metric: specificity_difference, method: bold, expect: holds}
       - {metric: specificity_with_per_person, method: betting, expect: holds}
       - {metric: specificity_with_per_person, method: gaffke, expect: holds}
+      - {metric: specificity_with_per_person, method: bold, expect: holds}
       - {metric: specificity_without_per_person, method: betting, expect: holds}
       - {metric: specificity_without_per_person, method: gaffke, expect: holds}
+      - {metric: specificity_without_per_person, method: bold, expect: holds}
       - {metric: score_difference, method: betting, expect: holds}
       - {metric: score_difference, method: gaffke, expect: holds}
+      - {metric: score_difference, method: bold, expect: holds}
       - {metric: score_with_per_person, method: betting, expect: holds}
       - {metric: score_with_per_person, method: gaffke, expect: holds}
+      - {metric: score_with_per_person, method: bold, expect: holds}
       - {metric: score_without_per_person, method: betting, expect: holds}
       - {metric: score_without_per_person, method: gaffke, expect: holds}
+      - {metric: score_without_per_person, method: bold, expect: holds}
       - {metric: auc_difference, method: betting, expect: holds}
       - {metric: auc_difference, method: gaffke, expect: holds}
+      - {metric: auc_difference, method: bold, expect: holds}
       - {metric: auc_with_per_person, method: betting, expect: holds}
       - {metric: auc_with_per_person, method: gaffke, expect: holds}
+      - {metric: auc_with_per_person, method: bold, expect: holds}
       - {metric: auc_without_per_person, method: betting, expect: holds}
       - {metric: auc_without_per_person, method: gaffke, expect: holds}
+      - {metric: auc_without_per_person, method: bold, expect: holds}
       - {metric: sensitivity_difference_in_study, method: serfling, expect: holds}
       - {metric: specificity_difference_in_study, method: serfling, expect: holds}
       - {metric: score_difference_in_study, method: serfling, expect: holds}
       - {metric: accuracy_difference_for_team, method: betting, expect: holds}
+      - {metric: accuracy_difference_for_team, method: bold, expect: holds}
       - {metric: sensitivity_difference_for_team, method: betting, expect: holds}
+      - {metric: sensitivity_difference_for_team, method: bold, expect: holds}
       - {metric: specificity_difference_for_team, method: betting, expect: holds}
+      - {metric: specificity_difference_for_team, method: bold, expect: holds}
       - {metric: score_difference_for_team, method: betting, expect: holds}
+      - {metric: score_difference_for_team, method: bold, expect: holds}
   - name: outcomes-in-arms
     about: The same, where a third arm takes some of each person's cases.
     world: readers
@@ -212,15 +242,19 @@ blocks:
       - {metric: accuracy_difference_between, method: joint, expect: holds}
       - {metric: sensitivity_difference_between, method: betting, expect: holds}
       - {metric: sensitivity_difference_between, method: gaffke, expect: holds}
+      - {metric: sensitivity_difference_between, method: bold, expect: holds}
       - {metric: sensitivity_difference_between, method: joint, expect: holds}
       - {metric: specificity_difference_between, method: betting, expect: holds}
       - {metric: specificity_difference_between, method: gaffke, expect: holds}
+      - {metric: specificity_difference_between, method: bold, expect: holds}
       - {metric: specificity_difference_between, method: joint, expect: holds}
       - {metric: score_difference_between, method: betting, expect: holds}
       - {metric: score_difference_between, method: gaffke, expect: holds}
+      - {metric: score_difference_between, method: bold, expect: holds}
       - {metric: score_difference_between, method: joint, expect: holds}
       - {metric: auc_difference_between, method: betting, expect: holds}
       - {metric: auc_difference_between, method: gaffke, expect: holds}
+      - {metric: auc_difference_between, method: bold, expect: holds}
       - {metric: auc_difference_between, method: joint, expect: holds}
   - name: two-way
     about: New people on new cases, with rare and common harm, and with scores that are mostly 0 or the cap.

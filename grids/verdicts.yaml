@@ -411,3 +411,12 @@ blocks:
     intervals:
       - {metric: accuracy_difference, method: betting, minimum: 0, looks: {from: 10, every: 1}, expect: holds}
       - {metric: accuracy_difference, method: t, minimum: 0, looks: {from: 10, every: 1}, expect: fails}
+
+  - name: looks-with-fewer-people
+    about: As above, with room for nearly every study to reach its verdict. `gaffke` is for one look.
+    world: study
+    replications: 5000
+    base: {people: 200}
+    sweep: {kinds: [no_effect, one_in_five]}
+    intervals:
+      - {metric: accuracy_difference, method: bold, minimum: 0, looks: {from: 2, every: 1}, expect: holds}

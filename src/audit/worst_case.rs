@@ -14,7 +14,7 @@ use crate::interval::{Confidence, Interval, MeanSolver, Method, Scale};
 use crate::measure::Verdict;
 
 pub(crate) const METHODS: &[Method] =
-    &[Method::Betting, Method::Gaffke, Method::T, Method::Bootstrap];
+    &[Method::Betting, Method::Gaffke, Method::Bold, Method::T, Method::Bootstrap];
 pub(crate) const MOST_PEOPLE: u32 = 1_000;
 
 /// The search leaves out populations in which a value is rarer than this.

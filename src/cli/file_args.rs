@@ -18,7 +18,7 @@ pub(super) struct FileArgs {
     /// The chance that each interval covers the truth [default: the policy's, or 0.95]
     #[arg(long, value_name = "LEVEL")]
     confidence: Option<Confidence>,
-    /// The interval, for the metrics that take it: betting (the default), gaffke, joint, two_way, or
+    /// The interval, for the metrics that take it: betting (the default), bold, gaffke, joint, two_way, or
     /// the approximate t and obuchowski_rockette
     #[arg(long)]
     method: Option<Method>,

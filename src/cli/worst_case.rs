@@ -12,7 +12,7 @@ use crate::render::text::worst_case::describe;
 #[command(after_help = "Example:\n  aided worst-case --method gaffke --people 10\n\n\
     Exit status: 0 no side misses more than it may, 1 one does, 2 bad input")]
 pub(super) struct Args {
-    /// betting, gaffke, t or bootstrap
+    /// betting, bold, gaffke, t or bootstrap
     #[arg(long, default_value = "betting", value_parser = |name: &str| Method::among(name, METHODS))]
     method: Method,
     /// People in each study

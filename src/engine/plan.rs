@@ -65,8 +65,11 @@ pub fn plan(request: &PlanOptions) -> Result<Plans> {
     let intervals = request.options.for_intervals();
     let PlanOptions { minimum, power, seed, .. } = *request;
     let goal = Goal { minimum, power, confidence: intervals.confidence, seed };
-    let methods =
-        if intervals.method.is_some() { intervals.method.as_slice() } else { Method::FOR_MEANS };
+    let methods = if intervals.method.is_some() {
+        intervals.method.as_slice()
+    } else {
+        &[Method::Betting, Method::Gaffke]
+    };
     Plans::new(request.assumption()?, goal, methods, &request.cases)
 }
 

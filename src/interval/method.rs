@@ -14,6 +14,8 @@ pub enum MeanMethod {
     Betting,
     /// Narrower, and good for one look at the data.
     Gaffke,
+    /// Bets with higher stakes, which are narrower for up to a few hundred values. Values may be added.
+    Bold,
 }
 
 /// Every method that a report, a rule or a grid can name.
@@ -49,6 +51,8 @@ pub enum Method {
     TwoWay,
     /// The usual analysis of a reader study, over new people and new cases, which is approximate.
     ObuchowskiRockette,
+    /// `Betting` with higher stakes, which is narrower for small studies. Values may be added.
+    Bold,
 }
 
 impl std::str::FromStr for Method {
@@ -57,7 +61,7 @@ impl std::str::FromStr for Method {
     /// Takes the methods among which some metric offers a choice.
     fn from_str(name: &str) -> Result<Self> {
         use Method::*;
-        Self::among(name, &[Betting, Gaffke, Joint, TwoWay, T, ObuchowskiRockette])
+        Self::among(name, &[Betting, Gaffke, Bold, Joint, TwoWay, T, ObuchowskiRockette])
     }
 }
 
@@ -74,19 +78,21 @@ impl From<MeanMethod> for Method {
         match method {
             MeanMethod::Betting => Self::Betting,
             MeanMethod::Gaffke => Self::Gaffke,
+            MeanMethod::Bold => Self::Bold,
         }
     }
 }
 
 impl Method {
     /// The methods of any mean of bounded values, the default first.
-    pub(crate) const FOR_MEANS: &[Self] = &[Self::Betting, Self::Gaffke];
+    pub(crate) const FOR_MEANS: &[Self] = &[Self::Betting, Self::Gaffke, Self::Bold];
 
     /// The name in policies, grids and JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Betting => "betting",
             Self::Gaffke => "gaffke",
+            Self::Bold => "bold",
             Self::Exact => "exact",
             Self::Serfling => "serfling",
             Self::OrderStatistic => "order_statistic",
@@ -107,6 +113,11 @@ impl Method {
         matches!(self, Self::Wilson | Self::T | Self::ObuchowskiRockette)
     }
 
+    /// Whether people may be added to a study, and its interval taken again, until it gives a verdict.
+    pub(crate) fn allows_many_looks(self) -> bool {
+        matches!(self, Self::Betting | Self::Bold | Self::Joint)
+    }
+
     pub(crate) fn among(name: &str, choices: &[Self]) -> Result<Self> {
         let names: Vec<_> = choices.iter().map(|method| method.name()).collect();
         choices
@@ -120,6 +131,7 @@ impl Method {
         match self {
             Self::Betting => Some(MeanMethod::Betting),
             Self::Gaffke => Some(MeanMethod::Gaffke),
+            Self::Bold => Some(MeanMethod::Bold),
             _ => None,
         }
     }

@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn the_bounds_are_where_the_interval_for_the_mean_stops_holding_zero() {
         let units: Vec<_> = (0..60).map(|n| [f64::from(n % 3), f64::from(2 + n % 7)]).collect();
-        for method in [MeanMethod::Betting, MeanMethod::Gaffke] {
+        for method in [MeanMethod::Betting, MeanMethod::Gaffke, MeanMethod::Bold] {
             let found = interval(&units, 10.0, &mut MeanSolver::new(method, 0.025)).unwrap();
             let is_kept = |ratio: f64| {
                 let values: Vec<_> = units.iter().map(|unit| unit[0] - ratio * unit[1]).collect();

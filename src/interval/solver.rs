@@ -1,5 +1,6 @@
 //! Bounds on means, many samples at a time. An upper bound is the lower bound of the mirrored values.
 
+use super::betting::Stakes;
 use super::{Interval, MeanMethod, betting, gaffke};
 use crate::base::error::Result;
 
@@ -117,7 +118,8 @@ pub(crate) struct MeanSolver {
 impl MeanSolver {
     /// Each bound errs with a chance of at most `tail`.
     pub(crate) fn new(method: MeanMethod, tail: f64) -> Self {
-        let (polynomial, gaffke) = (betting::Polynomial::default(), gaffke::Solver::new(tail));
+        let stakes = if method == MeanMethod::Bold { Stakes::Bold } else { Stakes::Even };
+        let (polynomial, gaffke) = (betting::Polynomial::new(stakes), gaffke::Solver::new(tail));
         Self { method, tail, polynomial, gaffke, groups: Vec::new() }
     }
 
@@ -134,7 +136,7 @@ impl MeanSolver {
         bounds.clear();
         bounds.resize(samples.ends.len(), 0.0);
         let in_lanes = |sample: &[f64]| sample.len() <= betting::MOST_IN_POLYNOMIAL;
-        if self.method == MeanMethod::Betting {
+        if self.method != MeanMethod::Gaffke {
             for (chunk, bounds) in bounds.chunks_mut(betting::LANES).enumerate() {
                 let lanes = std::array::from_fn(|lane| {
                     let sample =
@@ -165,7 +167,9 @@ impl MeanSolver {
             return Ok(0.0);
         }
         match self.method {
-            MeanMethod::Betting => betting::lower_bound_of_groups(groups, self.tail),
+            MeanMethod::Betting | MeanMethod::Bold => {
+                betting::lower_bound_of_groups(groups, self.polynomial.stakes, self.tail)
+            }
             MeanMethod::Gaffke => self.gaffke.lower_bound(groups),
         }
     }

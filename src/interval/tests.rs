@@ -5,7 +5,7 @@ use super::*;
 
 const REFERENCE_TOLERANCE: f64 = 1e-8;
 const ROUNDING_TOLERANCE: f64 = 1e-10;
-const METHODS: [MeanMethod; 2] = [MeanMethod::Betting, MeanMethod::Gaffke];
+const METHODS: [MeanMethod; 3] = [MeanMethod::Betting, MeanMethod::Gaffke, MeanMethod::Bold];
 
 /// Gains with their counts, the confidence, and the `betting` and `gaffke` bounds.
 type Reference = (&'static [(f64, usize)], f64, [f64; 2], [f64; 2]);
@@ -59,6 +59,28 @@ fn means_match_the_reference() {
             gaffke,
             REFERENCE_TOLERANCE,
         );
+    }
+}
+
+/// The bounds are from a separate program in Python, at 95% confidence.
+#[test]
+fn bold_matches_the_reference() {
+    #[rustfmt::skip]
+    let references: [(&[(f64, usize)], _); 10] = [
+        (&[(0.0, 6)], [-0.4766827313, 0.4766827313]),
+        (&[(0.0, 10)], [-0.3223512086, 0.3223512086]),
+        (&[(0.1, 1), (0.3, 1)], [-0.8261102218, 0.8845774041]),
+        (&[(1.0, 5)], [-0.0799663867, 1.0]),
+        (&[(-1.0, 5)], [-1.0, 0.0799663867]),
+        (&[(-1.0, 4), (1.0, 6)], [-0.7316354749, 0.911096617]),
+        (&[(-0.2, 2), (0.0, 1), (0.1, 2), (0.2, 2), (0.4, 1)], [-0.3496627383, 0.4436047715]),
+        (&[(-0.5, 8), (0.25, 32)], [-0.0549619124, 0.218101986]),
+        (&[(-0.4, 100), (0.0, 200), (0.1, 500), (0.3, 200)], [0.0489293336, 0.0887309306]),
+        (&[(-0.4, 2000), (0.0, 4000), (0.1, 10000), (0.3, 4000)], [0.0649374197, 0.0749716566]),
+    ];
+    for (groups, bounds) in references {
+        let gains: Vec<_> = groups.iter().flat_map(|&(gain, count)| vec![gain; count]).collect();
+        assert_bounds(of_gains(&gains, MeanMethod::Bold, 0.95), bounds, REFERENCE_TOLERANCE);
     }
 }
 
@@ -269,6 +291,22 @@ proptest! {
         } else {
             prop_assert_eq!(lower, 0.0);
         }
+    }
+
+    #[test]
+    fn bold_stops_just_outside_where_the_plain_capital_crosses(gains in gains(), least in 0.0..0.5f64, confidence in confidence()) {
+        // Half of the samples are lifted off zero, where the gambler who stakes everything is ruined.
+        let least = (least - 0.25).max(0.0);
+        let values: Vec<_> = gains.iter().map(|gain| least + (1.0 - least) * (gain + 1.0) / 2.0).collect();
+        prop_assume!(values.iter().any(|&value| value > 0.0));
+        let confidence = Confidence::new(confidence).unwrap();
+        let lower = mean(&values, 0.0..=1.0, MeanMethod::Bold, confidence).unwrap().lower;
+        let capital = |mean: f64| {
+            let all_in: f64 = values.iter().map(|value| (value / mean).ln()).sum();
+            0.25 * plain_capital(&values, mean) + 0.75 * all_in.exp()
+        };
+        prop_assert!(capital(lower) >= 1.0 / confidence.tail());
+        prop_assert!(capital(lower * (1.0 + ROUNDING_TOLERANCE)) < 1.0 / confidence.tail());
     }
 
     #[test]

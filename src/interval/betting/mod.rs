@@ -10,6 +10,9 @@
 //! At the true mean K is a martingale that starts at 1, so it reaches 1/tail with a chance of at most
 //! `tail`, however often one looks. K falls as m rises, and the lower bound is where it crosses 1/tail.
 //!
+//! `bold` gives those twenty a quarter of the capital, and the rest to one gambler who stakes everything.
+//! Any fixed mixture of martingales is a martingale, so the proof is the same.
+//!
 //! Both forms below solve for x = mean/m, in which log K is convex against log x.
 
 mod polynomial;
@@ -28,6 +31,16 @@ const SEATS: usize = GAMBLERS.next_multiple_of(8);
 /// Values that sum to less than this have the lower bound 0, since dividing by their mean would overflow.
 pub(super) const NEGLIGIBLE_SUM: f64 = 1e-200;
 
+/// How the capital is shared among the gamblers at the start.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stakes {
+    Even,
+    Bold,
+}
+
+/// The share of the capital that `bold` gives to the gambler who stakes everything.
+const ALL_IN_SHARE: f64 = 0.75;
+
 #[inline(always)]
 pub(super) fn fraction(seat: usize) -> f64 {
     if seat < GAMBLERS { (seat + 1) as f64 / (GAMBLERS + 1) as f64 } else { 0.0 }
@@ -41,7 +54,7 @@ pub(super) fn first_guess(count: f64, relative_variance: f64, log_target: f64) -
 }
 
 /// The form for many values: logs summed over groups. Counts need not be whole.
-pub(super) fn lower_bound_of_groups(groups: &[Group], tail: f64) -> Result<f64> {
+pub(super) fn lower_bound_of_groups(groups: &[Group], stakes: Stakes, tail: f64) -> Result<f64> {
     let count: f64 = groups.iter().map(|group| group.count).sum();
     let mean = groups.iter().map(|group| group.count * group.value).sum::<f64>() / count;
     let squares: f64 =
@@ -49,7 +62,11 @@ pub(super) fn lower_bound_of_groups(groups: &[Group], tail: f64) -> Result<f64> 
     let log_target = -libm::log(tail);
     let start = first_guess(count, squares / count - 1.0, log_target);
     let log_x = root::of_rising((0.0, 200.0), start, |log_x| {
-        let (log_capital, slope) = log_capital(groups, libm::exp(log_x) / mean);
+        let odds = libm::exp(log_x) / mean;
+        let (log_capital, slope) = match stakes {
+            Stakes::Even => log_capital(groups, odds),
+            Stakes::Bold => log_bold_capital(groups, count, odds),
+        };
         Ok((log_capital - log_target, slope))
     })?;
     // The bracket's end is no root: the capital stayed short of the target, and nothing is ruled out.
@@ -61,6 +78,18 @@ pub(super) fn lower_bound_of_groups(groups: &[Group], tail: f64) -> Result<f64> 
 pub(super) fn log_capital(groups: &[Group], odds: f64) -> (f64, f64) {
     let (logs, slopes) = log_capitals(groups, odds);
     mean_of_gamblers(&logs, &slopes)
+}
+
+/// The same for `bold`, where the groups hold `count` values in all.
+fn log_bold_capital(groups: &[Group], count: f64, odds: f64) -> (f64, f64) {
+    let (log_even, even_slope) = log_capital(groups, odds);
+    // One value of zero ruins the gambler who stakes everything, whose logarithm is then −∞.
+    let met = groups.iter().filter(|group| group.count > 0.0);
+    let log_all_in: f64 = met.map(|group| group.count * libm::log(group.value * odds)).sum();
+    let best = log_even.max(log_all_in);
+    let even = (1.0 - ALL_IN_SHARE) * libm::exp(log_even - best);
+    let all_in = ALL_IN_SHARE * libm::exp(log_all_in - best);
+    (best + libm::log(even + all_in), (even * even_slope + all_in * count) / (even + all_in))
 }
 
 /// The logarithm of the gamblers' mean capital and its slope, from those of each gambler.

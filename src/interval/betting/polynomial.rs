@@ -8,7 +8,7 @@
 
 use multiversion::multiversion;
 
-use super::{GAMBLERS, NEGLIGIBLE_SUM, first_guess, fraction};
+use super::{ALL_IN_SHARE, GAMBLERS, NEGLIGIBLE_SUM, Stakes, first_guess, fraction};
 use crate::base::error::Result;
 use crate::interval::lanes::{each, log, one_row_at_a_time};
 use crate::interval::{OUTWARD, root};
@@ -21,8 +21,8 @@ pub(in crate::interval) const MOST_IN_POLYNOMIAL: usize = 300;
 /// The last step in log x is below this, so the error left is near its square.
 const SETTLED: f64 = 1e-7;
 
-#[derive(Default)]
 pub(in crate::interval) struct Polynomial {
+    pub stakes: Stakes,
     /// c(k) for each n that has been met.
     weights: Vec<Vec<f64>>,
     buffers: Buffers<LANES>,
@@ -40,13 +40,17 @@ struct Buffers<const N: usize> {
 }
 
 impl Polynomial {
+    pub fn new(stakes: Stakes) -> Self {
+        Self { stakes, weights: Vec::new(), buffers: Buffers::default() }
+    }
+
     pub fn lower_bounds(&mut self, samples: [&[f64]; LANES], tail: f64) -> Result<[f64; LANES]> {
         for size in samples.iter().map(|sample| sample.len()) {
             if self.weights.len() <= size {
                 self.weights.resize(size + 1, Vec::new());
             }
             if self.weights[size].is_empty() {
-                self.weights[size] = weights(size);
+                self.weights[size] = weights(size, self.stakes);
             }
         }
         solve_with_simd(&samples, &self.weights, tail, &mut self.buffers)
@@ -54,7 +58,7 @@ impl Polynomial {
     }
 }
 
-fn weights(size: usize) -> Vec<f64> {
+fn weights(size: usize, stakes: Stakes) -> Vec<f64> {
     let powers = |base: f64| {
         std::iter::successors(Some(1.0), move |power| Some(power * base)).take(size + 1)
     };
@@ -67,6 +71,10 @@ fn weights(size: usize) -> Vec<f64> {
         {
             *weight += staked * kept / GAMBLERS as f64;
         }
+    }
+    if stakes == Stakes::Bold {
+        weights.iter_mut().for_each(|weight| *weight *= 1.0 - ALL_IN_SHARE);
+        weights[size] += ALL_IN_SHARE;
     }
     weights
 }
@@ -196,12 +204,13 @@ mod tests {
     #[test]
     fn simd_lanes_equal_the_scalar_path_to_the_bit() {
         let mut rng = aided_sim::Seed::new(1).stream(0);
-        let mut polynomial = Polynomial::default();
-        for round in 0..40 {
+        let mut polynomials = [Stakes::Even, Stakes::Bold].map(Polynomial::new);
+        for round in 0..80 {
+            let polynomial = &mut polynomials[round / 2 % 2];
             let samples: [Vec<f64>; LANES] = from_fn(|_| {
                 let size =
                     if round % 2 == 0 { round } else { rng.random_range(0..=MOST_IN_POLYNOMIAL) };
-                let zeros: f64 = rng.random();
+                let zeros = rng.random_range(-0.5..1.0f64).max(0.0);
                 (0..size).map(|_| if rng.random_bool(zeros) { 0.0 } else { rng.random() }).collect()
             });
             let together =

@@ -16,7 +16,7 @@ use super::values::{Count, gains};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
-use crate::interval::{Interval, Method};
+use crate::interval::Interval;
 use crate::measure::{Assumption, Bar, Forecast, IntervalOptions, Measure, Term, Verdict};
 
 impl Study {
@@ -56,7 +56,7 @@ impl Study {
         let people_needed = people_needed((quantity, &measure), &self.tallies, tail, settles)?;
         let [low, high] = measure.estimate_range.unwrap_or_default();
         let advice = match people_needed.map(thousands) {
-            Some(people) if measure.method == Method::Betting => format!(
+            Some(people) if measure.method.allows_many_looks() => format!(
                 "About {people} people in all, if they behave like these, would settle it. They may be added to this study."
             ),
             Some(people) => format!(

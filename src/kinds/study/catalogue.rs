@@ -77,10 +77,10 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
             (_, None) => (Method::FOR_MEANS, &[]),
             (_, Some((outcome, claim))) => match (outcome, claim) {
                 (_, StudyClaim::OverPeople | StudyClaim::Alone(_)) => (Method::FOR_MEANS, &[T]),
-                (_, StudyClaim::Between) => (&[Betting, Gaffke, Joint], &[T]),
+                (_, StudyClaim::Between) => (&[Betting, Gaffke, Bold, Joint], &[T]),
                 (_, StudyClaim::InStudy) => (&[Serfling], &[]),
                 // The cases' terms differ in their means, which a bet allows and `gaffke` does not.
-                (_, StudyClaim::ForTeam) => (&[Betting], &[]),
+                (_, StudyClaim::ForTeam) => (&[Betting, Bold], &[]),
                 (Outcome::Auc, StudyClaim::InGeneral) => (&[ObuchowskiRockette], &[]),
                 (_, StudyClaim::InGeneral) => (&[TwoWay], &[ObuchowskiRockette]),
             },

@@ -77,6 +77,7 @@ impl Estimator {
         let bounder = match (method, quantity) {
             (Method::Betting, _) => mean(MeanMethod::Betting),
             (Method::Gaffke, _) => mean(MeanMethod::Gaffke),
+            (Method::Bold, _) => mean(MeanMethod::Bold),
             (Method::T, Quantity::Gain) => Bounder::Student(Student::new(tail)),
             (Method::Bootstrap, Quantity::Gain) => Bounder::Bootstrap(Bootstrap::new(tail)),
             (Method::Naive, Quantity::Gain) => Bounder::Naive(Naive::new(tail)),

@@ -90,7 +90,9 @@ impl Cell for StudyWorld {
         let people = f64::from(self.parameters().people);
         let decisions = people * f64::from(self.parameters().cases);
         let one_look = |method| match method {
-            Method::Betting => 100.0 + 15.0 * people + (0.15 * people * people).min(20_000.0),
+            Method::Betting | Method::Bold => {
+                100.0 + 15.0 * people + (0.15 * people * people).min(20_000.0)
+            }
             Method::Gaffke => 1000.0 + 30.0 * people + (2.0 * people * people).min(12_000.0),
             Method::Bootstrap => bootstrap::RESAMPLES as f64 * (20.0 + 2.0 * people),
             Method::Exact => 1000.0 + 5.0 * people + 30.0 * decisions.sqrt(),

@@ -101,7 +101,9 @@ impl Study {
                 group(Condition::With).bound_less(&group(Condition::Without), method, tail)?
             }
             (StudyClaim::InStudy, _) => Ok(people::in_study(&levels, tail)),
-            (StudyClaim::ForTeam, _) => team::bound(observed, &levels, tail)?,
+            (StudyClaim::ForTeam, _) => {
+                team::bound(observed, &levels, method.for_means().unwrap_or_default(), tail)?
+            }
             (StudyClaim::InGeneral, Some(Ok(table))) => Ok(table.bound(tail)?),
             (StudyClaim::InGeneral, Some(Err(reason))) if is_chosen => Err(reason),
             (StudyClaim::InGeneral, _) => {

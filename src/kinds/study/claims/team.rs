@@ -21,6 +21,7 @@ struct CaseTerm {
 pub(super) fn bound(
     observed: Observed<'_>,
     levels: &[[Level; 2]],
+    method: MeanMethod,
     tail: f64,
 ) -> Result<Result<Bounded, Unmeasured>> {
     if levels.iter().flatten().any(|level| level.has_condition && level.count == 0) {
@@ -51,7 +52,7 @@ pub(super) fn bound(
     let terms = [0, 1].map(|bound| {
         cases.iter().map(|case| (factor * case.fills[bound]).clamp(-most, most)).collect::<Vec<_>>()
     });
-    let interval = MeanSolver::new(MeanMethod::Betting, tail).interval(
+    let interval = MeanSolver::new(method, tail).interval(
         &terms[0],
         &terms[1],
         Scale { least: -most, most },
