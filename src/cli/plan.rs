@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use strum::VariantNames;
+
 use super::exports::PageFiles;
 use super::file_args::with_files_of;
 use super::input_flags::InputFlags;
@@ -9,47 +12,73 @@ use super::output::{print_json, print_text};
 use super::threads::Threads;
 use super::{DONE, Status};
 use crate::base::error::Result;
-use crate::engine::{self, PlanOptions};
-use crate::interval::{Confidence, MeanMethod};
+use crate::engine::{self, PlanOptions, StudyDesign};
+use crate::interval::{Confidence, Method};
 use crate::render::{page, text};
 
-/// Find how many people a study needs, by simulating it
+const ASSUMED: &str = "What to assume";
+
+/// Find how many people or cases a study needs, by simulating it
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  aided plan --gain 0.1 --spread 0.15 --minimum 0\n  aided plan pilot.csv --cases 20,40"
-)]
+#[command(after_help = "Example:\n  aided plan --gain 0.1 --spread 0.15 --minimum 0\n  \
+    aided plan --gain 0.1 --people 10 --design before_after --metric accuracy_difference_for_team\n  \
+    aided plan pilot.csv --cases 20,40")]
 #[command(allow_negative_numbers = true)]
-#[command(group = clap::ArgGroup::new("people").args(["pilot", "gain", "mix"]).required(true).multiple(true))]
+#[command(group = clap::ArgGroup::new("source").args(["pilot", "gain", "mix"]).required(true).multiple(true))]
 pub(super) struct Args {
-    /// A pilot study, from which to take what the flags below do not set
+    /// A pilot study, which supplies whatever the flags below do not set
     pilot: Option<PathBuf>,
-    /// The mean gain in accuracy that you expect; 10 points are 0.1
-    #[arg(long)]
-    gain: Option<f64>,
-    /// The standard deviation of people's true gains [default: 0.1]
-    #[arg(long)]
-    spread: Option<f64>,
-    /// Accuracy without the output [default: 0.7]
-    #[arg(long)]
-    baseline: Option<f64>,
-    /// The share of decisions that will be missing [default: 0]
-    #[arg(long)]
-    missing: Option<f64>,
-    /// A named mix of people: one_in_five, no_effect, all_alike, rare_harm or rubber_stamp
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["pilot", "gain", "spread", "baseline"])]
-    mix: Option<String>,
-    /// The bar that `accuracy_difference` must clear
+    /// The metric of your rule [default: accuracy_difference]
+    #[arg(long, value_name = "NAME")]
+    metric: Option<String>,
+    /// The design of the study [default: the first that can measure the metric]
+    #[arg(id = "planned_design", long = "design", value_name = "DESIGN", value_parser = design_parser())]
+    design: Option<StudyDesign>,
+    /// The people that you have. The plan then finds the cases or, with --cases, the chance of a PASS
+    #[arg(long, value_name = "N")]
+    people: Option<u32>,
+    /// The cases for each person: one number, or several with commas
+    #[arg(long, value_name = "N", value_delimiter = ',', default_value = "10,20,30,50,100")]
+    cases: Vec<u32>,
+    /// The level that the metric must reach
     #[arg(long, default_value_t = 0.0)]
     minimum: f64,
+    /// The level that the metric must not exceed, in place of --minimum
+    #[arg(long, conflicts_with = "minimum")]
+    maximum: Option<f64>,
     /// The chance of a verdict that you want
     #[arg(long, default_value_t = 0.8)]
     power: f64,
-    /// Cases a person: one number, or several with commas
-    #[arg(long, value_name = "N", value_delimiter = ',', default_value = "10,20,30,50,100")]
-    cases: Vec<u32>,
-    /// Plan for this method alone: betting or gaffke
+    /// Plan for this method alone, such as betting, bold or gaffke
     #[arg(long)]
-    method: Option<MeanMethod>,
+    method: Option<Method>,
+    /// The mean gain that you expect. Write 10 points as 0.1, and a score in its own units
+    #[arg(long, help_heading = ASSUMED)]
+    gain: Option<f64>,
+    /// The standard deviation of people's true gains [default: 0.1; 0.03 for an AUC; 3% of a score's range]
+    #[arg(long, help_heading = ASSUMED)]
+    spread: Option<f64>,
+    /// People's level without the output [default: 0.7; 0.8 for an AUC; the middle of a score's range]
+    #[arg(long, help_heading = ASSUMED)]
+    baseline: Option<f64>,
+    /// A named mix of people: one_in_five, no_effect, all_alike, rare_harm or rubber_stamp
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["pilot", "gain", "spread", "baseline"], help_heading = ASSUMED)]
+    mix: Option<String>,
+    /// The share of decisions that will be missing [default: 0]
+    #[arg(long, help_heading = ASSUMED)]
+    missing: Option<f64>,
+    /// The share of cases on which the output is right [default: 0.7]
+    #[arg(long, value_name = "SHARE", help_heading = ASSUMED)]
+    system_accuracy: Option<f64>,
+    /// The share of cases that are positive [default: 0.5]
+    #[arg(long, value_name = "SHARE", help_heading = ASSUMED)]
+    prevalence: Option<f64>,
+    /// The standard deviation of one score around its mean [default: 20% of its range]
+    #[arg(long, help_heading = ASSUMED)]
+    noise: Option<f64>,
+    /// For a score or an AUC, the standard deviation of the gain from case to case [default: 10% of its range]
+    #[arg(long, value_name = "SPREAD", help_heading = ASSUMED)]
+    case_spread: Option<f64>,
     /// The chance that the interval covers the truth
     #[arg(long, value_name = "LEVEL", default_value = "0.95")]
     confidence: Confidence,
@@ -67,12 +96,27 @@ pub(super) struct Args {
     files: PageFiles,
 }
 
+pub(super) fn design_parser() -> impl TypedValueParser<Value = StudyDesign> {
+    PossibleValuesParser::new(StudyDesign::VARIANTS).try_map(|name| name.parse())
+}
+
 pub(super) fn run(args: Args) -> Result<Status> {
     let files = args.files.run_files().reads_or_stdin("the pilot", args.pilot.as_ref());
     with_files_of(&args.input.0, files).refuse_overwrite()?;
     let Args { gain, spread, baseline, missing, mix, minimum, power, cases, seed, .. } = args;
+    let Args {
+        metric,
+        design,
+        people,
+        maximum,
+        system_accuracy,
+        prevalence,
+        noise,
+        case_spread,
+        ..
+    } = args;
     let (pilot, mut options) = (args.pilot.map(Into::into), args.input.0);
-    (options.confidence, options.method) = (Some(args.confidence), args.method.map(Into::into));
+    (options.confidence, options.method) = (Some(args.confidence), args.method);
     let request = PlanOptions {
         pilot,
         gain,
@@ -85,6 +129,14 @@ pub(super) fn run(args: Args) -> Result<Status> {
         cases,
         seed,
         options,
+        metric,
+        design,
+        people,
+        maximum,
+        system_accuracy,
+        prevalence,
+        noise,
+        case_spread,
     };
     let plans = args.threads.run(|| engine::plan(&request))?;
     args.files.write(|| Ok(page::plan::page(&plans)))?;

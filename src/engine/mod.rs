@@ -46,9 +46,10 @@ pub use crate::audit::{
 };
 use crate::base::example::Example;
 pub use crate::base::note::Note;
+pub use crate::kinds::study::StudyDesign;
 use crate::kinds::{labels, review, study};
 pub use crate::measure::{Bar, Hold, Measure, OtherReading, Ruling, Verdict};
-pub use crate::plan::{Plan, Plans};
+pub use crate::plan::{OtherPlan, Plan, Plans};
 pub use crate::table::Columns;
 
 /// What `aided init` can write. The first is the default.

@@ -6,13 +6,15 @@ use serde::Deserialize;
 
 use super::Kind::{self, Labels, Review, Study};
 use super::Policy;
-use super::setting::{Setting, Slot};
+use super::setting::{Setting, Slot, refusal};
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
 use crate::interval::{Confidence, Method};
 use crate::kinds::labels::{Level, SheetOptions};
 use crate::kinds::review::{LogOptions, Oversight};
-use crate::kinds::study::{DeclaredDesign, Loss, OutcomeOptions, ScoreRange, StudyOptions};
+use crate::kinds::study::{
+    DeclaredDesign, Loss, OutcomeOptions, ScoreRange, StudyOptions, Workflow,
+};
 use crate::measure::IntervalOptions;
 use crate::table::{
     ColumnName, Cut, DateOrder, DecimalMark, Filter, Flag, Join, List, Mapping, MissingCodes,
@@ -98,6 +100,8 @@ options! {
     arms: Option<List> = ("arms", "A,B,..", Some(Study));
     /// A design that the file cannot show
     design: Option<DeclaredDesign> = ("design", "DESIGN", Some(Study));
+    /// What the tool that people used allowed them to do after seeing the output
+    workflow: Option<Workflow> = ("workflow", "WORKFLOW", Some(Study));
     /// The positive label, for sensitivity, specificity and AUC [default: 1, true or yes]
     positive: Option<String> = ("positive", "LABEL", Some(Study));
     /// The least and the most that a score could be, chosen before the data was seen
@@ -183,7 +187,7 @@ impl Options {
         let value = value.to_string();
         match self.try_set(&name.replace('_', "-"), &value) {
             Some(Ok(())) => Ok(self),
-            Some(Err(fix)) => Err(Error::new(format!("`{name}` cannot be `{value}`")).fix(fix)),
+            Some(Err(fix)) => Err(refusal(name, &value, fix)),
             None => {
                 let names: Vec<_> = Self::SETTINGS.iter().map(|setting| setting.name).collect();
                 Err(unknown("setting", name, &names))
@@ -240,6 +244,7 @@ impl Options {
         Ok(StudyOptions {
             outcomes: OutcomeOptions { positive, score_range, clip, loss },
             design,
+            workflow: self.workflow,
             aided_chance,
             arms: self.arms.iter().flat_map(|list| list.0.clone()).collect(),
             read: self.for_reader(),

@@ -3,33 +3,37 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use aided_sim::study::{Outcome, StudyClaim};
+
+use super::setting::parsed;
 use super::{Data, Options};
 use crate::base::error::{Error, Result};
-use crate::interval::Method;
-use crate::kinds::study::{Pilot, StudyFile};
+use crate::interval::{Confidence, Method, Scale};
+use crate::kinds::study::{DeclaredDesign, Pilot, StudyDesign, StudyFile};
 use crate::measure::Source;
-use crate::plan::{Goal, Guess, Plans, Scenario};
+use crate::plan::{Given, Goal, Guess, MOST_CASES, MOST_PEOPLE, People, Plans, Question, Scenario};
 
-/// What is assumed where neither the options nor a pilot say.
-const USUAL: Guess = Guess { gain: 0.0, spread: 0.1, baseline: 0.7, missing: 0.0 };
+const USUAL_CASES: [u32; 5] = [10, 20, 30, 50, 100];
 
 /// The study to plan. Start from [`Default`], and give a `gain`, a `mix` or a `pilot`.
+///
+/// Figures about a score are in its own units, and their defaults are shares of its range.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PlanOptions {
-    /// A pilot study, from which to take whatever the next four fields leave unsaid.
+    /// A pilot study, from which to take whatever the other fields leave unsaid.
     pub pilot: Option<Data>,
-    /// The mean gain in accuracy that is expected. Ten points are 0.1.
+    /// The mean gain that is expected. Ten points are 0.1.
     pub gain: Option<f64>,
-    /// The standard deviation of people's true gains. By default it is 0.1.
+    /// The standard deviation of people's true gains. By default it is 0.1, or 0.03 for a score or an AUC.
     pub spread: Option<f64>,
-    /// Accuracy without the output. By default it is 0.7.
+    /// People's level without the output. By default it is 0.7, 0.8 for an AUC, or 0.5 for a score.
     pub baseline: Option<f64>,
     /// The share of decisions that will be missing. By default it is 0.
     pub missing: Option<f64>,
     /// A named mix of people, such as `one_in_five`, in place of a pilot, gain, spread and baseline.
     pub mix: Option<String>,
-    /// The bar that `accuracy_difference` must clear. By default it is 0.
+    /// The level that the metric must reach. By default it is 0.
     pub minimum: f64,
     /// The chance of a verdict that is wanted. By default it is 0.8.
     pub power: f64,
@@ -37,8 +41,25 @@ pub struct PlanOptions {
     pub cases: Vec<u32>,
     /// The seed of the simulations.
     pub seed: u64,
-    /// The confidence, the one method to plan for if not both, and how to read the pilot.
+    /// The confidence, the one method to plan for, the `workflow`, the `score-range`, and how to read the pilot.
     pub options: Options,
+    /// The metric of the rule. By default it is the gain in accuracy over people.
+    pub metric: Option<String>,
+    /// By default it is the first design that can measure the metric.
+    pub design: Option<StudyDesign>,
+    /// The people who will take part. The plan then finds the cases or, if `cases` has been changed
+    /// from its default, the chance of a PASS.
+    pub people: Option<u32>,
+    /// The level that the metric must not exceed, in place of a `minimum`.
+    pub maximum: Option<f64>,
+    /// The share of cases on which the output is right. By default it is 0.7.
+    pub system_accuracy: Option<f64>,
+    /// The share of cases that are positive. By default it is 0.5.
+    pub prevalence: Option<f64>,
+    /// The standard deviation of one score around its mean. By default it is 0.2.
+    pub noise: Option<f64>,
+    /// For a score or an AUC, the standard deviation of the gain from case to case. By default it is 0.1.
+    pub case_spread: Option<f64>,
 }
 
 impl Default for PlanOptions {
@@ -52,36 +73,119 @@ impl Default for PlanOptions {
             mix: None,
             minimum: 0.0,
             power: 0.8,
-            cases: vec![10, 20, 30, 50, 100],
+            cases: USUAL_CASES.into(),
             seed: 1,
             options: Options::default(),
+            metric: None,
+            design: None,
+            people: None,
+            maximum: None,
+            system_accuracy: None,
+            prevalence: None,
+            noise: None,
+            case_spread: None,
         }
     }
 }
 
-/// Finds how many people a crossed study needs, by simulating it.
+/// Finds how many people or cases a study needs, by simulating it.
 pub fn plan(request: &PlanOptions) -> Result<Plans> {
-    request.validate()?;
-    let intervals = request.options.for_intervals();
-    let PlanOptions { minimum, power, seed, .. } = *request;
-    let goal = Goal { minimum, power, confidence: intervals.confidence, seed };
-    let methods = if intervals.method.is_some() {
-        intervals.method.as_slice()
-    } else {
-        &[Method::Betting, Method::Gaffke]
+    let keep_or_adopt = request.options.workflow.is_some();
+    let mut question = Question::new(request.metric.as_deref(), request.design, keep_or_adopt)?;
+    let scenario = request.scenario(question)?;
+    // A reader study is sized in the design of its pilot.
+    let has_paired_pilot = scenario.pilot.as_ref().is_some_and(|pilot| pilot.has_pairs);
+    if request.design.is_none()
+        && has_paired_pilot
+        && question.claim() == Some(StudyClaim::InGeneral)
+    {
+        question.design = StudyDesign::Crossover;
+    }
+    let PlanOptions { minimum, maximum, power, seed, .. } = *request;
+    let confidence = request.options.confidence.unwrap_or_default();
+    let goal =
+        Goal { minimum: maximum.is_none().then_some(minimum), maximum, power, confidence, seed };
+    let given = match request.people {
+        None => Given::Cases(&request.cases),
+        Some(people) if request.cases == USUAL_CASES => Given::People(people),
+        Some(people) => Given::Both(people, &request.cases),
     };
-    Plans::new(request.assumption()?, goal, methods, &request.cases)
+    let methods = methods(question, request.options.method)?;
+    let mut plans = Plans::new(question, &scenario, goal, &methods, given)?;
+    if question.is_usual() && request.people.is_none() && request.options.method.is_none() {
+        plans.more_plans = plans.plans.extract_if(.., |plan| plan.method == Method::Bold).collect();
+    }
+    Ok(plans)
+}
+
+/// The method that was asked for, or else those with a guarantee and the usual one for reader studies.
+fn methods(question: Question, wanted: Option<Method>) -> Result<Vec<Method>> {
+    let mut methods = question.methods();
+    let names: Vec<_> = methods.iter().map(|method| method.name()).collect();
+    methods.retain(|&method| wanted.map_or(method != Method::T, |wanted| method == wanted));
+    match wanted.filter(|_| methods.is_empty()) {
+        Some(wanted) => {
+            let (metric, design) = (question.entry.metric.name, question.design.in_words());
+            Err(Error::new(format!("`{}` cannot bound `{metric}` in {design}", wanted.name()))
+                .fix(format!("use one of: {}", names.join(", "))))
+        }
+        None => Ok(methods),
+    }
 }
 
 impl PlanOptions {
-    fn validate(&self) -> Result<()> {
-        within("gain", self.gain, -1.0..=1.0)?;
-        within("spread", self.spread, 0.0..=0.5)?;
-        within("baseline", self.baseline, 0.0..=1.0)?;
+    /// Gives one setting as the flag of `aided plan` would: `set("cases", "20,40")` is `--cases 20,40`.
+    /// A name may have `_` in place of `-`.
+    pub fn set(mut self, name: &str, value: impl ToString) -> Result<Self> {
+        let value = &value.to_string();
+        let number = || parsed(name, value).map(Some);
+        match &*name.replace('_', "-") {
+            "gain" => self.gain = number()?,
+            "spread" => self.spread = number()?,
+            "baseline" => self.baseline = number()?,
+            "missing" => self.missing = number()?,
+            "maximum" => self.maximum = number()?,
+            "system-accuracy" => self.system_accuracy = number()?,
+            "prevalence" => self.prevalence = number()?,
+            "noise" => self.noise = number()?,
+            "case-spread" => self.case_spread = number()?,
+            "minimum" => self.minimum = parsed(name, value)?,
+            "power" => self.power = parsed(name, value)?,
+            "seed" => self.seed = parsed(name, value)?,
+            "people" => self.people = Some(parsed(name, value)?),
+            "design" => self.design = Some(parsed(name, value)?),
+            "cases" => {
+                self.cases =
+                    value.split(',').map(|it| parsed(name, it.trim())).collect::<Result<_>>()?
+            }
+            "mix" => self.mix = Some(value.into()),
+            "metric" => self.metric = Some(value.into()),
+            "method" => self.options.method = Some(value.parse()?),
+            "confidence" => self.options.confidence = Some(Confidence::new(parsed(name, value)?)?),
+            _ => self.options = self.options.set(name, value)?,
+        }
+        Ok(self)
+    }
+
+    /// `range` is that of the outcome, in its own units.
+    fn validate(&self, question: Question, range: Scale) -> Result<()> {
+        let span = range.most - range.least;
+        let is_level = matches!(question.claim(), Some(StudyClaim::Alone(_)));
+        let bars = if is_level { range.least.min(0.0)..=range.most } else { -span..=span };
+        let is_for_few = matches!(question.claim(), Some(StudyClaim::ForTeam));
+        within("gain", self.gain, -span..=span)?;
+        within("spread", self.spread, 0.0..=0.5 * span)?;
+        within("baseline", self.baseline, range.least..=range.most)?;
         within("missing", self.missing, 0.0..=1.0)?;
-        within("minimum", [self.minimum], -1.0..=1.0)?;
+        within("minimum", [self.minimum], bars.clone())?;
+        within("maximum", self.maximum, bars)?;
         within("power", [self.power], 0.1..=0.99)?;
-        within("cases", self.cases.iter().copied(), 2..=2000)?;
+        within("cases", self.cases.iter().copied(), 2..=MOST_CASES)?;
+        within("people", self.people, if is_for_few { 1 } else { 2 }..=MOST_PEOPLE)?;
+        within("system-accuracy", self.system_accuracy, 0.0..=1.0)?;
+        within("prevalence", self.prevalence, 0.001..=0.999)?;
+        within("noise", self.noise, 0.001 * span..=0.5 * span)?;
+        within("case-spread", self.case_spread, 0.0..=0.5 * span)?;
         let is_guessed = self.pilot.is_some() || self.gain.is_some();
         let (cause, fix) = match &self.mix {
             None if !is_guessed => {
@@ -91,31 +195,78 @@ impl PlanOptions {
                 "a mix sets the gain, the spread and the baseline",
                 "leave out the mix, or the others",
             ),
+            Some(_) if question.is_of_numbers() => {
+                ("a mix has no scores or ratings", "give a gain or a pilot")
+            }
             _ if self.cases.is_empty() => ("`cases` is empty", "list at least one number of cases"),
+            _ if self.maximum.is_some() && self.minimum != 0.0 => {
+                ("both a minimum and a maximum are given", "plan for one at a time")
+            }
+            _ if is_level && self.maximum.is_none() && self.minimum <= range.least => (
+                "every value of this metric meets that minimum",
+                "give the --minimum or --maximum of your rule",
+            ),
             _ => return Ok(()),
         };
         Err(Error::new(cause).fix(fix))
     }
 
-    fn assumption(&self) -> Result<Scenario> {
-        let guess = |known: Guess| Guess {
-            gain: self.gain.unwrap_or(known.gain),
-            spread: self.spread.unwrap_or(known.spread),
-            baseline: self.baseline.unwrap_or(known.baseline),
-            missing: self.missing.unwrap_or(known.missing),
-        };
-        match (&self.mix, &self.pilot) {
-            (Some(name), _) => Scenario::of_mix(name, guess(USUAL).missing),
-            (None, None) => Scenario::of_guess(guess(USUAL)),
-            (None, Some(data)) => {
-                let options = self.options.for_study()?;
-                let table = data.read(&options.read)?;
-                let name = table.name().to_owned();
-                let study = StudyFile::open(table, &options)?.evidence(&[])?;
-                let pilot = Pilot::new(&study).map_err(|error| error.in_file(name))?;
-                Ok(Scenario::of_guess(guess(Guess::from(&pilot)))?.drawn_from(&pilot))
+    fn scenario(&self, question: Question) -> Result<Scenario> {
+        let range = match (question.outcome(), self.options.score_range) {
+            (Outcome::Score, Some(range)) => range.0,
+            (Outcome::Score, None) => {
+                return Err(Error::new("a plan for a score needs the range of the score")
+                    .fix("give --score-range LOW:HIGH"));
             }
-        }
+            _ => Scale::RATE,
+        };
+        self.validate(question, range)?;
+        let pilot = self
+            .pilot
+            .as_ref()
+            .map(|data| self.read_pilot(data, question.outcome()))
+            .transpose()?;
+        let share = |amount: Option<f64>| amount.map(|amount| amount / (range.most - range.least));
+        let known = match (&pilot, question.outcome()) {
+            (Some(pilot), _) => Guess::from(pilot),
+            (_, Outcome::Score) => Guess { gain: 0.0, spread: 0.03, baseline: 0.5 },
+            (_, Outcome::Auc) => Guess { gain: 0.0, spread: 0.03, baseline: 0.8 },
+            _ => Guess { gain: 0.0, spread: 0.1, baseline: 0.7 },
+        };
+        let guess = Guess {
+            gain: share(self.gain).unwrap_or(known.gain),
+            spread: share(self.spread).unwrap_or(known.spread),
+            baseline: self.baseline.map_or(known.baseline, |level| range.above_least(level)),
+        };
+        let of_pilot = |part: fn(&Pilot) -> Option<f64>| pilot.as_ref().and_then(part);
+        let prevalence = of_pilot(|it| it.prevalence.map(|share| share.clamp(0.001, 0.999)));
+        Ok(Scenario {
+            people: self.mix.as_deref().map_or(Ok(People::Guess(guess)), People::of_mix)?,
+            missing: self.missing.or(of_pilot(|it| Some(it.missing))).unwrap_or(0.0),
+            system_accuracy: self
+                .system_accuracy
+                .or(of_pilot(|it| it.system_accuracy))
+                .unwrap_or(0.7),
+            prevalence: self.prevalence.or(prevalence).unwrap_or(0.5),
+            noise: share(self.noise).or(of_pilot(Pilot::noise)).unwrap_or(0.2).clamp(0.001, 0.5),
+            case_spread: share(self.case_spread)
+                .or(of_pilot(|it| Some(it.parts?.cases.sqrt())))
+                .unwrap_or(0.1),
+            range,
+            pilot,
+        })
+    }
+
+    fn read_pilot(&self, data: &Data, outcome: Outcome) -> Result<Pilot> {
+        let mut options = self.options.for_study()?;
+        // The workflow is that of the planned study. A pilot with pairs is a crossover if the plan is.
+        options.workflow = None;
+        let is_crossover = self.design == Some(StudyDesign::Crossover);
+        options.design = options.design.or(is_crossover.then_some(DeclaredDesign::Crossover));
+        let table = data.read(&options.read)?;
+        let name = table.name().to_owned();
+        let study = StudyFile::open(table, &options)?.evidence(&[])?;
+        Pilot::new(&study, outcome).map_err(|error| error.in_file(name))
     }
 }
 

@@ -23,6 +23,7 @@ const DECLARING: &[&str] = &[
     "recode",
     "rows-in-order",
     "score-range",
+    "workflow",
     "wrong",
 ];
 

@@ -13,8 +13,8 @@ use crate::base::wording::duration;
 use crate::escalate::EscalationSimulator;
 use crate::kinds::labels::LabelSimulator;
 use crate::kinds::review::ReviewSimulator;
-use crate::kinds::study::ReaderSimulator;
 use crate::kinds::study::StudySimulator;
+use crate::kinds::study::{ReaderSimulator, TeamSimulator};
 
 const DAY: f64 = 86_400.0;
 
@@ -52,6 +52,7 @@ impl Default for RunOptions {
             Arc::new(StudySimulator),
             Arc::new(FileSimulator::<StudyFileWorld>::new()),
             Arc::new(ReaderSimulator),
+            Arc::new(TeamSimulator),
             Arc::new(ReviewSimulator),
             Arc::new(FileSimulator::<ReviewFileWorld>::new()),
             Arc::new(LabelSimulator),

@@ -7,8 +7,9 @@ use std::str::FromStr;
 use strum::VariantNames;
 
 use super::Kind;
+use crate::base::error::Error;
 use crate::kinds::labels::Level;
-use crate::kinds::study::{DeclaredDesign, Loss, ScoreRange};
+use crate::kinds::study::{DeclaredDesign, Loss, ScoreRange, StudyDesign, Workflow};
 use crate::table::{
     ColumnName, Cut, DateOrder, DecimalMark, Filter, Join, List, Mapping, Recode, name_key,
 };
@@ -42,6 +43,15 @@ pub(super) trait Argument: FromStr<Err: Display> + Display + Clone {
             choices => format!("use one of: {}", choices.join(", ")),
         })
     }
+}
+
+/// Reads the value that a caller gave for the setting `name`.
+pub(super) fn parsed<T: Argument>(name: &str, value: &str) -> Result<T, Error> {
+    T::parse(value).map_err(|fix| refusal(name, value, fix))
+}
+
+pub(super) fn refusal(name: &str, value: &str, fix: String) -> Error {
+    Error::new(format!("`{name}` cannot be `{value}`")).fix(fix)
 }
 
 /// A field of [`super::Options`].
@@ -109,6 +119,8 @@ impl<T: Argument> Slot for Vec<T> {
 
 impl Argument for String {}
 impl Argument for f64 {}
+impl Argument for u32 {}
+impl Argument for u64 {}
 impl Argument for NonZeroU32 {}
 impl Argument for List {}
 
@@ -119,6 +131,14 @@ impl Argument for Loss {
 }
 
 impl Argument for DeclaredDesign {
+    const CHOICES: &[&str] = Self::VARIANTS;
+}
+
+impl Argument for StudyDesign {
+    const CHOICES: &[&str] = Self::VARIANTS;
+}
+
+impl Argument for Workflow {
     const CHOICES: &[&str] = Self::VARIANTS;
 }
 

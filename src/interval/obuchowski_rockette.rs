@@ -116,6 +116,39 @@ impl VarianceAnalysis {
     }
 }
 
+/// The parts of a pilot's variance, from which that of a study of any size follows (Hillis,
+/// Obuchowski and Berbaum 2011, Academic Radiology 18).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct VarianceParts {
+    /// The variance of people's true values.
+    pub people: f64,
+    /// What one case adds to the variance of one person's value, and not to that of the others.
+    pub noise: f64,
+    /// What one case adds to everybody's alike.
+    pub cases: f64,
+}
+
+impl VarianceParts {
+    /// `analysis` is that of `pilot` alone.
+    pub(crate) fn of(pilot: &Jackknife, analysis: &VarianceAnalysis) -> Self {
+        let (people, cases) = (pilot.values.len() as f64, analysis.cases as f64);
+        let shared = analysis.case_term.max(0.0);
+        let squares: f64 = pilot.changes.iter().map(|[_, squares]| squares).sum();
+        let own = (shrink(analysis.cases) * squares / people - shared).max(0.0);
+        let people = (analysis.people_term * people - own).max(0.0);
+        Self { people, noise: own * cases, cases: shared * cases }
+    }
+
+    /// The chance that a study of this size tells a true `effect` from zero.
+    pub(crate) fn power(self, [people, cases]: [f64; 2], effect: f64, tail: f64) -> f64 {
+        let people_term = (self.people + self.noise / cases) / people;
+        let variance = people_term + self.cases / cases;
+        let freedom = (people - 1.0) * (variance / people_term) * (variance / people_term);
+        let critical = quantile::student(tail, freedom);
+        quantile::noncentral_f_tail(critical * critical, freedom, effect * effect / variance)
+    }
+}
+
 /// The jackknife's factor for so many cases.
 fn shrink(cases: usize) -> f64 {
     (cases as f64 - 1.0) / cases.max(1) as f64

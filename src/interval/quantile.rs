@@ -30,6 +30,19 @@ pub(super) fn f_tail(value: f64, first: f64, second: f64) -> f64 {
     })
 }
 
+/// The same for a noncentral F on 1 and `second` degrees of freedom, which is a Poisson mixture of central ones.
+pub(super) fn noncentral_f_tail(value: f64, second: f64, noncentrality: f64) -> f64 {
+    // Beyond this the chance is 1 to many digits, and the sum would only grow longer.
+    let mean = noncentrality.clamp(1e-300, 1e4) / 2.0;
+    let reach = 8.0 * mean.sqrt() + 8.0;
+    let term = |count: u32| {
+        let (count, first) = (f64::from(count), f64::from(2 * count + 1));
+        let weight = libm::exp(count * libm::log(mean) - mean - libm::lgamma(count + 1.0));
+        weight * f_tail(value / first, first, second)
+    };
+    ((mean - reach) as u32..=(mean + reach) as u32).map(term).sum::<f64>().min(1.0)
+}
+
 /// statrs calls the platform's logarithm, whose last digits differ between machines.
 fn portable(quantile: f64) -> f64 {
     (quantile * 1e9).round() / 1e9

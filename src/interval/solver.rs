@@ -34,6 +34,11 @@ impl Scale {
         (self.most - value) * (self.most - self.least).recip()
     }
 
+    /// Moves values that rounding has left just outside the range to its ends.
+    pub(crate) fn clamp_all(self, values: &mut [f64]) {
+        values.iter_mut().for_each(|value| *value = value.clamp(self.least, self.most));
+    }
+
     /// Maps back the lower bounds of the two distances.
     #[inline]
     pub(crate) fn interval(self, above_least: f64, below_most: f64) -> Interval {

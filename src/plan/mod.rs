@@ -1,153 +1,180 @@
-//! How many people a study needs, found by simulating studies of each size.
+//! How many people or cases a study needs, found by simulating studies of each size.
 
 mod assumption;
+mod one_method;
+mod question;
 mod search;
+mod simulation;
 
-use aided_sim::study::{Parameters, Quantity, Rate, StudyWorld, Truth};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::assumption::{Guess, Scenario};
-use self::search::{MOST_PEOPLE, Search};
+pub(crate) use self::assumption::{Guess, People, Scenario};
+pub use self::one_method::Plan;
+pub(crate) use self::question::Question;
+pub(crate) use self::search::{MOST_CASES, MOST_PEOPLE};
+use self::search::{Search, Sought, Tried};
+use self::simulation::{Simulation, Size};
 use crate::base::error::Result;
-use crate::base::wording::thousands;
 use crate::interval::{Confidence, Method};
-use crate::measure::Verdict;
+use crate::kinds::study::{StudyDesign, Workflow, speaks_for};
+use crate::measure::{Bar, Verdict};
 
-/// A gain this near the bar is on it.
-const SAME_GAIN: f64 = 1e-9;
-
-/// What the study is to show, and how surely.
+/// What the study is to show, and how surely. It has a minimum or a maximum.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Goal {
-    pub minimum: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub minimum: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub maximum: Option<f64>,
     #[serde(rename = "target_power")]
     pub power: f64,
     pub confidence: Confidence,
     pub seed: u64,
 }
 
-/// How many people a study needs, for each method and number of cases.
+impl Goal {
+    pub(crate) fn bar(self) -> Bar {
+        self.maximum.map_or(Bar::Minimum(self.minimum.unwrap_or_default()), Bar::Maximum)
+    }
+}
+
+/// What is known of a study's size. A plan finds the rest.
+#[derive(Clone, Copy)]
+pub(crate) enum Given<'a> {
+    Cases(&'a [u32]),
+    People(u32),
+    Both(u32, &'a [u32]),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Finds {
+    #[default]
+    People,
+    Cases,
+    Power,
+}
+
+/// What a plan was asked.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Asked {
+    pub metric: String,
+    pub design: StudyDesign,
+    pub workflow: Option<Workflow>,
+    pub finds: Finds,
+    pub people: Option<u32>,
+}
+
+/// How many people or cases a study needs, for each method.
 ///
 /// It serialises to the JSON that `aided plan --json` prints.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plans {
     pub(crate) schema: u32,
     pub(crate) kind: String,
+    /// A stored plan without it is for the people of a crossed study of `accuracy_difference`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) asked: Option<Asked>,
     #[serde(flatten)]
     pub(crate) goal: Goal,
     /// Who the people are taken to be, in whole sentences.
     pub assumption: String,
     /// One for each method and number of cases.
     pub plans: Vec<Plan>,
+    /// The plans by `bold`, when no method, metric, design or number of people was asked for.
+    /// Programs rely on `plans` having just `betting` and `gaffke` then.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_plans: Vec<Plan>,
+    /// If the study would be too large, other claims and designs that would not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<OtherPlan>,
 }
 
-/// How many people one method needs, with one number of cases.
+/// A plan for another claim or design than the one that was asked for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Plan {
-    /// The method of the interval.
-    pub method: Method,
-    /// The cases that each person decides.
-    pub cases: u32,
-    /// The true gain of the assumed people.
-    pub gain: f64,
-    /// The fewest people whose chance of a PASS is at least the target, beyond Monte Carlo error.
-    pub people: Option<u32>,
-    /// The share of simulated studies of that size that passed.
-    pub power: Option<f64>,
-    /// The Monte Carlo standard error of `power`.
-    pub power_se: Option<f64>,
-    /// The studies of that size that were simulated.
-    pub replications: Option<u64>,
-    /// When the gain is below the bar, the people who would show that with the same chance.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub people_to_fail: Option<u32>,
-    /// Why there is no number of `people`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
+pub struct OtherPlan {
+    /// The flags of `aided plan` that ask for it.
+    pub flags: String,
+    /// Whom and what its claim speaks for.
+    pub speaks_for: String,
+    /// Its size.
+    pub plan: Plan,
 }
 
 impl Plans {
     pub(crate) fn new(
-        assumption: Scenario,
+        question: Question,
+        scenario: &Scenario,
         goal: Goal,
         methods: &[Method],
-        cases: &[u32],
+        given: Given<'_>,
     ) -> Result<Self> {
-        let settings: Vec<_> = methods
-            .iter()
-            .flat_map(|&method| cases.iter().map(move |&cases| (method, cases)))
-            .collect();
-        let plan = |&(method, cases): &_| {
-            Plan::new(Parameters { cases, ..assumption.parameters.clone() }, method, goal)
+        scenario.validate(question)?;
+        let simulation = |method| Simulation { question, scenario, method, goal };
+        let (finds, people, suites) = match given {
+            Given::Cases(suites) => (Finds::People, None, suites),
+            Given::People(people) => (Finds::Cases, Some(people), &[MOST_CASES][..]),
+            Given::Both(people, suites) => (Finds::Power, Some(people), suites),
         };
-        let plans = settings.par_iter().map(plan).collect::<Result<_>>()?;
+        let settings =
+            methods.iter().flat_map(|&method| suites.iter().map(move |&cases| (method, cases)));
+        let sought =
+            |cases| people.map_or(Sought::People { cases }, |people| Sought::Cases { people });
+        let plan = |(method, cases)| match given {
+            Given::Both(people, _) => Plan::of_size(simulation(method), Size { people, cases }),
+            _ => Plan::smallest(simulation(method), sought(cases)),
+        };
+        let plans: Vec<Plan> =
+            Vec::from_iter(settings).into_par_iter().map(plan).collect::<Result<_>>()?;
+
+        let most_cases = suites.iter().copied().max().unwrap_or(MOST_CASES);
+        let is_met = |plan: &Plan| !plan.method.is_approximate() && plan.power >= Some(goal.power);
+        let is_met = plans.iter().any(is_met)
+            || methods.iter().all(|it| it.is_approximate())
+                && plans.iter().any(|it| it.people.is_some());
+        let could_pass = simulation(methods[0]).verdict_in_the_limit(most_cases)? == Verdict::Pass;
+        let others = question
+            .others()
+            .into_iter()
+            .filter(|other| could_pass && !is_met && scenario.validate(other.0).is_ok());
+        let other_plan = |(question, method): (Question, Method)| {
+            let search = Search {
+                simulation: Simulation { question, ..simulation(method) },
+                verdict: Verdict::Pass,
+            };
+            let found = search.smallest(sought(most_cases))?;
+            found.map(|found| OtherPlan::new(search.simulation, found)).transpose()
+        };
+        let alternatives: Result<Vec<_>> =
+            Vec::from_iter(others).into_par_iter().map(other_plan).collect();
+
+        let (metric, workflow) = (
+            question.entry.metric.name.into(),
+            question.keep_or_adopt.then_some(Workflow::KeepOrAdopt),
+        );
         Ok(Self {
             schema: crate::base::SCHEMA,
             kind: "plan".into(),
+            asked: Some(Asked { metric, design: question.design, workflow, finds, people }),
             goal,
-            assumption: assumption.description,
+            assumption: scenario
+                .describe(question, methods.iter().all(|&it| simulation(it).formula().is_some())),
             plans,
+            more_plans: Vec::new(),
+            alternatives: alternatives?.into_iter().flatten().collect(),
         })
     }
 }
 
-impl Plan {
-    fn new(parameters: Parameters, method: Method, goal: Goal) -> Result<Self> {
-        let world = StudyWorld::new(parameters.clone())?;
-        let [with, without] = [Rate::AccuracyWith, Rate::AccuracyWithout].map(|rate| {
-            match world.truth(Quantity::Pooled(rate)) {
-                Some(Truth::Fixed(accuracy)) => accuracy,
-                _ => f64::NAN,
-            }
-        });
-        // With endless people, the bounds close in on the two fills of the missing decisions.
-        let gain = ((with - without) * 1e12).round() / 1e12;
-        let (low, high) =
-            (gain - parameters.missing * (1.0 + gain), gain + parameters.missing * (1.0 - gain));
-        let search =
-            |verdict| Search { parameters: &parameters, method, goal, verdict }.fewest_people();
-        let mut plan = Self {
-            method,
-            cases: parameters.cases,
-            gain,
-            people: None,
-            power: None,
-            power_se: None,
-            replications: None,
-            people_to_fail: None,
-            reason: None,
-        };
-        if low > goal.minimum + SAME_GAIN {
-            match search(Verdict::Pass)? {
-                Some(found) => {
-                    let power = found.power();
-                    (plan.people, plan.replications) =
-                        (Some(found.people), Some(found.replications));
-                    (plan.power, plan.power_se) = (
-                        Some(power),
-                        Some((power * (1.0 - power) / found.replications as f64).sqrt()),
-                    );
-                }
-                None => {
-                    plan.reason = Some(format!(
-                        "It would take more than {} people.",
-                        thousands(MOST_PEOPLE.into())
-                    ))
-                }
-            }
-            return Ok(plan);
-        }
-        let obstacle = if gain > goal.minimum + SAME_GAIN {
-            "missing decisions alone could take the gain below the minimum".into()
-        } else {
-            format!("the gain of {gain:.4} is not above the minimum of {}", goal.minimum)
-        };
-        plan.reason = Some(format!("No number of people will do: {obstacle}."));
-        if high < goal.minimum - SAME_GAIN {
-            plan.people_to_fail = search(Verdict::Fail)?.map(|found| found.people);
-        }
-        Ok(plan)
+impl OtherPlan {
+    fn new(simulation: Simulation<'_>, found: Tried) -> Result<Self> {
+        let Simulation { question, method, .. } = simulation;
+        Ok(Self {
+            flags: format!("{} --method {}", question.flags(), method.name()),
+            speaks_for: speaks_for(question.entry.quantity).unwrap_or_default().into(),
+            plan: Plan::of(simulation, found)?,
+        })
     }
 }

@@ -7,6 +7,7 @@ mod kinds;
 mod layout;
 mod parameters;
 mod population;
+pub mod team;
 mod truth;
 
 use rand::RngExt;

@@ -100,7 +100,7 @@ impl Population {
     }
 
     fn of_kinds(parameters: &Parameters) -> Self {
-        let right = (parameters.system_accuracy * f64::from(parameters.cases)).round() as u32;
+        let right = right_outputs(parameters.system_accuracy, parameters.cases);
         let output = |case| if case < right { Output::Right } else { Output::Wrong };
         let outputs: Vec<_> = (0..parameters.cases).map(output).collect();
         let kinds: Vec<_> =
@@ -134,6 +134,11 @@ impl Profile {
         let gains = cases.iter().zip(outputs).map(|(case, &output)| case.gain(output));
         Self { share, gain: gains.sum::<f64>() / cases.len() as f64, cases }
     }
+}
+
+/// On how many cases of the suite the output is right.
+pub(super) fn right_outputs(system_accuracy: f64, cases: u32) -> u32 {
+    (system_accuracy * f64::from(cases)).round() as u32
 }
 
 /// How many cases a person decides who is not among the heavy workers.

@@ -164,7 +164,7 @@ impl Rate {
     }
 }
 
-fn weighted_mean(terms: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
+pub(super) fn weighted_mean(terms: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
     let (weight, sum) =
         terms.fold((0.0, 0.0), |(all, sum), (weight, value)| (all + weight, sum + weight * value));
     // Rounding keeps a truth of exactly 0 or 1 from being missed by the last digit of a sum.

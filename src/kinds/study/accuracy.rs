@@ -7,7 +7,7 @@ use aided_sim::{Condition, Output, Tally};
 
 use super::Study;
 use super::answer::USEFUL_WIDTH;
-use super::catalogue::Entry;
+use super::catalogue::{Entry, range};
 use super::design::Design;
 use super::doubts::{AbsentRows, left_out};
 use super::estimator::Estimator;
@@ -16,7 +16,7 @@ use super::values::{Count, gains};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
-use crate::interval::Interval;
+use crate::interval::{Interval, Scale};
 use crate::measure::{Assumption, Bar, Forecast, IntervalOptions, Measure, Term, Verdict};
 
 impl Study {
@@ -53,7 +53,8 @@ impl Study {
         let tail = options.confidence.tail();
         let (quantity, measure) = (entry.quantity, self.measure_by(entry, options, &self.tallies)?);
         let settles = |interval| bar.judge(interval) != Verdict::InsufficientEvidence;
-        let people_needed = people_needed((quantity, &measure), &self.tallies, tail, settles)?;
+        let people_needed =
+            people_needed(self.with_range(quantity), &measure, &self.tallies, tail, settles)?;
         let [low, high] = measure.estimate_range.unwrap_or_default();
         let advice = match people_needed.map(thousands) {
             Some(people) if measure.method.allows_many_looks() => format!(
@@ -70,6 +71,10 @@ impl Study {
             None => format!("The estimate is so near the bar that {} people would not settle it.", thousands(MOST_PEOPLE)),
         };
         Ok(Some(Forecast { people_needed, advice }))
+    }
+
+    fn with_range(&self, quantity: Quantity) -> (Quantity, Scale) {
+        (quantity, self.narrowed_range(quantity, &[]).unwrap_or(range(quantity)))
     }
 
     /// The measure, with its interval widened to cover whatever the `absent` decisions were.
@@ -215,9 +220,10 @@ impl Study {
             return Ok(None);
         };
         let tail = options.confidence.tail();
-        let people_needed = people_needed((quantity, measure), &self.tallies, tail, |then| {
-            width(then) <= USEFUL_WIDTH
-        })?;
+        let people_needed =
+            people_needed(self.with_range(quantity), measure, &self.tallies, tail, |then| {
+                width(then) <= USEFUL_WIDTH
+            })?;
         let remedy = match people_needed.map(thousands) {
             Some(people) => format!("{people} people with the same mix of gains would bring it to {USEFUL_WIDTH}."),
             None => "Missing decisions alone make it that wide, so more people would not help: recover them.".into(),

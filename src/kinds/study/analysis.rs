@@ -12,6 +12,7 @@ use super::doubts::{AbsentRows, StrayLabels, left_out};
 use super::guards::{self, Finding};
 use super::layout::Layout;
 use super::tallies::{Repeats, tallies};
+use super::workflow::Workflow;
 use crate::base::line::Line;
 use crate::base::note::Note;
 use crate::measure::Doubt;
@@ -66,6 +67,7 @@ pub(super) struct FromFile {
     /// Whether each row is a person's total, with no case.
     pub is_totals: bool,
     pub is_declared_crossover: bool,
+    pub workflow: Option<Workflow>,
     pub is_absent_by_design: bool,
     /// The chance with which each case of a crossed study showed the output.
     pub aided_chance: Option<f64>,
@@ -83,16 +85,29 @@ impl Study {
     /// `line_of` gives the line of the file on which a decision stands, from its place in the table.
     pub(super) fn new(
         decisions: Decisions,
-        mut from_file: FromFile,
+        from_file: FromFile,
         line_of: impl Fn(usize) -> Line + Send,
+    ) -> Self {
+        Self::guarded_by(decisions, from_file, |decisions, layout| {
+            guards::run(decisions, layout, line_of)
+        })
+    }
+
+    /// A study that is only to be measured. Its guards would take most of the time.
+    pub(super) fn unguarded(decisions: Decisions, from_file: FromFile) -> Self {
+        Self::guarded_by(decisions, from_file, |_, _| Vec::new())
+    }
+
+    fn guarded_by(
+        decisions: Decisions,
+        mut from_file: FromFile,
+        guard: impl FnOnce(&Decisions, &Layout) -> Vec<Finding> + Send,
     ) -> Self {
         let FromFile { is_declared_crossover, is_absent_by_design, .. } = from_file;
         let layout =
             Layout { is_declared_crossover, is_absent_by_design, ..Layout::of(&decisions) };
-        let ((tallies, repeats), mut findings) = decisions.both(
-            || from_file.tallies(&decisions, &layout),
-            || guards::run(&decisions, &layout, line_of),
-        );
+        let ((tallies, repeats), mut findings) = decisions
+            .both(|| from_file.tallies(&decisions, &layout), || guard(&decisions, &layout));
         findings.append(&mut from_file.findings);
         if from_file.lacks[Outcome::Accuracy as usize].is_none() {
             findings.extend(guards::unknown_outputs(&tallies, !from_file.lacks_outputs));
@@ -108,7 +123,7 @@ impl Study {
         let doubts = [on_labels, absent.doubt(), on_left_out].into_iter().flatten().collect();
         let (levels, versus) = Default::default();
         let design = layout.design();
-        Self {
+        let mut study = Self {
             decisions,
             layout,
             design,
@@ -120,7 +135,9 @@ impl Study {
             from_file,
             levels,
             versus,
-        }
+        };
+        study.findings.extend(study.workflow_finding());
+        study
     }
 
     pub(super) fn simulated(rows: &[Row]) -> Self {

@@ -15,7 +15,7 @@ pub(super) const USEFUL_WIDTH: f64 = 0.5;
 
 type Measures = IndexMap<String, Measure>;
 
-pub(super) fn speaks_for(quantity: Quantity) -> Option<&'static str> {
+pub(crate) fn speaks_for(quantity: Quantity) -> Option<&'static str> {
     Some(match quantity {
         Quantity::Pooled(_) | Quantity::Seconds(_) => return None,
         Quantity::GainInStudy | Quantity::Of(_, StudyClaim::InStudy) => {

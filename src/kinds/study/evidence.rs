@@ -109,7 +109,8 @@ impl Study {
         assumed: &[Assumption],
     ) -> Result<Measure> {
         let pair = entry.quantity.outcome_and_claim();
-        let mut measure = match pair.filter(|_| !self.uses_tallies(entry, options)) {
+        let is_narrowed = self.narrowed_range(entry.quantity, assumed).is_some();
+        let mut measure = match pair.filter(|_| is_narrowed || !self.uses_tallies(entry, options)) {
             Some(pair) => self.measure_claim(
                 pair,
                 chosen(entry, options),

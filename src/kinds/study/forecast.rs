@@ -3,7 +3,6 @@
 use aided_sim::Tally;
 use aided_sim::study::{Quantity, Rate};
 
-use super::catalogue::range;
 use super::estimator::{between_groups, tail_of_each_group};
 use super::values::{Count, Fills};
 use crate::base::error::Result;
@@ -13,13 +12,15 @@ use crate::measure::Measure;
 pub(super) const MOST_PEOPLE: u64 = 1_000_000;
 
 /// The fewest people, more than now, at which `enough` holds; `None` if over [`MOST_PEOPLE`].
+/// Each person's value lies within `scale`.
 pub(super) fn people_needed(
-    (quantity, measure): (Quantity, &Measure),
+    (quantity, scale): (Quantity, Scale),
+    measure: &Measure,
     tallies: &[Tally],
     tail: f64,
     enough: impl Fn(Interval) -> bool,
 ) -> Result<Option<u64>> {
-    let mut projection = project(quantity, measure, tallies, tail);
+    let mut projection = project((quantity, scale), measure, tallies, tail);
     let mut suffices = |people: u64| projection(people as f64 / tallies.len() as f64).map(&enough);
     let (mut too_few, mut plenty) = (tallies.len() as u64, MOST_PEOPLE);
     if too_few >= plenty || !suffices(plenty)? {
@@ -35,7 +36,12 @@ pub(super) fn people_needed(
 /// The interval against how many times as many people there are.
 type Projection = Box<dyn FnMut(f64) -> Result<Interval>>;
 
-fn project(quantity: Quantity, measure: &Measure, tallies: &[Tally], tail: f64) -> Projection {
+fn project(
+    (quantity, scale): (Quantity, Scale),
+    measure: &Measure,
+    tallies: &[Tally],
+    tail: f64,
+) -> Projection {
     let method = measure.method.for_means().unwrap_or_default();
     match quantity {
         Quantity::Pooled(rate) => {
@@ -62,23 +68,29 @@ fn project(quantity: Quantity, measure: &Measure, tallies: &[Tally], tail: f64) 
         }
         Quantity::GainBetween => {
             let [mut with, mut without] = [Rate::AccuracyWith, Rate::AccuracyWithout].map(|rate| {
-                project_mean(Quantity::PerPerson(rate), method, tallies, tail_of_each_group(tail))
+                project_mean(
+                    (Quantity::PerPerson(rate), Scale::RATE),
+                    method,
+                    tallies,
+                    tail_of_each_group(tail),
+                )
             });
             Box::new(move |factor| Ok(between_groups(with(factor)?, without(factor)?)))
         }
-        _ => project_mean(quantity, method, tallies, tail),
+        _ => project_mean((quantity, scale), method, tallies, tail),
     }
 }
 
 fn project_mean(
-    quantity: Quantity,
+    (quantity, scale): (Quantity, Scale),
     method: MeanMethod,
     tallies: &[Tally],
     tail: f64,
 ) -> Projection {
-    let (mut fills, scale) = (Fills::default(), range(quantity));
+    let mut fills = Fills::default();
     fills.set(quantity, tallies);
-    let grouped = |values: Vec<f64>, distance: fn(Scale, f64) -> f64| {
+    let grouped = |mut values: Vec<f64>, distance: fn(Scale, f64) -> f64| {
+        scale.clamp_all(&mut values);
         let mut groups = Vec::new();
         group(
             &values.into_iter().map(|value| distance(scale, value)).collect::<Vec<_>>(),

@@ -1,13 +1,15 @@
 //! What a pilot study suggests about the people of the next one.
 
-use aided_sim::study::{Quantity, Rate};
+use aided_sim::study::{Outcome, Rate, StudyClaim};
 use aided_sim::{Answer, Condition, Output, Tally};
 
 use super::Study;
-use super::catalogue::entry_for;
+use super::catalogue::entry_of;
 use super::values::Count;
 use crate::base::error::{Error, Result};
+use crate::interval::obuchowski_rockette::VarianceParts;
 
+/// A score's figures are shares of its range.
 pub(crate) struct Pilot {
     pub people: usize,
     pub gain: f64,
@@ -16,40 +18,90 @@ pub(crate) struct Pilot {
     pub spread: f64,
     pub baseline: f64,
     pub missing: f64,
+    pub system_accuracy: Option<f64>,
+    pub prevalence: Option<f64>,
+    pub has_pairs: bool,
+    /// It is `None` for a pilot of accuracy that is too small to show them.
+    pub parts: Option<VarianceParts>,
     /// Why the pilot could not decide a rule on the gain.
     pub doubt: Option<String>,
 }
 
+/// The people that a pilot counts, and their baseline, gain, standard error and spread.
+type Gains = (usize, [f64; 4]);
+
 impl Pilot {
-    pub(crate) fn new(study: &Study) -> Result<Self> {
-        let paired = study.design.has_pairs();
-        let people: Vec<_> =
-            study.tallies.iter().filter_map(|tally| person(tally, paired)).collect();
-        if people.len() < 2 {
-            let error =
-                Error::new("a pilot needs at least two people with decisions in both conditions");
-            return Err(error.fix("plan from a guess, with --gain and --spread"));
+    pub(crate) fn new(study: &Study, outcome: Outcome) -> Result<Self> {
+        const FIX: &str = "plan from a guess, with --gain and --spread";
+        if let Some(lack) = study.lack(outcome) {
+            return Err(Error::new("the pilot does not record what the metric counts")
+                .detail(lack)
+                .fix(FIX));
         }
-        let size = people.len() as f64;
-        let [baseline, gain, luck] =
-            [0, 1, 2].map(|part| people.iter().map(|person| person[part]).sum::<f64>() / size);
-        let variance =
-            people.iter().map(|person| (person[1] - gain) * (person[1] - gain)).sum::<f64>()
-                / (size - 1.0);
-        let all = Count::pooled(Rate::AccuracyWith, &study.tallies)
-            + Count::pooled(Rate::AccuracyWithout, &study.tallies);
+        let (levels, found) = (study.levels(outcome), study.variance_parts(outcome));
+        let gains = match outcome {
+            Outcome::Accuracy => gains_in_accuracy(study),
+            _ => found.map(|(analysis, parts, people)| {
+                let alone: Vec<f64> = levels.iter().filter_map(|sides| sides[0].known).collect();
+                let baseline = alone.iter().sum::<f64>() / alone.len() as f64;
+                (people, [baseline, analysis.estimate, analysis.se, parts.people.sqrt()])
+            }),
+        };
+        let (people, [baseline, gain, standard_error, spread]) = gains.ok_or_else(|| {
+            Error::new("a pilot needs at least two people with decisions in both conditions")
+                .fix(FIX)
+        })?;
+        let pooled = |rate| Count::pooled(rate, &study.tallies);
+        let missing = match outcome {
+            Outcome::Score | Outcome::Auc => {
+                let missing: u32 = levels.iter().flatten().map(|level| level.missing).sum();
+                f64::from(missing) / study.decisions.all().len().max(missing as usize) as f64
+            }
+            _ => {
+                let all = pooled(Rate::AccuracyWith) + pooled(Rate::AccuracyWithout);
+                all.missing as f64 / all.size() as f64
+            }
+        };
+        let classes = &study.decisions.measurements.is_positive;
+        let positives = classes.iter().filter(|&&is_positive| is_positive).count();
+        let hold = |entry| study.hold(entry, Default::default());
         Ok(Self {
-            people: people.len(),
+            people,
             gain,
-            standard_error: (variance / size).sqrt(),
-            spread: (variance - luck).max(0.0).sqrt(),
+            standard_error,
+            spread,
             baseline,
-            missing: all.missing as f64 / all.size() as f64,
-            doubt: study
-                .hold(entry_for(Quantity::Gain), Default::default())
+            missing,
+            system_accuracy: pooled(Rate::SystemAccuracy).share(),
+            prevalence: (positives > 0).then(|| positives as f64 / classes.len() as f64),
+            has_pairs: study.design.has_pairs(),
+            parts: found.map(|found| found.1),
+            doubt: entry_of(outcome, StudyClaim::OverPeople)
+                .and_then(hold)
                 .map(|hold| hold.reason().into()),
         })
     }
+
+    /// The standard deviation that independent scores would need to give the pilot's noise. A gain is
+    /// a difference of two means, each of which has every case or half of them.
+    pub(crate) fn noise(&self) -> Option<f64> {
+        Some((self.parts?.noise / if self.has_pairs { 2.0 } else { 4.0 }).sqrt())
+    }
+}
+
+/// The luck in a right or wrong answer follows from its chance, so it needs no jackknife.
+fn gains_in_accuracy(study: &Study) -> Option<Gains> {
+    let paired = study.design.has_pairs();
+    let people: Vec<_> = study.tallies.iter().filter_map(|tally| person(tally, paired)).collect();
+    let size = Some(people.len() as f64).filter(|&size| size >= 2.0)?;
+    let [baseline, gain, luck] =
+        [0, 1, 2].map(|part| people.iter().map(|person| person[part]).sum::<f64>() / size);
+    let variance = people.iter().map(|person| (person[1] - gain) * (person[1] - gain)).sum::<f64>()
+        / (size - 1.0);
+    Some((
+        people.len(),
+        [baseline, gain, (variance / size).sqrt(), (variance - luck).max(0.0).sqrt()],
+    ))
 }
 
 /// A person's unaided accuracy, their gain, and the variance that luck adds to that gain.

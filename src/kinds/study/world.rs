@@ -46,12 +46,17 @@ impl Simulator for StudySimulator {
     }
 
     fn takes_looks(&self, check: &IntervalCheck) -> bool {
-        check.catalogued.is_some_and(|metric| metric.methods.contains(&Method::Gaffke))
+        takes_looks(check)
     }
 
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
         Ok(Box::new(StudyWorld::new(parse_parameters(given)?)?))
     }
+}
+
+/// Whether the metric is a mean over people, which are the ones that offer `gaffke`.
+pub(super) fn takes_looks(check: &IntervalCheck) -> bool {
+    check.catalogued.is_some_and(|metric| metric.methods.contains(&Method::Gaffke))
 }
 
 /// A check, resolved once for a cell.

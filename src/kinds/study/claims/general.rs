@@ -7,7 +7,7 @@ use super::auc::Placements;
 use super::observations::{Observation, Observed, means};
 use super::{Bounded, Unmeasured};
 use crate::base::error::Result;
-use crate::interval::obuchowski_rockette::{Jackknife, VarianceAnalysis};
+use crate::interval::obuchowski_rockette::{Jackknife, VarianceAnalysis, VarianceParts};
 use crate::interval::{Interval, Scale, two_way};
 use crate::kinds::study::design::Design;
 use crate::kinds::study::guards::Finding;
@@ -117,6 +117,24 @@ pub(super) fn analyse(
     weights: [f64; 2],
     tail: f64,
 ) -> Option<(VarianceAnalysis, usize)> {
+    let (jackknives, cases, people) = jackknives(observed, weights);
+    let range = observed.range().map_or(Scale::UNBOUNDED, |_| Scale::RATE);
+    let range = if weights.contains(&0.0) { range } else { range.of_difference() };
+    Some((VarianceAnalysis::of(&jackknives, cases, range, tail)?, people))
+}
+
+/// The analysis of the gain of people who had both conditions, and the parts of its variance.
+pub(super) fn variance_parts(
+    observed: Observed<'_>,
+) -> Option<(VarianceAnalysis, VarianceParts, usize)> {
+    let (jackknives, cases, people) = jackknives(observed, [-1.0, 1.0]);
+    let [both] = &jackknives[..] else { return None };
+    let analysis = VarianceAnalysis::of(&jackknives, cases, Scale::UNBOUNDED, 0.025)?;
+    Some((analysis, VarianceParts::of(both, &analysis), people))
+}
+
+/// One for each separate group, and then the numbers of cases and of people that they hold.
+fn jackknives(observed: Observed<'_>, weights: [f64; 2]) -> (Vec<Jackknife>, usize, usize) {
     let conditions = [Condition::Without, Condition::With].into_iter().zip(weights);
     let conditions: Vec<_> = conditions.filter(|it| it.1 != 0.0).collect();
     // Separate groups have one condition each. Otherwise one group has them all.
@@ -149,12 +167,7 @@ pub(super) fn analyse(
             taken.for_each(drop);
         }
     });
-    let range = observed.range().map_or(Scale::UNBOUNDED, |_| Scale::RATE);
-    let range = if conditions.len() == 2 { range.of_difference() } else { range };
-    Some((
-        VarianceAnalysis::of(&jackknives, is_met.iter().filter(|met| **met).count(), range, tail)?,
-        people,
-    ))
+    (jackknives, is_met.iter().filter(|met| **met).count(), people)
 }
 
 /// One person's AUC. `report` gets each case, and how far the AUC would move without it.

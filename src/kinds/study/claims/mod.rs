@@ -15,7 +15,7 @@ mod units;
 use std::borrow::Cow;
 
 use aided_sim::Condition;
-use aided_sim::study::{Outcome, StudyClaim};
+use aided_sim::study::{Outcome, Quantity, StudyClaim};
 
 use self::general::TwoWayTable;
 pub(super) use self::observations::Level;
@@ -26,6 +26,7 @@ pub(super) use self::units::Units;
 use super::Study;
 use crate::base::error::Result;
 use crate::interval::Method;
+use crate::interval::obuchowski_rockette::{VarianceAnalysis, VarianceParts};
 use crate::measure::{Assumption, Measure, ReaderAnalysis};
 
 /// Why there is no interval, in whole sentences.
@@ -90,15 +91,10 @@ impl Study {
         } else {
             Cow::from(self.levels(outcome))
         };
-        let group = |condition| PersonValues::levels(&levels, condition, self.deals_alike());
         let table = (method == Method::TwoWay).then(|| TwoWayTable::new(observed));
         let found = match (claim, table) {
-            (StudyClaim::OverPeople, _) => {
-                PersonValues::gains(&levels, self.deals_alike()).bound(method, tail)?
-            }
-            (StudyClaim::Alone(condition), _) => group(condition).bound(method, tail)?,
-            (StudyClaim::Between, _) => {
-                group(Condition::With).bound_less(&group(Condition::Without), method, tail)?
+            (StudyClaim::OverPeople | StudyClaim::Alone(_) | StudyClaim::Between, _) => {
+                self.bound_over_people(&levels, (outcome, claim), (method, tail), assumed)?
             }
             (StudyClaim::InStudy, _) => Ok(people::in_study(&levels, tail)),
             (StudyClaim::ForTeam, _) => {
@@ -131,6 +127,39 @@ impl Study {
         Ok(measure)
     }
 
+    /// The measure as it stood when only the first so many `people` had arrived.
+    pub(super) fn measure_of_first(
+        &self,
+        people: usize,
+        (outcome, claim): (Outcome, StudyClaim),
+        (method, tail): (Method, f64),
+    ) -> Result<Measure> {
+        let levels = &self.levels(outcome)[..people];
+        let found = self.bound_over_people(levels, (outcome, claim), (method, tail), &[])?;
+        Ok(self.units(outcome, claim).measure(method, found))
+    }
+
+    /// For the claims whose unit is a person.
+    fn bound_over_people(
+        &self,
+        levels: &[[Level; 2]],
+        (outcome, claim): (Outcome, StudyClaim),
+        (method, tail): (Method, f64),
+        assumed: &[Assumption],
+    ) -> Result<Result<Bounded, Unmeasured>> {
+        let group = |condition| PersonValues::levels(levels, condition, self.deals_alike());
+        match claim {
+            StudyClaim::Alone(condition) => group(condition).bound(method, tail),
+            StudyClaim::Between => {
+                group(Condition::With).bound_less(&group(Condition::Without), method, tail)
+            }
+            _ => {
+                let narrowed = self.narrowed_range(Quantity::Of(outcome, claim), assumed);
+                PersonValues::gains(levels, self.deals_alike()).within(narrowed).bound(method, tail)
+            }
+        }
+    }
+
     /// The Obuchowski-Rockette analysis of the gain, and of each condition alone.
     pub(super) fn reader_analysis(&self, outcome: Outcome, tail: f64) -> Option<ReaderAnalysis> {
         let observed = self.observed(outcome, &[]);
@@ -144,6 +173,14 @@ impl Study {
             with: of([0.0, 1.0], level),
             without: of([1.0, 0.0], level),
         })
+    }
+
+    /// The analysis of the gain in [0, 1], the parts of its variance, and the people that it counts.
+    pub(super) fn variance_parts(
+        &self,
+        outcome: Outcome,
+    ) -> Option<(VarianceAnalysis, VarianceParts, usize)> {
+        general::variance_parts(self.observed(outcome, &[]))
     }
 
     /// Each person's value, for a claim that is a mean over people, and the units of those values.

@@ -58,6 +58,15 @@ impl PersonValues {
         }
     }
 
+    /// The same values, if they are known to lie in a `narrowed` range.
+    pub(super) fn within(mut self, narrowed: Option<Scale>) -> Self {
+        if let Some(scale) = narrowed {
+            self.scale = scale;
+            self.fills.iter_mut().for_each(|values| scale.clamp_all(values));
+        }
+        self
+    }
+
     fn means(&self) -> [f64; 2] {
         self.fills.each_ref().map(|values| values.iter().sum::<f64>() / values.len() as f64)
     }

@@ -15,6 +15,7 @@ mod scoring;
 mod selection;
 #[cfg(test)]
 mod tests;
+mod third_answers;
 
 use std::sync::OnceLock;
 
@@ -31,6 +32,7 @@ use super::Study;
 use super::analysis::FromFile;
 use super::design::DeclaredDesign;
 use super::guards::Finding;
+use super::workflow::Workflow;
 use crate::base::error::{Error, Result};
 use crate::measure::{Doubt, Source};
 use crate::table::{Binding, Field, Filter, ReadOptions, Table, dropped_note, quoted};
@@ -49,6 +51,7 @@ pub(crate) struct StudyOptions {
     pub assigned: Option<Table>,
     pub outcomes: OutcomeOptions,
     pub design: Option<DeclaredDesign>,
+    pub workflow: Option<Workflow>,
     /// Every condition, if `with` and `without` are two of several. They are then spelled as here.
     pub arms: Vec<String>,
     pub aided_chance: Option<f64>,
@@ -99,6 +102,7 @@ impl Source for StudyFile {
             .map(|sheet| Assigned::new(sheet, &whole, &rows, &binding, options))
             .transpose()?;
         findings.extend(assigned.as_ref().and_then(|assigned| assigned.departures.clone()));
+        findings.extend(options.workflow.and_then(|_| third_answers::find(&rows)));
         let (doubts, gaps) = Default::default();
         Ok(Self {
             whole,
@@ -213,6 +217,7 @@ impl StudyFile {
             positive: rows.outcomes.positive.clone(),
             is_totals: rows.is_totals,
             is_declared_crossover: self.options.design == Some(DeclaredDesign::Crossover),
+            workflow: self.options.workflow,
             is_absent_by_design: self.options.read.absent_by_design,
             aided_chance: self.options.aided_chance,
             is_contrast: !self.options.arms.is_empty(),

@@ -31,7 +31,7 @@ pub(crate) enum Loss {
 /// One `LOW:HIGH`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "WrittenRange")]
-pub(crate) struct ScoreRange(pub(super) Scale);
+pub(crate) struct ScoreRange(pub(crate) Scale);
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "write LOW:HIGH or [LOW, HIGH], such as [0, 120]")]

@@ -4,6 +4,7 @@ use super::imbalance::Imbalance;
 use crate::base::line::Line;
 use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
+use crate::kinds::study::workflow::Breach;
 use crate::measure::SuitePart;
 use crate::table::{Flag, listed, quoted};
 
@@ -21,6 +22,12 @@ pub(crate) enum Finding {
         encounters: usize,
     },
     ThinkingTwice,
+    /// The declared workflow applies, on a suite with so many wrong outputs.
+    KeptOrAdopted {
+        wrong: usize,
+        cases: usize,
+    },
+    WorkflowBroken(Breach),
     LoneRows(usize),
     OneCondition(usize),
     OutputFirst {
@@ -120,6 +127,8 @@ impl Finding {
             Self::Sparse => "sparse",
             Self::Mixed { .. } => "mixed",
             Self::ThinkingTwice => "thinking_twice",
+            Self::KeptOrAdopted { .. } => "keep_or_adopt",
+            Self::WorkflowBroken(_) => "workflow_broken",
             Self::LoneRows(_) => "lone_rows",
             Self::OneCondition(_) => "one_condition",
             Self::OutputFirst { .. } => "output_first",
@@ -163,6 +172,12 @@ impl Finding {
                 count(encounters, "person-case pair", "person-case pairs"),
             ),
             Self::ThinkingTwice => "People decided each case twice, so the gain includes whatever thinking twice is worth.".into(),
+            Self::KeptOrAdopted { wrong, cases } => format!(
+                "You declared that people could only keep their answer or adopt the output, which is wrong on {} of {}. That narrows the gains over people in accuracy, sensitivity and specificity.",
+                thousands(*wrong as u64),
+                count(cases, "case", "cases"),
+            ),
+            Self::WorkflowBroken(breach) => breach.cause(),
             Self::LoneRows(rows) => format!("{} no partner in the other condition.", count(rows, "decision has", "decisions have")),
             Self::OneCondition(people) => format!(
                 "{} in one condition only, and those who were harmed may be the ones who left.",
@@ -276,6 +291,10 @@ impl Finding {
                 "Have each person decide each case either once or twice, throughout."
             }
             Self::ThinkingTwice => "A crossed study measures the output alone.",
+            Self::KeptOrAdopted { .. } => {
+                "The tool that people used must have enforced this. It is not enough that nobody happened to do otherwise."
+            }
+            Self::WorkflowBroken(_) => "Leave out --workflow, and the usual interval decides.",
             Self::LoneRows(_) => {
                 "Each absent partner counts as a missing decision, unless a crossover has --absent-by-design."
             }

@@ -7,6 +7,7 @@ use super::imbalance::Imbalance;
 use crate::kinds::study::Study;
 use crate::kinds::study::catalogue::Entry;
 use crate::kinds::study::design::Design;
+use crate::kinds::study::workflow;
 use crate::measure::{Declarations, Hold, Metric, Term};
 
 impl Study {
@@ -21,6 +22,7 @@ impl Study {
             Finding::UnevenForms(parts) => {
                 parts.iter().any(|&part| metric.rests_on(Term::EvenForms(part)))
             }
+            Finding::WorkflowBroken(_) => workflow::serves(entry.quantity),
             _ => terms_broken_by(finding).iter().any(|&term| metric.rests_on(term)),
         };
         let (lacks, faults): (Vec<_>, Vec<_>) = self
@@ -35,7 +37,7 @@ impl Study {
             .filter(|fault| match fault {
                 Finding::CasesDiffer => !declared.cases_assigned_at_random,
                 Finding::SplitNotRandom { same: true, .. } => !(takes_cases_as_units && declared.cases_assigned_at_random),
-Finding::Periods => !declared.no_period_effect,
+                Finding::Periods => !declared.no_period_effect,
                 _ => true,
             })
             .filter_map(|fault| {
@@ -158,6 +160,8 @@ fn terms_broken_by(finding: &Finding) -> &'static [Term] {
             &[Term::ShownOutputs]
         }
         Finding::ThinkingTwice
+        | Finding::KeptOrAdopted { .. }
+        | Finding::WorkflowBroken(_)
         | Finding::LoneRows(_)
         | Finding::UnevenForms(_)
         | Finding::OrderUnknown { .. }
