@@ -6,7 +6,7 @@ use super::error::{Error, Result};
 use super::files;
 
 /// Each file's name and content.
-pub(crate) type Files = Vec<(&'static str, Vec<u8>)>;
+pub(crate) type Files = Vec<(String, Vec<u8>)>;
 
 pub(crate) struct Example {
     pub name: &'static str,
@@ -19,7 +19,7 @@ pub(crate) struct Example {
 
 impl Example {
     /// Writes the files and returns their names. If any exists already, it writes none.
-    pub(crate) fn write_in(&self, folder: &Path) -> Result<Vec<&'static str>> {
+    pub(crate) fn write_in(&self, folder: &Path) -> Result<Vec<String>> {
         let contents = (self.files)()?;
         let is_taken =
             |path: &PathBuf| path.symlink_metadata().is_ok() || files::would_replace(path);
@@ -28,7 +28,9 @@ impl Example {
                 .in_file(taken.display())
                 .fix("name another folder, as in `aided init example`"));
         }
-        let write = |(name, content)| files::write(&folder.join(name), content).map(|()| name);
+        let write = |(name, content): (String, _)| {
+            files::write(&folder.join(&name), content).map(|()| name)
+        };
         contents.into_iter().map(write).collect()
     }
 }

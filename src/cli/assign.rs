@@ -5,54 +5,120 @@ use std::path::PathBuf;
 use super::file_args::with_files_of;
 use super::input_flags::InputFlags;
 use super::output::{print_with, remark};
+use super::plan::design_parser;
 use super::{DONE, Status};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, RunFiles};
-use crate::base::wording::counted;
-use crate::kinds::study::Assignment;
-use crate::table::Table;
+use crate::engine::{self, AssignOptions, StudyDesign};
+use crate::table::shell_word;
 
-/// Draw each person's random split and order, as a sheet to fill in
+const SHEETS: &str = "People's sheets";
+
+/// Draw who decides which case in which condition, and write sheets to fill in
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  aided assign cases.csv --people 40 --seed 7 --out sheet.csv")]
+#[command(
+    after_help = "Example:\n  aided assign cases.csv --people 40 --seed 7 --out sheet.csv\n  \
+    aided assign cases.csv --names people.txt --design before_after --seed 7 --out sheet.csv --sheets sheets"
+)]
+#[command(group = clap::ArgGroup::new("who").args(["people", "names"]).required(true))]
 pub(super) struct Args {
     /// A table with the column `case`, and usually `reference` and `output`; - for standard input
     cases_file: PathBuf,
-    /// How many people will take part
+    /// How many people will take part. They are called p1, p2 and so on
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    people: u32,
-    /// Choose it before looking at any split, and keep it with the study's records
+    people: Option<u32>,
+    /// Their names: a .txt file with one on each line, or a table with a column `person` or `name`
+    #[arg(long, value_name = "FILE")]
+    names: Option<PathBuf>,
+    /// The seed of the draw. Choose it before looking at any split, and keep it with the study's records
     #[arg(long, value_name = "N")]
     seed: u64,
-    /// Write the sheet here, and not to standard output; never overwrites
+    /// The design of the study [default: crossed]
+    #[arg(id = "planned_design", long = "design", value_name = "DESIGN", value_parser = design_parser())]
+    design: Option<StudyDesign>,
+    /// Write the organiser's sheet here, and not to standard output. It never overwrites a file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write an .xlsx sheet for each person and round in this folder
+    #[arg(long, value_name = "DIR", help_heading = SHEETS)]
+    sheets: Option<PathBuf>,
+    /// The answers to choose from [default: the labels of the references and outputs]
+    #[arg(long, value_name = "A,B,..", value_delimiter = ',', allow_hyphen_values = true, requires = "sheets", help_heading = SHEETS)]
+    answers: Vec<String>,
+    /// The columns that people see with every case [default: all that look like neither the reference nor the output]
+    #[arg(long, value_name = "A,B,..", value_delimiter = ',', requires = "sheets", help_heading = SHEETS)]
+    show: Vec<String>,
+    /// The columns that people see only with the output. COLUMN:ARM shows one in that arm alone
+    #[arg(long, value_name = "A,B,..", value_delimiter = ',', requires = "sheets", help_heading = SHEETS)]
+    show_with_output: Vec<String>,
     #[command(flatten)]
     input: InputFlags<false>,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    with_files_of(&args.input.0, RunFiles::default())
-        .reads_or_stdin("the cases", Some(&args.cases_file))
-        .writes("--out", &args.out)
+    let Args {
+        cases_file,
+        people,
+        names,
+        seed,
+        design,
+        out,
+        sheets,
+        answers,
+        show,
+        show_with_output,
+        input,
+    } = args;
+    with_files_of(&input.0, RunFiles::default())
+        .reads_or_stdin("the cases", Some(&cases_file))
+        .reads("the names", &names)
+        .writes("--out", &out)
+        .writes_in("--sheets", sheets.as_ref(), "xlsx")
         .refuse_overwrite()?;
-    if let Some(path) = args.out.as_ref().filter(|path| files::would_replace(path)) {
+    if let Some(path) = out.as_ref().filter(|path| files::would_replace(path)) {
         let error = Error::new("it exists already, and may hold decisions");
         return Err(error.in_file(path.display()).fix("choose another name"));
     }
-    let options = args.input.0.for_reader();
-    let cases = Table::read(&args.cases_file, &options)?.with_joins(&options)?;
-    let assignment = Assignment::new(cases, &options)?;
-    match &args.out {
-        Some(path) => files::write_with(path, |out| assignment.write(args.people, args.seed, out))?,
-        None => print_with(|out| assignment.write(args.people, args.seed, out))?,
+    let request = AssignOptions {
+        people,
+        names: Vec::new(),
+        names_file: names,
+        seed: Some(seed),
+        design,
+        answers: answers.iter().map(|answer| answer.trim().into()).collect(),
+        show,
+        show_with_output,
+        options: input.0,
+    };
+    let assignment = engine::assign(cases_file, &request)?;
+    let on_sheets = sheets.as_ref().map(|folder| assignment.write_sheets(folder)).transpose()?;
+    match &out {
+        Some(path) => files::write_with(path, |out| assignment.write_csv(out))?,
+        None => print_with(|out| assignment.write_csv(out))?,
     }
-    let (people, cases) = (counted(args.people.into(), "person", "people"), assignment.cases());
-    let blanks =
-        if assignment.has_references() { "`decision`" } else { "`decision` and `reference`" };
-    remark(&format!("Assigned {cases} cases to each of {people}. Fill in {blanks}."));
-    remark(
-        "The sheet is for the organiser: show people the output on `with` rows only, and no reference.",
-    );
+    assignment.remarks().iter().chain(on_sheets.iter().flatten()).for_each(|it| remark(it));
+    let word = |path: &PathBuf| shell_word(&path.to_string_lossy());
+    let (organisers, flags) =
+        (out.as_ref().map_or("SHEET.csv".into(), word), assignment.flags_for_gate());
+    let files = match &sheets {
+        Some(folder) => {
+            if request.options.workflow.is_some() || design == Some(StudyDesign::BeforeAfter) {
+                remark(
+                    "A sheet lets people give any answer in round 2, so it does not enforce `keep_or_adopt`. Do not declare that workflow.",
+                );
+            }
+            remark(
+                "The organiser's sheet has the references, so keep it to yourself. When the sheets are back, run:",
+            );
+            format!("{}/*.xlsx --assigned {organisers}", word(&folder.components().collect()))
+        }
+        None => {
+            remark(
+                "The sheet is for the organiser. Show people the output only in an aided condition, and never the reference. Fill in `decision`, and run:",
+            );
+            organisers
+        }
+    };
+    remark(&format!("aided gate {files}{flags} --policy policy.yaml"));
     Ok(DONE)
 }

@@ -28,8 +28,15 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let example = EXAMPLES.iter().find(|example| example.name == args.example);
     let example = example.ok_or_else(|| unknown("example", &args.example, &[]))?;
     let names = example.write_in(&args.dir)?;
+    // A folder stands for all the files in it.
+    let mut names: Vec<&str> =
+        names.iter().filter_map(|name| name.split_inclusive('/').next()).collect();
+    names.dedup();
+    let last = names.pop().unwrap_or_default();
+    let names =
+        if names.is_empty() { last.into() } else { format!("{} and {last}", names.join(", ")) };
     let mut text = Text::default();
-    text.heading(&format!("Wrote {}: {}.", names.join(" and "), example.story)).paragraph("Next:");
+    text.heading(&format!("Wrote {names}: {}.", example.story)).paragraph("Next:");
     if args.dir != Path::new(".") {
         text.indented(&format!("cd {}", crate::table::shell_word(&args.dir.to_string_lossy())));
     }

@@ -10,7 +10,7 @@ pub(crate) const EXAMPLE: Example = Example {
         // No generated cell needs quotes.
         let table: String = generated_rows(12_000).iter().map(|row| row.join(",") + "\n").collect();
         let team = include_bytes!("../../examples/experts/team.yaml");
-        Ok(vec![("alerts.csv", table.into()), ("team.yaml", team.into())])
+        Ok(vec![("alerts.csv".into(), table.into()), ("team.yaml".into(), team.into())])
     },
     next: &[
         "aided experts alerts.csv --team team.yaml --out team --html experts.html",

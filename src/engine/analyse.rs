@@ -6,6 +6,7 @@ use super::{Data, Facts, FileCheck, Kind, Options, Policy, Report, provisos};
 use crate::base::error::{Error, Result};
 use crate::kinds::labels::SheetFile;
 use crate::kinds::review::LogFile;
+use crate::kinds::study::with_returned_sheets;
 use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Readings, Source, Verdict};
 use crate::table::Table;
 
@@ -67,7 +68,10 @@ impl OpenFile {
     pub(crate) fn of_table(table: Table, options: &Options) -> Result<Self> {
         let input = InputFile { name: table.name().into(), digests: table.digests().into() };
         let rows = match Kind::of(&table, options)? {
-            Kind::Study => RowsOfKind::Study(Contrasts::open(table, options.for_study()?)?),
+            Kind::Study => {
+                let mut study = options.for_study()?;
+                RowsOfKind::Study(Contrasts::open(with_returned_sheets(table, &mut study)?, study)?)
+            }
             Kind::Review => RowsOfKind::Review(Readings::open(table, options.for_review())?.into()),
             Kind::Labels => RowsOfKind::Labels(Readings::open(table, options.for_labels())?.into()),
         };

@@ -7,12 +7,9 @@ use super::{Facts, Measure, Options, Policy, Report, Ruling};
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
 use crate::interval::obuchowski_rockette::Omnibus;
-use crate::kinds::study::{Design, StudyFile, StudyOptions};
+use crate::kinds::study::{Design, StudyFile, StudyOptions, check_arms};
 use crate::measure::{IntervalOptions, Readings, Rule};
 use crate::table::{Table, fold, quoted};
-
-/// Twelve arms make 66 pairs, and each is a report of its own.
-const MOST_ARMS: usize = 12;
 
 pub(super) struct Contrasts {
     arms: Vec<String>,
@@ -32,14 +29,7 @@ impl Contrasts {
             all.pairs.push(([1, 0], Readings::open(table, options)?));
             return Ok(all);
         }
-        let is_repeated =
-            |arm: usize| all.place(&all.arms[arm]).ok() != Some(arm) || all.arms[arm].is_empty();
-        if !(2..=MOST_ARMS).contains(&all.arms.len()) || (0..all.arms.len()).any(is_repeated) {
-            return Err(Error::new(format!(
-                "--arms needs from 2 to {MOST_ARMS} different conditions"
-            ))
-            .fix("list each once with commas between, the control first"));
-        }
+        check_arms(&all.arms)?;
         let main = all.pair([&options.with, &options.without], [1, 0])?;
         all.is_main_named = all.arms.len() == 2 || options.with.is_some();
         let later_first = (0..all.arms.len())

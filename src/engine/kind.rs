@@ -76,6 +76,10 @@ impl Kind {
     /// The kind whose required fields the table has, or else has the most of, so that an error
     /// about columns speaks of the likeliest kind.
     fn likeliest(table: &Table, options: &Options) -> Result<Self> {
+        // People's sheets have too few columns to tell, and only a study has an organiser's sheet.
+        if options.assigned.is_some() && table.column("person").is_some() {
+            return Ok(Self::Study);
+        }
         let read = options.for_reader();
         let fit = |kind: Self| {
             let fields = match kind {

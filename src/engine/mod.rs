@@ -5,6 +5,7 @@
 //! To audit something of your own, implement [`IntervalMethod`] or [`World`].
 
 mod analyse;
+mod assign;
 mod audit;
 mod contrasts;
 mod data;
@@ -23,6 +24,7 @@ mod verify;
 
 pub(crate) use self::analyse::OpenFile;
 pub use self::analyse::{check, gate, report};
+pub use self::assign::{AssignOptions, assign};
 pub(crate) use self::audit::{Audit, merge, shipped_grids, simulate};
 pub use self::audit::{AuditOptions, GridSource, audit};
 pub use self::data::Data;
@@ -46,7 +48,7 @@ pub use crate::audit::{
 };
 use crate::base::example::Example;
 pub use crate::base::note::Note;
-pub use crate::kinds::study::StudyDesign;
+pub use crate::kinds::study::{Assignment, StudyDesign};
 use crate::kinds::{labels, review, study};
 pub use crate::measure::{Bar, Hold, Measure, OtherReading, Ruling, Verdict};
 pub use crate::plan::{OtherPlan, Plan, Plans};
@@ -55,6 +57,7 @@ pub use crate::table::Columns;
 /// What `aided init` can write. The first is the default.
 pub(crate) const EXAMPLES: &[Example] = &[
     study::EXAMPLE,
+    study::TEAM_EXAMPLE,
     review::EXAMPLE,
     labels::EXAMPLE,
     crate::defer::EXAMPLE,

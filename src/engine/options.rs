@@ -137,7 +137,7 @@ options! {
     fold_ids: bool = ("fold-ids", "", None);
     /// Take ids as different even when they differ only in case, spacing or spelling of a number
     distinct_ids: bool = ("distinct-ids", "", None);
-    /// The sheet that `aided assign` wrote; its rows that the file lacks are missing decisions
+    /// The organiser's sheet from `aided assign`. It completes people's sheets, and shows which decisions are missing
     assigned: Option<String> = ("assigned", "SHEET", Some(Study));
     /// Decisions or labels that the file lacks were never asked for
     absent_by_design: bool = ("absent-by-design", "", None);
@@ -253,6 +253,7 @@ impl Options {
             reference_per_row,
             wrong: self.wrong.iter().flat_map(|list| list.0.clone()).collect(),
             assigned: assigned.transpose()?,
+            is_from_sheets: false,
         })
     }
 

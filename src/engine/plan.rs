@@ -9,7 +9,7 @@ use super::setting::parsed;
 use super::{Data, Options};
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Method, Scale};
-use crate::kinds::study::{DeclaredDesign, Pilot, StudyDesign, StudyFile};
+use crate::kinds::study::{DeclaredDesign, Pilot, StudyDesign, StudyFile, with_returned_sheets};
 use crate::measure::Source;
 use crate::plan::{Given, Goal, Guess, MOST_CASES, MOST_PEOPLE, People, Plans, Question, Scenario};
 
@@ -263,7 +263,7 @@ impl PlanOptions {
         options.workflow = None;
         let is_crossover = self.design == Some(StudyDesign::Crossover);
         options.design = options.design.or(is_crossover.then_some(DeclaredDesign::Crossover));
-        let table = data.read(&options.read)?;
+        let table = with_returned_sheets(data.read(&options.read)?, &mut options)?;
         let name = table.name().to_owned();
         let study = StudyFile::open(table, &options)?.evidence(&[])?;
         Pilot::new(&study, outcome).map_err(|error| error.in_file(name))

@@ -17,7 +17,7 @@ pub(crate) const EXAMPLE: Example = Example {
         let mut table = Vec::new();
         write_cases(&cases, &mut table)?;
         let requests = include_bytes!("../../examples/escalation/requests.jsonl");
-        Ok(vec![("cases.csv", table), ("requests.jsonl", requests.into())])
+        Ok(vec![("cases.csv".into(), table), ("requests.jsonl".into(), requests.into())])
     },
     next: &["aided escalate cases.csv --tolerance 0.05 --trials 4 --html escalation.html"],
 };

@@ -96,6 +96,21 @@ pub(crate) trait Evidence: Sync {
     fn forecast(&self, _: &Metric, _: IntervalOptions, _: Bar) -> Result<Option<Forecast>> {
         Ok(None)
     }
+
+    /// A claim that takes less data than that of a rule with too little evidence.
+    fn narrower_claim(
+        &self,
+        _: &Metric,
+        _: IntervalOptions,
+        _: Bar,
+    ) -> Result<Option<NarrowerClaim>> {
+        Ok(None)
+    }
+}
+
+pub(crate) struct NarrowerClaim {
+    pub metric: &'static str,
+    pub speaks_for: &'static str,
 }
 
 /// All that a kind of file has to say about some evidence.

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Doubt, Evidence, IntervalOptions, Rereading, Rule, Ruling, Source};
+use super::{Doubt, Evidence, IntervalOptions, Rereading, Rule, Ruling, Source, Verdict};
 use crate::base::error::Result;
 use crate::table::{Filter, Mapping, Table, name_key};
 
@@ -65,10 +65,10 @@ impl<S: Source> Readings<S> {
     /// The verdict on `rule`, with what it would take to settle it if it is open.
     pub(crate) fn decide(&self, rule: &Rule, flags: IntervalOptions) -> Result<Ruling> {
         let ruling = self.judge(rule, flags)?;
-        if !ruling.is_open() {
+        if ruling.verdict != Verdict::InsufficientEvidence {
             return Ok(ruling);
         }
-        rule.with_forecast(ruling, &self.read([&rule.filters, &rule.versus], &[])?.evidence, flags)
+        rule.with_advice(ruling, &self.read([&rule.filters, &rule.versus], &[])?.evidence, flags)
     }
 
     /// `filters` are those of a rule's `where` and of its `versus`.

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::weighing::{RuleUnderDoubt, Weighed};
 use super::{
-    Bar, Declarations, Evidence, Hold, IntervalOptions, Measure, Metric, OtherReading, Reading,
-    Rereading, Verdict,
+    Bar, Declarations, Evidence, Hold, IntervalOptions, Measure, Metric, NarrowerClaim,
+    OtherReading, Reading, Rereading, Verdict,
 };
 use crate::base::error::Result;
 use crate::base::wording::counted;
@@ -67,6 +67,10 @@ pub struct Ruling {
     /// About how many people in all would settle a rule that is still open.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_needed: Option<u64>,
+    /// For a rule with too little evidence, a metric with a narrower claim that the file could support.
+    /// A claim must be chosen before the data is seen, so it is advice for the next study.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub narrower_claim: Option<String>,
     /// The codes of all the guards and doubts that keep the interval from deciding.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub held_by: Vec<String>,
@@ -125,21 +129,33 @@ impl Rule {
             with: None,
             without: None,
             people_needed: None,
+            narrower_claim: None,
             held_by: holds.iter().flat_map(Hold::codes).cloned().collect(),
             other_readings: readings,
         })
     }
 
-    /// Adds what it would take to settle a `ruling` that is open.
-    pub(super) fn with_forecast(
+    /// Adds what it would take to settle a `ruling` that has too little evidence.
+    pub(super) fn with_advice(
         &self,
         mut ruling: Ruling,
         evidence: &impl Evidence,
         flags: IntervalOptions,
     ) -> Result<Ruling> {
-        if let Some(forecast) = evidence.forecast(self.metric, self.options(flags), self.bar)? {
+        let (metric, options) = (self.metric, self.options(flags));
+        if ruling.is_open()
+            && let Some(forecast) = evidence.forecast(metric, options, self.bar)?
+        {
             ruling.reason = format!("{} {}", ruling.reason, forecast.advice);
             ruling.people_needed = forecast.people_needed;
+        }
+        if let Some(NarrowerClaim { metric, speaks_for }) =
+            evidence.narrower_claim(metric, options, self.bar)?
+        {
+            ruling.reason += &format!(
+                " A file like this could support a narrower claim: `{metric}` speaks for {speaks_for}. A claim must be chosen before the data is seen, so use it for your next study."
+            );
+            ruling.narrower_claim = Some(metric.into());
         }
         Ok(ruling)
     }
@@ -191,7 +207,7 @@ impl Rule {
 
 impl Ruling {
     /// Whether the interval was free to decide, and lies on both sides of the bar.
-    pub(super) fn is_open(&self) -> bool {
+    fn is_open(&self) -> bool {
         self.verdict == Verdict::InsufficientEvidence
             && self.held_by.is_empty()
             && self.lower.and(self.upper).is_some()

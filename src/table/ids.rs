@@ -44,7 +44,7 @@ fn write_key(id: &str, key: &mut String) {
     }
 }
 
-pub(super) fn key(id: &str) -> String {
+pub(crate) fn key(id: &str) -> String {
     let mut key = String::new();
     write_key(id, &mut key);
     key

@@ -269,7 +269,7 @@ fn example() -> Result<Files> {
     write_sheet(&world, rng, "ticket", |label| LABELS[label as usize].into(), &mut sheet)
         .map_err(|cause| Error::new(cause.to_string()))?;
     Ok(vec![
-        ("labels.csv", sheet),
-        ("policy.yaml", include_bytes!("../../../examples/labels/policy.yaml").into()),
+        ("labels.csv".into(), sheet),
+        ("policy.yaml".into(), include_bytes!("../../../examples/labels/policy.yaml").into()),
     ])
 }

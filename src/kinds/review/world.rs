@@ -245,7 +245,7 @@ fn example() -> Result<Files> {
     write_log(&reviews, |category| CATEGORIES[category as usize].into(), &mut log)
         .map_err(|cause| Error::new(cause.to_string()))?;
     Ok(vec![
-        ("reviews.csv", log),
-        ("policy.yaml", include_bytes!("../../../examples/review/policy.yaml").into()),
+        ("reviews.csv".into(), log),
+        ("policy.yaml".into(), include_bytes!("../../../examples/review/policy.yaml").into()),
     ])
 }

@@ -11,12 +11,13 @@ use crate::base::error::Result;
 use crate::base::wording::thousands;
 use crate::interval::Method;
 use crate::measure::{
-    Assumption, Bar, Doubt, Evidence, Forecast, Hold, IntervalOptions, Measure, Metric, Summary,
+    Assumption, Bar, Doubt, Evidence, Forecast, Hold, IntervalOptions, Measure, Metric,
+    NarrowerClaim, Summary,
 };
 
 /// The claims about new cases take far longer than the others. A report on more decisions than
 /// this leaves them to a rule.
-const MOST_DECISIONS_BY_CASE: usize = 100_000;
+pub(super) const MOST_DECISIONS_BY_CASE: usize = 100_000;
 
 impl Evidence for Study {
     type Facts = Facts;
@@ -86,9 +87,30 @@ impl Evidence for Study {
         let entry = entry(metric.name)?;
         match self.versus.is_none() && self.uses_tallies(entry, options) {
             true => self.forecast_tallies(entry, options, bar),
-            false => Ok(None),
+            false => Ok(self.versus.is_none().then(|| advice_on_size(entry))),
         }
     }
+
+    fn narrower_claim(
+        &self,
+        metric: &Metric,
+        options: IntervalOptions,
+        bar: Bar,
+    ) -> Result<Option<NarrowerClaim>> {
+        self.narrower_than(entry(metric.name)?, options, bar)
+    }
+}
+
+/// For the metrics whose intervals cannot be projected from tallies.
+fn advice_on_size(entry: &Entry) -> Forecast {
+    let name = entry.metric.name;
+    let advice = match entry.quantity.outcome_and_claim() {
+        Some((_, StudyClaim::ForTeam)) => format!(
+            "This claim allows one look, so settling it takes a fresh study with more cases. `aided plan FILE --metric {name} --people N` finds how many."
+        ),
+        _ => format!("`aided plan FILE --metric {name}` finds how large a study would settle it."),
+    };
+    Forecast { people_needed: None, advice }
 }
 
 fn outcome_of(entry: &Entry) -> Outcome {

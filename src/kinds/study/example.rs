@@ -34,7 +34,7 @@ fn human_ai() -> Result<Files> {
         &mut sheet,
     )?;
     Ok(vec![
-        ("decisions.csv", sheet),
-        ("policy.yaml", include_bytes!("../../../examples/human-ai/policy.yaml").into()),
+        ("decisions.csv".into(), sheet),
+        ("policy.yaml".into(), include_bytes!("../../../examples/human-ai/policy.yaml").into()),
     ])
 }

@@ -33,6 +33,7 @@ pub(crate) enum Workflow {
 pub(crate) enum Breach {
     NotBeforeAfter,
     ThirdAnswers { rows: usize, line: Line },
+    Sheets,
     MissingDecisions,
     UnknownOutputs,
     UnevenSuite,
@@ -46,6 +47,7 @@ impl Breach {
                 "{} neither the person's first answer nor the output (the first is on line {line})",
                 counted(*rows as u64, "second answer is", "second answers are"),
             ),
+            Self::Sheets => "people answered on sheets, which cannot enforce it".into(),
             Self::MissingDecisions => "some decisions are missing".into(),
             Self::UnknownOutputs => "the output is not known for every decision".into(),
             Self::UnevenSuite => "not everybody had the same cases with the same outputs".into(),

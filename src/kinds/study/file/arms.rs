@@ -7,6 +7,21 @@ use crate::table::{BadRows, Binding, Table, fold, listed, quoted};
 /// Each unlisted condition is reported once, at its first row.
 const MOST_NAMED: usize = 20;
 
+/// Twelve arms make 66 pairs, and each is a report of its own.
+const MOST_ARMS: usize = 12;
+
+pub(crate) fn check_arms(arms: &[String]) -> Result<()> {
+    let is_new =
+        |place: usize| arms[..place].iter().all(|earlier| fold(earlier) != fold(&arms[place]));
+    if (2..=MOST_ARMS).contains(&arms.len())
+        && (0..arms.len()).all(|it| is_new(it) && !arms[it].is_empty())
+    {
+        return Ok(());
+    }
+    Err(Error::new(format!("--arms needs from 2 to {MOST_ARMS} different conditions"))
+        .fix("list each once with commas between, the control first"))
+}
+
 /// The rows of the two arms that `options` name as with the output and without it.
 pub(super) fn rows_of_pair(
     table: Table,

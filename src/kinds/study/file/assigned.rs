@@ -4,11 +4,11 @@ use aided_sim::{Answer, Condition, Encounter, Output};
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
-use super::StudyOptions;
 use super::by_person::{RowSide, RowsByPerson};
 use super::fields::{self, conditions};
 use super::order_column::read_order;
 use super::rows::Rows;
+use super::{StudyOptions, arms};
 use crate::base::error::Result;
 use crate::kinds::study::analysis::UnreturnedCase;
 use crate::kinds::study::decisions::Decisions;
@@ -49,13 +49,15 @@ impl Assigned {
         options: &StudyOptions,
     ) -> Result<Self> {
         let own = fields::bind_assigned(sheet, options)?;
+        let sheet = &arms::rows_of_pair(sheet.clone(), &own, options)?;
         let (person, case) = (own.required(sheet, "person")?, own.required(sheet, "case")?);
         let mut bad = BadRows::default();
         person.require("person", &mut bad);
         case.require("case", &mut bad);
         let condition = own.required(sheet, "condition")?;
         // The sheet has the usual words for the conditions unless it has those of the file.
-        let sides = conditions(sheet, &condition, &StudyOptions::default(), &mut bad)
+        let usual = if options.arms.is_empty() { &StudyOptions::default() } else { options };
+        let sides = conditions(sheet, &condition, usual, &mut bad)
             .or_else(|_| conditions(sheet, &condition, options, &mut bad))?;
         let order = own.field(sheet, "order")?.map(|column| read_order(&column, &mut bad));
         bad.finish(sheet.name())?;

@@ -5,7 +5,8 @@ use aided_sim::Condition;
 use super::StudyOptions;
 use crate::base::error::{Error, Result};
 use crate::table::{
-    BadRows, Binding, Column, Cut, Field, Flag, ReadOptions, Table, fold, listed, name_key, quoted,
+    BadRows, Binding, Column, Cut, Field, Flag, Mapping, ReadOptions, Table, fold, listed,
+    name_key, quoted,
 };
 
 type Names = &'static [&'static str];
@@ -109,6 +110,27 @@ pub(super) fn bind_assigned(sheet: &Table, options: &StudyOptions) -> Result<Bin
     };
     read.cut = options.read.cut.iter().filter(is_offered).cloned().collect();
     sheet.bind(&fields, &read)
+}
+
+/// The names that a column may have if it holds `field`, which every study shares.
+pub(in crate::kinds::study) fn likely_names(field: &str) -> impl Iterator<Item = &'static str> {
+    let fields = SHARED.into_iter().filter(move |it| it.name == field);
+    fields.flat_map(|it| it.synonyms.iter().chain(it.hints).copied())
+}
+
+/// Finds who decided what in the sheets that people filled in. It is `None` for a table that has
+/// conditions of its own, and so is a whole study.
+pub(super) fn bind_returned(table: &Table, options: &ReadOptions) -> Result<Option<Binding>> {
+    if table.offers(&CONDITION, options) || is_wide(table, options) {
+        return Ok(None);
+    }
+    let fields = [SHARED[0], SHARED[1], SHARED[4]];
+    let is_about_them =
+        |map: &&Mapping| fields.iter().any(|it| name_key(it.name) == name_key(&map.field));
+    let map = options.map.iter().filter(is_about_them).cloned().collect();
+    table
+        .bind(&fields, &ReadOptions { map, flags: options.flags.clone(), ..ReadOptions::default() })
+        .map(Some)
 }
 
 pub(super) fn of(table: &Table, options: &ReadOptions) -> Vec<Field> {

@@ -10,6 +10,7 @@ mod order_column;
 mod outcome_options;
 mod outcomes;
 mod renumber;
+mod returned;
 mod rows;
 mod scoring;
 mod selection;
@@ -21,10 +22,13 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
+pub(crate) use self::arms::check_arms;
 use self::assigned::Assigned;
 use self::by_person::RowsByPerson;
+pub(super) use self::fields::likely_names;
 use self::known_labels::KnownLabels;
 pub(crate) use self::outcome_options::{Loss, OutcomeOptions, ScoreRange};
+pub(crate) use self::returned::with_returned_sheets;
 use self::rows::Rows;
 use self::scoring::Scorer;
 use self::selection::SelectionCheck;
@@ -32,7 +36,7 @@ use super::Study;
 use super::analysis::FromFile;
 use super::design::DeclaredDesign;
 use super::guards::Finding;
-use super::workflow::Workflow;
+use super::workflow::{Breach, Workflow};
 use crate::base::error::{Error, Result};
 use crate::measure::{Doubt, Source};
 use crate::table::{Binding, Field, Filter, ReadOptions, Table, dropped_note, quoted};
@@ -49,6 +53,8 @@ pub(crate) struct StudyOptions {
     pub wrong: Vec<String>,
     /// The sheet that `--assigned` names.
     pub assigned: Option<Table>,
+    /// Whether the decisions came back in workbooks like those that `assign` writes.
+    pub is_from_sheets: bool,
     pub outcomes: OutcomeOptions,
     pub design: Option<DeclaredDesign>,
     pub workflow: Option<Workflow>,
@@ -102,7 +108,11 @@ impl Source for StudyFile {
             .map(|sheet| Assigned::new(sheet, &whole, &rows, &binding, options))
             .transpose()?;
         findings.extend(assigned.as_ref().and_then(|assigned| assigned.departures.clone()));
-        findings.extend(options.workflow.and_then(|_| third_answers::find(&rows)));
+        if options.workflow.is_some() {
+            let unenforced =
+                options.is_from_sheets.then_some(Finding::WorkflowBroken(Breach::Sheets));
+            findings.extend(unenforced.or_else(|| third_answers::find(&rows)));
+        }
         let (doubts, gaps) = Default::default();
         Ok(Self {
             whole,

@@ -1,0 +1,121 @@
+//! Drawing who decides which case, in which condition and in what order.
+
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+
+use super::setting::parsed;
+use super::{Data, Options};
+use crate::base::error::{Error, Result};
+use crate::base::wording::thousands;
+use crate::kinds::study::{Assignment, Draw, Showing, StudyDesign, read_names};
+use crate::table::{List, id_key, quoted};
+
+const MOST_PEOPLE: usize = 1_000_000;
+
+/// The study to assign. Start from [`Default`], and give a `seed` and one of `people`, `names` and `names_file`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct AssignOptions {
+    /// How many people will take part. They are called p1, p2 and so on.
+    pub people: Option<u32>,
+    /// The names of the people who will take part.
+    pub names: Vec<String>,
+    /// A file of their names: a .txt file with one on each line, or a table with a column `person` or `name`.
+    pub names_file: Option<PathBuf>,
+    /// The seed of the draw. Choose it before looking at any split.
+    pub seed: Option<u64>,
+    /// By default the study is crossed, or before and after if the options have a `workflow`.
+    pub design: Option<StudyDesign>,
+    /// The answers that people's sheets offer. By default they are the labels of the references and outputs.
+    pub answers: Vec<String>,
+    /// The columns that people see with every case. By default they are all that look like neither the reference nor the output.
+    pub show: Vec<String>,
+    /// The columns that people see only with the output. `COLUMN:ARM` shows one in that arm alone.
+    pub show_with_output: Vec<String>,
+    /// The `arms`, and how to read the list of cases.
+    pub options: Options,
+}
+
+/// Draws each person's cases, conditions and order. `cases` has a column `case`, and usually `reference` and `output`.
+pub fn assign(cases: impl Into<Data>, request: &AssignOptions) -> Result<Assignment> {
+    let no_seed = || {
+        Error::new("no seed is given").fix("choose one before looking at any split, and keep it")
+    };
+    let implied = request.options.workflow.map(|_| StudyDesign::BeforeAfter);
+    let design = request.design.or(implied).unwrap_or_default();
+    if implied.is_some_and(|implied| implied != design) {
+        return Err(Error::new("`keep_or_adopt` is for a before-and-after study")
+            .fix("leave out --workflow or --design"));
+    }
+    let draw = Draw {
+        seed: request.seed.ok_or_else(no_seed)?,
+        people: request.people()?,
+        design,
+        arms: request.options.arms.as_ref().map_or(&[], |list| &list.0),
+        showing: Showing {
+            answers: request.answers.clone(),
+            always: request.show.clone(),
+            with_output: request.show_with_output.clone(),
+        },
+    };
+    let read = request.options.for_reader();
+    Assignment::new(cases.into().read(&read)?, &read, draw)
+}
+
+impl AssignOptions {
+    /// Gives one setting as the flag of `aided assign` would: `set("design", "crossover")` is
+    /// `--design crossover`. A name may have `_` in place of `-`.
+    pub fn set(mut self, name: &str, value: impl ToString) -> Result<Self> {
+        let value = &value.to_string();
+        let list = || List::from(&**value).0;
+        match &*name.replace('_', "-") {
+            "people" => self.people = Some(parsed(name, value)?),
+            "names" => self.names_file = Some(value.into()),
+            "seed" => self.seed = Some(parsed(name, value)?),
+            "design" => self.design = Some(parsed(name, value)?),
+            "answers" => self.answers.extend(list()),
+            "show" => self.show.extend(list()),
+            "show-with-output" => self.show_with_output.extend(list()),
+            _ => self.options = self.options.set(name, value)?,
+        }
+        Ok(self)
+    }
+
+    fn people(&self) -> Result<Vec<String>> {
+        let names = match (self.people, &self.names[..], &self.names_file) {
+            (Some(people), [], None) => {
+                (1..=(people as usize).min(MOST_PEOPLE + 1)).map(|it| format!("p{it}")).collect()
+            }
+            (None, [], Some(path)) => read_names(path)?,
+            (None, [_, ..], None) => {
+                let (names, mut seen) =
+                    (self.names.iter().map(|name| name.trim()), HashSet::default());
+                if let Some(name) =
+                    names.clone().find(|name| name.is_empty() || !seen.insert(id_key(name)))
+                {
+                    return Err(Error::new(format!(
+                        "the name {} is empty or repeated",
+                        quoted(name)
+                    ))
+                    .fix("name each person once"));
+                }
+                names.map(String::from).collect()
+            }
+            _ => {
+                return Err(Error::new("it is not clear who takes part")
+                    .fix("give either a number of people or their names"));
+            }
+        };
+        if !(1..=MOST_PEOPLE).contains(&names.len()) {
+            let error = Error::new(format!(
+                "a study needs from 1 to {} people",
+                thousands(MOST_PEOPLE as u64)
+            ));
+            let error =
+                self.names_file.iter().fold(error, |error, path| error.in_file(path.display()));
+            return Err(error.fix("check the number of people, or the list of names"));
+        }
+        Ok(names)
+    }
+}
