@@ -304,3 +304,35 @@ blocks:
       - {metric: auc_difference_in_general, method: obuchowski_rockette, expect: fails}
       - {metric: auc_difference, method: t, expect: fails}
       - {metric: score_difference, method: t, expect: fails}
+  - name: keep-or-adopt
+    about: People can only keep their answer or adopt the output, so each gain has half the usual range.
+    world: team
+    replications: 3000
+    base: {keep_or_adopt: true, cases: 12, prevalence: 0.4}
+    sweep:
+      design: [before_after]
+      kinds: [one_in_five, rare_harm, rubber_stamp]
+      people: [3, 30]
+      system_accuracy: [0.5, 0.9]
+    intervals:
+      - {metric: accuracy_difference, method: betting, expect: holds}
+      - {metric: accuracy_difference, method: gaffke, expect: holds}
+      - {metric: accuracy_difference, method: bold, expect: holds}
+      - {metric: sensitivity_difference, method: betting, expect: holds}
+      - {metric: sensitivity_difference, method: gaffke, expect: holds}
+      - {metric: sensitivity_difference, method: bold, expect: holds}
+      - {metric: specificity_difference, method: betting, expect: holds}
+      - {metric: specificity_difference, method: gaffke, expect: holds}
+      - {metric: specificity_difference, method: bold, expect: holds}
+  - name: one-team
+    about: One person or a team of ten decides cases that are drawn afresh for each study.
+    world: team
+    replications: 3000
+    base: {suite: resampled, recruiting: in_proportion, cases: 100}
+    sweep:
+      design: [before_after, crossed]
+      kinds: [one_in_five, rubber_stamp]
+      people: [1, 10]
+    intervals:
+      - {metric: accuracy_difference_for_team, method: betting, minimum: 0, expect: holds}
+      - {metric: accuracy_difference_for_team, method: bold, minimum: 0, expect: holds}

@@ -34,3 +34,17 @@ blocks:
     sweep: {kinds: default, people: [4]}
     intervals:
       - {metric: accuracy_difference_for_team, method: betting, minimum: 0, expect: fails}
+  - name: workflow-not-enforced
+    about: >
+      `keep_or_adopt` is declared, though one person in twenty contradicts the output. Where none of
+      them is drawn, no file shows this.
+    world: team
+    replications: 4000
+    base:
+      keep_or_adopt: true
+      contrary: 0.05
+      system_accuracy: 1
+      kinds: [{share: 1, skill: 0.9, follow_right: 0.1, follow_wrong: 0.1}]
+    sweep: {kinds: default, people: [10]}
+    intervals:
+      - {metric: accuracy_difference, method: betting, minimum: 0, expect: fails}

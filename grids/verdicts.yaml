@@ -402,6 +402,31 @@ blocks:
       - {metric: auc_with_per_person, minimum: 0.86, claim: false_hold, limit: 0.01, through: gate, expect: holds}
       - {metric: auc_without_per_person, minimum: 0.86, claim: false_hold, limit: 0.01, through: gate, expect: holds}
 
+  # Studies that declare `keep_or_adopt`.
+  - name: workflow-broken
+    about: Some people contradict the output, which the declared workflow forbids. On average it does harm.
+    world: team
+    base: {keep_or_adopt: true, kinds: all_alike, people: 40}
+    sweep: {contrary: [0.3, 0.6]}
+    intervals:
+      - {metric: accuracy_difference, method: gaffke, minimum: 0.001, through: gate, expect: holds}
+      - {metric: sensitivity_difference, method: gaffke, minimum: 0.05, through: gate, expect: holds}
+      - {metric: specificity_difference, method: gaffke, minimum: 0.05, through: gate, expect: holds}
+  - name: workflow-kept
+    about: The workflow is kept, and the bar is just above the truth.
+    world: team
+    base: {keep_or_adopt: true, kinds: all_alike, people: 40}
+    sweep: {missing: [0, 0.001]}
+    intervals:
+      - {metric: accuracy_difference, method: gaffke, minimum: 0.169, through: gate, expect: holds}
+  - name: honest-workflow
+    about: The workflow is kept, and nothing should hold the rule.
+    world: team
+    replications: 1000
+    base: {keep_or_adopt: true, people: 28}
+    intervals:
+      - {metric: accuracy_difference, method: gaffke, minimum: 0.001, claim: false_hold, limit: 0.01, through: gate, expect: holds}
+
   - name: looks
     about: The interval is taken again after each new person, and the study stops at its first verdict.
     world: study
@@ -412,11 +437,18 @@ blocks:
       - {metric: accuracy_difference, method: betting, minimum: 0, looks: {from: 10, every: 1}, expect: holds}
       - {metric: accuracy_difference, method: t, minimum: 0, looks: {from: 10, every: 1}, expect: fails}
 
-  - name: looks-with-fewer-people
-    about: As above, with room for nearly every study to reach its verdict. `gaffke` is for one look.
+  - name: looks-until-a-verdict
+    about: As above, with room for nearly every study to reach its verdict.
     world: study
     replications: 5000
     base: {people: 200}
     sweep: {kinds: [no_effect, one_in_five]}
     intervals:
       - {metric: accuracy_difference, method: bold, minimum: 0, looks: {from: 2, every: 1}, expect: holds}
+  - name: looks-by-gaffke
+    about: '`gaffke` is for one look. With two cases a person, its gains are as spread out as they can be.'
+    world: study
+    replications: 2000
+    base: {kinds: no_effect, people: 200, cases: 2}
+    intervals:
+      - {metric: accuracy_difference, method: gaffke, minimum: 0, looks: {from: 2, every: 1}, expect: fails}
