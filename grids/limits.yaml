@@ -45,6 +45,6 @@ blocks:
       contrary: 0.05
       system_accuracy: 1
       kinds: [{share: 1, skill: 0.9, follow_right: 0.1, follow_wrong: 0.1}]
-    sweep: {kinds: default, people: [10]}
+    sweep: {people: [10]}
     intervals:
       - {metric: accuracy_difference, method: betting, minimum: 0, expect: fails}

@@ -1,8 +1,6 @@
-//! Planning a study, and drawing its split.
+//! Planning a study.
 
 mod common;
-
-use std::collections::HashSet;
 
 use common::{Folder, assert_near};
 use serde_json::Value;
@@ -89,50 +87,104 @@ fn a_large_pilot_gives_the_plan_of_the_people_behind_it() {
     assert_near(&plans(&folder, "pilot.csv --cases 30 --minimum -0.5")[0]["gain"], 0.0995, 0.012);
 }
 
-fn with_cases() -> Folder {
-    let cases: String = (1..=21)
-        .map(|case| format!("c{case},yes,{},note {case}\n", ["yes", "no"][case % 2]))
-        .collect();
+/// The share of simulated files of the planned size that pass the gate, on a seed that `plan` did not use.
+fn audited_power(plan: &Value, metric: &str, world: &str) -> f64 {
+    let (people, cases, method) = (&plan["people"], &plan["cases"], &plan["method"]);
     let folder = Folder::new();
-    folder.write("cases.csv", format!("case,reference,output,text\n{cases}"));
-    folder
+    folder.write(
+        "grid.yaml",
+        format!(
+            "{{world: team, seed: 99, replications: 1500, base: {{people: {people}, cases: {cases}, {world}}},
+              intervals: [{{metric: {metric}, method: {method}, minimum: 0, through: gate}}]}}"
+        ),
+    );
+    folder.run("audit grid.yaml --json").exits(0).json()["results"][0]["pass_rate"]
+        .as_f64()
+        .unwrap()
 }
 
 #[test]
-fn an_assigned_sheet_is_a_crossed_study_that_trips_no_guard() {
-    let folder = with_cases();
-    let sheet = folder.run("assign cases.csv --people 60 --seed 7").exits(0).out;
-    assert!(sheet.starts_with("person,order,case,condition,decision,reference,output,text\n"));
-    assert_eq!(
-        folder.run_with_input("check - --json", sheet.clone()).exits(0).json()["design"],
-        "crossed"
-    );
-    let filled =
-        folder.run_with_input("check - --json", sheet.replace(",,", ",yes,")).exits(0).json();
-    assert!(
-        filled["can_decide"].as_array().unwrap().contains(&"accuracy_difference_in_study".into()),
-        "{filled}"
-    );
-
-    let rows: Vec<Vec<_>> = sheet.lines().skip(1).map(|line| line.split(',').collect()).collect();
-    for own in rows.chunks(21) {
-        assert_eq!(own.iter().map(|row| row[2]).collect::<HashSet<_>>().len(), 21);
-        assert_eq!(own.iter().filter(|row| row[3] == "with").count(), 10);
+fn the_gate_passes_as_often_as_promised_in_every_design() {
+    const TEAM: &str = "design: before_after, suite: resampled, recruiting: in_proportion";
+    for (metric, flags, world) in [
+        ("accuracy_difference", "--design crossed --cases 30", "design: crossed"),
+        ("accuracy_difference", "--design before_after --cases 30", "design: before_after"),
+        ("accuracy_difference", "--design crossover --cases 30", "design: crossover"),
+        ("accuracy_difference_between", "--cases 10", "design: between_people"),
+        ("sensitivity_difference", "--design crossover --cases 20", "design: crossover"),
+        ("accuracy_difference", "--workflow keep_or_adopt --cases 30", "keep_or_adopt: true"),
+        ("accuracy_difference_for_team", "--design before_after --people 10", TEAM),
+    ] {
+        let flags = format!("--mix one_in_five --method bold --metric {metric} {flags}");
+        let plan = &plans(&Folder::new(), &flags)[0];
+        // The audit's own standard error is one point.
+        let power = audited_power(plan, metric, world);
+        assert!((0.77..0.87).contains(&power), "{flags}: {power} for {plan}");
     }
-    assert!(folder.run("assign cases.csv --people 61 --seed 7").out.starts_with(&sheet));
-    assert_ne!(folder.run("assign cases.csv --people 60 --seed 8").out, sheet);
 }
 
 #[test]
-fn assign_refuses_a_repeated_case_and_never_overwrites_a_sheet() {
-    let folder = with_cases();
+fn bold_and_keep_or_adopt_cut_the_people_needed() {
+    let plan = |flags: &str| {
+        plans(&Folder::new(), &format!("--mix one_in_five --cases 30 {flags}")).remove(0)
+    };
+    let bold = plan("--method bold");
+    assert!(bold["people"].as_u64().unwrap() <= 70, "{bold}");
+    assert_near(&bold["mean_people"], 52.0, 3.0);
+    let kept = plan("--method gaffke --design before_after --workflow keep_or_adopt");
+    assert!(kept["people"].as_u64().unwrap() <= 30 && kept["mean_people"].is_null(), "{kept}");
+}
+
+#[test]
+fn the_first_flags_still_give_just_betting_and_gaffke() {
+    let plans = plans(&Folder::new(), "--mix one_in_five --cases 30");
+    let found: Vec<_> =
+        plans.iter().map(|it| (it["method"].as_str(), it["people"].as_u64())).collect();
+    assert_eq!(found, [(Some("betting"), Some(88)), (Some("gaffke"), Some(65))]);
+}
+
+#[test]
+fn ten_people_on_a_hundred_cases_show_a_ten_point_gain_for_the_team() {
+    let flags = "--gain 0.1 --people 10 --cases 100 --design before_after \
+        --metric accuracy_difference_for_team --method bold";
+    let plan = &plans(&Folder::new(), flags)[0];
+    assert_near(&plan["gain"], 0.1, 0.001);
+    assert!(plan["power"].as_f64() >= Some(0.85), "{plan}");
+}
+
+#[test]
+fn a_request_that_cannot_be_met_names_one_that_can() {
+    let folder = Folder::new();
+    let found = folder.run("plan --gain 0.1 --people 10 --method bold --json").exits(0).json();
+    assert!(found["plans"][0]["people"].is_null(), "{found}");
+    let other = &found["alternatives"][0];
+    let again =
+        plans(&folder, &format!("--gain 0.1 --people 10 {}", other["flags"].as_str().unwrap()));
+    assert!(again[0]["power"].as_f64() >= Some(0.8));
+    assert_eq!(again[0]["cases"], other["plan"]["cases"]);
+}
+
+#[test]
+fn a_score_is_planned_in_its_own_units() {
+    let people = |flags: &str| {
+        let flags = format!("--metric score_difference --cases 20 --method betting {flags}");
+        plans(&Folder::new(), &flags)[0]["people"].as_u64().unwrap()
+    };
+    assert_eq!(
+        people("--score-range 0:1 --gain 0.25 --spread 0.125 --minimum 0.0625"),
+        people("--score-range 100:164 --gain 16 --spread 8 --minimum 4")
+    );
+}
+
+#[test]
+fn a_metric_that_the_design_cannot_give_is_refused_with_one_that_it_can() {
+    let folder = Folder::new();
     folder
-        .write("twice.csv", "case\na\nb\na\n")
-        .run("assign twice.csv --people 2 --seed 1")
-        .refuses(&["line 4", "already on line 2"]);
+        .run("plan --gain 0.1 --metric accuracy_difference --design between_people")
+        .refuses(&["--design crossed", "--metric accuracy_difference_between"]);
     folder
-        .write("sheet.csv", "decisions")
-        .run("assign cases.csv --people 2 --seed 1 --out sheet.csv")
-        .refuses(&["exists already"]);
-    assert_eq!(folder.read("sheet.csv"), "decisions");
+        .run("plan --gain 0.1 --design crossed --workflow keep_or_adopt")
+        .refuses(&["before_after"]);
+    folder.run("plan --gain 0.1 --workflow keep_or_adopt --missing 0.1").refuses(&["--missing 0"]);
+    folder.run("plan --gain 0.1 --metric accuracy_with").refuses(&["cannot decide"]);
 }

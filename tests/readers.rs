@@ -184,3 +184,17 @@ fn faults_in_ratings_classes_and_arms_name_their_fix() {
     folder.write("d.csv", folder.read("d.csv").replacen("1,2,1,4,0", "1,2,1,high,0", 1));
     folder.run("report d.csv --arms 1,2,3").refuses(&["line 3", "`high`"]);
 }
+
+#[test]
+fn a_study_is_sized_from_a_pilot_as_numpy_and_scipy_size_it() {
+    let folder = folder("synthetic.csv", ALL);
+    for (people, cases, power) in
+        [(6, 250, 0.370221453), (10, 100, 0.351119556), (20, 400, 0.818626737)]
+    {
+        let plan = folder.run(&format!(
+            "plan d.csv --with 1 --without 2 --metric auc_difference_in_general --gain 0.05 \
+             --people {people} --cases {cases} --json"
+        ));
+        assert_near(&plan.exits(0).json()["plans"][0]["power"], power, 1e-7);
+    }
+}

@@ -231,6 +231,7 @@ fn fill(sheet: &mut Worksheet, columns: &[(&str, Vec<&str>)]) -> Result<(), Xlsx
         format_rows: true,
         ..ProtectionOptions::default()
     };
+    sheet.set_landscape().set_print_fit_to_pages(1, 0).set_repeat_rows(0, 0)?;
     sheet.set_freeze_panes(1, 0)?.protect_with_options(&may_resize);
     Ok(())
 }

@@ -81,7 +81,16 @@ const CONDITION_HINTS: [Names; 2] = [
 
 /// Finds the fields of a file with one decision a row, or of a wide one with two.
 pub(super) fn bind(table: &Table, options: &StudyOptions) -> Result<Binding> {
-    let binding = table.bind(&of(table, &options.read), &options.read)?;
+    let has = |name: &str| table.column(name).is_some();
+    let is_a_persons_sheet = ["person", "order", "case", "decision"].into_iter().all(has)
+        && table.is_of_workbooks()
+        && !table.offers(&SHARED[2], &options.read);
+    let binding = table.bind(&of(table, &options.read), &options.read).map_err(|error| {
+        if !is_a_persons_sheet {
+            return error;
+        }
+        error.detail("if these are sheets that `aided assign` wrote, add --assigned with the organiser's sheet")
+    })?;
     let labels = ["decision", "decision_without", "decision_with", "reference", "output"];
     for fields in [&labels[..], &["person", "case", "condition"]] {
         let sources: Vec<_> = fields

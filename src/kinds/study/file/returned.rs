@@ -50,6 +50,7 @@ pub(crate) fn with_returned_sheets(returned: Table, options: &mut StudyOptions) 
         });
     let matches = matches(&returned, &given, &planned, sheet)?;
     check_copies(&returned, &copies, sheet, &matches)?;
+    check_control_is_unaided(&returned, sheet, &matches, options)?;
 
     let is_fixed = |column: &&Column| {
         !is_answer(column)
@@ -165,7 +166,7 @@ fn check_copies(
 ) -> Result<()> {
     // Programs rewrite the ends of lines, which the organiser's sheet spells out.
     let gist = |text: &str| {
-        let unbroken = [r"\r", r"\n", r"\t"]
+        let unbroken = [r"\r", r"\n", r"\t", "_x000D_"]
             .iter()
             .fold(inert(text).into_owned(), |text, mark| text.replace(mark, ""));
         fold(&unbroken.split_whitespace().collect::<String>())
@@ -182,6 +183,33 @@ fn check_copies(
                 });
             }
         }
+    }
+    bad.finish(returned.name())
+}
+
+/// Fails if somebody saw the output where the organiser's sheet says that they did not. Two designs
+/// drawn from one seed put the cases in the same order, so nothing else would show such a mix-up.
+fn check_control_is_unaided(
+    returned: &Table,
+    sheet: &Table,
+    matches: &[usize],
+    options: &StudyOptions,
+) -> Result<()> {
+    let (Some(output), Some(condition)) = (returned.column("output"), sheet.column("condition"))
+    else {
+        return Ok(());
+    };
+    let control = fold(options.arms.first().map_or("without", String::as_str));
+    let mut bad = BadRows::default();
+    for (row, _) in
+        output.filled().filter(|(row, _)| fold(condition.text(matches[*row])) == control)
+    {
+        bad.add(returned.line(row), || {
+            (
+                format!("the output is shown, but {} has this decision as unaided", sheet.name()),
+                "give --assigned the organiser's sheet that was written with these sheets",
+            )
+        });
     }
     bad.finish(returned.name())
 }
