@@ -1,8 +1,8 @@
 //! Tells whether people decide better with an AI system than without it, and audits its own intervals.
 //!
 //! Start with [`engine`], which has a function for each command. [`interval`] bounds a mean or a
-//! rate, and [`escalate`] chooses the cases that a person must see. The command line is the default
-//! feature `cli`, which a library can turn off.
+//! rate, and [`escalate`] chooses the cases that a person must see. The command line and `render` are
+//! the default feature `cli`, which a library can turn off.
 
 #![warn(missing_docs)]
 // Much of the crate's private code serves only the command line.
@@ -20,7 +20,7 @@ mod kinds;
 mod measure;
 mod plan;
 #[cfg(feature = "cli")]
-mod render;
+pub mod render;
 mod table;
 
 pub use base::error::{Error, ErrorKind};

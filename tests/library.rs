@@ -188,3 +188,26 @@ fn a_callers_world_can_draw_any_kind_of_file_and_must_know_its_truths() {
     assert_eq!(error.kind(), ErrorKind::External);
     assert!(error.to_string().contains("no true value of `override_rate`"), "{error}");
 }
+
+#[test]
+fn results_are_shown_and_studies_drawn_as_the_commands_do() {
+    use aided::render::{Shown, TableFormat, tables};
+
+    let (folder, mut options) = (Folder::new(), AuditOptions::default());
+    options.replications = Some(50);
+    let results = engine::audit("headline", &options).unwrap();
+    folder.run("audit headline --replications 50 --out out --junit audit.xml --svg charts");
+    let table = tables(&results, &[], None, TableFormat::Markdown).unwrap();
+    assert_eq!(table, folder.run("table out").exits(0).out);
+    let page = results.page(&options.run).unwrap();
+    assert!(page.charts().count() > 5 && !page.html().contains("Run it again"));
+    page.charts().for_each(|(name, svg)| assert!(svg == folder.read(&format!("charts/{name}"))));
+
+    let cell = &results.results[0].cell_id;
+    folder.run(&format!("simulate headline --cell {cell} --replication 3 --out one.csv")).exits(0);
+    let study = engine::simulate("headline", cell, 3, &options).unwrap();
+    assert_eq!(study, columns_of(&folder.read("one.csv")));
+    let report = engine::report(study, &Options::default()).unwrap();
+    assert_eq!(report.text(), folder.run("report one.csv").exits(0).out);
+    assert!(report.page(&options.run).unwrap().junit().is_none());
+}

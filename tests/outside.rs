@@ -1,4 +1,4 @@
-//! Methods in other programs. These are shell scripts, so that the tests need no Python or R.
+//! Methods and worlds in other programs. These are shell scripts, so that the tests need no Python or R.
 #![cfg(unix)]
 
 mod common;
@@ -95,5 +95,95 @@ fn a_broken_program_stops_the_run_and_names_the_study() {
             "in cell ",
             "replication 2",
         ]);
+    }
+}
+
+/// Three people, of whom the output helps the first always and the second on odd seeds.
+const WORLD: &str = r#"
+while read -r line; do
+  echo "$line" >> asked
+  seed=${line##*:}; odd=$(( ${seed%\}} % 2 ))
+  echo '{"rows": {"person": [1, 2, 3], "case": [1, 1, 1], "decision_without": [0, 0, 0],' \
+    '"decision_with": [1, '$odd', 0], "reference": [1, 1, 1]}, "truths": {"accuracy_difference": 0.5}}'
+done"#;
+
+fn with_world(script: &str) -> Folder {
+    let folder = Folder::new();
+    folder
+        .write("world.sh", script)
+        .write("mine.sh", answering(r#"{"lower": 0, "upper": 1, "se": 0.25}"#));
+    folder.write(
+        "grid.yaml",
+        "world: coins\ncommand: [sh, world.sh]\nreplications: 200\nsweep: {bias: [7]}\nintervals:\n\
+         - {metric: accuracy_difference, method: t}\n\
+         - {metric: accuracy_difference, method: mine, command: [sh, mine.sh]}\n",
+    );
+    folder
+}
+
+#[test]
+fn an_outside_world_is_drawn_once_for_all_methods_and_verifies() {
+    let folder = with_world(WORLD);
+    folder.run("audit grid.yaml").refuses(&["line 2", "sh world.sh", "--allow-commands"]);
+    assert!(!folder.path("asked").exists());
+    let results = folder.run("audit grid.yaml --allow-commands --out out --json").exits(0).json();
+    let asked = folder.read("asked");
+    assert_eq!(asked.matches(r#"{"parameters":{"bias":7},"seed":"#).count(), 200);
+    // The estimate is 1/3 or 2/3, and its standard error is 1/3 either way.
+    let [t, mine] = [0, 1].map(|row| &results["results"][row]);
+    common::assert_near(&t["rmse"], 1.0 / 6.0, 1e-9);
+    common::assert_near(&t["model_se"], 1.0 / 3.0, 1e-9);
+    assert_eq!(mine["model_se"], 0.25);
+    assert!(folder.read("out/results.csv").contains(",cell.bias"));
+
+    folder.run("verify out").refuses(&["--allow-commands"]);
+    folder.run("verify out --allow-commands").exits(0);
+    let simulate = format!("simulate grid.yaml --cell {} --replication 0", t["cell_id"]);
+    folder.run(&simulate).refuses(&["--allow-commands"]);
+    assert!(folder.run(&format!("{simulate} --allow-commands")).out.starts_with("person,case,"));
+    folder.run("audit grid.yaml --allow-commands --html world.sh").refuses(&["world.sh"]);
+}
+
+#[test]
+fn a_broken_world_stops_the_run_and_names_the_study() {
+    for (script, cause) in [
+        ("exit 1".into(), "stopped without answering"),
+        (answering("oops"), "`oops`"),
+        (WORLD.replace("accuracy_difference", "other"), "no true value of `accuracy_difference`"),
+        (WORLD.replace("[1, 2, 3]", "[1, 2]"), "the column `person` has 2 cells"),
+    ] {
+        let run = with_world(&script).run("audit grid.yaml --allow-commands --threads 1");
+        run.refuses(&[cause, "replication 0 of the world `coins`", "in cell "]);
+    }
+}
+
+#[test]
+fn a_method_is_asked_about_logs_sheets_and_readers_and_judged_on_their_truths() {
+    for (world, metric, column) in [
+        ("review\nbase: {items: 40}", "override_rate", "action"),
+        ("labels\nbase: {items: 10}", "human_f1", "rater"),
+        ("readers\nbase: {cases: 6}", "accuracy_difference", "rating"),
+        (
+            "team\nbase: {kinds.2.share: 0.5, suite: resampled}",
+            "accuracy_difference_for_team",
+            "output",
+        ),
+    ] {
+        let folder = Folder::new();
+        folder.write("mine.sh", answering(r#"{"lower": -1, "upper": 1}"#)).write(
+            "grid.yaml",
+            format!(
+                "world: {world}\nreplications: 1\nintervals:\n- {{metric: {metric}}}\n\
+                 - {{metric: {metric}, method: mine, command: [sh, mine.sh]}}"
+            ),
+        );
+        let results = folder.run("audit grid.yaml --allow-commands --json").exits(0).json();
+        let rows = &results["results"];
+        assert!(rows[0]["truth"].is_f64() && rows[0]["truth"] == rows[1]["truth"], "{rows}");
+        let question: Value = serde_json::from_str(&folder.read("asked")).unwrap();
+        let simulate = format!("simulate grid.yaml --cell {} --replication 0", rows[0]["cell_id"]);
+        let lines = folder.run(&simulate).out.lines().count();
+        assert_eq!(question["rows"].as_array().unwrap().len(), lines - 1);
+        assert!(question["rows"][0].get(column).is_some());
     }
 }

@@ -61,7 +61,7 @@ fn stored_results_give_the_charts_of_the_run() {
         assert_eq!(folder.read(&format!("stored/{name}")), folder.read(&format!("live/{name}")));
         count += 1;
     }
-    assert_eq!(count, 6, "coverage, two sides, width, pass rate and the zip plot");
+    assert_eq!(count, 7, "coverage, two sides, width, pass rate and a zip plot for each method");
 }
 
 #[test]

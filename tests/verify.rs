@@ -141,6 +141,7 @@ fn only_drawing_shows(row: &Value, name: &str) -> bool {
     let of_a_mean = ["measured", "measured_lower", "measured_upper", "replications_needed"];
     let drawn = ["truth", "mean_width", "width_se", "bias", "bias_se", "first_miss"]
         .contains(&name)
+        || ["rmse_mcse", "model_se", "model_se_mcse"].contains(&name)
         || row["claim"] == "mean_at_most" && of_a_mean.contains(&name);
     drawn && !row[name].is_null()
 }

@@ -197,9 +197,23 @@ impl IntervalCheck {
             return Err(only_describes(metric));
         }
         if self.is_outside() {
-            return Err(Error::new("this world takes no outside method").fix("remove `command`"));
+            // Gains say nothing about the metrics of these worlds.
+            self.input = Some(MethodInput::Rows);
         }
         self.complete_for(metric)
+    }
+
+    /// Completes an outside method's check on a metric that only a caller's own world knows.
+    pub(crate) fn complete_for_own_metric(&mut self) -> Result<()> {
+        if self.limit.is_some() || self.minimum.and(self.maximum).is_some() {
+            return Err(Error::new(format!("`{}` takes one bar, and no `limit`", self.metric))
+                .fix("give it only `minimum` or `maximum`"));
+        }
+        self.input = Some(MethodInput::Rows);
+        if self.method.is_empty() {
+            self.method = "outside".into();
+        }
+        Ok(())
     }
 
     /// The part of validation that is the same in every world.
@@ -212,10 +226,8 @@ impl IntervalCheck {
         let has_outside_keys = self.input.is_some() && !self.is_callers || self.timeout.is_some();
         Some(if self.command.is_none() && has_outside_keys {
             ("`input` and `timeout` are for an outside method", "add `command`, or remove them")
-        } else if self.command.as_ref().is_some_and(Vec::is_empty) {
-            ("`command` is empty", "list the program and its arguments, as in [python3, mine.py]")
-        } else if self.timeout.is_some_and(|seconds| !(0.001..=86_400.0).contains(&seconds)) {
-            ("`timeout` is out of range", "give seconds, from 0.001 to 86400")
+        } else if let Some(fault) = fault_of_command(self.command.as_deref(), self.timeout) {
+            fault
         } else if self.limit.is_some_and(|limit| !(0.0..=1.0).contains(&limit)) {
             ("`limit` is out of range", "give a number from 0 to 1")
         } else {
@@ -272,6 +284,17 @@ impl IntervalCheck {
 
 /// The cause of an error, and its fix.
 type Fault = (&'static str, &'static str);
+
+/// What is wrong with the `command` and `timeout` of a method or a world.
+pub(super) fn fault_of_command(command: Option<&[String]>, timeout: Option<f64>) -> Option<Fault> {
+    Some(if command.is_some_and(<[_]>::is_empty) {
+        ("`command` is empty", "list the program and its arguments, as in [python3, mine.py]")
+    } else if timeout.is_some_and(|seconds| !(0.001..=86_400.0).contains(&seconds)) {
+        ("`timeout` is out of range", "give seconds, from 0.001 to 86400")
+    } else {
+        return None;
+    })
+}
 
 fn only_describes(metric: &Metric) -> Error {
     Error::new(format!("`{}` only describes, so it makes no claim to audit", metric.name))

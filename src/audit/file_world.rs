@@ -23,6 +23,8 @@ use crate::measure::Metric;
 pub(crate) trait FileWorld: Sized + Send + Sync + 'static {
     /// What a grid calls the world.
     const NAME: &str;
+    /// As [`Simulator::has_kinds`].
+    const HAS_KINDS: bool = false;
     type Parameters: Serialize + DeserializeOwned + Default;
 
     /// Looks a metric up in the catalogue of this kind of file.
@@ -59,6 +61,10 @@ impl<W: FileWorld> FileSimulator<W> {
 impl<W: FileWorld> Simulator for FileSimulator<W> {
     fn name(&self) -> &str {
         W::NAME
+    }
+
+    fn has_kinds(&self) -> bool {
+        W::HAS_KINDS
     }
 
     fn complete(&self, check: &mut IntervalCheck) -> Result<()> {

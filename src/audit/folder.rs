@@ -4,12 +4,14 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::AuditResults;
+use super::{AuditResults, Progress};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 
 pub(super) const JSON_NAME: &str = "results.json";
 pub(super) const CSV_NAME: &str = "results.csv";
+/// What `--extend` goes on from. The figures of the results are rounded, and would not do.
+pub(super) const SUMS_NAME: &str = "results.sums.json";
 
 type Writer = fn(&AuditResults, &mut dyn Write) -> io::Result<()>;
 
@@ -19,12 +21,12 @@ const FILES: [(&str, Writer); 2] =
 
 impl AuditResults {
     /// The files that hold the results in `folder`.
-    pub(crate) fn files(folder: &Path) -> [PathBuf; 2] {
-        FILES.map(|(name, _)| folder.join(name))
+    pub(crate) fn files(folder: &Path) -> [PathBuf; 3] {
+        [CSV_NAME, JSON_NAME, SUMS_NAME].map(|name| folder.join(name))
     }
 
-    /// Writes both files. If the folder held different ones, returns the folder that keeps them.
-    pub(crate) fn save(&self, folder: &Path) -> Result<Option<PathBuf>> {
+    /// Writes the results and their sums. If the folder held different ones, returns the folder that keeps them.
+    pub(crate) fn save(&self, progress: &Progress, folder: &Path) -> Result<Option<PathBuf>> {
         let would_lose = FILES.iter().any(|(name, write)| {
             let path = folder.join(name);
             path.is_file() && self.compare_with(&path, *write).is_err()
@@ -34,6 +36,7 @@ impl AuditResults {
                 .in_file(folder.display())
                 .fix("move them yourself, or choose another --out")
         })?;
+        progress.write(&folder.join(SUMS_NAME))?;
         for (name, write) in FILES {
             files::write_with(&folder.join(name), |out| write(self, out))?;
         }
@@ -75,7 +78,7 @@ fn set_aside(folder: &Path) -> io::Result<PathBuf> {
             made => break made.map(|()| earlier)?,
         }
     };
-    for (name, _) in FILES.iter().filter(|(name, _)| folder.join(name).is_file()) {
+    for name in [CSV_NAME, JSON_NAME, SUMS_NAME].iter().filter(|name| folder.join(name).is_file()) {
         let mut original = File::open(folder.join(name))?;
         let mut copy = File::create_new(earlier.join(name))?;
         copy.set_permissions(original.metadata()?.permissions())?;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::schedule::MOST_REPLICATIONS;
-use super::{Grid, GridBlock, IntervalCheck, Parameters, Registry, SHIPPED, Simulator};
+use super::{Grid, GridBlock, IntervalCheck, Measures, Parameters, Registry, SHIPPED};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::nearest;
 use crate::base::yaml::{self, Spanned, given, line_of};
@@ -23,6 +23,8 @@ struct Layer {
     name: Option<Spanned<String>>,
     about: Option<String>,
     world: Option<Spanned<String>>,
+    command: Option<Spanned<Vec<String>>>,
+    timeout: Option<Spanned<f64>>,
     #[serde(deserialize_with = "given")]
     seed: Option<Spanned<u64>>,
     #[serde(deserialize_with = "given")]
@@ -30,6 +32,8 @@ struct Layer {
     #[serde(deserialize_with = "given")]
     confidence: Option<Spanned<Value>>,
     margin: Option<Spanned<f64>>,
+    measures: Option<Spanned<String>>,
+    baseline: Option<Spanned<String>>,
     base: IndexMap<String, Spanned<Value>>,
     sweep: IndexMap<String, Spanned<Value>>,
     intervals: Option<Vec<Spanned<IntervalCheck>>>,
@@ -97,14 +101,19 @@ impl Layer {
                 .at_line(line_of(margin))
                 .fix("give a number from 0 to 0.1"));
         }
+        let measures = self.measures.as_ref().map_or(Ok(Measures::Standard), |name| {
+            name.value.parse().map_err(|error: Error| error.at_line(line_of(name)))
+        })?;
         Ok(Grid {
             name,
             about: self.about,
             seed: self.seed.map_or(1, |seed| seed.value),
             world: top.world,
+            command: top.command,
             replications: top.replications,
             confidence: top.confidence,
             margin: self.margin.map(|margin| margin.value),
+            measures,
             blocks,
             source: source.into(),
             folder: Default::default(),
@@ -115,10 +124,11 @@ impl Layer {
         let misplaced = [
             self.seed.as_ref().map(line_of),
             self.margin.as_ref().map(line_of),
+            self.measures.as_ref().map(line_of),
             self.blocks.as_ref().map(line_of),
         ];
         if let Some(line) = misplaced.into_iter().flatten().next() {
-            return Err(Error::new("a block cannot set `seed`, `margin` or `blocks`")
+            return Err(Error::new("a block cannot set `seed`, `margin`, `measures` or `blocks`")
                 .at_line(line)
                 .fix("move it to the top level"));
         }
@@ -136,12 +146,23 @@ impl Layer {
     }
 
     fn over(&self, top: &Self, name: String, registry: &Registry) -> Result<GridBlock> {
-        let world = match self.world.as_ref().or(top.world.as_ref()) {
-            Some(name) => {
-                registry.world(&name.value).map_err(|error| error.at_line(line_of(name)))?
+        // A name and a command go together, so a block that gives either inherits neither.
+        let chooser = if self.world.is_some() || self.command.is_some() { self } else { top };
+        let (command, timeout) =
+            (chooser.command.as_ref(), self.timeout.as_ref().or(top.timeout.as_ref()));
+        let (world, synonyms) = match (&chooser.world, command) {
+            (name, Some(_)) => (name.as_ref().map_or("outside", |name| &name.value), &[][..]),
+            (name, None) => {
+                let world = name.as_ref().map_or(Ok(registry.default_world()), |name| {
+                    registry.world(&name.value).map_err(|error| error.at_line(line_of(name)))
+                })?;
+                (world.name(), world.synonyms())
             }
-            None => registry.default_world(),
         };
+        if let (Some(timeout), None) = (&chooser.timeout, command) {
+            let error = Error::new("`timeout` is for an outside world").at_line(line_of(timeout));
+            return Err(error.fix("add `command`, or move it to an entry of `intervals`"));
+        }
         let replications = self.replications.as_ref().or(top.replications.as_ref());
         if let Some(count) =
             replications.filter(|count| !(1..=MOST_REPLICATIONS).contains(&count.value))
@@ -162,10 +183,13 @@ impl Layer {
             line: Some(line_of(check)),
             ..check.value.clone()
         };
+        let baseline = self.baseline.as_ref().or(top.baseline.as_ref());
         let mut block = GridBlock {
             name,
             about: self.about.clone(),
-            world: world.name().into(),
+            world: world.into(),
+            command: command.map(|command| command.value.clone()),
+            timeout: timeout.filter(|_| command.is_some()).map(|seconds| seconds.value),
             replications: replications.map_or(DEFAULT_REPLICATIONS, |count| count.value),
             confidence: confidence.unwrap_or_else(Confidence::default),
             base: Parameters::new(),
@@ -178,15 +202,18 @@ impl Layer {
                 .flatten()
                 .map(located)
                 .collect(),
+            baseline: baseline.map(|method| method.value.clone()),
+            command_line: command.map(line_of),
+            baseline_line: baseline.map(line_of),
             lines: HashMap::new(),
         };
-        top.set_parameters(&mut block, world)?;
-        self.set_parameters(&mut block, world)?;
+        top.set_parameters(&mut block, synonyms)?;
+        self.set_parameters(&mut block, synonyms)?;
         Ok(block)
     }
 
     /// Each parameter replaces whatever the layer below said about it, in `base` or in `sweep`.
-    fn set_parameters(&self, block: &mut GridBlock, world: &dyn Simulator) -> Result<()> {
+    fn set_parameters(&self, block: &mut GridBlock, synonyms: &[(&str, &str)]) -> Result<()> {
         let mut seen = HashMap::new();
         let written = self
             .base
@@ -194,8 +221,7 @@ impl Layer {
             .map(|entry| (entry, false))
             .chain(self.sweep.iter().map(|entry| (entry, true)));
         for ((name, written), swept) in written {
-            let name = world
-                .synonyms()
+            let name = synonyms
                 .iter()
                 .find(|(other, _)| other == name)
                 .map_or(name.as_str(), |(_, name)| name);

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::measure::Verdict;
 
 pub(super) struct Judge<'a> {
-    schedule: &'a Schedule,
+    pub schedule: &'a Schedule,
     rows_in_grid: usize,
     /// A conclusion takes many exact bounds, and the rows of a large grid repeat few counts.
     /// The key is the deciding count, the defined and all replications, and the limit's bits.

@@ -1,6 +1,11 @@
 //! An interval method that a caller writes in Rust.
 
-use super::TrialOutcome;
+use std::fmt;
+use std::sync::Arc;
+
+use aided_sim::Seed;
+
+use super::{Cell, TrialOutcome};
 use crate::interval::{Confidence, Interval};
 use crate::table::Columns;
 
@@ -17,6 +22,17 @@ pub type CallerError = Box<dyn std::error::Error + Send + Sync>;
 pub trait IntervalMethod: Send + Sync {
     /// The interval for one simulated study, or `None` if the method gives none for it.
     fn interval(&self, study: &SimulatedStudy) -> Result<Option<MethodAnswer>, CallerError>;
+
+    /// Adds the interval of each of `studies` to `answers` in order, and stops at the first error.
+    ///
+    /// The audit calls this. Replace it if a call costs much whatever its size.
+    fn intervals(
+        &self,
+        studies: &[SimulatedStudy],
+        answers: &mut Vec<Option<MethodAnswer>>,
+    ) -> Result<(), CallerError> {
+        studies.iter().try_for_each(|study| self.interval(study).map(|it| answers.push(it)))
+    }
 }
 
 /// What a method is told about one simulated study.
@@ -25,26 +41,54 @@ pub trait IntervalMethod: Send + Sync {
 pub struct SimulatedStudy {
     /// The gain in accuracy of each person who decided in both conditions.
     pub gains: Vec<f64>,
-    /// Every row of the study, if the grid's entry says `input: rows`.
+    /// Every row of the study, if the grid's entry says `input: rows` or the world has them at hand.
     pub rows: Option<Columns>,
     /// The chance that the interval should cover the truth.
     pub confidence: Confidence,
     /// For a method that draws random numbers. It is fixed by the grid's seed, the cell and the study.
     pub seed: u64,
+    pub(super) origin: StudyOrigin,
+}
+
+/// What it takes to draw a study's rows when a method turns out to want them.
+#[derive(Clone)]
+pub(super) struct StudyOrigin {
+    pub cell: Arc<dyn Cell>,
+    pub seed: Seed,
+    pub replication: u64,
+}
+
+impl fmt::Debug for StudyOrigin {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "replication {}", self.replication)
+    }
+}
+
+impl SimulatedStudy {
+    /// Every row of the study. They are drawn now if [`rows`](Self::rows) lacks them.
+    pub fn table(&self) -> Result<Columns, crate::base::error::Error> {
+        if let Some(rows) = &self.rows {
+            return Ok(rows.clone());
+        }
+        let (StudyOrigin { cell, seed, replication }, mut file) = (&self.origin, Vec::new());
+        cell.write(seed, *replication, &mut file)?;
+        Ok(Columns::from_csv(&file)?)
+    }
 }
 
 /// The interval that a method gives for one study.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MethodAnswer {
-    lower: f64,
-    upper: f64,
-    estimate: Option<f64>,
+    pub(super) lower: f64,
+    pub(super) upper: f64,
+    pub(super) estimate: Option<f64>,
+    pub(super) se: Option<f64>,
 }
 
 impl MethodAnswer {
     /// An interval whose estimate is its middle.
     pub fn new(lower: f64, upper: f64) -> Self {
-        Self { lower, upper, estimate: None }
+        Self { lower, upper, estimate: None, se: None }
     }
 
     /// The same interval with an estimate of its own, from which the bias is measured.
@@ -53,26 +97,53 @@ impl MethodAnswer {
         Self { estimate: Some(estimate), ..self }
     }
 
-    /// Returns `None` if the bounds are out of order, or a number is too large to add up.
-    pub(super) fn against(self, truth: f64) -> Option<TrialOutcome> {
-        let Self { lower, upper, estimate } = self;
-        let estimate = estimate.unwrap_or(lower.midpoint(upper));
-        let is_sane = [lower, upper, estimate].iter().all(|number| number.abs() <= LARGEST_BOUND);
-        let interval = Interval { lower, upper };
-        (is_sane && lower <= upper).then_some(TrialOutcome::Interval { truth, estimate, interval })
+    /// The same interval with its standard error, from which the model standard error is measured.
+    #[must_use]
+    pub fn with_standard_error(self, se: f64) -> Self {
+        Self { se: Some(se), ..self }
+    }
+
+    /// Whether the bounds are in order, and every number is small enough to add up.
+    pub(super) fn is_sound(&self) -> bool {
+        let Self { lower, upper, estimate, se } = *self;
+        let mut numbers = [lower, upper].into_iter().chain(estimate).chain(se);
+        numbers.all(|it| it.abs() <= LARGEST_BOUND)
+            && lower <= upper
+            && se.is_none_or(|se| se >= 0.0)
+    }
+
+    pub(super) fn against(self, truth: f64) -> TrialOutcome {
+        let Self { lower, upper, estimate, se } = self;
+        let (estimate, interval) =
+            (estimate.unwrap_or(lower.midpoint(upper)), Interval { lower, upper });
+        match truth.is_finite() {
+            true => TrialOutcome::Interval { truth, estimate, se, interval },
+            false => TrialOutcome::Undefined,
+        }
     }
 }
 
-/// An error completes the sentence "the method …".
+/// Fills `answers` up to the first study that fails. An error completes the sentence "the method …".
 pub(super) fn ask(
     method: &dyn IntervalMethod,
-    study: &SimulatedStudy,
-    truth: f64,
-) -> Result<TrialOutcome, String> {
-    match method.interval(study).map_err(|cause| format!("failed with `{cause}`"))? {
-        None => Ok(TrialOutcome::Undefined),
-        Some(answer) => answer.against(truth).ok_or_else(|| {
-            format!("gave an answer that is no interval: {} to {}", answer.lower, answer.upper)
-        }),
+    studies: &[SimulatedStudy],
+    answers: &mut Vec<Option<MethodAnswer>>,
+) -> Result<(), String> {
+    let asked = method.intervals(studies, answers);
+    let unsound = |(place, answer): (usize, &Option<MethodAnswer>)| {
+        Some((place, answer.filter(|answer| !answer.is_sound())?))
+    };
+    if let Some((place, answer)) = answers.iter().enumerate().find_map(unsound) {
+        answers.truncate(place);
+        let extras = [("an estimate", answer.estimate), ("a standard error", answer.se)];
+        let extras =
+            extras.iter().filter_map(|(name, it)| Some(format!(" with {name} of {}", (*it)?)));
+        let (lower, upper, extras) = (answer.lower, answer.upper, extras.collect::<String>());
+        return Err(format!("gave an answer that is no interval: {lower} to {upper}{extras}"));
+    }
+    asked.map_err(|cause| format!("failed with `{cause}`"))?;
+    match answers.len() == studies.len() {
+        true => Ok(()),
+        false => Err(format!("gave {} answers for {} studies", answers.len(), studies.len())),
     }
 }

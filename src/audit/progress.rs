@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::difference::{brief, differences};
 use super::sums::Sums;
-use super::{Grid, Registry, Schedule};
+use super::{Grid, Measures, Registry, Schedule};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 
@@ -17,8 +17,8 @@ const MOST_SHARDS: u64 = 100_000;
 /// One of `count` equal parts of every cell's replications, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Shard {
-    index: u64,
-    count: u64,
+    pub(super) index: u64,
+    pub(super) count: u64,
 }
 
 impl Shard {
@@ -59,7 +59,7 @@ pub(crate) struct Progress {
     kind: String,
     generator: u32,
     pub(super) shard: Shard,
-    grid: Grid,
+    pub(super) grid: Grid,
     /// By job and row. A job's sums cover the first replications of this shard, and skip none.
     pub(super) sums: Vec<Vec<Sums>>,
 }
@@ -77,7 +77,23 @@ impl Progress {
         part.start + self.sums[job][0].replications..part.end
     }
 
-    fn read(path: &Path) -> Result<Self> {
+    /// How many simulations have been drawn.
+    pub(crate) fn simulations(&self) -> u64 {
+        self.sums.iter().map(|sums| sums[0].replications).sum()
+    }
+
+    /// Work that the first release saved lacks the sums behind the standard measures. Whatever it
+    /// becomes a part of can have only the basic ones.
+    pub(crate) fn limit_measures(&mut self, schedule: &mut Schedule) {
+        let measures = self.grid.measures.min(schedule.grid.measures);
+        (self.grid.measures, schedule.grid.measures) = (measures, measures);
+    }
+
+    pub(super) fn write(&self, path: &Path) -> Result<()> {
+        files::write_with(path, |out| Ok(serde_json::to_writer(out, self)?))
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self> {
         let progress: Self =
             files::parse_json(&files::read_text(path)?, path, "a shard or checkpoint")?;
         let cause = if progress.schema != crate::base::SCHEMA || !progress.shard.is_valid() {
@@ -97,7 +113,7 @@ impl Progress {
     }
 
     /// Refuses work that was done for another grid, or that does not add up.
-    fn check_against(&self, schedule: &Schedule, fix: &str) -> Result<()> {
+    pub(super) fn check_against(&self, schedule: &Schedule, fix: &str) -> Result<()> {
         // Laying out a large grid is slow, and is needed only to fill in an older release's defaults.
         if grid_change(&self.grid, &schedule.grid).is_some()
             && let Some(change) = grid_change(
@@ -131,13 +147,15 @@ impl Progress {
     pub(crate) fn merge(places: &[PathBuf], registry: &Registry) -> Result<(Schedule, Self)> {
         let paths = Self::shard_paths(places)?;
         let Self { grid, shard: first, .. } = Self::read(&paths[0])?;
-        let schedule =
+        let mut schedule =
             Schedule::new(Grid { source: paths[0].display().to_string(), ..grid }, registry)?;
         let mut whole = Self::new(&schedule, Shard::WHOLE);
         let mut seen: Vec<Option<&PathBuf>> = vec![None; first.count as usize];
         for path in &paths {
-            let (part, locate) = (Self::read(path)?, |error: Error| error.in_file(path.display()));
+            let (mut part, locate) =
+                (Self::read(path)?, |error: Error| error.in_file(path.display()));
             part.check_against(&schedule, "merge only shards of one grid").map_err(locate)?;
+            part.limit_measures(&mut schedule);
             let refuse = |cause: String, fix: &str| Err(locate(Error::new(cause).fix(fix)));
             if part.shard.count != first.count {
                 return refuse(
@@ -174,6 +192,7 @@ impl Progress {
             return Err(Error::new(cause)
                 .fix(format!("run each, as in `aided audit GRID --shard {shard} --out DIR`")));
         }
+        whole.limit_measures(&mut schedule);
         Ok((schedule, whole))
     }
 }
@@ -183,8 +202,11 @@ fn grid_change(stored: &Grid, fresh: &Grid) -> Option<String> {
     // The order of a sweep's keys sets the order of the cells, so it counts as a change too.
     let mut blocks = stored.blocks.iter().zip(&fresh.blocks);
     let reordered = blocks.any(|(was, now)| !was.sweep.keys().eq(now.sweep.keys()));
-    let [stored, fresh] =
-        [stored, fresh].map(|grid| serde_json::to_value(grid).unwrap_or_default());
+    let [stored, fresh] = [stored, fresh].map(|grid| {
+        // The basic and the standard measures are kept alike, so their work can be joined.
+        let measures = grid.measures.max(Measures::Standard);
+        serde_json::to_value(Grid { measures, ..grid.clone() }).unwrap_or_default()
+    });
     let change = differences(&stored, &fresh).first().map(|found| {
         format!("`{}` was {} and is {}", found.path, brief(found.stored), brief(found.fresh))
     });
@@ -206,64 +228,4 @@ fn shard_files(place: &Path) -> Result<Vec<PathBuf>> {
             .fix("run `aided audit GRID --shard I/N --out DIR`"));
     }
     Ok(paths)
-}
-
-/// Where one run keeps its work. Shards can share a folder.
-pub(crate) struct Store {
-    checkpoint: PathBuf,
-    shard: Shard,
-    /// The file in which a finished shard is kept for `merge`. A whole run has none.
-    pub finished: Option<PathBuf>,
-}
-
-impl Store {
-    pub(crate) fn new(folder: &Path, shard: Option<Shard>) -> Self {
-        let suffix =
-            shard.map_or(String::new(), |Shard { index, count }| format!("-{index}-of-{count}"));
-        let finished = shard.map(|_| folder.join(format!("shard{suffix}.json")));
-        Self {
-            checkpoint: folder.join(format!("checkpoint{suffix}.json")),
-            shard: shard.unwrap_or(Shard::WHOLE),
-            finished,
-        }
-    }
-
-    /// The files that a run may write or remove.
-    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.finished.iter().chain([&self.checkpoint]).cloned()
-    }
-
-    /// The work that an earlier run of the same command left, if any.
-    pub(crate) fn resume(&self, schedule: &Schedule) -> Result<Option<Progress>> {
-        let Some(path) = self.finished.iter().chain([&self.checkpoint]).find(|path| path.exists())
-        else {
-            return Ok(None);
-        };
-        let progress = Progress::read(path)?;
-        let fix =
-            "undo the change to resume; to start afresh, delete this file or choose another --out";
-        progress.check_against(schedule, fix).map_err(|error| error.in_file(path.display()))?;
-        if progress.shard != self.shard {
-            return Err(Error::new(format!("it holds shard {}", progress.shard))
-                .in_file(path.display())
-                .fix(fix));
-        }
-        Ok(Some(progress))
-    }
-
-    pub(crate) fn save(&self, progress: &Progress) -> Result<()> {
-        write(&self.checkpoint, progress)
-    }
-
-    /// Call it once the results are safe.
-    pub(crate) fn finish(&self, progress: &Progress) -> Result<()> {
-        self.finished.iter().try_for_each(|path| write(path, progress))?;
-        // A checkpoint that is left behind only makes the next run shorter.
-        let _ = std::fs::remove_file(&self.checkpoint);
-        Ok(())
-    }
-}
-
-fn write(path: &Path, progress: &Progress) -> Result<()> {
-    files::write_with(path, |out| Ok(serde_json::to_writer(out, progress)?))
 }

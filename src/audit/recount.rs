@@ -2,6 +2,7 @@
 
 use super::finding::ClaimTest;
 use super::judge::Judge;
+use super::performance::impossible_performance;
 use super::row::DISPLAY_TAIL;
 use super::schedule::Job;
 use super::sums::{BINS, GateCounts, LookCounts, Sums};
@@ -40,6 +41,21 @@ pub(super) fn recount(
             return Ok(Err(format!("{name} is missing")));
         }
         *figure = figure.and(drawn);
+    }
+    let measures = judge.schedule.grid.measures;
+    if claim == Claim::Coverage && !measures.is_basic() {
+        if let Some(fault) = impossible_performance(stored, measures) {
+            return Ok(Err(fault));
+        }
+        row.performance = stored.performance.clone();
+    }
+    let place = job.rows.iter().position(|&(interval, _)| interval == stored.interval);
+    if place.is_some_and(|place| job.baselines.get(place).is_some_and(Option::is_some)) {
+        let baseline = judge.schedule.block(job).baseline.as_ref();
+        row.paired = stored.paired.clone().filter(|paired| Some(&paired.baseline) == baseline);
+        if row.paired.is_none() {
+            return Ok(Err("the differences from its baseline are missing".into()));
+        }
     }
     if matches!(claim, Claim::MeanAtMost(_)) && sums.defined() > 0 {
         if let Some(fault) = impossible_mean(&judge.claim_test(job, claim, &sums), stored)? {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::cell_parameters::CellParameters;
 use super::finding::{ClaimTest, Conclusion};
 use super::schedule::Job;
-use super::{Claim, Finding, Schedule};
+use super::{Claim, Finding, Paired, Performance, Schedule};
 use crate::base::error::Result;
 use crate::interval::exact;
 
@@ -69,6 +69,12 @@ pub struct Row {
     pub bias: Option<f64>,
     /// The Monte Carlo standard error of the bias.
     pub bias_se: Option<f64>,
+    /// The empirical and the model standard error, and the other measures of a simulation study.
+    #[serde(flatten)]
+    pub performance: Performance,
+    /// With a `baseline`, this row's figures less that method's.
+    #[serde(flatten)]
+    pub paired: Option<Box<Paired>>,
     /// With a bar, the share of studies that passed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pass_rate: Option<f64>,
@@ -115,7 +121,7 @@ pub struct Row {
 }
 
 /// Ten decimals: all that the fixed-point sums hold.
-fn tidy(figure: f64) -> f64 {
+pub(super) fn tidy(figure: f64) -> f64 {
     (figure * 1e10).round() / 1e10 + 0.0
 }
 
@@ -192,6 +198,12 @@ impl Row {
             width_se: of_coverage(sums.width.standard_error(defined)),
             bias: of_coverage(sums.error.mean(defined)),
             bias_se: of_coverage(sums.error.standard_error(defined)),
+            performance: match is_coverage && !schedule.grid.measures.is_basic() {
+                true => Performance::of(sums),
+                false => Performance::default(),
+            },
+            paired: (block.baseline.as_ref().zip(sums.paired.as_ref()))
+                .map(|(baseline, sums)| Paired::of(baseline, sums).into()),
             pass_rate: of_all(sums.passes),
             fail_rate: of_all(sums.fails),
             undecided_rate: of_all(sums.replications - sums.passes - sums.fails),

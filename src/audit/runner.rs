@@ -1,39 +1,51 @@
 //! Runs replications on every thread, saving the work as it goes.
 
+use std::io::Write;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use rand::Rng as _;
 use rayon::prelude::*;
 
-use super::outside::Programs;
-use super::schedule::Job;
+use super::drawing::Drawing;
+use super::estimates::EstimateLines;
 use super::sums::Sums;
-use super::{
-    Disclosure, Gates, IntervalCheck, Progress, Schedule, SimulatedStudy, Store, TrialOutcome,
-    Trials, own_method,
-};
-use crate::base::error::{Error, ErrorKind, Result};
+use super::{IntervalCheck, Measures, Programs, Progress, Schedule, Store, TrialOutcome};
+use crate::base::error::{Error, Result};
 
 /// The processor seconds of one piece of work. That is much longer than it takes to set a piece up,
 /// and short enough that the threads finish together.
-const PIECE_SECONDS: f64 = 0.004;
+pub(crate) const PIECE_SECONDS: f64 = 0.004;
 /// How many pieces each thread runs before the work may be saved.
 const PIECES_A_ROUND: u64 = 64;
+/// The lines of a round wait in memory until it ends, so rounds are shorter when there are lines.
+const PIECES_A_ROUND_OF_LINES: u64 = 8;
 const SAVE_EVERY: Duration = Duration::from_millis(500);
-
-/// Is told how much work has just been done, in the seconds of [`Runner::seconds_left`].
-type Watcher<'a> = &'a (dyn Fn(f64) + Sync);
 
 pub(crate) struct Runner<'a> {
     schedule: &'a Schedule,
     jobs: &'a [usize],
-    programs: Programs<'a>,
+    programs: Programs,
 }
 
-/// What the threads share.
+/// Whoever waits for a run.
+pub(crate) struct Watcher<'a> {
+    /// Is told how much work has just been done, in the seconds of [`Runner::seconds_left`].
+    pub advance: &'a (dyn Fn(f64) + Sync),
+    /// The run ends with an error soon after this is set.
+    pub stop: &'a AtomicBool,
+}
+
+/// Where a run puts its work, beside the sums.
+pub(crate) enum Keeping<'a> {
+    Nothing,
+    Checkpoints(&'a Store),
+    /// A line for each replication and interval, in the order of the grid.
+    Estimates(&'a mut dyn Write),
+}
+
+/// The sums so far, and when they are next saved.
 struct Ledger<'a> {
     progress: &'a mut Progress,
     store: Option<&'a Store>,
@@ -55,6 +67,21 @@ impl Ledger<'_> {
     }
 }
 
+/// What the threads of one run share.
+struct Run<'a> {
+    runner: &'a Runner<'a>,
+    watcher: &'a Watcher<'a>,
+    lines: Option<EstimateLines<'a>>,
+    /// The first error. Once there is one, no thread starts another piece.
+    failure: OnceLock<Error>,
+}
+
+/// What some consecutive replications came to.
+struct Piece {
+    sums: Vec<Sums>,
+    lines: Vec<u8>,
+}
+
 impl<'a> Runner<'a> {
     /// Refuses jobs that would start a program, unless `allow_commands`.
     pub(crate) fn new(
@@ -62,14 +89,11 @@ impl<'a> Runner<'a> {
         jobs: &'a [usize],
         allow_commands: bool,
     ) -> Result<Self> {
-        let mut checks = jobs.iter().flat_map(|&job| schedule.checks(&schedule.jobs[job]));
-        if let (false, Some((command, line))) =
-            (allow_commands, checks.find_map(|check| Some((check.command.as_ref()?, check.line))))
-        {
-            let error = Error::new(format!("it would start a program: {}", command.join(" ")));
-            return Err(schedule
-                .grid
-                .locate(error.fix("if you trust it, add --allow-commands"), line));
+        for job in jobs.iter().map(|&job| &schedule.jobs[job]).filter(|_| !allow_commands) {
+            schedule.refuse_outside_world(job)?;
+            for check in schedule.checks(job) {
+                schedule.grid.refuse_command(check.command.as_deref(), check.line)?;
+            }
         }
         Ok(Self { schedule, jobs, programs: Programs::new(&schedule.grid.folder) })
     }
@@ -86,68 +110,33 @@ impl<'a> Runner<'a> {
     pub(crate) fn run(
         &self,
         progress: &mut Progress,
-        store: Option<&Store>,
-        watch: Watcher<'_>,
+        keeping: Keeping<'_>,
+        watcher: &Watcher<'_>,
     ) -> Result<()> {
         let work: Vec<_> =
             self.jobs.iter().map(|&job| (job, progress.remaining(self.schedule, job))).collect();
+        let mut run = Run { runner: self, watcher, lines: None, failure: OnceLock::new() };
+        let store = if let Keeping::Checkpoints(store) = keeping { Some(store) } else { None };
         let mut ledger = Ledger { progress, store, next_save: Instant::now() };
         // Save before any work is done, so that a folder which cannot be written to costs none.
         ledger.save()?;
-        let (ledger, stopped) = (Mutex::new(ledger), AtomicBool::new(false));
-        work.into_par_iter().with_max_len(1).try_for_each(|(job, replications)| {
-            let enter = |round: &[Sums]| {
-                ledger.lock().unwrap_or_else(PoisonError::into_inner).enter(job, round)
-            };
-            self.run_job(&self.schedule.jobs[job], replications, &stopped, watch, enter)
-                .inspect_err(|_| stopped.store(true, Ordering::Relaxed))
-        })
-    }
-
-    fn run_job(
-        &self,
-        job: &Job,
-        Range { mut start, end }: Range<u64>,
-        stopped: &AtomicBool,
-        watch: Watcher<'_>,
-        enter: impl Fn(&[Sums]) -> Result<()>,
-    ) -> Result<()> {
-        if start == end {
-            return Ok(());
-        }
-        let bars: Vec<_> = self.schedule.checks(job).map(IntervalCheck::bar).collect();
-        let blank = || vec![Sums::default(); bars.len()];
-        let threads = rayon::current_num_threads() as u64;
-        let piece = ((PIECE_SECONDS / job.cost) as u64).min((end - start) / threads).max(1);
-        self.with_trials(job, |trials| {
-            while start < end && !stopped.load(Ordering::Relaxed) {
-                let pieces = (end - start).div_ceil(piece).min(PIECES_A_ROUND * threads);
-                let run_piece = |number: u64| {
-                    let (from, mut sums) = (start + number * piece, blank());
-                    let replications = from..end.min(from + piece);
-                    self.run_piece(
-                        job,
-                        trials,
-                        replications.clone(),
-                        |row, replication, outcome| {
-                            sums[row].add(replication, outcome, bars[row]);
-                        },
-                    )?;
-                    watch(job.cost * (replications.end - from) as f64);
-                    Ok(sums)
-                };
-                let round = (0..pieces).into_par_iter().map(run_piece).try_reduce(
-                    blank,
-                    |mut all, part| {
-                        all.iter_mut().zip(&part).for_each(|(all, part)| all.merge(part));
-                        Ok::<_, Error>(all)
-                    },
-                )?;
-                enter(&round)?;
-                start += pieces * piece;
+        if let Keeping::Estimates(out) = keeping {
+            out.write_all(run.lines.insert(EstimateLines::new(self.schedule)).header().as_bytes())?;
+            for (job, replications) in work {
+                run.job(job, replications, |round| {
+                    out.write_all(&round.lines)?;
+                    ledger.enter(job, &round.sums)
+                });
             }
-            Ok(())
-        })
+        } else {
+            let ledger = Mutex::new(ledger);
+            work.into_par_iter().with_max_len(1).for_each(|(job, replications)| {
+                run.job(job, replications, |round| {
+                    ledger.lock().unwrap_or_else(PoisonError::into_inner).enter(job, &round.sums)
+                });
+            });
+        }
+        run.failure.into_inner().map_or(Ok(()), Err)
     }
 
     /// Draws some replications of one job again: for each of its rows, their outcomes in order.
@@ -158,118 +147,93 @@ impl<'a> Runner<'a> {
     ) -> Result<Vec<ReplayedRow<'a>>> {
         let job = &self.schedule.jobs[job];
         let block = self.schedule.block(job);
-        let blank =
-            |&(interval, _): &(usize, _)| ReplayedRow { block, interval, outcomes: Vec::new() };
-        let mut rows: Vec<_> = job.rows.iter().map(blank).collect();
-        self.with_trials(job, |trials| {
-            self.run_piece(job, trials, replications, |row, _, outcome| {
-                rows[row].outcomes.push(outcome)
-            })
-        })?;
-        Ok(rows)
+        let outcomes =
+            Drawing::with(self.schedule, job, &self.programs, |it| it.outcomes(replications))?;
+        let row = |(&(interval, _), outcomes)| ReplayedRow { block, interval, outcomes };
+        Ok(job.rows.iter().zip(outcomes).map(row).collect())
     }
+}
 
-    fn with_trials(&self, job: &Job, work: impl FnOnce(&dyn Trials) -> Result<()>) -> Result<()> {
-        let own: Vec<_> = self
-            .schedule
-            .checks(job)
-            .filter(|check| !check.is_outside() && !check.is_gated())
-            .collect();
-        let cell = self.schedule.cell(job)?;
-        work(&*cell.trials(&job.seed, &own, self.schedule.block(job).confidence)?)
-    }
-
-    fn run_piece(
+impl Run<'_> {
+    /// Runs one job round by round, and hands each round to `enter` in order.
+    fn job(
         &self,
-        job: &Job,
-        trials: &dyn Trials,
-        replications: Range<u64>,
-        mut record: impl FnMut(usize, u64, TrialOutcome),
-    ) -> Result<()> {
-        let (outside, own): (Vec<_>, Vec<_>) =
-            self.schedule.checks(job).enumerate().partition(|(_, check)| check.is_outside());
-        let (gated, own): (Vec<_>, Vec<_>) =
-            own.into_iter().partition(|(_, check)| check.is_gated());
-        if !gated.is_empty() {
-            let confidence = self.schedule.block(job).confidence;
-            let gates = Gates::new(gated.iter().map(|&(_, check)| check), confidence)?;
-            for replication in replications.clone() {
-                let outcomes = trials
-                    .through_gate(replication, &gates)
-                    .map_err(|error| self.refused_by_gate(&error, job, replication, gated[0].1))?;
-                gated.iter().zip(outcomes).for_each(|(&(row, _), it)| record(row, replication, it));
+        job: usize,
+        Range { mut start, end }: Range<u64>,
+        mut enter: impl FnMut(Piece) -> Result<()>,
+    ) {
+        if start == end || self.failure.get().is_some() {
+            return;
+        }
+        let Runner { schedule, programs, .. } = self.runner;
+        let (job, threads) = (&schedule.jobs[job], rayon::current_num_threads() as u64);
+        let size = ((PIECE_SECONDS / job.cost) as u64).min((end - start) / threads).max(1);
+        let each = if self.lines.is_some() { PIECES_A_ROUND_OF_LINES } else { PIECES_A_ROUND };
+        let outcome = Drawing::with(schedule, job, programs, |drawing| {
+            while start < end {
+                let pieces = (end - start).div_ceil(size).min(each * threads);
+                let piece = |number: u64| {
+                    let from = start + number * size;
+                    self.piece(drawing, from..end.min(from + size)).inspect_err(|it| self.fail(it))
+                };
+                let round = (0..pieces)
+                    .into_par_iter()
+                    .map(piece)
+                    .try_reduce_with(|all, next| Ok(all.followed_by(next)));
+                round.into_iter().try_for_each(|round| enter(round?))?;
+                start += pieces * size;
             }
+            Ok(())
+        });
+        outcome.unwrap_or_else(|error| self.fail(&error));
+    }
+
+    fn fail(&self, error: &Error) {
+        self.failure.get_or_init(|| error.clone());
+    }
+
+    fn piece(&self, drawing: &Drawing<'_>, replications: Range<u64>) -> Result<Piece> {
+        if self.watcher.stop.load(Ordering::Relaxed) || self.failure.get().is_some() {
+            return Err(Error::new("the run was stopped"));
         }
-        if !own.is_empty() {
-            trials.run(replications.clone(), &mut |check, replication, outcome| {
-                record(own[check].0, replication, outcome)
-            })?;
-        }
-        for (row, check) in outside {
-            for replication in replications.clone() {
-                record(row, replication, self.ask(job, trials, check, replication)?);
+        let Drawing { schedule, job, .. } = *drawing;
+        let bars: Vec<_> = schedule.checks(job).map(IntervalCheck::bar).collect();
+        let mut piece = Piece { sums: vec![Sums::default(); bars.len()], lines: Vec::new() };
+        let keeps_bounds = schedule.grid.measures == Measures::All;
+        let mut record = |row: usize, replication, outcome| {
+            piece.sums[row].add(replication, outcome, bars[row]);
+            if keeps_bounds {
+                piece.sums[row].bounds.add(outcome);
             }
-        }
-        Ok(())
-    }
-
-    /// A simulated file that the gate cannot read stops the run. Counting it as held would let a
-    /// mistyped column uphold every claim.
-    fn refused_by_gate(
-        &self,
-        error: &Error,
-        job: &Job,
-        replication: u64,
-        check: &IntervalCheck,
-    ) -> Error {
-        let cause = format!(
-            "the gate cannot read replication {replication} of cell {}: {}",
-            job.id,
-            error.message()
-        );
-        let fix = "check the entry's `where`, and the cell's parameters; `aided simulate` writes the file";
-        match error.kind() {
-            ErrorKind::External => error.clone(),
-            _ => self.schedule.grid.locate(Error::new(cause).fix(fix), check.line),
-        }
-    }
-
-    /// Asks an outside program, or a caller's own method, about one replication.
-    fn ask(
-        &self,
-        job: &Job,
-        trials: &dyn Trials,
-        check: &IntervalCheck,
-        replication: u64,
-    ) -> Result<TrialOutcome> {
-        let Disclosure { gains, rows, truth } =
-            trials.disclose(&check.metric, check.input.unwrap_or_default(), replication)?;
-        let seed = job.seed.child("method").stream(replication).next_u64();
-        let study =
-            SimulatedStudy { gains, rows, confidence: self.schedule.block(job).confidence, seed };
-        let (outcome, fix) = match self
-            .schedule
-            .registry
-            .method(&check.method)
-            .filter(|_| check.is_callers)
-        {
-            Some(method) => (
-                own_method::ask(method, &study, truth),
-                "it must return finite bounds with the lower first, or `None`",
-            ),
-            None => (
-                self.programs.ask(check, &study, truth),
-                "it must answer each line with one line such as {\"lower\": -0.1, \"upper\": 0.3}, and flush",
-            ),
         };
-        outcome.map_err(|cause| {
-            let (method, cell) = (&check.method, &job.id);
-            let cause =
-                format!("the method `{method}` {cause}, in cell {cell}, replication {replication}");
-            self.schedule
-                .grid
-                .locate(Error::new(cause).of_kind(ErrorKind::External).fix(fix), check.line)
-        })
+        if job.baselines.is_empty() && self.lines.is_none() {
+            drawing.run(replications.clone(), record)?;
+        } else {
+            let outcomes = drawing.outcomes(replications.clone())?;
+            for (row, own) in outcomes.iter().enumerate() {
+                replications.clone().zip(own).for_each(|(number, &it)| record(row, number, it));
+            }
+            for (row, other) in job.baselines.iter().enumerate() {
+                let Some(other) = *other else { continue };
+                let bar = bars[row].filter(|_| bars[row] == bars[other]);
+                let paired = piece.sums[row].paired.get_or_insert_default();
+                let pairs = outcomes[row].iter().zip(&outcomes[other]);
+                pairs.for_each(|(&own, &baseline)| paired.add(own, baseline, bar));
+            }
+            if let Some(lines) = &self.lines {
+                piece.lines = lines.of(job, replications.start, &outcomes)?;
+            }
+        }
+        (self.watcher.advance)(job.cost * (replications.end - replications.start) as f64);
+        Ok(piece)
+    }
+}
+
+impl Piece {
+    fn followed_by(mut self, next: Self) -> Self {
+        self.sums.iter_mut().zip(&next.sums).for_each(|(all, part)| all.merge(part));
+        self.lines.extend(next.lines);
+        self
     }
 }
 

@@ -1,13 +1,14 @@
 //! A grid, checked and laid out cell by cell.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use aided_sim::Seed;
-use sha2::{Digest, Sha256};
 
 use super::cell_parameters::{CellParameters, ParameterPool};
+use super::layout::lay_out;
 use super::{
-    Cell, Claim, Grid, GridBlock, IntervalCheck, Parameters, Refusal, Registry, Simulator,
+    Cell, Claim, Grid, GridBlock, IntervalCheck, Measures, Registry, Simulator, kind_fields,
 };
 use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
@@ -16,15 +17,15 @@ pub(crate) const MOST_REPLICATIONS: u64 = 1_000_000_000_000;
 const MOST_CELLS: u64 = 100_000;
 /// Cells times the entries of `intervals`, over all blocks.
 const MOST_ROWS: u64 = 1_000_000;
-/// Each thread holds a whole file in memory to send it through the gate.
-const MOST_GATED_ROWS: u64 = 1_000_000;
-/// A guess at the seconds that an outside method takes for one study.
-const OUTSIDE_COST: f64 = 2e-4;
+/// Bias-eliminated coverage keeps two bounds for each, and their file must stay under 1 GiB.
+const MOST_KEPT_INTERVALS: u64 = 20_000_000;
 
 pub(crate) struct Schedule {
     pub grid: Grid,
     pub(super) jobs: Vec<Job>,
     pub(super) registry: Registry,
+    /// The world of each block.
+    worlds: Vec<Arc<dyn Simulator>>,
 }
 
 /// One cell of one block.
@@ -35,6 +36,8 @@ pub(super) struct Job {
     pub parameters: CellParameters,
     /// The checks that apply, by their place in the block, each with what it claims here.
     pub rows: Vec<(usize, Claim)>,
+    /// For each row, the place of the row that it is set against. It is empty without a baseline.
+    pub baselines: Vec<Option<usize>>,
     /// Roughly the processor seconds of one replication.
     pub cost: f64,
 }
@@ -67,13 +70,19 @@ impl Schedule {
             let fix = format!("split it into grids of at most {} rows", thousands(MOST_ROWS));
             return Err(grid.locate(Error::new(cause).fix(fix), None));
         }
-        let (mut jobs, mut pool) = (Vec::new(), ParameterPool::default());
+        let (mut jobs, mut worlds, mut pool) = (Vec::new(), Vec::new(), ParameterPool::default());
         for index in 0..grid.blocks.len() {
-            let laid_out = lay_out(&mut grid.blocks[index], index, grid.seed, registry, &mut pool);
+            let world = registry.world_of(&grid.blocks[index], &grid.folder);
+            let world = world.map_err(|error| grid.locate(error, None))?;
+            let block = &mut grid.blocks[index];
+            let laid_out = lay_out(block, index, grid.seed, (&*world, registry), &mut pool);
+            worlds.push(world);
             jobs.extend(laid_out.map_err(|error| grid.locate(error, None))?);
         }
-        let schedule = Self { grid, jobs, registry: registry.clone() };
+        let schedule = Self { grid, jobs, registry: registry.clone(), worlds };
         schedule.refuse_idle_checks()?;
+        schedule.refuse_idle_baselines()?;
+        schedule.refuse_keeping_too_much()?;
         Ok(schedule)
     }
 
@@ -100,10 +109,14 @@ impl Schedule {
 
     /// Cells are made anew when needed, since holding all of them could take much memory.
     pub(super) fn cell(&self, job: &Job) -> Result<Box<dyn Cell>> {
-        self.registry
-            .world(&self.block(job).world)?
-            .cell(&job.parameters.to_parameters())
-            .map_err(|refusal| *refusal.error)
+        let made = kind_fields::cell(&*self.worlds[job.block], &job.parameters.to_parameters());
+        made.map(|(cell, _)| cell).map_err(|refusal| *refusal.error)
+    }
+
+    /// Fails if drawing from this job would start a program.
+    pub(super) fn refuse_outside_world(&self, job: &Job) -> Result<()> {
+        let block = self.block(job);
+        self.grid.refuse_command(block.command.as_deref(), block.command_line)
     }
 
     /// The jobs of the cell with this id: one for each block that holds it.
@@ -123,10 +136,48 @@ impl Schedule {
     }
 
     /// One replication of a cell as a file.
-    pub(crate) fn simulate(&self, id: &str, replication: u64) -> Result<Vec<u8>> {
+    pub(crate) fn simulate(
+        &self,
+        id: &str,
+        replication: u64,
+        allow_commands: bool,
+    ) -> Result<Vec<u8>> {
         let (job, mut file) = (&self.jobs[self.find(id)?[0]], Vec::new());
-        self.cell(job)?.write(&job.seed, replication, &mut file)?;
+        if !allow_commands {
+            self.refuse_outside_world(job)?;
+        }
+        let written = self.cell(job)?.write(&job.seed, replication, &mut file);
+        written.map_err(|cause| cause.downcast().unwrap_or_else(Error::from))?;
         Ok(file)
+    }
+
+    /// A baseline that several blocks inherit need only serve in one of them.
+    fn refuse_idle_baselines(&self) -> Result<()> {
+        let paired = self.jobs.iter().filter(|job| job.baselines.iter().any(Option::is_some));
+        let used: HashSet<_> = paired.map(|job| &self.block(job).baseline).collect();
+        for block in self.grid.blocks.iter().filter(|block| !used.contains(&block.baseline)) {
+            if let Some(method) = &block.baseline {
+                let error =
+                    Error::new(format!("no entry can be set against the baseline `{method}`"))
+                        .fix("list that method and another under `intervals`, for the same metric");
+                return Err(self.grid.locate(error, block.baseline_line));
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse_keeping_too_much(&self) -> Result<()> {
+        let with_intervals = self.rows().filter(|(_, _, claim)| *claim == Claim::Coverage);
+        let kept: u64 = with_intervals.map(|(job, ..)| self.block(job).replications).sum();
+        if self.grid.measures < Measures::All || kept <= MOST_KEPT_INTERVALS {
+            return Ok(());
+        }
+        let cause = format!("`measures: all` would keep {} intervals in memory", thousands(kept));
+        let fix = format!(
+            "keep rows times replications to {}, or use `measures: standard`",
+            thousands(MOST_KEPT_INTERVALS)
+        );
+        Err(self.grid.locate(Error::new(cause).fix(fix), None))
     }
 
     /// An entry that several blocks inherit need only apply in one of them.
@@ -160,112 +211,4 @@ impl Schedule {
         }
         Ok(())
     }
-}
-
-fn lay_out(
-    block: &mut GridBlock,
-    index: usize,
-    seed: u64,
-    registry: &Registry,
-    pool: &mut ParameterPool,
-) -> Result<Vec<Job>> {
-    let world = registry.world(&block.world)?;
-    complete_checks(block, world, registry)?;
-    let (mut jobs, mut ids, mut first) = (Vec::new(), HashSet::new(), None);
-    for given in combinations(block) {
-        let cell = world.cell(&given).map_err(|Refusal { parameter, error }| {
-            block.lines.get(&parameter).into_iter().fold(*error, |error, &line| error.at_line(line))
-        })?;
-        let description = cell.describe();
-        let identity = format!("{} {}", world.name(), description.identity);
-        let id = hex::encode(&Sha256::digest(&identity)[..6]);
-        if !ids.insert(id.clone()) {
-            let error = Error::new(format!("the sweep of `{}` makes one cell twice", block.name))
-                .fix("list each value once");
-            return Err(block
-                .sweep
-                .keys()
-                .filter_map(|name| block.lines.get(name))
-                .fold(error, |error, &line| error.at_line(line)));
-        }
-        let claims = block.intervals.iter().enumerate().filter_map(|(at, check)| {
-            let claim = cell.claim(check)?;
-            Some((at, check.gate_claim().unwrap_or(claim)))
-        });
-        let rows: Vec<_> = claims.collect();
-        let (outside, own): (Vec<_>, Vec<_>) =
-            rows.iter().map(|&(at, _)| &block.intervals[at]).partition(|check| check.is_outside());
-        let (gated, own): (Vec<_>, Vec<_>) = own.into_iter().partition(|check| check.is_gated());
-        let too_many = cell.rows_in_file().filter(|&rows| rows > MOST_GATED_ROWS);
-        if let Some((check, rows)) = gated.first().zip(too_many) {
-            let cause =
-                format!("a file of {} rows is too large to send through the gate", thousands(rows));
-            let fix = format!(
-                "keep each cell to {} rows, or remove `through`",
-                thousands(MOST_GATED_ROWS)
-            );
-            return Err(check.line.into_iter().fold(Error::new(cause).fix(fix), Error::at_line));
-        }
-        let cost = cell.cost(&own)
-            + cell.cost_through_gate() * gated.len() as f64
-            + OUTSIDE_COST * outside.len() as f64;
-        first.get_or_insert_with(|| description.parameters.clone());
-        if !rows.is_empty() {
-            let seed = Seed::new(seed).child(&identity);
-            jobs.push(Job {
-                block: index,
-                id,
-                seed,
-                parameters: pool.share(&description.parameters),
-                rows,
-                cost,
-            });
-        }
-    }
-    block.base = first.unwrap_or_default();
-    block.base.retain(|name, _| !block.sweep.contains_key(name));
-    Ok(jobs)
-}
-
-fn complete_checks(
-    block: &mut GridBlock,
-    world: &dyn Simulator,
-    registry: &Registry,
-) -> Result<()> {
-    if block.intervals.is_empty() || !(1..=MOST_REPLICATIONS).contains(&block.replications) {
-        let error =
-            Error::new(format!("`{}` has no intervals or no replications to run", block.name));
-        return Err(error.fix("add `intervals: [{metric: accuracy_difference, expect: holds}]`"));
-    }
-    let mut listed = HashSet::new();
-    for check in &mut block.intervals {
-        let line = check.line;
-        let locate = |error| line.into_iter().fold(error, Error::at_line);
-        check.is_callers = check.command.is_none() && registry.method(&check.method).is_some();
-        check.validate().and_then(|()| world.complete(check)).map_err(locate)?;
-        if check.looks.is_some() && !world.takes_looks(check) {
-            let cause = format!("`{}` cannot be taken again as people arrive", check.metric);
-            let fix = "`looks` is for means over people in the world `study`, such as `accuracy_difference`";
-            return Err(locate(Error::new(cause).fix(fix)));
-        }
-        if !listed.insert((check.metric.clone(), check.method.clone(), check.particulars())) {
-            return Err(locate(
-                Error::new(format!("`{}` by `{}` is listed twice", check.metric, check.method))
-                    .fix("keep one"),
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// Every combination of the sweep over the base, the last parameter changing fastest.
-fn combinations(block: &GridBlock) -> impl Iterator<Item = Parameters> {
-    (0..block.sweep.values().map(Vec::len).product()).map(|mut number: usize| {
-        let mut parameters = block.base.clone();
-        for (name, values) in block.sweep.iter().rev() {
-            parameters.insert(name.clone(), values[number % values.len()].clone());
-            number /= values.len();
-        }
-        parameters
-    })
 }

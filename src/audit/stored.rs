@@ -93,7 +93,9 @@ impl Stored {
     /// The stored grid, laid out. Outside methods run in `folder`.
     pub(crate) fn schedule(&self, folder: PathBuf, registry: &Registry) -> Result<Schedule> {
         let grid = Grid { folder, ..self.grid_to_draw_again()? };
-        registry.world(&grid.world).map_err(|error| grid.locate(error, None))?;
+        if grid.command.is_none() {
+            registry.world(&grid.world).map_err(|error| grid.locate(error, None))?;
+        }
         let mut schedule = Schedule::new(grid, registry)?;
         // A parameter that the file never mentions was added by a later release. It is at its
         // default, so it moves no result, and the file is not at fault for lacking it.

@@ -1,9 +1,11 @@
-//! What is kept of a row's replications. All of it is integers, so the order of adding cannot matter.
+//! What is kept of a row's replications. Every sum is an integer, so the order of adding cannot matter.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::paired::PairedSums;
+use super::performance::{KeptBounds, Powers};
 use super::{GateOutcome, TrialOutcome};
 use crate::interval::Interval;
 use crate::measure::{Bar, Verdict};
@@ -35,6 +37,15 @@ pub(super) struct Sums {
     pub gate: GateCounts,
     #[serde(default, skip_serializing_if = "is_blank")]
     pub looks: LookCounts,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub error_powers: Powers,
+    /// The standard errors that the method gave.
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub standard_errors: Powers,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub bounds: KeptBounds,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub paired: Option<Box<PairedSums>>,
 }
 
 /// What only a row that goes through the gate counts.
@@ -69,14 +80,14 @@ pub(super) struct Moments {
 
 impl Moments {
     #[inline]
-    fn add(&mut self, value: f64) {
+    pub fn add(&mut self, value: f64) {
         let units = i128::from((value * UNIT) as i64);
         self.merge(Self { sum: units, squares: (units * units) as u128 });
     }
 
     /// Only the squares can overflow in a real run. They saturate, which gives one result in any order.
     #[inline]
-    fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         *self = Self {
             sum: self.sum.wrapping_add(other.sum),
             squares: self.squares.saturating_add(other.squares),
@@ -101,9 +112,10 @@ impl Sums {
         self.replications += 1;
         let mut missed = false;
         match outcome {
-            TrialOutcome::Interval { truth, estimate, interval }
+            TrialOutcome::Interval { truth, estimate, se, interval }
                 if (interval.upper - interval.lower).is_finite() =>
             {
+                se.into_iter().for_each(|se| self.standard_errors.add(se));
                 let (low, high) = (interval.lower > truth, interval.upper < truth);
                 missed = self.add_interval([truth, estimate], interval, [low, high], bar);
             }
@@ -148,6 +160,7 @@ impl Sums {
         self.truth.add(truth);
         self.width.add(interval.upper - interval.lower);
         self.error.add(estimate - truth);
+        self.error_powers.add(estimate - truth);
         self.add_verdict(bar.map(|bar| bar.judge(interval)));
         low || high
     }
@@ -189,6 +202,12 @@ impl Sums {
         self.truth.merge(other.truth);
         self.width.merge(other.width);
         self.error.merge(other.error);
+        self.error_powers.merge(&other.error_powers);
+        self.standard_errors.merge(&other.standard_errors);
+        self.bounds.0.extend(&other.bounds.0);
+        if let Some(paired) = &other.paired {
+            self.paired.get_or_insert_default().merge(paired);
+        }
         for (&bin, &count) in &other.values {
             *self.values.entry(bin).or_default() += count;
         }

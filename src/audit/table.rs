@@ -25,10 +25,16 @@ pub(crate) fn plain(value: &Value) -> String {
 }
 
 /// A row's fields, with one for each parameter in place of `cell`.
-fn flatten(row: &Row) -> Parameters {
+pub(crate) fn flatten(row: &Row) -> Parameters {
     let mut flat = fields(row);
     if let Some(Value::Object(cell)) = flat.shift_remove("cell") {
-        flat.extend(cell);
+        for (name, value) in cell {
+            // A caller's own world may well have a parameter called `bias` or `truth`.
+            flat.insert(
+                if flat.contains_key(&name) { format!("cell.{name}") } else { name },
+                value,
+            );
+        }
     }
     flat
 }
@@ -38,12 +44,16 @@ fn cell(flat: &Parameters, name: &str) -> String {
 }
 
 impl AuditResults {
+    /// The rows as results.csv has them, with a field for each parameter of the cell.
+    pub fn flat_rows(&self) -> impl Iterator<Item = Parameters> {
+        self.results.iter().map(flatten)
+    }
+
     pub(super) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let names = |row| flatten(row).into_iter().map(|(name, _)| name);
-        let header: IndexSet<_> = self.results.iter().flat_map(names).collect();
+        let header: IndexSet<_> = self.flat_rows().flatten().map(|(name, _)| name).collect();
         let mut csv = CsvWriter::new(out);
         csv.row(&header)?;
-        for flat in self.results.iter().map(flatten) {
+        for flat in self.flat_rows() {
             csv.row(header.iter().map(|name| cell(&flat, name)))?;
         }
         csv.finish()

@@ -24,6 +24,7 @@ fn around(estimate: f64, truth: f64) -> TrialOutcome {
     TrialOutcome::Interval {
         truth,
         estimate,
+        se: None,
         interval: Interval { lower: estimate - 1.0, upper: estimate + 1.0 },
     }
 }
@@ -36,10 +37,10 @@ fn an_interval_narrowed_on_purpose_is_refuted() {
     let outcomes =
         Runner::new(&schedule, &[0], false).unwrap().replay(0, 0..4000).unwrap().remove(0).outcomes;
     let narrowed = |outcome: &TrialOutcome| match *outcome {
-        TrialOutcome::Interval { truth, estimate, interval } => {
+        TrialOutcome::Interval { truth, estimate, se, interval } => {
             let [lower, upper] =
                 [interval.lower, interval.upper].map(|bound| estimate + (bound - estimate) / 3.0);
-            TrialOutcome::Interval { truth, estimate, interval: Interval { lower, upper } }
+            TrialOutcome::Interval { truth, estimate, se, interval: Interval { lower, upper } }
         }
         other => other,
     };

@@ -28,6 +28,11 @@ pub(crate) trait Simulator: Send + Sync {
         &[]
     }
 
+    /// Whether it has the parameter `kinds`, whose fields a grid may then set one by one.
+    fn has_kinds(&self) -> bool {
+        false
+    }
+
     /// Refuses an entry of `intervals` that this world does not know, and fills in its method.
     fn complete(&self, check: &mut IntervalCheck) -> Result<()>;
 
@@ -102,6 +107,7 @@ pub(crate) trait Trials: Sync {
 /// What an outside method may see of one replication, and the truth that it is judged against.
 pub(crate) struct Disclosure {
     pub gains: Vec<f64>,
+    /// If these are wanted and left out, they are read from the file that the cell writes.
     pub rows: Option<Columns>,
     pub truth: f64,
 }
@@ -123,8 +129,8 @@ pub(crate) enum Claim {
 pub(crate) enum TrialOutcome {
     /// The study gave no result. It is counted, and no other is drawn in its place.
     Undefined,
-    /// For [`Claim::Coverage`].
-    Interval { truth: f64, estimate: f64, interval: Interval },
+    /// For [`Claim::Coverage`]. `se` is the standard error that the method gave, if it gives one.
+    Interval { truth: f64, estimate: f64, se: Option<f64>, interval: Interval },
     /// For [`Claim::Coverage`] over several looks. The figures are those of the last look taken,
     /// and `missed` says whether the lower and the upper bound missed at any look.
     Looks { truth: f64, estimate: f64, interval: Interval, missed: [bool; 2], people: u32 },
@@ -140,7 +146,7 @@ impl TrialOutcome {
     pub(crate) fn of(measure: &Measure, truth: f64) -> Self {
         match (measure.estimate, measure.interval()) {
             (Some(estimate), Some(interval)) if truth.is_finite() => {
-                Self::Interval { truth, estimate, interval }
+                Self::Interval { truth, estimate, se: measure.standard_error, interval }
             }
             _ => Self::Undefined,
         }

@@ -8,10 +8,10 @@ use super::exports::{self, VerdictFiles};
 use super::output::{print_json, print_text, print_with, remark};
 use super::running::Running;
 use super::{DONE, Status};
-use crate::audit::{GateOutcome, ReplayedRow, SHIPPED, Shard, TrialOutcome};
+use crate::audit::{GateOutcome, ReplayedRow, SHIPPED, Shard, TrialOutcome, plain};
 use crate::base::SCHEMA;
 use crate::base::error::Result;
-use crate::engine::{self, Audit, AuditOptions, AuditResults, GridSource, RunOptions};
+use crate::engine::{self, Audit, AuditOptions, AuditResults, GridSource, Measures, RunOptions};
 use crate::render::page::Page;
 use crate::render::page::audit::{AuditRun, page};
 use crate::render::terminal::Text;
@@ -26,12 +26,21 @@ pub(super) struct Args {
     #[arg(default_value = SHIPPED[0].0)]
     grid: String,
     /// List the shipped grids
-    #[arg(long, conflicts_with_all = ["grid", "out", "cell"])]
+    #[arg(long, conflicts_with_all = ["grid", "out", "cell", "estimates"])]
     #[arg(conflicts_with_all = exports::FLAGS)]
     list: bool,
     /// Write results.json and results.csv here, saving work on the way so that a stopped run resumes
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Keep what the finished run in --out drew, and draw only the replications and cells that it lacks
+    #[arg(long, requires = "out", conflicts_with_all = ["shard", "estimates"])]
+    extend: bool,
+    /// Write a CSV file with a row for each replication and interval
+    #[arg(long, value_name = "FILE", conflicts_with = "replication", help_heading = exports::HEADING)]
+    estimates: Option<PathBuf>,
+    /// In place of the grid's own: basic, standard, or all, which adds bias-eliminated coverage
+    #[arg(long, value_name = "SET")]
+    measures: Option<Measures>,
     /// Run part I of N, from 1, for `aided merge` to join
     #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = exports::FLAGS)]
     shard: Option<Shard>,
@@ -68,15 +77,18 @@ pub(super) fn run(args: Args) -> Result<Status> {
         replications: *replications,
         cell,
         out,
+        extend: args.extend,
+        estimates: args.estimates.clone(),
+        measures: args.measures,
         run: running.options(),
     };
-    let audit =
+    let mut audit =
         Audit::new(&GridSource::from(&*args.grid), &options, args.shard, files.run_files())?;
     if let (Some(cell), Some(replication)) = (&args.cell, args.replication) {
         return one_study(&audit.replay(replication)?, cell, replication, running.json);
     }
     if args.dry_run {
-        audit.saved_work()?;
+        audit.saved_work(&|_| {})?;
         return print_text(Text::default().heading("The audit is ready to run.")).map(|()| DONE);
     }
     let progress = running.watch(|observe| audit.run(observe))?;
@@ -97,6 +109,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let grid = results.grid_argument(seed.is_some());
     let mut command = format!("aided audit {grid}");
     command.extend(replications.map(|count| format!(" --replications {count}")));
+    command.extend(args.measures.map(|set| format!(" --measures {}", plain(&json!(set)))));
     command.extend(args.cell.iter().map(|id| format!(" --cell {id}")));
     show(&results, [grid, command], &options.run, files, running.json, |page| page)
 }
@@ -128,12 +141,13 @@ fn show(
         remark(&format!("{folder} held other results, which were moved to {earlier}."));
     }
     files.write(|| {
-        let redrawn = results.redraw_worst(&run.registry, run.allow_commands);
-        Ok(add_sources(page(results, &AuditRun { grid: grid.clone(), command, redrawn })))
+        let commands = [grid.clone(), command].map(Some);
+        let shown = AuditRun::new(results, commands, &run.registry, run.allow_commands);
+        Ok(add_sources(page(results, &shown)))
     })?;
     match json {
         true => print_with(|out| results.write_json(out)),
-        false => print_text(&text::audit::audit(results, &grid)),
+        false => print_text(&text::audit::audit(results, Some(&grid))),
     }?;
     Ok(results.verdict.exit_status())
 }
@@ -163,7 +177,7 @@ fn one_study(
     for replay in replays {
         let check = &replay.block.intervals[replay.interval];
         let (figures, words) = match replay.outcomes[0] {
-            TrialOutcome::Interval { truth, estimate, interval } => {
+            TrialOutcome::Interval { truth, estimate, interval, .. } => {
                 let (lower, upper) = (interval.lower, interval.upper);
                 let covered = lower <= truth && truth <= upper;
                 let words = format!(

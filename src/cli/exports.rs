@@ -2,7 +2,9 @@
 //!
 //! Write them before printing, so that a failed write leaves no verdict on standard output.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, RunFiles};
@@ -13,6 +15,19 @@ use crate::table::shell_word;
 /// The flags of [`VerdictFiles`], for a flag that excludes them to name.
 pub(super) const FLAGS: [&str; 4] = ["html", "svg", "junit", "markdown"];
 pub(super) const HEADING: &str = "Files to write";
+
+/// The command that is running. Inside another program, the process has other arguments than these.
+static COMMAND: Mutex<String> = Mutex::new(String::new());
+
+fn command() -> MutexGuard<'static, String> {
+    COMMAND.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Keeps the command for the foot of each page. The first of `arguments` is the program's name.
+pub(super) fn remember_command(arguments: &[OsString]) {
+    let words = arguments.iter().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+    *command() = words.fold("aided".into(), |line, word| format!("{line} {word}"));
+}
 
 #[derive(clap::Args)]
 pub(super) struct PageFiles {
@@ -101,9 +116,6 @@ impl VerdictFiles {
 
 /// Adds the version and the command that made the page.
 fn signed(mut page: Page) -> Page {
-    let words =
-        std::env::args_os().skip(1).map(|word| format!(" {}", shell_word(&word.to_string_lossy())));
-    page.source("Version", concat!("aided ", env!("CARGO_PKG_VERSION")))
-        .source("Command", format!("aided{}", words.collect::<String>()));
+    page.add_version().source("Command", command().as_str());
     page
 }

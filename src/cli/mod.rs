@@ -3,6 +3,7 @@
 mod assign;
 mod audit;
 mod check;
+mod compare;
 mod completions;
 mod defer;
 mod escalate;
@@ -20,6 +21,7 @@ mod render;
 mod report;
 mod running;
 mod simulate;
+mod table;
 mod threads;
 mod verify;
 mod worst_case;
@@ -58,6 +60,8 @@ enum Command {
     Audit(audit::Args),
     Simulate(simulate::Args),
     Verify(verify::Args),
+    Compare(compare::Args),
+    Table(table::Args),
     Merge(merge::Args),
     WorstCase(worst_case::Args),
     Experts(experts::Args),
@@ -80,6 +84,8 @@ enum HumanAi {
 
 /// Runs the command line on `arguments`, the first of which is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    exports::remember_command(&arguments);
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -111,6 +117,8 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Audit(args) => audit::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Table(args) => table::run(args),
         Command::Merge(args) => merge::run(args),
         Command::WorstCase(args) => worst_case::run(args),
         Command::Experts(args) => experts::run(args),

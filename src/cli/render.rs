@@ -17,10 +17,10 @@ use crate::render::text;
 pub(super) struct Args {
     /// An audit's results.json or its folder, or the JSON of `report`, `gate` or `plan`; - for standard input
     results: PathBuf,
-    /// Let a page start an audit's outside method, to draw its intervals again
+    /// Let a page start an audit's outside methods and worlds, to draw its intervals again
     #[arg(long)]
     allow_commands: bool,
-    /// Where outside methods run [default: the current folder]
+    /// Where outside methods and worlds run [default: the current folder]
     #[arg(long, value_name = "DIR", requires = "allow_commands")]
     commands_in: Option<PathBuf>,
     /// Print JSON in place of text
@@ -47,7 +47,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
                 )
                 .reads("an outside method", results.grid.command_files())
                 .refuse_overwrite()?;
-            let run = RunOptions { allow_commands: args.allow_commands, ..RunOptions::default() };
+            let mut run = RunOptions::default();
+            run.allow_commands = args.allow_commands;
             super::audit::show_stored(&results, &run, &args.files, args.json, traced)?;
         }
         DocumentContent::Plan(plans) => {

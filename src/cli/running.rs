@@ -3,7 +3,7 @@
 use super::output::{progress_bar, remark};
 use super::threads::Threads;
 use crate::base::error::Result;
-use crate::base::wording::{duration, printable};
+use crate::base::wording::{counted, duration, printable};
 use crate::engine::{Observer, RunEvent, RunOptions};
 
 /// A wait of more seconds than this is announced.
@@ -15,7 +15,7 @@ const TICKS: f64 = 1e6;
 pub(super) struct Running {
     #[command(flatten)]
     threads: Threads,
-    /// Let the grid start the programs that its outside methods name
+    /// Let the grid start the programs that its outside methods and worlds name
     #[arg(long)]
     allow_commands: bool,
     /// Start a run that is expected to take more than a day
@@ -28,11 +28,9 @@ pub(super) struct Running {
 
 impl Running {
     pub fn options(&self) -> RunOptions {
-        RunOptions {
-            allow_commands: self.allow_commands,
-            allow_long: self.allow_long,
-            ..RunOptions::default()
-        }
+        let mut options = RunOptions::default();
+        (options.allow_commands, options.allow_long) = (self.allow_commands, self.allow_long);
+        options
     }
 
     /// Does `work` on the chosen threads, and shows its progress.
@@ -40,6 +38,10 @@ impl Running {
         let bar = progress_bar(0);
         let observe = |event: RunEvent<'_>| match event {
             RunEvent::Resumed => remark("Resuming from saved work."),
+            RunEvent::Extended(kept) => remark(&format!(
+                "Extending the finished run, and keeping {}.",
+                counted(kept, "simulation", "simulations")
+            )),
             RunEvent::Started { grid, work, wait, is_resumable } => {
                 if wait > LONG_WAIT {
                     let safety = if is_resumable {

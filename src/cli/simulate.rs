@@ -6,7 +6,7 @@ use super::output::print_with;
 use super::{DONE, Status};
 use crate::base::error::Result;
 use crate::base::files::{self, RunFiles};
-use crate::engine;
+use crate::engine::{self, RunOptions};
 
 /// Write one simulated study of a grid, as a file that `report` reads
 #[derive(clap::Args)]
@@ -28,11 +28,17 @@ pub(super) struct Args {
     /// Write the study here, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Let the grid start the program that its outside world names
+    #[arg(long)]
+    allow_commands: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let outputs = RunFiles::default().writes("--out", &args.out);
-    let file = engine::simulate(&args.grid, args.seed, (&args.cell, args.replication), outputs)?;
+    let mut run = RunOptions::default();
+    run.allow_commands = args.allow_commands;
+    let study = (&*args.cell, args.replication);
+    let file = engine::simulate_csv(&(&*args.grid).into(), args.seed, study, &run, outputs)?;
     match &args.out {
         Some(path) => files::write(path, file)?,
         None => print_with(|out| out.write_all(&file))?,

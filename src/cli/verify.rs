@@ -2,16 +2,13 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::Status;
 use super::output::{print_json, print_text};
 use super::running::Running;
 use crate::audit::Stored;
-use crate::base::SCHEMA;
 use crate::base::error::Result;
 use crate::base::files::RunFiles;
-use crate::engine::{self, Selection, Verdict, VerifyOptions};
+use crate::engine::{self, Selection, Verifications, VerifyOptions};
 use crate::render::text;
 
 /// Work a gate's receipt or an audit's results out again, and name each difference
@@ -28,7 +25,7 @@ pub(super) struct Args {
     /// Draw only so many cells of each file again, evenly spaced; the rest are checked likewise
     #[arg(long, value_name = "N", conflicts_with = "cell", value_parser = clap::value_parser!(u32).range(1..))]
     sample: Option<u32>,
-    /// Where outside methods run [default: the current folder]
+    /// Where outside methods and worlds run [default: the current folder]
     #[arg(long, value_name = "DIR", requires = "allow_commands")]
     commands_in: Option<PathBuf>,
     #[command(flatten)]
@@ -44,15 +41,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
         VerifyOptions { cells, commands_in: args.commands_in, run: args.running.options() };
     let verify =
         |path: &PathBuf| args.running.watch(|observe| engine::verify_file(path, &options, observe));
-    let files = paths.iter().map(verify).collect::<Result<Vec<_>>>()?;
-    let verdict =
-        files.iter().map(|file| file.verdict).max().unwrap_or(Verdict::InsufficientEvidence);
-    if args.running.json {
-        print_json(
-            &json!({ "schema": SCHEMA, "kind": "verification", "verdict": verdict, "files": files }),
-        )?;
-    } else {
-        print_text(&text::verification::describe(&files))?;
-    }
-    Ok(verdict.exit_status())
+    let found = Verifications::from(paths.iter().map(verify).collect::<Result<Vec<_>>>()?);
+    match args.running.json {
+        true => print_json(&found),
+        false => print_text(&text::verification::describe(&found.files)),
+    }?;
+    Ok(found.verdict.exit_status())
 }

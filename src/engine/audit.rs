@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::run::{Observer, RunEvent, RunOptions};
 use crate::audit::{
-    AuditResults, Grid, MOST_REPLICATIONS, Progress, ReplayedRow, Runner, SHIPPED, Schedule,
-    Selection, Shard, Store, Stored,
+    AuditResults, Grid, Keeping, MOST_REPLICATIONS, Measures, Progress, ReplayedRow, Runner,
+    SHIPPED, Schedule, Selection, Shard, Store, Stored,
 };
 use crate::base::error::{Error, Result};
-use crate::base::files::RunFiles;
+use crate::base::files::{self, RunFiles};
+use crate::table::Columns;
 
 /// A grid to audit. A `&str` can be given wherever this is wanted, and is taken as a name.
 #[derive(Clone, Debug)]
@@ -39,6 +40,13 @@ pub struct AuditOptions {
     /// A folder for results.json and results.csv. Work is saved there as it goes, so that a stopped
     /// run resumes.
     pub out: Option<PathBuf>,
+    /// Keeps what the finished run in `out` drew, and draws only the replications and cells that it lacks.
+    pub extend: bool,
+    /// A CSV file to fill with a row for each replication and interval. Every study is then drawn,
+    /// whatever work was saved, so it cannot be combined with `extend`.
+    pub estimates: Option<PathBuf>,
+    /// Takes the place of the grid's own `measures`.
+    pub measures: Option<Measures>,
     /// The methods and worlds that the grid may name, and what the run may do.
     pub run: RunOptions,
 }
@@ -96,8 +104,9 @@ pub struct AuditOptions {
 /// # Ok::<(), aided::Error>(())
 /// ```
 pub fn audit(grid: impl Into<GridSource>, options: &AuditOptions) -> Result<AuditResults> {
-    let audit = Audit::new(&grid.into(), options, None, RunFiles::default())?;
-    audit.results(&audit.run(&|_| {})?)
+    let mut audit = Audit::new(&grid.into(), options, None, RunFiles::default())?;
+    let progress = audit.run(&|_| {})?;
+    audit.results(&progress)
 }
 
 /// A grid that has been checked and laid out, and is ready to run.
@@ -117,10 +126,14 @@ impl<'a> Audit<'a> {
         shard: Option<Shard>,
         files: RunFiles,
     ) -> Result<Self> {
-        let AuditOptions { seed, replications, cell, out, run } = options;
+        let AuditOptions { seed, replications, cell, out, extend, estimates, measures, run } =
+            options;
         if cell.is_some() && out.is_some() {
             return Err(Error::new("the results of one cell cannot be saved")
                 .fix("leave out `cell` or `out`"));
+        } else if *extend && (out.is_none() || estimates.is_some()) {
+            return Err(Error::new("`extend` needs `out`, and cannot write `estimates`")
+                .fix("give the folder of a finished run as `out`, and leave out `estimates`"));
         }
         let (mut grid, path) = match source {
             GridSource::Named(name) => (Grid::load(name, &run.registry)?, Some(name)),
@@ -131,7 +144,9 @@ impl<'a> Audit<'a> {
             out.iter().filter(|_| shard.is_none()).flat_map(|out| AuditResults::files(out));
         (files.reads("the grid", path).reads("an outside method", grid.command_files()))
             .writes("--out", store.iter().flat_map(Store::files).chain(results))
+            .writes("--estimates", estimates)
             .refuse_overwrite()?;
+        grid.measures = measures.unwrap_or(grid.measures);
         grid.seed = seed.unwrap_or(grid.seed);
         match *replications {
             Some(count @ 1..=MOST_REPLICATIONS) => grid.set_replications(count),
@@ -146,23 +161,32 @@ impl<'a> Audit<'a> {
         Ok(Self { options, schedule, jobs, shard: shard.unwrap_or(Shard::WHOLE), store })
     }
 
-    /// The work that an earlier run of the same audit saved. Fails if the audit could not start.
-    pub(crate) fn saved_work(&self) -> Result<Option<Progress>> {
+    /// The work to go on from, if an earlier run left any. Fails if the audit could not start.
+    pub(crate) fn saved_work(&self, observe: Observer<'_>) -> Result<Option<Progress>> {
         self.runner()?;
-        Ok(self.store.as_ref().map(|store| store.resume(&self.schedule)).transpose()?.flatten())
+        let Some(store) = &self.store else { return Ok(None) };
+        // A checkpoint of another grid is refused even when it would not be used, so that it is not lost.
+        Ok(match store.resume(&self.schedule)? {
+            _ if self.options.estimates.is_some() => None,
+            Some(progress) => Some(progress).inspect(|_| observe(RunEvent::Resumed)),
+            None if self.options.extend => Some(store.extend(&self.schedule)?)
+                .inspect(|kept| observe(RunEvent::Extended(kept.simulations()))),
+            None => None,
+        })
     }
 
     /// Runs whatever has not been saved.
-    pub(crate) fn run(&self, observe: Observer<'_>) -> Result<Progress> {
-        let saved = self.saved_work()?.inspect(|_| observe(RunEvent::Resumed));
+    pub(crate) fn run(&mut self, observe: Observer<'_>) -> Result<Progress> {
+        let saved = self.saved_work(observe)?;
         let mut progress = saved.unwrap_or_else(|| Progress::new(&self.schedule, self.shard));
-        self.options.run.run(
-            &self.schedule,
-            &self.jobs,
-            &mut progress,
-            self.store.as_ref(),
-            observe,
-        )?;
+        progress.limit_measures(&mut self.schedule);
+        let mut run = |keeping: Keeping<'_>| {
+            self.options.run.run(&self.schedule, &self.jobs, &mut progress, keeping, observe)
+        };
+        match &self.options.estimates {
+            Some(path) => files::write_while(path, |out| run(Keeping::Estimates(out))),
+            None => run(self.store.as_ref().map_or(Keeping::Nothing, Keeping::Checkpoints)),
+        }?;
         Ok(progress)
     }
 
@@ -194,7 +218,8 @@ impl<'a> Audit<'a> {
 
 fn saved(schedule: &Schedule, progress: &Progress, out: Option<&Path>) -> Result<AuditResults> {
     let mut results = AuditResults::new(schedule, progress)?;
-    results.earlier_results = out.map(|folder| results.save(folder)).transpose()?.flatten();
+    results.earlier_results =
+        out.map(|folder| results.save(progress, folder)).transpose()?.flatten();
     Ok(results)
 }
 
@@ -209,23 +234,41 @@ pub(crate) fn merge(shards: &[PathBuf], out: &Path, files: RunFiles) -> Result<A
     saved(&schedule, &progress, Some(out))
 }
 
-/// One study of a cell as a CSV file. `source` names a grid or stored results.
-pub(crate) fn simulate(
-    source: &str,
+/// Draws one study of an audit again. `grid` may also name stored results.
+///
+/// Of `options`, only the seed and the `run` count.
+pub fn simulate(
+    grid: impl Into<GridSource>,
+    cell: &str,
+    replication: u64,
+    options: &AuditOptions,
+) -> Result<Columns> {
+    let AuditOptions { seed, run, .. } = options;
+    let file = simulate_csv(&grid.into(), *seed, (cell, replication), run, RunFiles::default())?;
+    Ok(Columns::from_csv(&file)?)
+}
+
+/// One study of a cell as a CSV file.
+pub(crate) fn simulate_csv(
+    source: &GridSource,
     seed: Option<u64>,
     (cell, replication): (&str, u64),
+    run: &RunOptions,
     files: RunFiles,
 ) -> Result<Vec<u8>> {
-    let registry = RunOptions::default().registry;
-    let mut grid = Grid::load(source, &registry).or_else(|not_a_grid| {
-        Stored::read(Path::new(source)).map_err(|_| not_a_grid)?.grid_to_draw_again()
-    })?;
-    files
-        .reads("the grid", [source])
-        .reads("an outside method", grid.command_files())
+    let (mut grid, path) = match source {
+        GridSource::Text(text) => (Grid::parse(text, "grid", &run.registry)?, None),
+        GridSource::Named(name) => {
+            let grid = Grid::load(name, &run.registry).or_else(|not_a_grid| {
+                Stored::read(Path::new(name)).map_err(|_| not_a_grid)?.grid_to_draw_again()
+            });
+            (grid?, Some(name))
+        }
+    };
+    (files.reads("the grid", path).reads("an outside method", grid.command_files()))
         .refuse_overwrite()?;
     grid.seed = seed.unwrap_or(grid.seed);
-    Schedule::new(grid, &registry)?.simulate(cell, replication)
+    Schedule::new(grid, &run.registry)?.simulate(cell, replication, run.allow_commands)
 }
 
 /// A grid that is built into the program.

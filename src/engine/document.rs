@@ -77,6 +77,18 @@ impl Document {
     }
 }
 
+impl AuditResults {
+    /// Reads stored results: a results.json, its folder, or `-` for standard input.
+    pub fn read(place: impl AsRef<Path>) -> Result<Self> {
+        match Document::open(place.as_ref())? {
+            Document { content: DocumentContent::Audit(results), .. } => Ok(*results),
+            Document { path, .. } => Err(Error::new("this is not the results of an audit")
+                .in_file(path.display())
+                .fix("give what `aided audit --out` or `--json` wrote")),
+        }
+    }
+}
+
 /// The file that `place` stands for, and its text.
 fn read(place: &Path) -> Result<(PathBuf, String)> {
     if place == Path::new("-") {

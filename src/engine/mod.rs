@@ -2,6 +2,7 @@
 //!
 //! [`check`], [`report`] and [`gate`] take a file or [`Columns`] in memory. [`plan`] sizes a study.
 //! [`audit`] tests intervals on simulated studies, and [`verify`] works its stored results out again.
+//! [`compare`] tells whether two audits differ by more than Monte Carlo error.
 //! To audit something of your own, implement [`IntervalMethod`] or [`World`].
 
 mod analyse;
@@ -12,6 +13,7 @@ mod data;
 mod document;
 mod kind;
 mod options;
+mod outside_world;
 mod own_world;
 mod plan;
 mod policy;
@@ -25,8 +27,8 @@ mod verify;
 pub(crate) use self::analyse::OpenFile;
 pub use self::analyse::{check, gate, report};
 pub use self::assign::{AssignOptions, assign};
-pub(crate) use self::audit::{Audit, merge, shipped_grids, simulate};
-pub use self::audit::{AuditOptions, GridSource, audit};
+pub(crate) use self::audit::{Audit, merge, shipped_grids, simulate_csv};
+pub use self::audit::{AuditOptions, GridSource, audit, simulate};
 pub use self::data::Data;
 pub(crate) use self::document::{Document, DocumentContent};
 pub use self::kind::Kind;
@@ -41,10 +43,11 @@ pub use self::run::RunOptions;
 pub(crate) use self::run::{Observer, RunEvent};
 pub(crate) use self::setting::Setting;
 pub(crate) use self::verify::verify_file;
-pub use self::verify::{VerifyOptions, verify};
+pub use self::verify::{Verifications, VerifyOptions, verify};
 pub use crate::audit::{
-    AuditResults, CallerError, Differences, Expect, Expectation, Finding, IntervalMethod,
-    MethodAnswer, Parameters, Row, Selection, SimulatedStudy, Verification,
+    AuditResults, CallerError, Change, Comparison, Differences, Expect, Expectation, Finding,
+    IntervalMethod, Measures, MethodAnswer, Paired, Parameters, Performance, Row, RowName,
+    Selection, SimulatedStudy, Verification, compare, small_seed,
 };
 use crate::base::example::Example;
 pub use crate::base::note::Note;

@@ -195,6 +195,12 @@ impl Options {
         }
     }
 
+    /// Whether the flag of this name can be given several times, each with a value of its own.
+    pub fn can_repeat(name: &str) -> bool {
+        let name = name.replace('_', "-");
+        Self::SETTINGS.iter().any(|setting| setting.name == name && setting.repeats)
+    }
+
     /// These options, with the confidence and the `input:` of `policy` for whatever they leave unsaid.
     #[must_use]
     pub fn over(&self, policy: &Policy) -> Self {

@@ -1,9 +1,9 @@
-//! A world that a caller writes in Rust. Its tables go through the same reader as a user's files.
+//! A world that a caller writes. Its tables go through the same reader as a user's files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use aided_sim::Seed;
 use rand::Rng as _;
@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::{Data, Kind, OpenFile, Options, find_metric};
 use crate::audit::{
     CallerError, Cell, Claim, Description, Disclosure, Gates, IntervalCheck, MethodInput,
-    Parameters, Refusal, Simulator, TrialOutcome, Trials,
+    PIECE_SECONDS, Parameters, Refusal, Simulator, TrialOutcome, Trials,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::interval::{Confidence, Method};
@@ -24,6 +24,8 @@ use crate::table::Columns;
 
 /// A guess at the processor seconds of one replication, which only sizes the pieces of work.
 const COST: f64 = 1e-3;
+/// A piece of work has at most this many replications.
+const MOST_IN_A_PIECE: usize = (PIECE_SECONDS / COST) as usize;
 /// The audit adds truths up in fixed point, which holds numbers up to a few million.
 const LARGEST_TRUTH: f64 = 1e6;
 
@@ -74,6 +76,8 @@ struct CallersTrials<'a> {
     cell: &'a CallersCell,
     seed: Seed,
     metrics: Vec<(&'static Metric, IntervalOptions)>,
+    /// Each thread's latest draws, so that all the entries of a cell share one call of the world.
+    latest: Vec<Mutex<VecDeque<(u64, Simulation)>>>,
 }
 
 impl Simulator for CallersSimulator {
@@ -82,7 +86,16 @@ impl Simulator for CallersSimulator {
     }
 
     fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
-        check.complete_for(find_metric(&check.metric)?.1)
+        match find_metric(&check.metric) {
+            Ok((kind, metric)) => {
+                if check.is_outside() && kind != Kind::Study {
+                    check.input = Some(MethodInput::Rows);
+                }
+                check.complete_for(metric)
+            }
+            Err(_) if check.is_outside() => check.complete_for_own_metric(),
+            Err(unknown) => Err(unknown),
+        }
     }
 
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal> {
@@ -91,21 +104,41 @@ impl Simulator for CallersSimulator {
 }
 
 impl CallersCell {
-    /// Draws one replication and hands it to `use_it`. An error names the world and the replication.
+    fn draw(&self, seed: &Seed, replication: u64) -> Result<Simulation> {
+        let seed = seed.stream(replication).next_u64();
+        (self.simulator.world.draw(&self.parameters, seed)).map_err(|it| Error::new(it.to_string()))
+    }
+
+    /// Adds the world and the replication to an error.
+    fn blame(&self, error: Error, replication: u64) -> Error {
+        let (name, cell) = (&self.simulator.name, Value::Object(self.parameters.clone()));
+        error
+            .of_kind(ErrorKind::External)
+            .detail(format!("in replication {replication} of the world `{name}`, with {cell}"))
+    }
+}
+
+impl CallersTrials<'_> {
+    /// Hands one replication to `use_it`.
     fn with_draw<T>(
         &self,
-        seed: &Seed,
         replication: u64,
         use_it: impl FnOnce(Simulation) -> Result<T>,
     ) -> Result<T> {
-        let drawn =
-            self.simulator.world.draw(&self.parameters, seed.stream(replication).next_u64());
-        drawn.map_err(|cause| Error::new(cause.to_string())).and_then(use_it).map_err(|error| {
-            let (name, cell) = (&self.simulator.name, Value::Object(self.parameters.clone()));
-            error
-                .of_kind(ErrorKind::External)
-                .detail(format!("in replication {replication} of the world `{name}`, with {cell}"))
-        })
+        self.draw_once(replication).and_then(use_it).map_err(|it| self.cell.blame(it, replication))
+    }
+
+    fn draw_once(&self, replication: u64) -> Result<Simulation> {
+        let own = &self.latest[rayon::current_thread_index().unwrap_or(0)];
+        let latest = || own.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = latest().iter().find(|(number, _)| *number == replication) {
+            return Ok(known.clone());
+        }
+        let drawn = self.cell.draw(&self.seed, replication)?;
+        let mut latest = latest();
+        latest.push_front((replication, drawn.clone()));
+        latest.truncate(MOST_IN_A_PIECE);
+        Ok(drawn)
     }
 }
 
@@ -136,11 +169,13 @@ impl Cell for CallersCell {
             Ok((metric, IntervalOptions { confidence, method: Some(method), ..Default::default() }))
         };
         let metrics = checks.iter().map(resolve).collect::<Result<_>>()?;
-        Ok(Box::new(CallersTrials { cell: self, seed: *seed, metrics }))
+        let latest = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        Ok(Box::new(CallersTrials { cell: self, seed: *seed, metrics, latest }))
     }
 
     fn write(&self, seed: &Seed, replication: u64, out: &mut dyn Write) -> io::Result<()> {
-        self.with_draw(seed, replication, Ok).map_err(io::Error::other)?.table.write_csv(out)
+        let drawn = self.draw(seed, replication).map_err(|error| self.blame(error, replication));
+        drawn.map_err(io::Error::other)?.table.write_csv(out)
     }
 }
 
@@ -151,7 +186,7 @@ impl Trials for CallersTrials<'_> {
         record: &mut dyn FnMut(usize, u64, TrialOutcome),
     ) -> Result<()> {
         for replication in replications {
-            self.cell.with_draw(&self.seed, replication, |Simulation { table, truths }| {
+            self.with_draw(replication, |Simulation { table, truths }| {
                 let file = open(table, self.metrics.iter().map(|(metric, _)| metric.name))?;
                 let measured = self.metrics.iter().zip(file.measure(&self.metrics)?);
                 for (check, ((metric, _), measure)) in measured.enumerate() {
@@ -168,7 +203,7 @@ impl Trials for CallersTrials<'_> {
     }
 
     fn through_gate(&self, replication: u64, gates: &Gates) -> Result<Vec<TrialOutcome>> {
-        self.cell.with_draw(&self.seed, replication, |Simulation { table, truths }| {
+        self.with_draw(replication, |Simulation { table, truths }| {
             let (plain, truth) = (Options::default(), |it: &Metric| truth(&truths, it.name));
             let table = table.to_table(&plain.for_reader())?;
             match kind_of(gates.metrics().map(|metric| metric.name))? {
@@ -183,11 +218,15 @@ impl Trials for CallersTrials<'_> {
         })
     }
 
-    fn disclose(&self, metric: &str, input: MethodInput, replication: u64) -> Result<Disclosure> {
-        self.cell.with_draw(&self.seed, replication, |Simulation { table, truths }| {
-            let rows = (input == MethodInput::Rows).then(|| table.clone());
-            let gains = open(table, [metric].into_iter())?.gains()?;
-            Ok(Disclosure { gains, rows, truth: truth(&truths, metric)? })
+    fn disclose(&self, metric: &str, _: MethodInput, replication: u64) -> Result<Disclosure> {
+        self.with_draw(replication, |Simulation { table, truths }| {
+            let truth = truth(&truths, metric)?;
+            // The table behind a metric of the caller's own need not be a study.
+            let gains = match find_metric(metric) {
+                Ok(_) => open(table.clone(), [metric].into_iter())?.gains()?,
+                Err(_) => Vec::new(),
+            };
+            Ok(Disclosure { gains, rows: Some(table), truth })
         })
     }
 }
@@ -204,6 +243,6 @@ fn open<'a>(table: Columns, metrics: impl Iterator<Item = &'a str>) -> Result<Op
 fn truth(truths: &HashMap<String, f64>, metric: &str) -> Result<f64> {
     truths.get(metric).copied().filter(|truth| truth.abs() <= LARGEST_TRUTH).ok_or_else(|| {
         Error::new(format!("the world gives no true value of `{metric}`"))
-            .fix("add a finite one with `Simulation::with_truth`")
+            .fix("add it to the truths that the world returns, as a number of at most a million")
     })
 }

@@ -1,13 +1,17 @@
 //! What `audit` and `verify` share: the worlds that they know, and running their cells.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use aided_sim::labels::file::LabelFileWorld;
 use aided_sim::review::file::ReviewFileWorld;
 use aided_sim::study::file::StudyFileWorld;
 
+use super::outside_world;
 use super::own_world::{CallersSimulator, World};
-use crate::audit::{FileSimulator, IntervalMethod, Progress, Registry, Runner, Schedule, Store};
+use crate::audit::{
+    FileSimulator, IntervalMethod, Keeping, Progress, Registry, Runner, Schedule, Watcher,
+};
 use crate::base::error::{Error, Result};
 use crate::base::wording::duration;
 use crate::escalate::EscalationSimulator;
@@ -22,16 +26,19 @@ const DAY: f64 = 86_400.0;
 /// depend on the number of threads.
 #[derive(Clone)]
 pub struct RunOptions {
-    /// Lets a grid start the programs that its outside methods name.
+    /// Lets a grid start the programs that its outside methods and worlds name.
     pub allow_commands: bool,
     /// Starts a run that is expected to take more than a day.
     pub allow_long: bool,
     pub(crate) registry: Registry,
+    stop: Arc<AtomicBool>,
 }
 
 /// What a front end may want to show while a run goes on.
 pub(crate) enum RunEvent<'a> {
     Resumed,
+    /// This many simulations of a finished run are kept.
+    Extended(u64),
     /// `work` is in processor seconds, and `wait` in seconds by the clock. Both are rough.
     Started {
         grid: &'a str,
@@ -48,18 +55,21 @@ pub(crate) type Observer<'a> = &'a (dyn Fn(RunEvent<'_>) + Sync);
 
 impl Default for RunOptions {
     fn default() -> Self {
-        let registry = Registry::new(vec![
-            Arc::new(StudySimulator),
-            Arc::new(FileSimulator::<StudyFileWorld>::new()),
-            Arc::new(ReaderSimulator),
-            Arc::new(TeamSimulator),
-            Arc::new(ReviewSimulator),
-            Arc::new(FileSimulator::<ReviewFileWorld>::new()),
-            Arc::new(LabelSimulator),
-            Arc::new(FileSimulator::<LabelFileWorld>::new()),
-            Arc::new(EscalationSimulator),
-        ]);
-        Self { allow_commands: false, allow_long: false, registry }
+        let registry = Registry::new(
+            vec![
+                Arc::new(StudySimulator),
+                Arc::new(FileSimulator::<StudyFileWorld>::new()),
+                Arc::new(ReaderSimulator),
+                Arc::new(TeamSimulator),
+                Arc::new(ReviewSimulator),
+                Arc::new(FileSimulator::<ReviewFileWorld>::new()),
+                Arc::new(LabelSimulator),
+                Arc::new(FileSimulator::<LabelFileWorld>::new()),
+                Arc::new(EscalationSimulator),
+            ],
+            outside_world::simulator,
+        );
+        Self { allow_commands: false, allow_long: false, registry, stop: Arc::default() }
     }
 }
 
@@ -79,13 +89,19 @@ impl RunOptions {
         self
     }
 
+    /// Makes a run end with an error soon after another thread sets `flag`.
+    #[must_use]
+    pub fn stop_when(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: flag, ..self }
+    }
+
     /// Runs what `progress` still lacks of `jobs`, unless that would take too long.
     pub(super) fn run(
         &self,
         schedule: &Schedule,
         jobs: &[usize],
         progress: &mut Progress,
-        store: Option<&Store>,
+        keeping: Keeping<'_>,
         observe: Observer<'_>,
     ) -> Result<()> {
         let runner = Runner::new(schedule, jobs, self.allow_commands)?;
@@ -102,9 +118,10 @@ impl RunOptions {
             grid: &schedule.grid.name,
             work,
             wait,
-            is_resumable: store.is_some(),
+            is_resumable: matches!(keeping, Keeping::Checkpoints(_)),
         });
-        let outcome = runner.run(progress, store, &|seconds| observe(RunEvent::Advanced(seconds)));
+        let advance = &|seconds| observe(RunEvent::Advanced(seconds));
+        let outcome = runner.run(progress, keeping, &Watcher { advance, stop: &self.stop });
         observe(RunEvent::Stopped);
         outcome
     }

@@ -2,10 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use super::receipt::verify_if_receipt;
 use super::run::{Observer, RunOptions};
-use crate::audit::{Progress, Selection, Shard, Stored, Verification};
+use crate::audit::{Keeping, Progress, Selection, Shard, Stored, Verification};
+use crate::base::SCHEMA;
 use crate::base::error::Result;
+use crate::measure::Verdict;
 
 /// How to verify stored results. Start from [`Default`].
 #[derive(Clone, Default)]
@@ -17,6 +21,25 @@ pub struct VerifyOptions {
     pub commands_in: Option<PathBuf>,
     /// The methods and worlds that the results may name, and what the run may do.
     pub run: RunOptions,
+}
+
+/// The answers of [`verify`] together. It serialises to the JSON that `aided verify --json` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct Verifications {
+    schema: u32,
+    kind: &'static str,
+    /// The worst verdict of the files.
+    pub verdict: Verdict,
+    /// The answer for each file.
+    pub files: Vec<Verification>,
+}
+
+impl From<Vec<Verification>> for Verifications {
+    fn from(files: Vec<Verification>) -> Self {
+        let worst = files.iter().map(|file| file.verdict).max();
+        let verdict = worst.unwrap_or(Verdict::InsufficientEvidence);
+        Self { schema: SCHEMA, kind: "verification", verdict, files }
+    }
 }
 
 /// Works a receipt or the stored results of an audit out again, and names each difference.
@@ -41,6 +64,7 @@ pub(crate) fn verify_file(
     let folder = options.commands_in.clone().unwrap_or_default();
     let schedule = stored.schedule(folder, &options.run.registry)?;
     let mut progress = Progress::new(&schedule, Shard::WHOLE);
-    options.run.run(&schedule, &options.cells.jobs(&schedule)?, &mut progress, None, observe)?;
+    let jobs = options.cells.jobs(&schedule)?;
+    options.run.run(&schedule, &jobs, &mut progress, Keeping::Nothing, observe)?;
     stored.verify(&schedule, &progress)
 }

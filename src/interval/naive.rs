@@ -22,4 +22,9 @@ impl Naive {
             Interval { lower: first - second - half_width, upper: first - second + half_width };
         half_width.is_finite().then_some(interval)
     }
+
+    /// The standard error behind an interval that [`Self::interval`] gave.
+    pub(crate) fn standard_error(&self, interval: Interval) -> f64 {
+        (interval.upper - interval.lower) / (2.0 * self.z)
+    }
 }

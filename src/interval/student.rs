@@ -31,4 +31,9 @@ impl Student {
         let half_width = *quantile * (variance / size).sqrt();
         Some(Interval { lower: mean - half_width, upper: mean + half_width })
     }
+
+    /// The standard error behind an interval that [`Self::interval`] gave for `size` values.
+    pub(crate) fn standard_error(&self, interval: Interval, size: usize) -> f64 {
+        (interval.upper - interval.lower) / (2.0 * self.quantiles[size])
+    }
 }

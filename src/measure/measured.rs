@@ -52,6 +52,9 @@ pub struct Measure {
     /// The values that it can take, where a setting or a rule makes them other than the metric's own.
     #[serde(skip)]
     pub(crate) range: Option<Scale>,
+    /// The standard error of a method that is built on one. Only an audit reads it.
+    #[serde(skip)]
+    pub(crate) standard_error: Option<f64>,
     /// The parts of the Obuchowski-Rockette analysis, for a claim over people and cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) obuchowski_rockette: Option<Box<ReaderAnalysis>>,
@@ -143,6 +146,7 @@ impl Measure {
             speaks_for: None,
             caveat: None,
             range: None,
+            standard_error: None,
             obuchowski_rockette: None,
             reason: None,
             estimate_range: None,

@@ -8,12 +8,20 @@ use crate::base::wording::{printable, thousands};
 use crate::measure::Verdict;
 use crate::render::outline::Listing;
 
+/// The rows that each table keeps, when the whole page would be too long.
 const MOST_ROWS: usize = 50;
 /// Keeps a summary short enough for a comment on a pull request.
 const MOST_BYTES: usize = 50_000;
 
 pub(crate) fn summary(page: &Page) -> String {
-    let mark = page.verdict.map_or(String::new(), |verdict| format!("{} ", mark(verdict)));
+    let (whole, is_cut) = with_rows(page, usize::MAX);
+    if is_cut { with_rows(page, MOST_ROWS).0 } else { whole }
+}
+
+/// The summary with up to so many rows in each table, and whether it had to be cut short.
+fn with_rows(page: &Page, most_rows: usize) -> (String, bool) {
+    let marked = page.verdict.filter(|&verdict| verdict != Verdict::Pass || !page.refutes);
+    let mark = marked.map_or(String::new(), |verdict| format!("{} ", mark(verdict)));
     let subject = match page.subject.split_once(": ") {
         Some((kind, name)) => format!("{}: {}", prose(kind), code(name)),
         None => prose(&page.subject),
@@ -38,7 +46,7 @@ pub(crate) fn summary(page: &Page) -> String {
                 code(&check.statement),
                 prose(&check.reason)
             ),
-            Block::Table(listing) => table(listing),
+            Block::Table(listing) => table(listing, most_rows),
         };
         size += part.len();
         if size > MOST_BYTES {
@@ -50,7 +58,7 @@ pub(crate) fn summary(page: &Page) -> String {
     parts.push("---".into());
     parts
         .push(bullets(page.sources.iter().map(|(name, value)| format!("{name}: {}", code(value)))));
-    parts.join("\n\n") + "\n"
+    (parts.join("\n\n") + "\n", size > MOST_BYTES)
 }
 
 fn mark(verdict: Verdict) -> &'static str {
@@ -65,7 +73,7 @@ fn bullets(items: impl Iterator<Item = String>) -> String {
     items.map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
 }
 
-fn table(listing: &Listing) -> String {
+fn table(listing: &Listing, most_rows: usize) -> String {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
     let row = |cells: &Vec<String>| {
         line(
@@ -76,11 +84,11 @@ fn table(listing: &Listing) -> String {
     let rule = |column| if listing.is_numeric(column) { "--:" } else { "---" }.to_owned();
     let mut lines = vec![format!("#### {}\n", prose(&listing.title)), line(header)];
     lines.push(line((0..listing.header.len()).map(rule).collect()));
-    lines.extend(listing.rows.iter().take(MOST_ROWS).map(row));
-    if listing.rows.len() > MOST_ROWS {
+    lines.extend(listing.rows.iter().take(most_rows).map(row));
+    if listing.rows.len() > most_rows {
         let all = thousands(listing.rows.len() as u64);
         lines.push(format!(
-            "\nThese are the first {MOST_ROWS} of {all} rows; `--html` has them all."
+            "\nThese are the first {most_rows} of {all} rows; `--html` has them all."
         ));
     }
     lines.join("\n")
@@ -94,6 +102,11 @@ fn cell(text: &str, column: &str) -> String {
     } else {
         code_in_table(text)
     }
+}
+
+/// A user's text in a table for a paper, where plain words should look plain.
+pub(super) fn label_in_table(text: &str) -> String {
+    sentence(text, code_in_table)
 }
 
 fn prose(text: &str) -> String {

@@ -1,15 +1,22 @@
 //! Results as text, pages, charts, Markdown and JUnit.
+//!
+//! Each result of the [`engine`](crate::engine) is [`Shown`] as its command shows it, and [`tables`]
+//! writes an audit for a paper.
 
 pub(crate) mod chart;
 pub(crate) mod junit;
 pub(crate) mod markdown;
 pub(crate) mod outline;
 pub(crate) mod page;
+pub(crate) mod paper;
+mod shown;
 pub(crate) mod terminal;
 pub(crate) mod text;
 
 use askama::filters::{Html, escape};
 
+pub use self::paper::{TableFormat, tables};
+pub use self::shown::{ResultPage, Shown};
 use crate::base::wording::printable;
 
 /// Text that stays text in HTML and XML, between tags or in an attribute.

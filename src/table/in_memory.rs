@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use indexmap::IndexMap;
+use serde_json::Value;
 
 use super::{ReadOptions, Table};
 use crate::base::error::{Error, Result};
@@ -40,6 +41,34 @@ impl Columns {
     /// Each column's name and cells, in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[String])> {
         self.0.iter().map(|(name, cells)| (name.as_str(), cells.as_slice()))
+    }
+
+    /// Each column as JSON values. An empty cell is null. A column holds numbers or booleans if
+    /// all its other cells are such, and otherwise text.
+    pub fn typed(&self) -> impl Iterator<Item = (&str, Vec<Value>)> {
+        self.iter().map(|(name, cells)| {
+            let all = |read: fn(&str) -> Option<Value>| -> Option<Vec<Value>> {
+                cells
+                    .iter()
+                    .map(|it| if it.is_empty() { Some(Value::Null) } else { read(it) })
+                    .collect()
+            };
+            let values = all(|cell| cell.parse().ok().map(Value::Number))
+                .or_else(|| all(|cell| cell.to_ascii_lowercase().parse().ok().map(Value::Bool)))
+                .or_else(|| all(|cell| Some(cell.into())));
+            (name, values.unwrap_or_default())
+        })
+    }
+
+    /// Reads CSV that this program wrote.
+    pub(crate) fn from_csv(bytes: &[u8]) -> io::Result<Self> {
+        let mut reader = csv::Reader::from_reader(bytes);
+        let mut columns: IndexMap<_, _> =
+            reader.headers()?.iter().map(|name| (name.to_owned(), Vec::new())).collect();
+        for record in reader.records() {
+            columns.values_mut().zip(&record?).for_each(|(cells, cell)| cells.push(cell.into()));
+        }
+        Ok(Self(columns))
     }
 
     /// The cells row by row. Fails unless the columns are equally long and have a row.

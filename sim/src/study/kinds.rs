@@ -76,7 +76,8 @@ impl Kinds {
         *self == Self::Named(Mix::Experts)
     }
 
-    pub(super) fn list(&self) -> Vec<Kind> {
+    /// The kinds one by one. Experts have none.
+    pub fn list(&self) -> Vec<Kind> {
         match self {
             Self::Named(mix) => mix.kinds(),
             Self::Listed(kinds) => kinds.clone(),

@@ -74,6 +74,22 @@ pub(crate) fn write_with(
     written.map_err(|cause| unwritable(path, &cause))
 }
 
+/// As [`write_with`], for work that can fail in other ways than by writing.
+pub(crate) fn write_while(
+    path: &Path,
+    work: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let mut failure = None;
+    let written = write_with(path, |out| {
+        work(out).map_err(|error| {
+            let cause = io::Error::other(error.message());
+            failure = Some(error).filter(|it| it.kind() != ErrorKind::Io || it.file().is_some());
+            cause
+        })
+    });
+    failure.map_or(written, Err)
+}
+
 /// The SHA-256 of a file, in hex. A pipe or a device is refused, since it could not be read again.
 pub(crate) fn sha256(path: &Path) -> Result<String> {
     if is_stream(path) {

@@ -13,8 +13,8 @@ use super::file::SheetFile;
 use super::marks::{Mark, NO_LABEL, RaterRole, Scheme, SortedMarks};
 use super::options::SheetOptions;
 use crate::audit::{
-    Cell, Claim, Description, Gates, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome,
-    Trials, parse_parameters,
+    Cell, Claim, Description, Disclosure, Gates, IntervalCheck, MethodInput, Parameters, Refusal,
+    Simulator, TrialOutcome, Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::base::example::{Example, Files};
@@ -90,7 +90,8 @@ impl Cell for LabelWorld {
     }
 
     fn claim(&self, check: &IntervalCheck) -> Option<Claim> {
-        target(self, check).map(|_| Claim::Coverage)
+        let quantity = Entry::find(&CATALOGUE, &check.metric).ok()?.quantity;
+        truth_of(self, quantity).map(|_| Claim::Coverage)
     }
 
     fn cost(&self, checks: &[&IntervalCheck]) -> f64 {
@@ -188,6 +189,11 @@ impl Trials for Sheets<'_> {
             let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
             Ok(truth_of(self.world, quantity).unwrap_or(f64::NAN))
         })
+    }
+
+    fn disclose(&self, metric: &str, _: MethodInput, _: u64) -> Result<Disclosure> {
+        let truth = truth_of(self.world, Entry::find(&CATALOGUE, metric)?.quantity);
+        Ok(Disclosure { gains: Vec::new(), rows: None, truth: truth.unwrap_or(f64::NAN) })
     }
 }
 

@@ -12,8 +12,8 @@ use super::file::{LogFile, LogOptions};
 use super::item::{Action, Review, Sample, arrange};
 use super::notes::Fading;
 use crate::audit::{
-    Cell, Claim, Description, Gates, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome,
-    Trials, parse_parameters,
+    Cell, Claim, Description, Disclosure, Gates, IntervalCheck, MethodInput, Parameters, Refusal,
+    Simulator, TrialOutcome, Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::base::example::{Example, Files};
@@ -159,6 +159,12 @@ impl Trials for Logs<'_> {
         gates.on_csv::<LogFile>(&log, &LogOptions::default(), |metric| {
             Ok(value(&truth, Entry::find(&CATALOGUE, metric.name)?.quantity))
         })
+    }
+
+    fn disclose(&self, metric: &str, _: MethodInput, replication: u64) -> Result<Disclosure> {
+        let truth = self.world.draw(&mut self.seed.stream(replication), &mut Vec::new());
+        let truth = value(&truth, Entry::find(&CATALOGUE, metric)?.quantity);
+        Ok(Disclosure { gains: Vec::new(), rows: None, truth })
     }
 }
 

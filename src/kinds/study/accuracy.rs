@@ -113,6 +113,7 @@ impl Study {
         let mut measure = match estimator.finish()?[0] {
             Some(found) => Measure {
                 estimate_range: Some(found.fills),
+                standard_error: found.standard_error,
                 ..Measure::new(method, found.point, found.interval)
             },
             None if matches!(quantity, Quantity::Seconds(_)) => {

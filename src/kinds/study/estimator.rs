@@ -19,15 +19,17 @@ pub(crate) struct Estimate {
     /// The estimate with missing decisions filled each way.
     pub fills: [f64; 2],
     pub interval: Interval,
+    /// Only a method that is built on one has it.
+    pub standard_error: Option<f64>,
 }
 
 impl Estimate {
     fn between(fills: [f64; 2], interval: Interval) -> Self {
-        Self { point: fills[0].midpoint(fills[1]), fills, interval }
+        Self { point: fills[0].midpoint(fills[1]), fills, interval, standard_error: None }
     }
 
     fn at(point: f64, interval: Interval) -> Self {
-        Self { point, fills: [point; 2], interval }
+        Self { point, fills: [point; 2], interval, standard_error: None }
     }
 }
 
@@ -119,7 +121,10 @@ impl Estimator {
                 self.push_mean(quantity, tallies).map(|fills| Estimate::between(fills, PENDING))
             }
             (Bounder::Student(student), _) => {
-                on_gains(tallies, values, |gains| student.interval(gains))
+                on_gains(tallies, values, |gains| student.interval(gains)).map(|found| Estimate {
+                    standard_error: Some(student.standard_error(found.interval, values.len())),
+                    ..found
+                })
             }
             (Bounder::Bootstrap(bootstrap), _) => {
                 on_gains(tallies, values, |gains| bootstrap.interval(gains))
@@ -194,7 +199,8 @@ fn pooled_difference(tallies: &[Tally], naive: &Naive) -> Option<Estimate> {
     let [with, without] =
         [Rate::AccuracyWith, Rate::AccuracyWithout].map(|rate| Count::pooled(rate, tallies));
     let interval = naive.interval([with, without].map(|count| (count.hits, count.decided)))?;
-    Some(Estimate::at(with.share()? - without.share()?, interval))
+    let standard_error = Some(naive.standard_error(interval));
+    Some(Estimate { standard_error, ..Estimate::at(with.share()? - without.share()?, interval) })
 }
 
 fn pooled_rate(count: Count, tail: f64) -> Result<Option<Estimate>> {
@@ -208,6 +214,7 @@ fn pooled_rate(count: Count, tail: f64) -> Result<Option<Estimate>> {
         point,
         fills: [low, high].map(|(hits, trials)| hits as f64 / trials as f64),
         interval,
+        standard_error: None,
     }))
 }
 

@@ -20,6 +20,7 @@ const COST_OF_TEXT: f64 = 10.0;
 
 impl FileWorld for StudyFileWorld {
     const NAME: &str = "study_file";
+    const HAS_KINDS: bool = true;
     type Parameters = Parameters;
 
     fn metric(name: &str) -> Result<&'static Metric> {

@@ -13,8 +13,8 @@ use super::catalogue::{Entry, entry};
 use super::decisions::{Decision, Decisions};
 use super::{DeclaredDesign, Study, StudyFile, StudyOptions};
 use crate::audit::{
-    Cell, Claim, Description, Gates, IntervalCheck, Parameters, Refusal, Simulator, TrialOutcome,
-    Trials, parse_parameters,
+    Cell, Claim, Description, Disclosure, Gates, IntervalCheck, MethodInput, Parameters, Refusal,
+    Simulator, TrialOutcome, Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Method, Scale};
@@ -135,6 +135,15 @@ impl Trials for ReaderTrials<'_> {
         options.outcomes.score_range =
             Some(format!("0:{}", parameters.score_cap).parse().map_err(Error::new)?);
         gates.on_text::<StudyFile>(&columns(&drawn.rows).to_table(&options.read)?, &options, truth)
+    }
+
+    fn disclose(&self, metric: &str, _: MethodInput, replication: u64) -> Result<Disclosure> {
+        let drawn = self.world.draw(&mut self.seed.stream(replication));
+        Ok(Disclosure {
+            gains: self.typed(&drawn.rows).gains(),
+            rows: Some(columns(&drawn.rows)),
+            truth: truth(&drawn, &entry(metric)?.metric)?,
+        })
     }
 }
 

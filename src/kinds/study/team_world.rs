@@ -14,8 +14,8 @@ use super::sheet::condition_name;
 use super::world::takes_looks;
 use super::{DeclaredDesign, Study, StudyFile, StudyOptions, Workflow};
 use crate::audit::{
-    Cell, Claim, Description, Gates, IntervalCheck, LookedAt, Looks, Parameters, Refusal,
-    Simulator, TrialOutcome, Trials, parse_parameters,
+    Cell, Claim, Description, Disclosure, Gates, IntervalCheck, LookedAt, Looks, MethodInput,
+    Parameters, Refusal, Simulator, TrialOutcome, Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Method, Scale};
@@ -31,6 +31,10 @@ impl Simulator for TeamSimulator {
 
     fn synonyms(&self) -> &[(&str, &str)] {
         &[("mix", "kinds")]
+    }
+
+    fn has_kinds(&self) -> bool {
+        true
     }
 
     fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
@@ -158,6 +162,17 @@ impl Trials for TeamTrials<'_> {
             &options,
             truth,
         )
+    }
+
+    fn disclose(&self, metric: &str, _: MethodInput, replication: u64) -> Result<Disclosure> {
+        let (parameters, drawn) =
+            (self.world.parameters(), self.world.draw(&mut self.seed.stream(replication)));
+        let (outcome, claim) = outcome_and_claim(metric)?;
+        Ok(Disclosure {
+            gains: typed(parameters, &drawn).gains(),
+            rows: Some(columns(parameters, &drawn)),
+            truth: drawn.truth(outcome, claim),
+        })
     }
 }
 

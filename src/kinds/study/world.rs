@@ -33,6 +33,10 @@ impl Simulator for StudySimulator {
         &[("mix", "kinds")]
     }
 
+    fn has_kinds(&self) -> bool {
+        true
+    }
+
     fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
         let entry = entry(&check.metric)?;
         if check.is_outside()
@@ -225,6 +229,7 @@ impl Trials for Studies<'_> {
                         found.map_or(TrialOutcome::Undefined, |found| TrialOutcome::Interval {
                             truth: value(target.truth, own_gain),
                             estimate: found.point,
+                            se: found.standard_error,
                             interval: found.interval,
                         });
                     record(check, replication, outcome);

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Listing;
-use crate::audit::{AuditResults, Finding, GridBlock, Row, plain};
+use crate::audit::{AuditResults, Finding, GridBlock, Row};
 
 /// With more rows than this, a table has only the worst cell of each entry.
 const MOST_ROWS_SHOWN: usize = 24;
@@ -129,16 +129,5 @@ fn name(block: &GridBlock, row: &Row) -> String {
 
 /// Such as "plan coin, people 9".
 fn place(block: &GridBlock, row: &Row) -> String {
-    let settings = block.sweep.keys().map(|name| format!("{name} {}", setting(row, name)));
-    if block.sweep.is_empty() {
-        "its one cell".into()
-    } else {
-        settings.collect::<Vec<_>>().join(", ")
-    }
-}
-
-/// A parameter's value in a row's cell, cut short if it is long.
-pub(crate) fn setting(row: &Row, name: &str) -> String {
-    let value = row.cell.get(name).map(plain).unwrap_or_default();
-    if value.chars().count() > 24 { value.chars().take(23).chain(['…']).collect() } else { value }
+    if block.sweep.is_empty() { "its one cell".into() } else { block.place(row) }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Page {
     /// The answer, in a sentence.
     pub headline: String,
     pub verdict: Option<Verdict>,
+    /// Whether the page refutes something, whatever its verdict. A PASS then gets no tick.
+    pub refutes: bool,
     pub blocks: Vec<Block>,
     /// Checks that the page shows in a table, and not as cards.
     pub tabled_checks: Vec<Check>,
@@ -70,7 +72,16 @@ impl Page {
     pub(crate) fn new(subject: impl Into<String>, headline: impl Into<String>) -> Self {
         let (subject, headline) = (subject.into(), headline.into());
         let (blocks, tabled_checks, provisos, sources) = Default::default();
-        Self { subject, headline, verdict: None, blocks, tabled_checks, provisos, sources }
+        Self {
+            subject,
+            headline,
+            verdict: None,
+            refutes: false,
+            blocks,
+            tabled_checks,
+            provisos,
+            sources,
+        }
     }
 
     /// A heading with nothing below it is left out, as is any empty block.
@@ -134,6 +145,10 @@ impl Page {
     pub(crate) fn source(&mut self, name: &str, value: impl Into<String>) -> &mut Self {
         self.sources.push((name.into(), value.into()));
         self
+    }
+
+    pub(crate) fn add_version(&mut self) -> &mut Self {
+        self.source("Version", concat!("aided ", env!("CARGO_PKG_VERSION")))
     }
 
     fn push(&mut self, wanted: bool, block: Block) -> &mut Self {

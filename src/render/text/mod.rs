@@ -1,6 +1,7 @@
 //! Each result as text for a terminal.
 
 pub(crate) mod audit;
+pub(crate) mod comparison;
 mod deferral;
 mod escalation;
 mod experts;

@@ -79,6 +79,7 @@ impl TwoWayTable {
         let found = two_way::interval([&self.fills[0], &self.fills[1]], self.cases, tail)?;
         let gain = |mean: f64| (mean - 0.5) / self.slope;
         Ok(Bounded {
+            se: None,
             fills: self
                 .fills
                 .each_ref()

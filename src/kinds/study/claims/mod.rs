@@ -105,7 +105,7 @@ impl Study {
             (StudyClaim::InGeneral, _) => {
                 method = Method::ObuchowskiRockette;
                 let found = general::analyse(observed, [-1.0, 1.0], tail);
-                found.map(|(it, people)| Bounded { fills: [it.estimate; 2], interval: it.interval(), people }).ok_or_else(|| {
+                found.map(|(it, people)| Bounded { fills: [it.estimate; 2], interval: it.interval(), people, se: Some(it.se) }).ok_or_else(|| {
                     "It needs two people or more who differ, each with two cases or more of each class in each condition.".into()
                 })
             }

@@ -82,7 +82,7 @@ impl PersonValues {
         let Some(method) = method.for_means() else { return Ok(student(&[(self, 1.0)], tail)) };
         let interval =
             MeanSolver::new(method, tail).interval(&self.fills[0], &self.fills[1], self.scale)?;
-        Ok(Ok(Bounded { fills: self.means(), interval, people: self.fills[0].len() }))
+        Ok(Ok(Bounded { fills: self.means(), interval, people: self.fills[0].len(), se: None }))
     }
 
     /// The mean of these people less that of `others`, who are independent of them.
@@ -119,7 +119,12 @@ impl PersonValues {
         };
         let (own, other) = (self.means(), others.means());
         let people = self.fills[0].len() + others.fills[0].len();
-        Ok(Ok(Bounded { fills: [own[0] - other[1], own[1] - other[0]], interval, people }))
+        Ok(Ok(Bounded {
+            fills: [own[0] - other[1], own[1] - other[0]],
+            interval,
+            people,
+            se: None,
+        }))
     }
 }
 
@@ -139,7 +144,12 @@ fn student(groups: &[(&PersonValues, f64)], tail: f64) -> Result<Bounded, Unmeas
     let found =
         found.ok_or("`t` needs two people or more in each group, and values that differ.")?;
     let people = groups.iter().map(|group| group.0.known.len()).sum();
-    Ok(Bounded { fills: [found.estimate; 2], interval: found.interval(), people })
+    Ok(Bounded {
+        fills: [found.estimate; 2],
+        interval: found.interval(),
+        people,
+        se: Some(found.se),
+    })
 }
 
 /// Serfling's bound. Given how many of the cases that count were aided, the split among them is
@@ -164,5 +174,6 @@ pub(super) fn in_study(levels: &[[Level; 2]], tail: f64) -> Bounded {
         fills,
         interval: Interval { lower: fills[0] - reach, upper: fills[1] + reach },
         people,
+        se: None,
     }
 }

@@ -58,5 +58,5 @@ pub(super) fn bound(
         Scale { least: -most, most },
     )?;
     let fills = terms.map(|terms| terms.iter().sum::<f64>() / cases.len() as f64);
-    Ok(Ok(Bounded { fills, interval, people: levels.len() }))
+    Ok(Ok(Bounded { fills, interval, people: levels.len(), se: None }))
 }

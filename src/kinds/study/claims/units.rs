@@ -11,6 +11,8 @@ pub(crate) struct Bounded {
     pub fills: [f64; 2],
     pub interval: Interval,
     pub people: usize,
+    /// Only a method that is built on one has it.
+    pub se: Option<f64>,
 }
 
 /// How values in [0, 1] map to an outcome's units.
@@ -44,7 +46,7 @@ impl Units {
     }
 
     pub(crate) fn measure(self, method: Method, found: Result<Bounded, Unmeasured>) -> Measure {
-        let Bounded { fills, interval, people } = match found {
+        let Bounded { fills, interval, people, se } = match found {
             Ok(found) => found,
             Err(reason) => return Measure::undefined(method, reason),
         };
@@ -53,6 +55,7 @@ impl Units {
             estimate_range: Some(fills.map(|fill| self.of(fill))),
             people: Some(people as u64),
             range: Some(self.range),
+            standard_error: se.map(|se| self.span * se),
             caveat: coverage::warning(method, people as u64),
             ..Measure::new(method, self.of(fills[0].midpoint(fills[1])), interval)
         }

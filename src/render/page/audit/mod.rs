@@ -4,15 +4,18 @@ mod curves;
 mod gated;
 mod misses;
 mod redrawn;
+mod surfaces;
 mod sweep;
 
 use self::sweep::Sweep;
 use super::{Check, Highlight, Page};
-use crate::audit::{AuditResults, Expect, Expectation, Finding, Redrawn, Row};
+use crate::audit::{AuditResults, Expect, Expectation, Finding, Redrawn, Registry, Row};
 use crate::base::wording::{counted, thousands};
 use crate::measure::Verdict;
 use crate::render::chart::Unit;
 use crate::render::outline::Listing;
+use crate::render::paper::{DIFFERENCES, PaperTable};
+use crate::render::text::audit::trust;
 
 /// Beyond this many blocks, only the first and those with a card start unfolded.
 const MOST_OPEN_BLOCKS: usize = 3;
@@ -21,16 +24,33 @@ const MOST_ROWS_A_BLOCK: usize = 5000;
 
 /// How an audit was run, and what was drawn again for its page.
 pub(crate) struct AuditRun<'a> {
-    /// How a command names the grid.
-    pub grid: String,
+    /// How a command names the grid. An audit that a library ran has no command.
+    grid: Option<String>,
     /// The command that gives these results again.
-    pub command: String,
-    pub redrawn: Vec<Redrawn<'a>>,
+    command: Option<String>,
+    redrawn: Vec<Redrawn<'a>>,
+    /// The other methods in the worst cell.
+    rivals: Vec<Redrawn<'a>>,
+}
+
+impl<'a> AuditRun<'a> {
+    pub(crate) fn new(
+        results: &'a AuditResults,
+        [grid, command]: [Option<String>; 2],
+        registry: &Registry,
+        allow_commands: bool,
+    ) -> Self {
+        let redrawn = results.redraw_worst(registry, allow_commands);
+        let rivals = results.redraw_rivals(&redrawn, registry, allow_commands);
+        Self { grid, command, redrawn, rivals }
+    }
 }
 
 pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
     let mut page = Page::new(format!("Audit: {}", results.grid.name), results.headline());
     page.verdict = Some(results.verdict);
+    page.refutes = results.results.iter().any(|row| row.finding == Finding::Refuted);
+    page.paragraph(trust(results).join(" "));
     page.paragraph(results.grid.about.as_deref().unwrap_or_default().trim());
     page.highlights(highlights(results));
     let sweeps = Sweep::all(results);
@@ -65,7 +85,12 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
         let (cells, each) = (counted(cells, "cell", "cells"), thousands(block.replications));
         let title = format!("{}: {cells} of {each} simulations", block.name);
         let about = block.about.as_deref().unwrap_or_default().trim();
-        let figures = [curves::claims(sweep), misses::maps(sweep), curves::costs(sweep)];
+        let figures = [
+            curves::claims(sweep),
+            surfaces::maps(sweep),
+            misses::maps(sweep),
+            curves::costs(sweep),
+        ];
         // Each group fills whole rows, so that the two sides' maps stand together.
         let figures = figures.into_iter().flat_map(|mut group| {
             let odd = group.len() % 2 == 1;
@@ -85,9 +110,23 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
     for sweep in &sweeps {
         page.table(cells(sweep));
     }
+    page.heading("Against the baseline");
+    for Sweep { block, rows, .. } in &sweeps {
+        let paired = rows.iter().copied().filter(|row| row.paired.is_some());
+        let paired: Vec<_> = paired.take(MOST_ROWS_A_BLOCK).collect();
+        if let (Some(baseline), false) = (&block.baseline, paired.is_empty()) {
+            let title =
+                format!("{}: each method less {baseline}, with Monte Carlo errors", block.name);
+            page.table(PaperTable::new(block, &paired, &DIFFERENCES, None).listing(title));
+        }
+    }
     let mut entries = results.grid.blocks.iter().flat_map(|block| &block.intervals);
-    let consent = if entries.any(|it| it.command.is_some()) { " --allow-commands" } else { "" };
-    page.heading("Run it again").command(format!("{}{consent}", run.command));
+    let has_world = results.grid.blocks.iter().any(|block| block.command.is_some());
+    let consent =
+        if has_world || entries.any(|it| it.command.is_some()) { " --allow-commands" } else { "" };
+    if let Some(command) = &run.command {
+        page.heading("Run it again").command(format!("{command}{consent}"));
+    }
     page.source("Seed", results.grid.seed.to_string());
     page
 }
@@ -174,7 +213,7 @@ fn expectations(results: &AuditResults) -> Listing {
 
 type Column = (&'static str, fn(&Row) -> Option<String>);
 
-const COLUMNS: [Column; 16] = [
+const COLUMNS: [Column; 20] = [
     ("method", |row| Some(row.label())),
     ("finding", |row| Some(row.finding.name().into())),
     ("coverage", |row| row.coverage.map(percent)),
@@ -187,6 +226,10 @@ const COLUMNS: [Column; 16] = [
     ("limit", |row| row.measured.map(|_| percent(row.limit))),
     ("width", |row| row.mean_width.map(|width| format!("{width:.3}"))),
     ("bias", |row| row.bias.map(|bias| format!("{bias:+.4}"))),
+    ("empirical SE", |row| row.performance.empirical_se.map(|se| format!("{se:.4}"))),
+    ("model SE", |row| row.performance.model_se.map(|se| format!("{se:.4}"))),
+    ("RMSE", |row| row.performance.rmse.map(|rmse| format!("{rmse:.4}"))),
+    ("bias-eliminated coverage", |row| row.performance.bias_eliminated_coverage.map(percent)),
     ("passes", |row| row.pass_rate.map(percent)),
     ("mean people", |row| row.mean_people.map(|people| format!("{people:.1}"))),
     ("undefined", |row| (row.undefined > 0).then(|| thousands(row.undefined))),

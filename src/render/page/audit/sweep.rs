@@ -29,7 +29,7 @@ impl<'a> Sweep<'a> {
         let sweep = |block: &'a GridBlock| {
             let rows: Vec<_> =
                 results.results.iter().filter(|row| row.block == block.name).collect();
-            let parameters = block.sweep.keys().map(|name| Parameter::new(name, &rows));
+            let parameters = block.sweep.keys().map(|name| Parameter::new(name, block, &rows));
             let parameters = parameters.filter(|parameter| parameter.values.len() > 1).collect();
             Self { block, rows, parameters, tones: tones.clone() }
         };
@@ -72,16 +72,12 @@ fn tones(results: &AuditResults) -> IndexMap<&str, Tone> {
 }
 
 impl<'a> Parameter<'a> {
-    fn new(name: &'a str, rows: &[&'a Row]) -> Self {
+    fn new(name: &'a str, block: &GridBlock, rows: &[&'a Row]) -> Self {
         let mut values = IndexMap::new();
-        for value in rows.iter().filter_map(|row| row.cell.get(name)) {
-            let number = values.len() + 1;
-            values.entry(value).or_insert_with(|| match (value, value.as_f64()) {
-                (_, Some(figure)) => Unit::Number.write(figure),
-                (Value::String(text), _) => text.clone(),
-                (Value::Null, _) => "none".into(),
-                (Value::Bool(flag), _) => flag.to_string(),
-                _ => format!("no. {number}"),
+        for (row, value) in rows.iter().filter_map(|row| Some((row, row.cell.get(name)?))) {
+            values.entry(value).or_insert_with(|| match value.as_f64() {
+                Some(figure) => Unit::Number.write(figure),
+                None => block.setting(row, name),
             });
         }
         Self { name, values }

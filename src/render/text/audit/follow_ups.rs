@@ -1,12 +1,11 @@
 //! The cells of an audit that call for a closer look.
 
-use super::{MOST_CELLS_SHOWN, percent};
+use super::{MOST_CELLS_SHOWN, one_study, percent};
 use crate::audit::{AuditResults, Expect, Finding, Row};
-use crate::render::outline::gated::setting;
 use crate::render::terminal::Text;
 
 /// For each expectation that was not met, and each refutation: where, and what to run next.
-pub(super) fn follow_ups(text: &mut Text, results: &AuditResults, grid: &str) {
+pub(super) fn follow_ups(text: &mut Text, results: &AuditResults, grid: Option<&str>) {
     let (mut surprises, mut refutations) = (Vec::new(), Vec::new());
     let rows_by_block = results.rows_by_block();
     for block in &results.grid.blocks {
@@ -48,13 +47,7 @@ pub(super) fn follow_ups(text: &mut Text, results: &AuditResults, grid: &str) {
             text.heading(title);
         }
         for (block, row, what) in entries.iter().take(MOST_CELLS_SHOWN) {
-            let settings: Vec<_> =
-                block.sweep.keys().map(|name| format!("{name} {}", setting(row, name))).collect();
-            let place = if settings.is_empty() {
-                format!("cell {}", row.cell_id)
-            } else {
-                settings.join(", ")
-            };
+            let place = block.place(row);
             let figure = row.claimed().map_or(String::new(), |claimed| {
                 let what = row.claimed_in_words().map_or(String::new(), |what| format!("{what} "));
                 format!(": {what}{} against a limit of {}", percent(claimed), percent(row.limit))
@@ -66,10 +59,7 @@ pub(super) fn follow_ups(text: &mut Text, results: &AuditResults, grid: &str) {
                 row.label()
             ));
             if let (Finding::Refuted, Some(replication)) = (row.finding, row.first_miss) {
-                text.command(&format!(
-                    "aided simulate {} --cell {} --replication {replication}",
-                    grid, row.cell_id
-                ));
+                text.command(&one_study(grid, &row.cell_id, replication));
             }
         }
         if entries.len() > MOST_CELLS_SHOWN {

@@ -1,16 +1,20 @@
 //! An audit for the terminal.
 
 mod follow_ups;
+mod trust;
 
 use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
 use self::follow_ups::follow_ups;
-use crate::audit::{AuditResults, Expect, Finding, GridBlock, IntervalCheck, Row};
+pub(in crate::render) use self::trust::trust;
+use self::trust::trust_in_gate;
+use crate::audit::{AuditResults, Finding, GridBlock, IntervalCheck, Row};
 use crate::base::wording::{counted, some_of, thousands};
 use crate::measure::Verdict;
-use crate::render::outline::gated::{GatedTable, false_holds, setting, wrong_passes};
+use crate::render::outline::gated::{GatedTable, false_holds, wrong_passes};
+use crate::render::paper::{DIFFERENCES, PaperTable};
 use crate::render::terminal::{Text, style_of};
 use crate::table::shell_word;
 
@@ -20,11 +24,11 @@ const MOST_COLUMNS: usize = 6;
 /// Beyond this many blocks, only those with a surprise get a table.
 const MOST_BLOCKS_SHOWN: usize = 8;
 
-/// `grid` is how a command names the grid.
-pub(crate) fn audit(results: &AuditResults, grid: &str) -> Text {
+/// `grid` is how a command names the grid, if a command can.
+pub(crate) fn audit(results: &AuditResults, grid: Option<&str>) -> Text {
     let mut text = Text::default();
     text.styled(style_of(results.verdict), &results.headline());
-    trust(&mut text, results);
+    trust(results).iter().fold(&mut text, |text, sentence| text.indented(sentence));
     trust_in_gate(&mut text, results);
     if let Some(about) = &results.grid.about {
         text.paragraph(about.trim());
@@ -63,63 +67,6 @@ fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
-/// Which methods were upheld everywhere, and how far the others fell.
-fn trust(text: &mut Text, results: &AuditResults) {
-    let mut methods: IndexMap<String, Vec<&Row>> = IndexMap::new();
-    results
-        .results
-        .iter()
-        .filter(|row| !row.is_gated())
-        .for_each(|row| methods.entry(row.label()).or_default().push(row));
-    for (finding, label) in [
-        (Finding::Upheld, "Upheld in every cell"),
-        (Finding::Refuted, "Refuted somewhere"),
-        (Finding::Unresolved, "Not settled"),
-    ] {
-        let name = |(method, rows): (&String, &Vec<&Row>)| {
-            let lowest = rows
-                .iter()
-                .filter(|row| row.finding == Finding::Refuted)
-                .filter_map(|row| row.coverage)
-                .reduce(f64::min);
-            let fall = lowest
-                .map_or(String::new(), |lowest| format!(" (coverage down to {})", percent(lowest)));
-            (rows.iter().map(|row| row.finding).max() == Some(finding))
-                .then(|| format!("{method}{fall}"))
-        };
-        let names: Vec<_> = methods.iter().filter_map(name).collect();
-        if !names.is_empty() {
-            text.indented(&format!("{label}: {}.", names.join(", ")));
-        }
-    }
-}
-
-/// The worst that the gate did in the cells that are expected to hold.
-fn trust_in_gate(text: &mut Text, results: &AuditResults) {
-    let entries = results.grid.blocks.iter().flat_map(|block| {
-        let expected =
-            block.intervals.iter().enumerate().filter(|it| it.1.expect == Some(Expect::Holds));
-        expected.map(move |(at, _)| (&block.name, at))
-    });
-    let entries: HashSet<_> = entries.collect();
-    let most = |claim: &str, what: &str| {
-        let rows = results
-            .results
-            .iter()
-            .filter(|row| row.claim == claim && entries.contains(&(&row.block, row.interval)));
-        let most = rows.filter_map(|row| row.measured).reduce(f64::max)?;
-        Some(format!("{what} at most {} of files", percent(most)))
-    };
-    let parts = [most("wrong_pass", "wrongly passes"), most("false_hold", "falsely holds")];
-    let parts: Vec<_> = parts.into_iter().flatten().collect();
-    if !parts.is_empty() {
-        text.indented(&format!(
-            "Where a claim is expected to hold, the gate {}.",
-            parts.join(", and ")
-        ));
-    }
-}
-
 fn show_block(text: &mut Text, block: &GridBlock, rows: &[&Row]) {
     let cells: Vec<_> = rows.chunk_by(|a, b| a.cell_id == b.cell_id).collect();
     let level = if rows[0].claim == "coverage" {
@@ -141,6 +88,20 @@ fn show_block(text: &mut Text, block: &GridBlock, rows: &[&Row]) {
         cell_by_cell(text, block, &cells);
     } else {
         summary(text, rows, |row| (row.metric.clone(), row.label(), row.interval));
+    }
+    let paired: Vec<_> = rows.iter().copied().filter(|row| row.paired.is_some()).collect();
+    if let (Some(baseline), false) = (&block.baseline, paired.is_empty()) {
+        let shown = &paired[..paired.len().min(MOST_CELLS_SHOWN)];
+        let title = format!("{}: each method less {baseline}, on the same studies", block.name);
+        let listing = PaperTable::new(block, shown, &DIFFERENCES, None).listing(title);
+        text.heading(&listing.title).table(&listing.header, &listing.rows);
+        text.indented("Monte Carlo standard errors are in parentheses.");
+        if shown.len() < paired.len() {
+            text.indented(&format!(
+                "These are the first {} rows. `aided table` gives all.",
+                shown.len()
+            ));
+        }
     }
 }
 
@@ -177,7 +138,8 @@ fn cell_by_cell(text: &mut Text, block: &GridBlock, cells: &[&[&Row]]) {
     }
     header.push("cell".into());
     let line = |rows: &&[&Row]| {
-        let mut line: Vec<_> = block.sweep.keys().map(|name| setting(rows[0], name)).collect();
+        let mut line: Vec<_> =
+            block.sweep.keys().map(|name| block.setting(rows[0], name)).collect();
         for (at, check) in ungated(block) {
             let row = rows.iter().find(|row| row.interval == at);
             let figure =
@@ -242,6 +204,16 @@ fn summary(text: &mut Text, rows: &[&Row], key: impl Fn(&Row) -> (String, String
         &groups.iter().map(line).collect::<Vec<_>>(),
     );
     text.indented("Cells by finding; then the worst cell's misses on one side (or its rate or mean), and their limit.");
+}
+
+/// The command that writes one study, or else the words that name it.
+pub(in crate::render) fn one_study(grid: Option<&str>, cell: &str, replication: u64) -> String {
+    match grid {
+        Some(grid) => {
+            format!("aided simulate {grid} --cell {} --replication {replication}", shell_word(cell))
+        }
+        None => format!("cell {cell}, replication {replication}"),
+    }
 }
 
 impl AuditResults {

@@ -1,0 +1,105 @@
+//! What a caller of the library can make of a result.
+
+use super::page::audit::AuditRun;
+use super::page::{self, Page};
+use super::terminal::Text;
+use super::{junit, markdown, text};
+use crate::engine::{
+    AuditResults, Comparison, FileCheck, Plans, Report, RunOptions, Verifications,
+};
+
+/// A result that can be shown as its command shows it.
+pub trait Shown {
+    /// What the command prints, without colours.
+    fn text(&self) -> String;
+
+    /// The page with charts, if the command has one. The page of an audit draws its worst cells
+    /// again, with the methods and worlds of `run`.
+    fn page(&self, run: &RunOptions) -> Option<ResultPage> {
+        let _ = run;
+        None
+    }
+}
+
+/// The page of a result, which can be written in several formats.
+pub struct ResultPage(Page);
+
+impl ResultPage {
+    fn new(mut page: Page) -> Self {
+        page.add_version();
+        Self(page)
+    }
+
+    /// What `--html` writes.
+    pub fn html(&self) -> String {
+        self.0.html()
+    }
+
+    /// What `--markdown` writes.
+    pub fn markdown(&self) -> String {
+        markdown::summary(&self.0)
+    }
+
+    /// What `--junit` writes, if the result has a verdict.
+    pub fn junit(&self) -> Option<String> {
+        self.0.verdict.map(|_| junit::suite(&self.0))
+    }
+
+    /// The name and the content of each file that `--svg` writes.
+    pub fn charts(&self) -> impl Iterator<Item = (String, String)> + use<> {
+        self.0.svg_files().into_iter()
+    }
+}
+
+fn uncoloured(text: &Text) -> String {
+    anstream::adapter::strip_str(text.as_str()).to_string()
+}
+
+impl Shown for FileCheck {
+    fn text(&self) -> String {
+        uncoloured(&text::report::check(self))
+    }
+}
+
+impl Shown for Report {
+    fn text(&self) -> String {
+        uncoloured(&text::report::report(self))
+    }
+
+    fn page(&self, _: &RunOptions) -> Option<ResultPage> {
+        Some(ResultPage::new(page::report::page(self)))
+    }
+}
+
+impl Shown for Plans {
+    fn text(&self) -> String {
+        uncoloured(&text::plan::plans(self))
+    }
+
+    fn page(&self, _: &RunOptions) -> Option<ResultPage> {
+        Some(ResultPage::new(page::plan::page(self)))
+    }
+}
+
+impl Shown for AuditResults {
+    fn text(&self) -> String {
+        uncoloured(&text::audit::audit(self, None))
+    }
+
+    fn page(&self, run: &RunOptions) -> Option<ResultPage> {
+        let drawn = AuditRun::new(self, [None, None], &run.registry, run.allow_commands);
+        Some(ResultPage::new(page::audit::page(self, &drawn)))
+    }
+}
+
+impl Shown for Verifications {
+    fn text(&self) -> String {
+        uncoloured(&text::verification::describe(&self.files))
+    }
+}
+
+impl Shown for Comparison {
+    fn text(&self) -> String {
+        uncoloured(&text::comparison::describe(self))
+    }
+}

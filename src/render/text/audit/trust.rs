@@ -1,0 +1,68 @@
+//! Which methods an audit upheld, in a few sentences.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::percent;
+use crate::audit::{AuditResults, Expect, Finding, Row};
+use crate::render::terminal::Text;
+
+/// Which methods were upheld everywhere, and how far the others fell.
+pub(in crate::render) fn trust(results: &AuditResults) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let mut methods: IndexMap<String, Vec<&Row>> = IndexMap::new();
+    results
+        .results
+        .iter()
+        .filter(|row| !row.is_gated())
+        .for_each(|row| methods.entry(row.label()).or_default().push(row));
+    for (finding, label) in [
+        (Finding::Upheld, "Upheld in every cell"),
+        (Finding::Refuted, "Refuted somewhere"),
+        (Finding::Unresolved, "Not settled"),
+    ] {
+        let name = |(method, rows): (&String, &Vec<&Row>)| {
+            let lowest = rows
+                .iter()
+                .filter(|row| row.finding == Finding::Refuted)
+                .filter_map(|row| row.coverage)
+                .reduce(f64::min);
+            let fall = lowest
+                .map_or(String::new(), |lowest| format!(" (coverage down to {})", percent(lowest)));
+            (rows.iter().map(|row| row.finding).max() == Some(finding))
+                .then(|| format!("{method}{fall}"))
+        };
+        let names: Vec<_> = methods.iter().filter_map(name).collect();
+        if !names.is_empty() {
+            sentences.push(format!("{label}: {}.", names.join(", ")));
+        }
+    }
+    sentences
+}
+
+/// The worst that the gate did in the cells that are expected to hold.
+pub(super) fn trust_in_gate(text: &mut Text, results: &AuditResults) {
+    let entries = results.grid.blocks.iter().flat_map(|block| {
+        let expected =
+            block.intervals.iter().enumerate().filter(|it| it.1.expect == Some(Expect::Holds));
+        expected.map(move |(at, _)| (&block.name, at))
+    });
+    let entries: HashSet<_> = entries.collect();
+    let most = |claim: &str, what: &str| {
+        let rows = results
+            .results
+            .iter()
+            .filter(|row| row.claim == claim && entries.contains(&(&row.block, row.interval)));
+        let most = rows.filter_map(|row| row.measured).reduce(f64::max)?;
+        Some(format!("{what} at most {} of files", percent(most)))
+    };
+    let parts = [most("wrong_pass", "wrongly passes"), most("false_hold", "falsely holds")];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    if !parts.is_empty() {
+        text.indented(&format!(
+            "Where a claim is expected to hold, the gate {}.",
+            parts.join(", and ")
+        ));
+    }
+}
