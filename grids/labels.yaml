@@ -28,6 +28,10 @@ blocks:
       - {metric: false_gate_rate, method: gaffke, expect: holds}
       - {metric: verdict_disagreement, method: betting, expect: holds}
       - {metric: verdict_disagreement, method: gaffke, expect: holds}
+      - {metric: model_human_agreement, method: betting, expect: holds}
+      - {metric: model_human_agreement, method: gaffke, expect: holds}
+      - {metric: model_less_human_agreement, method: betting, expect: holds}
+      - {metric: model_less_human_agreement, method: gaffke, expect: holds}
   - name: sets
     about: Several labels an item, and people who skip items, so that items differ in weight.
     replications: 6000
@@ -42,6 +46,32 @@ blocks:
     sweep:
       items: [60, 250]
     intervals: *guaranteed
+  - name: overlap
+    about: Sets of labels scored item by item, for a model that is worse or better than the people.
+    replications: 6000
+    base: {multi_label: true, people: 3, skip: 0.2, items: 60}
+    sweep:
+      model_accuracy: [0.5, 0.98]
+    intervals:
+      - {metric: human_item_f1, method: betting, expect: holds}
+      - {metric: human_item_f1, method: gaffke, expect: holds}
+      - {metric: model_human_item_f1, method: betting, expect: holds}
+      - {metric: model_human_item_f1, method: gaffke, expect: holds}
+      - {metric: model_less_human_item_f1, method: betting, expect: holds}
+      - {metric: model_less_human_item_f1, method: gaffke, expect: holds}
+  - name: ordered
+    about: A scale of five labels, on which two agree when they are at most one step apart.
+    replications: 6000
+    base: {labels: 5, within: 1, people: 4, skip: 0.3, accuracy: 0.7, items: 120}
+    sweep:
+      model_accuracy: [0.4, 0.95]
+    intervals:
+      - {metric: human_agreement, method: betting, expect: holds}
+      - {metric: human_agreement, method: gaffke, expect: holds}
+      - {metric: model_human_agreement, method: betting, expect: holds}
+      - {metric: model_human_agreement, method: gaffke, expect: holds}
+      - {metric: model_less_human_agreement, method: betting, expect: holds}
+      - {metric: model_less_human_agreement, method: gaffke, expect: holds}
   - name: coefficients
     about: Two people and two labels; at a tail of 4 the rarer label has a prevalence of 6%.
     replications: 20000
@@ -90,3 +120,8 @@ blocks:
       - {metric: missed_gate_rate, method: wilson}
       - {metric: false_gate_rate, method: wilson}
       - {metric: verdict_disagreement, method: wilson}
+      - {metric: model_human_agreement, method: wilson}
+      - {metric: model_less_human_agreement, method: wilson}
+      - {metric: human_item_f1, method: wilson}
+      - {metric: model_human_item_f1, method: wilson}
+      - {metric: model_less_human_item_f1, method: wilson}

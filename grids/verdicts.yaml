@@ -303,6 +303,51 @@ blocks:
     sweep: {strength: [0.25, 0.5, 1]}
     intervals:
       - {metric: model_f1, minimum: 0.815, through: gate, expect: holds}
+  - name: judge-blank
+    about: With no key, the model leaves empty what a person would dispute. In truth it agrees on 55% of items, and a second person on 73%.
+    world: label_file
+    base: {mistake: judge_blank, model_accuracy: 0.5}
+    sweep: {strength: [0.1, 0.5, 1]}
+    intervals:
+      - &judge_agrees {metric: model_human_agreement, minimum: 0.56, through: gate, expect: holds}
+      - &judge_keeps_up {metric: model_less_human_agreement, minimum: -0.17, through: gate, expect: holds}
+  - name: lone-person-skips
+    about: The only person leaves a cell empty where they would differ from the model.
+    world: label_file
+    base: {mistake: lone_person_skips, model_accuracy: 0.5}
+    sweep: {strength: [0.1, 0.5, 1]}
+    intervals: [*judge_agrees]
+  - name: judge-rater-skips
+    about: One of two people leaves a cell empty where they would disagree, so the model meets them on easy items.
+    world: label_file
+    base: {mistake: rater_skips, model_accuracy: 0.5}
+    sweep: {strength: [0.5, 1]}
+    intervals: [*judge_agrees, *judge_keeps_up]
+  - name: judge-filter
+    about: Items on which the model differs from a person are adjudicated, and the rule keeps only the others.
+    world: label_file
+    base: {mistake: judge_adjudicated, model_accuracy: 0.5}
+    sweep: {strength: [0.25, 0.5, 1]}
+    intervals:
+      - {metric: model_human_agreement, minimum: 0.56, where: {adjudicated: "no"}, through: gate, expect: holds}
+      - {metric: model_less_human_agreement, minimum: -0.17, where: {adjudicated: "no"}, through: gate, expect: holds}
+  - name: judge-no-row-no-label
+    about: Among sets of labels, the model has no row where it chose none. Its true F1 with a person is under 0.55.
+    world: label_file
+    base: {mistake: no_row_no_label, items: 500, labels: 2, model_accuracy: 0.4}
+    sweep: {strength: [0.5, 1]}
+    intervals:
+      - {metric: model_human_item_f1, minimum: 0.55, through: gate, expect: holds}
+      - {metric: model_less_human_item_f1, minimum: -0.18, through: gate, expect: holds}
+  - name: honest-judges
+    about: The model is as good as a person, and each plan is a fair way to deal the items.
+    world: label_file
+    replications: 2000
+    base: {hard: 0.1}
+    sweep: {plan: [no_key, subset, batches]}
+    intervals:
+      - {metric: model_human_agreement, minimum: 0.5, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+      - {metric: model_less_human_agreement, minimum: -0.25, through: gate, claim: false_hold, limit: 0.01, expect: holds}
   - name: honest-sheets
     about: Some items are hard, and each plan is a fair way to deal them.
     world: label_file

@@ -103,7 +103,11 @@ fn items_with_a_row_from_one_person_are_doubted_only_if_they_differ_from_the_res
         })
     };
     OneRule(&sheet(|n| n % 5 != 0), PEOPLE).gate("").exits(0);
-    OneRule(&sheet(|n| n % 3 == 0), PEOPLE).is_held_only_by("rater_skips", "", &["beyond chance"]);
+    OneRule(&sheet(|n| n % 3 == 0), PEOPLE).is_held_only_by(
+        "rater_skips",
+        "",
+        &["than chance explains"],
+    );
 }
 
 #[test]

@@ -63,6 +63,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
     study::TEAM_EXAMPLE,
     review::EXAMPLE,
     labels::EXAMPLE,
+    labels::JUDGES_EXAMPLE,
     crate::defer::EXAMPLE,
     crate::escalate::EXAMPLE,
 ];

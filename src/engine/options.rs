@@ -162,10 +162,14 @@ options! {
     label_separator: Option<String> = ("label-separator", "TEXT", Some(Labels));
     /// In a sheet with one column a rater, those columns [default: all that are not otherwise used]
     raters: Option<List> = ("raters", "A,B,..", Some(Labels));
+    /// The raters who are models, by name; of several files, one whose raters are all models
+    models: Option<List> = ("models", "A,B,..", Some(Labels));
     /// Every label of an ordered scale, from lowest to highest
     scale: Option<List> = ("scale", "A,B,..", Some(Labels));
     /// How far apart two labels are [default: ordinal with --scale, or else nominal]
     level: Option<Level> = ("level", "LEVEL", Some(Labels));
+    /// On an ordered scale, let two labels agree when they are at most N steps apart
+    within: Option<u32> = ("within", "N", Some(Labels));
     /// The labels that keep an item with a person
     gates: Option<List> = ("gates", "A,B,..", Some(Labels));
     /// Labels that should never be given together (repeatable)
@@ -288,6 +292,8 @@ impl Options {
             multi_label: own.multi_label,
             label_separator: own.label_separator,
             raters: own.raters,
+            models: own.models,
+            within: own.within,
             scale: own.scale,
             level: own.level,
             gates: own.gates,

@@ -6,7 +6,7 @@ use super::{Options, Policy};
 use crate::measure::Rule;
 use crate::table::Flag;
 
-/// The settings that settle a doubt or lift a guard on the user's word.
+/// The settings that settle a doubt, lift a guard or loosen a metric on the user's word.
 const DECLARING: &[&str] = &[
     "absent-by-design",
     "aided-chance",
@@ -23,6 +23,7 @@ const DECLARING: &[&str] = &[
     "recode",
     "rows-in-order",
     "score-range",
+    "within",
     "workflow",
     "wrong",
 ];

@@ -67,6 +67,8 @@ pub(crate) enum Term {
     ModelsAnswered,
     /// Each person labelled every item that they were given.
     PeopleAnswered,
+    /// Each item that was given to people and to a model has a label from both.
+    ModelsBesidePeople,
 }
 
 /// The cases that a metric counts, where it does not count them all.

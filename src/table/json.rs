@@ -12,7 +12,7 @@ use super::column_builder::ColumnBuilder;
 use super::draft::{Draft, encoding_note};
 use super::row::{cell_text, line_ends, trimmed};
 use super::spelling::quoted;
-use super::{limits, stream};
+use super::{json_ratings, limits, stream};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 
@@ -41,6 +41,12 @@ pub(super) fn read(
     text: &mut dyn Read,
     draft: &mut Draft,
 ) -> Result<Vec<ColumnBuilder>> {
+    if json_ratings::may_start(&buffer) {
+        stream::append(text, limits::ROW_BYTES, &mut buffer)?;
+        if let Some(columns) = json_ratings::read(&buffer, draft) {
+            return Ok(columns);
+        }
+    }
     let mut rows = ObjectRows {
         draft,
         places: HashMap::default(),
@@ -230,7 +236,7 @@ impl ObjectRows<'_> {
 }
 
 /// Python writes a missing number as a bare `NaN`, which is not JSON.
-fn with_nan_quoted(object: &str) -> Cow<'_, str> {
+pub(super) fn with_nan_quoted(object: &str) -> Cow<'_, str> {
     if !object.contains("NaN") {
         return object.into();
     }
@@ -294,7 +300,7 @@ impl<'a> Visitor<'a> for Members<'a, '_> {
 }
 
 /// The text of a JSON string; any other value is its own text.
-fn unquoted(value: &str) -> serde_json::Result<Cow<'_, str>> {
+pub(super) fn unquoted(value: &str) -> serde_json::Result<Cow<'_, str>> {
     match value.strip_prefix('"').and_then(|value| value.strip_suffix('"')) {
         Some(text) if text.contains('\\') => serde_json::from_str(value).map(Cow::Owned),
         text => Ok(text.unwrap_or(value).into()),

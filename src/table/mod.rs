@@ -25,6 +25,7 @@ mod imrmc;
 mod in_memory;
 mod join;
 mod json;
+mod json_ratings;
 mod limits;
 mod missing;
 mod number;

@@ -61,6 +61,8 @@ pub enum Plan {
     Batches,
     /// A coin sends each item to one of two sites, and the column `site` says which.
     TwoSites,
+    /// As `Rotating`, but with no key.
+    NoKey,
 }
 
 /// Ordinary mistakes, each with what its `strength` means. At a strength of 0 a sheet is sound.
@@ -84,6 +86,15 @@ pub enum Mistake {
     NoRole,
     /// Items are easy or hard together in batches of this share of twenty, in a column `batch`.
     BatchUnread,
+    /// There is no key. The chance that the model leaves a cell empty where it would differ from
+    /// the first person.
+    JudgeBlank,
+    /// There is no key, and one person. The chance that they leave a cell empty where they would
+    /// differ from the model.
+    LonePersonSkips,
+    /// There is no key. The chance that an item on which the model differs from the first person
+    /// says yes in the column `adjudicated`.
+    JudgeAdjudicated,
 }
 
 /// Whose rating it is.
@@ -146,7 +157,7 @@ impl LabelFileWorld {
                 key_accuracy,
                 hard,
                 tail: 0.0,
-                people: if plan == Plan::Rotating { 3 } else { 2 },
+                people: if matches!(plan, Plan::Rotating | Plan::NoKey) { 3 } else { 2 },
                 multi_label: mistake == Mistake::NoRowNoLabel,
                 group_size: batch.round().max(1.0) as u32,
                 ..Default::default()
@@ -201,7 +212,15 @@ impl LabelFileWorld {
         let Parameters { plan, mistake, strength, .. } = self.parameters;
         let (model, key) = (ratings.len() - 2, ratings[ratings.len() - 1].1);
         let (slips, people_differ) = (happens(strength, rng), ratings[0].1 != ratings[1].1);
+        let judge_differs = ratings[model].1 != ratings[0].1;
         match (mistake, plan) {
+            (Mistake::JudgeBlank, _) if slips && judge_differs => ratings[model].1 = 0,
+            (Mistake::LonePersonSkips, _) => {
+                ratings.remove(1);
+                if slips && judge_differs {
+                    ratings[0].1 = 0;
+                }
+            }
             (Mistake::NoRowNoLabel, _) if slips && ratings[model].1 == 0 => {
                 _ = ratings.remove(model)
             }
@@ -215,11 +234,20 @@ impl LabelFileWorld {
             (Mistake::RaterSkips, _) if slips && people_differ => ratings[1].1 = 0,
             (Mistake::RaterSkipsRows, _) if slips && people_differ => _ = ratings.remove(1),
             (_, Plan::Subset) if !happens(RATED_TWICE, rng) => _ = ratings.remove(1),
-            (_, Plan::Rotating) => ratings[rng.random_range(0..3u32) as usize].1 = 0,
+            (_, Plan::Rotating | Plan::NoKey) => ratings[rng.random_range(0..3u32) as usize].1 = 0,
             _ => {}
+        }
+        if plan == Plan::NoKey
+            || matches!(
+                mistake,
+                Mistake::JudgeBlank | Mistake::LonePersonSkips | Mistake::JudgeAdjudicated
+            )
+        {
+            ratings.pop();
         }
         let is_marked = match plan {
             Plan::TwoSites => rng.random(),
+            _ if mistake == Mistake::JudgeAdjudicated => slips && judge_differs,
             _ => mistake == Mistake::Adjudicated && slips && people_differ,
         };
         DrawnItem { ratings, is_marked }

@@ -37,6 +37,8 @@ pub struct Parameters {
     pub steadiness: f64,
     /// The share of groups on which people and the model can only guess.
     pub hard: f64,
+    /// The labels lie on a scale in order of prevalence, and agree when at most this far apart.
+    pub within: u32,
 }
 
 impl Default for Parameters {
@@ -54,6 +56,7 @@ impl Default for Parameters {
             key_accuracy: 0.95,
             steadiness: 0.7,
             hard: 0.0,
+            within: 0,
         }
     }
 }
@@ -79,6 +82,11 @@ impl LabelWorld {
         Invalid::unless_within("items", p.items, 1..=1_000_000)?;
         Invalid::unless_within("group_size", p.group_size, 1..=p.items)?;
         Invalid::unless_within("labels", p.labels, 2..=64)?;
+        Invalid::unless_within(
+            "within",
+            p.within,
+            0..=if p.multi_label { 0 } else { p.labels - 2 },
+        )?;
         Invalid::unless_within("tail", p.tail, 0.0..=10.0)?;
         Invalid::unless_within("people", p.people, 2..=(10_000_000 / p.items).min(1_000))?;
         for (name, chance) in [

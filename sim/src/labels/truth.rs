@@ -11,6 +11,10 @@ pub struct Truth {
     /// None with several labels an item.
     pub gwet_ac1: Option<f64>,
     pub model_f1: f64,
+    pub model_human_agreement: f64,
+    /// The mean F1 of an item's two sets: between people, and between the model and a person. None
+    /// with one label an item.
+    pub item_f1: Option<[f64; 2]>,
     pub run_stability: f64,
     /// None when people skip items.
     pub key_disputed: Option<f64>,
@@ -29,6 +33,39 @@ fn all_say(share: f64, accuracies: &[f64]) -> f64 {
 }
 
 impl LabelWorld {
+    /// The chance that two raters' single labels are near enough. Unless both copy the truth, their
+    /// labels are independent draws.
+    fn both_near(&self, accuracies: &[f64]) -> f64 {
+        let (labels, steps) = (self.prevalence.iter().enumerate(), self.parameters.within as usize);
+        let near = |(label, share): (usize, &f64)| {
+            let others = labels.clone().filter(|other| other.0.abs_diff(label) <= steps);
+            share * others.map(|other| other.1).sum::<f64>()
+        };
+        let both_copy: f64 = accuracies.iter().product();
+        both_copy + (1.0 - both_copy) * labels.clone().map(near).sum::<f64>()
+    }
+
+    /// The mean F1 of two raters' sets, where two empty sets score 1.
+    fn mean_f1(&self, accuracies: &[f64]) -> f64 {
+        // For each number of marks that the two give in all: its chance, and that chance times the
+        // mean number of labels that they share.
+        let mut by_marks = vec![[1.0, 0.0]];
+        for &share in &self.prevalence {
+            let (both, neither) = (all_say(share, accuracies), all_say(1.0 - share, accuracies));
+            let mut next = vec![[0.0; 2]; by_marks.len() + 2];
+            for (marks, &[chance, shared]) in by_marks.iter().enumerate() {
+                for (added, step) in [neither, 1.0 - both - neither, both].into_iter().enumerate() {
+                    next[marks + added][0] += step * chance;
+                    next[marks + added][1] += step * (shared + f64::from(added == 2) * chance);
+                }
+            }
+            by_marks = next;
+        }
+        let scores =
+            by_marks.iter().zip(0..).skip(1).map(|(it, marks)| 2.0 * it[1] / f64::from(marks));
+        by_marks[0][0] + scores.sum::<f64>()
+    }
+
     pub fn truth(&self) -> Truth {
         let p = &self.parameters;
         // Raters are given by their accuracy on an easy group; only the key keeps it on a hard one.
@@ -51,16 +88,23 @@ impl LabelWorld {
                 .product(),
             false => shared(raters),
         };
+        let are_near =
+            |raters: &[f64]| if p.within > 0 { self.both_near(raters) } else { agree(raters) };
         let gate = self.prevalence[GATE as usize];
         let only_one_gates = |raters: &[f64]| gate - all_say(gate, raters);
 
         let (two_people, model) = ([p.accuracy; 2], [p.model_accuracy]);
+        let model_and_person = [p.model_accuracy, p.accuracy];
         let others = [vec![p.accuracy; p.people as usize], model.into()].concat();
         let (human_agreement, by_chance) = (mixed(&two_people, false, &agree), agree(&[0.0; 2]));
         let gwet_chance = (1.0 - by_chance) / f64::from(p.labels - 1);
         Truth {
             human_f1: mixed(&two_people, false, &shared),
-            human_agreement,
+            human_agreement: mixed(&two_people, false, &are_near),
+            model_human_agreement: mixed(&model_and_person, false, &are_near),
+            item_f1: p.multi_label.then(|| {
+                [two_people, model_and_person].map(|two| mixed(&two, false, &|it| self.mean_f1(it)))
+            }),
             kappa: (human_agreement - by_chance) / (1.0 - by_chance),
             gwet_ac1: (!p.multi_label)
                 .then(|| (human_agreement - gwet_chance) / (1.0 - gwet_chance)),

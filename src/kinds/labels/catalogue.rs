@@ -17,6 +17,11 @@ pub(crate) enum Quantity {
     MissedGates,
     FalseGates,
     VerdictDisagreement,
+    ModelHuman,
+    ModelLessHuman,
+    HumanItemF1,
+    ModelHumanItemF1,
+    ModelLessHumanItemF1,
     Chao1,
     UnseenShare,
     NewLabel,
@@ -24,11 +29,11 @@ pub(crate) enum Quantity {
 }
 
 /// In the order of [`Quantity`].
-pub(crate) static CATALOGUE: [Entry<Quantity>; 16] = {
+pub(crate) static CATALOGUE: [Entry<Quantity>; 21] = {
     use Quantity::*;
     [
         define("human_f1", "micro-F1 between people", HumanF1),
-        define("human_agreement", "pairs of people who match exactly", HumanAgreement),
+        define("human_agreement", "pairs of people who match", HumanAgreement),
         define("cohen_kappa", "beyond chance, for two people", Cohen),
         define("fleiss_kappa", "beyond chance, for any number", Fleiss),
         define("krippendorff_alpha", "agreement beyond chance, by distance", Alpha),
@@ -39,6 +44,19 @@ pub(crate) static CATALOGUE: [Entry<Quantity>; 16] = {
         define("missed_gate_rate", "the key's gates that the model missed", MissedGates),
         define("false_gate_rate", "gates by the model where the key has none", FalseGates),
         define("verdict_disagreement", "pairs of people who differ on gating", VerdictDisagreement),
+        define("model_human_agreement", "people whom the model matches", ModelHuman),
+        define(
+            "model_less_human_agreement",
+            "the model's lead over a second person",
+            ModelLessHuman,
+        ),
+        define("human_item_f1", "F1 between people, item by item", HumanItemF1),
+        define("model_human_item_f1", "F1 of the model with a person", ModelHumanItemF1),
+        define(
+            "model_less_human_item_f1",
+            "the model's lead in F1 over a person",
+            ModelLessHumanItemF1,
+        ),
         define("chao1", "labels that there are, seen or not", Chao1),
         define("unseen_share", "chance that the next mark is a new label", UnseenShare),
         define("new_label_risk", "bound on a new label in the next item", NewLabel),
@@ -57,16 +75,21 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
         Chao1 => (Metric::AMOUNT, &[Method::Described], Decides::Never),
         UnseenShare => (Scale::RATE, &[Method::Described], Decides::Never),
         NewLabel | NewLabelByGroup => (Scale::RATE, &[Method::RuleOfThree], Decides::Never),
+        ModelLessHuman | ModelLessHumanItemF1 => {
+            (Scale::DIFFERENCE, Method::FOR_MEANS, Decides::Yes)
+        }
         _ => (Scale::RATE, Method::FOR_MEANS, Decides::Yes),
     };
     // A report falls back on it when the largest unit is not declared, so audits can name it.
     let comparators: &[Method] =
         if matches!(decides, Decides::Yes) { &[Method::Wilson] } else { &[] };
     let terms: &[Term] = match quantity {
-        HumanF1 | HumanAgreement | Cohen | Fleiss | Alpha | Gwet | VerdictDisagreement => {
-            &[Term::PeopleAnswered]
-        }
+        HumanF1 | HumanAgreement | HumanItemF1 | Cohen | Fleiss | Alpha | Gwet
+        | VerdictDisagreement => &[Term::PeopleAnswered],
         ModelF1 | RunStability | MissedGates | FalseGates => &[Term::ModelsAnswered],
+        ModelHuman | ModelLessHuman | ModelHumanItemF1 | ModelLessHumanItemF1 => {
+            &[Term::PeopleAnswered, Term::ModelsBesidePeople]
+        }
         KeyDisputed => &[Term::PeopleAnswered, Term::ModelsAnswered],
         Chao1 | UnseenShare | NewLabel | NewLabelByGroup => &[],
     };
@@ -88,5 +111,29 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
 impl Quantity {
     pub(crate) fn metric(self) -> &'static Metric {
         &CATALOGUE[self as usize].metric
+    }
+
+    /// The people's own agreement, a model's with a person, and the second less the first, in the
+    /// form that suits the sheet.
+    pub(crate) fn of_judges(multi_label: bool) -> [Self; 3] {
+        match multi_label {
+            true => [Self::HumanItemF1, Self::ModelHumanItemF1, Self::ModelLessHumanItemF1],
+            false => [Self::HumanAgreement, Self::ModelHuman, Self::ModelLessHuman],
+        }
+    }
+
+    /// Whether it sets a model against people, and so needs no key.
+    pub(crate) fn is_of_judge(self) -> bool {
+        self.metric().rests_on(Term::ModelsBesidePeople)
+    }
+
+    /// Whether it takes the people's own agreement away from the model's.
+    pub(super) fn is_lead(self) -> bool {
+        matches!(self, Self::ModelLessHuman | Self::ModelLessHumanItemF1)
+    }
+
+    /// Whether it gives part of the credit to sets of labels that overlap.
+    pub(super) fn is_item_f1(self) -> bool {
+        matches!(self, Self::HumanItemF1 | Self::ModelHumanItemF1 | Self::ModelLessHumanItemF1)
     }
 }

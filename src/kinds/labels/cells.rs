@@ -31,7 +31,8 @@ impl ReadCells {
         bad: &mut BadRows,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
-        let columns = LabelColumns::of(table, binding, options, bad, notes)?;
+        let columns = LabelColumns::of(table, binding, options, bad, notes)?
+            .with_models(table, options.models.as_ref())?;
         let mut vocabulary = Vocabulary::new(options)?;
         let (item, run) = (binding.required(table, "item")?, binding.field(table, "run")?);
         item.require("item", bad);
@@ -91,7 +92,8 @@ fn refuse_error_value(table: &Table, key: &Column, row: usize, bad: &mut BadRows
     }
 }
 
-/// Blanks for the two busiest people, in each row whose item has fewer than two people.
+/// Blanks for the two busiest people, in each row whose item has fewer than two people. In a sheet
+/// with one person, they are that person's empty cells.
 fn blanks_of_wide(
     marks: &[Mark],
     roles: &[RaterRole],
@@ -109,7 +111,8 @@ fn blanks_of_wide(
         .filter(|&rater| roles[rater as usize] == RaterRole::Human)
         .collect();
     busiest.sort_by_key(|&rater| std::cmp::Reverse(workloads[rater as usize]));
-    let Some(pair) = busiest.get(..2) else { return Vec::new() };
-    let short = (0..item.codes().len()).filter(|&row| people[item.codes()[row] as usize] < 2);
-    short.flat_map(|row| [blank_at(row, pair[0]), blank_at(row, pair[1])]).collect()
+    busiest.truncate(2);
+    let is_short = |&row: &usize| people[item.codes()[row] as usize] < busiest.len();
+    let (short, blank_at) = ((0..item.codes().len()).filter(is_short), &blank_at);
+    short.flat_map(|row| busiest.iter().map(move |&person| blank_at(row, person))).collect()
 }

@@ -58,8 +58,11 @@ pub(super) fn bind(table: &Table, options: &SheetOptions) -> Result<Binding> {
     let is_named = |field: &Field| table.offers(field, &options.read);
     let is_hinted = |field: &Field| table.hints_at(field);
     let long = &FIELDS[2..4];
-    let is_long =
-        options.raters.is_none() && (long.iter().any(is_named) || long.iter().all(is_hinted));
+    let has_column = |name: &String| table.column(name).is_some();
+    let has_model_columns = options.models.as_ref().is_some_and(|it| it.0.iter().all(has_column));
+    let is_long = options.raters.is_none()
+        && !has_model_columns
+        && (long.iter().any(is_named) || long.iter().all(is_hinted));
     // A wide sheet has no column of roles, but `--map role=` may say so.
     let says_no_roles = options.read.maps("role") && !is_named(&FIELDS[4]);
     let wide: Vec<Field> =
@@ -80,7 +83,11 @@ pub(super) fn label_columns(
         ["item", "group"].iter().filter_map(|field| binding.source(table, field)).collect();
     if let Some(raters) = &options.raters {
         let mut columns = Vec::new();
-        for name in &raters.0 {
+        // A model's column need not be listed among the raters as well.
+        let is_unlisted =
+            |model: &&String| raters.0.iter().all(|it| name_key(it) != name_key(model));
+        let models = options.models.iter().flat_map(|models| &models.0).filter(is_unlisted);
+        for name in raters.0.iter().chain(models) {
             let column = table.find(name)?;
             if taken.contains(&column.name()) {
                 return Err(Error::new(format!(

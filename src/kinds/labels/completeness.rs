@@ -56,6 +56,11 @@ impl LabelCurve {
         }
     }
 
+    /// Whether every label is on three items or more, so that nothing points to unseen ones.
+    pub(super) fn has_no_rare_label(&self) -> bool {
+        self.counts.iter().all(|&count| count > 2)
+    }
+
     pub(super) fn measure(&self, quantity: Quantity, tail: f64) -> Measure {
         let Some([last_news, _]) = self.steps.last() else {
             return Measure::undefined(quantity.metric().methods[0], "No label was given.");

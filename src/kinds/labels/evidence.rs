@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::answer::answer;
 use super::catalogue::{CATALOGUE, Quantity};
 use super::doubts::fill::Filler;
 use super::doubts::gaps::Gaps;
+use super::judges::Supposed;
 use super::marks::{Mark, RaterRole, Scheme, SortedMarks};
 use super::summary::{self, Facts};
 use crate::base::error::Result;
@@ -40,7 +42,7 @@ pub(super) struct SelectedMarks {
     pub marks: Vec<Mark>,
     /// The ratings whose cells hold no label.
     pub blanks: Vec<Mark>,
-    /// The models that should have labelled every item of the key.
+    /// The models that should have labelled every item of the key and of the people.
     pub models: Vec<u32>,
 }
 
@@ -68,8 +70,7 @@ impl LabelSheet {
         let gaps = Gaps::find(sheet, &selected.blanks, &selected.models);
         let mut doubts = Vec::from_iter(context.roles_by_name.as_ref().map(|it| it.0.clone()));
         if !context.is_absence_settled {
-            doubts.extend(gaps.doubt_on_models(&context.raters, context.scheme.multi_label));
-            doubts.extend(gaps.doubt_on_people());
+            doubts.extend(gaps.doubts(&context.raters, context.scheme.multi_label));
         }
         Self { context, selected, gaps, notes, guards, questioned_by_text, doubts }
     }
@@ -80,9 +81,9 @@ impl LabelSheet {
 
     /// Says which items a model's measures speak for, when a setting has settled the doubt about it.
     fn note_on_settled_skips(&self) -> Option<Note> {
-        let (&model, &count) = self.gaps.of_models.iter().max_by_key(|model| model.1)?;
-        let skips = self.gaps.describe_skips(&self.context.raters[model as usize], count);
-        let message = format!("{skips} Its measures speak for the others alone.");
+        let both = [&self.gaps.of_key, &self.gaps.of_people];
+        let skips = both.iter().find_map(|skips| skips.describe_worst(&self.context.raters))?;
+        let message = format!("{skips} Its measures cover only the items that it labelled.");
         self.context.is_absence_settled.then(|| Note::new("model_skips", message))
     }
 
@@ -96,19 +97,27 @@ impl LabelSheet {
         tail: f64,
     ) -> Result<Measure> {
         let Scale { least, most } = quantity.metric().range;
-        let fills_key = assumed.contains(&Assumption::ModelsSkippedTheWorst)
+        let fills_models = assumed.contains(&Assumption::ModelsSkippedTheWorst)
             && quantity != Quantity::RunStability;
-        if fills_key
-            && self.gaps.of_models.values().sum::<u64>()
-                > MOST_GAPS.max(4 * sheet.marks.len() as u64)
-        {
+        let skipped: u64 = self.gaps.skips(quantity).by_model.values().sum();
+        if fills_models && skipped > MOST_GAPS.max(4 * sheet.marks.len() as u64) {
             let plain = sheet.measure(quantity, method, tail)?;
             return Ok(Measure { lower: Some(least), upper: Some(most), ..plain });
         }
         let filler = Filler::new(sheet, quantity, self.context.labels.len());
+        let mut people = [&self.gaps.people[..], &self.gaps.unrated].concat();
+        people.retain(|_| assumed.contains(&Assumption::PeopleSkippedTheWorst));
+        people.sort();
         let filled = |is_alike| -> Result<Measure> {
-            let marks = &filler.filled(&self.gaps, assumed, is_alike);
-            let found = SortedMarks { marks, ..sheet }.measure(quantity, method, tail)?;
+            let found = if quantity.is_of_judge() {
+                let models = if fills_models { &self.selected.models[..] } else { &[] };
+                let supposed = Supposed { people: &people, models, is_favourable: is_alike };
+                let fractions = sheet.fractions_of_judges(quantity, supposed);
+                sheet.of_worst_model(fractions, quantity, method, tail)?
+            } else {
+                let marks = &filler.filled(&self.gaps, assumed, is_alike);
+                SortedMarks { marks, ..sheet }.measure(quantity, method, tail)?
+            };
             Ok(Measure {
                 lower: found.lower.or(Some(least)),
                 upper: found.upper.or(Some(most)),
@@ -138,7 +147,7 @@ impl Evidence for LabelSheet {
             self.notes.clone(),
         ]
         .concat();
-        let answer = summary::answer(&metrics, &facts, options.confidence);
+        let (answer, quoted) = answer(&metrics, &facts, options.confidence);
         let mut summary = Summary { facts, answer, claim: None, metrics, notes };
         let own = self.doubts().iter().map(|doubt| doubt.term);
         let questioned = self
@@ -147,7 +156,7 @@ impl Evidence for LabelSheet {
             .map(|guard| guard.term)
             .chain(own)
             .chain(self.questioned_by_text.clone());
-        summary.qualify(&[Quantity::HumanF1, Quantity::ModelF1].map(Quantity::metric), questioned);
+        summary.qualify(&quoted.map(Quantity::metric), questioned);
         Ok(summary)
     }
 

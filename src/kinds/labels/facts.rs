@@ -23,7 +23,11 @@ impl LabelSheet {
             workloads.keys().filter(|&&rater| context.scheme.roles[rater as usize] == role).count()
                 as u64
         };
-        let LabelCurve { steps, items: curve_items, .. } = LabelCurve::of(sheet);
+        let curve = LabelCurve::of(sheet);
+        let has_fixed_labels = context.scheme.scale_size.is_some()
+            || context.scheme.leeway.is_some()
+            || curve.has_no_rare_label();
+        let LabelCurve { steps, items: curve_items, .. } = curve;
         let units =
             || sheet.items().map(|item| item.first().unit).collect::<HashSet<_>>().len() as u64;
         Ok(Facts {
@@ -33,6 +37,8 @@ impl LabelSheet {
             models: self.selected.models.len() as u64,
             has_key: in_role(RaterRole::Key) > 0,
             multi_label: context.scheme.multi_label,
+            within: context.scheme.leeway.as_ref().map(|leeway| leeway.steps),
+            has_fixed_labels,
             labels_seen: steps.last().map_or(0, |step| step[1]),
             label_curve: steps
                 .iter()
@@ -47,40 +53,49 @@ impl LabelSheet {
             by_model: self.by_model(options)?,
             people_against_key: context.key_scores(sheet),
             disputed: context.disputed(sheet),
+            against_all_people: context.outvoted(sheet),
             unstable: context.unstable(sheet),
             exclusive: context.clashes(sheet),
             matrix: context.matrix(sheet, &workloads),
         })
     }
 
-    /// A model's figure is held by any guard, and by the items of the key that it skipped.
+    /// A model's figure is held by any guard, and by the items that it skipped.
     fn by_model(&self, options: IntervalOptions) -> Result<IndexMap<String, Measures>> {
         use Quantity::*;
         let (context, mut by_model) = (&self.context, IndexMap::<String, Measures>::new());
         let has_gates = !context.scheme.gates.is_empty();
-        for quantity in [ModelF1, RunStability]
-            .into_iter()
-            .chain([MissedGates, FalseGates].into_iter().filter(|_| has_gates))
+        for quantity in [
+            ModelF1,
+            RunStability,
+            ModelHuman,
+            ModelLessHuman,
+            ModelHumanItemF1,
+            ModelLessHumanItemF1,
+        ]
+        .into_iter()
+        .chain([MissedGates, FalseGates].into_iter().filter(|_| has_gates))
         {
             let (metric, tail) = (quantity.metric(), options.confidence.tail());
             let method = metric.method(options.method);
             let mut measures = self.sheet().of_each_model(quantity, method, tail)?;
-            for &model in self.gaps.of_models.keys().filter(|_| quantity == ModelF1) {
-                let unscored = || Measure::undefined(method, "It labelled no item of the key.");
-                measures.entry(model).or_insert_with(unscored).missing =
-                    Some(self.gaps.of_models[&model]);
+            let skips = self.gaps.skips(quantity);
+            let unscored = match quantity {
+                ModelF1 => Some("It labelled no item of the key."),
+                ModelHuman => Some("It labelled no item that people rated."),
+                _ => None,
+            };
+            for (reason, (&model, &count)) in unscored.into_iter().cycle().zip(&skips.by_model) {
+                let measure = measures.entry(model);
+                measure.or_insert_with(|| Measure::undefined(method, reason)).missing = Some(count);
             }
             for (model, mut measure) in measures {
                 let name = &context.raters[model as usize];
-                let skipped = self
-                    .gaps
-                    .of_models
-                    .get(&model)
-                    .filter(|_| quantity != RunStability && !context.is_absence_settled);
-                let skips = skipped.map(|&count| {
-                    Hold::manual_review("model_skips", self.gaps.describe_skips(name, count))
-                });
-                measure.hold = Guard::hold(&self.guards, metric).or(skips);
+                let skipped = skips
+                    .describe(model, &context.raters)
+                    .filter(|_| quantity != RunStability && !context.is_absence_settled)
+                    .map(|reason| Hold::manual_review("model_skips", reason));
+                measure.hold = Guard::hold(&self.guards, metric).or(skipped);
                 by_model.entry(name.clone()).or_default().insert(metric.name.into(), measure);
             }
         }

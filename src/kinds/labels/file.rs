@@ -11,8 +11,8 @@ use super::doubts::selection::Selection;
 use super::doubts::{group_column, roles};
 use super::evidence::{LabelSheet, SelectedMarks, SheetContext};
 use super::marks::{Mark, RaterRole, Scheme, SortedMarks};
-use super::outliers;
 use super::vocabulary::Vocabulary;
+use super::{models, outliers};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::measure::{Doubt, Guard, Source, Term};
@@ -54,6 +54,8 @@ impl Source for SheetFile {
         notes.extend(columns.labels.iter().filter_map(|column| read.missing.note(column)));
         guards.extend(guards_on_labels(&vocabulary, options, &mut notes));
 
+        notes.extend(options.models.as_ref().map(|_| models::note(&columns)));
+
         let (role, are_roles_open) = (binding.source(&table, "role"), !read.maps("role"));
         let unread_roles = columns.rater.as_ref().filter(|_| are_roles_open && role.is_none());
         let unread_roles = unread_roles.and_then(|it| roles::doubt_on_column(&table, &binding, it));
@@ -81,6 +83,7 @@ impl Source for SheetFile {
             multi_label: vocabulary.multi_label,
             has_groups: binding.source(&table, "group").is_some(),
             distance: vocabulary.distance(options).map_err(in_file)?,
+            leeway: options.within.map(|it| vocabulary.leeway(it)).transpose().map_err(in_file)?,
             scale_size: vocabulary.scale_size(),
             gates: gates.transpose().map_err(in_file)?.unwrap_or_default(),
             max_labels: options.max_labels,

@@ -89,8 +89,14 @@ fn columns(world: &LabelFileWorld, sheet: &DrawnSheet) -> Columns {
     let Parameters { plan, mistake, labels, .. } = *world.parameters();
     let names: Vec<String> = (0..labels).map(numbered_label).collect();
     let name = |bits: u64| names.get(bits.trailing_zeros() as usize).map_or("", String::as_str);
-    if matches!(plan, Plan::Wide | Plan::Rotating)
-        || matches!(mistake, Mistake::ModelBlank | Mistake::RaterSkips)
+    if matches!(plan, Plan::Wide | Plan::Rotating | Plan::NoKey)
+        || matches!(
+            mistake,
+            Mistake::ModelBlank
+                | Mistake::RaterSkips
+                | Mistake::JudgeBlank
+                | Mistake::LonePersonSkips
+        )
     {
         let items = Columns::new().with("item", 1..=sheet.items.len());
         return sheet.items[0].ratings.iter().enumerate().fold(
@@ -120,7 +126,9 @@ fn columns(world: &LabelFileWorld, sheet: &DrawnSheet) -> Columns {
     match (world.batch_size(), plan, mistake) {
         (Some(size), ..) => columns.with("batch", rows.iter().map(|row| row.0 as u32 / size + 1)),
         (_, Plan::TwoSites, _) => columns.with("site", marks("south", "north")),
-        (_, _, Mistake::Adjudicated) => columns.with("adjudicated", marks("yes", "no")),
+        (_, _, Mistake::Adjudicated | Mistake::JudgeAdjudicated) => {
+            columns.with("adjudicated", marks("yes", "no"))
+        }
         _ => columns,
     }
 }

@@ -1,10 +1,13 @@
 //! The items to look at again, and how the raters stand to each other.
 
 use foldhash::HashMap;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::catalogue::Quantity;
 use super::evidence::SheetContext;
 use super::marks::{Item, RaterRole, Rating, SortedMarks};
+use super::panel::Panel;
 
 /// More than this many cannot be read in a matrix.
 const MOST_IN_MATRIX: usize = 12;
@@ -21,6 +24,16 @@ pub(crate) struct Unstable {
     pub item: String,
     pub model: String,
     pub runs: Vec<Vec<String>>,
+}
+
+/// An item on which some models agree with none of the people.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Outvoted {
+    pub item: String,
+    /// Each person's labels.
+    pub people: Vec<Vec<String>>,
+    /// The labels of each such model.
+    pub models: IndexMap<String, Vec<String>>,
 }
 
 /// An item to which one rater gave labels that exclude each other.
@@ -64,6 +77,27 @@ impl SheetContext {
             Some(Disputed { item: self.item_name(item), key, others })
         };
         sheet.items().filter_map(disputed).collect()
+    }
+
+    /// The items with the most such models come first, and among those the ones with most people.
+    pub(super) fn outvoted(&self, sheet: SortedMarks<'_>) -> Vec<Outvoted> {
+        let [_, with_person, _] = Quantity::of_judges(self.scheme.multi_label);
+        let (mut panel, mut all) = (Panel::new(self.scheme.likeness(with_person)), Vec::new());
+        for item in sheet.items().filter(|item| item.by(RaterRole::Model).next().is_some()) {
+            let panel = panel.seat(item.by(RaterRole::Human));
+            let is_alone = |&model: &Rating<'_>| panel.size() > 0 && panel.total(model) == 0.0;
+            let named = |model: Rating<'_>| {
+                (self.raters[model.rater() as usize].clone(), self.names(model.labels()))
+            };
+            let models: IndexMap<_, _> =
+                item.by(RaterRole::Model).filter(is_alone).map(named).collect();
+            if !models.is_empty() {
+                let people = item.by(RaterRole::Human).map(|it| self.names(it.labels())).collect();
+                all.push(Outvoted { item: self.item_name(item), people, models });
+            }
+        }
+        all.sort_by_key(|one| std::cmp::Reverse((one.models.len(), one.people.len())));
+        all
     }
 
     /// The busiest person comes first.

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::coefficients::Distance;
+use super::panel::Leeway;
 
 /// One label given to one item. A sheet holds them in this type's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +38,8 @@ pub(super) struct Scheme {
     pub multi_label: bool,
     pub has_groups: bool,
     pub distance: Distance,
+    /// Set when labels that lie near each other count as agreeing.
+    pub leeway: Option<Leeway>,
     /// The number of labels on a declared scale.
     pub scale_size: Option<usize>,
     pub gates: Vec<u32>,

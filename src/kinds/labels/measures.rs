@@ -8,17 +8,19 @@ use foldhash::HashMap;
 use super::catalogue::Quantity;
 use super::coefficients::{self, Ratings};
 use super::completeness::LabelCurve;
+use super::judges::Supposed;
 use super::marks::{Item, RaterRole, Rating, SortedMarks};
+use super::panel::Panel;
 use crate::base::error::Result;
-use crate::interval::{Interval, MeanSolver, Method, ratio, wilson};
+use crate::interval::{Interval, MeanSolver, Method, Scale, ratio, wilson};
 use crate::measure::Measure;
 
 const NO_PAIR: &str = "No item was rated by two people.";
 
 /// An item's unit, and its numerator and denominator.
-type ItemFraction = (u32, [f64; 2]);
+pub(super) type ItemFraction = (u32, [f64; 2]);
 
-impl SortedMarks<'_> {
+impl<'a> SortedMarks<'a> {
     /// The interval is the approximate one if `method` is `wilson`, or if no bound on a unit is declared.
     pub(super) fn measure(self, quantity: Quantity, method: Method, tail: f64) -> Result<Measure> {
         use Quantity::*;
@@ -33,10 +35,23 @@ impl SortedMarks<'_> {
             Chao1 | UnseenShare | NewLabel | NewLabelByGroup => {
                 Ok(LabelCurve::of(self).measure(quantity, tail))
             }
-            ModelF1 | RunStability | MissedGates | FalseGates => {
-                self.of_worst_model(quantity, method, tail)
+            _ if quantity.is_item_f1() && !self.scheme.multi_label => Ok(Measure::undefined(
+                method,
+                "It is for sets of labels, which need --multi-label.",
+            )),
+            ModelF1 | RunStability | MissedGates | FalseGates | ModelHuman | ModelLessHuman
+            | ModelHumanItemF1 | ModelLessHumanItemF1 => {
+                self.of_worst_model(self.fractions_of_models(quantity), quantity, method, tail)
             }
-            HumanF1 | HumanAgreement | VerdictDisagreement | KeyDisputed => {
+            HumanAgreement | HumanItemF1 => {
+                let mut panel = Panel::new(self.scheme.likeness(quantity));
+                let fraction = |item: Item<'a>| {
+                    let agreement = panel.seat(item.by(RaterRole::Human)).own_agreement()?;
+                    Some((item.first().unit, [agreement, 1.0]))
+                };
+                self.ratio(self.items().filter_map(fraction).collect(), quantity, method, tail)
+            }
+            HumanF1 | VerdictDisagreement | KeyDisputed => {
                 let mut scratch = (Vec::new(), Vec::new());
                 let fractions: Vec<_> = self
                     .items()
@@ -84,7 +99,7 @@ impl SortedMarks<'_> {
     }
 
     /// Pairs are counted from how many people gave each answer, so many raters cost no more than few.
-    fn of_item<'a>(
+    fn of_item(
         self,
         item: Item<'a>,
         quantity: Quantity,
@@ -106,25 +121,17 @@ impl SortedMarks<'_> {
                     labels.chunk_by(|a, b| a == b).map(|run| pairs_of(run.len())).sum();
                 [2.0 * shared, ((people.len() - 1) * labels.len()) as f64]
             }
-            Quantity::VerdictDisagreement => {
+            _ => {
                 let gating = people.iter().filter(|&&rating| self.is_gated(rating)).count();
                 [(gating * (people.len() - gating)) as f64 / pairs, 1.0]
-            }
-            _ => {
-                people.sort_unstable_by(|a, b| a.labels().cmp(b.labels()));
-                [
-                    people
-                        .chunk_by(|a, b| a.is_like(*b))
-                        .map(|run| pairs_of(run.len()))
-                        .sum::<f64>()
-                        / pairs,
-                    1.0,
-                ]
             }
         })
     }
 
     fn fractions_of_models(self, quantity: Quantity) -> BTreeMap<u32, Vec<ItemFraction>> {
+        if quantity.is_of_judge() {
+            return self.fractions_of_judges(quantity, Supposed::default());
+        }
         let mut fractions: BTreeMap<u32, Vec<ItemFraction>> = BTreeMap::new();
         for item in self.items() {
             let mut add = |model, fraction| {
@@ -152,8 +159,13 @@ impl SortedMarks<'_> {
 
     /// With several models a rule must hold for all of them, so the chance of error is divided
     /// among their intervals.
-    fn of_worst_model(self, quantity: Quantity, method: Method, tail: f64) -> Result<Measure> {
-        let fractions = self.fractions_of_models(quantity);
+    pub(super) fn of_worst_model(
+        self,
+        fractions: BTreeMap<u32, Vec<ItemFraction>>,
+        quantity: Quantity,
+        method: Method,
+        tail: f64,
+    ) -> Result<Measure> {
         let tail = tail / fractions.len().max(1) as f64;
         let worse = if matches!(quantity, Quantity::MissedGates | Quantity::FalseGates) {
             f64::max
@@ -218,10 +230,14 @@ impl SortedMarks<'_> {
                 | Quantity::MissedGates
                 | Quantity::FalseGates
         );
+        // Fractions are shares of the metric's range, which for a difference starts at −1.
+        let Scale { least, most } = quantity.metric().range;
+        let [estimate, lower, upper] =
+            [estimate, interval.lower, interval.upper].map(|share| least + (most - least) * share);
         Ok(Measure {
             count: is_count.then_some(numerator as u64),
             total: Some(items),
-            ..Measure::new(method, estimate, interval)
+            ..Measure::new(method, estimate, Interval { lower, upper })
         })
     }
 
@@ -277,6 +293,8 @@ fn why_undefined(quantity: Quantity, items: u64) -> &'static str {
         Quantity::KeyDisputed => "No item has a key and two other sources.",
         Quantity::MissedGates => "The key gates no item that a model rated.",
         Quantity::FalseGates => "No item that a model rated is in the key without a gate.",
+        _ if quantity.is_lead() => "No item was rated by a model and two people.",
+        _ if quantity.is_of_judge() => "No item was rated by both a model and a person.",
         _ => NO_PAIR,
     }
 }

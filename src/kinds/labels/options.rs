@@ -17,6 +17,8 @@ pub(crate) struct SheetOptions {
     pub multi_label: bool,
     pub label_separator: Option<String>,
     pub raters: Option<List>,
+    pub models: Option<List>,
+    pub within: Option<u32>,
     pub scale: Option<List>,
     pub level: Option<Level>,
     pub gates: Option<List>,

@@ -1,15 +1,13 @@
-//! What a label sheet is, and its main findings in words.
+//! What a label sheet is, and the notes on what it shows.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::catalogue::Quantity;
-use super::lists::{AgreementMatrix, Clash, Disputed, KeyScore, Unstable};
+use super::lists::{AgreementMatrix, Clash, Disputed, KeyScore, Outvoted, Unstable};
 use crate::base::note::Note;
 use crate::base::wording::counted;
-use crate::interval::Confidence;
 use crate::measure::Measure;
-use crate::table::quoted;
 
 pub(crate) type Measures = IndexMap<String, Measure>;
 
@@ -22,6 +20,12 @@ pub(crate) struct Facts {
     pub models: u64,
     pub has_key: bool,
     pub multi_label: bool,
+    /// The steps by which two labels may differ and still agree.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub within: Option<u32>,
+    /// Whether the labels lie on a declared scale or are all common, so that no more are to come.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_fixed_labels: bool,
     /// In the key, or with no key in any rating.
     pub labels_seen: u64,
     /// Items so far and labels so far, at each new label and at the end.
@@ -30,6 +34,8 @@ pub(crate) struct Facts {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub people_against_key: Vec<KeyScore>,
     pub disputed: Vec<Disputed>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub against_all_people: Vec<Outvoted>,
     pub unstable: Vec<Unstable>,
     pub exclusive: Vec<Clash>,
     pub matrix: AgreementMatrix,
@@ -39,40 +45,14 @@ pub(crate) fn estimate(metrics: &Measures, quantity: Quantity) -> Option<f64> {
     metrics.get(quantity.metric().name)?.estimate
 }
 
-pub(super) fn answer(metrics: &Measures, facts: &Facts, confidence: Confidence) -> String {
-    let figures = |quantity: Quantity| {
-        let measure = &metrics[quantity.metric().name];
-        let span = measure.interval().map(|found| {
-            format!(" ({} interval {:.2} to {:.2})", confidence.percent(), found.lower, found.upper)
-        });
-        Some((measure.estimate?, format!("{:.2}{}", measure.estimate?, span.unwrap_or_default())))
-    };
-    let scored = facts.by_model.values().filter(|it| estimate(it, Quantity::ModelF1).is_some());
-    let model = match facts.models {
-        ..=1 => "The model",
-        models if (scored.count() as u64) < models => "The weakest model that has a score",
-        _ => "The weakest model",
-    };
-    match (figures(Quantity::HumanF1), figures(Quantity::ModelF1)) {
-        (Some((people, between)), Some((score, against))) => {
-            let meaning = match (score > people, facts.best_person().filter(|best| best.f1 >= score)) {
-                (true, Some(best)) => &format!("That is more than people match each other, but {} matches the key at {:.2}, so a person can do as well.", quoted(&best.person), best.f1),
-                (true, None) => "That is more than people match each other, so it shows that the model follows this key, and not that the model or the key is right.",
-                (false, _) => "People's agreement is about the most that a score against the key can show.",
-            };
-            format!("People agree with each other at a micro-F1 of {between}. {model} matches the key at {against}. {meaning}")
-        }
-        (Some((_, between)), None) => {
-            let beyond = estimate(metrics, Quantity::Alpha).map(|alpha| format!(" Beyond chance, where 0 is guessing and 1 is perfect, they reach {alpha:.2}."));
-            format!("People agree with each other at a micro-F1 of {between}.{}", beyond.unwrap_or_default())
-        }
-        (None, Some((_, against))) => format!("{model} matches the key at a micro-F1 of {against}. No two people marked one item, so nothing shows how far the key can be trusted."),
-        (None, None) => "This sheet cannot show whether the labels can be trusted: that takes two people, or a model and a key, on the same items.".into(),
-    }
-}
-
 pub(super) fn notes(metrics: &Measures, facts: &Facts) -> Vec<Note> {
     let mut notes = Vec::new();
+    let has_score = |quantity| estimate(metrics, quantity).is_some();
+    if facts.models > 0 && !has_score(Quantity::ModelF1) && !has_score(Quantity::ModelHuman) {
+        let message = "No model has a score, because no item has both a model's label and one from \
+                       a person or the key. Check that they all use the same ids for the items.";
+        notes.push(Note::new("models_unscored", message));
+    }
     let scores = facts.by_model.values().filter_map(|it| it.get(Quantity::ModelF1.metric().name));
     let scores = scores.filter(|score| score.hold.is_none()).filter_map(|score| score.estimate);
     if let (Some(people), Some(best)) =
@@ -108,9 +88,19 @@ pub(super) fn notes(metrics: &Measures, facts: &Facts) -> Vec<Note> {
 }
 
 impl Facts {
+    /// The models that were set against people, from the one that agrees with them most.
+    pub(crate) fn ranked_judges(&self) -> Vec<(&String, &Measures)> {
+        let [_, with_person, _] = Quantity::of_judges(self.multi_label);
+        let score = |measures| estimate(measures, with_person).unwrap_or(-1.0);
+        let is_judge = |it: &(_, &Measures)| it.1.contains_key(Quantity::ModelHuman.metric().name);
+        let mut judges: Vec<_> = self.by_model.iter().filter(is_judge).collect();
+        judges.sort_by(|a, b| score(b.1).total_cmp(&score(a.1)));
+        judges
+    }
+
     /// Who matches the key best. A score on few items can be luck, so this looks only at people
     /// who rated at least half as many of the key's items as the busiest did.
-    fn best_person(&self) -> Option<&KeyScore> {
+    pub(super) fn best_person(&self) -> Option<&KeyScore> {
         let most = self.people_against_key.first()?.items;
         let busy = self.people_against_key.iter().filter(|score| 2 * score.items >= most);
         busy.reduce(|best, next| if next.f1 > best.f1 { next } else { best })

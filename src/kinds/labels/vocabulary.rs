@@ -8,6 +8,7 @@ use super::SheetOptions;
 use super::cell_lists::{self, NO_SEPARATOR};
 use super::coefficients::Distance;
 use super::marks::NO_LABEL;
+use super::panel::Leeway;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::{nearest, thousands};
@@ -205,6 +206,32 @@ impl Vocabulary {
         Ok(Distance::Ordered(level, positions))
     }
 
+    /// A step is one place on the declared scale or, without one, a difference of 1 between labels.
+    pub(super) fn leeway(&self, steps: u32) -> Result<Leeway> {
+        if self.multi_label {
+            return Err(Error::new("sets of labels have no order, so --within cannot count steps")
+                .fix("leave it out; `model_human_item_f1` gives credit to sets that overlap"));
+        }
+        let place = |(place, name): (usize, &String)| match self.scale_size {
+            Some(_) => Ok(place as i64),
+            None => whole_number(name).ok_or_else(|| {
+                Error::new(format!(
+                    "--within counts steps, and {} is no whole number",
+                    quoted(name)
+                ))
+                .fix("list the labels from lowest to highest with --scale")
+            }),
+        };
+        if let Some(size) = self.scale_size.filter(|&size| steps as usize + 1 >= size) {
+            let cause = format!("with --within {steps}, any two of the {size} labels would agree");
+            return Err(Error::new(cause).fix("allow fewer steps"));
+        }
+        Ok(Leeway {
+            steps,
+            places: self.names.iter().enumerate().map(place).collect::<Result<_>>()?,
+        })
+    }
+
     pub(super) fn scale_size(&self) -> Option<usize> {
         self.scale_size.filter(|_| !self.multi_label)
     }
@@ -237,4 +264,9 @@ impl Vocabulary {
         );
         (!self.placeholders.is_empty()).then(|| Note::new("read_as_missing", message))
     }
+}
+
+fn whole_number(label: &str) -> Option<i64> {
+    let number: f64 = label.replace('−', "-").replace(',', ".").parse().ok()?;
+    (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
 }

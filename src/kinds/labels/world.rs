@@ -1,4 +1,4 @@
-//! The world of label sheets, as an audit sees it, and the example drawn from it.
+//! The world of label sheets, as an audit sees it.
 
 use std::io::{self, Write};
 use std::num::NonZeroU32;
@@ -11,13 +11,13 @@ use super::catalogue::{CATALOGUE, Quantity};
 use super::coefficients::Distance;
 use super::file::SheetFile;
 use super::marks::{Mark, NO_LABEL, RaterRole, Scheme, SortedMarks};
-use super::options::SheetOptions;
+use super::options::{Level, SheetOptions};
+use super::panel::Leeway;
 use crate::audit::{
     Cell, Claim, Description, Disclosure, Gates, IntervalCheck, MethodInput, Parameters, Refusal,
     Simulator, TrialOutcome, Trials, parse_parameters,
 };
 use crate::base::error::{Error, Result};
-use crate::base::example::{Example, Files};
 use crate::base::spreadsheet::CsvWriter;
 use crate::interval::{Confidence, Method};
 use crate::measure::Entry;
@@ -39,16 +39,6 @@ impl Simulator for LabelSimulator {
     }
 }
 
-pub(crate) const EXAMPLE: Example = Example {
-    name: "labels",
-    story: "two simulated people, a model and an answer key each sort 300 support tickets",
-    files: example,
-    next: &[
-        "aided report labels.csv --policy policy.yaml",
-        "aided gate labels.csv --policy policy.yaml",
-    ],
-};
-
 /// The true value of a quantity, if this world has one.
 fn truth_of(world: &LabelWorld, quantity: Quantity) -> Option<f64> {
     value(world.truth(), world.parameters().people, quantity)
@@ -62,6 +52,11 @@ pub(super) fn value(truth: sim::Truth, people: u32, quantity: Quantity) -> Optio
         Quantity::Fleiss | Quantity::Alpha => truth.kappa,
         Quantity::Gwet => truth.gwet_ac1?,
         Quantity::ModelF1 => truth.model_f1,
+        Quantity::ModelHuman => truth.model_human_agreement,
+        Quantity::ModelLessHuman => truth.model_human_agreement - truth.human_agreement,
+        Quantity::HumanItemF1 => truth.item_f1?[0],
+        Quantity::ModelHumanItemF1 => truth.item_f1?[1],
+        Quantity::ModelLessHumanItemF1 => truth.item_f1?[1] - truth.item_f1?[0],
         Quantity::RunStability => truth.run_stability,
         Quantity::KeyDisputed => truth.key_disputed?,
         Quantity::MissedGates => truth.missed_gate_rate,
@@ -119,6 +114,8 @@ impl Cell for LabelWorld {
             multi_label: p.multi_label,
             has_groups: p.group_size > 1,
             distance: Distance::Nominal,
+            leeway: (p.within > 0)
+                .then(|| Leeway { steps: p.within, places: (0..p.labels.into()).collect() }),
             scale_size: None,
             gates: vec![GATE],
             max_labels: NonZeroU32::new(p.labels),
@@ -177,7 +174,12 @@ impl Trials for Sheets<'_> {
         let marks = draw(self.world, &mut self.seed.stream(replication));
         let has_gate = marks.iter().any(|mark| mark.label == GATE);
         let Scheme { multi_label, max_labels, max_raters, max_group_size, .. } = self.scheme;
+        let within = self.scheme.leeway.as_ref().map(|leeway| leeway.steps);
+        let labels = (0..self.world.parameters().labels).map(numbered_label);
         let options = SheetOptions {
+            within,
+            scale: within.map(|_| List(labels.collect())),
+            level: within.map(|_| Level::Nominal),
             multi_label,
             gates: has_gate.then(|| List(vec![numbered_label(GATE)])),
             max_labels,
@@ -223,7 +225,7 @@ fn draw(world: &LabelWorld, rng: &mut aided_sim::Rng) -> Vec<Mark> {
     marks
 }
 
-fn write_sheet(
+pub(super) fn write_sheet(
     world: &LabelWorld,
     rng: &mut aided_sim::Rng,
     noun: &str,
@@ -252,30 +254,4 @@ fn write_sheet(
         csv.row(&cells[..width])?;
     }
     csv.finish()
-}
-
-fn example() -> Result<Files> {
-    #[rustfmt::skip]
-    const LABELS: [&str; 24] = [
-        "billing", "legal", "delivery", "login", "refund", "bug", "upgrade", "cancel", "invoice", "privacy",
-        "spam", "praise", "warranty", "export", "outage", "pricing", "tax", "partner", "press", "job",
-        "fraud", "safety", "language", "donation",
-    ];
-    let world = LabelWorld::new(sim::Parameters {
-        items: 300,
-        labels: LABELS.len() as u32,
-        tail: 1.4,
-        accuracy: 0.56,
-        model_accuracy: 0.79,
-        key_accuracy: 0.9,
-        steadiness: 0.8,
-        ..Default::default()
-    })?;
-    let (rng, mut sheet) = (&mut Seed::new(1).child("labels").stream(0), Vec::new());
-    write_sheet(&world, rng, "ticket", |label| LABELS[label as usize].into(), &mut sheet)
-        .map_err(|cause| Error::new(cause.to_string()))?;
-    Ok(vec![
-        ("labels.csv".into(), sheet),
-        ("policy.yaml".into(), include_bytes!("../../../examples/labels/policy.yaml").into()),
-    ])
 }

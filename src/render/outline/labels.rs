@@ -1,9 +1,11 @@
 //! What the report of a label sheet shows.
 
+use indexmap::IndexMap;
+
 use super::{Listing, Outline, Section};
 use crate::base::wording::{counted, thousands};
 use crate::engine::Report;
-use crate::kinds::labels::{Facts, Measures, Quantity, Unstable, estimate};
+use crate::kinds::labels::{Facts, Measures, Outvoted, Quantity, Unstable, estimate};
 use crate::measure::Measure;
 
 const CAUTIONS: &[&str] = &[
@@ -11,10 +13,40 @@ const CAUTIONS: &[&str] = &[
     "A key that was written with a model's answers in view flatters that model.",
     "The intervals speak for other items like these, rated by these very raters.",
 ];
+const CAUTIONS_FOR_JUDGES: &[&str] = &[
+    "Agreement is not truth: a model can share the people's mistakes.",
+    "Careless people agree little with each other, which makes a second person easy to match.",
+    "If a model or its prompt was chosen on these items, it will do less well on new ones.",
+    "The intervals speak for other items like these, rated by these very raters.",
+];
 const MOST_ROWS: usize = 10;
 
 fn set(labels: &[String]) -> String {
     if labels.is_empty() { "(none)".into() } else { labels.join(" + ") }
+}
+
+/// One place in the ranking of the judges.
+pub(in crate::render) struct Rank<'a> {
+    pub name: &'a str,
+    pub agreement: Option<&'a Measure>,
+    /// A model's measures. The people have none.
+    pub model: Option<&'a Measures>,
+}
+
+/// Raters who gave the same labels are named or counted together.
+fn outvoted_row(one: &Outvoted) -> Vec<String> {
+    let (mut people, mut models) = (IndexMap::<_, u64>::new(), IndexMap::<_, Vec<&str>>::new());
+    one.people.iter().for_each(|labels| *people.entry(set(labels)).or_default() += 1);
+    one.models.iter().for_each(|(name, labels)| models.entry(set(labels)).or_default().push(name));
+    let people = people
+        .iter()
+        .map(|(labels, &count)| format!("{labels} ({})", counted(count, "person", "people")));
+    let models = models.iter().map(|(labels, names)| match names.len() {
+        ..=2 => format!("{labels} ({})", names.join(", ")),
+        count => format!("{labels} ({count} models)"),
+    });
+    let cells = [people.collect::<Vec<_>>(), models.collect()].map(|parts| parts.join("; "));
+    [one.item.clone()].into_iter().chain(cells).collect()
 }
 
 impl Facts {
@@ -41,34 +73,52 @@ impl Facts {
             .exclusive
             .iter()
             .map(|one| vec![one.item.clone(), one.rater.clone(), set(&one.labels)]);
+        let judged @ [_, with_person, _] = Quantity::of_judges(self.multi_label);
+        let has_judges = estimate(&report.metrics, with_person).is_some();
+        let judges_lead = has_judges && !has_score;
+        let completeness: &[_] = match self.has_fixed_labels {
+            true => &[],
+            false => &[Chao1, UnseenShare, NewLabel, NewLabelByGroup],
+        };
         Outline {
             description: self.description(),
             sections: vec![
                 section(
                     "How far people agree",
-                    &[HumanF1, HumanAgreement, Cohen, Fleiss, Alpha, Gwet],
+                    &[HumanF1, HumanItemF1, HumanAgreement, Cohen, Fleiss, Alpha, Gwet],
+                ),
+                section(
+                    &format!("{model}, against the people"),
+                    &[ModelHumanItemF1, ModelLessHumanItemF1, ModelHuman, ModelLessHuman],
                 ),
                 section(
                     &if has_score {
-                        format!("{model} against the key, beside the people")
+                        format!("{model}, against the key")
                     } else {
-                        "How firm the marks are".into()
+                        "How stable the labels are".into()
                     },
                     against_key,
                 ),
                 section(
-                    "Gates (a missed one is the costly error, so the two rates are never pooled)",
+                    "Labels that keep an item with a person (gates)",
                     &[MissedGates, FalseGates, VerdictDisagreement],
                 ),
                 section(
                     &format!(
-                        "Is the list of labels complete? ({} seen; described only)",
+                        "Are there more labels than the {} seen? (no rule can use these)",
                         self.labels_seen
                     ),
-                    &[Chao1, UnseenShare, NewLabel, NewLabelByGroup],
+                    completeness,
                 ),
             ],
             listings: vec![
+                self.judges_listing(report),
+                Listing::first(
+                    MOST_ROWS,
+                    "Items on which a model agrees with none of the people",
+                    &["item", "the people said", "the models said"],
+                    self.against_all_people.iter().map(outvoted_row),
+                ),
                 self.models_listing(),
                 Listing::first(
                     MOST_ROWS,
@@ -98,9 +148,50 @@ impl Facts {
                     clashes,
                 ),
             ],
-            leading: metrics(&[HumanF1, ModelF1, Alpha]),
-            cautions: CAUTIONS,
+            leading: metrics(&if judges_lead { judged } else { [HumanF1, ModelF1, Alpha] }),
+            cautions: if judges_lead { CAUTIONS_FOR_JUDGES } else { CAUTIONS },
         }
+    }
+
+    /// The models in order, with the people in their place among them.
+    fn judges_listing(&self, report: &Report) -> Listing {
+        let [_, with_person, lead] = Quantity::of_judges(self.multi_label);
+        let figures = |measure: Option<&Measure>, quantity: Quantity| {
+            let (metric, interval) = (quantity.metric(), measure.and_then(Measure::interval));
+            let estimate = measure.and_then(|it| it.estimate).map(|it| metric.figure(it));
+            [estimate, interval.map(|it| metric.span(it.lower, it.upper))]
+        };
+        let row = |rank: &Rank<'_>| {
+            let of_model = |quantity: Quantity| rank.model?.get(quantity.metric().name);
+            let missing = of_model(Quantity::ModelHuman).and_then(|it| it.missing).map(thousands);
+            let cells =
+                [Some(rank.name.into())].into_iter().chain(figures(rank.agreement, with_person));
+            let cells = cells.chain(figures(of_model(lead), lead)).chain([missing]);
+            cells.map(Option::unwrap_or_default).collect()
+        };
+        let score = if self.multi_label { "F1" } else { "agreement" };
+        let header = ["rater", score, "interval", "lead over a person", "interval", "no label"];
+        let title = "Each model's agreement with a person, from best to worst";
+        let ranks = if self.models > 1 { self.ranks(report) } else { Vec::new() };
+        Listing::first(2 * MOST_ROWS, title, &header, ranks.iter().map(row)).without_empty_columns()
+    }
+
+    /// Each model that was set against people, and a second person, from best to worst.
+    pub(in crate::render) fn ranks<'a>(&'a self, report: &'a Report) -> Vec<Rank<'a>> {
+        let [people, with_person, _] = Quantity::of_judges(self.multi_label);
+        let rank = |(name, measures): (&'a String, &'a Measures)| Rank {
+            name,
+            agreement: measures.get(with_person.metric().name),
+            model: Some(measures),
+        };
+        let mut ranks: Vec<_> = self.ranked_judges().into_iter().map(rank).collect();
+        if let Some(own) = estimate(&report.metrics, people).filter(|_| !ranks.is_empty()) {
+            let is_ahead = |rank: &Rank<'_>| rank.agreement.and_then(|it| it.estimate) > Some(own);
+            let agreement = report.metrics.get(people.metric().name);
+            let person = Rank { name: "(a second person)", agreement, model: None };
+            ranks.insert(ranks.partition_point(is_ahead), person);
+        }
+        ranks
     }
 
     fn models_listing(&self) -> Listing {
@@ -119,10 +210,12 @@ impl Facts {
                 .map(Option::unwrap_or_default)
                 .collect()
         };
-        let several = self.by_model.iter().take(if self.models > 1 { usize::MAX } else { 0 });
+        let rows = self.by_model.iter().filter(|_| self.models > 1).map(row);
+        let rows: Vec<_> =
+            rows.filter(|row: &Vec<String>| row[1..].iter().any(|it| !it.is_empty())).collect();
         let header =
             ["model", "F1", "interval", "no label", "stability", "missed gates", "false gates"];
-        Listing::first(2 * MOST_ROWS, "Each model", &header, several.map(row))
+        Listing::first(2 * MOST_ROWS, "Each model", &header, rows.into_iter())
             .without_empty_columns()
     }
 
@@ -142,10 +235,17 @@ impl Facts {
             format!(" in {}, which are the independent units", counted(groups, "group", "groups"))
         });
         let labels = if self.multi_label { "a set of labels" } else { "one label" };
+        let within = self.within.map(|steps| {
+            format!(
+                " In the metrics named `agreement`, two labels agree when they are at most {} apart.",
+                counted(steps.into(), "step", "steps")
+            )
+        });
         format!(
-            "A label sheet of {}{}, given {labels} each by {raters}.",
+            "A label sheet of {}{}, given {labels} each by {raters}.{}",
             counted(self.items, "item", "items"),
-            groups.unwrap_or_default()
+            groups.unwrap_or_default(),
+            within.unwrap_or_default()
         )
     }
 }

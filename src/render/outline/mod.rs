@@ -2,7 +2,7 @@
 
 pub(super) mod comparisons;
 pub(crate) mod gated;
-mod labels;
+pub(super) mod labels;
 mod review;
 mod study;
 

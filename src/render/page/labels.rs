@@ -1,17 +1,61 @@
 //! The charts of a label sheet.
 
-use crate::kinds::labels::AgreementMatrix;
-use crate::kinds::labels::Facts;
-use crate::render::chart::{Axis, Figure, HeatMap, Plot, Series, Stroke, Tile, Tone, Unit};
+use super::report::{axis, span};
+use crate::engine::Report;
+use crate::kinds::labels::{AgreementMatrix, Facts, Quantity};
+use crate::render::chart::{
+    Axis, Figure, HeatMap, Intervals, Plot, Series, Span, Stroke, Tile, Tone, Unit,
+};
+use crate::render::outline::labels::Rank;
 use crate::render::page::Page;
 
 /// A longer curve is thinned to about this many steps.
 const MOST_STEPS: usize = 300;
+/// The charts show only the best models, and leave the others to the JSON.
+const MOST_JUDGES: usize = 40;
 
-pub(super) fn add_charts(page: &mut Page, facts: &Facts) {
-    page.heading("Who agrees, and whether the labels are all there")
+pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
+    let mut ranks = facts.ranks(report);
+    let mut models = 0;
+    ranks.retain(|rank| {
+        models += usize::from(rank.model.is_some());
+        rank.model.is_none() || models <= MOST_JUDGES
+    });
+    page.heading("The models beside the people")
+        .figures(ranking(facts, &ranks))
+        .figures(leads(facts, &ranks));
+    page.heading("Raters and labels")
         .figures(matrix(facts))
-        .figures(curve(facts));
+        .figures(curve(facts).filter(|_| !facts.has_fixed_labels));
+}
+
+fn ranking(facts: &Facts, ranks: &[Rank<'_>]) -> Option<Figure> {
+    let metric = Quantity::of_judges(facts.multi_label)[1].metric();
+    let row = |rank: &Rank<'_>| {
+        let span = span(rank.name, metric, rank.agreement?)?;
+        Some(if rank.model.is_some() { span } else { Span { tone: Tone::Ink, ..span } })
+    };
+    let spans: Vec<_> = ranks.iter().filter_map(row).collect();
+    let label = if facts.multi_label { "F1 with a person" } else { "agreement with a person" };
+    let caption = "The best comes first. Each interval holds on its own, so two models whose \
+                   intervals overlap may stand in either order.";
+    (!spans.is_empty()).then(|| {
+        let chart = Intervals::new(axis(label, metric), spans);
+        Figure::new("judges", "Agreement with a person", chart).caption(caption).wide()
+    })
+}
+
+fn leads(facts: &Facts, ranks: &[Rank<'_>]) -> Option<Figure> {
+    let metric = Quantity::of_judges(facts.multi_label)[2].metric();
+    let row = |rank: &Rank<'_>| span(rank.name, metric, rank.model?.get(metric.name)?);
+    let spans: Vec<_> = ranks.iter().filter_map(row).collect();
+    let caption = "Each model is compared with the people on the same items. Left of the line, it \
+                   agrees with a person less than a second person does.";
+    (!spans.is_empty()).then(|| {
+        let chart =
+            Intervals::new(axis(metric.name, metric), spans).reference("a second person", 0.0);
+        Figure::new("judges-lead", "Lead over a second person", chart).caption(caption).wide()
+    })
 }
 
 fn matrix(facts: &Facts) -> Option<Figure> {

@@ -29,7 +29,7 @@ pub(crate) fn page(report: &Report) -> Page {
     match &report.facts {
         Facts::Study(facts) => study::add_charts(&mut page, facts, report),
         Facts::Review(facts) => review::add_charts(&mut page, facts, report),
-        Facts::Labels(facts) => labels::add_charts(&mut page, facts),
+        Facts::Labels(facts) => labels::add_charts(&mut page, facts, report),
     }
     if let Some(by) = &report.by {
         page.heading(format!("Groups by {by}"))

@@ -53,7 +53,8 @@ impl<'a> Filler<'a> {
                 }
             } else {
                 for item in self.sheet.items().filter(|item| item.has_key()) {
-                    for &rater in gaps.of_models.keys().filter(|&&it| item.of(it).next().is_none())
+                    for &rater in
+                        gaps.of_key.by_model.keys().filter(|&&it| item.of(it).next().is_none())
                     {
                         let gap = Mark { rater, ..*item.first() };
                         self.fill(item, item.key(), &[gap], is_alike, &mut marks);
@@ -102,6 +103,7 @@ impl<'a> Filler<'a> {
                 vec![if is_gated { self.unused } else { *gate }]
             }
             _ if scheme.multi_label => (self.unused..).take(labels.len().max(1)).collect(),
+            (HumanAgreement, ..) if scheme.leeway.is_some() => vec![self.unused + 2],
             (Cohen | Alpha, Distance::Ordered(_, at), _) => {
                 let distance = |label: &u32| (at[*label as usize] - at[labels[0] as usize]).abs();
                 Vec::from_iter((0..self.unused).max_by(|a, b| distance(a).total_cmp(&distance(b))))

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::wording::{counted, thousands};
+use crate::kinds::labels::catalogue::Quantity;
 use crate::kinds::labels::marks::{Item, Mark, NO_LABEL, RaterRole, SortedMarks};
 use crate::measure::unevenness::is_uneven;
 use crate::measure::{Alternative, Assumption, Doubt, Term};
@@ -14,18 +15,59 @@ pub(crate) struct Gaps {
     pub people: Vec<Mark>,
     /// Those that would give an item two runs of a model, in order of item and model.
     pub runs: Vec<Mark>,
-    /// For each model, the items of the key that it did not label.
-    pub of_models: BTreeMap<u32, u64>,
-    keyed_items: u64,
+    /// One for each item that nobody rated, and that only one person was asked about.
+    pub unrated: Vec<Mark>,
+    pub of_key: Skips,
+    pub of_people: Skips,
     /// Whether some of `people` have no blank cell, and are suspected from the items' labels.
     has_absent_rows: bool,
 }
 
+/// Of the items that the key labelled or that people were given, those that models did not.
+pub(crate) struct Skips {
+    /// Only the models that skipped some.
+    pub by_model: BTreeMap<u32, u64>,
+    /// Such as "the key's 200 items".
+    among: String,
+}
+
+impl Skips {
+    /// `gaps` add the items that raters of this role were given, and all left blank.
+    fn find(sheet: SortedMarks<'_>, models: &[u32], role: RaterRole, gaps: &[Mark]) -> Self {
+        let (mut labelled, mut items) = (vec![0; sheet.scheme.roles.len()], 0);
+        let has_role = |item: &Item<'_>| item.by(role).next().is_some();
+        let with_gaps = gaps.chunk_by(|a, b| a.item == b.item).map(|gaps| sheet.item(gaps[0].item));
+        let given = sheet.items().filter(has_role).chain(with_gaps.filter(|item| !has_role(item)));
+        for item in given.take_while(|_| !models.is_empty()) {
+            items += 1;
+            item.by(RaterRole::Model).for_each(|rating| labelled[rating.rater() as usize] += 1);
+        }
+        let skipped = models.iter().map(|&model| (model, items - labelled[model as usize]));
+        let items = counted(items, "item", "items");
+        let among = match role {
+            RaterRole::Key => format!("the key's {items}"),
+            _ => format!("the {items} that people were given"),
+        };
+        Self { by_model: skipped.filter(|model| model.1 > 0).collect(), among }
+    }
+
+    /// A sentence on the items that this model skipped, if there are any.
+    pub(crate) fn describe(&self, model: u32, raters: &[String]) -> Option<String> {
+        let (name, skipped) = (&raters[model as usize], *self.by_model.get(&model)?);
+        Some(format!("{} gave no label to {} of {}.", quoted(name), thousands(skipped), self.among))
+    }
+
+    /// The same for the model that skipped the most.
+    pub(crate) fn describe_worst(&self, raters: &[String]) -> Option<String> {
+        self.describe(*self.by_model.iter().max_by_key(|model| model.1)?.0, raters)
+    }
+}
+
 impl Gaps {
     /// `blanks` are the sorted ratings whose cells hold no label, and `models` are the raters who
-    /// should have labelled every item of the key.
+    /// should have labelled every item.
     pub(crate) fn find(sheet: SortedMarks<'_>, blanks: &[Mark], models: &[u32]) -> Self {
-        let (mut people, mut runs) = (Vec::new(), Vec::new());
+        let (mut people, mut runs, mut unrated) = (Vec::new(), Vec::new(), Vec::new());
         for blanks in blanks.chunk_by(|a, b| a.item == b.item) {
             let item = sheet.item(blanks[0].item);
             let raters = || blanks.chunk_by(|a, b| a.rater == b.rater);
@@ -34,7 +76,11 @@ impl Gaps {
             let absent = raters().filter(|own| {
                 has_role(own, RaterRole::Human) && item.of(own[0].rater).next().is_none()
             });
-            complete_pair(item.by(RaterRole::Human).count(), absent.map(|own| own[0]), &mut people);
+            let (absent, given) = (absent.map(|own| own[0]), item.by(RaterRole::Human).count());
+            if given == 0 && absent.clone().count() == 1 {
+                unrated.extend(absent.clone());
+            }
+            complete_pair(given, absent, &mut people);
             for own in raters().filter(|own| has_role(own, RaterRole::Model)) {
                 let given = item.of(own[0].rater);
                 let absent =
@@ -42,75 +88,82 @@ impl Gaps {
                 complete_pair(given.clone().count(), absent.copied(), &mut runs);
             }
         }
-        let (mut labelled, mut keyed_items, mut singles) =
-            (vec![0; sheet.scheme.roles.len()], 0, Vec::new());
-        for item in sheet.items() {
-            let (has_key, mut persons) = (item.has_key(), 0);
-            keyed_items += u64::from(has_key);
-            for (role, rating) in item.ratings() {
-                labelled[rating.rater() as usize] += u64::from(has_key);
-                persons += usize::from(role == RaterRole::Human);
-            }
-            singles.extend((persons == 1).then_some(item));
-        }
-        let absent = absent_partners(sheet, singles, &people);
+        let singles = sheet.items().filter(|item| item.by(RaterRole::Human).count() == 1);
+        let absent = absent_partners(sheet, singles.collect(), &people);
         people.extend(&absent);
         people.sort();
-        let skipped = models.iter().map(|&model| (model, keyed_items - labelled[model as usize]));
-        let of_models = skipped.filter(|model| model.1 > 0).collect();
-        Self { people, runs, of_models, keyed_items, has_absent_rows: !absent.is_empty() }
+        let of_key = Skips::find(sheet, models, RaterRole::Key, &[]);
+        let of_people =
+            Skips::find(sheet, models, RaterRole::Human, &[&people[..], &unrated].concat());
+        unrated.retain(|_| !models.is_empty());
+        Self { people, runs, unrated, of_key, of_people, has_absent_rows: !absent.is_empty() }
     }
 
-    /// A sentence on the items of the key that the model with this `name` did not label.
-    pub(crate) fn describe_skips(&self, name: &str, skipped: u64) -> String {
-        let keyed = counted(self.keyed_items, "item", "items");
-        format!("{} gave no label to {} of the key's {keyed}.", quoted(name), thousands(skipped))
+    /// The items that a model's `quantity` would count, had the model labelled them.
+    pub(crate) fn skips(&self, quantity: Quantity) -> &Skips {
+        if quantity.is_of_judge() { &self.of_people } else { &self.of_key }
     }
 
-    pub(crate) fn doubt_on_models(&self, raters: &[String], multi_label: bool) -> Option<Doubt> {
-        let worst = self.of_models.iter().max_by_key(|model| model.1);
-        let of_key =
-            worst.map(|(&model, &count)| self.describe_skips(&raters[model as usize], count));
+    pub(crate) fn doubts(&self, raters: &[String], multi_label: bool) -> Vec<Doubt> {
         let of_runs = self.runs.first().map(|first| {
             let runs = counted(self.runs.len() as u64, "repeated run is", "repeated runs are");
             format!("{runs} blank, the first of them by {}.", quoted(&raters[first.rater as usize]))
         });
-        let found = of_key.into_iter().chain(of_runs).reduce(|a, b| format!("{a} {b}"))?;
-        let remedy = match multi_label {
-            true => "Where a model chose no label, add a row with an empty label.",
-            false => "Where a model gave no answer, give that a label of its own.",
+        let of_key = self.of_key.describe_worst(raters).into_iter().chain(of_runs);
+        let of_models = [
+            (Term::ModelsAnswered, of_key.reduce(|a, b| format!("{a} {b}"))),
+            (Term::ModelsBesidePeople, self.of_people.describe_worst(raters)),
+        ];
+        let items = |gaps: &[Mark]| {
+            let count = gaps.chunk_by(|a, b| a.item == b.item).count() as u64;
+            (count > 0).then(|| counted(count, "item", "items"))
         };
-        Some(Doubt {
-            code: "model_skips",
-            term: Term::ModelsAnswered,
-            alternative: Alternative::Assume(Assumption::ModelsSkippedTheWorst),
-            cause: format!("{found} A model that skips the hard items scores well on the rest."),
-            supposing: "the missing labels went the least favourable way".into(),
-            next_step: format!(
-                "{remedy} If it was never given those items, give --absent-by-design."
-            ),
-        })
-    }
-
-    pub(crate) fn doubt_on_people(&self) -> Option<Doubt> {
-        let items = self.people.chunk_by(|a, b| a.item == b.item).count() as u64;
-        let found = counted(items, "item", "items");
-        let found = match self.has_absent_rows {
+        let short = items(&self.people).map(|items| match self.has_absent_rows {
             true => format!(
-                "Fewer than two people rated {found}, which differ from the rest beyond chance."
+                "Fewer than two people rated {items}, and those items differ from the rest by more \
+                 than chance explains."
             ),
-            false => format!("Blank cells leave {found} with fewer than two people."),
-        };
-        (items > 0).then(|| Doubt {
-            code: "rater_skips",
-            term: Term::PeopleAnswered,
-            alternative: Alternative::Assume(Assumption::PeopleSkippedTheWorst),
-            cause: format!("{found} People who skip the hard items agree well on the rest."),
-            supposing: "the missing ratings went the least favourable way".into(),
-            next_step: "Where somebody could not decide, give that a label of its own. If those \
-                        ratings were never asked for, give --absent-by-design."
-                .into(),
-        })
+            false => format!("Blank cells leave {items} with fewer than two people."),
+        });
+        let unrated = items(&self.unrated)
+            .map(|items| format!("Blank cells leave {items} with no rating by a person."));
+        let of_people = [(Term::PeopleAnswered, short), (Term::ModelsBesidePeople, unrated)];
+        let mut doubts = Vec::new();
+        for (term, found) in of_models {
+            doubts.extend(found.map(|found| doubt_on_models(term, found, multi_label)));
+        }
+        for (term, found) in of_people {
+            doubts.extend(found.map(|found| doubt_on_people(term, found)));
+        }
+        doubts
+    }
+}
+
+fn doubt_on_models(term: Term, found: String, multi_label: bool) -> Doubt {
+    let remedy = match multi_label {
+        true => "Where a model chose no label, add a row with an empty label.",
+        false => "Where a model gave no answer, give that a label of its own.",
+    };
+    Doubt {
+        code: "model_skips",
+        term,
+        alternative: Alternative::Assume(Assumption::ModelsSkippedTheWorst),
+        cause: format!("{found} A model that skips the hard items scores well on the rest."),
+        supposing: "the missing labels went the least favourable way".into(),
+        next_step: format!("{remedy} If it was never given those items, give --absent-by-design."),
+    }
+}
+
+fn doubt_on_people(term: Term, found: String) -> Doubt {
+    Doubt {
+        code: "rater_skips",
+        term,
+        alternative: Alternative::Assume(Assumption::PeopleSkippedTheWorst),
+        cause: format!("{found} People who skip the hard items agree well on the rest."),
+        supposing: "the missing ratings went the least favourable way".into(),
+        next_step: "Where somebody could not decide, give that a label of its own. If those \
+                    ratings were never asked for, give --absent-by-design."
+            .into(),
     }
 }
 

@@ -1,26 +1,28 @@
 //! How each item turned out, and whether some parts of a sheet turned out unlike the others.
 
 use crate::kinds::labels::marks::{Item, RaterRole, Rating};
+use crate::kinds::labels::panel::{Likeness, Panel};
 use crate::measure::unevenness::is_uneven;
 
 /// The words that complete "differ in" for each outcome, in the order of [`outcomes_of`].
-pub(super) const OUTCOMES: [&str; 5] = [
+pub(super) const OUTCOMES: [&str; 6] = [
     "how often people agree",
     "how often a model matches the key",
     "how often a model's runs agree",
     "how often the key is disputed",
+    "how often a model matches a person",
     "how many labels are missing",
 ];
 /// This many of the outcomes are scores. The last one only tells how the work was dealt.
-pub(super) const SCORES: usize = 4;
+pub(super) const SCORES: usize = 5;
 
 /// NaN for an outcome that the item does not show. People are set against the first of them, which
 /// is enough to tell items apart and takes one pass.
-fn outcomes_of(item: Item<'_>) -> [f32; 5] {
+fn outcomes_of(item: Item<'_>) -> [f32; 6] {
     let (key, mut first_person, mut ratings) = (item.key(), None, 0.0);
-    let mut counts = [[0.0; 2]; 3];
+    let mut counts = [[0.0; 2]; 4];
     let mut count = |outcome: usize, is_alike: bool| counts[outcome][usize::from(is_alike)] += 1.0;
-    let mut matches_key = false;
+    let (mut matches_key, person) = (false, item.by(RaterRole::Human).next());
     for (role, mut runs) in item.runs() {
         let Some(rating) = runs.next() else { continue };
         ratings += 1.0;
@@ -31,17 +33,19 @@ fn outcomes_of(item: Item<'_>) -> [f32; 5] {
             (RaterRole::Human, Some(first)) => count(0, rating.is_like(first)),
             (RaterRole::Model, _) => {
                 is_like_key.into_iter().for_each(|is_alike| count(1, is_alike));
+                person.into_iter().for_each(|person| count(3, rating.is_like(person)));
                 runs.for_each(|run| count(2, run.is_like(rating)));
             }
             (RaterRole::Key, _) => {}
         }
     }
-    let [people, models, runs] = counts.map(|[unlike, alike]: [f32; 2]| alike / (alike + unlike));
+    let [people, models, runs, judges] =
+        counts.map(|[unlike, alike]: [f32; 2]| alike / (alike + unlike));
     let disputed = match key.is_some() && ratings > 2.0 {
         true => f32::from(!matches_key && item.dispute().flatten().is_some()),
         false => f32::NAN,
     };
-    [people, models, runs, disputed, ratings]
+    [people, models, runs, disputed, judges, ratings]
 }
 
 /// For each of two or more people who rated `item`: their row, and the share of the others who agree.
@@ -54,6 +58,14 @@ pub(super) fn support(item: Item<'_>) -> Vec<(usize, f32)> {
     let share = |alike: &[Rating<'_>]| (alike.len() - 1) as f32 / (people.len() - 1) as f32;
     let camps = people.chunk_by(|a, b| a.is_like(*b));
     camps.flat_map(|alike| alike.iter().map(|person| (person.row(), share(alike)))).collect()
+}
+
+/// For each person who rated `item` beside a model: their row, and the share of the models that agree.
+pub(super) fn support_of_models(item: Item<'_>) -> Vec<(usize, f32)> {
+    let mut models = Panel::new(Likeness::Exact);
+    let models = models.seat(item.by(RaterRole::Model));
+    let people = item.by(RaterRole::Human).filter(|_| models.size() > 0);
+    people.map(|it| (it.row(), models.total(it) as f32 / models.size() as f32)).collect()
 }
 
 /// Whether the values above the mean are spread unevenly over the parts. Each value comes with its

@@ -57,10 +57,10 @@ pub(crate) fn doubt_on_names(
         .filter(|((_, stated), role)| stated.is_none() && **role != RaterRole::Human);
     let suspects: Vec<&String> = suspects.map(|((name, _), _)| name).collect();
     let remedy = match (&columns.rater, role) {
-        (None, _) => "Leave such a column out with --raters, or call it `model` or `key`.".into(),
-        (Some(_), Some(_)) => "Fill in the role.".into(),
+        (None, _) => "Name the models with --models, call the key's column `key`, or leave a column out with --raters.".into(),
+        (Some(_), Some(_)) => "Fill in the role, or name the models with --models.".into(),
         (Some(rater), None) => format!(
-            "Add a `role` column that says `human`, `model` or `key`, or give `{}` to go by the names.",
+            "Name the models with --models, add a `role` column that says `human`, `model` or `key`, or give `{}` to go by the names.",
             Flag::new("map", format!("role={}", rater.name()))
         ),
     };

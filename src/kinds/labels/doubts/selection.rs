@@ -1,10 +1,10 @@
 //! Whether a filter or grouping of a sheet selects on how things turned out.
 
-use super::outcomes::{OUTCOMES, differs, first_difference, support};
+use super::outcomes::{OUTCOMES, differs, first_difference, support, support_of_models};
 use crate::base::error::Result;
 use crate::kinds::labels::SheetOptions;
 use crate::kinds::labels::columns::label_columns;
-use crate::kinds::labels::marks::{Mark, RaterRole, items};
+use crate::kinds::labels::marks::{Item, Mark, RaterRole, items};
 use crate::measure::chance::drops_the_least;
 use crate::measure::{Doubt, Guard};
 use crate::table::{Binding, Column, Filter, Flag, Table};
@@ -109,6 +109,9 @@ fn difference(marks: &[Mark], roles: &[RaterRole], of_row: &[u32]) -> Option<&'s
     if marks.is_sorted_by(|a, b| a.item != b.item || part(a) == part(b)) {
         return first_difference(items(marks, roles), of_row, OUTCOMES.len());
     }
-    let people: Vec<_> = items(marks, roles).flat_map(support).collect();
-    differs(people.iter().copied(), of_row, 1).then_some(OUTCOMES[0])
+    let differ_in = |support: fn(Item<'_>) -> Vec<(usize, f32)>, outcome: usize| {
+        let people: Vec<_> = items(marks, roles).flat_map(support).collect();
+        differs(people.iter().copied(), of_row, 1).then_some(OUTCOMES[outcome])
+    };
+    differ_in(support, 0).or_else(|| differ_in(support_of_models, 4))
 }
