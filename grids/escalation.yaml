@@ -1,12 +1,12 @@
 name: escalation
 about: >
-  Whether each escalation policy keeps its mean risk at or under the tolerance, over the whole stream
-  (risk) and over its last fifth (late_risk). Both streams are simulated.
+  Whether each escalation policy keeps its mean risk at or under its bound, over the whole stream
+  (risk) and over its last fifth (late_risk). The streams are simulated.
 world: escalation
 seed: 1
 blocks:
   - name: proved
-    about: These four policies are proved. The last fifth of 1,600 cases holds no calibration case.
+    about: These four policies are proved for streams that do not drift. The last fifth of 1,600 cases holds no calibration case.
     replications: 2000
     base:
       cases: 1600
@@ -44,3 +44,33 @@ blocks:
       - {metric: risk, method: naive, expect: fails}
       - {metric: late_risk, method: naive, expect: fails}
       - {metric: late_risk, method: unweighted, expect: fails}
+  - name: tracking
+    about: >
+      tracking_se is held to its own bound, which is the tolerance and 520 over the number of cases
+      that are counted. It must hold whether or not the stream drifts.
+    replications: 150
+    base:
+      cases: 10000
+    sweep:
+      stream: [regional, stripes, sudden, gradual]
+    intervals:
+      - {metric: risk, method: tracking_se, expect: holds}
+      - {metric: late_risk, method: tracking_se, expect: holds}
+  - name: recovery
+    about: Long after a sudden drift, tracking_se must be back at the tolerance itself.
+    replications: 500
+    base:
+      stream: sudden
+      cases: 30000
+    intervals:
+      - {metric: risk, method: tracking_se, expect: holds}
+      - {metric: late_risk, method: tracking_se, limit: 0.05, expect: holds}
+  - name: drift
+    about: The proof of renewed_se does not cover drift, and the audit must catch that.
+    replications: 400
+    base:
+      cases: 20000
+    sweep:
+      stream: [sudden, gradual]
+    intervals:
+      - {metric: risk, method: renewed_se, expect: fails}

@@ -45,7 +45,11 @@ fn a_stored_state_goes_on_with_the_same_decisions() {
         std::fs::read_to_string(repository("tests/stored/escalation-1").join(name)).unwrap()
     };
     let without_ids = |answers: &str| -> Vec<String> {
-        answers.lines().map(|line| line.split_once(',').unwrap().1.into()).collect()
+        // What the guarantee assumes is a field that the release did not have.
+        let released = |line: &str| {
+            line.split(r#","assumes""#).next().unwrap().trim_end_matches('}').to_owned()
+        };
+        answers.lines().map(|line| released(line.split_once(',').unwrap().1)).collect()
     };
     let folder = Folder::new();
     folder.write("s.jsonl", stored("state.jsonl")).run(LIVE).exits(0);

@@ -21,17 +21,18 @@ use crate::escalate::live::Live;
 use crate::escalate::policy::check_tolerance;
 use crate::escalate::replay::{CaseSource, Replay};
 
-/// Choose the cases that a person must see, at a bounded risk
+/// Choose the cases that a person must see, so that few mistakes slip through
 ///
-/// It replays cases under each policy, and shows a policy a label only when it asks. Risk is the
-/// share of all cases that are decided wrongly without a person. With --live it decides real cases.
+/// Give it past cases with their true labels, and it shows how each policy would have done. A policy
+/// sees a label only when it asks for it. Risk is the share of all cases that are decided wrongly
+/// without a person. With --live it decides real cases, and `aided report STATE` shows how that is going.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aided escalate cases.csv --tolerance 0.05")]
 pub(super) struct Args {
     /// Cases with `probability`, `label` and features; `-` is standard input [default: --stream]
     file: Option<PathBuf>,
 
-    /// The risk allowed [default: 0.05]
+    /// The share of all cases that may be decided wrongly without a person [default: 0.05]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     tolerance: Option<f64>,
 
@@ -39,23 +40,28 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = policy_parser())]
     policy: Vec<Policy>,
 
-    /// The simulated stream to run when there is no file [default: regional]
+    /// The chance that a person checks a case that a proved policy would have accepted
+    /// [default: 0.05 for tracking_se, and no checks for the others]
+    #[arg(long, value_name = "CHANCE", allow_negative_numbers = true)]
+    spot_checks: Option<f64>,
+
+    /// The simulated stream to run when there is no file; sudden and gradual drift [default: regional]
     #[arg(long, value_name = "NAME", conflicts_with = "file", value_parser = stream_parser())]
     stream: Option<Stream>,
 
-    /// Seeded reorderings of the file, or draws of the stream
+    /// How many times to shuffle the file, or to draw the stream
     #[arg(long, value_name = "N", default_value = "10", value_parser = value_parser!(u32).range(1..=100_000))]
     trials: u32,
 
-    /// Cases in a trial [default: the whole file, or 10000]
+    /// How many cases each trial has [default: the whole file, or 10000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
     cases: Option<u32>,
 
-    /// Cases in a rolling window [default: a fifth of them]
+    /// How many cases each point of a chart, and the second table, covers [default: a fifth of them]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     window: Option<u32>,
 
-    /// Cases that a policy which learns only once asks about first [default: a fifth; 1000 live]
+    /// How many cases a policy that learns only once asks about first [default: a fifth, or 1000 with --live]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     preparation: Option<u32>,
 
@@ -178,7 +184,16 @@ impl Args {
     }
 
     fn choices(&self) -> Choices<'_> {
-        let Self { tolerance, cases, window, preparation, trials, seed, .. } = *self;
-        Choices { policies: &self.policy, tolerance, cases, window, preparation, trials, seed }
+        let Self { tolerance, cases, window, preparation, trials, seed, spot_checks, .. } = *self;
+        Choices {
+            policies: &self.policy,
+            tolerance,
+            cases,
+            window,
+            preparation,
+            trials,
+            seed,
+            spot_checks,
+        }
     }
 }

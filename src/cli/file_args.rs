@@ -14,7 +14,7 @@ use crate::render::text;
 pub(super) struct FileArgs {
     /// CSV, TSV, JSON lines, JSON or .xlsx, gzipped or not; - for standard input. Several are stacked
     #[arg(required = true, value_name = "FILE")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// The chance that each interval covers the truth [default: the policy's, or 0.95]
     #[arg(long, value_name = "LEVEL")]
     confidence: Option<Confidence>,

@@ -4,13 +4,17 @@ use std::path::PathBuf;
 
 use super::exports::PageFiles;
 use super::file_args::{FileArgs, print_report};
+use super::output::{print_json, print_text};
 use super::{DONE, Status};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::engine::OpenFile;
+use crate::escalate::run_report::RunReport;
 use crate::render::page;
 
 /// Give every measure of a file, with its interval; decide nothing
+///
+/// The file is a decision study, a review log, a label sheet, or the state of `aided escalate --live`.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aided report decisions.csv --method gaffke")]
 pub(super) struct Args {
@@ -29,6 +33,24 @@ pub(super) struct Args {
 pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<Status> {
     let outputs = || files.run_files().writes("--corrections", &corrections);
     let options = input.options(policy.as_ref(), outputs)?;
+    if let [state] = &input.paths[..]
+        && RunReport::can_read(state)
+    {
+        if policy.is_some()
+            || corrections.is_some()
+            || options.method.is_some()
+            || !options.for_reader().flags.is_empty()
+        {
+            return Err(Error::new(
+                "this is the state of a live run, and those flags are for tables",
+            )
+            .in_file(state.display())
+            .fix("give only --confidence, --json, --html or --svg"));
+        }
+        let run = RunReport::read(state, options.confidence.unwrap_or_default())?;
+        files.write(|| Ok(run.page()))?;
+        return if input.json { print_json(&run) } else { print_text(&run.text()) }.map(|()| DONE);
+    }
     let file = OpenFile::new(&input.data(), &options)?;
     let report = file.report(&options, None)?;
     if let Some(path) = &corrections {

@@ -2,22 +2,22 @@
 //! refitted at checkpoints, and spot checks that keep its calibration honest.
 
 use aided_sim::Seed;
-use rand::RngExt;
 
 use super::basis::{FeatureMap, Shape};
 use super::cross_gate::{CrossGate, Labelled};
 use super::normal::cdf;
 use super::rectifier::ModelInput;
-use super::rule::{Asked, Case, basis_for};
+use super::rule::{Asked, Case, Grounds, basis_for};
+use super::spot_checks::{self, SpotChecks};
 
 const FIRST_CHECKPOINT: u64 = 32;
 const LONGEST_GAP: u64 = 2048;
-const LEAST_SPOT_CHECK: f64 = 0.05;
+pub(super) const LEAST_SPOT_CHECK: f64 = 0.05;
 
 pub(super) struct Care {
     tolerance: f64,
     seed: Seed,
-    spot_check_seed: Option<Seed>,
+    spot_checks: Option<SpotChecks>,
     shape: Shape,
     weighted: bool,
     frozen: bool,
@@ -39,7 +39,7 @@ impl Care {
         Self {
             tolerance,
             seed,
-            spot_check_seed: Some(seed.child("spot checks")),
+            spot_checks: Some(SpotChecks::new(LEAST_SPOT_CHECK, seed)),
             shape,
             weighted: true,
             frozen: false,
@@ -55,31 +55,38 @@ impl Care {
     }
 
     pub(super) fn without_spot_checks(self) -> Self {
-        Self { spot_check_seed: None, ..self }
+        Self { spot_checks: None, ..self }
     }
 
     pub(super) fn frozen_after(self, labels: u64) -> Self {
         Self { frozen: true, gap: labels, ..self.without_spot_checks() }
     }
 
-    /// The case's margin, and whether to ask.
-    pub(super) fn decide(&mut self, case: Case) -> (f64, bool) {
+    /// The case's margin, and the grounds for asking about it.
+    pub(super) fn decide(&mut self, case: Case) -> (f64, Option<Grounds>) {
         let Some((basis, gate)) = &self.model else {
             self.queries.push(AskedCase { weight: 1.0, spot_check: false });
-            return (case.z, true);
+            return (case.z, Some(Grounds::default()));
         };
         let point = ModelInput { z: case.z, phi: basis.expand(case.z, case.features) };
         let (margin, accept) = gate.judge(&point, self.tolerance);
         let chance = cdf(-margin.abs()).max(LEAST_SPOT_CHECK);
-        let spot_check = self
-            .spot_check_seed
-            .is_some_and(|seed| seed.stream(case.arrival).random::<f64>() < chance);
+        let lot = self.spot_checks.map_or(1.0, |checks| checks.lot(case.arrival));
+        let spot_check = lot < chance;
         let ask = spot_check || !accept;
         if ask {
             let weight = if accept && self.weighted { 1.0 / chance } else { 1.0 };
             self.queries.push(AskedCase { weight, spot_check });
         }
-        (margin, ask)
+        // Only so many of the checks are counted that each stands for as many unchecked cases as
+        // one made at the least chance.
+        let is_counted = lot < (1.0 - chance) / spot_checks::weight(LEAST_SPOT_CHECK);
+        let grounds = Grounds {
+            is_random: lot < LEAST_SPOT_CHECK,
+            is_spot_check: accept && is_counted,
+            gate: self.frozen.then_some(self.tolerance),
+        };
+        (margin, ask.then_some(grounds))
     }
 
     pub(super) fn observe(&mut self, index: usize, label: bool, asked: &[Asked]) {

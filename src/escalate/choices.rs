@@ -1,5 +1,6 @@
 //! What a user asks of a replay or a live run, and the defaults for what they leave unsaid.
 
+use super::policy::check_spot_checks;
 use super::replay::{CaseSource, ReplaySettings};
 use super::trial::default_preparation;
 use super::{Policy, Settings};
@@ -17,6 +18,7 @@ pub(crate) struct Choices<'a> {
     pub preparation: Option<u32>,
     pub trials: u32,
     pub seed: Option<u64>,
+    pub spot_checks: Option<f64>,
 }
 
 impl Choices<'_> {
@@ -38,8 +40,11 @@ impl Choices<'_> {
             }
         };
         let chosen = |policy: &Policy| self.policies.is_empty() || self.policies.contains(policy);
+        let policies: Vec<_> = Policy::ALL.into_iter().filter(chosen).collect();
+        check_spot_checks(self.spot_checks, &policies)?;
         Ok(ReplaySettings {
-            policies: Policy::ALL.into_iter().filter(chosen).collect(),
+            policies,
+            spot_checks: self.spot_checks,
             tolerance: self.tolerance.unwrap_or(TOLERANCE),
             cases,
             preparation: self.preparation.map_or(default_preparation(cases), u64::from),
@@ -57,13 +62,20 @@ impl Choices<'_> {
             policy: self.policies.first().copied().unwrap_or(base.policy),
             preparation: self.preparation.map_or(base.preparation, u64::from),
             seed: self.seed.unwrap_or(base.seed),
+            // A flag that spells out the chance in force changes nothing.
+            spot_checks: self
+                .spot_checks
+                .filter(|&it| saved.is_none() || it != base.spot_check_chance())
+                .or(base.spot_checks),
         };
         if saved.is_some_and(|saved| saved != settings) {
-            let Settings { tolerance, policy, preparation, seed } = base;
+            let Settings { tolerance, policy, preparation, seed, spot_checks } = base;
+            let spot_checks = spot_checks.map(|chance| format!(" --spot-checks {chance}"));
             return Err(Error::new("the state was started with other settings")
                 .detail(format!(
-                    "--tolerance {tolerance} --policy {} --preparation {preparation} --seed {seed}",
-                    policy.name()
+                    "--tolerance {tolerance} --policy {} --preparation {preparation} --seed {seed}{}",
+                    policy.name(),
+                    spot_checks.unwrap_or_default()
                 ))
                 .fix("leave the flags out to go on, or name a new --state"));
         }

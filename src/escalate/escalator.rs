@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use aided_sim::Seed;
 
+use super::drift::DriftWatch;
 use super::normal::cdf;
-use super::policy::{Settings, check_tolerance};
-use super::rule::{MAX_FEATURES, RoutingRule, Ticket};
+use super::policy::{Policy, Settings, check_spot_checks, check_tolerance};
+use super::rule::{Grounds, MAX_FEATURES, RoutingRule, Ticket};
 use super::state::{Arrival, Event};
 use crate::base::error::{Error, Result};
 
@@ -44,7 +45,8 @@ pub struct Escalator {
     pub(super) history: Vec<Event>,
     /// The latest case, if it was accepted.
     pub(super) accepted: Option<(Arrival, Decision)>,
-    queries: HashMap<String, Query>,
+    pub(super) queries: HashMap<String, Query>,
+    drift: DriftWatch,
 }
 
 /// What to do with one case.
@@ -59,30 +61,34 @@ pub struct Decision {
     pub confidence: f64,
 }
 
-struct Query {
+pub(super) struct Query {
     /// Where the case stands in the history.
     event: usize,
-    decision: Decision,
+    pub arrival: u64,
+    pub decision: Decision,
+    pub grounds: Grounds,
     ticket: Option<Ticket>,
-    label: Option<bool>,
+    pub label: Option<bool>,
 }
 
 impl Escalator {
     /// An escalator that has seen no case.
     ///
     /// # Errors
-    /// If the tolerance is not between 0 and 1.
+    /// If the tolerance is not between 0 and 1, or if [`Settings::spot_checks`] is outside 0.001 to
+    /// 0.9 or is set for a policy that is not proved.
     pub fn new(settings: Settings) -> Result<Self> {
-        let Settings { tolerance, policy, preparation, seed } = settings;
-        check_tolerance(tolerance)?;
+        check_tolerance(settings.tolerance)?;
+        check_spot_checks(settings.spot_checks, &[settings.policy])?;
         Ok(Self {
             settings,
-            rule: RoutingRule::new(policy, tolerance, preparation, Seed::new(seed)),
+            rule: RoutingRule::new(settings, Seed::new(settings.seed)),
             dimensions: None,
             arrivals: 0,
             history: Vec::new(),
             accepted: None,
             queries: HashMap::new(),
+            drift: DriftWatch::default(),
         })
     }
 
@@ -131,9 +137,11 @@ impl Escalator {
         };
         self.arrivals += 1;
         self.dimensions = Some(features.len());
-        if decision.query {
+        if let Some(ticket) = ruling.ticket {
+            let (event, arrival, grounds) = (self.history.len(), case.arrival, ticket.grounds);
+            self.drift.add_case(arrival, decision, grounds);
             let query =
-                Query { event: self.history.len(), decision, ticket: ruling.ticket, label: None };
+                Query { event, arrival, decision, grounds, ticket: Some(ticket), label: None };
             self.queries.insert(id.into(), query);
             self.history.push(Event::Case(case));
             self.accepted = None;
@@ -157,6 +165,7 @@ impl Escalator {
                 .fix("send each label once; it cannot be changed"));
         }
         if let Some(ticket) = query.ticket.take() {
+            self.drift.add_label(ticket.index, label);
             self.rule.observe(ticket, label);
             self.history.push(Event::Label { id: id.into(), label, arrivals: self.arrivals });
         }
@@ -168,6 +177,25 @@ impl Escalator {
         let mut open: Vec<_> = self.queries.iter().filter(|(_, it)| it.label.is_none()).collect();
         open.sort_by_key(|(_, query)| query.event);
         open.into_iter().map(|(id, _)| id.as_str()).collect()
+    }
+
+    /// A warning in whole sentences, from the moment that the labels show the model to have got worse.
+    ///
+    /// No warning is no proof that nothing has drifted. Without spot checks, a person sees almost
+    /// none of the cases that the model is sure of.
+    pub fn drift_warning(&self) -> Option<String> {
+        let advice = match self.settings.policy {
+            Policy::TrackingSe => {
+                "The bound on the risk still holds, but more cases will go to a person."
+            }
+            policy if policy.is_proved() => {
+                "The guarantee does not cover drift. Start a new state with the policy `tracking_se`."
+            }
+            _ => {
+                "The risk may be above the tolerance. Start a new state with the policy `tracking_se`."
+            }
+        };
+        self.drift.sign.as_ref().map(|sign| format!("{sign} {advice}"))
     }
 
     pub(super) fn queried_case(&self, id: &str) -> Option<&Arrival> {

@@ -77,15 +77,11 @@ impl Live {
         let mut file = lock(path)?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(|cause| unusable(path, &cause))?;
-        // A kill can tear the last line. Its answer never left, so it is dropped.
-        let whole =
-            bytes.iter().rposition(|&byte| byte == b'\n').map_or(bytes.len(), |end| end + 1);
         let Resumed { escalator, rounded_ids_before, last_batch, batch, text } = if bytes.is_empty()
         {
             Resumed::start(choose(None)?)?
         } else {
-            let saved = Resumed::read(&decode(&bytes[..whole]).0);
-            let saved = saved.map_err(|error| error.in_file(path.display()))?;
+            let saved = Resumed::of_file(&bytes).map_err(|error| error.in_file(path.display()))?;
             choose(Some(saved.escalator.settings()))
                 .map_err(|error| error.in_file(path.display()))?;
             saved
@@ -106,16 +102,18 @@ impl Live {
         })
     }
 
-    /// One line on where the state stands.
+    /// Where the state stands, for a person to read.
     pub(crate) fn summary(&self) -> String {
         let Settings { policy, tolerance, .. } = self.escalator.settings();
+        let warning = self.escalator.drift_warning().map(|warning| format!(" {warning}"));
         format!(
-            "{} ({}) at tolerance {tolerance}. Cases so far: {}; queried: {}; waiting for a label: {}.",
+            "The policy is {} ({}), at a tolerance of {tolerance}. Cases so far: {}; queried: {}; waiting for a label: {}.{}",
             policy.name(),
             policy.standing(),
             self.escalator.arrivals,
             self.escalator.queried(),
             self.escalator.waiting().len(),
+            warning.unwrap_or_default(),
         )
     }
 
@@ -184,22 +182,28 @@ impl Live {
             Error::new(cause.split(" at line ").next().unwrap_or(&cause)).fix(SHAPES)
         })?;
         let id = self.stored_id(&request)?;
-        match (request.probability, request.features, request.label) {
+        let policy = self.escalator.settings().policy;
+        let mut answer = match (request.probability, request.features, request.label) {
             (Some(probability), features, None) => {
                 let decision = self.decide(&id, probability, &features.unwrap_or_default())?;
-                Ok(json!({
+                json!({
                     "query": decision.query,
                     "prediction": u8::from(decision.prediction),
                     "confidence": decision.confidence,
-                    "guarantee": self.escalator.settings().policy.guarantee(),
-                }))
+                    "guarantee": policy.guarantee(),
+                    "assumes": policy.assumes(),
+                })
             }
             (None, None, Some(label)) => {
                 self.escalator.observe(&id, read_label(&label)?)?;
-                Ok(json!({ "observed": true }))
+                json!({ "observed": true })
             }
-            _ => Err(Error::new("a line holds either a case or a label").fix(SHAPES)),
+            _ => return Err(Error::new("a line must hold either a case or a label").fix(SHAPES)),
+        };
+        if let Some(warning) = self.escalator.drift_warning() {
+            answer["warning"] = warning.into();
         }
+        Ok(answer)
     }
 
     fn decide(&mut self, id: &str, probability: f64, features: &[f64]) -> Result<Decision> {

@@ -6,7 +6,9 @@
 mod basis;
 mod care;
 pub(crate) mod choices;
+mod correction;
 mod cross_gate;
+mod drift;
 mod escalator;
 mod example;
 pub(crate) mod file;
@@ -17,8 +19,12 @@ pub(crate) mod policy;
 mod rectifier;
 pub(crate) mod replay;
 mod rule;
+pub(crate) mod run_report;
+mod share;
 mod split;
+mod spot_checks;
 mod state;
+mod tracking;
 pub(crate) mod trial;
 mod world;
 

@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::share::greatest_excess;
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
+
+const SPOT_CHECKS: f64 = 0.05;
 
 /// A way to choose the cases that a person sees. SE is selective escalation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,10 +34,13 @@ pub enum Policy {
     Unweighted,
     /// Calibrates on the cases that it escalated: a negative control, known to exceed the tolerance.
     Naive,
+    /// Adjusts the share of cases that it asks about by what its spot checks find. Its bound is a
+    /// little above the tolerance, and is proved for any stream, even one that drifts.
+    TrackingSe,
 }
 
 impl Policy {
-    pub(crate) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::AiOnly,
         Self::Se,
         Self::LinearSe,
@@ -45,12 +51,22 @@ impl Policy {
         Self::LinearCare,
         Self::Unweighted,
         Self::Naive,
+        Self::TrackingSe,
     ];
 
     /// Whether the expected risk is proved to be at most the tolerance, for cases that are
-    /// independent and identically distributed.
+    /// independent and identically distributed. For [`Self::TrackingSe`] the cases may be any, and
+    /// the bound is above the tolerance by a margin that shrinks as the stream grows.
     pub fn is_proved(self) -> bool {
-        matches!(self, Self::Se | Self::LinearSe | Self::GpSe | Self::RenewedSe)
+        matches!(self, Self::Se | Self::LinearSe | Self::GpSe | Self::RenewedSe | Self::TrackingSe)
+    }
+
+    /// What its proof takes for granted, if it has one.
+    pub(crate) fn assumes(self) -> Option<&'static str> {
+        match self {
+            Self::TrackingSe => Some("The person is right, and spot checks cannot be foreseen."),
+            _ => self.is_proved().then_some("The person is right, and the cases do not drift."),
+        }
     }
 
     pub(crate) fn is_control(self) -> bool {
@@ -70,7 +86,8 @@ impl Policy {
     /// What is known about its risk, in words.
     pub(crate) fn standing(self) -> &'static str {
         match (self.is_proved(), self.is_control()) {
-            (true, _) => "proved",
+            _ if self == Self::TrackingSe => "proved under drift too",
+            (true, _) => "proved without drift",
             (false, false) => "only measured",
             (false, true) => "only measured: control",
         }
@@ -88,6 +105,7 @@ impl Policy {
             Self::LinearCare => "linear_care",
             Self::Unweighted => "unweighted",
             Self::Naive => "naive",
+            Self::TrackingSe => "tracking_se",
         }
     }
 
@@ -109,12 +127,31 @@ pub struct Settings {
     pub preparation: u64,
     /// Seeds the model's random features and the spot checks. 1 unless changed.
     pub seed: u64,
+    /// The chance that a proved policy shows a person a case that it would have accepted. Unless
+    /// this is set, [`Policy::TrackingSe`] takes 0.05 and the others make no spot checks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spot_checks: Option<f64>,
 }
 
 impl Settings {
     /// The default settings for a tolerance.
     pub fn new(tolerance: f64) -> Self {
-        Self { tolerance, policy: Policy::default(), preparation: 1000, seed: 1 }
+        Self { tolerance, policy: Policy::default(), preparation: 1000, seed: 1, spot_checks: None }
+    }
+
+    /// The chance of a spot check that is in force. It is 0 if the policy makes none, or chooses its own.
+    pub(crate) fn spot_check_chance(self) -> f64 {
+        let default = if self.policy == Policy::TrackingSe { SPOT_CHECKS } else { 0.0 };
+        self.spot_checks.filter(|_| self.policy.is_proved()).unwrap_or(default)
+    }
+
+    /// The most that the expected risk can be over so many cases in a row, if that is proved.
+    pub(crate) fn risk_bound(self, cases: u64) -> Option<f64> {
+        let margin = match self.policy {
+            Policy::TrackingSe => greatest_excess(self.spot_check_chance()) / cases as f64,
+            _ => 0.0,
+        };
+        self.policy.is_proved().then_some((self.tolerance + margin).min(1.0))
     }
 }
 
@@ -124,4 +161,19 @@ pub(crate) fn check_tolerance(tolerance: f64) -> Result<()> {
     }
     Err(Error::new(format!("the tolerance is {tolerance}, and must lie between 0 and 1"))
         .fix("write 5% as 0.05"))
+}
+
+/// `policies` are those that the setting is meant for.
+pub(crate) fn check_spot_checks(chance: Option<f64>, policies: &[Policy]) -> Result<()> {
+    match chance {
+        Some(chance) if !(0.001..=0.9).contains(&chance) => Err(Error::new(format!(
+            "the chance of a spot check is {chance}, and must lie from 0.001 to 0.9"
+        ))
+        .fix("write 5% as 0.05")),
+        Some(_) if !policies.iter().any(|policy| policy.is_proved()) => {
+            Err(Error::new("only the proved policies take a chance of a spot check")
+                .fix("leave it out, or choose a policy such as `tracking_se` or `renewed_se`"))
+        }
+        _ => Ok(()),
+    }
 }

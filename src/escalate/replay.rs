@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::file::CaseFile;
-use super::policy::Policy;
+use super::policy::{Policy, Settings};
 use super::trial::{StreamTrial, TrialCounts};
 use crate::base::SCHEMA;
 use crate::base::note::Note;
@@ -31,6 +31,15 @@ pub(crate) struct ReplaySettings {
     pub window: usize,
     pub trials: u32,
     pub seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spot_checks: Option<f64>,
+}
+
+impl ReplaySettings {
+    fn of(&self, policy: Policy) -> Settings {
+        let Self { tolerance, preparation, seed, spot_checks, .. } = *self;
+        Settings { tolerance, policy, preparation, seed, spot_checks }
+    }
 }
 
 #[derive(Serialize)]
@@ -41,6 +50,8 @@ pub(crate) struct Replay {
     pub source: String,
     /// `drawn`, `shuffled` or `file`.
     pub order: String,
+    /// Whether the cases drift, or come in an order in which they might.
+    pub may_drift: bool,
     pub features: Vec<String>,
     #[serde(flatten)]
     pub plan: ReplaySettings,
@@ -53,6 +64,9 @@ pub(crate) struct PolicyResults {
     pub name: Policy,
     /// `proved` or `measured`.
     pub guarantee: String,
+    /// What the proof takes for granted, and the most that it lets the mean risk over all cases be.
+    pub assumes: Option<&'static str>,
+    pub risk_bound: Option<f64>,
     pub negative_control: bool,
     #[serde(flatten)]
     pub overall: MeanRates,
@@ -85,6 +99,13 @@ pub(crate) struct MeanRates {
 }
 
 impl CaseSource {
+    fn may_drift(&self) -> bool {
+        match self {
+            Self::Stream(stream) => stream.drifts(),
+            Self::File { in_order, .. } => *in_order,
+        }
+    }
+
     fn arrivals(&self, count: usize, seed: Seed) -> Arrivals {
         let mut rng = seed.child("cases").stream(0);
         match self {
@@ -114,13 +135,12 @@ impl Replay {
             let trial = |number: u32| -> Vec<TrialCounts> {
                 let seed = Seed::new(plan.seed).child(&format!("trial {number}"));
                 let arrivals = source.arrivals(plan.cases, seed);
-                let trial =
-                    StreamTrial::run(policy, plan.tolerance, plan.preparation, &arrivals, seed);
+                let trial = StreamTrial::run(plan.of(policy), &arrivals, seed);
                 tick();
                 spans.iter().map(|span| trial.within(span.clone())).collect()
             };
             let trials: Vec<_> = (0..plan.trials).into_par_iter().map(trial).collect();
-            PolicyResults::of(policy, plan.tolerance, &spans, &trials)
+            PolicyResults::of(plan.of(policy), &spans, &trials)
         };
         let (name, order, features) = match source {
             CaseSource::Stream(stream) => (stream.name(), "drawn", vec!["x1".into(), "x2".into()]),
@@ -133,6 +153,7 @@ impl Replay {
             kind: "escalation".into(),
             source: name.into(),
             order: order.into(),
+            may_drift: source.may_drift(),
             features,
             policies: plan.policies.par_iter().map(outcome).collect(),
             notes: notes(source, &plan),
@@ -146,18 +167,20 @@ fn notes(source: &CaseSource, plan: &ReplaySettings) -> Vec<Note> {
         CaseSource::File { file, .. } => file.notes.clone(),
         CaseSource::Stream(_) => Vec::new(),
     };
-    if matches!(source, CaseSource::File { in_order: true, .. }) {
-        notes.push(Note::new(
-            "file_order",
-            "The cases came in the file's order. The proofs need cases that do not drift, so here \
-             every risk is only measured.",
-        ));
-    }
+    let (code, cause) = match source {
+        CaseSource::File { .. } => {
+            ("file_order", "The cases came in the file's order, so they may drift.")
+        }
+        CaseSource::Stream(_) => ("drifting_stream", "The cases of this stream drift."),
+    };
+    let message = format!("{cause} Only the proof of tracking_se covers that.");
+    notes.extend(source.may_drift().then(|| Note::new(code, message)));
     let least = (1.0 / plan.tolerance).ceil() as u64 - 1;
     if plan.policies.iter().any(|policy| policy.is_frozen()) && plan.preparation / 2 < least {
         let message = format!(
-            "At this tolerance a gate accepts nothing until it has {} calibration cases, and the \
-             preparation has {} to fit and calibrate on. Give more cases or a larger --preparation.",
+            "At this tolerance a policy accepts no case until it has calibrated on {}, but the \
+             preparation has only {} for both fitting and calibrating. Give more cases or a larger \
+             --preparation.",
             thousands(least),
             thousands(plan.preparation)
         );
@@ -174,12 +197,8 @@ fn spans(cases: usize, window: usize) -> Vec<Range<usize>> {
 }
 
 impl PolicyResults {
-    fn of(
-        policy: Policy,
-        tolerance: f64,
-        spans: &[Range<usize>],
-        trials: &[Vec<TrialCounts>],
-    ) -> Self {
+    fn of(settings: Settings, spans: &[Range<usize>], trials: &[Vec<TrialCounts>]) -> Self {
+        let Settings { policy, tolerance, .. } = settings;
         let rates = |span: usize| {
             let mean = |count: fn(&TrialCounts) -> u32| {
                 mean_rate(trials.iter().map(|trial| count(&trial[span])), spans[span].len())
@@ -208,6 +227,8 @@ impl PolicyResults {
         Self {
             name: policy,
             guarantee: policy.guarantee().into(),
+            assumes: policy.assumes(),
+            risk_bound: settings.risk_bound(spans[0].len() as u64),
             negative_control: policy.is_control(),
             overall: rates(0),
             trials_over_tolerance: over as f64 / trials.len() as f64,

@@ -3,11 +3,13 @@
 use aided_sim::Seed;
 
 use super::basis::{FeatureMap, Shape};
-use super::care::Care;
+use super::care::{Care, LEAST_SPOT_CHECK};
 use super::normal::clipped_quantile;
-use super::policy::Policy;
+use super::policy::{Policy, Settings};
 use super::rectifier::ModelInput;
 use super::split::SplitRule;
+use super::spot_checks::{self, SpotChecks};
+use super::tracking::TrackingRule;
 
 /// Each refit costs the square of this, for each label.
 pub(super) const MAX_FEATURES: usize = 500;
@@ -22,7 +24,27 @@ pub(super) struct Case<'a> {
 }
 
 /// The right to hand in one label.
-pub(super) struct Ticket(usize);
+pub(super) struct Ticket {
+    /// The case's place among those asked about.
+    pub index: usize,
+    pub grounds: Grounds,
+}
+
+/// Why a case went to a person, which decides what its label can show. The default is for a case
+/// that came before the model was first fitted.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Grounds {
+    /// It would have gone whatever it was like, so it belongs to a fair sample of the stream.
+    pub is_random: bool,
+    /// The gate had accepted it, so it stands for the cases that went unchecked.
+    pub is_spot_check: bool,
+    /// The threshold that turned it away, where that stays the same from case to case.
+    pub gate: Option<f64>,
+}
+
+impl Grounds {
+    pub(super) const RANDOM: Self = Self { is_random: true, is_spot_check: false, gate: None };
+}
 
 pub(super) struct Routing {
     /// The model's h, before any label of this case.
@@ -59,20 +81,35 @@ pub(super) struct RoutingRule {
 enum Strategy {
     Never,
     SplitRule(SplitRule),
+    Tracking(TrackingRule),
     Care(Care),
 }
 
+/// How many unchecked cases each spot check stands for, if the policy makes any.
+pub(super) fn spot_check_weight(settings: Settings) -> Option<f64> {
+    let chance = match settings.policy {
+        Policy::AdaptiveCare | Policy::LinearCare | Policy::Unweighted => LEAST_SPOT_CHECK,
+        _ => settings.spot_check_chance(),
+    };
+    (chance > 0.0).then(|| spot_checks::weight(chance))
+}
+
 impl RoutingRule {
-    pub(super) fn new(policy: Policy, tolerance: f64, preparation: u64, seed: Seed) -> Self {
-        let once =
-            |shape| Strategy::SplitRule(SplitRule::once(shape, preparation, tolerance, seed));
+    /// `seed` takes the place of the one in `settings`.
+    pub(super) fn new(settings: Settings, seed: Seed) -> Self {
+        let Settings { policy, tolerance, preparation, .. } = settings;
+        let checks = SpotChecks::new(settings.spot_check_chance(), seed);
+        let once = |shape| {
+            Strategy::SplitRule(SplitRule::once(shape, preparation, tolerance, checks, seed))
+        };
         let adaptive = |shape| Care::adaptive(shape, tolerance, seed);
         let method = match policy {
             Policy::AiOnly => Strategy::Never,
             Policy::Se => once(None),
             Policy::LinearSe => once(Some(Shape::Linear)),
             Policy::GpSe => once(Some(Shape::Curved)),
-            Policy::RenewedSe => Strategy::SplitRule(SplitRule::renewed(tolerance, seed)),
+            Policy::RenewedSe => Strategy::SplitRule(SplitRule::renewed(tolerance, checks, seed)),
+            Policy::TrackingSe => Strategy::Tracking(TrackingRule::new(tolerance, checks, seed)),
             Policy::StaticCare => Strategy::Care(adaptive(Shape::Curved).frozen_after(preparation)),
             Policy::AdaptiveCare => Strategy::Care(adaptive(Shape::Curved)),
             Policy::LinearCare => Strategy::Care(adaptive(Shape::Linear)),
@@ -85,23 +122,25 @@ impl RoutingRule {
     /// Arrivals must rise, and every case must have as many features as the first.
     pub(super) fn decide(&mut self, arrival: u64, probability: f64, features: &[f64]) -> Routing {
         let case = Case { arrival, z: clipped_quantile(probability), features };
-        let (margin, ask) = match &mut self.method {
-            Strategy::Never => (case.z, false),
+        let (margin, grounds) = match &mut self.method {
+            Strategy::Never => (case.z, None),
             Strategy::SplitRule(split) => split.decide(case, &self.asked),
+            Strategy::Tracking(tracking) => tracking.decide(case, &self.asked),
             Strategy::Care(care) => care.decide(case),
         };
-        let ticket = ask.then(|| {
+        let ticket = grounds.map(|grounds| {
             self.asked.push(Asked { z: case.z, features: features.into(), label: None });
-            Ticket(self.asked.len() - 1)
+            Ticket { index: self.asked.len() - 1, grounds }
         });
         Routing { margin, ticket }
     }
 
-    pub(super) fn observe(&mut self, Ticket(index): Ticket, label: bool) {
+    pub(super) fn observe(&mut self, Ticket { index, .. }: Ticket, label: bool) {
         self.asked[index].label = Some(label);
         match &mut self.method {
             Strategy::Never => {}
             Strategy::SplitRule(split) => split.observe(index, label),
+            Strategy::Tracking(tracking) => tracking.observe(index, label),
             Strategy::Care(care) => care.observe(index, label, &self.asked),
         }
     }

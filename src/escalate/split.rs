@@ -7,22 +7,20 @@
 
 use aided_sim::Seed;
 
-use super::basis::{FeatureMap, Shape};
-use super::rectifier::{ModelInput, Rectifier, score};
-use super::rule::{Asked, Case, basis_for};
-
-const FIRST_RENEWAL: u64 = 200;
+use super::basis::Shape;
+use super::correction::{Correction, FIRST_FIT};
+use super::rectifier::score;
+use super::rule::{Asked, Case, Grounds};
+use super::spot_checks::SpotChecks;
 
 pub(super) struct SplitRule {
     tolerance: f64,
-    seed: Seed,
-    /// With none, the gate stands on the AI's own confidence.
-    shape: Option<Shape>,
+    spot_checks: SpotChecks,
+    correction: Correction,
     /// The arrival before which the model is next fitted.
     next_fit: Option<u64>,
     renews: bool,
     calibration_size: u64,
-    model: Option<(FeatureMap, Rectifier)>,
     calibration: Option<Calibration>,
 }
 
@@ -37,43 +35,48 @@ struct Calibration {
 
 impl SplitRule {
     /// With a model, half of the preparation fits it and half calibrates the gate.
-    pub(super) fn once(shape: Option<Shape>, preparation: u64, tolerance: f64, seed: Seed) -> Self {
+    pub(super) fn once(
+        shape: Option<Shape>,
+        preparation: u64,
+        tolerance: f64,
+        spot_checks: SpotChecks,
+        seed: Seed,
+    ) -> Self {
         let fitting = if shape.is_some() { preparation / 2 } else { 0 };
         Self {
             tolerance,
-            seed,
-            shape: shape.filter(|_| fitting > 0),
+            spot_checks,
+            correction: Correction::new(shape.filter(|_| fitting > 0), seed),
             next_fit: Some(fitting),
             renews: false,
             calibration_size: preparation - fitting,
-            model: None,
             calibration: None,
         }
     }
 
-    pub(super) fn renewed(tolerance: f64, seed: Seed) -> Self {
+    pub(super) fn renewed(tolerance: f64, spot_checks: SpotChecks, seed: Seed) -> Self {
         Self {
             renews: true,
             calibration_size: ((5.0 / tolerance).ceil() as u64 - 1).max(99),
-            ..Self::once(Some(Shape::Curved), 2 * FIRST_RENEWAL, tolerance, seed)
+            ..Self::once(Some(Shape::Curved), 2 * FIRST_FIT, tolerance, spot_checks, seed)
         }
     }
 
-    /// The case's margin, and whether to ask.
-    pub(super) fn decide(&mut self, case: Case, asked: &[Asked]) -> (f64, bool) {
+    /// The case's margin, and the grounds for asking about it.
+    pub(super) fn decide(&mut self, case: Case, asked: &[Asked]) -> (f64, Option<Grounds>) {
         if let Some(due) = self.next_fit.filter(|&due| case.arrival >= due) {
             self.next_fit = due.checked_mul(2).filter(|_| self.renews);
-            self.refit(asked);
+            self.calibration =
+                Some(Calibration { first: asked.len(), cases: vec![], threshold: None });
+            self.correction.refit(asked);
         }
-        let margin = self.model.as_ref().map_or(case.z, |(basis, model)| {
-            model
-                .belief(&ModelInput { z: case.z, phi: basis.expand(case.z, case.features) })
-                .margin()
-        });
-        let Some(calibration) = &mut self.calibration else { return (margin, true) };
+        let margin = self.correction.margin(case.z, case.features);
+        let Some(calibration) = &mut self.calibration else {
+            return (margin, Some(Grounds::default()));
+        };
         if (calibration.cases.len() as u64) < self.calibration_size {
             calibration.cases.push((margin, None));
-            return (margin, true);
+            return (margin, Some(Grounds::RANDOM));
         }
         let threshold = *calibration.threshold.get_or_insert_with(|| {
             // A label that is late counts as a mistake. That can only raise the threshold, so the
@@ -84,7 +87,12 @@ impl SplitRule {
             threshold(calibration.cases.iter().map(worst).collect(), self.tolerance)
         });
         let accept = margin.abs() > threshold;
-        (margin, !accept)
+        let is_random = self.spot_checks.picks(case.arrival);
+        let gate = (!accept).then_some(threshold);
+        (
+            margin,
+            (is_random || !accept).then_some(Grounds { is_random, is_spot_check: accept, gate }),
+        )
     }
 
     pub(super) fn observe(&mut self, index: usize, label: bool) {
@@ -95,20 +103,6 @@ impl SplitRule {
             case.1 = Some(label);
             calibration.threshold = None;
         }
-    }
-
-    fn refit(&mut self, asked: &[Asked]) {
-        self.calibration = Some(Calibration { first: asked.len(), cases: vec![], threshold: None });
-        let Some(shape) = self.shape else { return };
-        let (basis, last) = match self.model.take() {
-            Some((basis, last)) => (basis, Some(last)),
-            None => (basis_for(shape, asked, self.seed), None),
-        };
-        let labelled = |case: &Asked| case.label.map(|label| (case.point(&basis), label));
-        let held: Vec<_> = asked.iter().filter_map(labelled).collect();
-        let examples: Vec<_> = held.iter().map(|(point, label)| (point, *label)).collect();
-        let model = Rectifier::fit(basis.blocks(), &examples, last.as_ref());
-        self.model = Some((basis, model));
     }
 }
 

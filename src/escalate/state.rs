@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::escalator::{Decision, Escalator};
 use super::policy::Settings;
+use crate::base::encoding::decode;
 use crate::base::error::{Error, Result};
 
 const KIND: &str = "escalation_state";
@@ -80,6 +81,13 @@ impl Resumed {
     pub fn start(settings: Settings) -> Result<Self> {
         let (escalator, text) = (Escalator::new(settings)?, header(settings, Some(0)));
         Ok(Self { escalator, rounded_ids_before: 0, last_batch: Vec::new(), batch: 0, text })
+    }
+
+    pub fn of_file(bytes: &[u8]) -> Result<Self> {
+        // A kill can tear the last line. Its answer never left, so it is dropped.
+        let whole =
+            bytes.iter().rposition(|&byte| byte == b'\n').map_or(bytes.len(), |end| end + 1);
+        Self::read(&decode(&bytes[..whole]).0)
     }
 
     pub fn read(saved: &str) -> Result<Self> {
@@ -163,9 +171,18 @@ impl Escalator {
     }
 }
 
+/// The first line of a state, of whichever version.
+fn any_header(line: &str) -> Option<StateHeader<serde_json::Value>> {
+    serde_json::from_str::<StateHeader<_>>(line).ok().filter(|header| header.kind == KIND)
+}
+
+/// Whether a file that starts with these bytes is a state.
+pub(super) fn is_state(start: &[u8]) -> bool {
+    decode(start).0.lines().next().and_then(any_header).is_some()
+}
+
 fn read_header(line: &str) -> Result<(Settings, Option<u64>)> {
-    let header = serde_json::from_str::<StateHeader<serde_json::Value>>(line).ok();
-    let Some(header) = header.filter(|header| header.kind == KIND) else {
+    let Some(header) = any_header(line) else {
         return Err(Error::new("this is not a saved escalation state").fix(
             "name a state that `aided escalate --live` wrote, or a file that does not exist",
         ));
@@ -196,7 +213,7 @@ mod tests {
 
     #[test]
     fn every_policy_goes_on_after_a_restore_as_if_unbroken_with_labels_that_come_late() {
-        let cases = Stream::Regional.draw(560, &mut Seed::new(2).stream(0));
+        let cases = Stream::Regional.draw(860, &mut Seed::new(2).stream(0));
         for policy in Policy::ALL {
             let run = |stops: &[usize]| {
                 let settings = Settings { policy, preparation: 80, ..Settings::new(0.2) };
@@ -221,7 +238,7 @@ mod tests {
                 }
                 (decisions, escalator.save())
             };
-            assert!(run(&[]) == run(&[0, 199, 340, 399, 520]), "{policy:?}");
+            assert!(run(&[]) == run(&[0, 199, 340, 399, 520, 799, 810]), "{policy:?}");
         }
     }
 

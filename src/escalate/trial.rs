@@ -5,7 +5,7 @@ use std::ops::Range;
 use aided_sim::Seed;
 use aided_sim::streams::Arrivals;
 
-use super::policy::Policy;
+use super::policy::Settings;
 use super::rule::RoutingRule;
 
 /// What happened to some cases.
@@ -28,14 +28,8 @@ pub(crate) fn default_preparation(cases: usize) -> u64 {
 }
 
 impl StreamTrial {
-    pub(crate) fn run(
-        policy: Policy,
-        tolerance: f64,
-        preparation: u64,
-        arrivals: &Arrivals,
-        seed: Seed,
-    ) -> Self {
-        let mut rule = RoutingRule::new(policy, tolerance, preparation, seed);
+    pub(crate) fn run(settings: Settings, arrivals: &Arrivals, seed: Seed) -> Self {
+        let mut rule = RoutingRule::new(settings, seed);
         let mut counts = TrialCounts::default();
         let mut totals = vec![counts];
         for (case, &label) in arrivals.labels.iter().enumerate() {
@@ -69,6 +63,7 @@ impl StreamTrial {
 mod tests {
     use aided_sim::streams::Stream;
 
+    use super::super::Policy;
     use super::*;
 
     #[test]
@@ -79,7 +74,8 @@ mod tests {
         for policy in Policy::ALL {
             // For each case: whether it was queried, and what was predicted.
             let conduct = |arrivals: &Arrivals| -> Vec<(bool, bool)> {
-                let trial = StreamTrial::run(policy, 0.15, 100, arrivals, seed);
+                let settings = Settings { policy, preparation: 100, ..Settings::new(0.15) };
+                let trial = StreamTrial::run(settings, arrivals, seed);
                 let of = |case: usize| {
                     let counts = trial.within(case..case + 1);
                     (counts.queried == 1, arrivals.labels[case] != (counts.mispredicted == 1))

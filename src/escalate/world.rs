@@ -1,4 +1,4 @@
-//! The escalation world, as an audit sees it: a policy's mean risk is at most the tolerance.
+//! The escalation world, as an audit sees it: a policy's mean risk is at most its bound.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -8,7 +8,7 @@ use aided_sim::{Invalid, Seed};
 use serde::{Deserialize, Serialize};
 
 use super::file::write_cases;
-use super::policy::Policy;
+use super::policy::{Policy, Settings};
 use super::trial::{StreamTrial, default_preparation};
 use crate::audit::{
     self, Cell, Claim, Description, IntervalCheck, Refusal, Simulator, TrialOutcome, Trials,
@@ -33,12 +33,12 @@ impl Simulator for EscalationSimulator {
         if ![OVERALL, LATE].contains(&check.metric.as_str()) {
             return Err(unknown("metric", &check.metric, &[OVERALL, LATE]));
         }
-        let bars = check.minimum.or(check.maximum).or(check.limit).or(check.timeout);
+        let bars = check.minimum.or(check.maximum).or(check.timeout);
         if bars.is_some() || check.is_outside() || check.input.is_some() {
             return Err(Error::new(
-                "an entry of this world takes only `metric`, `method` and `expect`",
+                "an entry of this world takes only `metric`, `method`, `limit` and `expect`",
             )
-            .fix("remove the rest; the limit is the cell's `tolerance`"));
+            .fix("remove the other keys"));
         }
         let policy =
             if check.method.is_empty() { Policy::default() } else { Policy::named(&check.method)? };
@@ -70,6 +70,20 @@ impl Default for Parameters {
 }
 
 impl Parameters {
+    fn settings(&self, policy: Policy) -> Settings {
+        Settings {
+            policy,
+            preparation: default_preparation(self.cases),
+            ..Settings::new(self.tolerance)
+        }
+    }
+
+    /// The cases that a check counts.
+    fn span(&self, check: &IntervalCheck) -> Range<usize> {
+        let skipped = if check.metric == LATE { self.cases - self.cases.div_ceil(5) } else { 0 };
+        skipped..self.cases
+    }
+
     fn arrivals(&self, seed: &Seed, replication: u64) -> Arrivals {
         self.stream.draw(self.cases, &mut seed.child("cases").stream(replication))
     }
@@ -80,14 +94,16 @@ impl Cell for Parameters {
         Description::of(self, self)
     }
 
-    fn claim(&self, _: &IntervalCheck) -> Option<Claim> {
-        Some(Claim::MeanAtMost(self.tolerance))
+    fn claim(&self, check: &IntervalCheck) -> Option<Claim> {
+        let settings = self.settings(Policy::named(&check.method).ok()?);
+        let bound = settings.risk_bound(self.span(check).len() as u64);
+        Some(Claim::MeanAtMost(check.limit.or(bound).unwrap_or(self.tolerance)))
     }
 
     fn cost(&self, checks: &[&IntervalCheck]) -> f64 {
         let microseconds = |policy| match policy {
             Policy::AiOnly | Policy::Se | Policy::LinearSe => 0.4,
-            Policy::GpSe | Policy::RenewedSe | Policy::LinearCare => 3.0,
+            Policy::GpSe | Policy::RenewedSe | Policy::TrackingSe | Policy::LinearCare => 3.0,
             _ => 15.0,
         };
         let checked = |policy: &Policy| checks.iter().any(|check| check.method == policy.name());
@@ -101,11 +117,7 @@ impl Cell for Parameters {
         checks: &[&IntervalCheck],
         _: Confidence,
     ) -> Result<Box<dyn Trials + '_>> {
-        let target = |check: &&IntervalCheck| {
-            let skipped =
-                if check.metric == LATE { self.cases - self.cases.div_ceil(5) } else { 0 };
-            Ok((Policy::named(&check.method)?, skipped..self.cases))
-        };
+        let target = |check: &&IntervalCheck| Ok((Policy::named(&check.method)?, self.span(check)));
         let targets = checks.iter().map(target).collect::<Result<_>>()?;
         Ok(Box::new(Streams { parameters: self, seed: *seed, targets }))
     }
@@ -128,7 +140,6 @@ impl Trials for Streams<'_> {
         replications: Range<u64>,
         record: &mut dyn FnMut(usize, u64, TrialOutcome),
     ) -> Result<()> {
-        let Parameters { cases, tolerance, .. } = *self.parameters;
         for replication in replications {
             let arrivals = self.parameters.arrivals(&self.seed, replication);
             let seed = self.seed.child(&format!("policy {replication}"));
@@ -137,13 +148,7 @@ impl Trials for Streams<'_> {
                 let own = self.targets.iter().enumerate().filter(|(_, target)| target.0 == policy);
                 for (place, (_, span)) in own {
                     let trial = trial.get_or_insert_with(|| {
-                        StreamTrial::run(
-                            policy,
-                            tolerance,
-                            default_preparation(cases),
-                            &arrivals,
-                            seed,
-                        )
+                        StreamTrial::run(self.parameters.settings(policy), &arrivals, seed)
                     });
                     let risk = f64::from(trial.within(span.clone()).slipped) / span.len() as f64;
                     record(place, replication, TrialOutcome::Value(risk));

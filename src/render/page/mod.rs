@@ -7,6 +7,7 @@ mod escalation;
 mod experts;
 mod html;
 mod labels;
+mod live_run;
 pub(crate) mod plan;
 pub(crate) mod report;
 mod review;

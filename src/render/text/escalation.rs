@@ -6,8 +6,13 @@ use crate::escalate::replay::{MeanRates, PolicyResults, Replay};
 use crate::render::outline::Listing;
 use crate::render::terminal::Text;
 
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
+pub(super) fn percent(share: f64) -> String {
+    super::percent(Some(share))
+}
+
+/// A setting as a percentage, with all the digits that it was given.
+pub(super) fn as_typed(share: f64) -> String {
+    format!("{}%", (share * 1e12).round() / 1e10)
 }
 
 impl Replay {
@@ -16,25 +21,34 @@ impl Replay {
         let fewest = |a: &&PolicyResults, b: &&PolicyResults| {
             a.overall.query_rate.total_cmp(&b.overall.query_rate)
         };
+        // Without drift the tolerance itself can be promised, which tracking_se does not quite do.
+        let is_suited = |it: &&PolicyResults| (it.name == Policy::TrackingSe) == self.may_drift;
         let proved = self.policies.iter().filter(|outcome| outcome.name.is_proved());
-        let Some(best) = proved.min_by(fewest).or(self.policies.first()) else {
+        let best = proved.clone().filter(is_suited).min_by(fewest).or(proved.min_by(fewest));
+        let Some(best) = best.or(self.policies.first()) else {
             return "No policy was run.".into();
         };
         let mut answer = format!(
-            "{} ({}) asks a person about {} of cases, at a risk of {} against a tolerance of {}%.",
+            "{} ({}) asks a person about {} of cases, at a risk of {} against a tolerance of {}.",
             best.name.name(),
             best.name.standing(),
             percent(best.overall.query_rate),
             percent(best.overall.risk),
-            (self.plan.tolerance * 1e12).round() / 1e10,
+            as_typed(self.plan.tolerance),
         );
+        if self.may_drift {
+            let last = counted(self.plan.window as u64, "case", "cases");
+            answer +=
+                &format!(" Over the last {last} its risk is {}.", percent(best.last_window().risk));
+        }
         if let Some(alone) = self.policies.iter().find(|outcome| outcome.name == Policy::AiOnly)
             && best.name != Policy::AiOnly
         {
-            answer += &format!(" The AI alone is wrong on {}.", percent(alone.overall.risk));
+            answer +=
+                &format!(" The AI alone is wrong on {} of all cases.", percent(alone.overall.risk));
         }
-        if self.order == "file" && best.name.is_proved() {
-            answer += " The proof does not cover cases in the file's own order.";
+        if self.may_drift && best.name.is_proved() && best.name != Policy::TrackingSe {
+            answer += " These cases may drift, so its proof does not cover them.";
         }
         answer
     }
@@ -43,11 +57,11 @@ impl Replay {
     pub(in crate::render) fn setting(&self) -> String {
         let origin = match self.order.as_str() {
             "drawn" => format!("drawn from the simulated stream `{}`", self.source),
-            "file" => format!("from {}, in its own order", self.source),
-            _ => format!("from {}, reordered each time", self.source),
+            "file" => format!("taken from {} in its own order", self.source),
+            _ => format!("taken from {} and shuffled each time", self.source),
         };
         format!(
-            "{} of {} with {}, {origin}. Risk is the share of all cases that are decided wrongly \
+            "This is from {} of {} with {}, {origin}. Risk is the share of all cases that are decided wrongly \
              without a person.",
             counted(self.plan.trials.into(), "trial", "trials"),
             counted(self.plan.cases as u64, "case", "cases"),
@@ -59,34 +73,54 @@ impl Replay {
     pub(in crate::render) fn caveats(&self) -> Vec<String> {
         let ran = |test: fn(Policy) -> bool| self.policies.iter().any(|outcome| test(outcome.name));
         let mut caveats: Vec<_> = self.notes.iter().map(|note| note.message.clone()).collect();
-        if ran(Policy::is_proved) {
+        if ran(|policy| policy.is_proved() && policy != Policy::TrackingSe) {
             caveats.push(
-                "Proved: the mean risk over runs is at most the tolerance, if cases do not drift and \
-                 the person is right. A subgroup can exceed it, and so can single runs: `trials over` is their share."
+                "`proved without drift` means that the mean risk over many runs is at most the \
+                 tolerance, if the person is right and the cases do not drift. A single run or a \
+                 subgroup of the cases can exceed it."
                     .into(),
             );
         }
+        let tracking = self.policies.iter().find(|outcome| outcome.name == Policy::TrackingSe);
+        caveats.extend(tracking.and_then(|outcome| outcome.risk_bound).map(|bound| {
+            format!(
+                "The mean risk of tracking_se over this many cases is at most {} on any stream, if \
+                 the person is right. That bound falls towards the tolerance as the stream grows.",
+                percent(bound)
+            )
+        }));
         if ran(|policy| !policy.is_proved()) {
             caveats.push(
-                "Only measured: nothing holds the risk under the tolerance on other cases.".into(),
+                "`only measured` means that nothing keeps the risk under the tolerance on other cases."
+                    .into(),
             );
         }
         if ran(|policy| policy == Policy::StaticCare) {
             let bound = 2.0 * self.plan.tolerance + (2.0 / self.plan.preparation as f64).sqrt();
-            caveats.push(format!("static_care is proved only at {}.", percent(bound.min(1.0))));
+            let bound = percent(bound.min(1.0));
+            caveats.push(format!("static_care has a proof, but only for a risk of {bound}."));
         }
         if ran(Policy::is_control) {
             caveats.push(
-                "A control is broken on purpose, to show what the safeguards are for.".into(),
+                "A control is a policy that is broken on purpose, to show what the safeguards are for."
+                    .into(),
             );
         }
+        caveats.push(
+            "The query rate is the share of cases that go to a person. The model error is the share \
+             on which the corrected AI was wrong, whether or not a person saw them. `trials over` is \
+             the share of trials whose risk exceeded the tolerance."
+                .into(),
+        );
         caveats
     }
 
     pub(in crate::render) fn tables(&self) -> [Listing; 2] {
         let header = ["policy", "risk bound", "risk", "query rate", "model error", "trials over"]
             .map(String::from);
-        let overall = self.policies.iter().map(|outcome| {
+        let mut policies: Vec<_> = self.policies.iter().collect();
+        policies.sort_by_key(|it| (it.name != Policy::AiOnly, !it.name.is_proved()));
+        let overall = policies.iter().map(|outcome| {
             let mut row = row(outcome.name, &outcome.overall);
             row.push(format!("{:.0}%", 100.0 * outcome.trials_over_tolerance));
             row
@@ -102,7 +136,7 @@ impl Replay {
             Listing {
                 title: format!("The last {}", counted(self.plan.window as u64, "case", "cases")),
                 header: header[..5].to_vec(),
-                rows: self.policies.iter().map(|it| row(it.name, it.last_window())).collect(),
+                rows: policies.iter().map(|it| row(it.name, it.last_window())).collect(),
             },
         ]
     }

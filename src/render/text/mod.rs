@@ -5,6 +5,7 @@ pub(crate) mod comparison;
 mod deferral;
 mod escalation;
 mod experts;
+mod live_run;
 pub(crate) mod metrics;
 pub(crate) mod plan;
 pub(crate) mod report;

@@ -1,0 +1,137 @@
+//! Selective escalation that follows drift: it asks about the least sure share of the cases, and
+//! spot checks of the others move that share.
+//!
+//! The bound comes from [`Share`] alone. The model and the ranking only decide how much is asked.
+
+use std::collections::VecDeque;
+
+use aided_sim::Seed;
+
+use super::basis::Shape;
+use super::correction::{Correction, FIRST_FIT};
+use super::rule::{Asked, Case, Grounds};
+use super::share::Share;
+use super::spot_checks::SpotChecks;
+
+/// The first share is set once this many cases that the model was not fitted to have their labels.
+const TRIAL_LABELS: usize = 100;
+/// A case is ranked among this many of the latest that were picked by lot.
+const YARDSTICK_CASES: usize = 200;
+/// These two limits let the model forget, and keep a refit from taking longer as the stream grows.
+const LONGEST_GAP: u64 = 6_400;
+const MOST_FITTED: usize = 2_000;
+
+pub(super) struct TrackingRule {
+    tolerance: f64,
+    spot_checks: SpotChecks,
+    correction: Correction,
+    next_fit: u64,
+    /// Places among the cases asked about, each with how sure the current model is of that case.
+    yardstick: VecDeque<(usize, f64)>,
+    stage: Stage,
+}
+
+enum Stage {
+    /// Every case is asked about.
+    Trial {
+        /// Of each case since the first fit.
+        margins: Vec<f64>,
+        /// For those with a label, how sure the model was and whether it was wrong.
+        outcomes: Vec<(f64, bool)>,
+    },
+    Tracking(Share),
+}
+
+impl TrackingRule {
+    pub(super) fn new(tolerance: f64, spot_checks: SpotChecks, seed: Seed) -> Self {
+        Self {
+            tolerance,
+            spot_checks,
+            correction: Correction::new(Some(Shape::Curved), seed),
+            next_fit: FIRST_FIT,
+            yardstick: VecDeque::new(),
+            stage: Stage::Trial { margins: Vec::new(), outcomes: Vec::new() },
+        }
+    }
+
+    /// The case's margin, and the grounds for asking about it.
+    pub(super) fn decide(&mut self, case: Case, asked: &[Asked]) -> (f64, Option<Grounds>) {
+        if case.arrival < FIRST_FIT {
+            return (case.z, Some(Grounds::default()));
+        }
+        // A saved state holds only the cases asked about, so the one that sets off a refit is asked.
+        let refits = case.arrival >= self.next_fit;
+        if refits {
+            self.next_fit = case.arrival + case.arrival.min(LONGEST_GAP);
+            self.refit(asked);
+        }
+        let margin = self.correction.margin(case.z, case.features);
+        let grounds = match &mut self.stage {
+            Stage::Trial { margins, outcomes } => {
+                margins.push(margin);
+                if outcomes.len() >= TRIAL_LABELS {
+                    let (first, chance) =
+                        (first_share(outcomes, self.tolerance), self.spot_checks.chance);
+                    self.stage =
+                        Stage::Tracking(Share::new(first, case.arrival, self.tolerance, chance));
+                }
+                Some(Grounds::RANDOM)
+            }
+            Stage::Tracking(_) if refits => Some(Grounds::RANDOM),
+            Stage::Tracking(share) => {
+                let (lot, chance) = (self.spot_checks.lot(case.arrival), self.spot_checks.chance);
+                // The lot's later digits break ties, and say next to nothing about its first ones.
+                let tie_break = (lot * 1e6).fract();
+                let is_unsure =
+                    rank(&self.yardstick, margin.abs(), tie_break) < share.at(case.arrival);
+                let (is_random, is_spot_check) = (lot < chance, lot < chance && !is_unsure);
+                if is_spot_check {
+                    share.add_check(asked.len(), case.arrival, margin >= 0.0);
+                }
+                (is_random || is_unsure).then_some(Grounds { is_random, is_spot_check, gate: None })
+            }
+        };
+        if grounds.is_some_and(|grounds| grounds.is_random) {
+            if self.yardstick.len() == YARDSTICK_CASES {
+                self.yardstick.pop_front();
+            }
+            self.yardstick.push_back((asked.len(), margin.abs()));
+        }
+        (margin, grounds)
+    }
+
+    pub(super) fn observe(&mut self, index: usize, label: bool) {
+        match &mut self.stage {
+            Stage::Trial { margins, outcomes } => {
+                let margin = index.checked_sub(FIRST_FIT as usize).and_then(|it| margins.get(it));
+                outcomes.extend(margin.map(|&margin| (margin.abs(), (margin >= 0.0) != label)));
+            }
+            Stage::Tracking(share) => share.observe(index, label),
+        }
+    }
+
+    fn refit(&mut self, asked: &[Asked]) {
+        self.correction.refit(&asked[asked.len().saturating_sub(MOST_FITTED)..]);
+        for (index, sureness) in &mut self.yardstick {
+            *sureness = self.correction.margin(asked[*index].z, &asked[*index].features).abs();
+        }
+    }
+}
+
+/// About the share of cases that are less sure than this one. It is below 1.
+fn rank(yardstick: &VecDeque<(usize, f64)>, sureness: f64, tie_break: f64) -> f64 {
+    let (mut below, mut level) = (0_u32, 1_u32);
+    for &(_, other) in yardstick {
+        below += u32::from(other < sureness);
+        level += u32::from(other == sureness);
+    }
+    (f64::from(below) + tie_break * f64::from(level)) / (yardstick.len() + 1) as f64
+}
+
+/// The least share that would have kept the mistakes of the trial within the tolerance.
+fn first_share(outcomes: &mut [(f64, bool)], tolerance: f64) -> f64 {
+    outcomes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let allowed = (tolerance * outcomes.len() as f64) as usize;
+    let mut mistakes = (0..outcomes.len()).rev().filter(|&place| outcomes[place].1);
+    mistakes.nth(allowed).map_or(0.0, |place| (place + 1) as f64 / outcomes.len() as f64)
+}
