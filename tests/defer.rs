@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Folder, assert_near};
+use common::{Folder, assert_near, table};
 use serde_json::Value;
 
 /// Two experts who mirror each other: each is right where the other is wrong.
@@ -127,4 +127,84 @@ fn the_charts_hold_the_costs() {
     let results = folder.run("defer t.csv --team team.yaml --svg charts --json").exits(0).json();
     assert!(folder.read("charts/cost.svg").contains(&format!(">{:.1}<", cost(&results, "deccaf"))));
     assert!(folder.read("charts/groups.svg").contains("age is below 30"));
+}
+
+/// `perfect` is above 0.5 exactly on the positives, though some negatives come close.
+fn scored(odd_score: &str) -> Folder {
+    let folder = Folder::new();
+    let row = |n: usize| {
+        let score = if n % 5 == 0 { "0.6" } else { ["0", "0.45"][n % 2] };
+        format!(
+            "{},{},{}",
+            n * 37 % 101,
+            if n == 7 { odd_score } else { score },
+            u8::from(n % 5 == 0)
+        )
+    };
+    folder.write("t.csv", table("x,perfect,label", 500, row));
+    folder
+}
+
+#[test]
+fn a_score_and_its_threshold_are_the_classifier() {
+    let folder = scored("0.45");
+    let run = |flags: &str| {
+        folder.run(&format!("defer t.csv --teams 1 --team-size 2 --json {flags}")).exits(0).json()
+    };
+    let own = run("--score perfect");
+    assert_eq!((cost(&own, "model_only"), &own["models"][0]["auc"]), (0.0, &1.0.into()));
+    // Of the 100 test cases, 40 are negatives with a score of 0.45 and 20 are positives.
+    assert_eq!(cost(&run("--score perfect --threshold 0.45"), "model_only"), 40.0);
+    folder
+        .write("own.yaml", "{score: perfect, threshold: 0.7}")
+        .write("shown.yaml", "score: perfect");
+    assert_eq!(cost(&run("--team own.yaml"), "model_only"), 20.0);
+    let shown = run("--team shown.yaml");
+    assert!(
+        cost(&shown, "model_only") > 0.0 && shown["notes"][0]["code"] == "score_not_classifier"
+    );
+    let experts =
+        folder.run("experts t.csv --score perfect --threshold 0.4 --json").exits(0).json();
+    assert_eq!(
+        (&experts["classifier"]["false_positive_rate"], &experts["classifier"]["cost"]),
+        (&0.5.into(), &0.4.into())
+    );
+}
+
+#[test]
+fn a_score_that_is_no_probability_is_refused_with_its_line() {
+    for command in ["defer", "experts"] {
+        for (score, cause) in [
+            ("", "missing"),
+            ("NA", "missing"),
+            ("1.2", "outside"),
+            ("-0.1", "outside"),
+            ("high", "`high`"),
+        ] {
+            scored(score)
+                .run(&format!("{command} t.csv --score perfect"))
+                .refuses(&["line 9", cause]);
+        }
+    }
+    scored("0").run("defer t.csv --threshold 0.5").refuses(&["--score"]);
+    scored("0").run("defer t.csv --score perfect --threshold 50").refuses(&["0 to 1"]);
+}
+
+#[test]
+fn the_first_sentence_claims_only_the_savings_that_the_intervals_show() {
+    let first = |folder: &Folder, flags: &str| {
+        folder.run(&format!("defer t.csv {flags}")).exits(0).out.replace('\n', " ")
+    };
+    let (learnable, noise) = (folder(), scored("0"));
+    assert!(first(&learnable, "--team team.yaml").contains("% less than handing"));
+    let one_seed = first(&learnable, "--team team.yaml --seeds 1");
+    assert!(one_seed.starts_with("These runs cannot tell") && !one_seed.contains("% less"));
+
+    noise.write("team.yaml", "{ignore: [perfect], base: {count: 3, consistency: 0, false_positive_rate: 0.1, false_negative_rate: 0.1}}");
+    let results = noise.run("defer t.csv --team team.yaml --json").json();
+    let against_random =
+        results["differences"].as_array().unwrap().iter().filter(|it| it["baseline"] == "random");
+    assert!(against_random.clone().all(|it| it["cost_upper"].as_f64() > Some(0.0)));
+    let text = first(&noise, "--team team.yaml");
+    assert!(text.starts_with("These runs cannot tell") && !text.contains("% less"), "{text}");
 }

@@ -14,10 +14,10 @@ use crate::defer::staffed::StaffedTable;
 use crate::defer::team::{Team, TeamChoices};
 use crate::table::{ReadOptions, Table};
 
-/// Make synthetic experts for a table with two labels
+/// Simulate a team of experts who decide the cases of a table with two labels
 ///
-/// Their errors depend on the case's features, on a model's score and on a protected attribute.
-/// With no table, it makes FiFAR's team for a generated table of fraud alerts.
+/// The experts' mistakes depend on the case's features, on a model's score and on a protected
+/// attribute. With no table, it makes the team of the FiFAR benchmark for generated fraud alerts.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aided experts loans.csv --label defaulted --out team")]
 pub(super) struct Args {
@@ -39,10 +39,10 @@ pub(super) struct Args {
 /// The table and its experts.
 #[derive(clap::Args)]
 pub(super) struct TableAndTeam {
-    /// One case a row; `-` is standard input [default: generated fraud alerts]
+    /// A table with one row for each case; `-` is standard input [default: generated fraud alerts]
     table: Option<PathBuf>,
 
-    /// The team file: roles of columns, groups of experts, and capacities
+    /// A YAML file that says what the columns mean, who the experts are and how much work they take
     #[arg(long, value_name = "FILE")]
     team: Option<PathBuf>,
 
@@ -53,6 +53,18 @@ pub(super) struct TableAndTeam {
     /// The label that counts as positive, when it is not 1, true or yes
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
     positive: Option<String>,
+
+    /// Make your own model the classifier: the column of its probabilities that the label is positive
+    #[arg(long, value_name = "COLUMN")]
+    score: Option<String>,
+
+    /// Your model calls a case positive at this score or above [default: 0.5 with --score]
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
+    threshold: Option<f64>,
+
+    /// Columns that are not features, with commas between
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    ignore: Vec<String>,
 
     /// The cost of a false positive, where a false negative costs 1 [default: 1]
     #[arg(long, value_name = "COST", allow_negative_numbers = true)]
@@ -66,7 +78,7 @@ pub(super) struct TableAndTeam {
     pub threads: Threads,
 
     #[command(flatten)]
-    reading: TableFlags,
+    pub reading: TableFlags,
 }
 
 #[derive(clap::Args)]
@@ -91,19 +103,23 @@ impl TableFlags {
 }
 
 impl TableAndTeam {
-    pub(super) fn staffed(&self) -> Result<StaffedTable> {
+    pub(super) fn read(&self) -> Result<(Option<Table>, Team)> {
         let choices = TeamChoices {
             file: self.team.as_deref(),
             label: self.label.clone(),
             positive: self.positive.clone(),
+            ignore: &self.ignore,
+            score: self.score.clone(),
+            threshold: self.threshold,
             false_positive_cost: self.false_positive_cost,
             seed: self.seed,
         };
         let team = Team::chosen(choices, self.table.is_some())?;
-        StaffedTable::on(
-            self.table.as_ref().map(|path| self.reading.table(path)).transpose()?,
-            team,
-        )
+        Ok((self.table.as_ref().map(|path| self.reading.table(path)).transpose()?, team))
+    }
+
+    pub(super) fn staffed(&self) -> Result<StaffedTable> {
+        self.read().and_then(|(table, team)| StaffedTable::on(table, team))
     }
 
     /// Refuses a run in which an output among `files` is the table or the team file.
@@ -135,7 +151,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     text.paragraph(&match &args.out {
         Some(folder) => {
             let names: Vec<_> = Export::file_names().collect();
-            format!("Written to {}: {}.", folder.display(), names.join(", "))
+            format!("These files were written to {}: {}.", folder.display(), names.join(", "))
         }
         None => "Nothing was written. Add --out DIR for the decisions and the training set.".into(),
     });

@@ -4,10 +4,11 @@ use aided_sim::Seed;
 use aided_sim::experts::{Cases, Values, fraud_alerts};
 
 use super::team::{ColumnRoles, Membership};
+use super::track_record::TrackRecord;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::table::features;
-use crate::table::{BadRows, Column, Table, fold, listed, quoted};
+use crate::table::{BadRows, Column, Table, fold, listed, name_key, quoted, shell_word};
 
 /// As many as FiFAR has.
 const GENERATED_ROWS: usize = 30_622;
@@ -24,6 +25,8 @@ pub(crate) struct CaseTable {
     pub label: String,
     pub label_names: [String; 2],
     pub score: Option<String>,
+    /// Set when the score is the classifier, which calls a case positive from this score up.
+    pub threshold: Option<f64>,
     /// Such as "age is at least 50".
     pub protected: Option<String>,
     pub notes: Vec<Note>,
@@ -51,6 +54,16 @@ pub(super) fn cell(values: &Values, case: usize) -> String {
         Values::Numeric(values) if values[case].is_nan() => String::new(),
         Values::Numeric(values) => values[case].to_string(),
         Values::Categorical { codes, names } => names[codes[case] as usize].clone(),
+    }
+}
+
+impl ColumnRoles {
+    /// The column that names the cases, if there is one.
+    pub(super) fn id_column<'a>(&self, table: &'a Table) -> Result<Option<&'a Column>> {
+        let is_read =
+            |id: &&Column| self.ignore.iter().all(|it| name_key(it) != name_key(id.name()));
+        let named = self.id.as_ref().map(|name| table.find(name)).transpose()?;
+        Ok(named.or(features::id_column(table).filter(is_read)))
     }
 }
 
@@ -88,12 +101,11 @@ impl CaseTable {
         if label_names.iter().any(String::is_empty) {
             return Err(Error::new(format!("every row has the same {}", quoted(label.name())))
                 .in_file(table.name())
-                .fix("give cases of both labels: an expert has an error rate on each"));
+                .fix("give cases of both labels, since error rates are needed for each"));
         }
         let (score, period) = (find(&roles.score)?, find(&roles.period)?);
         let (mut ignored, categorical) = (find_all(&roles.ignore)?, find_all(&roles.categorical)?);
-        let id = find(&roles.id)?
-            .or(features::id_column(table).filter(|id| !ignored.contains(&id.name())));
+        let id = roles.id_column(table)?;
         ignored.extend([Some(label), id, score, period].into_iter().flatten().map(Column::name));
 
         let (mut features, mut notes) = (Vec::new(), table.notes().to_vec());
@@ -114,7 +126,16 @@ impl CaseTable {
         let protected_column = roles.protected.as_ref().and_then(|(name, _)| table.column(name));
         let protected_feature = protected_column
             .and_then(|column| features.iter().position(|feature| feature.name == column.name()));
-        let scores = score.map(Column::numbers).transpose()?;
+        let scores = match (score, roles.threshold) {
+            (Some(score), Some(_)) => Some(features::probabilities(table, score, "score")?),
+            (None, Some(_)) => {
+                return Err(Error::new(
+                    "a threshold is given, but no column is named as the score",
+                )
+                .fix("give --score COLUMN, or `score:` in the team file"));
+            }
+            (score, None) => score.map(Column::numbers).transpose()?,
+        };
         Ok(Self {
             name: table.name().into(),
             cases: Cases { features, labels, score: scores, protected: inside, protected_feature },
@@ -123,9 +144,43 @@ impl CaseTable {
             label: label.name().into(),
             label_names,
             score: score.map(|score| score.name().into()),
+            threshold: roles.threshold,
             protected,
             notes,
         })
+    }
+
+    /// What the models see of every case: the features as numbers, and then the score.
+    pub(super) fn model_inputs(&self) -> Vec<Vec<f64>> {
+        let features = self.cases.features.iter().flat_map(features::one_hot);
+        features.map(|(_, values)| values).chain(self.cases.score.clone()).collect()
+    }
+
+    /// How the user's own model does on all the cases, if it is the classifier.
+    pub(super) fn record_of_classifier(&self, false_positive_cost: f64) -> Option<TrackRecord> {
+        let (scores, threshold) = self.cases.score.as_ref().zip(self.threshold)?;
+        let decisions = scores.iter().map(|&score| score >= threshold);
+        Some(TrackRecord::of(self.cases.labels.iter().copied().zip(decisions), false_positive_cost))
+    }
+
+    /// A note for each part of the table that the benchmark simulates, though the user has the real thing.
+    pub(super) fn unused_columns(&self) -> impl Iterator<Item = Note> {
+        let score = self.score.as_ref().filter(|_| self.threshold.is_none()).map(|score| {
+            let message = format!(
+                "The classifier was trained here, and does not see {}. To make that score the \
+                 classifier, give --score {}.",
+                quoted(score),
+                shell_word(score)
+            );
+            Note::new("score_not_classifier", message)
+        });
+        let has = |name| self.cases.features.iter().any(|it| name_key(&it.name) == name);
+        let decisions = (has("expert") && has("decision")).then(|| {
+            let message = "The columns `expert` and `decision` were taken as features, and the experts \
+                           are synthetic. To learn from those real decisions, give --route FILE.";
+            Note::new("real_decisions_unused", message)
+        });
+        score.into_iter().chain(decisions)
     }
 
     /// 1 in the protected group, and otherwise 0.
@@ -134,7 +189,7 @@ impl CaseTable {
     }
 }
 
-fn ids(table: &Table, column: Option<&Column>) -> Result<Vec<String>> {
+pub(super) fn ids(table: &Table, column: Option<&Column>) -> Result<Vec<String>> {
     let Some(column) = column else {
         return Ok((1..=table.rows()).map(|row| row.to_string()).collect());
     };

@@ -1,11 +1,18 @@
-//! Synthetic experts on a table, and the benchmark of rules that hand cases to them.
+//! Synthetic experts on a table, the benchmark of rules that hand cases to them, and the routing of
+//! new cases to real people.
 
+mod assignment;
 pub(crate) mod benchmark;
 pub(crate) mod case_table;
+mod classifier;
 mod example;
 pub(crate) mod experts;
+mod model;
+pub(crate) mod route;
 pub(crate) mod staffed;
 pub(crate) mod team;
+mod team_model;
+pub(crate) mod track_record;
 
 pub(crate) use example::EXAMPLE;
 

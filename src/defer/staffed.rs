@@ -52,6 +52,9 @@ pub(crate) struct About {
     /// The label's value that counts as positive.
     pub positive: String,
     pub score: Option<String>,
+    /// Set when the score is the classifier.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
     /// Such as "age is at least 50".
     pub protected: Option<String>,
     pub false_positive_cost: f64,
@@ -117,6 +120,7 @@ impl StaffedTable {
             label: self.data.label.clone(),
             positive: self.data.label_names[1].clone(),
             score: self.data.score.clone(),
+            threshold: self.data.threshold,
             protected: self.data.protected.clone(),
             false_positive_cost: self.team.false_positive_cost,
             seed: self.team.seed,
@@ -133,7 +137,6 @@ impl StaffedTable {
         self.batches(&self.team.training, self.training.clone(), size, 1.0, &purpose)
     }
 
-    /// Unless the file sets a rate, the classifier takes as many cases as one expert.
     pub(super) fn test_batches(
         &self,
         size: usize,
@@ -141,8 +144,10 @@ impl StaffedTable {
         seed: usize,
         setting: usize,
     ) -> Result<Vec<Batch>> {
-        let (rate, purpose) =
-            (size as f64 / (size + 1) as f64, format!("test {team} {seed} {setting}"));
+        let (rate, purpose) = (
+            self.team.testing[setting].share_of_people(size),
+            format!("test {team} {seed} {setting}"),
+        );
         self.batches(&self.team.testing[setting], self.test.clone(), size, rate, &purpose)
     }
 

@@ -8,7 +8,7 @@ use super::escalator::check_dimensions;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::table::features;
-use crate::table::{BadRows, Column, Table, quoted};
+use crate::table::{Column, Table, quoted};
 
 /// Which columns hold what.
 pub(crate) struct CaseColumns<'a> {
@@ -28,15 +28,10 @@ pub(crate) struct CaseFile {
 
 impl CaseFile {
     pub(crate) fn read(table: &Table, roles: &CaseColumns) -> Result<Self> {
-        let find = |name, flag: &str| {
-            table.find(name).map_err(|error| match table.column(name) {
-                Some(_) => error,
-                None => error.fix(format!("name the column with {flag}")),
-            })
-        };
+        let find = |name, flag: &str| table.find_or(name, &format!("name the column with {flag}"));
         let (probability, label) =
             (find(roles.probability, "--probability")?, find(roles.label, "--label")?);
-        let probabilities = probabilities(table, probability)?;
+        let probabilities = features::probabilities(table, probability, "probability")?;
         let (labels, _) = features::labels(table, label, roles.positive)?;
 
         let mut notes = table.notes().to_vec();
@@ -70,23 +65,6 @@ pub(super) fn write_cases(cases: &Arrivals, out: &mut dyn Write) -> io::Result<(
         cases.features_of(case).iter().try_for_each(|feature| write!(out, ",{feature}"))?;
     }
     writeln!(out)
-}
-
-fn probabilities(table: &Table, column: &Column) -> Result<Vec<f64>> {
-    let mut bad = BadRows::default();
-    let numbers = column.read_numbers(&mut bad);
-    std::mem::take(&mut bad).finish(table.name())?;
-    for row in numbers.rows_where(|number| !(0.0..=1.0).contains(&number)) {
-        bad.add(table.line(row), || {
-            let cause = match numbers.get(row).is_nan() {
-                true => "the probability is missing".into(),
-                false => format!("the probability {} is outside [0, 1]", quoted(column.text(row))),
-            };
-            (cause, "give the AI's probability that the label is 1, not a percentage or a logit")
-        });
-    }
-    bad.finish(table.name())?;
-    Ok(numbers.into_vec())
 }
 
 fn feature_columns<'a>(

@@ -61,7 +61,7 @@ pub(crate) fn labels(
     else {
         let cause = match positive {
             Some(value) => format!("no row has {} in {name}", quoted(value)),
-            None => format!("it is not plain which label in {name} is the positive one"),
+            None => format!("it is not clear which label in {name} is the positive one"),
         };
         let choice = format!("give --positive one of {}", listed(column.values().iter(), 4));
         return Err(Error::new(cause).in_file(table.name()).fix(choice));
@@ -72,6 +72,24 @@ pub(crate) fn labels(
     };
     let labels = column.codes().iter().map(|&code| folded[code as usize] == chosen).collect();
     Ok((labels, [false, true].map(spelling)))
+}
+
+/// A model's probabilities that the label is positive. `noun` is what a message calls one of them.
+pub(crate) fn probabilities(table: &Table, column: &Column, noun: &str) -> Result<Vec<f64>> {
+    let mut bad = BadRows::default();
+    let numbers = column.read_numbers(&mut bad);
+    std::mem::take(&mut bad).finish(table.name())?;
+    for row in numbers.rows_where(|number| !(0.0..=1.0).contains(&number)) {
+        bad.add(table.line(row), || match numbers.get(row).is_nan() {
+            true => (format!("the {noun} is missing"), "fill it in, or drop the row"),
+            false => (
+                format!("the {noun} {} is outside [0, 1]", quoted(column.text(row))),
+                "give the model's probability that the label is positive, not a percentage or a logit",
+            ),
+        });
+    }
+    bad.finish(table.name())?;
+    Ok(numbers.into_vec())
 }
 
 /// A column as numbers if it holds them, and otherwise as categories.
@@ -93,27 +111,31 @@ pub(crate) fn too_varied(column: &Column) -> Option<Note> {
         let name = quoted(column.name());
         Note::new(
             "column_left_out",
-            format!("{name} is text that seldom repeats, so it is no feature."),
+            format!("{name} is text that seldom repeats, so it was not used as a feature."),
         )
     })
 }
 
 /// A feature as numbers: itself, or a column of 0 and 1 for each common category.
 pub(crate) fn one_hot(feature: &Feature) -> Vec<(String, Vec<f64>)> {
-    /// Rarer categories share the row of zeros.
-    const MAX_CATEGORIES: usize = 32;
     let (codes, names) = match &feature.values {
         Values::Numeric(values) => return vec![(feature.name.clone(), values.clone())],
         Values::Categorical { codes, names } => (codes, names),
     };
-    let mut counts = vec![0_usize; names.len()];
-    codes.iter().for_each(|&code| counts[code as usize] += 1);
-    let mut common: Vec<usize> = (0..names.len()).collect();
-    common.sort_by_key(|&code| std::cmp::Reverse(counts[code]));
-    common.truncate(if names.len() == 2 { 1 } else { MAX_CATEGORIES });
     let column = |one: usize| {
         let values = codes.iter().map(|&code| f64::from(code as usize == one)).collect();
         (format!("{}={}", feature.name, names[one]), values)
     };
-    common.into_iter().map(column).collect()
+    common_categories(codes, names.len()).into_iter().map(column).collect()
+}
+
+/// The codes that get a column each, among so many `categories`. The rest share the row of zeros.
+pub(crate) fn common_categories(codes: &[u32], categories: usize) -> Vec<usize> {
+    const MAX_CATEGORIES: usize = 32;
+    let mut counts = vec![0_usize; categories];
+    codes.iter().for_each(|&code| counts[code as usize] += 1);
+    let mut common: Vec<usize> = (0..categories).collect();
+    common.sort_by_key(|&code| std::cmp::Reverse(counts[code]));
+    common.truncate(if categories == 2 { 1 } else { MAX_CATEGORIES });
+    common
 }

@@ -193,6 +193,12 @@ impl Table {
         column.require_calculated().map(|()| column)
     }
 
+    /// As [`Self::find`], with a `fix` of the caller's own for a column that is not there.
+    pub(crate) fn find_or(&self, name: &str, fix: &str) -> Result<&Column> {
+        self.find(name)
+            .map_err(|error| if self.named(name).is_empty() { error.fix(fix) } else { error })
+    }
+
     /// What was skipped, dropped or reinterpreted.
     pub(crate) fn notes(&self) -> &[Note] {
         &self.notes

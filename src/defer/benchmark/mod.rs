@@ -3,8 +3,6 @@
 //! The design is that of the FiFAR benchmark (Alves, Leitão, Jesus, Sampaio, Liébana, Saleiro,
 //! Figueiredo and Bizarro).
 
-mod assignment;
-mod model;
 pub(crate) mod own;
 pub(crate) mod results;
 
@@ -12,12 +10,14 @@ use aided_sim::experts::Batch;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use self::model::{Model, Quality, Target};
 use self::results::BenchmarkResults;
+use super::assignment;
+use super::classifier::{Opinion, opinions};
+use super::model::{Model, Quality, Target, select};
 use super::staffed::StaffedTable;
+use super::team_model::{PastDecision, TeamModel};
 use crate::base::error::{Error, Result};
 use crate::interval::Confidence;
-use crate::table::features::one_hot;
 
 /// In the order of [`Run::mistakes`]. The last is there only when the user brings it.
 const POLICIES: [&str; 6] = ["reject_all", "model_only", "random", "ova", "deccaf", "assignment"];
@@ -53,8 +53,8 @@ struct CommonInputs {
     columns: Vec<Vec<f64>>,
     /// The same, for the test cases.
     test_columns: Vec<Vec<f64>>,
-    /// The classifier's probability of a positive on each test case.
-    classifier: Vec<f64>,
+    /// For each test case.
+    classifier: Vec<Opinion>,
 }
 
 impl<'a> Benchmark<'a> {
@@ -97,16 +97,18 @@ impl<'a> Benchmark<'a> {
         let staffed = self.staffed;
         let (training, test): (Vec<_>, Vec<_>) =
             (staffed.training.clone().collect(), staffed.test.clone().collect());
-        let numeric = staffed.data.cases.features.iter().flat_map(one_hot);
-        let mut columns: Vec<_> = numeric.map(|(_, values)| values).collect();
+        let columns = staffed.data.model_inputs();
+        let test_columns = select(&columns, &test);
+        let classifier = opinions(
+            &staffed.data,
+            &staffed.team,
+            (&columns, &training),
+            (&test_columns, test.len()),
+        )?;
+        let probabilities: Vec<_> = classifier.iter().map(|opinion| opinion.probability).collect();
         let label = |&case: &usize| self.target(case, staffed.data.cases.labels[case]);
-        let targets: Vec<_> = training.iter().map(label).collect();
-        let classifier =
-            Model::fit(staffed.team.models.classifier, &select(&columns, &training), &targets)?
-                .predict(&select(&columns, &test), test.len());
-        let quality = Quality::of(&classifier, test.iter().map(label));
-        columns.extend(staffed.data.cases.score.clone());
-        let shared = CommonInputs { test_columns: select(&columns, &test), columns, classifier };
+        let quality = Quality::of(&probabilities, test.iter().map(label));
+        let shared = CommonInputs { columns, test_columns, classifier };
 
         let seeds = staffed.team.seeds;
         let run = |number: usize| {
@@ -123,11 +125,11 @@ impl<'a> Benchmark<'a> {
     }
 
     fn target(&self, case: usize, outcome: bool) -> Target {
-        let positive = self.staffed.data.cases.labels[case];
-        Target {
+        Target::new(
             outcome,
-            weight: if positive { 1.0 } else { self.staffed.team.false_positive_cost },
-        }
+            self.staffed.data.cases.labels[case],
+            self.staffed.team.false_positive_cost,
+        )
     }
 
     fn was_right(&self, case: usize, expert: usize) -> Target {
@@ -161,8 +163,9 @@ impl<'a> Benchmark<'a> {
             let mut rng = staffed.seed.child(&purpose).stream(setting as u64);
             let chance = |chances: &[Vec<f64>], batch: &Batch, place: usize, decider: usize| {
                 let case = batch.cases[place] - staffed.test.start;
-                let own = shared.classifier[case];
-                chances.get(decider).map_or(own.max(1.0 - own), |expert| expert[case])
+                chances
+                    .get(decider)
+                    .map_or(shared.classifier[case].chance_right, |expert| expert[case])
             };
             let assignments = [
                 vec![members.len(); staffed.test.len()],
@@ -171,13 +174,13 @@ impl<'a> Benchmark<'a> {
                     assignment::greedy(&b.quotas, |i, j| chance(&ova, b, i, j))
                 }),
                 self.assign(&batches, |b| {
-                    assignment::optimal(&b.quotas, |i, j| chance(&deccaf, b, i, j))
+                    assignment::optimal(b.cases.len(), &b.quotas, |i, j| chance(&deccaf, b, i, j))
                 }),
             ];
             let scored = assignments.iter().chain(&self.own).map(|deciders| {
                 self.count_mistakes(|place| match members.get(deciders[place]) {
                     Some(&expert) => staffed.experts[expert].decisions[staffed.test.start + place],
-                    None => shared.classifier[place] >= 0.5,
+                    None => shared.classifier[place].says_positive,
                 })
             });
             Ok(std::iter::once(self.count_mistakes(|_| true)).chain(scored).collect())
@@ -211,23 +214,15 @@ impl<'a> Benchmark<'a> {
         members: &[usize],
         history: &[(usize, usize)],
     ) -> Result<Vec<Vec<f64>>> {
-        let cases: Vec<_> = history.iter().map(|row| row.0).collect();
-        let mut columns = select(&shared.columns, &cases);
-        let seats = 0..members.len();
-        columns.extend(
-            seats.clone().map(|s| history.iter().map(|row| f64::from(row.1 == s)).collect()),
-        );
-        let targets: Vec<_> =
-            history.iter().map(|&(case, seat)| self.was_right(case, members[seat])).collect();
-        let model = Model::fit(self.staffed.team.models.team, &columns, &targets)?;
-
-        let rows = self.staffed.test.len();
-        let predict = |seat: usize| {
-            let mut columns = shared.test_columns.clone();
-            columns.extend(seats.clone().map(|other| vec![f64::from(other == seat); rows]));
-            model.predict(&columns, rows)
+        let past = |&(case, seat): &(usize, usize)| PastDecision {
+            case,
+            seat,
+            was_right: self.was_right(case, members[seat]),
         };
-        Ok(seats.clone().map(predict).collect())
+        let history: Vec<_> = history.iter().map(past).collect();
+        let trees = self.staffed.team.models.team;
+        let model = TeamModel::fit(trees, &shared.columns, &history, members.len())?;
+        Ok(model.of_members(&shared.test_columns, self.staffed.test.len()))
     }
 
     /// A decider for each test case, from one for each case of each batch.
@@ -252,8 +247,4 @@ impl<'a> Benchmark<'a> {
         }
         mistakes
     }
-}
-
-fn select(columns: &[Vec<f64>], cases: &[usize]) -> Vec<Vec<f64>> {
-    columns.iter().map(|column| cases.iter().map(|&case| column[case]).collect()).collect()
 }

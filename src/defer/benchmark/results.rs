@@ -5,11 +5,11 @@
 
 use serde::Serialize;
 
-use super::model::Quality;
 use super::{Benchmark, Mistakes, POLICIES, Run};
 use crate::base::SCHEMA;
 use crate::base::note::Note;
 use crate::defer::mean;
+use crate::defer::model::Quality;
 use crate::defer::staffed::About;
 use crate::interval::Confidence;
 use crate::interval::student::Student;
@@ -183,7 +183,13 @@ impl BenchmarkResults {
                     &runs.iter().flat_map(|run| &run.deccaf).collect::<Vec<_>>(),
                 ),
             ],
-            notes: staffed.data.notes.clone(),
+            notes: staffed
+                .data
+                .notes
+                .iter()
+                .cloned()
+                .chain(staffed.data.unused_columns())
+                .collect(),
         }
     }
 }

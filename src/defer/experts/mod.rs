@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::mean;
 use super::staffed::{About, StaffedTable, TeamMember, decide};
+use super::track_record::TrackRecord;
 use crate::base::SCHEMA;
 use crate::base::note::Note;
 
@@ -17,6 +18,9 @@ pub(crate) struct TeamSummary {
     #[serde(flatten)]
     pub about: About,
     pub experts: Vec<ExpertProfile>,
+    /// The user's own model, if it is the classifier.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub classifier: Option<TrackRecord>,
     pub agreement: Agreement,
     pub notes: Vec<Note>,
 }
@@ -71,6 +75,7 @@ impl TeamSummary {
                 .par_iter()
                 .map(|expert| ExpertProfile::of(expert, staffed))
                 .collect(),
+            classifier: staffed.data.record_of_classifier(staffed.team.false_positive_cost),
             agreement: Agreement::between(
                 &staffed.experts.iter().map(|e| &*e.decisions).collect::<Vec<_>>(),
             ),

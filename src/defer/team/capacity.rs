@@ -71,6 +71,12 @@ fn rate(text: &Spanned<String>) -> Result<f64> {
 }
 
 impl Capacity {
+    /// The share of the cases that people take. Unless the file sets it, the classifier takes as
+    /// many as one person.
+    pub(crate) fn share_of_people(&self, team_size: usize) -> f64 {
+        self.deferral_rate.unwrap_or(team_size as f64 / (team_size + 1) as f64)
+    }
+
     pub(crate) fn staffing(&self, team_size: usize, default_rate: f64) -> Result<Staffing> {
         let (absent, line) = self.absent;
         if absent >= team_size {

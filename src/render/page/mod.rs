@@ -11,6 +11,7 @@ mod live_run;
 pub(crate) mod plan;
 pub(crate) mod report;
 mod review;
+mod routing;
 mod study;
 
 use super::chart::Figure;

@@ -18,35 +18,60 @@ fn interval(cost: &Cost) -> String {
     }
 }
 
+pub(super) fn classifier_sentence(score: Option<&str>, threshold: Option<f64>) -> String {
+    match score.zip(threshold) {
+        Some((score, threshold)) => format!(
+            "The classifier is your model, which calls a case positive when {score} is at least {threshold}."
+        ),
+        None => "The classifier was trained on the features.".into(),
+    }
+}
+
 impl BenchmarkResults {
-    /// The answer, in a sentence.
-    pub(in crate::render) fn headline(&self) -> String {
-        let cost = |name: &str| self.policies.iter().find(|p| p.name == name).map(|p| p.cost.cost);
-        let mut ranked: Vec<_> = self.policies.iter().collect();
-        ranked.sort_by(|a, b| a.cost.cost.total_cmp(&b.cost.cost));
-        let [best, second, ..] = ranked[..] else { return "No policy was run.".into() };
-        let mut answer = format!("{} costs least: {:.1}", best.name, best.cost.cost);
-        if let Some(random) = cost("random").filter(|&random| random > best.cost.cost) {
-            let saving = 100.0 * (1.0 - best.cost.cost / random);
-            answer += &format!(", which is {saving:.0}% less than handing cases out at random");
-        }
-        let between = |it: &&CostDifference| {
-            [&best.name, &second.name].iter().all(|name| [&it.policy, &it.baseline].contains(name))
+    /// The least and the most that `policy` saves against `baseline`, if there is an interval.
+    fn saving(&self, policy: &str, baseline: &str) -> Option<(f64, f64)> {
+        let between = |policy: &str, baseline: &str| {
+            let found = self
+                .differences
+                .iter()
+                .find(|it| it.policy == policy && it.baseline == baseline)?;
+            found.cost.cost_lower.zip(found.cost.cost_upper)
         };
-        let lead = self.differences.iter().find(between).map(|difference| &difference.cost);
-        if !lead
-            .is_some_and(|it| it.cost_lower > Some(0.0) || it.cost_upper.is_some_and(|u| u < 0.0))
-        {
-            answer += &format!(". These runs do not tell it apart from {}", second.name);
+        between(baseline, policy).or(between(policy, baseline).map(|(low, high)| (-high, -low)))
+    }
+
+    /// The answer, which claims a lead only where the interval of the difference shows one.
+    pub(in crate::render) fn headline(&self) -> String {
+        let mut ranked: Vec<_> = self.policies.iter().map(|it| (&*it.name, it.cost.cost)).collect();
+        ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let [(best, cost), others @ ..] = &ranked[..] else { return "No policy was run.".into() };
+        let lead = |other: &str| self.saving(best, other).filter(|saving| saving.0 > 0.0);
+        let level: Vec<_> =
+            others.iter().map(|it| it.0).filter(|other| lead(other).is_none()).collect();
+        let mut answer = match level.split_last() {
+            None => format!("{best} costs least, at {cost:.1}."),
+            Some((last, rest)) => format!(
+                "These runs cannot tell whether {best} costs less than {}{}{last}. Its mean cost is the lowest, at {cost:.1}.",
+                rest.join(", "),
+                if rest.is_empty() { "" } else { " or " }
+            ),
+        };
+        let random = others.iter().find(|it| it.0 == "random");
+        if let Some(((_, random), (least, most))) = random.zip(lead("random")) {
+            answer += &format!(
+                " That is {:.0}% less than handing cases out at random (a saving of {least:.1} to {most:.1}, at {} confidence).",
+                100.0 * (1.0 - cost / random),
+                self.confidence.percent()
+            );
         }
-        answer + "."
+        answer
     }
 
     /// What was run.
     pub(in crate::render) fn setting(&self) -> String {
         format!(
             "Cost is false negatives + {} × false positives, on {} of {}. It is the mean over {} of {}, \
-             {} and {}. Models were trained on {} cases.",
+             {} and {}. The models learned from {} other cases. {}",
             self.about.false_positive_cost,
             counted(self.about.test_rows as u64, "test case", "test cases"),
             self.about.source,
@@ -59,6 +84,7 @@ impl BenchmarkResults {
             counted(self.seeds as u64, "seed", "seeds"),
             counted(self.capacity_settings as u64, "capacity setting", "capacity settings"),
             thousands(self.about.training_rows as u64),
+            classifier_sentence(self.about.score.as_deref(), self.about.threshold),
         )
     }
 
@@ -97,7 +123,11 @@ impl BenchmarkResults {
         });
         vec![
             listing("Policies", &header, policies),
-            listing("Paired differences", &["policies", "cost", &level], differences),
+            listing(
+                "Differences in cost on the same cases",
+                &["policies", "cost", &level],
+                differences,
+            ),
             listing("Teams", &["team", "cheapest first"], teams),
             listing("Models", &["model", "predicts", "AUC", "calibration error"], models),
         ]
@@ -105,17 +135,23 @@ impl BenchmarkResults {
 
     pub(in crate::render) fn caveats(&self) -> Vec<String> {
         let mut caveats: Vec<_> = self.notes.iter().map(|note| note.message.clone()).collect();
+        caveats.push(
+            "reject_all calls every case positive, and model_only leaves all to the classifier. ova \
+             gives each case in turn to the best decider who has room, and deccaf finds the best \
+             assignment for a whole batch."
+                .into(),
+        );
         caveats.extend(self.about.protected.iter().map(|group| {
             format!(
-                "`protected` and `others` are false-positive rates where {group}, and elsewhere."
+                "`protected` is the false-positive rate where {group}, and `others` is that rate elsewhere."
             )
         }));
         caveats.push(if self.seeds > 1 {
-            "Intervals are approximate. They cover the shuffles and capacities that a seed draws, \
-             and not other cases, experts or teams."
+            "The intervals are approximate. They show how much the costs vary from seed to seed, and \
+             say nothing about other cases, experts or teams."
                 .into()
         } else {
-            "One seed gives no interval. Raise --seeds.".into()
+            "One seed gives no interval, so no lead can be told from chance. Raise --seeds.".into()
         });
         caveats
     }

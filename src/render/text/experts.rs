@@ -1,5 +1,6 @@
 //! A team of experts as text.
 
+use super::deferral::classifier_sentence;
 use super::percent;
 use crate::base::wording::{counted, thousands};
 use crate::defer::experts::{ExpertProfile, TeamSummary};
@@ -31,10 +32,19 @@ impl TeamSummary {
                 about.source, about.label, about.positive, about.false_positive_cost
             ),
             format!(
-                "On a second pass, an expert repeats {} of their decisions.",
+                "Given the same cases again, an expert repeats {} of their decisions.",
                 percent(self.mean(|expert| Some(expert.self_agreement)))
             ),
         ];
+        findings.extend(self.classifier.iter().map(|record| {
+            format!(
+                "{} It has {} false positives and {} false negatives, and costs {:.4} a case.",
+                classifier_sentence(about.score.as_deref(), about.threshold),
+                percent(record.false_positive_rate),
+                percent(record.false_negative_rate),
+                record.cost.unwrap_or_default()
+            )
+        }));
         if let (Some(kappa), Some(least), Some(most)) =
             (agreement.mean_kappa, agreement.min_kappa, agreement.max_kappa)
         {
@@ -47,8 +57,8 @@ impl TeamSummary {
         if let (Some(group), Some(gap)) = (&about.protected, self.mean(|it| it.false_positive_gap))
         {
             findings.push(format!(
-                "The gap is the false-positive rate where {group}, less the rate elsewhere: {:+.1} \
-                 points on average.",
+                "The gap is the false-positive rate where {group}, less the rate elsewhere. It is \
+                 {:+.1} points on average.",
                 100.0 * gap
             ));
         }

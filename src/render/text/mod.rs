@@ -9,6 +9,7 @@ mod live_run;
 pub(crate) mod metrics;
 pub(crate) mod plan;
 pub(crate) mod report;
+mod routing;
 pub(crate) mod verification;
 pub(crate) mod worst_case;
 

@@ -15,6 +15,13 @@ pub(super) struct Target {
     pub weight: f64,
 }
 
+impl Target {
+    /// A mistake on a case whose `label` is positive costs 1.
+    pub(super) fn new(outcome: bool, label: bool, false_positive_cost: f64) -> Self {
+        Self { outcome, weight: if label { 1.0 } else { false_positive_cost } }
+    }
+}
+
 pub(super) enum Model {
     /// The cases were all alike, or there were none.
     Constant(f64),
@@ -65,6 +72,11 @@ impl Model {
             }
         }
     }
+}
+
+/// The same columns, for only these cases.
+pub(super) fn select(columns: &[Vec<f64>], cases: &[usize]) -> Vec<Vec<f64>> {
+    columns.iter().map(|column| cases.iter().map(|&case| column[case]).collect()).collect()
 }
 
 fn gather(columns: &[Vec<f64>], inputs: &[usize]) -> Vec<f64> {

@@ -1,12 +1,12 @@
-//! Two ways to give a batch's cases to deciders with exact quotas.
+//! Two ways to give a batch's cases to deciders who each have a quota.
 //!
-//! `chance(case, decider)` is the estimated chance of a right decision. The quotas add up to the
-//! number of cases, and the answer is a decider for each case.
+//! `chance(case, decider)` is the estimated chance of a right decision. The answer is a decider for
+//! each case.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Each case in turn goes to the likeliest to be right of those with room.
+/// Each case in turn goes to the likeliest to be right of those with room, until all are full.
 pub(super) fn greedy(quotas: &[usize], chance: impl Fn(usize, usize) -> f64) -> Vec<usize> {
     let mut room = quotas.to_vec();
     let choose = |case| {
@@ -18,13 +18,16 @@ pub(super) fn greedy(quotas: &[usize], chance: impl Fn(usize, usize) -> f64) -> 
     (0..quotas.iter().sum()).map_while(choose).collect()
 }
 
-/// The assignment with the greatest summed chance.
+/// The assignment with the greatest summed chance. The quotas must have room for all the `cases`.
 ///
 /// This is min-cost flow by successive shortest paths. Deciders are few and cases many, so the
 /// graph has a node for each decider alone: the edge j → k is the cheapest move of one of j's cases.
-pub(super) fn optimal(quotas: &[usize], chance: impl Fn(usize, usize) -> f64) -> Vec<usize> {
+pub(super) fn optimal(
+    cases: usize,
+    quotas: &[usize],
+    chance: impl Fn(usize, usize) -> f64,
+) -> Vec<usize> {
     let working: Vec<usize> = (0..quotas.len()).filter(|&decider| quotas[decider] > 0).collect();
-    let cases: usize = quotas.iter().sum();
     // Whole numbers make ties exact, so rounding cannot make a cycle look profitable.
     let cost = |case, decider| (1e9 * (1.0 - chance(case, decider))).round() as i64;
     let costs = (0..cases).flat_map(|case| working.iter().map(move |&decider| (case, decider)));
@@ -150,10 +153,15 @@ mod tests {
             let mut chance = |_| f64::from(rng.random_range(0..=levels)) / f64::from(levels);
             let chances: Vec<Vec<_>> = seats.iter().map(|_| (0..5).map(&mut chance).collect()).collect();
             let quotas = loads(&seats, 5);
-            let best = optimal(&quotas, |case, who| chances[case][who]);
+            let best = optimal(seats.len(), &quotas, |case, who| chances[case][who]);
             let total: f64 = best.iter().zip(&chances).map(|(&who, row)| row[who]).sum();
             prop_assert!((total - brute_force(&mut quotas.clone(), &chances)).abs() < 1e-9);
             prop_assert_eq!(&loads(&best, 5), &quotas);
+            // With seats to spare, some stay empty.
+            let fewer = &chances[..seats.len() * 2 / 3];
+            let best = optimal(fewer.len(), &quotas, |case, who| fewer[case][who]);
+            let total: f64 = best.iter().zip(fewer).map(|(&who, row)| row[who]).sum();
+            prop_assert!((total - brute_force(&mut quotas.clone(), fewer)).abs() < 1e-9);
             prop_assert_eq!(&loads(&greedy(&quotas, |case, who| chances[case][who]), 5), &quotas);
         }
     }
@@ -161,6 +169,9 @@ mod tests {
     #[test]
     fn greed_takes_the_first_case_and_the_optimum_looks_ahead() {
         let chance = |case: usize, who: usize| [[0.9, 0.8], [0.9, 0.1]][case][who];
-        assert_eq!((greedy(&[1, 1], chance), optimal(&[1, 1], chance)), (vec![0, 1], vec![1, 0]));
+        assert_eq!(
+            (greedy(&[1, 1], chance), optimal(2, &[1, 1], chance)),
+            (vec![0, 1], vec![1, 0])
+        );
     }
 }
