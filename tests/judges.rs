@@ -190,7 +190,7 @@ fn models_that_meet_nobody_get_a_note_and_bad_settings_are_refused() {
     folder.write("s.csv", "item,rater,label,role\n1,ann,a,human\n1,bob,b,\nx1,m,a,\n");
     let run = |flags: &str| folder.run(&format!("report s.csv {flags}"));
     assert!(run("--models M").exits(0).out.contains("models_unscored"));
-    run("--models bobb").refuses(&["no rater", "did you mean `bob`"]);
+    run("--models bobb").refuses(&["not a rater", "did you mean `bob`"]);
     run("--models ann").refuses(&["another role"]);
     run("--within 1").refuses(&["whole number", "--scale"]);
     run("--within 1 --scale a,b").refuses(&["would agree"]);

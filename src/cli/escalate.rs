@@ -45,7 +45,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "CHANCE", allow_negative_numbers = true)]
     spot_checks: Option<f64>,
 
-    /// The simulated stream to run when there is no file; sudden and gradual drift [default: regional]
+    /// The simulated stream to run when there is no file; `sudden` and `gradual` are streams that drift [default: regional]
     #[arg(long, value_name = "NAME", conflicts_with = "file", value_parser = stream_parser())]
     stream: Option<Stream>,
 
@@ -127,7 +127,7 @@ fn policy_parser() -> impl TypedValueParser<Value = Policy> {
 
 fn stream_parser() -> impl TypedValueParser<Value = Stream> {
     PossibleValuesParser::new(Stream::ALL.map(Stream::name)).try_map(|name| {
-        Stream::ALL.into_iter().find(|stream| stream.name() == name).ok_or("it is no stream")
+        Stream::ALL.into_iter().find(|stream| stream.name() == name).ok_or("it is not a stream")
     })
 }
 

@@ -14,7 +14,7 @@ pub(crate) mod team;
 mod team_model;
 pub(crate) mod track_record;
 
-pub(crate) use example::EXAMPLE;
+pub(crate) use example::{EXAMPLE, ROUTING_EXAMPLE};
 
 /// The mean, unless there is nothing to average.
 pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {

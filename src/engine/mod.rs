@@ -65,5 +65,7 @@ pub(crate) const EXAMPLES: &[Example] = &[
     labels::EXAMPLE,
     labels::JUDGES_EXAMPLE,
     crate::defer::EXAMPLE,
+    crate::defer::ROUTING_EXAMPLE,
     crate::escalate::EXAMPLE,
+    crate::escalate::DRIFT_EXAMPLE,
 ];

@@ -158,11 +158,11 @@ options! {
     error_cost: Option<f64> = ("error-cost", "AMOUNT", Some(Review));
     /// Several rows for one item and rater make a set of labels
     multi_label: bool = ("multi-label", "", Some(Labels));
-    /// What stands between several labels in one cell, or `none`; it implies --multi-label
+    /// The text between several labels in one cell, or `none`; it implies --multi-label
     label_separator: Option<String> = ("label-separator", "TEXT", Some(Labels));
-    /// In a sheet with one column a rater, those columns [default: all that are not otherwise used]
+    /// The raters' columns, in a sheet that has one for each [default: all that are not otherwise used]
     raters: Option<List> = ("raters", "A,B,..", Some(Labels));
-    /// The raters who are models, by name; of several files, one whose raters are all models
+    /// The raters who are models, or the name of a file whose raters are all models
     models: Option<List> = ("models", "A,B,..", Some(Labels));
     /// Every label of an ordered scale, from lowest to highest
     scale: Option<List> = ("scale", "A,B,..", Some(Labels));
@@ -170,7 +170,7 @@ options! {
     level: Option<Level> = ("level", "LEVEL", Some(Labels));
     /// On an ordered scale, let two labels agree when they are at most N steps apart
     within: Option<u32> = ("within", "N", Some(Labels));
-    /// The labels that keep an item with a person
+    /// The labels which mean that a person must handle the item
     gates: Option<List> = ("gates", "A,B,..", Some(Labels));
     /// Labels that should never be given together (repeatable)
     exclusive: Vec<List> = ("exclusive", "A,B", Some(Labels));

@@ -158,7 +158,7 @@ impl Escalator {
     pub fn observe(&mut self, id: &str, label: bool) -> Result<()> {
         let Some(query) = self.queries.get_mut(id) else {
             return Err(Error::new(format!("no case with the id `{id}` was queried"))
-                .fix("send labels for queried cases only: others would bias the calibration"));
+                .fix("send labels only for cases that were queried, since others would bias the calibration"));
         };
         if *query.label.get_or_insert(label) != label {
             return Err(Error::new(format!("the case `{id}` already has the other label"))
@@ -247,5 +247,5 @@ pub(super) fn check_dimensions(features: usize) -> Result<()> {
         return Ok(());
     }
     Err(Error::new(format!("there are {features} features, and the most is {MAX_FEATURES}"))
-        .fix("keep those that tell where the AI goes wrong"))
+        .fix("keep those that show where the AI goes wrong"))
 }

@@ -100,8 +100,5 @@ fn fill_gaps(name: &str, values: &mut [f64]) -> Option<Note> {
     values.iter_mut().filter(|value| value.is_nan()).for_each(|gap| *gap = mean);
     let gaps =
         crate::base::wording::counted((values.len() - known) as u64, "empty cell", "empty cells");
-    Some(Note::new(
-        "gaps_filled",
-        format!("The mean of {} stands in for its {gaps}.", quoted(name)),
-    ))
+    Some(Note::new("gaps_filled", format!("The mean of {} was used for its {gaps}.", quoted(name))))
 }

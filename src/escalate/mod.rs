@@ -29,5 +29,6 @@ pub(crate) mod trial;
 mod world;
 
 pub use escalator::{Decision, Escalator};
+pub(crate) use example::{DRIFT_EXAMPLE, EXAMPLE};
 pub use policy::{Policy, Settings};
-pub(crate) use {example::EXAMPLE, world::EscalationSimulator};
+pub(crate) use world::EscalationSimulator;

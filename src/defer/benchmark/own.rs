@@ -75,7 +75,8 @@ fn check_capacities(assigned: &[usize], staffed: &StaffedTable) -> Result<()> {
     if faults.is_empty() {
         return Ok(());
     }
-    let error = Error::new(format!("it breaks {} capacities", faults.len()));
+    let error =
+        Error::new(format!("it breaks {}", counted(faults.len() as u64, "capacity", "capacities")));
     let fix = format!("give each decider exactly what capacities.csv says; {SAME_FILES}");
     Err(faults.into_iter().take(SHOWN).fold(error, Error::detail).fix(fix))
 }

@@ -146,7 +146,7 @@ impl<'a> Layers<'a> {
         };
         let shown = |role: &str, named: bool, setting: &'a WrittenDraw| match setting {
             Some(draw) if !named => {
-                Err(Error::new(format!("`{role}_weight` has nothing to weigh"))
+                Err(Error::new(format!("`{role}_weight` is set, but `{role}` is not"))
                     .at_line(line_of(draw))
                     .fix(format!("add `{role}:` at the top of the file, or remove the weight")))
             }

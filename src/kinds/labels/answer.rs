@@ -92,9 +92,7 @@ fn on_key(metrics: &Measures, facts: &Facts, confidence: Confidence) -> String {
                     "That is more than people match each other. It shows that the model follows \
                      this key, and not that the model or the key is right."
                 }
-                (false, _) => {
-                    "A score against the key means little beyond the people's own agreement."
-                }
+                (false, _) => "That is no more than people match each other.",
             };
             format!(
                 "People agree with each other at a micro-F1 of {between}. {model} matches the key \

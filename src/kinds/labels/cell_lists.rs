@@ -53,8 +53,7 @@ pub(super) fn split<'a>(
 pub(super) fn find_unsplit(labels: &[String], multi_label: bool, gates: &[String]) -> Option<Note> {
     let note = |label: &str, flag: String| {
         let message = format!(
-            "{} counts as one label, but looks like a list. If it is one, give `{flag}`; if not, \
-             give `--label-separator {NO_SEPARATOR}`.",
+            "{} counts as one label, but looks like a list. If it is a list, give `{flag}`. If it is not, give `--label-separator {NO_SEPARATOR}`.",
             quoted(label)
         );
         Note::new("label_lists", message)

@@ -211,7 +211,7 @@ fn coefficient(
     if spread <= 0.0 || !expected.is_normal() {
         return Measure::undefined(
             Method::Wilson,
-            "Only one label was used, so agreement cannot be told from chance.",
+            "Only one label was used, so people would agree just as well by chance.",
         );
     }
     let mut sorted = Vec::new();

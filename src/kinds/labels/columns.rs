@@ -127,7 +127,7 @@ impl LabelColumns {
         );
         Err(Error::new(cause)
             .in_file(table.name())
-            .fix("write one row a rating, with the columns `item`, `rater` and `label`"))
+            .fix("write one row for each rating, with the columns `item`, `rater` and `label`"))
     }
 
     pub(super) fn of(
@@ -145,7 +145,7 @@ impl LabelColumns {
                 let names = listed(labels.iter().map(Column::name), 12);
                 notes.push(Note::new(
                     "raters_by_column",
-                    format!("Each of {names} was read as a rater. --raters chooses among them."),
+                    format!("Each of {names} was read as a rater. To use only some, list them in --raters."),
                 ));
             }
             let written = labels.iter().map(Column::name).collect();
@@ -231,7 +231,7 @@ fn refuse_strangers(table: &Table, columns: &[Column], options: &SheetOptions) -
             "it has neither `rater` and `label` columns, nor a column for each of two raters".into()
         }
         Some((column, _)) => format!(
-            "read with one column a rater, {} shares no label with any other",
+            "{} does not look like a rater's column, since it shares no label with any other",
             quoted(column.name())
         ),
         None => return Ok(()),

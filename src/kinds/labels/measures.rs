@@ -287,12 +287,16 @@ impl<'a> SortedMarks<'a> {
 
 fn why_undefined(quantity: Quantity, items: u64) -> &'static str {
     match quantity {
-        _ if items > 0 => "Every rating is the empty set, so there is no mark to share.",
+        _ if items > 0 => "Every rating is the empty set, so there is no label to agree on.",
         Quantity::ModelF1 => "No item was rated by both a model and the key.",
         Quantity::RunStability => "No model was run twice on an item.",
-        Quantity::KeyDisputed => "No item has a key and two other sources.",
-        Quantity::MissedGates => "The key gates no item that a model rated.",
-        Quantity::FalseGates => "No item that a model rated is in the key without a gate.",
+        Quantity::KeyDisputed => "No item has a key and two other raters.",
+        Quantity::MissedGates => {
+            "The key gives a gate label to none of the items that a model rated."
+        }
+        Quantity::FalseGates => {
+            "Of the items that a model rated, the key has none without a gate label."
+        }
         _ if quantity.is_lead() => "No item was rated by a model and two people.",
         _ if quantity.is_of_judge() => "No item was rated by both a model and a person.",
         _ => NO_PAIR,

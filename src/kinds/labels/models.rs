@@ -47,7 +47,7 @@ impl LabelColumns {
         found.into_iter().find(|raters| !raters.is_empty()).or_else(in_file).ok_or_else(|| {
             let known: Vec<&str> = self.names.iter().map(String::as_str).take(10_000).collect();
             let fix = nearest(name, &known).map(|rater| format!("did you mean {}?", quoted(rater)));
-            Error::new(format!("--models names {}, which is no rater", quoted(name)))
+            Error::new(format!("--models names {}, which is not a rater", quoted(name)))
                 .in_file(table.name())
                 .detail(format!("the raters are {}", listed(&self.names, 20)))
                 .fix(fix.unwrap_or("use one of those names".into()))

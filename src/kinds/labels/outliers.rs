@@ -32,8 +32,7 @@ pub(super) fn find(labels: &[String]) -> Option<Outliers> {
     }
     let codes: Vec<&str> = odd.iter().map(|label| label.1.as_str()).collect();
     let message = format!(
-        "The labels run from {} to {}, except {}. If that stands for no answer, it inflates \
-         agreement: give `--missing={}`. If it is a rating, give `--missing=` with no code.",
+        "The labels run from {} to {}, except {}. If that stands for no answer, it makes agreement look too high, so give `--missing={}`. If it is a rating, give `--missing=` with no code.",
         usual[0].1,
         usual[usual.len() - 1].1,
         listed(&codes, MOST_CODES),

@@ -61,8 +61,9 @@ pub(super) fn notes(metrics: &Measures, facts: &Facts) -> Vec<Note> {
         && facts.best_person().is_none_or(|person| best > person.f1)
     {
         let message = format!(
-            "A model matches the key ({best:.2}) better than people match each other ({people:.2}), so gains in its score may only be the key's \
-             own habits. Settle the items on which people differ, and sharpen the rulebook, before tuning the model further."
+            "A model matches the key ({best:.2}) better than people match each other ({people:.2}), so a higher score may \
+             only mean that it copies the key's habits. Before you tune the model further, settle the items on which people \
+             differ, and make the labelling instructions clearer."
         );
         notes.push(Note::new("above_ceiling", message));
     }
@@ -71,7 +72,7 @@ pub(super) fn notes(metrics: &Measures, facts: &Facts) -> Vec<Note> {
             .map(|quantity| estimate(metrics, quantity))
     {
         let message = format!(
-            "People match on {:.0}% of items, yet alpha is {alpha:.2} while AC1 is {gwet:.2}: one label dominates, so the sheet says little \
+            "People match on {:.0}% of items, yet alpha is {alpha:.2} while AC1 is {gwet:.2}. One label is far more common than the rest, so the sheet says little \
              about the others. Rate more items that are likely to have the rare labels.",
             100.0 * agreement
         );
@@ -79,7 +80,7 @@ pub(super) fn notes(metrics: &Measures, facts: &Facts) -> Vec<Note> {
     }
     if !facts.exclusive.is_empty() {
         let message = format!(
-            "In {}, labels that should exclude each other come together. Mend those, or the rulebook.",
+            "In {}, labels that should exclude each other were given together. Correct those ratings, or the labelling instructions.",
             counted(facts.exclusive.len() as u64, "rating", "ratings")
         );
         notes.push(Note::new("exclusive_labels", message));

@@ -106,7 +106,7 @@ impl Vocabulary {
         for (row, code) in column.filled() {
             if let Some(&label) = cells.of(code).iter().find(is_off) {
                 let fix = "list every label in --scale, or a code for no answer in --missing; \
-                           --fold-labels takes 1.0 for 1";
+                           --fold-labels reads 1.0 as 1";
                 bad.add(table.line(row), || {
                     (format!("{} is not on the scale", quoted(&self.names[label as usize])), fix)
                 });
@@ -216,7 +216,7 @@ impl Vocabulary {
             Some(_) => Ok(place as i64),
             None => whole_number(name).ok_or_else(|| {
                 Error::new(format!(
-                    "--within counts steps, and {} is no whole number",
+                    "--within counts steps, and {} is not a whole number",
                     quoted(name)
                 ))
                 .fix("list the labels from lowest to highest with --scale")
@@ -242,7 +242,7 @@ impl Vocabulary {
         let (first, second) =
             self.names.iter().find_map(|name| Some((firsts.insert(fold(name), name)?, name)))?;
         let message = format!(
-            "{} and {} differ only in spelling, and count as different labels. Mend the file, or give --fold-labels.",
+            "{} and {} differ only in spelling, and count as different labels. Correct the file, or give --fold-labels.",
             quoted(first),
             quoted(second)
         );

@@ -71,24 +71,24 @@ pub(super) fn supervision(
     let (level, reason) = match (stakes, upper) {
         (None, _) => approval("the policy does not list it"),
         (Some(Stakes { irreversible: true, impact: Impact::High, .. }), _) => {
-            (SupervisionLevel::DualControl, "irreversible, and of high impact".into())
+            (SupervisionLevel::DualControl, "it is irreversible, and its impact is high".into())
         }
-        (Some(Stakes { irreversible: true, .. }), _) => approval("irreversible"),
+        (Some(Stakes { irreversible: true, .. }), _) => approval("it is irreversible"),
         (_, None) => approval("its error rate is not known"),
-        _ if is_held => approval("its error rate may not decide; see the notes"),
+        _ if is_held => approval("its error rate is in doubt; see the notes"),
         (Some(Stakes { impact, max_error, .. }), Some(upper)) => {
             let bound = Quantity::ErrorsBefore.metric().figure(upper);
             match impact {
                 _ if upper > *max_error => {
-                    approval(&format!("its error rate may be {bound}, above {max_error}"))
+                    approval(&format!("its error rate may be {bound}, and {max_error} is allowed"))
                 }
                 Impact::Low => (
                     SupervisionLevel::Autonomous,
-                    format!("errors at most {bound}, and low impact"),
+                    format!("its error rate is at most {bound}, and its impact is low"),
                 ),
                 _ => (
                     SupervisionLevel::NotifyAfter,
-                    format!("errors at most {bound}, but the impact is not low"),
+                    format!("its error rate is at most {bound}; its impact is not low"),
                 ),
             }
         }

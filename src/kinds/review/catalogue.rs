@@ -27,8 +27,8 @@ pub(crate) static CATALOGUE: [Entry<Quantity>; 9] = {
         define("reviewer_agreement", "same action by two reviewers", Agreement),
         define("reviewer_kappa", "reviewers' agreement beyond chance", Kappa),
         define("seconds", "median time of a review", Seconds),
-        define("cost_per_review", "mean time at the hourly cost", CostPerReview),
-        define("cost_per_error_avoided", "all review, for each real error stopped", CostPerError),
+        define("cost_per_review", "mean cost of a review", CostPerReview),
+        define("cost_per_error_avoided", "cost of stopping one real error", CostPerError),
     ]
 };
 

@@ -127,16 +127,17 @@ impl ReviewCounts {
     pub(super) fn measure(&self, quantity: Quantity, tail: f64) -> Result<Measure> {
         const NO_PAIR: &str = "No item had two reviewers.";
         let no_errors = match self.errors_before.trials {
-            0 => "No real proposal is in the `random` share.",
+            0 => "No real proposal is in the `random` sample.",
             _ => "The log does not say which proposals were wrong.",
         };
         let knows_errors = self.errors_before.trials > self.errors_before.unknown;
         match quantity {
             Quantity::Overrides => self.overrides.measure(tail, "Every item is a planted error."),
             Quantity::Catches => self.catches.measure(tail, "No error was planted."),
-            Quantity::ErrorsAfter if knows_errors => {
-                self.errors_after.measure(tail, "Every outcome that matters is unknown.")
-            }
+            Quantity::ErrorsAfter if knows_errors => self.errors_after.measure(
+                tail,
+                "For every proposal that counts, it is unknown whether it was wrong.",
+            ),
             Quantity::ErrorsBefore | Quantity::ErrorsAfter => {
                 self.errors_before.measure(tail, no_errors)
             }

@@ -47,15 +47,15 @@ impl Fading {
         let ([early, late], [slow, fast]) = (self.overrides.map(percent), self.seconds);
         let message = format!(
             "From the first third of the log to the last, overrides fell from {early} to {late} and the median review from \
-             {slow:.0} to {fast:.0} seconds. Either the proposals got better or the reviewers stopped looking: planted errors tell which."
+             {slow:.0} to {fast:.0} seconds. Either the proposals got better or the reviewers stopped looking. Plant errors to find out which."
         );
         Note::new("fading_review", message)
     }
 }
 
 pub(super) fn triage() -> Guard {
-    let message = "Error rates come from the `random` share, which misleads if it was drawn from what triage left over. \
-                   If it was drawn from all items first, say `random_before_triage: true` in the policy.";
+    let message = "The error rates come from the `random` sample. They are too low if doubtful items were set aside before \
+                   it was drawn. If it was drawn from all items, add `random_before_triage: true` to the policy.";
     Guard { term: Term::SampleOfAll, note: Note::new("triage_unknown", message) }
 }
 
@@ -69,8 +69,8 @@ pub(super) fn on_measures(
     match of(Quantity::Overrides).estimate {
         Some(rate) if rate < LOW_OVERRIDE => {
             let message = format!(
-                "Only {} of proposals were overridden, and an excellent model looks the same as a rubber stamp. \
-                 {} planted errors would tell a team that catches four in five from one that catches none.",
+                "Only {} of proposals were overridden. Either the model is excellent, or the reviewers approve without looking. \
+                 {} planted errors would be enough to tell a team that catches four in five from one that catches none.",
                 percent(rate),
                 planted_errors_needed(tail)?
             );
@@ -78,7 +78,7 @@ pub(super) fn on_measures(
         }
         Some(rate) if rate > HIGH_OVERRIDE => {
             let message = format!(
-                "{} of proposals were overridden. Look at both the model and the rubric that reviewers hold it to.",
+                "{} of proposals were overridden. That is a lot, so check both the model and the reviewers' instructions.",
                 percent(rate)
             );
             notes.push(Note::new("high_override", message));
@@ -89,15 +89,16 @@ pub(super) fn on_measures(
         (of(Quantity::ErrorsBefore).interval(), of(Quantity::ErrorsAfter).interval())
         && after.upper >= before.lower
     {
-        let message = "The error rate after the gate cannot be told from the rate before it. \
-                       Learn the outcome of more items, or plant errors, to see whether review does anything.";
+        let message = "The log does not show that review lowers the error rate. To see whether it does, \
+                       find out for more proposals whether they were wrong, or plant errors.";
         notes.push(Note::new("idle_gate", message));
     }
     if let (Some([least, _]), Some(limit)) = (of(Quantity::CostPerError).estimate_range, error_cost)
         && least > limit
     {
         let message = format!(
-            "Stopping one error took at least {least:.2} of review, and an error costs {limit}. Review a sample, or only the doubtful items."
+            "Reviews cost at least {least:.2} for each error that they stopped, while an error costs only {limit}. \
+             Review a sample, or only the doubtful items."
         );
         notes.push(Note::new("costly_review", message));
     }

@@ -67,7 +67,7 @@ pub(super) fn answer(
         rate(Quantity::Overrides),
     ) {
         (Some([early, late]), _) => format!(
-            "Review is fading: overrides fell from {early} in the first third of the log to {late} in the last, and reviews got quicker."
+            "Reviewers may be paying less attention: overrides fell from {early} in the first third of the log to {late} in the last, and reviews got quicker."
         ),
         (None, Some((rate, .., span))) => {
             format!("Reviewers overrode {} of proposals ({span}).", percent(rate))
@@ -82,6 +82,8 @@ pub(super) fn answer(
                 counted(planted, "planted error", "planted errors")
             )
         }
-        None => format!("{overrides} No error was planted, so their vigilance is untested."),
+        None => format!(
+            "{overrides} No error was planted, so nothing shows whether they would catch one."
+        ),
     }
 }

@@ -34,8 +34,11 @@ impl Simulator for ReviewSimulator {
         }
         if check.bar().is_some() || check.is_outside() || !["", "thirds"].contains(&&*check.method)
         {
-            return Err(Error::new(format!("`{}` is the rate of a note", check.metric))
-                .fix("give it only `limit` and `expect`"));
+            return Err(Error::new(format!(
+                "`{}` counts how often a note appears, and has no interval",
+                check.metric
+            ))
+            .fix("give it only `limit` and `expect`"));
         }
         check.method = "thirds".into();
         Ok(())

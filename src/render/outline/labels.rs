@@ -9,15 +9,15 @@ use crate::kinds::labels::{Facts, Measures, Outvoted, Quantity, Unstable, estima
 use crate::measure::Measure;
 
 const CAUTIONS: &[&str] = &[
-    "Agreement is not truth: raters who share a rulebook share its mistakes.",
-    "A key that was written with a model's answers in view flatters that model.",
-    "The intervals speak for other items like these, rated by these very raters.",
+    "Raters can agree and still be wrong, for example when their instructions are.",
+    "If the key's authors saw a model's answers, that model scores too well.",
+    "The intervals apply to other items like these, but only with the same raters.",
 ];
 const CAUTIONS_FOR_JUDGES: &[&str] = &[
-    "Agreement is not truth: a model can share the people's mistakes.",
+    "A model can agree with people and still be wrong, by sharing their mistakes.",
     "Careless people agree little with each other, which makes a second person easy to match.",
     "If a model or its prompt was chosen on these items, it will do less well on new ones.",
-    "The intervals speak for other items like these, rated by these very raters.",
+    "The intervals apply to other items like these, but only with the same raters.",
 ];
 const MOST_ROWS: usize = 10;
 
@@ -137,7 +137,7 @@ impl Facts {
                 ),
                 Listing::first(
                     MOST_ROWS,
-                    "Items that change between runs, a sign of gaps in the rulebook",
+                    "Items that change between runs, a sign of unclear instructions",
                     &["item", "model", "runs"],
                     unstable,
                 ),

@@ -6,7 +6,7 @@ use crate::kinds::review::{Facts, Part, Quantity, Supervision};
 use crate::measure::Measure;
 
 const CAUTIONS: &[&str] = &[
-    "These rates speak for this team over this period.",
+    "These rates describe this team over this period, and no other.",
     "Planted errors measure vigilance only if reviewers cannot tell them from real ones.",
     "If only reviewers can mark a proposal as wrong, the errors that they miss are never counted.",
 ];
@@ -20,7 +20,7 @@ impl Facts {
         let section =
             |title: &str, quantities| Section { title: title.into(), metrics: metrics(quantities) };
         let share =
-            if self.by_sample.is_empty() { "" } else { "; error rates from the random share" };
+            if self.by_sample.is_empty() { "" } else { "; error rates use the random sample" };
         let against =
             self.error_cost.map_or(String::new(), |cost| format!("; an error costs {cost}"));
         let level = |(category, supervision): (&String, &Supervision)| {
@@ -42,7 +42,7 @@ impl Facts {
                 ),
                 section("On the items that had two reviewers", &[Agreement, Kappa]),
                 section(
-                    &format!("Time and cost (described only{against})"),
+                    &format!("Time and cost (no rule can use these{against})"),
                     &[Seconds, CostPerReview, CostPerError],
                 ),
             ],
@@ -56,7 +56,7 @@ impl Facts {
                 listing("By week, latest first", "week of", self.by_week.iter().rev()),
                 listing("By reviewer, busiest first", "reviewer", self.by_reviewer.iter()),
                 listing("By category", "category", self.by_category.iter()),
-                listing("By sample, each share on its own", "sample", self.by_sample.iter()),
+                listing("By the reason for review", "sample", self.by_sample.iter()),
             ],
             leading: metrics(&[Overrides, Catches, ErrorsAfter]),
             cautions: CAUTIONS,

@@ -44,7 +44,7 @@ impl BenchmarkResults {
         let axis = Axis::new("cost", Unit::Number).including(&[0.0]);
         Figure::new("cost", "Cost of each policy", Intervals::new(axis, spans.collect())).caption(
             format!(
-                "Means with {} intervals over seeds. Lower is better.",
+                "These are means over the seeds, with {} intervals. Lower is better.",
                 self.confidence.percent()
             ),
         )

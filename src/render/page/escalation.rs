@@ -63,7 +63,7 @@ impl Replay {
         }
         let title = format!("Query rate against risk: {}", side.mark);
         Figure::new(&title, &title, plot.upright("tolerance", self.plan.tolerance)).caption(
-            "Means over all cases. The best policy is the lowest one left of the tolerance.",
+            "Each dot is a mean over all cases. The best policy is the lowest dot to the left of the tolerance.",
         )
     }
 
@@ -88,8 +88,9 @@ impl Replay {
         let plot = level.into_iter().fold(plot, |plot, level| plot.level("tolerance", level));
         let title = format!("{name} over time: {}", side.mark);
         let window = thousands(self.plan.window as u64);
-        Figure::new(&title, &title, plot)
-            .caption(format!("Over the latest {window} cases, give or take one standard error."))
+        Figure::new(&title, &title, plot).caption(format!(
+            "Each point covers the latest {window} cases. The band is one standard error each way."
+        ))
     }
 }
 

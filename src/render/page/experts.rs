@@ -22,9 +22,9 @@ impl TeamSummary {
             |it| Some((it.consistency, it.self_agreement)),
         );
         page.bullets(self.findings()).heading("How they err").figures([
-            Figure::new("error rates", "Error rates", rates).caption("One mark for each expert."),
+            Figure::new("error rates", "Error rates", rates).caption("Each dot is one expert."),
             Figure::new("consistency", "Agreement with themselves", repeats)
-                .caption("The share of cases that an expert decides alike on a second pass."),
+                .caption("The share of cases that an expert decides in the same way when they see them again."),
         ]);
         if let Some(group) = &self.about.protected {
             let gaps = self.scatter(

@@ -48,8 +48,8 @@ pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
     let overrides =
         plot(Quantity::Overrides, Axis::new("proposals overridden", Unit::Percent), Tone::Blue);
     let seconds =
-        plot(Quantity::Seconds, Axis::new("median seconds a review", Unit::Number), Tone::nth(1));
-    page.heading("Is the gate still a gate?")
+        plot(Quantity::Seconds, Axis::new("median seconds per review", Unit::Number), Tone::nth(1));
+    page.heading("Are the reviewers still paying attention?")
         .figures(overrides.map(|plot| {
             Figure::new("overrides-by-week", "Overrides by week", plot)
                 .caption(format!("Planted errors are left out. {band}"))

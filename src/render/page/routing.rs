@@ -33,7 +33,7 @@ impl Routing {
             self.deciders.iter().map(span).collect(),
         );
         Figure::new("loads", "New cases for each decider", chart)
-            .caption("A person gets a case only if they are expected to decide it better than the classifier, or if it is full.")
+            .caption("A person gets a case only if they are expected to decide it better than the classifier, or if the classifier has reached its own capacity.")
             .wide()
     }
 }

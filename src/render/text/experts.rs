@@ -38,7 +38,7 @@ impl TeamSummary {
         ];
         findings.extend(self.classifier.iter().map(|record| {
             format!(
-                "{} It has {} false positives and {} false negatives, and costs {:.4} a case.",
+                "{} It has {} false positives and {} false negatives, at a mean cost of {:.4} for each case.",
                 classifier_sentence(about.score.as_deref(), about.threshold),
                 percent(record.false_positive_rate),
                 percent(record.false_negative_rate),
@@ -57,7 +57,7 @@ impl TeamSummary {
         if let (Some(group), Some(gap)) = (&about.protected, self.mean(|it| it.false_positive_gap))
         {
             findings.push(format!(
-                "The gap is the false-positive rate where {group}, less the rate elsewhere. It is \
+                "The gap is the false-positive rate where {group}, minus the rate elsewhere. It is \
                  {:+.1} points on average.",
                 100.0 * gap
             ));
@@ -74,7 +74,7 @@ impl TeamSummary {
             "target",
             "false neg.",
             "target",
-            "cost a case",
+            "mean cost",
             "repeats",
         ];
         header.extend(self.about.protected.as_ref().map(|_| "gap"));

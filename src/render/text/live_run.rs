@@ -89,7 +89,7 @@ impl RunReport {
         }];
         if self.whole.risk_upper.is_some() {
             caveats.push(
-                "Each interval is approximate, and holds on its own, not all at once.".into(),
+                "The intervals are approximate. The confidence level applies to each one on its own.".into(),
             );
         } else if self.whole.cases > 0 {
             caveats.push(

@@ -56,8 +56,7 @@ pub(crate) fn doubts<'a>(
         let outcome = first_difference(sheet.items(), column.codes(), SCORES)?;
         Some(Doubt {
             cause: format!(
-                "The column {} is not read, and its values differ in {outcome}. Items that came in \
-                 alike batches are worth less than as many separate ones.",
+                "The column {} is not read, and its values differ in {outcome}. If items came in batches of similar ones, the interval is too narrow.",
                 quoted(column.name())
             ),
             next_step: format!(

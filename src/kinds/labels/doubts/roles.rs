@@ -71,7 +71,7 @@ pub(crate) fn doubt_on_names(
         term: Term::NothingUnread,
         alternative: Alternative::Assume(Assumption::RolesFollowNames),
         cause: format!("No role is given for {}, so {count_as}.", listed(&suspects, 5)),
-        supposing: "raters who are named like a model or a key are no people".into(),
+        supposing: "raters who are named like a model or a key are not people".into(),
         next_step: format!(
             "{remedy} If they are people, give `--map role={}`.",
             role.map(crate::table::shell_word).unwrap_or_default()

@@ -40,14 +40,17 @@ impl Selection<'_> {
             ["item", "rater", "run"].map(|field| binding.field(table, field).ok().flatten());
         let why = match may_be_rater {
             _ if self.is_planned(name) => return Ok(None),
-            true => "may be a rater's unless --raters says not",
+            true => "may hold a rater's labels, since --raters is not given",
             false if units.iter().flatten().any(|unit| column.is_constant_within(unit)) => {
                 return Ok(None);
             }
-            false => "is constant within neither items, raters nor runs",
+            false => "does not describe the item, the rater or the run",
         };
         let mut guard = Guard::after_the_fact(column.name(), why);
-        guard.note.message += &format!(" If this was, give `{}`.", Flag::new("planned", name));
+        guard.note.message += &format!(
+            " If this column was fixed beforehand, give `{}`.",
+            Flag::new("planned", name)
+        );
         Ok(Some(guard))
     }
 

@@ -127,14 +127,12 @@ impl Dealing {
             term: Term::PlantedLikeReal,
             alternative: Alternative::Assume(Assumption::PlantedErrorsAreReweighted),
             cause: format!(
-                "Planted errors are not spread as real proposals are: {how}. Their catch rate may \
-                 not speak for all of the work."
+                "Planted errors are not spread as real proposals are: {how}. So the share that was caught may not hold for the real proposals."
             ),
             supposing: "planted errors are weighted as real proposals are spread, and errors may \
                         be missed wherever none was planted"
                 .into(),
-            next_step: "Plant errors at random among the real proposals. If the rule is meant for \
-                        just where they were planted, give `--planned planted`."
+            next_step: "Plant errors at random among the real proposals. If the rule is meant to cover only the part of the work where they were planted, give `--planned planted`."
                 .into(),
         })
     }

@@ -132,7 +132,7 @@ pub(crate) fn doubt_on_edits(reviews: &[Review]) -> Option<Doubt> {
              is taken to have got through.",
             counted(count, "proposal that may be wrong was", "proposals that may be wrong were")
         ),
-        supposing: "what was approved is the edited version".into(),
+        supposing: "the later reviewer approved the edited version".into(),
         next_step: "If later reviewers see the edited version, give --edits-stand.".into(),
     })
 }
