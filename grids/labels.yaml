@@ -32,6 +32,16 @@ blocks:
       - {metric: model_human_agreement, method: gaffke, expect: holds}
       - {metric: model_less_human_agreement, method: betting, expect: holds}
       - {metric: model_less_human_agreement, method: gaffke, expect: holds}
+      - {metric: human_f1, method: bold, expect: holds}
+      - {metric: human_agreement, method: bold, expect: holds}
+      - {metric: model_f1, method: bold, expect: holds}
+      - {metric: run_stability, method: bold, expect: holds}
+      - {metric: key_disputed, method: bold, expect: holds}
+      - {metric: missed_gate_rate, method: bold, expect: holds}
+      - {metric: false_gate_rate, method: bold, expect: holds}
+      - {metric: verdict_disagreement, method: bold, expect: holds}
+      - {metric: model_human_agreement, method: bold, expect: holds}
+      - {metric: model_less_human_agreement, method: bold, expect: holds}
   - name: sets
     about: Several labels an item, and people who skip items, so that items differ in weight.
     replications: 6000
@@ -59,6 +69,9 @@ blocks:
       - {metric: model_human_item_f1, method: gaffke, expect: holds}
       - {metric: model_less_human_item_f1, method: betting, expect: holds}
       - {metric: model_less_human_item_f1, method: gaffke, expect: holds}
+      - {metric: human_item_f1, method: bold, expect: holds}
+      - {metric: model_human_item_f1, method: bold, expect: holds}
+      - {metric: model_less_human_item_f1, method: bold, expect: holds}
   - name: ordered
     about: A scale of five labels, on which two agree when they are at most one step apart.
     replications: 6000
@@ -72,6 +85,9 @@ blocks:
       - {metric: model_human_agreement, method: gaffke, expect: holds}
       - {metric: model_less_human_agreement, method: betting, expect: holds}
       - {metric: model_less_human_agreement, method: gaffke, expect: holds}
+      - {metric: human_agreement, method: bold, expect: holds}
+      - {metric: model_human_agreement, method: bold, expect: holds}
+      - {metric: model_less_human_agreement, method: bold, expect: holds}
   - name: coefficients
     about: Two people and two labels; at a tail of 4 the rarer label has a prevalence of 6%.
     replications: 20000
