@@ -1,7 +1,7 @@
 //! The cross gate: every label both fits and calibrates, as each is scored by a model that did not
 //! see it (after Barber, Candès, Ramdas and Tibshirani's CV+).
 
-use super::matrix::{Lanes, dot_each};
+use super::matrix::{Lanes, dot, dot_each};
 use super::rectifier::{Belief, ModelInput, Rectifier, score};
 
 const FOLDS: usize = 5;
@@ -61,11 +61,21 @@ impl CrossGate {
         let margin = self.full.belief(point).margin();
         let prediction = if margin >= 0.0 { 1.0 } else { -1.0 };
         let allowed = tolerance * (self.new_weight + self.total_weight);
-        let mut against = self.new_weight;
-        let accept = self.folds.iter().all(|fold| {
-            against += fold.weight_at_least(prediction * fold.model.belief(point).margin());
-            against <= allowed
+        let accepts = |bar: &dyn Fn(usize) -> f64| {
+            let mut against = self.new_weight;
+            self.folds.iter().enumerate().all(|(place, fold)| {
+                against += fold.weight_at_least(bar(place));
+                against <= allowed
+            })
+        };
+        // Most cases are so sure or so unsure that the range of each fold's margin settles them.
+        let squared_length = dot(&point.phi, &point.phi);
+        let ranges: [_; FOLDS] = std::array::from_fn(|place| {
+            self.folds[place].model.margin_range(point, squared_length).map(|it| prediction * it)
         });
+        let accept = accepts(&|place| ranges[place][0].min(ranges[place][1]))
+            || accepts(&|place| ranges[place][0].max(ranges[place][1]))
+                && accepts(&|place| prediction * self.folds[place].model.belief(point).margin());
         (margin, accept)
     }
 

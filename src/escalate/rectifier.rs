@@ -1,5 +1,7 @@
 //! A Bayesian probit model of what the AI gets wrong: P(y | θ) = Φ(y (z + φ·θ)), θ ~ Normal(0, I).
 
+use multiversion::multiversion;
+
 use super::matrix::{self, Cholesky, Lanes, Symmetric, ZERO, add_scaled, dot};
 use super::normal::probit;
 
@@ -68,20 +70,6 @@ struct Iterate<'a> {
 }
 
 impl<'a> Iterate<'a> {
-    fn at(theta: Vec<Lanes>, examples: &[(&'a ModelInput, bool)]) -> Self {
-        let mut log_posterior = -0.5 * dot(&theta, &theta);
-        let mut gradient = vec![ZERO; theta.len()];
-        add_scaled(&mut gradient, &theta, -1.0);
-        let mut curvatures = Vec::with_capacity(examples.len());
-        for &(point, label) in examples {
-            let likelihood = probit(sign(label) * (point.z + dot(&point.phi, &theta)));
-            log_posterior += likelihood.log;
-            add_scaled(&mut gradient, &point.phi, sign(label) * likelihood.slope);
-            curvatures.push((likelihood.curvature, point.phi.as_slice()));
-        }
-        Self { theta, log_posterior, gradient, curvatures }
-    }
-
     fn precision(&self) -> Cholesky {
         let mut precision = Symmetric::identity(self.theta.len());
         matrix::add_outer_products(&mut precision, &self.curvatures);
@@ -94,9 +82,24 @@ impl<'a> Iterate<'a> {
         lengths.take(MAX_HALVINGS).find_map(|length| {
             let mut theta = self.theta.clone();
             add_scaled(&mut theta, step, length);
-            Some(Self::at(theta, examples)).filter(|next| next.log_posterior >= self.log_posterior)
+            Some(evaluate(theta, examples)).filter(|next| next.log_posterior >= self.log_posterior)
         })
     }
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn evaluate<'a>(theta: Vec<Lanes>, examples: &[(&'a ModelInput, bool)]) -> Iterate<'a> {
+    let mut log_posterior = -0.5 * dot(&theta, &theta);
+    let mut gradient = vec![ZERO; theta.len()];
+    add_scaled(&mut gradient, &theta, -1.0);
+    let mut curvatures = Vec::with_capacity(examples.len());
+    for &(point, label) in examples {
+        let likelihood = probit(sign(label) * (point.z + dot(&point.phi, &theta)));
+        log_posterior += likelihood.log;
+        add_scaled(&mut gradient, &point.phi, sign(label) * likelihood.slope);
+        curvatures.push((likelihood.curvature, point.phi.as_slice()));
+    }
+    Iterate { theta, log_posterior, gradient, curvatures }
 }
 
 impl Rectifier {
@@ -109,7 +112,7 @@ impl Rectifier {
         near: Option<&Self>,
     ) -> Self {
         let start = near.map_or_else(|| vec![ZERO; blocks], |model| model.mean.clone());
-        let mut position = Iterate::at(start, examples);
+        let mut position = evaluate(start, examples);
         let mut precision = position.precision();
         for _ in 0..MAX_NEWTON_STEPS {
             let mut step = position.gradient.clone();
@@ -130,6 +133,15 @@ impl Rectifier {
             mean: point.z + dot(&point.phi, &self.mean),
             variance: matrix::quadratic(&self.covariance, &point.phi),
         }
+    }
+
+    /// The least and the most that the margin can be, which is far quicker to find than the margin.
+    /// No variance is above the prior's, which is the squared length of φ.
+    pub(super) fn margin_range(&self, point: &ModelInput, squared_length: f64) -> [f64; 2] {
+        let mean = point.z + dot(&point.phi, &self.mean);
+        // The slack is far above any rounding in the covariance.
+        let nearest = Belief { mean, variance: 1.01 * squared_length }.margin();
+        [mean.min(nearest), mean.max(nearest)]
     }
 
     /// Takes in one label by assumed-density filtering.

@@ -3,9 +3,13 @@
 //! Vectors are padded with zeros to whole blocks. Every sum runs lane by lane in a fixed order, so
 //! that each instruction set gives the same bits.
 
+mod cholesky;
+
 use std::array::from_fn;
 
 use multiversion::multiversion;
+
+pub(super) use self::cholesky::Cholesky;
 
 pub(super) const LANES: usize = 8;
 pub(super) type Lanes = [f64; LANES];
@@ -32,7 +36,11 @@ fn add_product(sum: &mut Lanes, left: &Lanes, right: &Lanes) {
 #[inline(always)]
 fn total(block: Lanes) -> f64 {
     // Seeing this sum, the compiler would split the loop before it into pairs of lanes.
-    let b = std::hint::black_box(block);
+    pairwise(std::hint::black_box(block))
+}
+
+#[inline(always)]
+fn pairwise(b: Lanes) -> f64 {
     ((b[0] + b[4]) + (b[2] + b[6])) + ((b[1] + b[5]) + (b[3] + b[7]))
 }
 
@@ -47,8 +55,10 @@ pub(super) fn dot(left: &[Lanes], right: &[Lanes]) -> f64 {
 
 #[inline(always)]
 pub(super) fn add_scaled(sum: &mut [Lanes], vector: &[Lanes], factor: f64) {
-    for (sum, block) in sum.iter_mut().zip(vector) {
-        add_times(sum, block, factor);
+    for (sum, &block) in sum.iter_mut().zip(vector) {
+        add_times(sum, &block, factor);
+        // Without this, the compiler works on several blocks at once, and has to gather their lanes.
+        std::hint::black_box(());
     }
 }
 
@@ -167,70 +177,6 @@ pub(super) fn dot_each(rows: &[Lanes], x: &[Lanes]) -> Vec<f64> {
         *product = dot(row, x);
     }
     products
-}
-
-/// The lower triangular L with L Lᵀ = M, for an M whose eigenvalues are at least 1.
-pub(super) struct Cholesky {
-    blocks: usize,
-    /// Whole rows, with zeros on and above the diagonal.
-    rows: Vec<Lanes>,
-    inverse_diagonal: Vec<f64>,
-}
-
-impl Cholesky {
-    pub(super) fn of(matrix: &Symmetric) -> Self {
-        let (blocks, size) = (matrix.blocks, matrix.blocks * LANES);
-        let mut rows = vec![ZERO; size * blocks];
-        let mut inverse_diagonal = Vec::with_capacity(size);
-        // Column by column, as the entries of one column do not wait for each other.
-        for j in 0..size {
-            let (above, below) = rows.split_at_mut((j + 1) * blocks);
-            let pivot_row = &above[j * blocks..][..j.div_ceil(LANES)];
-            let pivot = matrix.below_diagonal(j, j) - dot(pivot_row, pivot_row);
-            let inverse = 1.0 / pivot.max(1.0).sqrt();
-            inverse_diagonal.push(inverse);
-            for (i, row) in (j + 1..).zip(below.chunks_exact_mut(blocks)) {
-                let entry = matrix.below_diagonal(i, j) - dot(row, pivot_row);
-                row.as_flattened_mut()[j] = entry * inverse;
-            }
-        }
-        Self { blocks, rows, inverse_diagonal }
-    }
-
-    fn row(&self, i: usize) -> &[Lanes] {
-        &self.rows[i * self.blocks..][..i.div_ceil(LANES)]
-    }
-
-    /// Replaces `x` by M⁻¹ x.
-    pub(super) fn solve(&self, x: &mut [Lanes]) {
-        for (i, inverse) in self.inverse_diagonal.iter().enumerate() {
-            x.as_flattened_mut()[i] = (x.as_flattened()[i] - dot(self.row(i), x)) * inverse;
-        }
-        for (i, inverse) in self.inverse_diagonal.iter().enumerate().rev() {
-            let value = x.as_flattened()[i] * inverse;
-            x.as_flattened_mut()[i] = value;
-            add_scaled(x, self.row(i), -value);
-        }
-    }
-
-    /// M⁻¹, as the sum of the outer products of the rows of L⁻¹.
-    pub(super) fn inverse(&self) -> Symmetric {
-        let blocks = self.blocks;
-        let mut rows = vec![ZERO; self.rows.len()];
-        for (i, &inverse) in self.inverse_diagonal.iter().enumerate() {
-            let (earlier, rest) = rows.split_at_mut(i * blocks);
-            let row = &mut rest[..=i / LANES];
-            for (earlier, entry) in earlier.chunks_exact(blocks).zip(self.row(i).as_flattened()) {
-                add_scaled(row, earlier, -entry * inverse);
-            }
-            row.as_flattened_mut()[i] = inverse;
-        }
-        let tiles = vec![MatrixTile([ZERO; LANES]); blocks * (blocks + 1) / 2];
-        let mut inverse = Symmetric { blocks, tiles };
-        let terms: Vec<_> = rows.chunks_exact(blocks).map(|row| (1.0, row)).collect();
-        add_outer_products(&mut inverse, &terms);
-        inverse
-    }
 }
 
 #[cfg(test)]
