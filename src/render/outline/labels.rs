@@ -148,7 +148,12 @@ impl Facts {
                     clashes,
                 ),
             ],
-            leading: metrics(&if judges_lead { judged } else { [HumanF1, ModelF1, Alpha] }),
+            leading: metrics(match judges_lead {
+                // With several models, the answer starts with the best, and these are the weakest's.
+                true if self.models > 1 => &judged[..1],
+                true => &judged,
+                false => &[HumanF1, ModelF1, Alpha],
+            }),
             cautions: if judges_lead { CAUTIONS_FOR_JUDGES } else { CAUTIONS },
         }
     }

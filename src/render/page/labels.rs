@@ -37,8 +37,8 @@ fn ranking(facts: &Facts, ranks: &[Rank<'_>]) -> Option<Figure> {
     };
     let spans: Vec<_> = ranks.iter().filter_map(row).collect();
     let label = if facts.multi_label { "F1 with a person" } else { "agreement with a person" };
-    let caption = "The best comes first. Each interval holds on its own, so two models whose \
-                   intervals overlap may stand in either order.";
+    let caption = "The best comes first. If the intervals of two models overlap, their true order may \
+                   be the other way round.";
     (!spans.is_empty()).then(|| {
         let chart = Intervals::new(axis(label, metric), spans);
         Figure::new("judges", "Agreement with a person", chart).caption(caption).wide()

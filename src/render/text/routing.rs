@@ -24,8 +24,8 @@ impl Routing {
     pub(in crate::render) fn setting(&self) -> String {
         format!(
             "The cases of {} go where they are expected to cost least, within the capacities. A false \
-             negative costs 1 and a false positive {}. The models expect a total of {:.1}, against \
-             {:.1} if the classifier decided every case. They learned from {} by people in {}. {}",
+             negative costs 1 and a false positive {}. The expected total cost is {:.1}, against \
+             {:.1} if the classifier decided every case. The estimates rest on {} by people in {}. {}",
             self.routed,
             self.false_positive_cost,
             self.expected_cost,
@@ -63,7 +63,7 @@ impl Routing {
         [
             Listing::first(
                 usize::MAX,
-                "Each decider's share and past mistakes",
+                "Each decider's new cases and past mistakes",
                 &header,
                 self.deciders.iter().map(decider),
             ),
