@@ -332,12 +332,12 @@ blocks:
       - {metric: model_human_agreement, minimum: 0.56, where: {adjudicated: "no"}, through: gate, expect: holds}
       - {metric: model_less_human_agreement, minimum: -0.17, where: {adjudicated: "no"}, through: gate, expect: holds}
   - name: judge-no-row-no-label
-    about: Among sets of labels, the model has no row where it chose none. Its true F1 with a person is under 0.55.
+    about: Among sets of labels, the model has no row where it chose none. Its true F1 with a person is 0.585.
     world: label_file
     base: {mistake: no_row_no_label, items: 500, labels: 2, model_accuracy: 0.4}
     sweep: {strength: [0.5, 1]}
     intervals:
-      - {metric: model_human_item_f1, minimum: 0.55, through: gate, expect: holds}
+      - {metric: model_human_item_f1, minimum: 0.59, through: gate, expect: holds}
       - {metric: model_less_human_item_f1, minimum: -0.18, through: gate, expect: holds}
   - name: honest-judges
     about: The model is as good as a person, and each plan is a fair way to deal the items.

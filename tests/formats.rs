@@ -95,7 +95,7 @@ fn json_lines_with_a_key_for_each_row_read_as_their_long_form() {
 #[test]
 fn json_lines_with_too_many_keys_are_refused() {
     run(own_raters(17_000), "").refuses(&["line 16382", "16,384 columns"]);
-    run(own_raters(8_000), "--multi-label").refuses(&["50,000,000", "one row a rating"]);
+    run(own_raters(8_000), "--multi-label").refuses(&["50,000,000", "one row for each rating"]);
 }
 
 #[test]

@@ -275,7 +275,7 @@ fn spelling_and_selecting_on_labels_hold_every_rule() {
 #[test]
 fn doubtful_sheets_are_refused() {
     run("item,text,a,b\n1,hello,x,x\n2,bye,y,x\n", "")
-        .refuses(&["`text` shares no label", "--raters"]);
+        .refuses(&["`text` does not look like a rater", "--raters"]);
     run("item,annotator,rating\n1,a,x\n", "")
         .refuses(&["--map rater=annotator --map label=rating"]);
     run(&sheet(&[("key", "a"), ("key2", "b")]), "")
