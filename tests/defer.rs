@@ -133,12 +133,12 @@ fn the_charts_hold_the_costs() {
 fn scored(odd_score: &str) -> Folder {
     let folder = Folder::new();
     let row = |n: usize| {
-        let score = if n % 5 == 0 { "0.6" } else { ["0", "0.45"][n % 2] };
+        let score = if n.is_multiple_of(5) { "0.6" } else { ["0", "0.45"][n % 2] };
         format!(
             "{},{},{}",
             n * 37 % 101,
             if n == 7 { odd_score } else { score },
-            u8::from(n % 5 == 0)
+            u8::from(n.is_multiple_of(5))
         )
     };
     folder.write("t.csv", table("x,perfect,label", 500, row));
