@@ -1,0 +1,46 @@
+"""Tells whether people decide better with an AI system, and audits its own intervals.
+
+`check`, `report` and `gate` take a data frame or a file. `plan` and `assign` prepare a study.
+`audit` tests intervals on simulated studies, with methods and worlds of your own if you like, and
+`simulate`, `verify`, `compare` and `read_results` work with what it found. `mean` is one interval.
+"""
+
+from ._audits import audit, compare, read_results, simulate, verify
+from ._error import Error
+from ._files import assign, check, gate, mean, plan, report
+from ._native import VERSION as __version__
+from ._native import Study
+from ._records import Interval, Measure, Record, Row, Ruling
+from ._results import AuditResults, Comparison, FileCheck, Plans, Report, Result, Verification
+from ._tables import Assignment, Table
+
+__all__ = [
+    "Assignment",
+    "AuditResults",
+    "Comparison",
+    "Error",
+    "FileCheck",
+    "Interval",
+    "Measure",
+    "Plans",
+    "Record",
+    "Report",
+    "Result",
+    "Row",
+    "Ruling",
+    "Study",
+    "Table",
+    "Verification",
+    "__version__",
+    "assign",
+    "audit",
+    "check",
+    "compare",
+    "gate",
+    "mean",
+    "plan",
+    "read_results",
+    "report",
+    "simulate",
+    "verify",
+]

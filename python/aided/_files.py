@@ -1,0 +1,95 @@
+"""The functions that take a table."""
+
+import math
+import os
+from collections.abc import Iterable
+
+from . import _native
+from ._arguments import Document, Path, document, flags, spelled
+from ._callers import thread_count
+from ._error import Error
+from ._records import Interval
+from ._results import FileCheck, Plans, Report
+from ._tables import Assignment, Data, source
+
+
+def check(data: Data, *, policy: Document | None = None, **settings: object) -> FileCheck:
+    """Says what a table is and which rules could be decided on it. It takes what `report` takes."""
+    return FileCheck(_native.check(source(data), _optional(policy), flags(settings)))
+
+
+def report(data: Data, *, policy: Document | None = None, **settings: object) -> Report:
+    """Gives every measure of a study, a review log or a label sheet, and decides nothing.
+
+    `data` is a pandas, polars or pyarrow table, a dict of columns, a path, or a list of paths.
+    `policy` supplies the confidence and the `input` settings. The other keywords are the flags of
+    `aided report`, as in `report(frame, map={"person": "reader"}, by="arm", with_="AI")`.
+    """
+    return Report(_native.report(source(data), _optional(policy), flags(settings)))
+
+
+def gate(
+    data: Data, policy: Document, *, receipt: Path | None = None, **settings: object
+) -> Report:
+    """Decides each rule of `policy`, which is a dict or a path. The worst is the `verdict`.
+
+    The result is true only for PASS. `data` and the keywords are as for `report`. A `receipt`,
+    which `verify` can check later, needs both the data and the policy to be files.
+    """
+    return Report(_native.gate(source(data), document(policy, "policy"), receipt, flags(settings)))
+
+
+def plan(pilot: "Data | None" = None, *, threads: int | None = None, **settings: object) -> Plans:
+    """Finds how many people or cases a study needs, from a `pilot`, a `gain` or a `mix`.
+
+    The keywords are the flags of `aided plan`, as in `plan(gain=0.1, cases=[30])`.
+    """
+    table = None if pilot is None else source(pilot)
+    return Plans(_native.plan(table, thread_count(threads), flags(settings)))
+
+
+def assign(
+    cases: Data,
+    *,
+    seed: int,
+    people: int | None = None,
+    names: Iterable[str] | Path | None = None,
+    **settings: object,
+) -> Assignment:
+    """Draws each person's cases, conditions and order. Choose the seed before seeing any split.
+
+    `cases` has a column `case`, and usually `reference` and `output`. Give a number of `people`,
+    or their `names` as a list or a file. The other keywords are the flags of `aided assign`.
+    """
+    listed = []
+    if isinstance(names, str | os.PathLike):
+        settings["names"] = names
+    elif names is not None:
+        listed = [spelled(name) for name in names]
+    settings |= {"seed": seed, "people": people}
+    return Assignment(_native.assign(source(cases), listed, flags(settings)))
+
+
+def mean(
+    values: Iterable[float],
+    range: tuple[float, float],
+    method: str = "betting",
+    confidence: float = 0.95,
+) -> Interval:
+    """The interval for the mean of independent values, which holds however few they are.
+
+    `range` is the least and the most that a value could be. It must be known beforehand, since
+    reading it off the data voids the guarantee. `method` is "betting", "bold" or "gaffke".
+    """
+    try:
+        numbers, (least, most) = [float(value) for value in values], map(float, range)
+    except (TypeError, ValueError) as cause:
+        raise Error(f"`mean` takes numbers, and a `range` of two: {cause}") from cause
+    lower, upper = _native.mean(numbers, least, most, method, confidence)
+    estimate = math.fsum(numbers) / len(numbers) if numbers else None
+    bounds = {"estimate": estimate, "lower": lower, "upper": upper}
+    return Interval(bounds | {"method": method, "confidence": confidence})
+
+
+def _optional(policy: Document | None) -> dict[str, str] | None:
+    return None if policy is None else document(policy, "policy")

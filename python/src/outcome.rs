@@ -1,0 +1,82 @@
+//! A result of the engine, and the forms in which Python can ask for it.
+
+use std::sync::Arc;
+
+use aided::engine::AuditResults;
+use aided::render::{self, ResultPage, Shown, TableFormat};
+use pyo3::prelude::*;
+use serde::Serialize;
+
+use crate::callers::Run;
+use crate::error::{Error, raised};
+use crate::worker;
+
+#[pyclass(frozen, module = "aided._native")]
+pub struct Outcome {
+    /// What `--json` prints.
+    #[pyo3(get)]
+    json: String,
+    shown: Arc<dyn Shown + Send + Sync>,
+    audit: Option<Arc<AuditResults>>,
+}
+
+fn json(value: &impl Serialize) -> PyResult<String> {
+    serde_json::to_string(value).map_err(|cause| Error::new_err(cause.to_string()))
+}
+
+impl Outcome {
+    pub fn new(result: impl Shown + Serialize + Send + Sync + 'static) -> PyResult<Self> {
+        Ok(Self { json: json(&result)?, shown: Arc::new(result), audit: None })
+    }
+
+    pub fn of_audit(results: AuditResults) -> PyResult<Self> {
+        let (results, mut json) = (Arc::new(results), Vec::new());
+        results.write_json(&mut json)?;
+        Ok(Self { json: String::from_utf8(json)?, shown: results.clone(), audit: Some(results) })
+    }
+
+    pub fn audit(&self) -> PyResult<&AuditResults> {
+        self.audit.as_deref().ok_or_else(|| Error::new_err("this is not the results of an audit"))
+    }
+}
+
+#[pymethods]
+impl Outcome {
+    fn text(&self) -> String {
+        self.shown.text()
+    }
+
+    fn page(&self, py: Python<'_>, run: Run) -> PyResult<Page> {
+        let shown = self.shown.clone();
+        let page = worker::run(py, run.threads, move |caller| {
+            Ok(shown.page(&run.options(caller)).map(Page::from))
+        })?;
+        page.ok_or_else(|| Error::new_err("this result has no page"))
+    }
+
+    /// The rows of an audit as results.csv has them, in JSON.
+    fn flat_rows(&self) -> PyResult<String> {
+        json(&self.audit()?.flat_rows().collect::<Vec<_>>())
+    }
+
+    fn tables(&self, columns: Vec<String>, decimals: Option<u8>, latex: bool) -> PyResult<String> {
+        let format = if latex { TableFormat::Latex } else { TableFormat::Markdown };
+        render::tables(self.audit()?, &columns, decimals, format).map_err(raised)
+    }
+}
+
+/// A result's page in each format.
+#[pyclass(frozen, get_all, module = "aided._native")]
+pub struct Page {
+    html: String,
+    markdown: String,
+    junit: Option<String>,
+    charts: Vec<(String, String)>,
+}
+
+impl From<ResultPage> for Page {
+    fn from(page: ResultPage) -> Self {
+        let charts = page.charts().collect();
+        Self { html: page.html(), markdown: page.markdown(), junit: page.junit(), charts }
+    }
+}
