@@ -223,3 +223,92 @@ fn a_closed_pipe_keeps_the_verdict() {
 fn a_failed_write_is_no_verdict() {
     assert_eq!(status_when_writing_to(std::fs::File::create("/dev/full").unwrap()), Some(2));
 }
+
+#[test]
+fn the_gate_and_a_plan_from_the_same_file_ask_for_the_same_people() {
+    let folder = Folder::new();
+    folder.run("init").exits(0);
+    let gate = "gate decisions.csv --policy policy.yaml";
+    let planned = &folder.run("plan decisions.csv --cases 30 --json").json()["plans"][0]["people"];
+    assert_eq!(
+        &folder.run(&format!("{gate} --json")).json()["rules"][0]["people_planned"],
+        planned
+    );
+    let text = folder.run(&format!("{gate} --verbose")).out;
+    let words: Vec<_> = text.split_whitespace().collect();
+    let counts = words.windows(2).filter(|pair| pair[1].starts_with("people"));
+    let counts: Vec<u64> = counts.filter_map(|pair| pair[0].parse().ok()).collect();
+    assert_eq!(counts, [planned.as_u64().unwrap(), 8], "{text}");
+}
+
+#[test]
+fn the_measures_are_printed_only_when_asked_for() {
+    let (file, policy) = (study(40, 1), policy(&[PASSES]));
+    let short = gate(&file, &policy, "").exits(0).out;
+    assert!(short.lines().count() <= 10 && short.contains("Next: "), "{short}");
+    assert!(!short.contains("accuracy_with"));
+    assert!(gate(&file, &policy, "--verbose").exits(0).out.contains("accuracy_with "));
+}
+
+#[test]
+fn the_first_sentence_follows_the_rule_that_sets_the_verdict() {
+    let folder = Folder::new();
+    folder.run("init").exits(0);
+    for (rule, status, start, end) in [
+        (
+            "accuracy_difference_in_study, minimum: 0",
+            0,
+            "The study shows that the output helps",
+            "these very people, on these cases.",
+        ),
+        (
+            "accuracy_difference_in_study, maximum: 0",
+            1,
+            "The study shows that the output helps",
+            "on these cases.",
+        ),
+        (
+            "accuracy_difference_in_study, minimum: 0.5",
+            1,
+            "The study shows that the difference is below 0.5",
+            "on these cases.",
+        ),
+        (
+            "accuracy_difference, minimum: -0.5",
+            0,
+            "The study shows that the difference is at least -0.5",
+            "people like these, on these cases.",
+        ),
+        (
+            "accuracy_difference, minimum: 0",
+            3,
+            "It is not yet clear whether the output helps",
+            "people like these, on these cases.",
+        ),
+        (
+            "under_reliance_per_person, maximum: 0.6",
+            0,
+            "The study shows that `under_reliance_per_person` is at most 0.6",
+            "on these cases.",
+        ),
+        (
+            "over_reliance, maximum: 0.9",
+            4,
+            "This file cannot show whether `over_reliance` is at most 0.9",
+            "0.609).",
+        ),
+    ] {
+        folder.write("p.yaml", format!("rules: [{{id: r, metric: {rule}}}]"));
+        let found = folder.run("gate decisions.csv --policy p.yaml --json").exits(status).json();
+        let answer = found["answer"].as_str().unwrap();
+        assert!(answer.starts_with(start) && answer.ends_with(end), "{rule}: {answer}");
+    }
+}
+
+#[test]
+fn the_short_help_leaves_out_the_flags_of_other_kinds_of_file() {
+    let help = |flag: &str| Folder::new().run(&format!("gate {flag}")).exits(0).out;
+    for flag in ["--multi-label", "--hourly-cost"] {
+        assert!(help("--help").contains(flag) && !help("-h").contains(flag));
+    }
+}

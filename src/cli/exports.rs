@@ -44,7 +44,7 @@ pub(super) struct PageFiles {
 pub(super) struct VerdictFiles {
     #[command(flatten)]
     pages: PageFiles,
-    /// Write the verdicts as JUnit XML; all but PASS are failures
+    /// Write the verdicts as JUnit XML. Every verdict but PASS is a failure
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     junit: Option<PathBuf>,
     /// Write a summary in Markdown, as for a CI job

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::Status;
 use super::exports::{self, VerdictFiles};
 use super::file_args::{FileArgs, print_report};
+use super::output::print_text;
 use crate::base::error::Result;
 use crate::engine::{self, Verdict};
-use crate::render::page;
+use crate::render::{page, text};
 
 /// Decide each rule of a policy, and exit with the worst verdict
 #[derive(clap::Args)]
@@ -17,6 +18,9 @@ pub(super) struct Args {
     /// The rules, as YAML
     #[arg(long, value_name = "FILE")]
     policy: PathBuf,
+    /// Also print every measure and every note
+    #[arg(long, short)]
+    verbose: bool,
     #[command(flatten)]
     input: FileArgs,
     #[command(flatten)]
@@ -26,13 +30,16 @@ pub(super) struct Args {
     receipt: Option<PathBuf>,
 }
 
-pub(super) fn run(Args { policy, input, files, receipt }: Args) -> Result<Status> {
+pub(super) fn run(Args { policy, verbose, input, files, receipt }: Args) -> Result<Status> {
     let rules = input.policy(&policy, || files.run_files().writes("--receipt", &receipt))?;
     let report = match receipt {
         Some(receipt) => engine::gate_with_receipt(input.data(), policy, &input.flags(), receipt),
         None => engine::gate(input.data(), &rules, &input.flags()),
     }?;
     files.write(|| Ok(page::report::page(&report)))?;
-    print_report(&report, input.json)?;
+    match verbose || input.json {
+        true => print_report(&report, input.json)?,
+        false => print_text(&text::report::verdict(&report))?,
+    }
     Ok(report.verdict.unwrap_or(Verdict::InsufficientEvidence).exit_status())
 }

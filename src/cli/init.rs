@@ -11,14 +11,14 @@ use crate::base::wording::unknown;
 use crate::engine::EXAMPLES;
 use crate::render::terminal::Text;
 
-/// Write an example to try; never overwrites
+/// Write an example to try. It never overwrites a file
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aided init my-study")]
 pub(super) struct Args {
     /// The folder to write in
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// Which example
+    /// The example to write
     #[arg(long, value_name = "NAME", default_value = EXAMPLES[0].name)]
     #[arg(value_parser = PossibleValuesParser::new(EXAMPLES.iter().map(|example| example.name)))]
     example: String,

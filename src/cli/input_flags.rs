@@ -7,6 +7,22 @@ use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
 
 use crate::engine::{Kind, Options, Setting};
 
+/// `-h` lists the settings that most files need, and `--help` all of them.
+const IN_SHORT_HELP: [&str; 12] = [
+    "kind",
+    "sheet",
+    "join",
+    "map",
+    "with",
+    "without",
+    "arms",
+    "score-range",
+    "where",
+    "by",
+    "assigned",
+    "workflow",
+];
+
 /// The settings that were given. With `ANY_KIND` false, help leaves out those of review logs and
 /// label sheets, which are still accepted.
 pub(super) struct InputFlags<const ANY_KIND: bool = true>(pub Options);
@@ -56,6 +72,7 @@ fn argument(setting: &'static Setting) -> Arg {
         Some(Kind::Study) | None => "Reading the file",
     };
     let flag = Arg::new(setting.name).long(setting.name).help(setting.help).help_heading(heading);
+    let flag = flag.hide_short_help(!IN_SHORT_HELP.contains(&setting.name));
     if setting.value_name.is_empty() {
         return flag.action(ArgAction::SetTrue);
     }

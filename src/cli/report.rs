@@ -12,7 +12,7 @@ use crate::engine::OpenFile;
 use crate::escalate::run_report::RunReport;
 use crate::render::page;
 
-/// Give every measure of a file, with its interval; decide nothing
+/// Give every measure of a file, with its confidence interval
 ///
 /// The file is a decision study, a review log, a label sheet, or the state of `aided escalate --live`.
 #[derive(clap::Args)]

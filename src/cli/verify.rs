@@ -11,7 +11,7 @@ use crate::base::files::RunFiles;
 use crate::engine::{self, Selection, Verifications, VerifyOptions};
 use crate::render::text;
 
-/// Work a gate's receipt or an audit's results out again, and name each difference
+/// Check a gate's receipt or an audit's results by working them out again
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aided verify results/headline/results.json\n\n\
     Exit status: 0 the same, 1 something differs, 2 bad input, 3 drawn by another generator")]
@@ -19,10 +19,10 @@ pub(super) struct Args {
     /// A receipt, a results.json, its folder, or a folder of such folders
     #[arg(required = true)]
     results: Vec<PathBuf>,
-    /// Draw only this cell again; the other rows are checked against their own counts
+    /// Simulate only this cell again. The other cells are only checked against their stored counts
     #[arg(long, value_name = "ID")]
     cell: Option<String>,
-    /// Draw only so many cells of each file again, evenly spaced; the rest are checked likewise
+    /// Simulate only this many cells of each file again. The others are only checked against their stored counts
     #[arg(long, value_name = "N", conflicts_with = "cell", value_parser = clap::value_parser!(u32).range(1..))]
     sample: Option<u32>,
     /// Where outside methods and worlds run [default: the current folder]

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::interval::{Confidence, Method};
 use crate::render::text::worst_case::describe;
 
-/// Search exactly for the population of gains that hurts a method most
+/// Search for the population in which a method's interval misses most often
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aided worst-case --method gaffke --people 10\n\n\
     Exit status: 0 no side misses more than it may, 1 one does, 2 bad input")]

@@ -6,7 +6,7 @@ use super::{Data, Facts, FileCheck, Kind, Options, Policy, Report, provisos};
 use crate::base::error::{Error, Result};
 use crate::kinds::labels::SheetFile;
 use crate::kinds::review::LogFile;
-use crate::kinds::study::with_returned_sheets;
+use crate::kinds::study::{answer_to_rules, with_returned_sheets};
 use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Readings, Source, Verdict};
 use crate::table::Table;
 
@@ -90,12 +90,15 @@ impl OpenFile {
             for rule in policy.rules_for(report.kind())? {
                 report.rules.push(match &self.rows {
                     RowsOfKind::Study(contrasts) => contrasts.decide(policy, rule, flags),
-                    RowsOfKind::Review(file) => file.decide(rule, flags),
-                    RowsOfKind::Labels(file) => file.decide(rule, flags),
+                    RowsOfKind::Review(file) => file.decide(rule, flags, |_, _| Ok(None)),
+                    RowsOfKind::Labels(file) => file.decide(rule, flags, |_, _| Ok(None)),
                 }?);
             }
             report.declarations = provisos::declarations(options, policy);
             report.overrides = provisos::overrides(options, policy);
+            if let Some(answer) = answer_to_rules(&report.rules, flags.confidence) {
+                report.answer = answer;
+            }
             report.verdict = report.rules.iter().map(|ruling| ruling.verdict).max();
         }
         Ok(Report { input: Some(self.input.clone()), ..report })

@@ -2,12 +2,13 @@
 
 use indexmap::IndexMap;
 
+use super::advice::planned_size;
 use super::analyse::describe;
 use super::{Facts, Measure, Options, Policy, Report, Ruling};
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
 use crate::interval::obuchowski_rockette::Omnibus;
-use crate::kinds::study::{Design, StudyFile, StudyOptions, check_arms};
+use crate::kinds::study::{Design, Study, StudyFile, StudyOptions, check_arms};
 use crate::measure::{IntervalOptions, Readings, Rule};
 use crate::table::{Table, fold, quoted};
 
@@ -57,7 +58,7 @@ impl Contrasts {
             let [with, without] = pair.map(|arm| self.arms[arm].clone());
             let report = describe(file, Facts::Study, options)?;
             let answer = format!(
-                "This sets {} against {}. {}",
+                "This compares {} with {}. {}",
                 quoted(&with),
                 quoted(&without),
                 report.answer
@@ -76,12 +77,13 @@ impl Contrasts {
         flags: IntervalOptions,
     ) -> Result<Ruling> {
         let blame = |error| policy.blame(rule, error);
+        let plan = |study: &Study, ruling: &Ruling| planned_size(study, ruling, flags.confidence);
         let [with, without] = &rule.arms;
         if self.arms.is_empty() {
             let error = Error::new("the rule names `with` or `without`, but the study has no arms");
             return match with.is_some() || without.is_some() {
                 true => Err(blame(error.fix("list the conditions with `arms` under `input:`"))),
-                false => self.main().decide(rule, flags),
+                false => self.main().decide(rule, flags, plan),
             };
         }
         if with.is_none() && !self.is_main_named {
@@ -96,10 +98,10 @@ impl Contrasts {
         }
         let pair = self.pair([with, without], self.pairs[self.main].0).map_err(blame)?;
         let ruling = match self.pairs.iter().find(|known| known.0 == pair) {
-            Some((_, file)) => file.decide(rule, flags),
-            None => {
-                self.read(self.main().table(), self.main().options(), pair)?.decide(rule, flags)
-            }
+            Some((_, file)) => file.decide(rule, flags, plan),
+            None => self
+                .read(self.main().table(), self.main().options(), pair)?
+                .decide(rule, flags, plan),
         }?;
         let [with, without] = pair.map(|arm| Some(self.arms[arm].clone()));
         Ok(Ruling { with, without, ..ruling })

@@ -5,6 +5,7 @@
 //! [`compare`] tells whether two audits differ by more than Monte Carlo error.
 //! To audit something of your own, implement [`IntervalMethod`] or [`World`].
 
+mod advice;
 mod analyse;
 mod assign;
 mod audit;

@@ -126,8 +126,11 @@ fn methods(question: Question, wanted: Option<Method>) -> Result<Vec<Method>> {
     match wanted.filter(|_| methods.is_empty()) {
         Some(wanted) => {
             let (metric, design) = (question.entry.metric.name, question.design.in_words());
-            Err(Error::new(format!("`{}` cannot bound `{metric}` in {design}", wanted.name()))
-                .fix(format!("use one of: {}", names.join(", "))))
+            Err(Error::new(format!(
+                "`{}` gives no interval for `{metric}` in {design}",
+                wanted.name()
+            ))
+            .fix(format!("use one of: {}", names.join(", "))))
         }
         None => Ok(methods),
     }
@@ -211,21 +214,30 @@ impl PlanOptions {
         Err(Error::new(cause).fix(fix))
     }
 
-    fn scenario(&self, question: Question) -> Result<Scenario> {
-        let range = match (question.outcome(), self.options.score_range) {
-            (Outcome::Score, Some(range)) => range.0,
+    /// The range of the outcome, in its own units.
+    fn range(&self, question: Question) -> Result<Scale> {
+        match (question.outcome(), self.options.score_range) {
+            (Outcome::Score, Some(range)) => Ok(range.0),
             (Outcome::Score, None) => {
-                return Err(Error::new("a plan for a score needs the range of the score")
-                    .fix("give --score-range LOW:HIGH"));
+                Err(Error::new("a plan for a score needs the range of the score")
+                    .fix("give --score-range LOW:HIGH"))
             }
-            _ => Scale::RATE,
-        };
-        self.validate(question, range)?;
-        let pilot = self
-            .pilot
-            .as_ref()
-            .map(|data| self.read_pilot(data, question.outcome()))
-            .transpose()?;
+            _ => Ok(Scale::RATE),
+        }
+    }
+
+    fn scenario(&self, question: Question) -> Result<Scenario> {
+        self.validate(question, self.range(question)?)?;
+        let pilot = self.pilot.as_ref().map(|data| self.read_pilot(data, question.outcome()));
+        self.scenario_from(question, pilot.transpose()?)
+    }
+
+    pub(super) fn scenario_from(
+        &self,
+        question: Question,
+        pilot: Option<Pilot>,
+    ) -> Result<Scenario> {
+        let range = self.range(question)?;
         let share = |amount: Option<f64>| amount.map(|amount| amount / (range.most - range.least));
         let known = match (&pilot, question.outcome()) {
             (Some(pilot), _) => Guess::from(pilot),

@@ -163,7 +163,7 @@ impl Policy {
 
 fn no_rules() -> Error {
     Error::new("there are no rules, so there is nothing to decide")
-        .fix("under `rules:`, list a rule with an `id`, a `metric` and a bar")
+        .fix("under `rules:`, list a rule with an `id`, a `metric`, and a `minimum` or `maximum`")
 }
 
 impl WrittenRule {
@@ -172,8 +172,10 @@ impl WrittenRule {
         let (kind, metric) = find_metric(&self.metric.value)
             .map_err(|error| error.at_line(line_of(&self.metric)))?;
         if metric.decides == Decides::Never {
-            let error =
-                Error::new(format!("`{}` only describes, so no rule may name it", metric.name));
+            let error = Error::new(format!(
+                "`{}` only describes a file, so it cannot decide a rule",
+                metric.name
+            ));
             return Err(error
                 .at_line(line_of(&self.metric))
                 .fix("`aided metrics` shows which metrics decide"));
@@ -203,7 +205,10 @@ impl WrittenRule {
             range,
         )
         .and_then(|bar| {
-            bar.ok_or_else(|| Error::new("the rule has no bar").fix("add `minimum:` or `maximum:`"))
+            bar.ok_or_else(|| {
+                Error::new("the rule has no `minimum` or `maximum`")
+                    .fix("add `minimum:` or `maximum:`")
+            })
         })
         .map_err(|error| error.at_line(bar_line))?;
         let method = self.method.map(|name| {

@@ -152,6 +152,15 @@ impl<F> Summary<F> {
 }
 
 pub(crate) struct Forecast {
+    /// The fewest people who would settle the rule if they behaved exactly like those seen so far.
     pub people_needed: Option<u64>,
     pub advice: String,
+}
+
+/// The people with whom a simulated study settles a rule with the chance `power`.
+pub(crate) struct PlannedSize {
+    pub people: u64,
+    pub power: f64,
+    /// What the simulation took for granted, in a whole sentence.
+    pub assumes: String,
 }

@@ -15,7 +15,7 @@ impl Guard {
     /// The guard on rows that were selected on `column`. `why` completes "which ...".
     pub(crate) fn after_the_fact(column: &str, why: &str) -> Self {
         let message = format!(
-            "Rows were selected on {}, which {why}, and selecting on the outcome can pass anything. \
+            "Rows were selected on {}, which {why}, so the filter may depend on the outcome. Such a filter can make any rule pass. \
              To decide, select on something that was known beforehand.",
             quoted(column)
         );

@@ -95,7 +95,7 @@ impl Measure {
             estimate: Some(estimate),
             lower: bounded.then_some(lower),
             upper: bounded.then_some(upper),
-            reason: (!bounded).then(|| "There are too few values to bound it.".into()),
+            reason: (!bounded).then(|| "There are too few values to give an interval.".into()),
             ..Self::blank(method)
         }
     }
@@ -104,7 +104,10 @@ impl Measure {
     pub(crate) fn described(estimate: f64) -> Self {
         Self {
             estimate: Some(estimate),
-            ..Self::undefined(Method::Described, "It only describes, and has no interval.")
+            ..Self::undefined(
+                Method::Described,
+                "This figure only describes the file, and has no interval.",
+            )
         }
     }
 
@@ -122,14 +125,14 @@ impl Measure {
         let approximate = || {
             let hold = Hold::manual_review(
                 "approximate",
-                "Its interval is approximate. A rule accepts that with `allow_approximate: true`.",
+                "This interval is approximate. To let it decide, put `allow_approximate: true` in the rule.",
             );
             caveat.iter().fold(hold, |hold, caveat| hold.and(caveat))
         };
         self.hold = match metric.decides {
             Decides::Never => Some(Hold::manual_review(
                 "describes_only",
-                "It only describes, and decides nothing.",
+                "This figure only describes the file, and cannot decide a rule.",
             )),
             _ => guard.into_iter().chain(is_barred.then(approximate)).reduce(Hold::along_with),
         };

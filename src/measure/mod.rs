@@ -18,7 +18,7 @@ mod weighing;
 pub use self::bar::Bar;
 pub(crate) use self::doubt::{Alternative, Assumption, Doubt, Rereading};
 pub(crate) use self::evidence::{
-    Declarations, Evidence, Forecast, IntervalOptions, NarrowerClaim, Source, Summary,
+    Declarations, Evidence, Forecast, IntervalOptions, NarrowerClaim, PlannedSize, Source, Summary,
 };
 pub(crate) use self::guard::Guard;
 pub use self::measured::Measure;

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Doubt, Evidence, IntervalOptions, Rereading, Rule, Ruling, Source, Verdict};
+use super::{
+    Doubt, Evidence, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Verdict,
+};
 use crate::base::error::Result;
 use crate::table::{Filter, Mapping, Table, name_key};
 
@@ -63,12 +65,23 @@ impl<S: Source> Readings<S> {
     }
 
     /// The verdict on `rule`, with what it would take to settle it if it is open.
-    pub(crate) fn decide(&self, rule: &Rule, flags: IntervalOptions) -> Result<Ruling> {
+    /// `plan` may simulate the study that would.
+    pub(crate) fn decide(
+        &self,
+        rule: &Rule,
+        flags: IntervalOptions,
+        plan: impl FnOnce(&S::Evidence, &Ruling) -> Result<Option<PlannedSize>>,
+    ) -> Result<Ruling> {
         let ruling = self.judge(rule, flags)?;
         if ruling.verdict != Verdict::InsufficientEvidence {
             return Ok(ruling);
         }
-        rule.with_advice(ruling, &self.read([&rule.filters, &rule.versus], &[])?.evidence, flags)
+        rule.with_advice(
+            ruling,
+            &self.read([&rule.filters, &rule.versus], &[])?.evidence,
+            flags,
+            plan,
+        )
     }
 
     /// `filters` are those of a rule's `where` and of its `versus`.

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::weighing::{RuleUnderDoubt, Weighed};
 use super::{
-    Bar, Declarations, Evidence, Hold, IntervalOptions, Measure, Metric, NarrowerClaim,
-    OtherReading, Reading, Rereading, Verdict,
+    Bar, Declarations, Evidence, Forecast, Hold, IntervalOptions, Measure, Metric, NarrowerClaim,
+    OtherReading, PlannedSize, Reading, Rereading, Verdict,
 };
 use crate::base::error::Result;
-use crate::base::wording::counted;
+use crate::base::wording::{counted, thousands};
 use crate::interval::Method;
 use crate::table::Filters;
 
@@ -64,7 +64,11 @@ pub struct Ruling {
     /// In a study with `--arms`, the arm that it is set against.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub without: Option<String>,
-    /// About how many people in all would settle a rule that is still open.
+    /// For an open rule on the gain in accuracy, the people in all who would settle it with a chance
+    /// of 80%. It is the number that `plan` gives with this study as its pilot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub people_planned: Option<u64>,
+    /// About how many people in all would give an even chance of settling a rule that is still open.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_needed: Option<u64>,
     /// For a rule with too little evidence, a metric with a narrower claim that the file could support.
@@ -128,6 +132,7 @@ impl Rule {
             versus: self.versus.iter().map(ToString::to_string).collect(),
             with: None,
             without: None,
+            people_planned: None,
             people_needed: None,
             narrower_claim: None,
             held_by: holds.iter().flat_map(Hold::codes).cloned().collect(),
@@ -136,24 +141,43 @@ impl Rule {
     }
 
     /// Adds what it would take to settle a `ruling` that has too little evidence.
-    pub(super) fn with_advice(
+    pub(super) fn with_advice<E: Evidence>(
         &self,
         mut ruling: Ruling,
-        evidence: &impl Evidence,
+        evidence: &E,
         flags: IntervalOptions,
+        plan: impl FnOnce(&E, &Ruling) -> Result<Option<PlannedSize>>,
     ) -> Result<Ruling> {
         let (metric, options) = (self.metric, self.options(flags));
         if ruling.is_open()
-            && let Some(forecast) = evidence.forecast(metric, options, self.bar)?
+            && let Some(Forecast { people_needed, mut advice }) =
+                evidence.forecast(metric, options, self.bar)?
         {
-            ruling.reason = format!("{} {}", ruling.reason, forecast.advice);
-            ruling.people_needed = forecast.people_needed;
+            if people_needed.is_some() {
+                if let Some(PlannedSize { people, power, assumes }) = plan(evidence, &ruling)? {
+                    advice = format!(
+                        "About {} people in all would settle it, with a chance of {:.0}%. {assumes}",
+                        thousands(people),
+                        100.0 * power
+                    );
+                    ruling.people_planned = Some(people);
+                }
+                advice += &match ruling.method.allows_many_looks() {
+                    true => " They may be added to this study.".into(),
+                    false => format!(
+                        " They must make a fresh study, because `{}` allows only one look at the data.",
+                        ruling.method.name()
+                    ),
+                };
+            }
+            ruling.reason = format!("{} {advice}", ruling.reason);
+            ruling.people_needed = people_needed;
         }
         if let Some(NarrowerClaim { metric, speaks_for }) =
             evidence.narrower_claim(metric, options, self.bar)?
         {
             ruling.reason += &format!(
-                " A file like this could support a narrower claim: `{metric}` speaks for {speaks_for}. A claim must be chosen before the data is seen, so use it for your next study."
+                " Your next study could make a narrower claim with `{metric}`, which speaks for {speaks_for}. A claim must be chosen before the data is seen."
             );
             ruling.narrower_claim = Some(metric.into());
         }
@@ -215,14 +239,19 @@ impl Ruling {
 
     /// The rule in words, such as "accuracy_difference at least 0".
     pub(crate) fn statement(&self) -> String {
-        let mut statement = format!("{} {}", self.metric, self.bar);
+        format!("{} {}{}", self.metric, self.bar, self.scope())
+    }
+
+    /// The arms and the rows that the rule is about, after a space. It is empty for the whole file.
+    pub(crate) fn scope(&self) -> String {
         let arms = self.with.iter().zip(&self.without);
-        statement.extend(arms.map(|(with, without)| format!(" for {with} against {without}")));
+        let mut scope: String =
+            arms.map(|(with, without)| format!(" for {with} against {without}")).collect();
         for (word, filters) in [("where", &self.filters), ("versus", &self.versus)] {
-            statement.extend(
+            scope.extend(
                 (!filters.is_empty()).then(|| format!(" {word} {}", filters.join(" and "))),
             );
         }
-        statement
+        scope
     }
 }

@@ -116,7 +116,7 @@ impl Scenario {
     }
 
     /// Refuses people who could not exist in a study of `question`.
-    pub(super) fn validate(&self, question: Question) -> Result<()> {
+    pub(crate) fn validate(&self, question: Question) -> Result<()> {
         if question.keep_or_adopt && self.missing > 0.0 {
             return Err(Error::new("with `keep_or_adopt`, one missing decision holds the rule")
                 .fix("give --missing 0, or leave out --workflow"));

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::search::{MOST_CASES, Search, Sought, Tried};
 use super::simulation::{Simulation, Size};
+use super::{Goal, Question, Scenario};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, thousands};
 use crate::interval::Method;
@@ -84,7 +85,29 @@ impl Plan {
         Self::of(simulation, Search { simulation, verdict: Verdict::Pass }.at(size)?)
     }
 
+    /// The people that [`Self::smallest`] finds, without the further work of looking as they arrive.
+    pub(crate) fn for_one_look(
+        question: Question,
+        scenario: &Scenario,
+        method: Method,
+        goal: Goal,
+        cases: u32,
+    ) -> Result<Self> {
+        Self::at_one_look(Simulation { question, scenario, method, goal }, Sought::People { cases })
+    }
+
     pub(super) fn smallest(simulation: Simulation<'_>, sought: Sought) -> Result<Self> {
+        let plan = Self::at_one_look(simulation, sought)?;
+        let may_stop = matches!(sought, Sought::People { .. })
+            && simulation.question.methods().contains(&Method::Gaffke)
+            && simulation.method.allows_many_looks();
+        let search = Search { simulation, verdict: Verdict::Pass };
+        let enough =
+            plan.people.filter(|_| may_stop).map(|people| Size { people, cases: plan.cases });
+        Ok(Self { mean_people: enough.map(|size| search.mean_people(size)).transpose()?, ..plan })
+    }
+
+    fn at_one_look(simulation: Simulation<'_>, sought: Sought) -> Result<Self> {
         let search = |verdict| Search { simulation, verdict };
         let largest = search(Verdict::Pass).largest(sought);
         let mut plan = Self::unmet(simulation, largest.cases)?;
@@ -109,12 +132,7 @@ impl Plan {
                     ..plan
                 });
             };
-            let is_over_people = simulation.question.methods().contains(&Method::Gaffke);
-            let may_stop =
-                units == "people" && is_over_people && simulation.method.allows_many_looks();
-            let mean_people =
-                may_stop.then(|| search(verdict).mean_people(found.size)).transpose()?;
-            return Ok(Self { mean_people, ..Self::of(simulation, found)? });
+            return Self::of(simulation, found);
         }
         let (bar, truth) = (simulation.goal.bar(), simulation.truth(largest.cases)?);
         let [within, beyond] =

@@ -329,7 +329,7 @@ impl Binding {
         let rows: Vec<u32> = (0..table.rows() as u32).filter(stands).collect();
         let repeats = counted((table.rows() - rows.len()) as u64, "row", "rows");
         let message = format!(
-            "With ids folded, {repeats} repeated an earlier one, and the earlier one stands."
+            "After ids that are spelled alike were merged, {repeats} repeated an earlier one. The earlier one was kept."
         );
         let mut kept = table.select(&rows);
         kept.notes.extend((rows.len() < table.rows()).then(|| Note::new("ids_folded", message)));

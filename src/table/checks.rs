@@ -17,7 +17,7 @@ impl Column {
             bad.add(self.line(row), || match self.text(row) {
                 "" => (
                     format!("the {field} is empty"),
-                    "fill in the empty cell, or remove a row that is no record",
+                    "fill in the empty cell, or remove the row if it is not data",
                 ),
                 text => (
                     format!("the {field} is {}, a spreadsheet's error", quoted(text)),

@@ -55,7 +55,7 @@ impl Column {
             bad.add(self.line(row), || {
                 let [odd, first, name] =
                     [self.text(row), self.text(first), self.name()].map(quoted);
-                let cause = format!("{odd} in {name} cannot be set against {first}");
+                let cause = format!("{odd} in {name} cannot be compared with {first}");
                 (
                     cause,
                     "give every time a date, and an offset such as Z or +01:00 to all or to none",

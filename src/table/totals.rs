@@ -21,7 +21,7 @@ impl Table {
         let row = format!("Line {} starts with {}", self.line(last), quoted(heading));
         if last < 2 || filled.clone().next().is_none() || !filled.all(ends_with_its_sum) {
             let message =
-                format!("{row}, and was read like any other. If it is no record, remove it.");
+                format!("{row}, and was read like any other. If it is not data, remove it.");
             self.notes.push(Note::new("totals_row", message));
             return self;
         }

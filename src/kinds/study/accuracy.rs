@@ -57,16 +57,11 @@ impl Study {
             people_needed(self.with_range(quantity), &measure, &self.tallies, tail, settles)?;
         let [low, high] = measure.estimate_range.unwrap_or_default();
         let advice = match people_needed.map(thousands) {
-            Some(people) if measure.method.allows_many_looks() => format!(
-                "About {people} people in all, if they behave like these, would settle it. They may be added to this study."
-            ),
             Some(people) => format!(
-                "A fresh study of about {people} people like these would settle it. `{}` allows one look, so do not add \
-                 to this one.",
-                measure.method.name()
+                "About {people} people in all would give an even chance of settling it, if they behave like these."
             ),
             None if low < high && (low..=high).contains(&bar.level()) => {
-                "Missing decisions alone leave it open, so no number of people would settle it: recover them.".into()
+                "The missing decisions alone leave it open, so no number of people would settle it. Try to recover them.".into()
             }
             None => format!("The estimate is so near the bar that {} people would not settle it.", thousands(MOST_PEOPLE)),
         };
@@ -117,9 +112,12 @@ impl Study {
                 ..Measure::new(method, found.point, found.interval)
             },
             None if matches!(quantity, Quantity::Seconds(_)) => {
-                Measure::undefined(method, "No decision has a time.")
+                Measure::undefined(method, "The file does not say how long any decision took.")
             }
-            None => Measure::undefined(method, "Nobody made a decision in this situation."),
+            None => Measure::undefined(
+                method,
+                "The file has no decision of the kind that this metric counts.",
+            ),
         };
         match quantity {
             Quantity::Pooled(rate) => {
@@ -164,10 +162,11 @@ impl Study {
             })
         };
         match quantity {
-            Quantity::GainBetween => (self.design != Design::BetweenPeople)
-                .then_some("It is for separate groups, and here some people have both conditions."),
+            Quantity::GainBetween => (self.design != Design::BetweenPeople).then_some(
+                "This metric is for separate groups, and here some people have both conditions.",
+            ),
             Quantity::GainInStudy if self.design != Design::Crossed => {
-                Some("It needs a crossed design.")
+                Some("This metric needs a crossed design.")
             }
             _ if metric.rests_on(Term::BothConditions)
                 && !metric.rests_on(Term::Pairs)
@@ -181,7 +180,9 @@ impl Study {
             _ if metric.rests_on(Term::Pairs)
                 && !matches!(self.design, Design::BeforeAfter | Design::Mixed) =>
             {
-                Some("It needs cases decided before and after the output.")
+                Some(
+                    "This metric needs cases that were decided both before and after the output was seen.",
+                )
             }
             _ => None,
         }
@@ -201,7 +202,7 @@ impl Study {
         Ok(interval.map(|Interval { lower, upper }| {
             let message = format!(
                 "Most people met every case, and {} did not. If the rest of their decisions were lost, \
-                 the interval of `{}` is {}. `--assigned SHEET` tells lost decisions from lighter workloads.",
+                 the interval of `{}` is {}. To tell lost decisions from lighter workloads, give the organiser's sheet with --assigned.",
                 counted(people as u64, "person", "people"),
                 gain.metric.name,
                 gain.metric.span(lower, upper),
@@ -225,12 +226,14 @@ impl Study {
             people_needed(self.with_range(quantity), measure, &self.tallies, tail, |then| {
                 width(then) <= USEFUL_WIDTH
             })?;
-        let remedy = match people_needed.map(thousands) {
-            Some(people) => format!("{people} people with the same mix of gains would bring it to {USEFUL_WIDTH}."),
-            None => "Missing decisions alone make it that wide, so more people would not help: recover them.".into(),
+        let remedy = match people_needed {
+            Some(_) => "Give this file to `aided plan` to learn how many people you need.",
+            None => {
+                "The missing decisions alone make it so wide, and more people would not help. Try to recover them."
+            }
         };
         let message = format!(
-            "The gain's interval is {now:.2} wide, too wide to settle any bar worth setting. {remedy}"
+            "The interval for the gain of people like these is {now:.2} wide, which is too wide to settle most rules. {remedy}"
         );
         Ok(Some(Note { people_needed, ..Note::new("too_wide", message) }))
     }

@@ -4,11 +4,12 @@ use aided_sim::study::{Outcome, Quantity, StudyClaim};
 use indexmap::IndexMap;
 
 use super::Study;
-use super::catalogue::{Entry, entry_of};
+use super::catalogue::{Entry, entry, entry_of};
 use super::design::Design;
 use super::summary::Facts;
 use crate::interval::{Confidence, Interval};
-use crate::measure::{Bar, Measure, Rule, Verdict};
+use crate::measure::{Bar, Measure, Rule, Ruling, Verdict};
+use crate::table::quoted;
 
 /// No bar worth setting can be settled by an interval wider than this share of its outcome's range.
 pub(super) const USEFUL_WIDTH: f64 = 0.5;
@@ -90,19 +91,17 @@ pub(super) fn answer(
         return (reason.map_or_else(usual, |reason| format!("{NO_COMPARISON}. {reason}")), None);
     };
     let hold = gain.hold.as_ref().filter(|_| !is_only_approximate(gain));
-    // A score can be better when it is higher or when it is lower, and only its owner knows which.
-    let [up, down, either] = match outcome {
-        Outcome::Score => ["raises the score", "lowers the score", "changes the score"],
-        _ => ["helps", "harms", "helps"],
-    };
+    let [up, down, either] = effects(outcome);
     let (finding, bar) = match hold {
         Some(_) => (format!("This file cannot show whether the output {either}"), None),
         None if interval.lower > 0.0 => (format!("The output {up}"), Some(Bar::Minimum(0.0))),
         None if interval.upper < 0.0 => (format!("The output {down}"), Some(Bar::Maximum(0.0))),
         None => (format!("It is not yet clear whether the output {either}"), None),
     };
-    let mut answer =
-        format!("{finding}: {}.", in_figures(entry, outcome, gain, estimate, interval, confidence));
+    let mut answer = format!(
+        "{finding}: {}.",
+        in_figures(entry, outcome, gain.approximate, estimate, interval, confidence)
+    );
     match hold {
         Some(hold) => answer += &format!(" {}", hold.reason()),
         None => {
@@ -120,11 +119,66 @@ pub(super) fn answer(
     (answer, bar.map(rule))
 }
 
+/// What the output does if the outcome rises, if it falls, and if it moves either way.
+fn effects(outcome: Outcome) -> [&'static str; 3] {
+    match outcome {
+        // A score can be better when it is higher or when it is lower, and only its owner knows which.
+        Outcome::Score => ["raises the score", "lowers the score", "changes the score"],
+        _ => ["helps", "harms", "helps"],
+    }
+}
+
+/// The answer of a gate. It is about the rule that sets the verdict, with that rule's own claim, method,
+/// rows and bar. It is `None` for another kind of file, and if that rule has no interval.
+pub(crate) fn answer_to_rules(rulings: &[Ruling], confidence: Confidence) -> Option<String> {
+    let ruling = rulings.iter().rev().max_by_key(|ruling| ruling.verdict)?;
+    let (entry, estimate) = (entry(&ruling.metric).ok()?, ruling.estimate?);
+    let interval = Interval { lower: ruling.lower?, upper: ruling.upper? };
+    let is_gain = |(_, claim): &(_, _)| !matches!(claim, StudyClaim::Alone(_));
+    let gain =
+        entry.quantity.outcome_and_claim().filter(is_gain).filter(|_| ruling.versus.is_empty());
+    let (figures, [met, broken]) = match gain {
+        Some((outcome, _)) => {
+            let is_approximate = ruling.method.is_approximate();
+            let figures =
+                in_figures(entry, outcome, is_approximate, estimate, interval, confidence);
+            let [up, down, _] = effects(outcome).map(|effect| format!("the output {effect}"));
+            let outcomes = match ruling.bar {
+                Bar::Minimum(0.0) => [up, down],
+                Bar::Maximum(0.0) => [down, up],
+                bar => sides_of("the difference", bar),
+            };
+            (figures, outcomes)
+        }
+        None => {
+            let (value, span) =
+                (entry.metric.figure(estimate), entry.metric.span(interval.lower, interval.upper));
+            let figures = format!("it was {value} ({} interval {span})", confidence.percent());
+            (figures, sides_of(&quoted(&ruling.metric), ruling.bar))
+        }
+    };
+    let finding = match ruling.verdict {
+        Verdict::Pass => format!("The study shows that {met}"),
+        Verdict::Fail => format!("The study shows that {broken}"),
+        Verdict::InsufficientEvidence => format!("It is not yet clear whether {met}"),
+        Verdict::ManualReview => format!("This file cannot show whether {met}"),
+    };
+    let whom = speaks_for(entry.quantity).filter(|_| ruling.held_by.is_empty());
+    let whom = whom.map_or(String::new(), |whom| format!(" This speaks for {whom}."));
+    Some(format!("{finding}{}: {figures}.{whom}", ruling.scope()))
+}
+
+/// That `subject` meets the bar, and that it breaks it.
+fn sides_of(subject: &str, bar: Bar) -> [String; 2] {
+    let beyond = if matches!(bar, Bar::Minimum(_)) { "below" } else { "above" };
+    [format!("{subject} is {bar}"), format!("{subject} is {beyond} {}", bar.level())]
+}
+
 /// Such as "accuracy was 5.0 points higher with it (95% interval +1.0 to +9.0)".
 fn in_figures(
     entry: &Entry,
     outcome: Outcome,
-    gain: &Measure,
+    is_approximate: bool,
     estimate: f64,
     interval: Interval,
     confidence: Confidence,
@@ -151,7 +205,7 @@ fn in_figures(
     };
     let direction = if estimate < 0.0 { "lower" } else { "higher" };
     let with = if outcome == Outcome::Score { "the output" } else { "it" };
-    let approximate = if gain.approximate { "approximate " } else { "" };
+    let approximate = if is_approximate { "approximate " } else { "" };
     format!(
         "{name} was {size} {direction} with {with} ({approximate}{} interval {span})",
         confidence.percent()
@@ -170,7 +224,7 @@ fn class_that_falls(
         let interval = loss.interval().filter(|it| it.upper < 0.0)?;
         Some(format!(
             " But {}.",
-            in_figures(entry, outcome, loss, loss.estimate?, interval, confidence)
+            in_figures(entry, outcome, loss.approximate, loss.estimate?, interval, confidence)
         ))
     })
 }

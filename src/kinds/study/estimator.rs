@@ -92,7 +92,10 @@ impl Estimator {
             | (Method::OrderStatistic | Method::Serfling | Method::Wilson, _)
             | (Method::RuleOfThree | Method::Described | Method::Joint, _)
             | (Method::TwoWay | Method::ObuchowskiRockette, _) => {
-                return Err(Error::new(format!("`{}` cannot bound this metric", method.name())));
+                return Err(Error::new(format!(
+                    "`{}` gives no interval for this metric",
+                    method.name()
+                )));
             }
         };
         let (fills, samples) = (Fills::default(), Samples::default());

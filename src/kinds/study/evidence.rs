@@ -190,7 +190,7 @@ impl Study {
         match entry.quantity {
             Quantity::Seconds(_) => Some(Hold::manual_review(
                 "describes_only",
-                "Times describe a study and decide nothing.",
+                "A median time only describes the study, and cannot decide a rule. To test speed, read the times as a score.",
             )),
             Quantity::Pooled(rate) => hold(entry).map(|held| {
                 match entries_for(&[Quantity::PerPerson(rate)]).find(|twin| hold(twin).is_none()) {

@@ -31,7 +31,7 @@ mod workflow;
 mod world;
 
 pub(crate) use self::analysis::Study;
-pub(crate) use self::answer::speaks_for;
+pub(crate) use self::answer::{answer_to_rules, speaks_for};
 pub use self::assign::Assignment;
 pub(crate) use self::assign::{Draw, Showing, read_names};
 pub(crate) use self::catalogue::{CATALOGUE, Entry, entries_for, entry, entry_of};

@@ -3,9 +3,10 @@
 use aided_sim::study::{Outcome, Rate, StudyClaim};
 use aided_sim::{Answer, Condition, Output, Tally};
 
-use super::Study;
 use super::catalogue::entry_of;
+use super::design::Design;
 use super::values::Count;
+use super::{Study, StudyDesign};
 use crate::base::error::{Error, Result};
 use crate::interval::obuchowski_rockette::VarianceParts;
 
@@ -29,6 +30,20 @@ pub(crate) struct Pilot {
 
 /// The people that a pilot counts, and their baseline, gain, standard error and spread.
 type Gains = (usize, [f64; 4]);
+
+impl Study {
+    /// The design, the people and the cases for each, if a plan can draw such a study from counts alone.
+    pub(crate) fn plain_size(&self) -> Option<(StudyDesign, u32, u32)> {
+        let design = match self.design {
+            Design::Crossed => StudyDesign::Crossed,
+            Design::BeforeAfter if self.from_file.workflow.is_none() => StudyDesign::BeforeAfter,
+            _ => return None,
+        };
+        let people = self.tallies.len();
+        let cases = (self.layout.encounters + people / 2).checked_div(people)?;
+        Some((design, people as u32, cases as u32))
+    }
+}
 
 impl Pilot {
     pub(crate) fn new(study: &Study, outcome: Outcome) -> Result<Self> {

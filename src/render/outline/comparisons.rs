@@ -60,7 +60,7 @@ fn row(label: String, metric: &Metric, measure: &Measure) -> Vec<String> {
 pub(super) fn contrasts(report: &Report) -> Listing {
     let rows =
         contrast_rows(report).into_iter().flatten().map(|it| row(it.label, it.metric, it.measure));
-    let title = "Each pair of arms (each interval holds on its own, and not all at once)";
+    let title = "Each pair of arms (the intervals are not adjusted for multiple comparisons)";
     Listing { title: title.into(), header: super::header(report, "arms", ""), rows: rows.collect() }
 }
 

@@ -69,7 +69,7 @@ fn table(
     if rows.len() > MOST_ROWS_SHOWN {
         rows = worst_of_each_entry(&rows);
         key.push(match claim {
-            "wrong_pass" => "Each line is the worst cell of its block or, if all are upheld, the worst without guards.",
+            "wrong_pass" => "Each line shows the worst cell of its block. If every cell is upheld, it shows the cell where the guards matter most.",
             _ => "Each line is the worst cell of its block.",
         });
     }

@@ -64,8 +64,9 @@ impl Report {
     /// What the verdict takes on trust, in whole sentences.
     pub(super) fn provisos(&self) -> Vec<String> {
         let declared: Vec<_> = self.declarations.iter().map(|it| format!("`{it}`")).collect();
-        let declared = (!declared.is_empty())
-            .then(|| format!("The verdict rests on what was declared: {}.", declared.join(", ")));
+        let declared = (!declared.is_empty()).then(|| {
+            format!("The verdict takes these settings on trust: {}.", declared.join(", "))
+        });
         declared.into_iter().chain(self.overrides.iter().cloned()).collect()
     }
 

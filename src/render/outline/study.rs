@@ -14,7 +14,7 @@ use crate::table::quoted;
 const CAUTIONS: &[&str] = &[
     "Other people, or other cases, may behave otherwise.",
     "People are more careful when they know that they are observed.",
-    "If the references came from these people or this system, accuracy is only agreement.",
+    "If the references came from these people or this system, accuracy measures only how far they agree with themselves.",
 ];
 
 fn metrics(quantities: &[Quantity]) -> Vec<&'static Metric> {
@@ -77,13 +77,13 @@ impl Facts {
         {
             "For decisions like these, pooled"
         } else {
-            "For these decisions alone, pooled (the intervals may be too narrow, and decide nothing)"
+            "For these decisions alone, pooled (the intervals may be too narrow, so they cannot decide a rule)"
         };
         let time_title = match self.design {
             Design::BeforeAfter => {
-                "Seconds a decision (the time with the output is extra time, not a saving)"
+                "Seconds for each decision (the time with the output comes on top of the first decision's)"
             }
-            _ => "Seconds a decision (described only)",
+            _ => "Seconds for each decision (these cannot decide a rule)",
         };
         let mut claims = [
             (

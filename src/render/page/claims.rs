@@ -32,7 +32,7 @@ pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
 
 fn caption(report: &Report, start: &str) -> String {
     format!(
-        "{start} The bars are {} intervals. A grey one is approximate or held, and does not decide as it stands.",
+        "{start} The bars are {} intervals. A grey interval is approximate or held for review, so it cannot decide a rule.",
         report.confidence.percent()
     )
 }

@@ -65,7 +65,7 @@ fn highlight(report: &Report, metric: &Metric) -> Option<Highlight> {
     if measure.approximate {
         remark += "; approximate";
     } else if measure.hold.is_some() {
-        remark += "; decides nothing";
+        remark += "; cannot decide a rule";
     }
     let value = metric.figure(measure.estimate?);
     Some(Highlight { label: capitalised(metric.meaning), value, remark })
@@ -139,9 +139,9 @@ fn groups(report: &Report, by: &str, metric: &Metric) -> Option<Figure> {
     }
     let title = format!("{}, by {by}", capitalised(metric.meaning));
     let caption = format!(
-        "Each {} interval holds on its own, not all of them at once.{}",
+        "Each {} interval is for one group, with no adjustment for multiple comparisons.{}",
         report.confidence.percent(),
-        if held { " A grey one decides nothing." } else { "" }
+        if held { " A grey interval cannot decide a rule." } else { "" }
     );
     Some(Figure::new(&format!("groups-{}", metric.name), title, chart).caption(caption).wide())
 }

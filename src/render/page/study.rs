@@ -207,7 +207,7 @@ fn reliance(report: &Report) -> Vec<Figure> {
         let caption = format!(
             "Means over people, with {} intervals.{}",
             report.confidence.percent(),
-            if grey { " A grey one decides nothing on this file." } else { "" }
+            if grey { " A grey interval cannot decide a rule on this file." } else { "" }
         );
         Some((Intervals::new(axis(label, metrics.first()?).including(reach), spans), caption))
     };

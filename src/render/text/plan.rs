@@ -61,9 +61,9 @@ impl Plans {
         match (finds, quoted().find_map(|plan| plan.reason.as_ref()).filter(|_| figures.is_empty()))
         {
             (Finds::People, Some(reason)) => {
-                format!("{reason} That is to show that {rule}, with {cases} cases a person.")
+                format!("{reason} The aim was to show that {rule}, with {cases} cases a person.")
             }
-            (_, Some(reason)) => format!("{reason} That is to show that {rule}."),
+            (_, Some(reason)) => format!("{reason} The aim was to show that {rule}."),
             (Finds::People, _) => format!(
                 "To show with a chance of {power:.0}% that {rule}, on {cases} cases a person, you need {figures}."
             ),
@@ -116,7 +116,9 @@ impl Plans {
         let way = |OtherPlan { flags, speaks_for, plan }: &OtherPlan| {
             let (people, cases) =
                 (people(plan.people.unwrap_or_default()), thousands(plan.cases.into()));
-            format!("A claim about {speaks_for}, takes {people} and {cases} cases with `{flags}`.")
+            format!(
+                "With `{flags}`, you need {people} and {cases} cases. That claim is about {speaks_for}."
+            )
         };
         let ways: Vec<_> = self.alternatives.iter().map(way).collect();
         (!ways.is_empty()).then_some(("What could be shown instead", ways))
@@ -165,7 +167,11 @@ impl Plans {
         let remarks =
             remarks.into_iter().filter(|remark| remark.0).map(|remark| remark.1.to_owned());
         let dash = |plan: &Plan| {
-            Some(format!("`{}` has a dash. {}", plan.method.name(), plan.reason.as_ref()?))
+            Some(format!(
+                "The table has a dash for `{}`. {}",
+                plan.method.name(),
+                plan.reason.as_ref()?
+            ))
         };
         let dashes =
             self.by_method().into_iter().filter_map(|plans| plans.iter().rev().find_map(dash));

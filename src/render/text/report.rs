@@ -1,10 +1,42 @@
 //! A report for the terminal.
 
-use crate::engine::{FileCheck, Report};
+use crate::base::wording::counted;
+use crate::engine::{FileCheck, Report, Verdict};
 use crate::render::terminal::{Text, style_of};
 
-/// The output of `report` and of `gate`.
-pub(crate) fn report(report: &Report) -> Text {
+/// The notes that name decisions which the user may still be able to get.
+const NOTES_TO_ACT_ON: [&str; 2] = ["not_returned", "answers_empty"];
+
+/// The output of `gate`: the verdict, each rule, and what to do next.
+pub(crate) fn verdict(report: &Report) -> Text {
+    let mut text = rulings(report);
+    let (urgent, others): (Vec<_>, Vec<_>) =
+        report.notes.iter().partition(|note| NOTES_TO_ACT_ON.contains(&&*note.code));
+    for note in urgent {
+        text.paragraph(&note.message);
+    }
+    let step = match report.verdict {
+        Some(Verdict::Pass) => "To keep a record that an auditor can check, use --receipt FILE.",
+        Some(Verdict::Fail) => {
+            "Mend what the broken rule measures, and then test again on new data."
+        }
+        Some(Verdict::ManualReview) => {
+            "Settle what each MANUAL_REVIEW names, and run the gate again."
+        }
+        Some(Verdict::InsufficientEvidence) | None => {
+            "Collect the evidence that each open rule lacks."
+        }
+    };
+    let notes = match others.len() {
+        0 => String::new(),
+        count => format!(" and {}", counted(count as u64, "note", "notes")),
+    };
+    text.paragraph(&format!("Next: {step} Add --verbose to see every measure{notes}."));
+    text
+}
+
+/// The headline and, for a gate, each rule and what it takes on trust.
+fn rulings(report: &Report) -> Text {
     let mut text = Text::default();
     match report.verdict {
         Some(verdict) => text.styled(style_of(verdict), &report.headline()),
@@ -20,6 +52,12 @@ pub(crate) fn report(report: &Report) -> Text {
     for proviso in report.provisos() {
         text.paragraph(&proviso);
     }
+    text
+}
+
+/// The output of `report`, and of `gate --verbose`.
+pub(crate) fn report(report: &Report) -> Text {
+    let mut text = rulings(report);
     if report.verdict.is_some() {
         text.paragraph(&report.answer);
     }
@@ -45,7 +83,8 @@ pub(crate) fn check(found: &FileCheck) -> Text {
     if report.can_decide.is_empty() {
         text.paragraph("No rule can be decided on it.");
     } else {
-        text.heading("A rule can be decided on").indented(&report.can_decide.join(", "));
+        text.heading("A rule on these metrics can be decided")
+            .indented(&report.can_decide.join(", "));
     }
     let mut obstacles: indexmap::IndexMap<&str, Vec<&str>> = indexmap::IndexMap::new();
     for (name, reason) in found.cannot_decide() {
@@ -54,7 +93,7 @@ pub(crate) fn check(found: &FileCheck) -> Text {
             .or_default()
             .push(name);
     }
-    text.heading("Not on");
+    text.heading("A rule on these cannot be decided");
     for (reason, names) in obstacles {
         text.bullet(&format!("{}: {reason}", by_outcome(&names).join(", ")));
     }

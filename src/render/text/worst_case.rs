@@ -31,7 +31,7 @@ pub(crate) fn describe(found: &WorstCase) -> Text {
     let mut text = Text::default();
     text.styled(style_of(found.verdict), &answer).heading("The worst population for each bound");
     text.table(&["bound", "misses", "true mean", "people"], &rows).paragraph(&format!(
-        "Each chance is an exact sum. The search covered {} sets of two gains and {} of three, so it can refute a method but not prove one.",
+        "Each chance is worked out exactly. The search tried {} populations with two different gains and {} with three. It can show that a method fails, but cannot prove that it never does.",
         found.pairs, found.triples
     ));
     text

@@ -106,7 +106,7 @@ fn aided_chance(Observed { study, .. }: Observed<'_>) -> Result<f64, Unmeasured>
     });
     let common = shares.next().filter(|first| shares.all(|share| share == *first));
     study.from_file.aided_chance.or(common).ok_or_else(|| {
-        "People differ in their share of aided cases, so `two_way` needs the design's own chance. Give it with --aided-chance.".into()
+        "People differ in their share of aided cases, so `two_way` must be told the chance with which a case showed the output. Give it with --aided-chance.".into()
     })
 }
 

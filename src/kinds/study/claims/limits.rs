@@ -36,19 +36,19 @@ impl Study {
             (_, StudyClaim::InStudy | StudyClaim::ForTeam | StudyClaim::InGeneral)
                 if self.from_file.is_totals =>
             {
-                "It needs a row for each case, and this file has one total for each person."
+                "This metric needs a row for each case, and this file has one total for each person."
             }
             (_, StudyClaim::Between) if has_both => {
-                "It is for separate groups, and here some people have both conditions."
+                "This metric is for separate groups, and here some people have both conditions."
             }
             (_, StudyClaim::InStudy) if self.design != Design::Crossed => {
-                "It needs a crossed design."
+                "This metric needs a crossed design."
             }
             (_, StudyClaim::OverPeople | StudyClaim::ForTeam) if !has_both => {
                 "Nobody has both conditions."
             }
             (_, StudyClaim::InGeneral) if !(has_condition(0) && has_condition(1)) => {
-                "It needs decisions in both conditions."
+                "This metric needs decisions in both conditions."
             }
             (Outcome::Score, _)
                 if self.decisions.measurements.score_range.is_none()

@@ -44,7 +44,7 @@ impl Study {
         };
         self.from_file.lacks[outcome as usize]
             .as_deref()
-            .or(is_absent.then_some("The study does not record it."))
+            .or(is_absent.then_some("The study does not record what this metric counts."))
     }
 
     /// Each person's level of an outcome that the study has, without the output and with it.
@@ -106,7 +106,7 @@ impl Study {
                 method = Method::ObuchowskiRockette;
                 let found = general::analyse(observed, [-1.0, 1.0], tail);
                 found.map(|(it, people)| Bounded { fills: [it.estimate; 2], interval: it.interval(), people, se: Some(it.se) }).ok_or_else(|| {
-                    "It needs two people or more who differ, each with two cases or more of each class in each condition.".into()
+                    "This method needs at least two people whose results differ. Each must have at least two cases of each class in each condition.".into()
                 })
             }
         };

@@ -9,7 +9,7 @@ use crate::interval::obuchowski_rockette::{Jackknife, VarianceAnalysis};
 use crate::interval::{Interval, MeanSolver, Method, Scale, joint, serfling};
 use crate::kinds::study::estimator::{between_groups, tail_of_each_group};
 
-const NOBODY: &str = "Nobody made a decision that it counts.";
+const NOBODY: &str = "Nobody made a decision that this metric counts.";
 
 /// One value for each person of a group.
 pub(crate) struct PersonValues {
@@ -94,7 +94,7 @@ impl PersonValues {
     ) -> Result<Result<Bounded, Unmeasured>> {
         if self.is_empty() || others.is_empty() {
             return Ok(Err(
-                "In one of the two groups, nobody made a decision that it counts.".into()
+                "In one of the two groups, nobody made a decision that this metric counts.".into(),
             ));
         }
         let interval = match (method, method.for_means()) {

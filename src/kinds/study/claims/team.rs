@@ -26,7 +26,7 @@ pub(super) fn bound(
 ) -> Result<Result<Bounded, Unmeasured>> {
     if levels.iter().flatten().any(|level| level.has_condition && level.count == 0) {
         return Ok(Err(
-            "Somebody has no case that it counts in one condition. Give each person more cases."
+            "In one condition, somebody has no case that this metric counts. Give each person more cases."
                 .into(),
         ));
     }

@@ -93,7 +93,7 @@ impl AbsentRows {
             ),
             supposing: "the absent rows count as missing decisions".into(),
             next_step:
-                "Restore the rows, or name the plan of the study with `--assigned SHEET`. If \
+                "Restore the rows, or give the organiser's sheet with `--assigned SHEET`. If \
                         those decisions were never asked for, give --absent-by-design."
                     .into(),
         })
@@ -188,9 +188,8 @@ impl AbsentRows {
                     people += usize::from(lost.singles[short] > 0);
                 }
             }
-            let sign = format!(
-                "the condition {name} the output is short for {{}}, where the other is whole"
-            );
+            let sign =
+                format!("the condition {name} the output has fewer rows than the other for {{}}");
             self.add_sign(people, &sign);
         }
     }

@@ -101,8 +101,7 @@ impl OutcomeColumns {
 
     /// Returns the reason that there are none, if there are none. So does [`Self::read_scores`].
     fn read_classes(&mut self, reader: &OutcomeReader<'_>) -> Result<Option<String>> {
-        const TWO: &str =
-            "It needs a `reference` with two labels. --recode can join others into two.";
+        const TWO: &str = "This metric needs a `reference` with exactly two labels. If there are more, --recode can merge them.";
         let asked = reader.options.outcomes.positive.as_ref();
         let Some(references) = reader.binding.field(reader.table, "reference")? else {
             return Ok(Some(TWO.into()));
@@ -137,7 +136,7 @@ impl OutcomeColumns {
             (_, None) if labels.len() < 2 => return Ok(Some(TWO.into())),
             (_, None) => {
                 let reason = format!(
-                    "It needs --positive, to say which label is the positive one. The references are {names}."
+                    "This metric needs --positive, to say which label is the positive one. The references are {names}."
                 );
                 return Ok(Some(reason));
             }

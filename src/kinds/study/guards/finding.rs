@@ -165,15 +165,15 @@ impl Finding {
             Self::OnePersonWithBoth => "Only one person decided both with and without the output.".into(),
             Self::BetweenPeople => "Nobody decided both with and without the output, so nobody has a gain of their own.".into(),
             Self::CasesDiffer => "Not everybody had the same cases, so one group may have had easier ones.".into(),
-            Self::Sparse => "Each case was decided only twice, by two different people, so people's gains hang on one another's cases.".into(),
+            Self::Sparse => "Each case was decided only twice, by two different people, so one person's gain depends on which cases the others had.".into(),
             Self::Mixed { pairs, encounters } => format!(
                 "In {} of {} a person decided the case in both conditions, so the study is neither crossed nor before and after.",
                 thousands(*pairs as u64),
                 count(encounters, "person-case pair", "person-case pairs"),
             ),
-            Self::ThinkingTwice => "People decided each case twice, so the gain includes whatever thinking twice is worth.".into(),
+            Self::ThinkingTwice => "People decided each case twice, so part of the gain may come from thinking twice, and not from the output.".into(),
             Self::KeptOrAdopted { wrong, cases } => format!(
-                "You declared that people could only keep their answer or adopt the output, which is wrong on {} of {}. That narrows the gains over people in accuracy, sensitivity and specificity.",
+                "You declared that people could only keep their answer or adopt the output, which is wrong on {} of {}. That narrows the intervals for the gains in accuracy, sensitivity and specificity.",
                 thousands(*wrong as u64),
                 count(cases, "case", "cases"),
             ),
@@ -194,13 +194,13 @@ impl Finding {
             ),
             Self::NoOrder => "The file does not show in which order people met the two conditions, and the result assumes that they were mixed.".into(),
             Self::SplitNotRandom { imbalance, .. } if !imbalance.is_among_people() => {
-                "Some cases showed the output more often than others, as happens when whole forms are dealt. A claim over people allows that, but an `_in_study` metric does not.".into()
+                "Some cases showed the output more often than others, as happens when people are given one of a few fixed forms. That is fine for a claim about new people, but not for an `_in_study` metric.".into()
             }
-            Self::SplitNotRandom { same: true, .. } => "Everybody saw the output on the same cases, so an easier set of cases can look like its effect.".into(),
-            Self::SplitNotRandom { same: false, .. } => "Some cases showed the output far more often than chance allows, so an easier set of cases can look like its effect.".into(),
+            Self::SplitNotRandom { same: true, .. } => "Everybody saw the output on the same cases, so the output may seem to help only because those cases were easier.".into(),
+            Self::SplitNotRandom { same: false, .. } => "Some cases showed the output far more often than chance allows, so the output may seem to help only because those cases were easier.".into(),
             Self::Periods => "People met the two conditions in separate periods. A claim about this team alone would count any change between the periods as the output's effect.".into(),
             Self::UnevenForms(parts) => format!(
-                "The split was dealt in forms that differ in their number of {}, which biases a metric on those cases alone.",
+                "People were given fixed forms that differ in their number of {}, which biases a metric on those cases alone.",
                 parts.iter().map(|part| match part {
                     SuitePart::Positives => "positive cases",
                     SuitePart::Negatives => "negative cases",
@@ -208,9 +208,9 @@ impl Finding {
                     SuitePart::WrongOutputs => "wrong outputs",
                 }).collect::<Vec<_>>().join(", "),
             ),
-            Self::RatedInForms => "The split was dealt in forms, so nobody's AUC ever compares two cases of different forms.".into(),
-            Self::SplitsRepeat => "People's splits repeat or mirror each other beyond chance, which an `_in_study` metric does not allow.".into(),
-            Self::EasyCasesAided(_) => "The cases that showed the output are the ones that other people got right, beyond chance, which an `_in_study` metric would count as a gain.".into(),
+            Self::RatedInForms => "People were given fixed forms, so their AUCs compare only the cases within each half of a form, and may be biased.".into(),
+            Self::SplitsRepeat => "Too many people saw the output on the same cases as somebody else, or on exactly the opposite ones. An `_in_study` metric needs a separate draw for each person.".into(),
+            Self::EasyCasesAided(_) => "People saw the output on easy cases more often than chance explains, to judge by how others did on them. An `_in_study` metric would count that as a gain.".into(),
             Self::BlockedOrder { output_first, leaning, people, imbalance } => format!(
                 "For {} of {}, the decisions {} the output came earlier than the others. {}",
                 thousands(*leaning as u64),
@@ -218,11 +218,11 @@ impl Finding {
                 side(output_first),
                 match imbalance.is_among_people() {
                     true => "Practice or tiredness can then look like the output's effect.",
-                    false => "Drawing whole blocks can give that. A claim over people allows it, but an `_in_study` metric does not.",
+                    false => "That can happen when chance orders whole blocks of cases. It is fine for a claim about new people, but not for an `_in_study` metric.",
                 },
             ),
             Self::GroupsApart { aided_first } => format!(
-                "The group {} the output worked earlier than the other, beyond chance, so whatever changed meanwhile can look like its effect.",
+                "The group {} the output worked earlier than the other, by more than chance explains. Anything that changed in between can look like the output's effect.",
                 side(aided_first),
             ),
             Self::NotAsAssigned { rows, line, how } => format!(
@@ -235,11 +235,11 @@ impl Finding {
                 listed(people, 5),
             ),
             Self::FilterAfterTheFact { column, why } => format!(
-                "Rows were selected on {}, which {}, and selecting on the outcome can pass anything.",
+                "Rows were selected on {}, which {}, so the filter may depend on the outcome. Such a filter can make any rule pass.",
                 quoted(column),
                 match why {
                     PostHocSelection::Outcome => "records what happened",
-                    PostHocSelection::Varies => "is constant neither within each person nor within each case",
+                    PostHocSelection::Varies => "is not a fixed property of each person or of each case",
                     PostHocSelection::TellsOutcome => "tells right decisions from wrong ones",
                 },
             ),
@@ -290,7 +290,9 @@ impl Finding {
             Self::Mixed { .. } => {
                 "Have each person decide each case either once or twice, throughout."
             }
-            Self::ThinkingTwice => "A crossed study measures the output alone.",
+            Self::ThinkingTwice => {
+                "To measure the effect of the output by itself, run a crossed study."
+            }
             Self::KeptOrAdopted { .. } => {
                 "The tool that people used must have enforced this. It is not enough that nobody happened to do otherwise."
             }
@@ -299,7 +301,7 @@ impl Finding {
                 "Each absent partner counts as a missing decision, unless a crossover has --absent-by-design."
             }
             Self::OneCondition(_) => {
-                "In a gain they stay in, with the other condition missing, which widens the interval."
+                "They still count towards the gain, with the other condition as missing. That widens the interval."
             }
             Self::OutputFirst { .. } => {
                 "Check `order`, or run the study with the unaided decision first."
@@ -310,7 +312,7 @@ impl Finding {
             }
             Self::Unreturned { .. } => "They count as missing, which widens the interval.",
             Self::OrderUnknown { .. } | Self::NoOrder => {
-                "An `order` for each decision lets that be checked."
+                "Add an `order` column so that this can be checked."
             }
             Self::Periods => {
                 "If people neither improve nor tire, say `no_period_effect: true` in a rule on a `_for_team` metric."
@@ -324,7 +326,7 @@ impl Finding {
                 "Shuffle the conditions, or let chance choose which comes first for each person."
             }
             Self::FilterAfterTheFact { .. } => {
-                "To decide, select on something known of the person or the case beforehand."
+                "Filter only on what was known about the person or the case beforehand."
             }
             Self::LabelSpelling(_) => "Mend the file, or give --fold-labels.",
             Self::OtherScale { .. } => {

@@ -71,7 +71,7 @@ impl Study {
         };
         let hold = Hold::manual_review(fault.code(), fault.note().message);
         let case = match compares && !matches!(fault, Finding::UnevenForms(_)) {
-            true => "chance did draw it, and this is a rare draw",
+            true => "the plan was truly drawn at random, and this draw is just a rare one",
             false => "the rule is meant to speak only for the decisions as they were dealt",
         };
         match lifted_by {
@@ -115,7 +115,7 @@ impl Study {
     fn repeats_in(&self, quantity: Quantity) -> Option<Hold> {
         let Quantity::Pooled(rate) = quantity else { return None };
         let reason = format!(
-            "The same {} recur among these decisions, and this interval holds only for independent ones.",
+            "The same {} recur among these decisions, but this interval is valid only when every decision is independent of the others.",
             self.repeats.in_rate(rate)?
         );
         Some(Hold::manual_review("not_independent", reason))

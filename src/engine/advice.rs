@@ -1,0 +1,41 @@
+//! How many people would settle a rule on the gain, as `plan` would say with the study as its pilot.
+
+use super::PlanOptions;
+use crate::base::error::Result;
+use crate::interval::Confidence;
+use crate::kinds::study::{Pilot, Study};
+use crate::measure::{Bar, PlannedSize, Ruling};
+use crate::plan::{Goal, MOST_CASES, Plan, Question};
+
+/// It is `None` for a rule whose plan would keep the gate waiting, and where no larger study would do.
+pub(super) fn planned_size(
+    study: &Study,
+    ruling: &Ruling,
+    confidence: Confidence,
+) -> Result<Option<PlannedSize>> {
+    let Some((design, people, cases)) = study.plain_size() else { return Ok(None) };
+    let question = Question::new(None, Some(design), false)?;
+    let is_quick = ruling.metric == question.entry.metric.name
+        && ruling.method.for_means().is_some()
+        && (2..=MOST_CASES).contains(&cases);
+    let Some(Ok(pilot)) = is_quick.then(|| Pilot::new(study, question.outcome())) else {
+        return Ok(None);
+    };
+    let request = PlanOptions::default();
+    let scenario = request.scenario_from(question, Some(pilot))?;
+    if scenario.validate(question).is_err() {
+        return Ok(None);
+    }
+    let (minimum, maximum) = match ruling.bar {
+        Bar::Minimum(level) => (Some(level), None),
+        Bar::Maximum(level) => (None, Some(level)),
+    };
+    let goal = Goal { minimum, maximum, power: request.power, confidence, seed: request.seed };
+    let plan = Plan::for_one_look(question, &scenario, ruling.method, goal, cases)?;
+    let assumes = format!(
+        "That assumes {cases} cases for each person, and that the true gain is {:.1} points, as estimated here.",
+        100.0 * plan.gain
+    );
+    let needed = plan.people.or(plan.people_to_fail).filter(|&needed| needed > people);
+    Ok(needed.map(|needed| PlannedSize { people: needed.into(), power: goal.power, assumes }))
+}
