@@ -48,9 +48,16 @@ pub struct Tally {
 }
 
 impl Tally {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, encounter: Encounter) {
-        self.add_many(encounter, 1);
+        let Encounter { output, without, with } = encounter;
+        if without.is_some() == with.is_some() {
+            return self.add_many(encounter, 1);
+        }
+        // Chance chose the condition, so a branch on it would be guessed wrong half of the time.
+        let answer = std::hint::select_unpredictable(with.is_some(), with, without);
+        let answer = answer.unwrap_or(Answer::Missing);
+        self.decisions[usize::from(with.is_some())][output as usize][answer as usize] += 1;
     }
 
     /// Adds `count` encounters that went alike.

@@ -16,15 +16,18 @@ mod betting;
 pub(crate) mod bootstrap;
 pub(crate) mod exact;
 mod gaffke;
+mod groups;
 pub(crate) mod joint;
 pub(crate) mod lanes;
 pub(crate) mod median;
+mod memory;
 mod method;
 pub(crate) mod naive;
 pub(crate) mod obuchowski_rockette;
 mod quantile;
 pub(crate) mod ratio;
 mod root;
+mod scale;
 pub(crate) mod serfling;
 mod solver;
 pub(crate) mod student;
@@ -35,8 +38,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::groups::{Group, GroupedSides, group};
 pub use self::method::{MeanMethod, Method};
-pub(crate) use self::solver::{Group, MeanSolver, Samples, Scale, group};
+pub(crate) use self::scale::Scale;
+pub(crate) use self::solver::MeanSolver;
 use crate::base::error::{Error, Result};
 use crate::base::yaml::{self, Spanned};
 

@@ -235,12 +235,13 @@ fn a_confidence_reads_back_as_it_was_written() {
 fn a_reused_batch_gives_each_sample_its_own_bound() {
     let sample = |size: usize| (0..size).map(|at| (at * 7 % 11) as f64 / 10.0).collect::<Vec<_>>();
     for method in METHODS {
-        let (mut solver, mut samples, mut bounds) =
-            (MeanSolver::new(method, 0.025), Samples::default(), Vec::new());
+        let mut solver = MeanSolver::new(method, 0.025);
         for sizes in [vec![400, 3, 0, 90], (1..40).collect()] {
-            samples.clear();
-            sizes.iter().for_each(|&size| samples.push(sample(size)));
-            solver.lower_bounds(&samples, &mut bounds).unwrap();
+            solver.clear();
+            for &size in &sizes {
+                solver.push([&sample(size), &[]], Scale::RATE, &mut Default::default()).unwrap();
+            }
+            let bounds: Vec<f64> = solver.solve().unwrap().iter().map(|sides| sides[0]).collect();
             let alone = |&size: &usize| {
                 MeanSolver::new(method, 0.025)
                     .interval(&sample(size), &[], Scale::RATE)

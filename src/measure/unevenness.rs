@@ -55,7 +55,16 @@ fn is_most_extreme(strata: &[Stratum], rare: usize, observed: f64, permutations:
     let mut places: Vec<u32> = strata.iter().zip(0..).flat_map(members).collect();
     let mut counts = vec![0; strata.len()];
     // The same few counts come up again and again, and their logarithms are most of the work.
-    let mut known = foldhash::HashMap::<(u32, usize), f64>::default();
+    // Strata of one size share a row of them, which is filled as it is needed.
+    let (mut rows, mut known) = (foldhash::HashMap::default(), Vec::new());
+    let mut new_row = |size: usize| {
+        let start = known.len();
+        known.push(0.0);
+        known.resize(start + 1 + size.min(rare), f64::NAN);
+        start
+    };
+    let starts: Vec<usize> =
+        strata.iter().map(|it| *rows.entry(it.size).or_insert_with(|| new_row(it.size))).collect();
     let mut rng = aided_sim::Seed::new(0).child("unevenness").stream(0);
     (0..permutations).all(|_| {
         for drawn in 0..rare {
@@ -63,12 +72,13 @@ fn is_most_extreme(strata: &[Stratum], rare: usize, observed: f64, permutations:
             places.swap(drawn, pick as usize);
             counts[places[drawn] as usize] += 1;
         }
-        let ways = |&place: &u32| match std::mem::take(&mut counts[place as usize]) {
-            0 => 0.0,
-            count => {
-                let size = strata[place as usize].size;
-                *known.entry((size as u32, count)).or_insert_with(|| ln_choose(size, count))
+        let ways = |&place: &u32| {
+            let (place, count) = (place as usize, std::mem::take(&mut counts[place as usize]));
+            let ways = &mut known[starts[place] + count];
+            if ways.is_nan() {
+                *ways = ln_choose(strata[place].size, count);
             }
+            *ways
         };
         places[..rare].iter().map(ways).sum::<f64>() > observed + TOLERANCE
     })

@@ -182,32 +182,37 @@ impl Drawing<'_> {
             (person.profile.cases[case as usize], self.population.outputs[case as usize]);
         let wrong = Answer::error_of_two_labels(output);
         let answer = |right| select_unpredictable(right, Answer::Right, wrong);
-        let (without, with) = if self.parameters.design.has_pairs() {
+        if self.parameters.design.has_pairs() {
             let first = answer(happens(chances.alone, self.rng));
             let adopts = happens(chances.follow, self.rng);
-            (Some(first), Some(if adopts { answer(output == crate::Output::Right) } else { first }))
-        } else {
-            let aided = chances.right_with(output) + (1.0 - chances.follow) * practice;
-            let drawn = happens(
-                select_unpredictable(task.shown, aided, chances.alone + practice),
-                self.rng,
-            );
-            let decided = Some(answer(task.known_right.filter(|_| !task.shown).unwrap_or(drawn)));
-            select_unpredictable(task.shown, (None, decided), (decided, None))
-        };
-        let mut record = |answer: Answer, aided: bool| {
-            let chance = self.parameters.missing;
-            let lost = chance > 0.0
-                && match self.parameters.missing_when {
-                    MissingWhen::Random => happens(chance, self.rng),
-                    MissingWhen::Wrong => {
-                        aided && answer != Answer::Right && happens(chance, self.rng)
-                    }
-                    MissingWhen::Harmed => aided && person.leaves,
-                };
-            if lost { Answer::Missing } else { answer }
-        };
-        let without = without.map(|answer| record(answer, false));
-        Encounter { output, without, with: with.map(|answer| record(answer, true)) }
+            let second =
+                select_unpredictable(adopts, answer(output == crate::Output::Right), first);
+            let without = Some(self.record(person, first, false));
+            return Encounter { output, without, with: Some(self.record(person, second, true)) };
+        }
+        let aided = chances.right_with(output) + (1.0 - chances.follow) * practice;
+        let mut is_right =
+            happens(select_unpredictable(task.shown, aided, chances.alone + practice), self.rng);
+        if let Some(known) = task.known_right {
+            is_right = select_unpredictable(task.shown, is_right, known);
+        }
+        let decided = Some(self.record(person, answer(is_right), task.shown));
+        let (without, with) = select_unpredictable(task.shown, (None, decided), (decided, None));
+        Encounter { output, without, with }
+    }
+
+    /// The answer as the study has it, unless it gets lost.
+    #[inline(always)]
+    fn record(&mut self, person: Person<'_>, answer: Answer, is_aided: bool) -> Answer {
+        let chance = self.parameters.missing;
+        let is_lost = chance > 0.0
+            && match self.parameters.missing_when {
+                MissingWhen::Random => happens(chance, self.rng),
+                MissingWhen::Wrong => {
+                    is_aided & (answer != Answer::Right) && happens(chance, self.rng)
+                }
+                MissingWhen::Harmed => is_aided & person.leaves,
+            };
+        select_unpredictable(is_lost, Answer::Missing, answer)
     }
 }

@@ -22,6 +22,8 @@ const OUTPUTS: [Output; 2] = [Output::Right, Output::Wrong];
 
 pub(super) struct Counts {
     people: usize,
+    /// How many each person makes, by condition.
+    decisions: [u32; 2],
     tables: Tables,
     scripts: Scripts,
     script_table: Table,
@@ -111,37 +113,58 @@ impl Counts {
             Vec::new()
         };
         let script_table = tables.weighted(0, &weights);
-        Self { people: parameters.people as usize, tables, scripts, script_table, gains, losses }
+        let (people, cases) = (parameters.people as usize, parameters.cases);
+        let decisions =
+            if parameters.design.has_pairs() { [cases; 2] } else { [cases - cases / 2, cases / 2] };
+        Self { people, decisions, tables, scripts, script_table, gains, losses }
     }
 
     pub fn draw(&self, rng: &mut Rng, sample: &mut Sample) {
-        sample.words.resize(self.people * WORDS_A_PERSON, 0);
-        rng.fill(&mut sample.words[..]);
+        self.draw_words(rng, sample);
         sample.tallies.resize(self.people, Tally::default());
         // Two copies of the loop, so that the usual one has no branch for losses.
-        if self.losses.is_empty() {
-            fill_without_losses(self, sample);
+        sample.gain_of_these_people = if self.losses.is_empty() {
+            fill_without_losses(self, sample)
         } else {
-            self.fill(sample, |tally, encounter, count| {
+            self.fill(&mut sample.words, &mut sample.tallies, |tally, encounter, count| {
                 self.add_with_losses(tally, encounter, count, rng)
-            });
-        }
+            })
+        };
     }
 
+    /// The same study, if nothing is lost and only the right answers are wanted.
+    pub fn draw_right_answers(&self, rng: &mut Rng, sample: &mut Sample) {
+        self.draw_words(rng, sample);
+        sample.right_answers.of_people.resize(self.people, [0; 2]);
+        sample.right_answers.decisions = self.decisions;
+        sample.gain_of_these_people = fill_right_answers(self, sample);
+    }
+
+    fn draw_words(&self, rng: &mut Rng, sample: &mut Sample) {
+        sample.words.resize(self.people * WORDS_A_PERSON, 0);
+        rng.fill(&mut sample.words[..]);
+    }
+
+    /// Returns the mean expected gain of the people.
     #[inline(always)]
-    fn fill(&self, sample: &mut Sample, mut add: impl FnMut(&mut Tally, Encounter, u32)) {
+    fn fill<T: Default>(
+        &self,
+        words: &mut [u32],
+        people: &mut [T],
+        mut add: impl FnMut(&mut T, Encounter, u32),
+    ) -> f64 {
         let mut total_gain = 0.0;
-        let (words, _) = sample.words.as_chunks_mut::<WORDS_A_PERSON>();
+        let (words, _) = words.as_chunks_mut::<WORDS_A_PERSON>();
         // All the scripts are picked first, so that the processor need not wait for one look-up
         // before it starts the next.
         for [pick, ..] in words.iter_mut() {
             *pick = self.tables.draw(self.script_table, *pick);
             total_gain += self.gains[*pick as usize];
         }
-        for (tally, &[script, a, b, c, d]) in sample.tallies.iter_mut().zip(&*words) {
+        for (person, &[script, a, b, c, d]) in people.iter_mut().zip(&*words) {
             let script = script as usize;
-            *tally = Tally::default();
-            let add = &mut |encounter, count| add(tally, encounter, count);
+            *person = T::default();
+            let add = &mut |encounter, count| add(person, encounter, count);
             match &self.scripts {
                 Scripts::Crossed(scripts) => {
                     self.decide(Output::Right, &scripts[script][0], [a, b], add);
@@ -153,7 +176,7 @@ impl Counts {
                 }
             }
         }
-        sample.gain_of_these_people = total_gain / self.people as f64;
+        total_gain / self.people as f64
     }
 
     #[inline(always)]
@@ -208,6 +231,17 @@ impl Counts {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi2"))]
-fn fill_without_losses(counts: &Counts, sample: &mut Sample) {
-    counts.fill(sample, Tally::add_first);
+fn fill_without_losses(counts: &Counts, sample: &mut Sample) -> f64 {
+    counts.fill(&mut sample.words, &mut sample.tallies, Tally::add_first)
+}
+
+#[multiversion(targets("x86_64+avx2+bmi2"))]
+fn fill_right_answers(counts: &Counts, sample: &mut Sample) -> f64 {
+    counts.fill(&mut sample.words, &mut sample.right_answers.of_people, add_right_answers)
+}
+
+#[inline(always)]
+fn add_right_answers(right: &mut [u32; 2], encounter: Encounter, count: u32) {
+    right[0] += if matches!(encounter.without, Some(Answer::Right)) { count } else { 0 };
+    right[1] += if matches!(encounter.with, Some(Answer::Right)) { count } else { 0 };
 }

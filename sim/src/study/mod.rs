@@ -55,8 +55,19 @@ pub struct Sample {
     pub gain_of_these_people: f64,
     /// By condition, once times have been drawn. A lost time is NaN.
     pub seconds: [Vec<f64>; 2],
+    /// What [`Sampler::draw_right_answers`] draws in place of the tallies.
+    pub right_answers: RightAnswers,
     words: Vec<u32>,
     scratch: Scratch,
+}
+
+/// All that a gain needs to know about a study in which everybody made the same number of decisions.
+#[derive(Default)]
+pub struct RightAnswers {
+    /// How many decisions each person made, by condition.
+    pub decisions: [u32; 2],
+    /// How many of them were right.
+    pub of_people: Vec<[u32; 2]>,
 }
 
 /// One line of a study's file.
@@ -112,6 +123,16 @@ impl Sampler<'_> {
     /// Draws the tallies of one replication.
     pub fn draw(&self, replication: u64, sample: &mut Sample) {
         self.draw_and_visit(replication, sample, |_| {});
+    }
+
+    /// Draws only the right answers of the same replication, which is quicker. It draws nothing and
+    /// returns `false` if people could differ in their number of decisions.
+    pub fn draw_right_answers(&self, replication: u64, sample: &mut Sample) -> bool {
+        let (Way::Counts(counts), 0.0) = (&self.way, self.world.parameters.missing) else {
+            return false;
+        };
+        counts.draw_right_answers(&mut self.counts.stream(replication), sample);
+        true
     }
 
     fn draw_and_visit(

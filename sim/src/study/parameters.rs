@@ -119,6 +119,7 @@ impl Default for Parameters {
 
 impl Design {
     /// Whether each case is decided alone and then again with the output.
+    #[inline]
     pub(super) fn has_pairs(self) -> bool {
         matches!(self, Self::BeforeAfter | Self::IndependentPairs)
     }

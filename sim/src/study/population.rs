@@ -23,11 +23,13 @@ pub(super) struct Chances {
 }
 
 impl Chances {
+    #[inline]
     pub fn right_with(&self, output: Output) -> f64 {
         let adopted = if output == Output::Right { self.follow } else { 0.0 };
         adopted + (1.0 - self.follow) * self.fallback
     }
 
+    #[inline]
     pub fn gain(&self, output: Output) -> f64 {
         self.right_with(output) - self.alone
     }

@@ -138,3 +138,23 @@ fn extreme_settings_give_finite_studies_or_a_refusal() {
     let refused = StudyWorld::new(Parameters { spread: 1e300, ..Parameters::default() });
     assert_eq!(refused.err().unwrap().parameter, "spread");
 }
+
+#[test]
+fn right_answers_drawn_alone_are_those_of_the_tallies() {
+    for design in ["crossed", "before_after"] {
+        let world = world(serde_json::json!({"design": design, "cases": 13}));
+        let (sampler, mut whole, mut alone) =
+            (world.sampler(&Seed::new(3)), Sample::default(), Sample::default());
+        sampler.draw(5, &mut whole);
+        assert!(sampler.draw_right_answers(5, &mut alone));
+        assert_eq!(alone.gain_of_these_people, whole.gain_of_these_people);
+        assert_eq!(alone.right_answers.of_people.len(), whole.tallies.len());
+        for (tally, right) in whole.tallies.iter().zip(&alone.right_answers.of_people) {
+            let answers = [Condition::Without, Condition::With].map(|it| tally.all_answers(it));
+            assert_eq!(&answers.map(|it| it[Answer::Right as usize]), right);
+            assert_eq!(answers.map(|it| it.iter().sum::<u32>()), alone.right_answers.decisions);
+        }
+    }
+    let lossy = world(serde_json::json!({"missing": 0.1}));
+    assert!(!lossy.sampler(&Seed::new(3)).draw_right_answers(0, &mut Sample::default()));
+}

@@ -3,6 +3,7 @@
 
 use super::Distribution;
 use crate::interval::Group;
+use crate::interval::lanes::each;
 
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -23,25 +24,34 @@ impl Buffers {
         }
         chances.clear();
         chances.resize(excesses.len(), 0.0);
-        let mut density = 0.0;
-        // Two sweeps at once, one a step behind the other, keep the processor from waiting on either.
-        for pair in shortfalls.chunks(2) {
-            // A shortfall of 0 changes nothing, so it can stand in for a missing partner.
-            let (first, second) =
-                if let [first, second] = *pair { (first, second) } else { (0.0, pair[0]) };
-            let (mut ahead, mut behind) = (1.0, 1.0);
-            for (chance, &excess) in chances.iter_mut().zip(&*excesses) {
-                let (first_share, second_share) = (1.0 / (excess + first), 1.0 / (excess + second));
-                ahead = first * first_share * ahead + excess * first_share * *chance;
-                density = (behind - ahead) * second_share;
-                behind = second * second_share * behind + excess * second_share * ahead;
-                *chance = behind;
-            }
-        }
         let size = excesses.len() + shortfalls.len() - 1;
+        // A shortfall of 0 changes nothing, so it can make up an even number of sweeps.
+        if shortfalls.len() % 2 == 1 {
+            shortfalls.insert(shortfalls.len() - 1, 0.0);
+        }
+        let (fours, rest) = shortfalls.as_chunks::<4>();
+        let mut density = 0.0;
+        fours.iter().for_each(|four| density = sweep(four, excesses, chances));
+        rest.as_chunks::<2>().0.iter().for_each(|two| density = sweep(two, excesses, chances));
         Distribution {
             below: chances.last().copied().unwrap_or(1.0),
             density: size as f64 * density,
         }
     }
+}
+
+/// Several sweeps at once, each a step behind the one before, keep the processor from waiting on any.
+/// It returns the density that the last of them gives, for one value.
+#[inline(always)]
+fn sweep<const N: usize>(shortfalls: &[f64; N], excesses: &[f64], chances: &mut [f64]) -> f64 {
+    let (mut running, mut density) = ([1.0; N], 0.0);
+    for (chance, &excess) in chances.iter_mut().zip(excesses) {
+        let shares: [f64; N] = each(|at| 1.0 / (excess + shortfalls[at]));
+        for ((running, share), shortfall) in running.iter_mut().zip(shares).zip(shortfalls) {
+            density = (*running - *chance) * share;
+            *running = shortfall * share * *running + excess * share * *chance;
+            *chance = *running;
+        }
+    }
+    density
 }

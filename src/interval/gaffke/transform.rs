@@ -10,10 +10,12 @@ use multiversion::multiversion;
 
 use super::Distribution;
 use crate::base::error::Result;
-use crate::interval::lanes::each;
+use crate::interval::lanes::{each, one_row_at_a_time};
 use crate::interval::{Group, root};
 
 const NODES_AT_ONCE: usize = 8;
+/// Most integrals end within so many batches of nodes, which then share one pass through the knots.
+const BATCHES_A_PASS: usize = 4;
 const MOST_NODES: usize = 50_000_000;
 /// The relative error allowed for the spacing of the nodes, and for where they stop.
 const LOG_SPACING_ERROR: f64 = -28.0;
@@ -54,11 +56,13 @@ fn tilt(knot: &Group, t: f64, rate: f64) -> f64 {
     (knot.value - t) / (1.0 + rate * (knot.value - t))
 }
 
+type Batch = [f64; NODES_AT_ONCE];
+
 /// A complex number for each node.
 #[derive(Clone, Copy)]
 struct Nodes {
-    real: [f64; NODES_AT_ONCE],
-    imaginary: [f64; NODES_AT_ONCE],
+    real: Batch,
+    imaginary: Batch,
 }
 
 impl Nodes {
@@ -79,36 +83,79 @@ impl Nodes {
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 fn integrate(knots: &[Group], t: f64, rate: f64, spacing: f64) -> Option<(f64, f64)> {
     let (mut below, mut at_zero) = (0.5, 0.5);
-    for first in (1..MOST_NODES).step_by(NODES_AT_ONCE) {
-        let heights: [f64; NODES_AT_ONCE] = each(|at| (first + at) as f64 * spacing);
-        let mut product = Nodes { real: [1.0; NODES_AT_ONCE], imaginary: [0.0; NODES_AT_ONCE] };
-        for knot in knots {
-            let tilted = tilt(knot, t, rate);
-            let mut factor =
-                Nodes { real: [1.0; NODES_AT_ONCE], imaginary: each(|at| heights[at] * tilted) };
-            let mut power = knot.count as u64;
-            while power > 0 {
-                if power % 2 == 1 {
-                    product = product.times(&factor);
-                }
-                factor = factor.times(&factor);
-                power /= 2;
+    for first in (1..MOST_NODES).step_by(BATCHES_A_PASS * NODES_AT_ONCE) {
+        let mut heights = [[0.0; NODES_AT_ONCE]; BATCHES_A_PASS];
+        for (batch, heights) in heights.iter_mut().enumerate() {
+            *heights = each(|at| (first + batch * NODES_AT_ONCE + at) as f64 * spacing);
+        }
+        let products = products(knots, t, rate, &heights);
+        for (batch, (product, heights)) in products.iter().zip(&heights).enumerate() {
+            one_row_at_a_time();
+            let Nodes { real, imaginary } = product;
+            let leans: Batch = each(|at| heights[at] / rate);
+            let norms: Batch = each(|at| real[at] * real[at] + imaginary[at] * imaginary[at]);
+            let sizes: Batch = each(|at| 1.0 / (norms[at] * (1.0 + leans[at] * leans[at])));
+            let terms: [Batch; 2] = [
+                each(|at| real[at] / norms[at]),
+                each(|at| (real[at] - imaginary[at] * leans[at]) * sizes[at]),
+            ];
+            // The terms are worked out side by side, though they must be added one by one.
+            let [of_density, of_below] = std::hint::black_box(&terms);
+            at_zero = of_density.iter().fold(at_zero, |sum, term| sum + term);
+            below = of_below.iter().fold(below, |sum, term| sum + term);
+            // The terms fall at least as fast as 1/k², so those left sum to less than k times the last.
+            let nodes = (first + (batch + 1) * NODES_AT_ONCE) as f64;
+            if sizes[NODES_AT_ONCE - 1].sqrt() * nodes < TRUNCATION_ERROR * below.abs().max(1e-3) {
+                return Some((below, at_zero));
             }
-        }
-        let mut last_size = 0.0;
-        for (at, height) in heights.into_iter().enumerate() {
-            let (real, imaginary, lean) = (product.real[at], product.imaginary[at], height / rate);
-            let norm = real * real + imaginary * imaginary;
-            at_zero += real / norm;
-            last_size = 1.0 / (norm * (1.0 + lean * lean));
-            below += (real - imaginary * lean) * last_size;
-        }
-        // The terms fall at least as fast as 1/k², so those left sum to less than k times the last.
-        if last_size.sqrt() * ((first + NODES_AT_ONCE) as f64)
-            < TRUNCATION_ERROR * below.abs().max(1e-3)
-        {
-            return Some((below, at_zero));
         }
     }
     None
+}
+
+/// At each height, the product over all the values of 1 + i·height·tilt.
+#[inline(always)]
+fn products(
+    knots: &[Group],
+    t: f64,
+    rate: f64,
+    heights: &[Batch; BATCHES_A_PASS],
+) -> [Nodes; BATCHES_A_PASS] {
+    let one = Nodes { real: [1.0; NODES_AT_ONCE], imaginary: [0.0; NODES_AT_ONCE] };
+    let mut products = [one; BATCHES_A_PASS];
+    for knot in knots {
+        let (tilted, mut factors) = (tilt(knot, t, rate), [one; BATCHES_A_PASS]);
+        for_each_batch(
+            #[inline(always)]
+            |batch| factors[batch].imaginary = each(|at| heights[batch][at] * tilted),
+        );
+        let mut power = knot.count as i64;
+        loop {
+            if power & 1 == 1 {
+                for_each_batch(
+                    #[inline(always)]
+                    |batch| products[batch] = products[batch].times(&factors[batch]),
+                );
+            }
+            power >>= 1;
+            if power <= 0 {
+                break;
+            }
+            for_each_batch(
+                #[inline(always)]
+                |batch| factors[batch] = factors[batch].times(&factors[batch]),
+            );
+        }
+    }
+    products
+}
+
+/// It is written out, so that each batch stays in registers of its own.
+#[inline(always)]
+fn for_each_batch(mut work: impl FnMut(usize)) {
+    const { assert!(BATCHES_A_PASS == 4) };
+    work(0);
+    work(1);
+    work(2);
+    work(3);
 }

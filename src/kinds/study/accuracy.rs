@@ -8,6 +8,7 @@ use aided_sim::{Condition, Output, Tally};
 use super::Study;
 use super::answer::USEFUL_WIDTH;
 use super::catalogue::{Entry, range};
+use super::counted::{Buffers, Counted};
 use super::design::Design;
 use super::doubts::{AbsentRows, left_out};
 use super::estimator::Estimator;
@@ -104,7 +105,9 @@ impl Study {
         }
         let seconds = self.decisions.seconds();
         let mut estimator = Estimator::new(quantity, method, tail)?;
-        estimator.push(tallies, seconds)?;
+        let mut buffers = Buffers::default();
+        let mut study = Counted::new(tallies, seconds, &mut buffers);
+        estimator.push(&mut study)?;
         let mut measure = match estimator.finish()?[0] {
             Some(found) => Measure {
                 estimate_range: Some(found.fills),
@@ -136,8 +139,9 @@ impl Study {
                 measure.people = Some(self.tallies.len() as u64)
             }
             _ => {
-                measure.people = Some(estimator.people() as u64);
-                measure.people_left_out = Some((self.tallies.len() - estimator.people()) as u64);
+                measure.people = Some(study.people_in_mean() as u64);
+                measure.people_left_out =
+                    Some((self.tallies.len() - study.people_in_mean()) as u64);
             }
         }
         Ok(measure)

@@ -1,17 +1,16 @@
 //! Tallies to intervals. A report runs this on one study, and an audit on millions.
 
-use aided_sim::study::{Quantity, Rate};
+use aided_sim::study::{Quantity, Rate, RightAnswers};
 use aided_sim::{Condition, Tally};
 
 use super::catalogue::range;
-use super::values::{Count, Fills, difference, gains};
+use super::counted::Counted;
+use super::values::{Count, difference, gains};
 use crate::base::error::{Error, Result};
 use crate::interval::bootstrap::Bootstrap;
 use crate::interval::naive::Naive;
 use crate::interval::student::Student;
-use crate::interval::{
-    Interval, MeanMethod, MeanSolver, Method, Samples, Scale, exact, median, serfling,
-};
+use crate::interval::{Interval, MeanMethod, MeanSolver, Method, Scale, exact, median, serfling};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Estimate {
@@ -39,9 +38,7 @@ pub(crate) struct Estimator {
     quantity: Quantity,
     tail: f64,
     bounder: Bounder,
-    fills: Fills,
-    samples: Samples,
-    bounds: Vec<f64>,
+    values: Vec<f64>,
     estimates: Vec<Option<Estimate>>,
     finished: bool,
 }
@@ -98,30 +95,30 @@ impl Estimator {
                 )));
             }
         };
-        let (fills, samples) = (Fills::default(), Samples::default());
-        Ok(Self {
-            quantity,
-            tail,
-            bounder,
-            fills,
-            samples,
-            bounds: Vec::new(),
-            estimates: Vec::new(),
-            finished: false,
-        })
+        let (values, estimates) = Default::default();
+        Ok(Self { quantity, tail, bounder, values, estimates, finished: false })
     }
 
-    /// `seconds` holds each condition's times, with NaN for a missing one.
-    pub(crate) fn push(&mut self, tallies: &[Tally], seconds: &[Vec<f64>; 2]) -> Result<()> {
+    /// Whether a study's right answers are all that it needs.
+    pub(super) fn takes_right_answers(&self) -> bool {
+        matches!(
+            (&self.bounder, self.quantity),
+            (Bounder::Mean(_), Quantity::Gain) | (Bounder::Serfling, _)
+        )
+    }
+
+    pub(super) fn push(&mut self, study: &mut Counted<'_>) -> Result<()> {
         if std::mem::take(&mut self.finished) {
             self.estimates.clear();
-            self.samples.clear();
+            if let Bounder::Mean(solver) = &mut self.bounder {
+                solver.clear();
+            }
         }
-        let values = &mut self.fills.low;
+        let (tallies, seconds, values) = (study.tallies, study.seconds, &mut self.values);
         let estimate = match (&mut self.bounder, self.quantity) {
-            (Bounder::Mean(_), Quantity::GainBetween) => self.push_groups(tallies),
-            (Bounder::Mean(_), quantity) => {
-                self.push_mean(quantity, tallies).map(|fills| Estimate::between(fills, PENDING))
+            (Bounder::Mean(solver), Quantity::GainBetween) => of_groups(study, solver)?,
+            (Bounder::Mean(solver), quantity) => {
+                study.bound_mean(quantity, solver)?.map(|fills| Estimate::between(fills, PENDING))
             }
             (Bounder::Student(student), _) => {
                 on_gains(tallies, values, |gains| student.interval(gains)).map(|found| Estimate {
@@ -137,7 +134,21 @@ impl Estimator {
             (&mut Bounder::OrderStatistic(condition), _) => {
                 median_time(&seconds[condition as usize], values, self.tail)
             }
-            (Bounder::Serfling, _) => Some(in_study(tallies, self.tail)),
+            (Bounder::Serfling, _) => Some(match study.right_answers {
+                Some(RightAnswers { of_people, decisions }) => in_study(
+                    of_people.iter().map(|&right| Count::of_right_answers(right, *decisions)),
+                    self.tail,
+                ),
+                None => {
+                    let sides = |tally| {
+                        [
+                            Count::right(tally, Condition::With),
+                            Count::right(tally, Condition::Without),
+                        ]
+                    };
+                    in_study(tallies.iter().map(sides), self.tail)
+                }
+            }),
         };
         self.estimates.push(estimate);
         Ok(())
@@ -147,8 +158,7 @@ impl Estimator {
     pub(crate) fn finish(&mut self) -> Result<&[Option<Estimate>]> {
         self.finished = true;
         if let Bounder::Mean(solver) = &mut self.bounder {
-            solver.lower_bounds(&self.samples, &mut self.bounds)?;
-            let (sides, _) = self.bounds.as_chunks::<2>();
+            let sides = solver.solve()?;
             let pending = self.estimates.iter_mut().flatten();
             if self.quantity == Quantity::GainBetween {
                 for (estimate, groups) in pending.zip(sides.as_chunks::<2>().0) {
@@ -163,29 +173,20 @@ impl Estimator {
         }
         Ok(&self.estimates)
     }
+}
 
-    /// How many people had a value in the last mean that was pushed.
-    pub(super) fn people(&self) -> usize {
-        self.fills.people()
+/// Both groups have a value if both conditions were met, so the bounds come in pairs.
+fn of_groups(study: &mut Counted<'_>, solver: &mut MeanSolver) -> Result<Option<Estimate>> {
+    let met =
+        |condition| study.tallies.iter().any(|tally| Count::right(tally, condition).size() > 0);
+    if !(met(Condition::With) && met(Condition::Without)) {
+        return Ok(None);
     }
-
-    fn push_mean(&mut self, quantity: Quantity, tallies: &[Tally]) -> Option<[f64; 2]> {
-        self.fills.set(quantity, tallies);
-        (self.fills.people() > 0).then(|| {
-            self.samples.push_sides(&self.fills.low, &self.fills.high, range(quantity));
-            self.fills.means()
-        })
-    }
-
-    fn push_groups(&mut self, tallies: &[Tally]) -> Option<Estimate> {
-        let met = |condition| tallies.iter().any(|tally| Count::right(tally, condition).size() > 0);
-        if !(met(Condition::With) && met(Condition::Without)) {
-            return None;
-        }
-        let with = self.push_mean(Quantity::PerPerson(Rate::AccuracyWith), tallies)?;
-        let without = self.push_mean(Quantity::PerPerson(Rate::AccuracyWithout), tallies)?;
-        Some(Estimate::between([with[0] - without[1], with[1] - without[0]], PENDING))
-    }
+    let with = study.bound_mean(Quantity::PerPerson(Rate::AccuracyWith), solver)?;
+    let without = study.bound_mean(Quantity::PerPerson(Rate::AccuracyWithout), solver)?;
+    let difference =
+        |(with, without): ([f64; 2], [f64; 2])| [with[0] - without[1], with[1] - without[0]];
+    Ok(with.zip(without).map(|means| Estimate::between(difference(means), PENDING)))
 }
 
 fn on_gains(
@@ -230,21 +231,26 @@ fn median_time(seconds: &[f64], known: &mut Vec<f64>, tail: f64) -> Option<Estim
         .map(|(point, bounds)| Estimate::at(point, bounds))
 }
 
-fn in_study(tallies: &[Tally], tail: f64) -> Estimate {
-    let (mut sums, mut variance_proxy) = ([0.0; 2], 0.0);
-    for tally in tallies {
-        let [with, without] =
-            [Condition::With, Condition::Without].map(|condition| Count::right(tally, condition));
+/// Each of `people` has their decisions with the output, and those without it.
+#[inline(always)]
+fn in_study(people: impl ExactSizeIterator<Item = [Count; 2]>, tail: f64) -> Estimate {
+    let (size, mut sums, mut variance_proxy) = (people.len() as f64, [0.0; 2], 0.0);
+    // Most people have the same split as the one before, and so the same proxy.
+    let (mut last_split, mut last_proxy) = ([0; 2], 0.0);
+    for [with, without] in people {
         let mut gain = [-1.0, 1.0];
         if with.size() > 0 && without.size() > 0 {
             gain = difference(with, without);
-            variance_proxy += serfling::variance_proxy(with.size() as u32, without.size() as u32);
+            let split = [with.size() as u32, without.size() as u32];
+            if split != last_split {
+                (last_split, last_proxy) = (split, serfling::variance_proxy(split[0], split[1]));
+            }
+            variance_proxy += last_proxy;
         }
         sums = [sums[0] + gain[0], sums[1] + gain[1]];
     }
-    let people = tallies.len() as f64;
     let (fills, half_width) =
-        (sums.map(|sum| sum / people), serfling::half_width(variance_proxy, people, tail));
+        (sums.map(|sum| sum / size), serfling::half_width(variance_proxy, size, tail));
     Estimate::between(
         fills,
         Interval {

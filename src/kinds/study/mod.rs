@@ -6,6 +6,7 @@ mod answer;
 mod assign;
 mod catalogue;
 mod claims;
+mod counted;
 mod decisions;
 mod design;
 mod doubts;

@@ -1,6 +1,6 @@
 //! From a person's tally to their value of each metric, with missing decisions filled both ways.
 
-use aided_sim::study::{Quantity, Rate};
+use aided_sim::study::{Quantity, Rate, RightAnswers};
 use aided_sim::{Answer, Answers, Condition, Output, Tally};
 use multiversion::multiversion;
 
@@ -39,6 +39,17 @@ impl Count {
     #[inline(always)]
     pub(crate) fn right(tally: &Tally, condition: Condition) -> Self {
         Self::among(tally.all_answers(condition), Answer::Right)
+    }
+
+    /// A person's decisions with the output and without it, from the right ones and all of each condition.
+    #[inline(always)]
+    pub(super) fn of_right_answers(right: [u32; 2], all: [u32; 2]) -> [Self; 2] {
+        let of = |side: Condition| Self {
+            hits: right[side as usize].into(),
+            decided: all[side as usize].into(),
+            ..Self::default()
+        };
+        [of(Condition::With), of(Condition::Without)]
     }
 
     /// Decisions whose output is unknown are in no rate that needs it.
@@ -182,9 +193,9 @@ impl Fills {
             }
             Quantity::OverSystem => self.add(tallies, over_system),
             Quantity::PerPerson(rate) => self.add(tallies, |tally| {
-                Count::of(rate, tally)
-                    .fills()
-                    .map(|(hits, trials)| (trials > 0).then(|| real(hits) / real(trials)))
+                let [low, high] = Count::of(rate, tally).fills();
+                let share = |(hits, trials)| (trials > 0).then_some(real(hits) / real(trials));
+                [share(low), share(high)]
             }),
             Quantity::GainInStudy
             | Quantity::GainBetween
@@ -194,12 +205,26 @@ impl Fills {
         }
     }
 
+    /// The same as [`Self::set`] for the gain.
+    pub fn set_gains(&mut self, answers: &RightAnswers) {
+        self.low.resize(answers.of_people.len(), 0.0);
+        fill_whole_gains(answers, &mut self.low);
+        self.high.clone_from(&self.low);
+    }
+
+    /// Each value is written whether or not it exists, and then kept or not, so that no branch
+    /// depends on chance.
     #[inline(always)]
     fn add(&mut self, tallies: &[Tally], value: impl Fn(&Tally) -> [Option<f64>; 2]) {
+        self.low.resize(tallies.len(), 0.0);
+        self.high.resize(tallies.len(), 0.0);
+        let (lows, highs, mut kept) = (&mut self.low[..], &mut self.high[..], [0; 2]);
         for [low, high] in tallies.iter().map(value) {
-            self.low.extend(low);
-            self.high.extend(high);
+            (lows[kept[0]], highs[kept[1]]) = (low.unwrap_or(0.0), high.unwrap_or(0.0));
+            kept = [kept[0] + usize::from(low.is_some()), kept[1] + usize::from(high.is_some())];
         }
+        self.low.truncate(kept[0]);
+        self.high.truncate(kept[1]);
     }
 
     /// The people who have a value on both sides, at the least.
@@ -209,18 +234,29 @@ impl Fills {
 
     /// The mean of each fill; NaN for one that is empty.
     pub fn means(&self) -> [f64; 2] {
-        [&self.low, &self.high].map(|values| {
-            // Four running sums, since one would wait on each addition.
-            let (fours, rest) = values.as_chunks::<4>();
-            let sums = fours
-                .iter()
-                .fold([0.0; 4], |sums, four| std::array::from_fn(|at| sums[at] + four[at]));
-            (sums.iter().chain(rest).sum::<f64>()) / values.len() as f64
-        })
+        [mean(&self.low), mean(&self.high)]
     }
 }
 
-/// The hottest loop of an audit. A few people's counts are gathered, and then divided side by side.
+/// It keeps four running sums, since one would wait on each addition.
+#[inline(always)]
+fn mean(values: &[f64]) -> f64 {
+    let ((fours, rest), mut sums) = (values.as_chunks::<4>(), [0.0; 4]);
+    for four in fours {
+        sums = [sums[0] + four[0], sums[1] + four[1], sums[2] + four[2], sums[3] + four[3]];
+    }
+    sums.iter().chain(rest).sum::<f64>() / values.len() as f64
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn fill_whole_gains(answers: &RightAnswers, gains: &mut [f64]) {
+    for (gain, &right) in gains.iter_mut().zip(&answers.of_people) {
+        let [with, without] = Count::of_right_answers(right, answers.decisions);
+        *gain = difference(with, without)[0];
+    }
+}
+
+/// A few people's counts are gathered, and then divided side by side.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 fn fill_gains(tallies: &[Tally], low: &mut [f64], high: &mut [f64]) {
     const AT_ONCE: usize = 8;
@@ -248,15 +284,14 @@ fn fill_gains(tallies: &[Tally], low: &mut [f64], high: &mut [f64]) {
 /// who lacks a whole condition stays in, because those who left may be the ones who were harmed.
 #[inline(always)]
 fn difference_on(tally: &Tally, output: Output, hit: Answer) -> [Option<f64>; 2] {
-    let conditions = [Condition::With, Condition::Without];
-    let [with, without] =
-        conditions.map(|condition| Count::among(tally.answers(condition, output), hit));
-    let left = || conditions.iter().any(|&condition| Count::right(tally, condition).size() == 0);
-    if (with.size() > 0 && without.size() > 0) || left() {
-        difference(with, without).map(Some)
-    } else {
-        [None; 2]
-    }
+    let on_output = |condition| Count::among(tally.answers(condition, output), hit);
+    let (with, without) = (on_output(Condition::With), on_output(Condition::Without));
+    let lacks = |condition| Count::right(tally, condition).size() == 0;
+    let counts = (with.size() > 0) & (without.size() > 0)
+        | lacks(Condition::With)
+        | lacks(Condition::Without);
+    let [least, most] = difference(with, without);
+    [counts.then_some(least), counts.then_some(most)]
 }
 
 #[inline(always)]

@@ -7,6 +7,7 @@ use aided_sim::Seed;
 use aided_sim::study::{Quantity, Sample, Sampler, StudyWorld, Truth};
 
 use super::catalogue::entry;
+use super::counted::{Buffers, Counted};
 use super::estimator::Estimator;
 use super::sheet::{Vocabulary, write_sheet};
 use super::values::gains;
@@ -170,13 +171,17 @@ fn look(
     estimator: &mut Estimator,
     target: &Target,
     looks: Looks,
-    sample: &Sample,
+    (sample, buffers): (&Sample, &mut Buffers),
 ) -> Result<TrialOutcome> {
     let mut study = LookedAt::new(value(target.truth, sample.gain_of_these_people), target.bar);
     let sizes: Vec<u32> = looks.sizes(sample.tallies.len() as u32).collect();
     for sizes in sizes.chunks(BATCH as usize) {
         for &people in sizes {
-            estimator.push(&sample.tallies[..people as usize], &sample.seconds)?;
+            estimator.push(&mut Counted::new(
+                &sample.tallies[..people as usize],
+                &sample.seconds,
+                buffers,
+            ))?;
         }
         for (&people, found) in sizes.iter().zip(estimator.finish()?) {
             if found.is_some_and(|found| study.add(people, found.point, found.interval)) {
@@ -200,23 +205,34 @@ impl Trials for Studies<'_> {
             .collect::<Result<_>>()?;
         let timed =
             self.targets.iter().any(|target| matches!(target.quantity, Quantity::Seconds(_)));
+        let is_of_gains = estimators.iter().all(Estimator::takes_right_answers)
+            && self.targets.iter().all(|target| target.looks.is_none());
+        let (mut buffers, mut for_looks) = Default::default();
         let (mut sample, mut own_gains) = (Sample::default(), [0.0; BATCH as usize]);
         for first in replications.clone().step_by(BATCH as usize) {
             let batch = first..replications.end.min(first.saturating_add(BATCH));
             for (replication, own_gain) in batch.clone().zip(&mut own_gains) {
-                self.sampler.draw(replication, &mut sample);
-                if timed {
-                    self.sampler.draw_times(replication, &mut sample);
-                }
+                let mut study =
+                    if is_of_gains && self.sampler.draw_right_answers(replication, &mut sample) {
+                        Counted::of_right_answers(&sample.right_answers, &mut buffers)
+                    } else {
+                        self.sampler.draw(replication, &mut sample);
+                        if timed {
+                            self.sampler.draw_times(replication, &mut sample);
+                        }
+                        Counted::new(&sample.tallies, &sample.seconds, &mut buffers)
+                    };
                 *own_gain = sample.gain_of_these_people;
                 for (check, (estimator, target)) in
                     estimators.iter_mut().zip(&self.targets).enumerate()
                 {
                     match target.looks {
                         Some(looks) => {
-                            record(check, replication, look(estimator, target, looks, &sample)?)
+                            let outcome =
+                                look(estimator, target, looks, (&sample, &mut for_looks))?;
+                            record(check, replication, outcome)
                         }
-                        None => estimator.push(&sample.tallies, &sample.seconds)?,
+                        None => estimator.push(&mut study)?,
                     }
                 }
             }
