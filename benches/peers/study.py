@@ -39,7 +39,7 @@ class Run(NamedTuple):
     studies: int
     cpu: float
     wall: float
-    misses: int
+    misses: float
     mean_width: float
 
 
@@ -110,14 +110,16 @@ def time_peer(job: Callable[[int], tuple[int, float]], studies: int) -> Run:
     return Run(studies, time.thread_time() - cpu, time.perf_counter() - wall, misses, width)
 
 
-def time_aided(binary: Path, method: str, studies: int, threads: int) -> Run:
+def time_aided(binary: Path, method: str, studies: int, threads: int, gated: bool = False) -> Run:
     def spent() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
     with tempfile.TemporaryDirectory() as folder:
         grid = Path(folder, "grid.yaml")
-        interval = {"metric": "accuracy_difference", "method": method}
+        interval: dict[str, str | int] = {"metric": "accuracy_difference", "method": method}
+        if gated:
+            interval |= {"through": "gate", "minimum": 0}
         cell = {"people": PEOPLE, "cases": CASES, "kinds": "one_in_five"}
         grid.write_text(
             json.dumps({"replications": studies, "base": cell, "intervals": [interval]})
@@ -127,6 +129,8 @@ def time_aided(binary: Path, method: str, studies: int, threads: int) -> Run:
         output = subprocess.run(command, check=True, capture_output=True).stdout
         cpu, wall = spent() - cpu, time.perf_counter() - wall
     row = json.loads(output)["results"][0]
+    if gated:
+        return Run(studies, cpu, wall, math.nan, math.nan)
     return Run(studies, cpu, wall, row["lower_misses"] + row["upper_misses"], row["mean_width"])
 
 
@@ -142,11 +146,13 @@ def main() -> None:
         f"aided, {threads} threads": lambda: time_aided(binary, "betting", 2_000_000, threads),
         "NumPy with Oloproof": lambda: time_peer(with_oloproof, 500),
         "Numba": lambda: time_peer(with_numba, 100_000),
+        "aided, bold": lambda: time_aided(binary, "bold", 2_000_000, 1),
         "aided, gaffke": lambda: time_aided(binary, "gaffke", 300_000, 1),
+        "aided, whole gate": lambda: time_aided(binary, "betting", 10_000, 1, gated=True),
     }
     rounds = [[job() for job in jobs.values()] for _ in range(options.rounds)]
     best = [min(runs, key=lambda run: run.wall) for runs in zip(*rounds, strict=True)]
-    ours, parallel, *peers, _ = best
+    ours, parallel, *peers = best[:4]
     if any(abs(peer.mean_width - ours.mean_width) > 0.002 for peer in peers):
         raise SystemExit("the mean widths differ, so these are not the same job")
     print(f"{'':22}{'µs a study':>12}{'times aided':>13}{'mean width':>12}{'misses':>10}")
