@@ -3,16 +3,30 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use rand::Rng as _;
-
-use crate::Rng;
+use rand::Rng;
 
 const WORDS: u64 = 1 << 32;
 
 /// True with this chance, to a resolution of 2⁻³².
-#[inline]
-pub fn happens(chance: f64, rng: &mut Rng) -> bool {
-    i64::from(rng.next_u32()) < (chance * WORDS as f64) as i64
+#[inline(always)]
+pub fn happens(chance: f64, rng: &mut impl Rng) -> bool {
+    Threshold::of(chance).is_met(rng)
+}
+
+/// A chance, as the number of words that make it happen.
+#[derive(Clone, Copy)]
+pub struct Threshold(i64);
+
+impl Threshold {
+    #[inline(always)]
+    pub fn of(chance: f64) -> Self {
+        Self((chance * WORDS as f64) as i64)
+    }
+
+    #[inline(always)]
+    pub fn is_met(self, rng: &mut impl Rng) -> bool {
+        i64::from(rng.next_u32()) < self.0
+    }
 }
 
 /// A distribution on small whole numbers, kept in a [`Tables`].
@@ -26,8 +40,8 @@ pub struct Table {
 #[derive(Clone, Copy)]
 struct Slot {
     cut: u32,
-    /// The outcome below the cut in the low half, and the other in the high half: one load gets both.
-    outcomes: u32,
+    /// The outcome below the cut, and the other.
+    outcomes: [u16; 2],
 }
 
 /// Walker's alias tables, side by side in one allocation.
@@ -40,12 +54,8 @@ pub struct Tables {
 impl Tables {
     #[inline]
     pub fn draw(&self, table: Table, word: u32) -> u32 {
-        let slot = self.slots[(table.start + (word >> table.shift)) as usize];
-        std::hint::select_unpredictable(
-            word < slot.cut,
-            slot.outcomes & 0xffff,
-            slot.outcomes >> 16,
-        )
+        let slot = &self.slots[(table.start + (word >> table.shift)) as usize];
+        slot.outcomes[usize::from(word >= slot.cut)].into()
     }
 
     /// Adds a table that gives `first + i` in proportion to `weights[i]`. Outcomes must fit 16 bits.
@@ -56,7 +66,7 @@ impl Tables {
         words.resize(size, 0);
         let table = Table { start: self.slots.len() as u32, shift: capacity.trailing_zeros() };
         let outcomes =
-            |below: usize, above: usize| (first + below as u32) | (first + above as u32) << 16;
+            |below: usize, above: usize| [below, above].map(|own| (first + own as u32) as u16);
         let mut slots: Vec<_> =
             (0..size).map(|own| Slot { cut: 0, outcomes: outcomes(own, own) }).collect();
         let (mut short, mut long): (Vec<_>, Vec<_>) =
@@ -158,8 +168,8 @@ mod tests {
         for index in 0..WORDS / capacity {
             let slot = tables.slots[table.start as usize + index as usize];
             let below = u64::from(slot.cut).saturating_sub(index * capacity);
-            words[(slot.outcomes & 0xffff) as usize] += below;
-            words[(slot.outcomes >> 16) as usize] += capacity - below;
+            words[usize::from(slot.outcomes[0])] += below;
+            words[usize::from(slot.outcomes[1])] += capacity - below;
         }
         assert!(words[outcomes..].iter().all(|&count| count == 0));
         words.iter().map(|&count| count as f64 / WORDS as f64).collect()

@@ -13,6 +13,7 @@ mod seed;
 pub mod streams;
 pub mod study;
 mod tally;
+mod wide_stream;
 
 pub use invalid::Invalid;
 pub use seed::{Rng, Seed};

@@ -3,6 +3,8 @@
 use rand::SeedableRng;
 use sha2::{Digest, Sha256};
 
+use crate::wide_stream::WideStream;
+
 /// The generator behind every draw.
 pub type Rng = rand_chacha::ChaCha8Rng;
 
@@ -27,5 +29,11 @@ impl Seed {
         let mut rng = Rng::from_seed(self.0);
         rng.set_stream(unit);
         rng
+    }
+
+    /// The same words, for work that takes hundreds of them.
+    #[inline]
+    pub(crate) fn wide_stream(&self, unit: u64) -> WideStream {
+        WideStream::new(&self.0, unit)
     }
 }

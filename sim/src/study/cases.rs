@@ -7,8 +7,10 @@ use rand::{Rng as _, RngExt};
 
 use super::parameters::{Design, MissingWhen, Order, Parameters, Split, Suite};
 use super::population::{HEAVY_SHARE, Population, Profile, light_load};
+use super::prospect::Prospect;
 use crate::draw::{Table, Tables, happens};
-use crate::{Answer, Encounter, Rng};
+use crate::wide_stream::WideStream;
+use crate::{Answer, Encounter, Output};
 
 /// Marks a task that a person with a light workload does not get.
 const DROPPED: u32 = u32::MAX;
@@ -40,27 +42,56 @@ struct Task {
 pub(super) struct Cases {
     tables: Tables,
     profile_table: Table,
+    /// For each profile and case, with no practice.
+    prospects: Vec<Vec<Prospect>>,
 }
 
 /// What stays fixed while one person works.
 #[derive(Clone, Copy)]
 struct Person<'a> {
     profile: &'a Profile,
+    prospects: &'a [Prospect],
     leaves: bool,
+}
+
+/// The settings that each decision would branch on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Ways {
+    has_pairs: bool,
+    /// Whether nobody improves, nobody chooses their split, and nothing is lost.
+    is_plain: bool,
+}
+
+const SINGLE: Ways = Ways { has_pairs: false, is_plain: true };
+const PAIRED: Ways = Ways { has_pairs: true, is_plain: true };
+
+impl Ways {
+    fn of(parameters: &Parameters) -> Self {
+        let Parameters { practice, missing, split, design, .. } = *parameters;
+        let is_plain = practice == 0.0 && missing == 0.0 && split != Split::ByPerson;
+        Self { has_pairs: design.has_pairs(), is_plain }
+    }
 }
 
 /// One study in the making.
 struct Drawing<'a> {
     parameters: &'a Parameters,
     population: &'a Population,
-    rng: &'a mut Rng,
+    rng: &'a mut WideStream,
 }
 
 impl Cases {
-    pub fn new(population: &Population) -> Self {
+    pub fn new(parameters: &Parameters, population: &Population) -> Self {
         let mut tables = Tables::default();
         let shares: Vec<_> = population.profiles.iter().map(|profile| profile.share).collect();
-        Self { profile_table: tables.weighted(0, &shares), tables }
+        let of_profile = |profile: &Profile| {
+            let cases = profile.cases.iter().zip(&population.outputs);
+            cases
+                .map(|(&chances, &output)| Prospect::new(chances, output, parameters.design, 0.0))
+                .collect()
+        };
+        let prospects = population.profiles.iter().map(of_profile).collect();
+        Self { profile_table: tables.weighted(0, &shares), tables, prospects }
     }
 
     /// Visits each person's meetings, in the order of time if that matters, and returns the gain of
@@ -68,11 +99,11 @@ impl Cases {
     pub fn draw(
         &self,
         (parameters, population): (&Parameters, &Population),
-        rng: &mut Rng,
+        rng: &mut WideStream,
         Scratch { suite, agenda }: &mut Scratch,
         mut visit: impl FnMut(Meeting),
     ) -> f64 {
-        let mut drawing = Drawing { parameters, population, rng };
+        let (mut drawing, ways) = (Drawing { parameters, population, rng }, Ways::of(parameters));
         if parameters.design.is_independent() {
             for fresh in 0..parameters.people * parameters.cases {
                 let person = self.recruit(&mut drawing);
@@ -81,7 +112,7 @@ impl Cases {
                 visit(Meeting {
                     person: fresh,
                     case: fresh,
-                    encounter: drawing.decide(person, case, task, 0.0),
+                    encounter: drawing.decide(person, &person.prospects[case as usize], task, ways),
                 });
             }
             return 0.0;
@@ -95,30 +126,29 @@ impl Cases {
         for number in 0..parameters.people {
             let person = self.recruit(&mut drawing);
             drawing.plan(number, person, suite, agenda);
-            let each_step = parameters.practice / (agenda.len() - 1).max(1) as f64;
-            let mut gain = 0.0;
-            for (step, &task) in (0u32..).zip(agenda.iter()) {
-                let case = suite[task.place as usize];
-                let encounter = drawing.decide(
-                    person,
-                    case,
-                    task,
-                    each_step * f64::from(step) - parameters.practice / 2.0,
-                );
-                gain += person.profile.cases[case as usize].gain(encounter.output);
-                visit(Meeting { person: number, case: task.place, encounter });
-            }
+            // The commonest ways each get a copy of the loop, with no branch on the settings.
+            let (who, visit) = ((number, person), &mut visit);
+            let gain = match ways {
+                SINGLE => drawing.work(who, suite, agenda, SINGLE, visit),
+                PAIRED => drawing.work(who, suite, agenda, PAIRED, visit),
+                _ => drawing.work(who, suite, agenda, ways, visit),
+            };
             total_gain += gain / agenda.len() as f64;
         }
         total_gain / f64::from(parameters.people)
     }
 
-    fn recruit<'a>(&self, drawing: &mut Drawing<'a>) -> Person<'a> {
+    #[inline(always)]
+    fn recruit<'a>(&'a self, drawing: &mut Drawing<'a>) -> Person<'a> {
         let index = self.tables.draw(self.profile_table, drawing.rng.next_u32());
         let profile = &drawing.population.profiles[index as usize];
         let may_leave =
             drawing.parameters.missing_when == MissingWhen::Harmed && profile.gain < 0.0;
-        Person { profile, leaves: may_leave && happens(drawing.parameters.missing, drawing.rng) }
+        Person {
+            profile,
+            prospects: &self.prospects[index as usize],
+            leaves: may_leave && happens(drawing.parameters.missing, drawing.rng),
+        }
     }
 }
 
@@ -176,36 +206,73 @@ impl Drawing<'_> {
         }
     }
 
+    /// Visits the meetings of the person with this number, and returns the sum of their expected gains.
     #[inline(always)]
-    fn decide(&mut self, person: Person<'_>, case: u32, task: Task, practice: f64) -> Encounter {
-        let (chances, output) =
-            (person.profile.cases[case as usize], self.population.outputs[case as usize]);
-        let wrong = Answer::error_of_two_labels(output);
-        let answer = |right| select_unpredictable(right, Answer::Right, wrong);
-        if self.parameters.design.has_pairs() {
-            let first = answer(happens(chances.alone, self.rng));
-            let adopts = happens(chances.follow, self.rng);
-            let second =
-                select_unpredictable(adopts, answer(output == crate::Output::Right), first);
-            let without = Some(self.record(person, first, false));
-            return Encounter { output, without, with: Some(self.record(person, second, true)) };
+    fn work(
+        &mut self,
+        (number, person): (u32, Person<'_>),
+        suite: &[u32],
+        agenda: &[Task],
+        ways: Ways,
+        visit: &mut impl FnMut(Meeting),
+    ) -> f64 {
+        let Parameters { practice, design, .. } = *self.parameters;
+        let (each_step, mut gain) = (practice / (agenda.len() - 1).max(1) as f64, 0.0);
+        for (step, &task) in (0u32..).zip(agenda) {
+            let case = suite[task.place as usize] as usize;
+            let (mut prospect, practised) = (&person.prospects[case], &mut None);
+            if !ways.is_plain && practice != 0.0 {
+                let so_far = each_step * f64::from(step) - practice / 2.0;
+                prospect = practised.insert(Prospect::new(
+                    person.profile.cases[case],
+                    prospect.output,
+                    design,
+                    so_far,
+                ));
+            }
+            let encounter = self.decide(person, prospect, task, ways);
+            gain += prospect.gain;
+            visit(Meeting { person: number, case: task.place, encounter });
         }
-        let aided = chances.right_with(output) + (1.0 - chances.follow) * practice;
-        let mut is_right =
-            happens(select_unpredictable(task.shown, aided, chances.alone + practice), self.rng);
-        if let Some(known) = task.known_right {
+        gain
+    }
+
+    #[inline(always)]
+    fn decide(
+        &mut self,
+        person: Person<'_>,
+        prospect: &Prospect,
+        task: Task,
+        ways: Ways,
+    ) -> Encounter {
+        let (output, thresholds) = (prospect.output, &prospect.thresholds);
+        let answer = |right| select_unpredictable(right, Answer::Right, prospect.wrong);
+        if ways.has_pairs {
+            let first = answer(thresholds[0].is_met(self.rng));
+            let adopts = thresholds[1].is_met(self.rng);
+            let second = select_unpredictable(adopts, answer(output == Output::Right), first);
+            let without = Some(self.record(person, first, false, ways));
+            return Encounter {
+                output,
+                without,
+                with: Some(self.record(person, second, true, ways)),
+            };
+        }
+        let mut is_right = thresholds[usize::from(task.shown)].is_met(self.rng);
+        if let (false, Some(known)) = (ways.is_plain, task.known_right) {
             is_right = select_unpredictable(task.shown, is_right, known);
         }
-        let decided = Some(self.record(person, answer(is_right), task.shown));
+        let decided = Some(self.record(person, answer(is_right), task.shown, ways));
         let (without, with) = select_unpredictable(task.shown, (None, decided), (decided, None));
         Encounter { output, without, with }
     }
 
     /// The answer as the study has it, unless it gets lost.
     #[inline(always)]
-    fn record(&mut self, person: Person<'_>, answer: Answer, is_aided: bool) -> Answer {
+    fn record(&mut self, person: Person<'_>, answer: Answer, is_aided: bool, ways: Ways) -> Answer {
         let chance = self.parameters.missing;
-        let is_lost = chance > 0.0
+        let is_lost = !ways.is_plain
+            && chance > 0.0
             && match self.parameters.missing_when {
                 MissingWhen::Random => happens(chance, self.rng),
                 MissingWhen::Wrong => {

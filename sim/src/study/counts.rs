@@ -4,13 +4,13 @@
 
 use multiversion::multiversion;
 use rand::Rng as _;
-use rand::RngExt;
 
 use super::Sample;
 use super::parameters::{Design, MissingWhen, Order, Parameters, Split, Suite};
 use super::population::{Population, Profile};
 use crate::draw::{Table, Tables, hypergeometric};
-use crate::{Answer, Encounter, Output, Rng, Tally};
+use crate::wide_stream::WideStream;
+use crate::{Answer, Encounter, Output, Tally};
 
 /// Beyond these the tables outgrow the caches and their 16-bit outcomes.
 const MOST_CASES: usize = 2_000;
@@ -119,7 +119,7 @@ impl Counts {
         Self { people, decisions, tables, scripts, script_table, gains, losses }
     }
 
-    pub fn draw(&self, rng: &mut Rng, sample: &mut Sample) {
+    pub fn draw(&self, rng: &mut WideStream, sample: &mut Sample) {
         self.draw_words(rng, sample);
         sample.tallies.resize(self.people, Tally::default());
         // Two copies of the loop, so that the usual one has no branch for losses.
@@ -133,16 +133,16 @@ impl Counts {
     }
 
     /// The same study, if nothing is lost and only the right answers are wanted.
-    pub fn draw_right_answers(&self, rng: &mut Rng, sample: &mut Sample) {
+    pub fn draw_right_answers(&self, rng: &mut WideStream, sample: &mut Sample) {
         self.draw_words(rng, sample);
         sample.right_answers.of_people.resize(self.people, [0; 2]);
         sample.right_answers.decisions = self.decisions;
         sample.gain_of_these_people = fill_right_answers(self, sample);
     }
 
-    fn draw_words(&self, rng: &mut Rng, sample: &mut Sample) {
+    fn draw_words(&self, rng: &mut WideStream, sample: &mut Sample) {
         sample.words.resize(self.people * WORDS_A_PERSON, 0);
-        rng.fill(&mut sample.words[..]);
+        rng.fill_words(&mut sample.words);
     }
 
     /// Returns the mean expected gain of the people.
@@ -216,7 +216,13 @@ impl Counts {
         add(Encounter { output, without: unlike, with: unlike }, differing - switched);
     }
 
-    fn add_with_losses(&self, tally: &mut Tally, encounter: Encounter, count: u32, rng: &mut Rng) {
+    fn add_with_losses(
+        &self,
+        tally: &mut Tally,
+        encounter: Encounter,
+        count: u32,
+        rng: &mut WideStream,
+    ) {
         let mut thin = |answer: Option<Answer>, count: u32| {
             let lost =
                 answer.map_or(0, |_| self.tables.draw(self.losses[count as usize], rng.next_u32()));

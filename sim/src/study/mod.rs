@@ -7,6 +7,7 @@ mod kinds;
 mod layout;
 mod parameters;
 mod population;
+mod prospect;
 pub mod team;
 mod truth;
 
@@ -107,7 +108,7 @@ impl StudyWorld {
         let way = if self.draws_counts() {
             Way::Counts(Counts::new(&self.parameters, &self.population))
         } else {
-            Way::Cases(Cases::new(&self.population))
+            Way::Cases(Cases::new(&self.parameters, &self.population))
         };
         Sampler {
             world: self,
@@ -131,7 +132,7 @@ impl Sampler<'_> {
         let (Way::Counts(counts), 0.0) = (&self.way, self.world.parameters.missing) else {
             return false;
         };
-        counts.draw_right_answers(&mut self.counts.stream(replication), sample);
+        counts.draw_right_answers(&mut self.counts.wide_stream(replication), sample);
         true
     }
 
@@ -142,7 +143,7 @@ impl Sampler<'_> {
         mut visit: impl FnMut(Meeting),
     ) {
         let StudyWorld { parameters, population } = self.world;
-        let mut rng = self.counts.stream(replication);
+        let mut rng = self.counts.wide_stream(replication);
         match &self.way {
             Way::Counts(counts) => counts.draw(&mut rng, sample),
             Way::Cases(cases) => {
@@ -155,6 +156,7 @@ impl Sampler<'_> {
                     (parameters, population),
                     &mut rng,
                     &mut sample.scratch,
+                    #[inline(always)]
                     |meeting| {
                         tallies[meeting.person.min(last) as usize].add(meeting.encounter);
                         visit(meeting);

@@ -60,7 +60,7 @@ fn counts_drawn_at_once_match_the_case_by_case_twin() {
         let fast = world.sampler(&Seed::new(1));
         assert!(matches!(fast.way, Way::Counts(_)));
         let slow = Sampler {
-            way: Way::Cases(Cases::new(&world.population)),
+            way: Way::Cases(Cases::new(&world.parameters, &world.population)),
             ..world.sampler(&Seed::new(2))
         };
         let [fast, slow] = [fast, slow].map(|sampler| {

@@ -38,6 +38,9 @@ pub(super) enum Stakes {
     Bold,
 }
 
+/// A thousand times its exponential is still under half of the last place of 1.
+const LOG_LOST_IN_ROUNDING: f64 = -45.0;
+
 /// The share of the capital that `bold` gives to the gambler who stakes everything.
 const ALL_IN_SHARE: f64 = 0.75;
 
@@ -98,6 +101,10 @@ pub(super) fn mean_of_gamblers(logs: &[f64], slopes: &[f64]) -> (f64, f64) {
     let best = logs[..GAMBLERS].iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let (mut capital, mut growth) = (0.0, 0.0);
     for (log_own, slope) in logs.iter().zip(slopes).take(GAMBLERS) {
+        // Once the best gambler is in the sums, one this far behind is lost in their rounding.
+        if capital >= 1.0 && log_own - best < LOG_LOST_IN_ROUNDING && slope * 1e-3 < growth {
+            continue;
+        }
         let own = libm::exp(log_own - best);
         (capital, growth) = (capital + own, growth + own * slope);
     }

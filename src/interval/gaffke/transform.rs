@@ -14,7 +14,7 @@ use crate::interval::lanes::{each, one_row_at_a_time};
 use crate::interval::{Group, root};
 
 const NODES_AT_ONCE: usize = 8;
-/// Most integrals end within so many batches of nodes, which then share one pass through the knots.
+/// So many batches of nodes share one pass through the knots, and so share its branches and divisions.
 const BATCHES_A_PASS: usize = 4;
 const MOST_NODES: usize = 50_000_000;
 /// The relative error allowed for the spacing of the nodes, and for where they stop.
@@ -130,24 +130,35 @@ fn products(
             |batch| factors[batch].imaginary = each(|at| heights[batch][at] * tilted),
         );
         let mut power = knot.count as i64;
-        loop {
-            if power & 1 == 1 {
-                for_each_batch(
-                    #[inline(always)]
-                    |batch| products[batch] = products[batch].times(&factors[batch]),
-                );
-            }
-            power >>= 1;
-            if power <= 0 {
-                break;
-            }
-            for_each_batch(
-                #[inline(always)]
-                |batch| factors[batch] = factors[batch].times(&factors[batch]),
-            );
+        // The first step stands apart, so that the compiler knows that each real part is still 1.
+        if take_bit(&mut power, &mut products, &mut factors) {
+            while take_bit(&mut power, &mut products, &mut factors) {}
         }
     }
     products
+}
+
+/// One step of multiplying by `factors` to the `power`. It returns whether any steps are left.
+#[inline(always)]
+fn take_bit(
+    power: &mut i64,
+    products: &mut [Nodes; BATCHES_A_PASS],
+    factors: &mut [Nodes; BATCHES_A_PASS],
+) -> bool {
+    if *power & 1 == 1 {
+        for_each_batch(
+            #[inline(always)]
+            |batch| products[batch] = products[batch].times(&factors[batch]),
+        );
+    }
+    *power >>= 1;
+    if *power > 0 {
+        for_each_batch(
+            #[inline(always)]
+            |batch| factors[batch] = factors[batch].times(&factors[batch]),
+        );
+    }
+    *power > 0
 }
 
 /// It is written out, so that each batch stays in registers of its own.
