@@ -78,7 +78,7 @@ fn merged(how: &str, sweep: &Sweep<'_>, x: &Parameter<'_>, metrics: bool) -> Str
 
 fn bands(sweep: &Sweep<'_>) -> String {
     let replications = thousands(sweep.block.replications);
-    format!("Each cell has {replications} simulations; their error is drawn as a 95% band.")
+    format!("Each cell has {replications} simulations. The band shows their 95% Monte Carlo error.")
 }
 
 /// What the block claims, against each parameter.
@@ -197,7 +197,7 @@ pub(super) fn costs(sweep: &Sweep<'_>) -> Vec<Figure> {
             "width",
             "How wide the intervals are",
             plot,
-            "Narrow is good only where coverage holds.",
+            "A narrow interval is better only if it also covers the truth often enough.",
         )
     });
     let passes = of_first(|row| row.pass_rate.is_some()).map(|(metric, rows)| {

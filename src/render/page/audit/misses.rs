@@ -85,7 +85,7 @@ pub(super) fn overview(sweeps: &[Sweep<'_>]) -> Figure {
     });
     let chart = map(["block", "method"], entries, |entry| format!("{:.2}×", entry.severity().1));
     Figure::new("overview", "Each method's worst cell, as a multiple of its limit", chart)
-        .caption("For an interval, this is its worse side's misses. A method that is expected to fail should be refuted.")
+        .caption("For an interval, the figure is how often its worse end missed the truth. A method that is expected to fail should be over its limit.")
         .wide()
 }
 
@@ -121,7 +121,7 @@ fn map_figure(
     let (chart, merged) = (!rows.is_empty()).then(|| block_map(sweep, rows, read))?;
     let mut caption = match only(rows.iter().map(|row| row.limit)) {
         Some(limit) => format!("The limit is {}.", Unit::Percent.write(limit)),
-        None => "Each is shaded against its own limit.".into(),
+        None => "Each tile is shaded by how near it is to its own limit.".into(),
     };
     if !merged.is_empty() {
         caption += &format!(" Each tile is the worst over: {}.", merged.join(", "));

@@ -116,7 +116,7 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
         let paired: Vec<_> = paired.take(MOST_ROWS_A_BLOCK).collect();
         if let (Some(baseline), false) = (&block.baseline, paired.is_empty()) {
             let title =
-                format!("{}: each method less {baseline}, with Monte Carlo errors", block.name);
+                format!("{}: the difference of each method from {baseline}, with Monte Carlo errors", block.name);
             page.table(PaperTable::new(block, &paired, &DIFFERENCES, None).listing(title));
         }
     }
@@ -205,7 +205,7 @@ fn expectations(results: &AuditResults) -> Listing {
     let header =
         ["verdict", "block", "metric", "method", "expect", "upheld", "unresolved", "refuted"];
     Listing {
-        title: "Each expectation, with its cells by finding".into(),
+        title: "Each expectation, and how many of its cells were upheld, unresolved and refuted".into(),
         header: header.map(String::from).into(),
         rows: worst_first(results).into_iter().map(row).collect(),
     }

@@ -10,7 +10,7 @@ use crate::render::text::audit::one_study;
 /// The name and the title of each chart, in the order of [`AuditRun::redrawn`].
 const CHARTS: [(&str, &str); 2] = [
     ("worst-cell", "The worst of all"),
-    ("worst-cell-expected-to-hold", "The worst that should hold"),
+    ("worst-cell-expected-to-hold", "The worst cell among those that are expected to hold"),
 ];
 
 pub(super) fn add<'a>(page: &mut Page, sweeps: &[Sweep<'_>], run: &'a AuditRun<'a>) {
@@ -51,7 +51,7 @@ pub(super) fn add<'a>(page: &mut Page, sweeps: &[Sweep<'_>], run: &'a AuditRun<'
     }
     if let Some(replication) = worst.first_miss.filter(|_| intervals) {
         let verb = if run.grid.is_some() { "writes" } else { "is" };
-        page.paragraph(format!("This {verb} the first study in which the worst of all missed:"))
+        page.paragraph(format!("This {verb} the first study in which the worst cell's interval missed the truth:"))
             .command(one_study(run.grid.as_deref(), &worst.cell_id, replication));
     }
 }

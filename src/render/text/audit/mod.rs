@@ -92,7 +92,7 @@ fn show_block(text: &mut Text, block: &GridBlock, rows: &[&Row]) {
     let paired: Vec<_> = rows.iter().copied().filter(|row| row.paired.is_some()).collect();
     if let (Some(baseline), false) = (&block.baseline, paired.is_empty()) {
         let shown = &paired[..paired.len().min(MOST_CELLS_SHOWN)];
-        let title = format!("{}: each method less {baseline}, on the same studies", block.name);
+        let title = format!("{}: the difference of each method from {baseline}, on the same studies", block.name);
         let listing = PaperTable::new(block, shown, &DIFFERENCES, None).listing(title);
         text.heading(&listing.title).table(&listing.header, &listing.rows);
         text.indented("Monte Carlo standard errors are in parentheses.");
@@ -160,23 +160,26 @@ fn cell_by_cell(text: &mut Text, block: &GridBlock, cells: &[&[&Row]]) {
         rows().any(|row| row.claim == "coverage"),
         rows().any(|row| row.claim != "coverage"),
     ) {
-        (true, false) => "Coverage",
-        (true, true) => "Coverage, or else the measured value,",
-        (false, _) => "The measured value",
+        (true, false) => "The figures are the coverage",
+        (true, true) => "The figures are the coverage, or else the measured value,",
+        (false, _) => "The figures are the measured value",
     };
-    let mut key = vec![format!("{figure} of {}", named.join(", "))];
+    let mut key = vec![format!("{figure} of {}.", named.join(", "))];
     let mut bars: Vec<_> =
         ungated(block).filter_map(|(_, check)| check.bar()).map(|bar| bar.to_string()).collect();
     bars.dedup();
     let has = |name| ungated(block).any(|it| further_columns(it.1).iter().any(|it| it.0 == name));
-    key.extend(has("width").then(|| "mean width".into()));
-    key.extend(has("stops at").then(|| "the mean number of people at which it stops".into()));
-    key.extend(has("pass").then(|| format!("how often it passes \"{}\"", bars.join("\", \""))));
-    for (finding, sign) in [(Finding::Refuted, "! refuted"), (Finding::Unresolved, "? unresolved")]
+    key.extend(has("width").then(|| "`width` is the interval's mean width.".into()));
+    key.extend(has("stops at").then(|| "`stops at` is the mean number of people at the first verdict.".into()));
+    key.extend(has("pass").then(|| format!("`pass` is how often the rule \"{}\" passes.", bars.join("\", \""))));
+    for (finding, sign) in [
+        (Finding::Refuted, "A ! marks a cell in which the method is refuted."),
+        (Finding::Unresolved, "A ? marks a cell that needs more replications."),
+    ]
     {
         key.extend(rows().any(|row| row.finding == finding).then(|| sign.into()));
     }
-    text.indented(&format!("{}.", key.join("; ")));
+    text.indented(&key.join(" "));
 }
 
 fn summary(text: &mut Text, rows: &[&Row], key: impl Fn(&Row) -> (String, String, usize)) {
@@ -203,7 +206,7 @@ fn summary(text: &mut Text, rows: &[&Row], key: impl Fn(&Row) -> (String, String
         &["metric", "method", "upheld", "unresolved", "refuted", "worst", "limit"],
         &groups.iter().map(line).collect::<Vec<_>>(),
     );
-    text.indented("Cells by finding; then the worst cell's misses on one side (or its rate or mean), and their limit.");
+    text.indented("The three counts are numbers of cells. `worst` is how often one end of the interval missed the truth in the worst cell, and `limit` is how often it may. For a claim about a rate or a mean, `worst` is that rate or mean.");
 }
 
 /// The command that writes one study, or else the words that name it.
@@ -225,7 +228,7 @@ impl AuditResults {
         let extent = format!("{} simulations in {cells}", thousands(studies));
         if self.expectations.is_empty() {
             return format!(
-                "Measured {extent}. The grid expects nothing, so there is nothing to fail."
+                "The audit ran {extent}. The grid sets no `expect`, so it can neither pass nor fail."
             );
         }
         let alike = self

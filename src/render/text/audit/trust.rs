@@ -18,9 +18,9 @@ pub(in crate::render) fn trust(results: &AuditResults) -> Vec<String> {
         .filter(|row| !row.is_gated())
         .for_each(|row| methods.entry(row.label()).or_default().push(row));
     for (finding, label) in [
-        (Finding::Upheld, "Upheld in every cell"),
-        (Finding::Refuted, "Refuted somewhere"),
-        (Finding::Unresolved, "Not settled"),
+        (Finding::Upheld, "These methods kept their promise in every cell"),
+        (Finding::Refuted, "These broke it in at least one cell"),
+        (Finding::Unresolved, "These need more replications before the audit can tell"),
     ] {
         let name = |(method, rows): (&String, &Vec<&Row>)| {
             let lowest = rows
@@ -29,7 +29,7 @@ pub(in crate::render) fn trust(results: &AuditResults) -> Vec<String> {
                 .filter_map(|row| row.coverage)
                 .reduce(f64::min);
             let fall = lowest
-                .map_or(String::new(), |lowest| format!(" (coverage down to {})", percent(lowest)));
+                .map_or(String::new(), |lowest| format!(" (coverage fell to {})", percent(lowest)));
             (rows.iter().map(|row| row.finding).max() == Some(finding))
                 .then(|| format!("{method}{fall}"))
         };
@@ -61,7 +61,7 @@ pub(super) fn trust_in_gate(text: &mut Text, results: &AuditResults) {
     let parts: Vec<_> = parts.into_iter().flatten().collect();
     if !parts.is_empty() {
         text.indented(&format!(
-            "Where a claim is expected to hold, the gate {}.",
+            "In the cells that are expected to hold, the gate {}.",
             parts.join(", and ")
         ));
     }
