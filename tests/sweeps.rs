@@ -72,7 +72,10 @@ fn a_table_has_every_row_with_its_error_and_a_refutation_has_no_tick() {
     let results =
         folder.run("audit grid.yaml --out out --json --markdown summary.md").exits(0).json();
     let summary = folder.read("summary.md");
-    assert!(!summary.contains('✅') && summary.contains("These broke it in at least one cell: naive"), "{summary}");
+    assert!(
+        !summary.contains('✅') && summary.contains("These broke it in at least one cell: naive"),
+        "{summary}"
+    );
     assert!(summary.contains("| 69 |"));
 
     let table = folder.run("table out --columns coverage,replications --decimals 2").exits(0).out;

@@ -115,8 +115,10 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
         let paired = rows.iter().copied().filter(|row| row.paired.is_some());
         let paired: Vec<_> = paired.take(MOST_ROWS_A_BLOCK).collect();
         if let (Some(baseline), false) = (&block.baseline, paired.is_empty()) {
-            let title =
-                format!("{}: the difference of each method from {baseline}, with Monte Carlo errors", block.name);
+            let title = format!(
+                "{}: the difference of each method from {baseline}, with Monte Carlo errors",
+                block.name
+            );
             page.table(PaperTable::new(block, &paired, &DIFFERENCES, None).listing(title));
         }
     }
@@ -205,7 +207,8 @@ fn expectations(results: &AuditResults) -> Listing {
     let header =
         ["verdict", "block", "metric", "method", "expect", "upheld", "unresolved", "refuted"];
     Listing {
-        title: "Each expectation, and how many of its cells were upheld, unresolved and refuted".into(),
+        title: "Each expectation, and how many of its cells were upheld, unresolved and refuted"
+            .into(),
         header: header.map(String::from).into(),
         rows: worst_first(results).into_iter().map(row).collect(),
     }

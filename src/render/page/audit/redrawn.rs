@@ -51,8 +51,10 @@ pub(super) fn add<'a>(page: &mut Page, sweeps: &[Sweep<'_>], run: &'a AuditRun<'
     }
     if let Some(replication) = worst.first_miss.filter(|_| intervals) {
         let verb = if run.grid.is_some() { "writes" } else { "is" };
-        page.paragraph(format!("This {verb} the first study in which the worst cell's interval missed the truth:"))
-            .command(one_study(run.grid.as_deref(), &worst.cell_id, replication));
+        page.paragraph(format!(
+            "This {verb} the first study in which the worst cell's interval missed the truth:"
+        ))
+        .command(one_study(run.grid.as_deref(), &worst.cell_id, replication));
     }
 }
 

@@ -41,7 +41,10 @@ pub(super) fn follow_ups(text: &mut Text, results: &AuditResults, grid: Option<&
     }
     for (title, entries) in [
         ("Expectations not met", surprises),
-        ("The worst cell of each refuted interval, with a command that writes a study in which it missed", refutations),
+        (
+            "The worst cell of each refuted interval, with a command that writes a study in which it missed",
+            refutations,
+        ),
     ] {
         if !entries.is_empty() {
             text.heading(title);

@@ -92,7 +92,10 @@ fn show_block(text: &mut Text, block: &GridBlock, rows: &[&Row]) {
     let paired: Vec<_> = rows.iter().copied().filter(|row| row.paired.is_some()).collect();
     if let (Some(baseline), false) = (&block.baseline, paired.is_empty()) {
         let shown = &paired[..paired.len().min(MOST_CELLS_SHOWN)];
-        let title = format!("{}: the difference of each method from {baseline}, on the same studies", block.name);
+        let title = format!(
+            "{}: the difference of each method from {baseline}, on the same studies",
+            block.name
+        );
         let listing = PaperTable::new(block, shown, &DIFFERENCES, None).listing(title);
         text.heading(&listing.title).table(&listing.header, &listing.rows);
         text.indented("Monte Carlo standard errors are in parentheses.");
@@ -170,13 +173,18 @@ fn cell_by_cell(text: &mut Text, block: &GridBlock, cells: &[&[&Row]]) {
     bars.dedup();
     let has = |name| ungated(block).any(|it| further_columns(it.1).iter().any(|it| it.0 == name));
     key.extend(has("width").then(|| "`width` is the interval's mean width.".into()));
-    key.extend(has("stops at").then(|| "`stops at` is the mean number of people at the first verdict.".into()));
-    key.extend(has("pass").then(|| format!("`pass` is how often the rule \"{}\" passes.", bars.join("\", \""))));
+    key.extend(
+        has("stops at")
+            .then(|| "`stops at` is the mean number of people at the first verdict.".into()),
+    );
+    key.extend(
+        has("pass")
+            .then(|| format!("`pass` is how often the rule \"{}\" passes.", bars.join("\", \""))),
+    );
     for (finding, sign) in [
         (Finding::Refuted, "A ! marks a cell in which the method is refuted."),
         (Finding::Unresolved, "A ? marks a cell that needs more replications."),
-    ]
-    {
+    ] {
         key.extend(rows().any(|row| row.finding == finding).then(|| sign.into()));
     }
     text.indented(&key.join(" "));
