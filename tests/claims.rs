@@ -313,7 +313,8 @@ fn one_person_can_settle_only_the_claims_about_themselves() {
         let found =
             decide(table(&rows), &format!("metric: accuracy_difference{claim}, minimum: 0"), &[]);
         assert_eq!(found.verdict, Some(verdict));
-        assert!(found.answer.contains("these very people, on new cases"), "{}", found.answer);
+        let is_about_them = found.answer.contains("these very people");
+        assert_eq!(is_about_them, verdict == Verdict::Pass, "{}", found.answer);
     }
     assert!(
         Policy::parse(

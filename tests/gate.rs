@@ -152,7 +152,7 @@ fn a_bad_policy_is_refused_with_its_line() {
         (rule("    minimum: 5%\n"), ["line 4", "must be a number"]),
         (rule("    minimum: 5\n"), ["line 4", "outside the range"]),
         (rule("    minimum: 0\n    maximum: 0.5\n"), ["line 5", "both"]),
-        (rule(""), ["line 2", "no bar"]),
+        (rule(""), ["line 2", "no `minimum` or `maximum`"]),
         (rule("    minimum: 0\n    method: gafke\n"), ["line 5", "did you mean `gaffke`"]),
         (rule("    minimum: 0\n    method: naive\n"), ["line 5", "only for audits"]),
         (

@@ -61,7 +61,9 @@ fn the_class_survives_a_split_at_the_last_dot() {
 fn an_audit_without_expectations_has_one_passing_test() {
     let report = audit("{metric: accuracy_difference}");
     assert_eq!(test_names(&report), ["verdict"]);
-    assert!(report.contains(r#"tests="1" failures="0""#) && report.contains("expects nothing"));
+    assert!(
+        report.contains(r#"tests="1" failures="0""#) && report.contains("neither pass nor fail")
+    );
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn the_example_has_a_model_above_the_ceiling_and_says_what_that_means() {
     folder.write("stored.json", report.to_string());
     assert_eq!(
         folder.run("render stored.json").out,
-        folder.run("gate labels.csv --policy policy.yaml").out
+        folder.run("gate labels.csv --policy policy.yaml --verbose").out
     );
 }
 

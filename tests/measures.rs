@@ -218,6 +218,6 @@ fn too_wide_names_the_fewest_people_who_would_narrow_it() {
     let hopeless = note(&["RR? RRR"; 4]).unwrap();
     assert!(
         hopeless["people_needed"].is_null()
-            && hopeless["message"].as_str().unwrap().contains("Missing decisions alone")
+            && hopeless["message"].as_str().unwrap().contains("missing decisions alone")
     );
 }

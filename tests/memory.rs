@@ -31,8 +31,9 @@ fn memory_does_not_grow_with_replications() {
     let folder = tempfile::tempdir().unwrap();
     let grid = folder.path().join("grid.yaml");
     std::fs::write(&grid, "intervals: [{metric: accuracy_difference}]").unwrap();
-    let [(few_allocations, few_peak), (many_allocations, many_peak)] =
-        ["10000", "210000"].map(|replications| {
+    // The first run makes the tables that a thread keeps, which the other two then both have.
+    let [_, (few_allocations, few_peak), (many_allocations, many_peak)] =
+        ["10000", "10000", "210000"].map(|replications| {
             ALLOCATIONS.store(0, Relaxed);
             PEAK.store(0, Relaxed);
             let status = aided::run([

@@ -58,8 +58,8 @@ fn a_gate_writes_every_file_and_prints_what_it_would_without_them() {
     let bound = |side: &str| gain[side].as_f64().unwrap();
     let span = format!("{:+.3} to {:+.3}", bound("lower"), bound("upper"));
     let command = format!("aided {gate} {EVERY_FILE}");
-    let parts =
-        [json["answer"].as_str().unwrap(), &span, &digest, &command, env!("CARGO_PKG_VERSION")];
+    let (_, finding) = json["answer"].as_str().unwrap().rsplit_once("` ").unwrap();
+    let parts = [finding, &span, &digest, &command, env!("CARGO_PKG_VERSION")];
     assert_holds(&folder.read("page.html"), &parts);
     assert_holds(&folder.read("summary.md"), &parts);
     assert_eq!(

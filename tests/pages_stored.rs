@@ -69,7 +69,7 @@ fn a_stored_gate_report_or_plan_prints_as_it_first_did() {
     let folder = Folder::new();
     folder.run("init").exits(0);
     for command in [
-        "gate decisions.csv --policy policy.yaml",
+        "gate decisions.csv --policy policy.yaml --verbose",
         "report decisions.csv --by person",
         "plan --gain 0.3 --cases 30 --method gaffke",
     ] {

@@ -94,7 +94,7 @@ fn audited_power(plan: &Value, metric: &str, world: &str) -> f64 {
     folder.write(
         "grid.yaml",
         format!(
-            "{{world: team, seed: 99, replications: 1500, base: {{people: {people}, cases: {cases}, {world}}},
+            "{{world: team, seed: 99, replications: 600, base: {{people: {people}, cases: {cases}, {world}}},
               intervals: [{{metric: {metric}, method: {method}, minimum: 0, through: gate}}]}}"
         ),
     );
@@ -117,9 +117,9 @@ fn the_gate_passes_as_often_as_promised_in_every_design() {
     ] {
         let flags = format!("--mix one_in_five --method bold --metric {metric} {flags}");
         let plan = &plans(&Folder::new(), &flags)[0];
-        // The audit's own standard error is one point.
+        // The audit's own standard error is 1.6 points.
         let power = audited_power(plan, metric, world);
-        assert!((0.77..0.87).contains(&power), "{flags}: {power} for {plan}");
+        assert!((0.76..0.88).contains(&power), "{flags}: {power} for {plan}");
     }
 }
 

@@ -55,7 +55,7 @@ fn the_example_is_a_fading_team_that_fails_its_policy() {
     folder.write("stored.json", report.to_string());
     assert_eq!(
         folder.run("render stored.json").out,
-        folder.run("gate reviews.csv --policy policy.yaml").out
+        folder.run("gate reviews.csv --policy policy.yaml --verbose").out
     );
 }
 

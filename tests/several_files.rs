@@ -167,7 +167,7 @@ fn each_file_settles_its_own_dates_and_a_setting_serves_those_that_cannot() {
     folder.run("check a.csv b.csv c.csv").refuses(&["c.csv: 2 faults", "--dates day-first"]);
     assert!(!is_reversed("a.csv b.csv c.csv --dates day-first"));
     assert!(is_reversed("a.csv b.csv c.csv --dates month-first"));
-    folder.run("check a.csv z.csv").refuses(&["z.csv: 2 faults", "cannot be set against"]);
+    folder.run("check a.csv z.csv").refuses(&["z.csv: 2 faults", "cannot be compared with"]);
 }
 
 #[test]
