@@ -185,7 +185,8 @@ fn a_lost_sheet_and_an_empty_answer_are_missing_decisions_with_a_name() {
 
 #[test]
 fn a_changed_sheet_is_an_error_that_names_the_file() {
-    let changes: [(fn(&mut Rows), &str); 5] = [
+    type Change = fn(&mut Rows);
+    let changes: [(Change, &str); 5] = [
         (|rows| rows[2][2] = "c99".into(), "does not give the case `c99` to `Bob`"),
         (|rows| rows[2][0] = "Eve".into(), "has no person `Eve`"),
         (|rows| rows[2][3] = "edited".into(), "`text` is `edited`"),
