@@ -174,3 +174,14 @@ fn the_headline_chart_is_current() {
         "run `aided render results/headline --svg charts`, and copy {name} to docs/headline.svg"
     );
 }
+
+#[test]
+fn an_audit_that_expects_nothing_wears_no_pass() {
+    let folder = Folder::new();
+    for (expect, badges) in [("", 0), (", expect: fails", 1)] {
+        let entry = format!("{{metric: accuracy_difference, method: naive{expect}}}");
+        folder.write("grid.yaml", format!("{{replications: 2000, intervals: [{entry}]}}"));
+        folder.run("audit grid.yaml --html page.html").exits(0);
+        assert_eq!(folder.read("page.html").matches("<p class=\"verdict").count(), badges);
+    }
+}

@@ -32,14 +32,14 @@ pub(super) struct Args {
 
 pub(super) fn run(Args { policy, verbose, input, files, receipt }: Args) -> Result<Status> {
     let rules = input.policy(&policy, || files.run_files().writes("--receipt", &receipt))?;
-    let report = match receipt {
+    let report = match &receipt {
         Some(receipt) => engine::gate_with_receipt(input.data(), policy, &input.flags(), receipt),
         None => engine::gate(input.data(), &rules, &input.flags()),
     }?;
     files.write(|| Ok(page::report::page(&report)))?;
     match verbose || input.json {
         true => print_report(&report, input.json)?,
-        false => print_text(&text::report::verdict(&report))?,
+        false => print_text(&text::report::verdict(&report, receipt.is_some()))?,
     }
     Ok(report.verdict.unwrap_or(Verdict::InsufficientEvidence).exit_status())
 }

@@ -4,6 +4,7 @@ use super::simulation::{Simulation, Size};
 use crate::audit::Looks;
 use crate::base::error::Result;
 use crate::interval::{Method, exact};
+use crate::kinds::study::StudyDesign;
 use crate::measure::Verdict;
 
 pub(crate) const MOST_PEOPLE: u32 = 20_000;
@@ -127,7 +128,9 @@ impl Search<'_> {
     fn replications(&self, size: Size) -> Result<u64> {
         // With fewer studies than this, even a clean sheet could not show so high a chance.
         let fewest = (8.0 / (1.0 - self.simulation.goal.power)).max(100.0) as u64;
-        Ok(match self.simulation.draws_tallies() {
+        // The tallies of separate groups are drawn case by case, so their cost is not that of their people.
+        let are_apart = self.simulation.question.design == StudyDesign::BetweenPeople;
+        Ok(match self.simulation.draws_tallies() && !are_apart {
             true => (SIMULATED_PEOPLE / u64::from(size.people)).clamp(400, 10_000),
             false => self.affordable(size)?.clamp(fewest, 4_000),
         })

@@ -79,6 +79,7 @@ impl Cell for TeamWorld {
         let each = |check: &&IntervalCheck| match check.looks {
             Some(looks) => 3e-5 * looks.sizes(people).count() as f64,
             None if check.method == Method::TwoWay.name() => 1e-6 * encounters,
+            None if check.method == Method::Joint.name() => 6e-4 + 2e-8 * decisions,
             None => 3e-5 + 2e-8 * decisions,
         };
         drawing * decisions + checks.iter().map(each).sum::<f64>()

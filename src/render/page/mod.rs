@@ -25,6 +25,8 @@ pub(crate) struct Page {
     /// The answer, in a sentence.
     pub headline: String,
     pub verdict: Option<Verdict>,
+    /// An audit that expects nothing exits as a PASS does, but has passed no test.
+    pub has_badge: bool,
     /// Whether the page refutes something, whatever its verdict. A PASS then gets no tick.
     pub refutes: bool,
     pub blocks: Vec<Block>,
@@ -78,6 +80,7 @@ impl Page {
             subject,
             headline,
             verdict: None,
+            has_badge: true,
             refutes: false,
             blocks,
             tabled_checks,

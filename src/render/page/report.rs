@@ -62,6 +62,9 @@ fn highlight(report: &Report, metric: &Metric) -> Option<Highlight> {
             metric.span(found.lower, found.upper)
         )
     });
+    if report.rules.iter().any(|rule| rule.metric == metric.name && rule.method != measure.method) {
+        remark += &format!(" by {}", measure.method.name());
+    }
     if measure.approximate {
         remark += "; approximate";
     } else if measure.hold.is_some() {

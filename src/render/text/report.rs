@@ -8,7 +8,7 @@ use crate::render::terminal::{Text, style_of};
 const NOTES_TO_ACT_ON: [&str; 2] = ["not_returned", "answers_empty"];
 
 /// The output of `gate`: the verdict, each rule, and what to do next.
-pub(crate) fn verdict(report: &Report) -> Text {
+pub(crate) fn verdict(report: &Report, has_receipt: bool) -> Text {
     let mut text = rulings(report);
     let (urgent, others): (Vec<_>, Vec<_>) =
         report.notes.iter().partition(|note| NOTES_TO_ACT_ON.contains(&&*note.code));
@@ -16,12 +16,15 @@ pub(crate) fn verdict(report: &Report) -> Text {
         text.paragraph(&note.message);
     }
     let step = match report.verdict {
+        Some(Verdict::Pass) if has_receipt => {
+            "Keep the receipt with its files, so that `aided verify` can check it later."
+        }
         Some(Verdict::Pass) => "To keep a record that an auditor can check, use --receipt FILE.",
         Some(Verdict::Fail) => {
             "Mend what the broken rule measures, and then test again on new data."
         }
         Some(Verdict::ManualReview) => {
-            "Settle what each MANUAL_REVIEW names, and run the gate again."
+            "Follow the advice under each MANUAL_REVIEW, and run the gate again."
         }
         Some(Verdict::InsufficientEvidence) | None => {
             "Collect the evidence that each open rule lacks."

@@ -19,6 +19,9 @@ const MOST_WORKBOOKS: usize = 10_000;
 /// A cell of a workbook holds no more.
 const MOST_CHARACTERS: usize = 32_767;
 const WIDEST_COLUMN: usize = 60;
+/// Both are in points.
+const LINE_HEIGHT: f64 = 16.0;
+const TALLEST_ROW: f64 = 409.0;
 const ANSWER_COLOUR: u32 = 0xFF_F8DC;
 
 /// People's sheets, ready to be made.
@@ -226,6 +229,13 @@ fn fill(sheet: &mut Worksheet, columns: &[(&str, Vec<&str>)]) -> Result<(), Xlsx
         let least = if format == &answer { 16 } else { 0 };
         sheet.set_column_width(place, longest.clamp(least, WIDEST_COLUMN) as f64 + 3.0)?;
     }
+    // Not every spreadsheet program makes a row tall enough for text that wraps.
+    for (row, place) in (1..).zip(0..columns[0].1.len()) {
+        let lines = columns.iter().map(|(_, cells)| lines_of(cells[place])).max().unwrap_or(1);
+        if lines > 1 {
+            sheet.set_row_height(row, (LINE_HEIGHT * lines as f64).min(TALLEST_ROW))?;
+        }
+    }
     let may_resize = ProtectionOptions {
         format_columns: true,
         format_rows: true,
@@ -234,4 +244,9 @@ fn fill(sheet: &mut Worksheet, columns: &[(&str, Vec<&str>)]) -> Result<(), Xlsx
     sheet.set_landscape().set_print_fit_to_pages(1, 0).set_repeat_rows(0, 0)?;
     sheet.set_freeze_panes(1, 0)?.protect_with_options(&may_resize);
     Ok(())
+}
+
+/// About how many lines a text takes in the widest column.
+fn lines_of(text: &str) -> usize {
+    text.lines().map(|line| line.chars().count().div_ceil(WIDEST_COLUMN).max(1)).sum()
 }

@@ -89,7 +89,7 @@ pub(super) fn bind(table: &Table, options: &StudyOptions) -> Result<Binding> {
         if !is_a_persons_sheet {
             return error;
         }
-        error.detail("if these are sheets that `aided assign` wrote, add --assigned with the organiser's sheet")
+        error.fix("if these are sheets that `aided assign` wrote, add --assigned with the organiser's sheet. Otherwise name the columns with --map")
     })?;
     let labels = ["decision", "decision_without", "decision_with", "reference", "output"];
     for fields in [&labels[..], &["person", "case", "condition"]] {

@@ -49,6 +49,7 @@ impl<'a> AuditRun<'a> {
 pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
     let mut page = Page::new(format!("Audit: {}", results.grid.name), results.headline());
     page.verdict = Some(results.verdict);
+    page.has_badge = !results.expectations.is_empty();
     page.refutes = results.results.iter().any(|row| row.finding == Finding::Refuted);
     page.paragraph(trust(results).join(" "));
     page.paragraph(results.grid.about.as_deref().unwrap_or_default().trim());
