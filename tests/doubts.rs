@@ -327,6 +327,7 @@ fn a_bar_that_no_value_can_break_is_held() {
     for bar in ["over_reliance_per_person, maximum: 1", "accuracy_with_per_person, minimum: 0"] {
         let held = ruling(gate(&csv(&useless()), &format!("metric: {bar}"), "").exits(4));
         assert_eq!(held["held_by"], json!(["bar_cannot_fail"]));
+        assert!(held["reason"].as_str().unwrap().contains("1% is written 0.01"));
         gate(&csv(&useless()), &format!("metric: {bar}, cannot_fail: true"), "").exits(0);
     }
 }

@@ -165,7 +165,7 @@ fn a_bad_policy_is_refused_with_its_line() {
             policy(&["metric: accuracy_diference, minimum: 0"]),
             ["line 2", "did you mean `accuracy_difference`"],
         ),
-        (policy(&["metric: seconds_with, maximum: 9"]), ["line 2", "no rule may name it"]),
+        (policy(&["metric: seconds_with, maximum: 9"]), ["line 2", "cannot decide a rule"]),
         ("rules: []\n".into(), ["line 1", "no rules"]),
         (String::new(), ["line 1", "empty"]),
     ] {

@@ -249,3 +249,64 @@ fn recoding_applies_once_to_every_label_in_both_layouts_and_in_lists() {
     let unsure = self::wide("ann,bob", "unsure");
     OneRule(&unsure, PEOPLE).is_held_only_by("rater_skips", "--recode unsure=", &[]);
 }
+
+/// The note on a filter that keeps the rows whose `part` is `kept`.
+fn selective(sheet: &str) -> Option<String> {
+    let report = OneRule(sheet, PEOPLE).gate("--where part=kept").json();
+    let mut notes = report["notes"].as_array().unwrap().iter();
+    notes.find(|note| note["code"] == "filter_selective").map(|note| note["message"].to_string())
+}
+
+#[test]
+fn a_filter_on_raters_is_doubted_if_it_drops_those_who_disagree_or_did_least() {
+    let sheet = |items, others: &dyn Fn(usize) -> String| {
+        table("item,rater,label,part", items, |n| {
+            format!("{n},ann,{},kept\n{}", label(n), others(n))
+        })
+    };
+    let dissent = sheet(200, &|n| match n % 2 {
+        0 => format!("{n},bob,{},kept", label(n)),
+        _ => format!("{n},cyd,z,dropped"),
+    });
+    assert!(selective(&dissent).unwrap().contains("how often people agree"));
+    let agreed = sheet(200, &|n| {
+        let more = ["cyd", "dee", "eve"].map(|name| format!("\n{n},{name},{},dropped", label(n)));
+        format!("{n},bob,{},kept{}", label(n), more[..3 * (n % 2)].concat())
+    });
+    assert_eq!(selective(&agreed), None);
+    let light = table("item,rater,label,part", 2_200, |row| {
+        let (item, part) = (row / 2, if row < 2_000 { "kept" } else { "dropped" });
+        format!("{item},{part}{},{},{part}", row % 10, label(item))
+    });
+    assert!(selective(&light).unwrap().contains("rated fewer items"));
+}
+
+#[test]
+fn a_filter_on_items_is_doubted_if_it_drops_those_where_one_of_three_disagrees() {
+    let sheet = table("item,ann,bob,cyd,part", 200, |n| {
+        let (third, part) = if n % 4 == 0 { ("z", "dropped") } else { (label(n), "kept") };
+        format!("{n},{0},{0},{third},{part}", label(n))
+    });
+    assert!(selective(&sheet).unwrap().contains("how often people agree"));
+}
+
+#[test]
+fn a_column_that_is_filtered_on_may_be_a_rater_if_it_has_a_few_of_their_labels() {
+    for (labels, may_be_rater) in [(3, true), (99, true), (100, false)] {
+        let sheet = table("item,ann,bob,cyd", 300, |n| format!("{n},l{0},l{0},l{0}", n % labels));
+        let found = OneRule(&sheet, PEOPLE).gate("--where cyd!=l0");
+        assert_eq!(found.out.contains("may hold a rater's labels"), may_be_rater, "{labels}");
+    }
+}
+
+#[test]
+fn an_unread_column_of_plain_words_looks_like_batches_only_if_they_are_of_one_size() {
+    let sheet = |items| {
+        table("item,key,model,origin", items, |n| {
+            let origin = char::from(b'g' + (n % 20) as u8);
+            format!("{n},{},{},{origin}", label(n), label(n + usize::from(n % 20 == 0)))
+        })
+    };
+    OneRule(&sheet(400), MODEL).is_held_only_by("column_unread", "--raters key,model", &[]);
+    OneRule(&sheet(410), MODEL).gate("--raters key,model").exits(0);
+}

@@ -225,3 +225,15 @@ fn no_category_becomes_autonomous_on_rows_that_are_in_doubt() {
         }
     }
 }
+
+#[test]
+fn an_item_counts_once_against_a_filter_however_often_it_was_reviewed() {
+    // Ten and twenty errors in a hundred items are within chance, though ten times as many are not.
+    let log = table("item,reviewer,action,error,desk,time", 2_000, |row| {
+        let (item, turn) = (row / 10, row % 10);
+        let is_wrong = item / 2 % [10, 5][item % 2] == 0;
+        format!("{item},r{turn},approve,{is_wrong},{},{}", item % 2, 1_700_000_000 + row)
+    });
+    let found = OneRule(&log, "metric: override_rate, maximum: 0.5").gate("--where desk=0");
+    assert!(found.json()["rules"].is_array() && !found.out.contains("filter_selective"));
+}

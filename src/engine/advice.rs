@@ -7,6 +7,9 @@ use crate::kinds::study::{Pilot, Study};
 use crate::measure::{Bar, PlannedSize, Ruling};
 use crate::plan::{Goal, MOST_CASES, Plan, Question};
 
+/// A rule that needs more people than this for an even chance would take seconds to plan.
+const MOST_PLANNED: u64 = 2_000;
+
 /// It is `None` for a rule whose plan would keep the gate waiting, and where no larger study would do.
 pub(super) fn planned_size(
     study: &Study,
@@ -17,6 +20,7 @@ pub(super) fn planned_size(
     let question = Question::new(None, Some(design), false)?;
     let is_quick = ruling.metric == question.entry.metric.name
         && ruling.method.for_means().is_some()
+        && ruling.people_needed <= Some(MOST_PLANNED)
         && (2..=MOST_CASES).contains(&cases);
     let Some(Ok(pilot)) = is_quick.then(|| Pilot::new(study, question.outcome())) else {
         return Ok(None);

@@ -153,6 +153,7 @@ impl Rule {
             && let Some(Forecast { people_needed, mut advice }) =
                 evidence.forecast(metric, options, self.bar)?
         {
+            ruling.people_needed = people_needed;
             if people_needed.is_some() {
                 if let Some(PlannedSize { people, power, assumes }) = plan(evidence, &ruling)? {
                     advice = format!(
@@ -171,7 +172,6 @@ impl Rule {
                 };
             }
             ruling.reason = format!("{} {advice}", ruling.reason);
-            ruling.people_needed = people_needed;
         }
         if let Some(NarrowerClaim { metric, speaks_for }) =
             evidence.narrower_claim(metric, options, self.bar)?

@@ -3,6 +3,8 @@
 // Each test file is its own crate and uses a different part of this module.
 #![allow(dead_code)]
 
+pub mod crossed;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;

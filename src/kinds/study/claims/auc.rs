@@ -104,6 +104,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_curve_steps_up_for_a_positive_case_across_for_a_negative_and_slants_for_a_tie() {
+        let rated = [(1.0, false), (4.0, true), (2.0, true), (2.0, false)];
+        let own = rated.map(|(value, is_positive)| Observation {
+            case: 0,
+            condition: Condition::With,
+            is_positive,
+            value,
+        });
+        assert_eq!(curve(&own, Condition::With), [(0.0, 0.0), (0.0, 0.5), (0.5, 1.0), (1.0, 1.0)]);
+    }
+
+    #[test]
     fn both_ways_of_counting_give_a_tie_a_half() {
         let ratings = [-0.0, 1.0, 2.0, 3.0, 9.0, -4.0, 2.5, 2.0, 0.5];
         for count in [count_by_comparing, count_by_sorting] {

@@ -73,3 +73,22 @@ fn payout(own: &[Option<bool>], other: &[(u32, bool)], compared: &mut usize) -> 
     let ways = if 2 * with == shared { 2.0 } else { 1.0 };
     (shared > 0).then(|| libm::exp(ln_choose(shared, with).min(600.0)) / ways)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bet_is_fair_over_all_splits_of_one_size() {
+        for (cases, aided) in [(6, 3), (7, 3), (5, 3), (8, 6)] {
+            let other: Vec<_> = (0..cases).map(|case| (case, case < aided)).collect();
+            let splits = (0..1u32 << cases).filter(|split| split.count_ones() == aided);
+            let own =
+                |split: u32| Vec::from_iter((0..cases).map(|case| Some(split >> case & 1 == 1)));
+            let payouts: Vec<f64> =
+                splits.map(|it| payout(&own(it), &other, &mut 0).unwrap()).collect();
+            let mean = payouts.iter().sum::<f64>() / payouts.len() as f64;
+            assert!((mean - 1.0).abs() < 1e-9, "{aided} of {cases}: {mean}");
+        }
+    }
+}

@@ -55,3 +55,45 @@ fn standard_score(
     }
     if variance > 1e-9 { sum / variance.sqrt() } else { 0.0 }
 }
+
+#[cfg(test)]
+mod tests {
+    use aided_sim::Seed;
+    use aided_sim::study::{Parameters, Row, StudyWorld};
+
+    use super::*;
+
+    #[test]
+    fn the_score_is_standardised_by_every_split_that_each_person_could_have_had() {
+        let world = StudyWorld::new(Parameters { people: 4, cases: 6, ..Parameters::default() });
+        let rows = world.unwrap().sampler(&Seed::new(1)).rows(0);
+        let value = |row: &Row| f64::from(row.answer == Answer::Right);
+        let residual = |row: &Row| {
+            let alike = rows.iter().filter(|other| other.condition == row.condition);
+            value(row) - alike.map(value).sum::<f64>() / 12.0
+        };
+        let ease = |row: &Row| -> f64 {
+            rows.iter()
+                .filter(|it| it.case == row.case && it.person != row.person)
+                .map(residual)
+                .sum()
+        };
+        let (mut sum, mut variance) = (0.0, 0.0);
+        for own in rows.chunks(6) {
+            let score = |split: u32| -> f64 {
+                own.iter()
+                    .zip(0..)
+                    .map(|(row, at)| (f64::from(split >> at & 1) - 0.5) * ease(row))
+                    .sum()
+            };
+            sum += score(own.iter().zip(0..).map(|(row, at)| (row.condition as u32) << at).sum());
+            let splits = (0..64u32).filter(|split| split.count_ones() == 3);
+            variance += splits.map(|split| score(split).powi(2) / 20.0).sum::<f64>();
+        }
+        let decisions = Decisions::simulated(&rows);
+        let is_right =
+            |place: usize| [f64::from(decisions.all()[place].answer == Answer::Right), 1.0];
+        let found = standard_score(&decisions, &Layout::of(&decisions), is_right);
+        assert!(sum != 0.0 && (found - sum / variance.sqrt()).abs() < 1e-9, "{found}");
+    }
+}
