@@ -2,7 +2,7 @@
 
 mod common;
 
-use aided::engine::{Columns, Policy, Report, Verdict, gate, report};
+use aided::engine::{Columns, Options, Policy, Verdict, gate, report};
 use aided::interval::{Confidence, MeanMethod, mean};
 use common::crossed::{Row, assert_same, bounds, crossed, decide, options, table};
 use common::{Folder, assert_near};
