@@ -310,3 +310,14 @@ fn an_unread_column_of_plain_words_looks_like_batches_only_if_they_are_of_one_si
     OneRule(&sheet(400), MODEL).is_held_only_by("column_unread", "--raters key,model", &[]);
     OneRule(&sheet(410), MODEL).gate("--raters key,model").exits(0);
 }
+
+#[test]
+fn one_person_alone_can_neither_dispute_a_key_nor_confirm_it() {
+    let sheet = table("item,rater,role,label,part", 400, |n| {
+        let (own, part) = (label(n + n / 2 % 2), ["kept", "dropped"][n % 2]);
+        let second =
+            if n % 2 == 0 { format!("\n{n},bob,human,{own},{part}") } else { String::new() };
+        format!("{n},k,key,{},{part}\n{n},ann,human,{own},{part}{second}", label(n))
+    });
+    assert!(selective(&sheet).unwrap().contains("how many labels are missing"));
+}

@@ -144,6 +144,19 @@ mod tests {
         ClaimTest { claim, sums, limit, margin: None, rows_in_grid: 10 }
     }
 
+    #[test]
+    fn no_number_of_replications_is_named_if_no_grid_could_run_it() {
+        let needed = |lower_misses| {
+            let sums = Sums { replications: 1_000_000, lower_misses, ..Sums::default() };
+            ClaimTest { margin: Some(0.0), ..claim_test(Claim::Coverage, &sums, 0.025) }
+                .replications_needed()
+                .unwrap()
+        };
+        // A rate that is d under the limit needs about 2.33² × 0.025 × 0.975 / d² replications.
+        assert!((13_000_000..17_000_000).contains(&needed(24_900).unwrap()));
+        assert_eq!(needed(24_999), None);
+    }
+
     /// The thresholds are SciPy's beta quantiles, at 0.99 against 0.035 and at 0.00005 against 0.025.
     #[test]
     fn a_miss_rate_is_upheld_then_unresolved_then_refuted() {

@@ -76,7 +76,19 @@ fn payout(own: &[Option<bool>], other: &[(u32, bool)], compared: &mut usize) -> 
 
 #[cfg(test)]
 mod tests {
+    use aided_sim::{Answer, Condition, Output};
+
     use super::*;
+
+    #[test]
+    fn only_the_first_people_of_a_large_file_are_compared() {
+        let (mut copies, people) = (Copies::default(), COMPARED_PEOPLE + 1);
+        for case in 0..people as u32 {
+            let (condition, output, answer) = (Condition::With, Output::Right, Answer::Right);
+            copies.add(&[Decision { case, condition, output, answer, is_stray: false }], people);
+        }
+        assert_eq!(copies.earlier.len(), COMPARED_PEOPLE);
+    }
 
     #[test]
     fn the_bet_is_fair_over_all_splits_of_one_size() {
