@@ -14,7 +14,7 @@ pub enum MeanMethod {
     Betting,
     /// Narrower, and good for one look at the data.
     Gaffke,
-    /// Bets with higher stakes, which are narrower for up to a few hundred values. Values may be added.
+    /// Bets with higher stakes, which are narrower for small samples whose values lie close together. Values may be added.
     Bold,
 }
 
@@ -51,7 +51,7 @@ pub enum Method {
     TwoWay,
     /// The usual analysis of a reader study, over new people and new cases, which is approximate.
     ObuchowskiRockette,
-    /// `Betting` with higher stakes, which is narrower for small studies. Values may be added.
+    /// `Betting` with higher stakes, which is narrower for most small studies. Values may be added.
     Bold,
 }
 
