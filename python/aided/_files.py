@@ -29,14 +29,21 @@ def report(data: Data, *, policy: Document | None = None, **settings: object) ->
 
 
 def gate(
-    data: Data, policy: Document, *, receipt: Path | None = None, **settings: object
+    data: Data,
+    policy: Document,
+    *,
+    receipt: Path | None = None,
+    verbose: bool = False,
+    **settings: object,
 ) -> Report:
     """Decides each rule of `policy`, which is a dict or a path. The worst is the `verdict`.
 
     The result is true only for PASS. `data` and the keywords are as for `report`. A `receipt`,
-    which `verify` can check later, needs both the data and the policy to be files.
+    which `verify` can check later, needs both the data and the policy to be files. With
+    `verbose`, the result also prints every measure and note, which it holds in any case.
     """
-    return Report(_native.gate(source(data), document(policy, "policy"), receipt, flags(settings)))
+    rules = document(policy, "policy")
+    return Report(_native.gate(source(data), rules, receipt, verbose, flags(settings)))
 
 
 def plan(pilot: "Data | None" = None, *, threads: int | None = None, **settings: object) -> Plans:

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use aided::engine::{self, AssignOptions, Options, PlanOptions, Policy};
 use aided::interval::{self, Confidence};
+use aided::render;
 use pyo3::prelude::*;
 
 use crate::error::{Error, raised};
@@ -80,10 +81,12 @@ pub fn gate(
     data: Source,
     policy: Document,
     receipt: Option<PathBuf>,
+    verbose: bool,
     flags: Flags,
 ) -> PyResult<Outcome> {
     let options = options(flags, None).map_err(raised)?;
-    Outcome::new(match (policy, receipt) {
+    let has_receipt = receipt.is_some();
+    let report = match (policy, receipt) {
         (policy, None) => {
             worker::run(py, None, move |_| engine::gate(data, &policy.policy()?, &options))
         }
@@ -93,7 +96,9 @@ pub fn gate(
         (Document::Text { .. }, Some(_)) => {
             Err(Error::new_err("a receipt names its policy, so give the path of a policy file"))
         }
-    }?)
+    }?;
+    let short_text = (!verbose).then(|| render::short_verdict(&report, has_receipt));
+    Ok(Outcome::new(report)?.printing(short_text))
 }
 
 #[pyfunction]

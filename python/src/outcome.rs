@@ -17,6 +17,8 @@ pub struct Outcome {
     #[pyo3(get)]
     json: String,
     shown: Arc<dyn Shown + Send + Sync>,
+    /// What is printed in place of the whole text.
+    short_text: Option<String>,
     audit: Option<Arc<AuditResults>>,
 }
 
@@ -26,13 +28,18 @@ fn json(value: &impl Serialize) -> PyResult<String> {
 
 impl Outcome {
     pub fn new(result: impl Shown + Serialize + Send + Sync + 'static) -> PyResult<Self> {
-        Ok(Self { json: json(&result)?, shown: Arc::new(result), audit: None })
+        Ok(Self { json: json(&result)?, shown: Arc::new(result), short_text: None, audit: None })
+    }
+
+    pub fn printing(self, short_text: Option<String>) -> Self {
+        Self { short_text, ..self }
     }
 
     pub fn of_audit(results: AuditResults) -> PyResult<Self> {
         let (results, mut json) = (Arc::new(results), Vec::new());
         results.write_json(&mut json)?;
-        Ok(Self { json: String::from_utf8(json)?, shown: results.clone(), audit: Some(results) })
+        let json = String::from_utf8(json)?;
+        Ok(Self { json, shown: results.clone(), short_text: None, audit: Some(results) })
     }
 
     pub fn audit(&self) -> PyResult<&AuditResults> {
@@ -43,7 +50,7 @@ impl Outcome {
 #[pymethods]
 impl Outcome {
     fn text(&self) -> String {
-        self.shown.text()
+        self.short_text.clone().unwrap_or_else(|| self.shown.text())
     }
 
     fn page(&self, py: Python<'_>, run: Run) -> PyResult<Page> {

@@ -27,6 +27,8 @@ def test_every_example_gives_the_json_and_the_text_of_the_command(command, examp
         for read in READERS:
             assert function(read(file), policy="policy.yaml").to_dict() == expected, read
         assert f"{function(file, policy='policy.yaml')}\n" == command(line)
+    whole = aided.gate(file, "policy.yaml", verbose=True)
+    assert f"{whole}\n" == command(f"gate {file} --policy policy.yaml --verbose")
 
 
 def test_the_sheets_of_a_team_are_stacked_as_the_command_stacks_them(command):

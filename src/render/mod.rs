@@ -16,7 +16,7 @@ pub(crate) mod text;
 use askama::filters::{Html, escape};
 
 pub use self::paper::{TableFormat, tables};
-pub use self::shown::{ResultPage, Shown};
+pub use self::shown::{ResultPage, Shown, short_verdict};
 use crate::base::wording::printable;
 
 /// Text that stays text in HTML and XML, between tags or in an attribute.

@@ -10,7 +10,7 @@ use crate::engine::{
 
 /// A result that can be shown as its command shows it.
 pub trait Shown {
-    /// What the command prints, without colours.
+    /// What the command prints, without colours. For `gate`, this is the text of `--verbose`.
     fn text(&self) -> String;
 
     /// The page with charts, if the command has one. The page of an audit draws its worst cells
@@ -53,6 +53,11 @@ impl ResultPage {
 
 fn uncoloured(text: &Text) -> String {
     anstream::adapter::strip_str(text.as_str()).to_string()
+}
+
+/// What `gate` prints without `--verbose`: the verdict, each rule, and what to do next.
+pub fn short_verdict(report: &Report, has_receipt: bool) -> String {
+    uncoloured(&text::report::verdict(report, has_receipt))
 }
 
 impl Shown for FileCheck {
