@@ -246,7 +246,7 @@ impl Drawing<'_> {
         ways: Ways,
     ) -> Encounter {
         let (output, thresholds) = (prospect.output, &prospect.thresholds);
-        let answer = |right| select_unpredictable(right, Answer::Right, prospect.wrong);
+        let answer = |is_right: bool| prospect.answers[usize::from(is_right)];
         if ways.has_pairs {
             let first = answer(thresholds[0].is_met(self.rng));
             let adopts = thresholds[1].is_met(self.rng);

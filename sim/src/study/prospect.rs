@@ -13,7 +13,8 @@ pub(super) struct Prospect {
     pub thresholds: [Threshold; 2],
     pub gain: f64,
     pub output: Output,
-    pub wrong: Answer,
+    /// The wrong answer and the right one. Looking one up leaves no branch to be guessed wrong.
+    pub answers: [Answer; 2],
 }
 
 impl Prospect {
@@ -29,7 +30,7 @@ impl Prospect {
             thresholds: [Threshold::of(first), Threshold::of(second)],
             gain: chances.gain(output),
             output,
-            wrong: Answer::error_of_two_labels(output),
+            answers: [Answer::error_of_two_labels(output), Answer::Right],
         }
     }
 }

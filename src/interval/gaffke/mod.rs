@@ -25,6 +25,7 @@ pub(super) struct Solver {
     /// The groups, with the added 0.
     knots: Vec<Group>,
     recurrence: recurrence::Buffers,
+    tilts: Vec<f64>,
 }
 
 impl Solver {
@@ -34,6 +35,7 @@ impl Solver {
             normal_quantile: -quantile::normal(tail),
             knots: Vec::new(),
             recurrence: Default::default(),
+            tilts: Vec::new(),
         }
     }
 
@@ -52,7 +54,7 @@ impl Solver {
                 let Distribution { below, density } = if size <= MOST_IN_RECURRENCE {
                     self.recurrence.distribution(&self.knots, t)
                 } else {
-                    transform::distribution(&self.knots, size, t)?
+                    transform::distribution(&self.knots, size, t, &mut self.tilts)?
                 };
                 Ok((libm::log(below.max(0.0) / self.tail), t * density / below))
             })?;

@@ -21,14 +21,14 @@ const MOST_NODES: usize = 50_000_000;
 const LOG_SPACING_ERROR: f64 = -28.0;
 const TRUNCATION_ERROR: f64 = 1e-12;
 
-/// `knots` hold 0 and 1, and `t` lies between.
-pub(super) fn distribution(knots: &[Group], size: f64, t: f64) -> Result<Distribution> {
-    let slope_and_curvature = |rate: f64| {
-        knots.iter().fold((-1.0 / rate, 1.0 / (rate * rate)), |(slope, curvature), knot| {
-            let tilted = tilt(knot, t, rate);
-            (slope - knot.count * tilted, curvature + knot.count * tilted * tilted)
-        })
-    };
+/// `knots` hold 0 and 1, and `t` lies between. `tilts` is room to work in.
+pub(super) fn distribution(
+    knots: &[Group],
+    size: f64,
+    t: f64,
+    tilts: &mut Vec<f64>,
+) -> Result<Distribution> {
+    tilts.resize(knots.len(), 0.0);
     let (drift, spread) = knots.iter().fold((0.0, 0.0), |(drift, spread), knot| {
         let distance = knot.value - t;
         (drift + knot.count * distance, spread + knot.count * distance * distance)
@@ -36,24 +36,34 @@ pub(super) fn distribution(knots: &[Group], size: f64, t: f64) -> Result<Distrib
     let normal_saddle = (drift + (drift * drift + 4.0 * spread).sqrt()) / (2.0 * spread);
     let rate = root::of_rising((0.0, 1.0 / t), normal_saddle, |rate| {
         // Any line gives the same integral, so a hundredth of the hump's width is near enough.
-        let (slope, curvature) = slope_and_curvature(rate);
+        let (slope, curvature) = tilt(knots, t, rate, tilts);
         let unit = 1e-4 / curvature.sqrt();
         Ok((slope * unit, curvature * unit))
     })?;
-    let curvature = slope_and_curvature(rate).1;
+    let curvature = tilt(knots, t, rate, tilts).1;
     // The rule's error falls with the width of the strip that is free of poles.
     let strip = (0.7 * rate.min(1.0 / t - rate)).min(5.0 / curvature.sqrt());
     let spacing = 2.0 * PI * strip / (strip * strip * curvature - LOG_SPACING_ERROR);
-    let (below, at_zero) = integrate(knots, t, rate, spacing).ok_or_else(root::unsettled)?;
+    let (below, at_zero) = integrate(knots, tilts, rate, spacing).ok_or_else(root::unsettled)?;
     let log_height: f64 =
         knots.iter().map(|knot| -knot.count * libm::log1p(rate * (knot.value - t))).sum();
     let unit = libm::exp(log_height) * spacing / PI;
     Ok(Distribution { below: unit * below / rate, density: unit * at_zero * size })
 }
 
-#[inline(always)]
-fn tilt(knot: &Group, t: f64, rate: f64) -> f64 {
-    (knot.value - t) / (1.0 + rate * (knot.value - t))
+/// Sets each knot's tilt at this `rate`, and returns the slope and the curvature of the log integrand.
+/// The divisions stand apart from the sums, so that they are done side by side.
+#[multiversion(targets("x86_64+avx2"))]
+fn tilt(knots: &[Group], t: f64, rate: f64, tilts: &mut [f64]) -> (f64, f64) {
+    for (knot, tilted) in knots.iter().zip(&mut *tilts) {
+        *tilted = (knot.value - t) / (1.0 + rate * (knot.value - t));
+    }
+    let (mut slope, mut curvature) = (-1.0 / rate, 1.0 / (rate * rate));
+    for (knot, tilted) in knots.iter().zip(&*tilts) {
+        slope -= knot.count * tilted;
+        curvature += knot.count * tilted * tilted;
+    }
+    (slope, curvature)
 }
 
 type Batch = [f64; NODES_AT_ONCE];
@@ -81,14 +91,14 @@ impl Nodes {
 
 /// The trapezoid sums for the distribution function and for the density, relative to the saddle.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-fn integrate(knots: &[Group], t: f64, rate: f64, spacing: f64) -> Option<(f64, f64)> {
+fn integrate(knots: &[Group], tilts: &[f64], rate: f64, spacing: f64) -> Option<(f64, f64)> {
     let (mut below, mut at_zero) = (0.5, 0.5);
     for first in (1..MOST_NODES).step_by(BATCHES_A_PASS * NODES_AT_ONCE) {
         let mut heights = [[0.0; NODES_AT_ONCE]; BATCHES_A_PASS];
         for (batch, heights) in heights.iter_mut().enumerate() {
             *heights = each(|at| (first + batch * NODES_AT_ONCE + at) as f64 * spacing);
         }
-        let products = products(knots, t, rate, &heights);
+        let products = products(knots, tilts, &heights);
         for (batch, (product, heights)) in products.iter().zip(&heights).enumerate() {
             one_row_at_a_time();
             let Nodes { real, imaginary } = product;
@@ -117,14 +127,13 @@ fn integrate(knots: &[Group], t: f64, rate: f64, spacing: f64) -> Option<(f64, f
 #[inline(always)]
 fn products(
     knots: &[Group],
-    t: f64,
-    rate: f64,
+    tilts: &[f64],
     heights: &[Batch; BATCHES_A_PASS],
 ) -> [Nodes; BATCHES_A_PASS] {
     let one = Nodes { real: [1.0; NODES_AT_ONCE], imaginary: [0.0; NODES_AT_ONCE] };
     let mut products = [one; BATCHES_A_PASS];
-    for knot in knots {
-        let (tilted, mut factors) = (tilt(knot, t, rate), [one; BATCHES_A_PASS]);
+    for (knot, tilted) in knots.iter().zip(tilts) {
+        let mut factors = [one; BATCHES_A_PASS];
         for_each_batch(
             #[inline(always)]
             |batch| factors[batch].imaginary = each(|at| heights[batch][at] * tilted),
