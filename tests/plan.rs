@@ -188,3 +188,12 @@ fn a_metric_that_the_design_cannot_give_is_refused_with_one_that_it_can() {
     folder.run("plan --gain 0.1 --workflow keep_or_adopt --missing 0.1").refuses(&["--missing 0"]);
     folder.run("plan --gain 0.1 --metric accuracy_with").refuses(&["cannot decide"]);
 }
+
+#[test]
+fn a_plan_for_two_groups_says_that_it_counts_both() {
+    let says_so = |design: &str| {
+        let line = format!("plan --gain 0.25 --cases 10 --method bold --design {design}");
+        Folder::new().run(&line).exits(0).out.contains("counts both groups")
+    };
+    assert_eq!([says_so("between_people"), says_so("crossed")], [true, false]);
+}

@@ -132,6 +132,10 @@ impl Plans {
             (has(|plan| plan.people.is_some()), metric.ends_with("_for_team"));
         let remarks = [
             (
+                is_met && design == StudyDesign::BetweenPeople,
+                "The number of people counts both groups together.",
+            ),
+            (
                 has(|plan| plan.power_se.is_some()),
                 "The figure after ± is the standard error of the simulation.",
             ),
