@@ -25,6 +25,12 @@ impl AuditResults {
         [CSV_NAME, JSON_NAME, SUMS_NAME].map(|name| folder.join(name))
     }
 
+    /// Whether a file that starts so is one that a run keeps in its folder.
+    pub(crate) fn is_stored(start: &str) -> bool {
+        start.starts_with("block,claim,cell_id,")
+            || ["audit", "shard"].iter().any(|kind| crate::base::is_document(start, kind))
+    }
+
     /// Writes the results and their sums. If the folder held different ones, returns the folder that keeps them.
     pub(crate) fn save(&self, progress: &Progress, folder: &Path) -> Result<Option<PathBuf>> {
         let would_lose = FILES.iter().any(|(name, write)| {

@@ -10,8 +10,6 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::base::encoding::decode;
-
 const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 /// A world answers with a whole table.
 const LONGEST_ANSWER: u64 = 1 << 28;
@@ -59,7 +57,7 @@ impl Programs {
         let line =
             program.ask(format!("{question}\n"), timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS))?;
         let answer = interpret(&line).map_err(|fault| {
-            let start = decode(&line[..line.len().min(1000)]).0;
+            let start = String::from_utf8_lossy(&line[..line.len().min(1000)]);
             let excerpt: String = start.trim().chars().take(80).collect();
             format!("gave an answer that {fault}: `{excerpt}`")
         })?;

@@ -1,9 +1,9 @@
 //! An example that `aided init` can write.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::error::{Error, Result};
-use super::files;
+use super::error::Result;
+use super::files::Batch;
 
 /// Each file's name and content.
 pub(crate) type Files = Vec<(String, Vec<u8>)>;
@@ -21,16 +21,12 @@ impl Example {
     /// Writes the files and returns their names. If any exists already, it writes none.
     pub(crate) fn write_in(&self, folder: &Path) -> Result<Vec<String>> {
         let contents = (self.files)()?;
-        let is_taken =
-            |path: &PathBuf| path.symlink_metadata().is_ok() || files::would_replace(path);
-        if let Some(taken) = contents.iter().map(|(name, _)| folder.join(name)).find(is_taken) {
-            return Err(Error::new("it exists already, so nothing was written")
-                .in_file(taken.display())
-                .fix("name another folder, as in `aided init example`"));
+        let batch = Batch::default();
+        let taken = Batch::refuse_taken(contents.iter().map(|(name, _)| folder.join(name)));
+        taken.map_err(|error| error.fix("name another folder, as in `aided init example`"))?;
+        for (name, content) in &contents {
+            batch.add_bytes(&folder.join(name), content)?;
         }
-        let write = |(name, content): (String, _)| {
-            files::write(&folder.join(&name), content).map(|()| name)
-        };
-        contents.into_iter().map(write).collect()
+        batch.create().map(|()| contents.into_iter().map(|(name, _)| name).collect())
     }
 }

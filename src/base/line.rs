@@ -32,3 +32,16 @@ impl fmt::Display for Line {
         self.file.iter().try_for_each(|file| write!(out, " of {}", file.name))
     }
 }
+
+/// The place of each line's end. A carriage return and a line feed together are one.
+pub(crate) fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let is_end = |&place: &usize| bytes[place] == b'\n' || bytes.get(place + 1) != Some(&b'\n');
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(is_end)
+}
+
+/// The number of [`line_ends`], found much faster than by visiting each.
+pub(crate) fn count_line_ends(bytes: &[u8]) -> u64 {
+    let is_lone = |&place: &usize| bytes.get(place + 1) != Some(&b'\n');
+    let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(is_lone).count();
+    (memchr::memchr_iter(b'\n', bytes).count() + lone_returns) as u64
+}

@@ -7,7 +7,7 @@ use super::input_flags::InputFlags;
 use super::output::{print_with, remark};
 use super::plan::design_parser;
 use super::{DONE, Status};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::files::{self, RunFiles};
 use crate::engine::{self, AssignOptions, StudyDesign};
 use crate::table::shell_word;
@@ -72,13 +72,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
     with_files_of(&input.0, RunFiles::default())
         .reads_or_stdin("the cases", Some(&cases_file))
         .reads("the names", &names)
-        .writes("--out", &out)
+        .creates("--out", &out)
         .writes_in("--sheets", sheets.as_ref(), "xlsx")
         .refuse_overwrite()?;
-    if let Some(path) = out.as_ref().filter(|path| files::would_replace(path)) {
-        let error = Error::new("it exists already, and may hold decisions");
-        return Err(error.in_file(path.display()).fix("choose another name"));
-    }
+    files::Batch::refuse_taken(&out)?;
     let request = AssignOptions {
         people,
         names: Vec::new(),

@@ -89,7 +89,7 @@ struct RouteFlags {
 pub(super) fn run(args: Args) -> Result<Status> {
     let files = args.pages.run_files().reads_or_stdin("the assignment", args.assignment.as_ref());
     let files = files.reads_or_stdin("the new cases", args.routing.route.as_ref());
-    args.input.refuse_overwrite(files.writes("--out", &args.routing.out))?;
+    args.input.refuse_overwrite(files.writes("--out", &args.routing.out, Routing::is_csv))?;
     if let Some(new) = &args.routing.route {
         return route(&args, new);
     }
@@ -101,7 +101,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
         team.seeds = args.seeds.map_or(team.seeds, usize::from);
         let benchmark = match &args.assignment {
             Some(path) => {
-                let own = own::read(&Table::read(path, &ReadOptions::default())?, &staffed)?;
+                let plain =
+                    ReadOptions { encoding: args.input.reading.encoding, ..Default::default() };
+                let own = own::read(&Table::read(path, &plain)?, &staffed)?;
                 Benchmark::beside(&staffed, own)
             }
             None => Benchmark::new(&staffed)?,

@@ -155,7 +155,8 @@ fn live(args: &Args, state: &Path) -> Result<Status> {
     }
     RunFiles::default()
         .reads_or_stdin("the input", Some("-"))
-        .writes("--state", [state])
+        // Opening a state refuses any other file, and says what is wrong with it.
+        .writes("--state", [state], |_| true)
         .refuse_overwrite()?;
     let mut live = Live::open(state, |saved| args.choices().settings(saved))?;
     remark(&live.summary());

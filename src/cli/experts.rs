@@ -6,8 +6,9 @@ use super::exports::PageFiles;
 use super::output::{print_json, print_text};
 use super::threads::Threads;
 use super::{DONE, Status};
+use crate::base::encoding::Encoding;
 use crate::base::error::Result;
-use crate::base::files::RunFiles;
+use crate::base::files::{FolderLock, RunFiles};
 use crate::defer::experts::TeamSummary;
 use crate::defer::experts::export::Export;
 use crate::defer::staffed::StaffedTable;
@@ -87,6 +88,10 @@ pub(super) struct TableFlags {
     #[arg(long, value_name = "SHEET", help_heading = "Reading the file")]
     sheet: Option<String>,
 
+    /// The encoding of text that is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "NAME", help_heading = "Reading the file")]
+    pub encoding: Option<Encoding>,
+
     /// The decimal mark in a number such as 1,234, when the file does not show it
     #[arg(long, value_name = "MARK", value_parser = ["point", "comma"], help_heading = "Reading the file")]
     decimal: Option<String>,
@@ -95,10 +100,8 @@ pub(super) struct TableFlags {
 impl TableFlags {
     pub(super) fn table(&self, path: &Path) -> Result<Table> {
         let decimal = self.decimal.as_ref().and_then(|mark| mark.parse().ok());
-        Table::read(
-            path,
-            &ReadOptions { sheet: self.sheet.clone(), decimal, ..ReadOptions::default() },
-        )
+        let (sheet, encoding) = (self.sheet.clone(), self.encoding);
+        Table::read(path, &ReadOptions { sheet, encoding, decimal, ..ReadOptions::default() })
     }
 }
 
@@ -132,9 +135,9 @@ impl TableAndTeam {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let exported =
-        args.out.iter().flat_map(|folder| Export::file_names().map(|name| folder.join(name)));
-    args.input.refuse_overwrite(args.pages.run_files().writes("--out", exported))?;
+    let planned = |files, folder: &PathBuf| Export::planned(folder, files);
+    args.input.refuse_overwrite(args.out.iter().fold(args.pages.run_files(), planned))?;
+    let _lock = args.out.as_deref().map(FolderLock::new).transpose()?;
     let summary = args.input.threads.run(|| {
         let staffed = args.input.staffed()?;
         let (summary, export) = (TeamSummary::of(&staffed), Export::of(&staffed)?);

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::base::error::{Error, Result};
-use crate::base::files::{self, RunFiles};
+use crate::base::files::{Batch, RunFiles};
 use crate::render::page::Page;
-use crate::render::{junit, markdown};
+use crate::render::{chart, junit, markdown};
 use crate::table::shell_word;
 
 /// The flags of [`VerdictFiles`], for a flag that excludes them to name.
@@ -55,7 +55,7 @@ pub(super) struct VerdictFiles {
 impl PageFiles {
     /// These outputs, for the command to add its other files to.
     pub fn run_files(&self) -> RunFiles {
-        RunFiles::default().writes("--html", &self.html).writes_in(
+        RunFiles::default().writes("--html", &self.html, Page::is_html).writes_in(
             "--svg",
             self.svg.as_ref(),
             "svg",
@@ -64,34 +64,39 @@ impl PageFiles {
 
     /// Calls `build` only if a file is wanted.
     pub fn write(&self, build: impl FnOnce() -> Result<Page>) -> Result<()> {
-        if self.wanted() { self.save(&signed(build()?)) } else { Ok(()) }
+        if self.wanted() { self.save(&signed(build()?), Batch::default()) } else { Ok(()) }
     }
 
     fn wanted(&self) -> bool {
         self.html.is_some() || self.svg.is_some()
     }
 
-    fn save(&self, page: &Page) -> Result<()> {
+    /// Writes these files together with those of `batch`.
+    fn save(&self, page: &Page, batch: Batch) -> Result<()> {
         if let Some(path) = &self.html {
-            files::write(path, page.html())?;
+            batch.add_bytes(path, page.html())?;
         }
         if let Some(folder) = &self.svg {
             let charts = page.svg_files();
             // Links between the charts themselves can be judged only once their names are known.
             let paths = charts.keys().map(|name| folder.join(name));
-            RunFiles::default().writes("--svg", paths).refuse_overwrite()?;
+            RunFiles::default().writes("--svg", paths, chart::is_svg).refuse_overwrite()?;
             for (name, content) in charts {
-                files::write(&folder.join(name), content)?;
+                batch.add_bytes(&folder.join(name), content)?;
             }
         }
-        Ok(())
+        batch.replace()
     }
 }
 
 impl VerdictFiles {
     /// These outputs, for the command to add its other files to.
     pub fn run_files(&self) -> RunFiles {
-        self.pages.run_files().writes("--junit", &self.junit).writes("--markdown", &self.markdown)
+        self.pages.run_files().writes("--junit", &self.junit, junit::is_suite).writes(
+            "--markdown",
+            &self.markdown,
+            markdown::is_summary,
+        )
     }
 
     /// Calls `build` only if a file is wanted.
@@ -104,13 +109,14 @@ impl VerdictFiles {
             let fix = "remove --junit, or give the results of `gate` or `audit`";
             return Err(Error::new("there is no verdict to write as JUnit").fix(fix));
         }
+        let batch = Batch::default();
         if let Some(path) = &self.junit {
-            files::write(path, junit::suite(&page))?;
+            batch.add_bytes(path, junit::suite(&page))?;
         }
         if let Some(path) = &self.markdown {
-            files::write(path, markdown::summary(&page))?;
+            batch.add_bytes(path, markdown::summary(&page))?;
         }
-        self.pages.save(&page)
+        self.pages.save(&page, batch)
     }
 }
 

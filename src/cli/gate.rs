@@ -31,7 +31,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { policy, verbose, input, files, receipt }: Args) -> Result<Status> {
-    let rules = input.policy(&policy, || files.run_files().writes("--receipt", &receipt))?;
+    let rules = input
+        .policy(&policy, || files.run_files().writes("--receipt", &receipt, engine::is_receipt))?;
     let report = match &receipt {
         Some(receipt) => engine::gate_with_receipt(input.data(), policy, &input.flags(), receipt),
         None => engine::gate(input.data(), &rules, &input.flags()),

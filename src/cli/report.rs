@@ -7,10 +7,11 @@ use super::file_args::{FileArgs, print_report};
 use super::output::{print_json, print_text};
 use super::{DONE, Status};
 use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::files::{self, RunFiles};
 use crate::engine::OpenFile;
 use crate::escalate::run_report::RunReport;
 use crate::render::page;
+use crate::table::Table;
 
 /// Give every measure of a file, with its confidence interval
 ///
@@ -31,7 +32,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<Status> {
-    let outputs = || files.run_files().writes("--corrections", &corrections);
+    let outputs = || files.run_files().creates("--corrections", &corrections);
     let options = input.options(policy.as_ref(), outputs)?;
     if let [state] = &input.paths[..]
         && RunReport::can_read(state)
@@ -55,6 +56,13 @@ pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<St
     let report = file.report(&options, None)?;
     if let Some(path) = &corrections {
         let table = file.corrections()?;
+        // Corrections have the columns of their log, and differ from it only in having no approval.
+        let is_own = |start: &str| {
+            let old = Table::read(path, &Default::default());
+            let old = old.and_then(|old| OpenFile::of_table(old, &options.without_filters()));
+            start.lines().eq([table.header().join(",")]) || old.is_ok_and(|it| it.is_corrections())
+        };
+        RunFiles::default().writes("--corrections", [path], is_own).refuse_overwrite()?;
         files::write_with(path, |out| table.write_csv(out))?;
     }
     files.write(|| Ok(page::report::page(&report)))?;

@@ -34,14 +34,23 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let outputs = RunFiles::default().writes("--out", &args.out);
+    let outputs = RunFiles::default().creates("--out", &args.out);
     let mut run = RunOptions::default();
     run.allow_commands = args.allow_commands;
     let study = (&*args.cell, args.replication);
     let file = engine::simulate_csv(&(&*args.grid).into(), args.seed, study, &run, outputs)?;
+    let is_own = |old: &str| shape(old) == shape(&String::from_utf8_lossy(&file));
+    RunFiles::default().writes("--out", &args.out, is_own).refuse_overwrite()?;
     match &args.out {
         Some(path) => files::write(path, file)?,
         None => print_with(|out| out.write_all(&file))?,
     }
     Ok(DONE)
+}
+
+/// What every study of one world has in common: the first columns, and how the first row's ids are
+/// spelled. A study has no mark of its own, since it must read as any other file does.
+fn shape(file: &str) -> Vec<String> {
+    let cells = file.lines().zip([6, 2]).flat_map(|(line, cells)| line.split(',').take(cells));
+    cells.map(|cell| cell.replace(|letter: char| letter.is_ascii_digit(), "")).collect()
 }

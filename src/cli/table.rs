@@ -38,7 +38,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     RunFiles::default()
         .reads_or_stdin("the results", Some(path))
         .reads("the results", beside.into_iter().flatten())
-        .writes("--out", &args.out)
+        .writes("--out", &args.out, paper::is_tables)
         .refuse_overwrite()?;
     let is_tex = args.out.as_ref().and_then(|out| out.extension()).is_some_and(|end| end == "tex");
     let format = args.format.or(is_tex.then_some(TableFormat::Latex)).unwrap_or_default();

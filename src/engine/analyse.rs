@@ -130,6 +130,12 @@ impl OpenFile {
         }
     }
 
+    /// Whether [`Self::corrections`] would keep every row.
+    pub(crate) fn is_corrections(&self) -> bool {
+        let RowsOfKind::Review(file) = &self.rows else { return false };
+        file.as_written().corrections().rows() == file.table().rows()
+    }
+
     /// The rows of a review log in which a reviewer overrode a real proposal.
     pub(crate) fn corrections(&self) -> Result<Table> {
         match &self.rows {

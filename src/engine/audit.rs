@@ -143,8 +143,12 @@ impl<'a> Audit<'a> {
         let results =
             out.iter().filter(|_| shard.is_none()).flat_map(|out| AuditResults::files(out));
         (files.reads("the grid", path).reads("an outside method", grid.command_files()))
-            .writes("--out", store.iter().flat_map(Store::files).chain(results))
-            .writes("--estimates", estimates)
+            .writes(
+                "--out",
+                store.iter().flat_map(Store::files).chain(results),
+                AuditResults::is_stored,
+            )
+            .writes("--estimates", estimates, |start| start.starts_with("cell_id,metric,method,"))
             .refuse_overwrite()?;
         grid.measures = measures.unwrap_or(grid.measures);
         grid.seed = seed.unwrap_or(grid.seed);
@@ -228,7 +232,7 @@ pub(crate) fn merge(shards: &[PathBuf], out: &Path, files: RunFiles) -> Result<A
     let (mut schedule, progress) = Progress::merge(shards, &RunOptions::default().registry)?;
     (files.reads("a shard", Progress::shard_paths(shards)?))
         .reads("an outside method", schedule.grid.command_files())
-        .writes("--out", AuditResults::files(out))
+        .writes("--out", AuditResults::files(out), AuditResults::is_stored)
         .refuse_overwrite()?;
     schedule.grid.source = out.join("results.json").display().to_string();
     saved(&schedule, &progress, Some(out))

@@ -39,6 +39,7 @@ pub use self::own_world::{Simulation, World};
 pub use self::plan::{PlanOptions, plan};
 pub use self::policy::Policy;
 pub use self::receipt::gate_with_receipt;
+pub(crate) use self::receipt::is_receipt;
 pub use self::report::{FileCheck, Report};
 pub use self::run::RunOptions;
 pub(crate) use self::run::{Observer, RunEvent};

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::Kind::{self, Labels, Review, Study};
 use super::Policy;
 use super::setting::{Setting, Slot, refusal};
+use crate::base::encoding::Encoding;
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
 use crate::interval::{Confidence, Method};
@@ -86,6 +87,8 @@ options! {
     kind: Option<Kind> = ("kind", "KIND", None);
     /// The sheet of an .xlsx workbook, by name or by number from 1
     sheet: Option<String> = ("sheet", "SHEET", None);
+    /// The encoding of text that is not UTF-8, such as windows-1252
+    encoding: Option<Encoding> = ("encoding", "NAME", None);
     /// Add the columns of a table that has one row for each value of COLUMN (repeatable)
     #[serde(deserialize_with = "joins")]
     join: Vec<Join> = ("join", "FILE:COLUMN", None);
@@ -215,6 +218,10 @@ impl Options {
         options
     }
 
+    pub(crate) fn without_filters(&self) -> Self {
+        Self { filters: Vec::new(), ..self.clone() }
+    }
+
     pub(super) fn for_intervals(&self) -> IntervalOptions {
         let (confidence, method) = (self.confidence.unwrap_or_default(), self.method);
         IntervalOptions { confidence, method, ..IntervalOptions::default() }
@@ -223,6 +230,7 @@ impl Options {
     pub(crate) fn for_reader(&self) -> ReadOptions {
         ReadOptions {
             sheet: self.sheet.clone(),
+            encoding: self.encoding,
             joins: self.join.clone(),
             map: self.map.clone(),
             cut: self.cut.clone(),

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use strum::VariantNames;
 
 use super::Kind;
+use crate::base::encoding::Encoding;
 use crate::base::error::Error;
 use crate::kinds::labels::Level;
 use crate::kinds::study::{DeclaredDesign, Loss, ScoreRange, StudyDesign, Workflow};
@@ -123,6 +124,7 @@ impl Argument for u32 {}
 impl Argument for u64 {}
 impl Argument for NonZeroU32 {}
 impl Argument for List {}
+impl Argument for Encoding {}
 
 impl Argument for ScoreRange {}
 

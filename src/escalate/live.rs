@@ -154,13 +154,16 @@ impl Live {
                     .at_line(number)
                     .fix(SHAPES));
             }
-            let request = decode(&bytes).0;
-            let request = request.trim_ascii().as_bytes();
+            let text = decode(&bytes);
+            let request = text.as_ref().map_or(&bytes[..], |text| text.trim_ascii().as_bytes());
             if request.is_empty() {
                 continue;
             }
             let before = (self.escalator.arrivals, self.escalator.history.len());
-            let outcome = self.answer(request).unwrap_or_else(|error| {
+            let checked = text
+                .as_ref()
+                .map_err(|_| Error::new("this is not UTF-8 text").fix("send each line as UTF-8"));
+            let outcome = checked.and_then(|_| self.answer(request)).unwrap_or_else(|error| {
                 let error = error.at_line(number);
                 refused(&error);
                 json!({ "error": error.to_string() })

@@ -87,7 +87,7 @@ impl Resumed {
         // A kill can tear the last line. Its answer never left, so it is dropped.
         let whole =
             bytes.iter().rposition(|&byte| byte == b'\n').map_or(bytes.len(), |end| end + 1);
-        Self::read(&decode(&bytes[..whole]).0)
+        Self::read(&decode(&bytes[..whole])?)
     }
 
     pub fn read(saved: &str) -> Result<Self> {
@@ -178,7 +178,8 @@ fn any_header(line: &str) -> Option<StateHeader<serde_json::Value>> {
 
 /// Whether a file that starts with these bytes is a state.
 pub(super) fn is_state(start: &[u8]) -> bool {
-    decode(start).0.lines().next().and_then(any_header).is_some()
+    let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    decode(first_line).is_ok_and(|line| any_header(&line).is_some())
 }
 
 fn read_header(line: &str) -> Result<(Settings, Option<u64>)> {

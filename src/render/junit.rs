@@ -21,6 +21,11 @@ struct Suite<'a> {
     provisos: &'a [String],
 }
 
+/// Whether [`suite`] wrote the file that starts so.
+pub(crate) fn is_suite(start: &str) -> bool {
+    start.lines().nth(1).is_some_and(|line| line.starts_with("<testsuites name=\"aided\""))
+}
+
 pub(crate) fn suite(page: &Page) -> String {
     // Jenkins fails a report that has no tests, so a page without checks reports its own verdict.
     let whole = Check {

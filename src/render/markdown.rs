@@ -13,6 +13,14 @@ const MOST_ROWS: usize = 50;
 /// Keeps a summary short enough for a comment on a pull request.
 const MOST_BYTES: usize = 50_000;
 
+/// Whether [`summary`] wrote this text.
+pub(crate) fn is_summary(text: &str) -> bool {
+    let foot = text.rsplit_once("\n---").map_or("", |(_, foot)| foot.trim());
+    text.starts_with("## ")
+        && foot.lines().all(|line| line.starts_with("- "))
+        && foot.contains("- Version: `aided ")
+}
+
 pub(crate) fn summary(page: &Page) -> String {
     let (whole, is_cut) = with_rows(page, usize::MAX);
     if is_cut { with_rows(page, MOST_ROWS).0 } else { whole }

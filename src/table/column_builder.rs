@@ -48,20 +48,20 @@ impl ColumnBuilder {
         self.plain.as_ref().map_or(self.value_bytes, |texts| texts.data.len())
     }
 
-    /// The cells of all `rows`, and whether any had to be read as Windows-1252.
-    pub(super) fn finish(mut self, rows: usize) -> (Cells, bool) {
+    /// The cells of all `rows`.
+    pub(super) fn finish(mut self, rows: usize) -> Cells {
         self.pad_to(rows);
         let (count, gaps) = (self.stored_count(), std::mem::take(&mut self.gaps));
-        let (stored, has_windows_1252) = self.into_stored();
+        let stored = self.into_stored();
         if gaps.is_empty() {
-            return (stored, has_windows_1252);
+            return stored;
         }
         let (mut gaps, mut skipped) = (gaps.into_iter().peekable(), 0);
         let with_row = |place| {
             skipped += gaps.next_if(|gap| gap.0 == place).map_or(0, |gap| gap.1);
             (place + skipped, stored.text(place))
         };
-        (sparse::cells((0..count).map(with_row), rows), has_windows_1252)
+        sparse::cells((0..count).map(with_row), rows)
     }
 
     fn stored_count(&self) -> usize {
@@ -104,22 +104,21 @@ impl ColumnBuilder {
         }
     }
 
-    /// The cells that were stored, without the gaps, and whether any was Windows-1252.
-    fn into_stored(self) -> (Cells, bool) {
+    /// The cells that were stored, without the gaps.
+    fn into_stored(self) -> Cells {
         if let Some(bytes) = self.plain {
-            let (texts, has_windows_1252) = decoded(bytes);
-            return (Cells::Plain(texts, OnceLock::new()), has_windows_1252);
+            return Cells::Plain(decoded(bytes), OnceLock::new());
         }
         let bytes: Texts<Vec<u8>> = self.values.iter().map(|value| &**value).collect();
         let is_ascii = bytes.data.is_ascii();
-        let ((mut values, has_windows_1252), mut codes) = (decoded(bytes), self.codes);
+        let (mut values, mut codes) = (decoded(bytes), self.codes);
         if !is_ascii {
-            // Different bytes may have become the same text.
+            // Cells that differed only in their padding are now the same text.
             let merged = Coded::of(values.iter());
             codes.iter_mut().for_each(|code| *code = merged.codes[*code as usize]);
             values = merged.values;
         }
-        (Cells::Coded(Coded { values, codes }), has_windows_1252)
+        Cells::Coded(Coded { values, codes })
     }
 }
 
@@ -132,17 +131,10 @@ fn short_key(buffer: &[u8], span: Range<usize>) -> Option<u128> {
     Some(bytes & ((1 << (8 * length)) - 1) | (length as u128) << 120)
 }
 
-/// The cells as text, and whether any was Windows-1252.
-fn decoded(bytes: Texts<Vec<u8>>) -> (Texts, bool) {
-    // ASCII needs no decoding, which saves a copy of what may be millions of timestamps.
+fn decoded(bytes: Texts<Vec<u8>>) -> Texts {
+    // ASCII has no padding left to trim, which saves a copy of what may be millions of timestamps.
     if bytes.data.is_ascii() {
-        let data = String::from_utf8(bytes.data).unwrap_or_default();
-        return (Texts { data, ends: bytes.ends }, false);
+        return Texts { data: String::from_utf8(bytes.data).unwrap_or_default(), ends: bytes.ends };
     }
-    let (mut texts, mut has_windows_1252) = (Texts::<String>::default(), false);
-    for (text, is_windows_1252) in bytes.iter().map(cell_text) {
-        has_windows_1252 |= is_windows_1252;
-        texts.push(&text);
-    }
-    (texts, has_windows_1252)
+    bytes.iter().map(cell_text).collect()
 }

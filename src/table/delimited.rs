@@ -7,9 +7,10 @@ use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
 use super::header::{Header, SAMPLE};
 use super::records::Records;
-use super::row::count_line_ends;
 use super::{limits, quotes, stream};
+use crate::base::encoding::Encoding;
 use crate::base::error::{Error, Result};
+use crate::base::line::count_line_ends;
 
 const SEPARATORS: [u8; 4] = [b'|', b'\t', b';', b','];
 
@@ -121,6 +122,7 @@ impl Chunks<'_> {
         if self.rest.len() > limits::ROW_BYTES {
             return Err(limits::long_row(self.line));
         }
+        Encoding::UTF_8.decode(&bytes, first_line)?;
         records.parse(&bytes, self.separator, first_line, usize::MAX).map(|()| true)
     }
 }

@@ -67,12 +67,9 @@ impl Draft {
     pub(super) fn finish(mut self, columns: Vec<ColumnBuilder>, sha256: String) -> Table {
         let rows = self.origin.lines.rows();
         let finished: Vec<_> = columns.into_par_iter().map(|column| column.finish(rows)).collect();
-        if finished.iter().any(|&(_, has_windows_1252)| has_windows_1252) {
-            self.note_once(encoding_note());
-        }
         let origin = Arc::new(std::mem::take(&mut self.origin));
         let mut columns = Vec::new();
-        for (place, (cells, _)) in finished.into_iter().enumerate() {
+        for (place, cells) in finished.into_iter().enumerate() {
             let column = Column::new(&self.name(place), &origin, cells);
             let texts = || column.stored_texts().iter();
             if self.is_unnamed(place) && texts().all(str::is_empty) {
@@ -92,10 +89,4 @@ impl Draft {
         let digest = FileDigest { name: origin.name.clone(), sha256, is_joined: false };
         Table::new(origin, columns, self.notes, [digest].into())
     }
-}
-
-pub(super) fn encoding_note() -> Note {
-    let message = "Some text is not UTF-8 and was read as Windows-1252. \
-                   If names look wrong, save the file as UTF-8.";
-    Note::new("encoding", message)
 }

@@ -49,11 +49,11 @@ impl Header {
                 "The header is on line {}. Skipped {} above it, starting with {}.",
                 row.line,
                 counted(place as u64, "row", "rows"),
-                quoted(&sample[0].first_text()),
+                quoted(sample[0].first_text()),
             );
             draft.notes.push(Note::new("lines_skipped", message));
         }
-        draft.header = (0..row.width).map(|column| cell_text(row.cell(column)).0.into()).collect();
+        draft.header = (0..row.width).map(|column| cell_text(row.cell(column)).into()).collect();
         draft.origin.header_line = Some(row.line);
         let keys: Vec<String> = draft.header.iter().map(|name| name_key(name)).collect();
         let key_set = telling_keys(&keys, &sample[place + 1..]);
@@ -163,7 +163,7 @@ impl Header {
         draft.bad.add(row.line, || {
             let cause = format!(
                 "the row that starts with {} has {}, and the header has {}",
-                quoted(&row.first_text()),
+                quoted(row.first_text()),
                 counted(row.width as u64, "cell", "cells"),
                 self.row.width,
             );
@@ -175,7 +175,7 @@ impl Header {
     /// skipped. Any other is a fault, since the rows below it would land in the wrong columns.
     #[cold]
     fn is_another_header(&mut self, row: &Row, draft: &mut Draft) -> bool {
-        let key = |(column, cell)| (column, name_key(&cell_text(cell).0));
+        let key = |(column, cell)| (column, name_key(cell_text(cell)));
         let keys: Vec<(usize, String)> = row.cells().map(key).collect();
         let is_in_place = |(column, key): &(usize, String)| self.keys.get(*column) == Some(key);
         // A table of one column may hold its own name.
@@ -194,7 +194,7 @@ impl Header {
             draft.bad.add(row.line, || {
                 let cause = format!(
                     "this is a second header, {}, which differs from the one on line {}",
-                    listed(row.cells().map(|(_, cell)| cell_text(cell).0), 8),
+                    listed(row.cells().map(|(_, cell)| cell_text(cell)), 8),
                     self.row.line,
                 );
                 (cause, "if files were joined, give them the same columns in the same order first")
@@ -210,7 +210,7 @@ fn telling_keys(keys: &[String], rows: &[Row]) -> HashSet<String> {
     let all: HashSet<String> = keys.iter().filter(|key| !key.is_empty()).cloned().collect();
     let mut telling = all.clone();
     for row in rows {
-        let cells = row.cells().map(|(_, cell)| name_key(&cell_text(cell).0));
+        let cells = row.cells().map(|(_, cell)| name_key(cell_text(cell)));
         let mut names = cells.filter(|key| all.contains(key));
         if let Some(label) = names.next().filter(|first| names.all(|other| other == *first)) {
             telling.remove(&label);

@@ -2,10 +2,10 @@
 
 use super::column::Column;
 use super::origin::Origin;
-use super::row::{count_line_ends, line_ends};
 use super::spelling::{fold, name_key, quoted};
 use super::{BadRows, ReadOptions, Table, delimited};
 use crate::base::error::{Error, Result};
+use crate::base::line::{count_line_ends, line_ends};
 use crate::base::note::Note;
 
 /// The names that iMRMC gives its columns, and those that they have here.

@@ -9,11 +9,13 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::column_builder::ColumnBuilder;
-use super::draft::{Draft, encoding_note};
-use super::row::{cell_text, line_ends, trimmed};
+use super::draft::Draft;
+use super::row::trimmed;
 use super::spelling::quoted;
 use super::{json_ratings, limits, stream};
+use crate::base::encoding::Encoding;
 use crate::base::error::{Error, Result};
+use crate::base::line::line_ends;
 use crate::base::note::Note;
 
 const CHUNK_BYTES: usize = if cfg!(test) { 1 << 8 } else { 1 << 18 };
@@ -176,11 +178,8 @@ impl ObjectRows<'_> {
             self.draft.note_once(Note::new("lines_skipped", message));
             return Ok(());
         }
-        let (text, is_windows_1252) = cell_text(object);
-        if is_windows_1252 {
-            self.draft.note_once(encoding_note());
-        }
-        let object = &with_nan_quoted(&text);
+        let text = Encoding::UTF_8.decode(object, line)?;
+        let object = &with_nan_quoted(text.trim());
         let mut cells = Vec::with_capacity(self.columns.len().min(64));
         if let Err(fault) = flatten(object, "", &mut cells) {
             self.draft.bad.add(line + fault.line().saturating_sub(1) as u64, || {

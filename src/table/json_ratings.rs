@@ -8,11 +8,12 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::column_builder::ColumnBuilder;
-use super::draft::{Draft, encoding_note};
+use super::draft::Draft;
 use super::json::{unquoted, with_nan_quoted};
 use super::limits;
-use super::row::{cell_text, count_line_ends, trimmed};
+use super::row::{cell_text, trimmed};
 use super::spelling::name_key;
+use crate::base::line::count_line_ends;
 use crate::base::note::Note;
 
 /// pandas writes a table as `{column: {row: value}}`, which has the same shape. These names give it away.
@@ -29,8 +30,7 @@ pub(super) fn may_start(start: &[u8]) -> bool {
 
 /// The columns `rater`, `item` and `label`, unless `file` has another shape.
 pub(super) fn read(file: &[u8], draft: &mut Draft) -> Option<Vec<ColumnBuilder>> {
-    let (text, is_windows_1252) = cell_text(Some(file).filter(|it| it.len() <= limits::ROW_BYTES)?);
-    let text = with_nan_quoted(&text);
+    let text = with_nan_quoted(cell_text(Some(file).filter(|it| it.len() <= limits::ROW_BYTES)?));
     let raters = members(&text)?;
     let is_column = |name: &str| COLUMN_NAMES.iter().any(|it| name_key(it) == name_key(name));
     let mut rows = Vec::new();
@@ -62,7 +62,6 @@ pub(super) fn read(file: &[u8], draft: &mut Draft) -> Option<Vec<ColumnBuilder>>
     let message = "The JSON was read as {rater: {item: label}}. If the items are the outer keys, \
                    give --map item=rater --map rater=item.";
     draft.notes.push(Note::new("nested_json", message));
-    draft.notes.extend(is_windows_1252.then(encoding_note));
     Some(columns)
 }
 

@@ -121,7 +121,7 @@ impl Table {
 
     fn parse(bytes: impl Read + Send, origin: Origin, options: &ReadOptions) -> Result<Self> {
         let mut draft = Draft { origin, ..Draft::default() };
-        let (columns, sha256) = stream::read(bytes, options.sheet.as_deref(), &mut draft)
+        let (columns, sha256) = stream::read(bytes, options, &mut draft)
             .and_then(|found| draft.check_rows().map(|()| found))
             .map_err(|error| error.in_file(&draft.origin.name))?;
         Ok(draft.finish(columns, sha256).without_totals())

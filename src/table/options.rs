@@ -6,10 +6,12 @@ use super::missing::MissingCodes;
 use super::recode::Recode;
 use super::setting_values::{Cut, DateOrder, DecimalMark, Mapping};
 use super::spelling::{name_key, shell_word};
+use crate::base::encoding::Encoding;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ReadOptions {
     pub sheet: Option<String>,
+    pub encoding: Option<Encoding>,
     pub joins: Vec<Join>,
     pub map: Vec<Mapping>,
     pub cut: Vec<Cut>,

@@ -1,8 +1,9 @@
 //! Whole rows of delimited text, as the `csv` crate splits them, each with its true line.
 
 use super::limits;
-use super::row::{Row, line_ends, trimmed};
+use super::row::{Row, trimmed};
 use crate::base::error::{Error, Result};
+use crate::base::line::line_ends;
 
 /// The records that hold anything, back to back, so that another thread can take them over.
 #[derive(Default)]

@@ -1,9 +1,6 @@
 //! One row of delimited text or of a sheet, as bytes.
 
-use std::borrow::Cow;
 use std::ops::Range;
-
-use crate::base::encoding;
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -59,8 +56,8 @@ impl Row {
     }
 
     /// The first text in the row, by which a message can point at it.
-    pub(super) fn first_text(&self) -> Cow<'_, str> {
-        cell_text(self.cells().next().unwrap_or_default().1).0
+    pub(super) fn first_text(&self) -> &str {
+        cell_text(self.cells().next().unwrap_or_default().1)
     }
 }
 
@@ -77,27 +74,8 @@ pub(super) fn trimmed(bytes: &[u8], Range { mut start, mut end }: Range<usize>) 
     start..end
 }
 
-/// The trimmed text of a cell, and whether it was Windows-1252. Cells are decoded one by one,
-/// because files that were joined together can mix encodings.
-pub(super) fn cell_text(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    let is_padding = |c: char| c.is_whitespace() || c == '\u{feff}';
-    let (text, encoding) = encoding::decode(bytes);
-    let text = match text {
-        Cow::Borrowed(text) => text.trim_matches(is_padding).into(),
-        Cow::Owned(text) => text.trim_matches(is_padding).to_owned().into(),
-    };
-    (text, encoding == encoding_rs::WINDOWS_1252)
-}
-
-/// The place of each line's end. A carriage return and a line feed together are one.
-pub(super) fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
-    let is_end = |&place: &usize| bytes[place] == b'\n' || bytes.get(place + 1) != Some(&b'\n');
-    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(is_end)
-}
-
-/// The number of [`line_ends`], found much faster than by visiting each.
-pub(super) fn count_line_ends(bytes: &[u8]) -> u64 {
-    let is_lone = |&place: &usize| bytes.get(place + 1) != Some(&b'\n');
-    let lone_returns = memchr::memchr_iter(b'\r', bytes).filter(is_lone).count();
-    (memchr::memchr_iter(b'\n', bytes).count() + lone_returns) as u64
+/// The trimmed text of a cell. Its file is already known to be UTF-8.
+pub(super) fn cell_text(bytes: &[u8]) -> &str {
+    let text = std::str::from_utf8(bytes).unwrap_or_default();
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }

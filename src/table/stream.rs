@@ -10,8 +10,8 @@ use sha2::{Digest, Sha256};
 use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
 use super::row::BYTE_ORDER_MARK;
-use super::{delimited, imrmc, json, limits, other_formats, workbook};
-use crate::base::encoding;
+use super::{ReadOptions, delimited, imrmc, json, limits, other_formats, workbook};
+use crate::base::encoding::Encoding;
 use crate::base::error::{Error, ErrorKind, Result};
 
 /// The format and the separator are told from this much of a file.
@@ -37,7 +37,7 @@ pub(super) fn check_file_size(mut file: &File) -> Result<()> {
 /// plays no part, because a pipe has none and exports are often misnamed.
 pub(super) fn read(
     file: impl Read + Send,
-    sheet: Option<&str>,
+    options: &ReadOptions,
     draft: &mut Draft,
 ) -> Result<(Vec<ColumnBuilder>, String)> {
     let (mut digest, packed) = (Sha256::new(), AtomicU64::new(0));
@@ -61,15 +61,16 @@ pub(super) fn read(
     if is_packed {
         append(&mut limited, limits::ANY_RATIO_BYTES as usize + 1, &mut ahead)?;
     }
-    let columns = read_unpacked(Box::new(Cursor::new(ahead).chain(limited)), sheet, draft)?;
+    let columns = read_unpacked(Box::new(Cursor::new(ahead).chain(limited)), options, draft)?;
     Ok((columns, hex::encode(digest.finalize())))
 }
 
 fn read_unpacked(
     stream: Stream<'_>,
-    sheet: Option<&str>,
+    options: &ReadOptions,
     draft: &mut Draft,
 ) -> Result<Vec<ColumnBuilder>> {
+    let sheet = options.sheet.as_deref();
     let (start, mut text) = peek(stream)?;
     if start.starts_with(ZIP_START) {
         return workbook::read(&mut text, sheet, draft);
@@ -79,10 +80,14 @@ fn read_unpacked(
     if sheet.is_some() && draft.origin.among.is_none() {
         return Err(no_workbook());
     }
-    if encoding::utf16(&start).is_some() {
+    let encoding = Encoding::of(&start, options.encoding);
+    if encoding != Encoding::UTF_8 {
         let mut bytes = Vec::new();
         append(&mut text, usize::MAX, &mut bytes)?;
-        text = Box::new(Cursor::new(encoding::decode(&bytes).0.into_owned()));
+        text = Box::new(Cursor::new(encoding.decode(&bytes, 1)?.into_owned()));
+    } else if start.iter().take(2).any(|&byte| byte == 0) {
+        // UTF-16 that lacks its mark is often valid UTF-8, with a zero byte beside each letter.
+        return Err(encoding.mismatch(1));
     }
     let mut start = Vec::new();
     append(&mut text, START_BYTES, &mut start)?;

@@ -1,19 +1,26 @@
 //! Reading small text files, and writing any file whole or not at all.
 
+mod batch;
 mod destination;
 mod identity;
+mod lock;
 mod overwrite;
+mod unfinished;
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, BufRead, BufWriter, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use self::destination::{Destination, open_stream};
+pub(crate) use self::batch::Batch;
+use self::destination::Destination;
 use self::identity::Identity;
+pub(crate) use self::lock::FolderLock;
 pub(crate) use self::overwrite::RunFiles;
+#[cfg(feature = "cli")]
+pub(crate) use self::unfinished::remove_on_interrupt;
 use crate::base::encoding;
 use crate::base::error::{Error, ErrorKind, Result};
 
@@ -33,7 +40,7 @@ pub(crate) fn read_text_from(stream: impl Read) -> Result<String> {
     if bytes.len() as u64 > MAX_TEXT_BYTES {
         return Err(Error::new("it is larger than 1 GiB").fix("check the path"));
     }
-    Ok(encoding::decode(&bytes).0.into_owned())
+    Ok(encoding::decode(&bytes)?.into_owned())
 }
 
 fn unreadable(cause: io::Error) -> Error {
@@ -59,19 +66,14 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |out| out.write_all(bytes.as_ref()))
 }
 
-/// Fills a temporary file beside `path` and renames it, so a failure leaves the old file whole.
-/// Links are followed and missing folders are made. A stream is written in place.
+/// Writes one file, as a [`Batch`] does.
 pub(crate) fn write_with(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let written = Destination::of(path, make_folder).and_then(|destination| match destination {
-        Destination::File(file) => replace(&file, fill),
-        Destination::Descriptor(stream) | Destination::Special(stream) => {
-            fill_file(&open_stream(&stream)?, fill)
-        }
-    });
-    written.map_err(|cause| unwritable(path, &cause))
+    let batch = Batch::default();
+    batch.add(path, fill)?;
+    batch.replace()
 }
 
 /// As [`write_with`], for work that can fail in other ways than by writing.
@@ -140,11 +142,6 @@ pub(crate) fn first_repeat(paths: &[PathBuf]) -> Option<[&PathBuf; 2]> {
     })
 }
 
-/// Whether writing to `path` would replace a file that exists.
-pub(crate) fn would_replace(path: &Path) -> bool {
-    matches!(Destination::look_up(path), Ok(Destination::File(file)) if file.exists())
-}
-
 /// Whether `path` leads to an open descriptor, a pipe or a device.
 pub(crate) fn is_stream(path: &Path) -> bool {
     matches!(Destination::look_up(path), Ok(Destination::Descriptor(_) | Destination::Special(_)))
@@ -155,66 +152,6 @@ fn unwritable(path: &Path, cause: &io::Error) -> Error {
         .of_kind(ErrorKind::Io)
         .in_file(path.display())
         .fix("choose a place that can be written to and has room")
-}
-
-fn fill_file(
-    file: &fs::File,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut out = BufWriter::new(file);
-    fill(&mut out).and_then(|()| out.flush())
-}
-
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".aided-");
-    let draft = match fs::metadata(path) {
-        // The draft starts private, so it is never open to more people than the old file.
-        Ok(old) => {
-            let draft = builder.tempfile_in(folder)?;
-            copy_access(&old, draft.as_file())?;
-            draft
-        }
-        // `File::create_new` gives the permissions that the user's umask asks for.
-        Err(_) => builder.make_in(folder, |at| fs::File::create_new(at))?,
-    };
-    fill_file(draft.as_file(), fill)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    sync_parent(path)
-}
-
-fn copy_access(old: &fs::Metadata, new: &fs::File) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only a member may set the group and only root the owner, so either may be refused.
-        let _ = fchown(new, None, Some(old.gid()));
-        let _ = fchown(new, Some(old.uid()), None);
-    }
-    // File systems that give every file one mode may refuse even to set that mode.
-    if new.metadata()?.permissions() == old.permissions() {
-        return Ok(());
-    }
-    new.set_permissions(old.permissions())
-}
-
-fn make_folder(folder: &Path) -> io::Result<()> {
-    // Unlike `create_dir`, this succeeds when another shard has just made the folder.
-    fs::create_dir_all(folder)?;
-    sync_parent(folder)
-}
-
-/// Makes a new name survive a power cut, wherever the system lets a folder be synced.
-fn sync_parent(path: &Path) -> io::Result<()> {
-    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-    match fs::File::open(path.parent().unwrap_or(path)).and_then(|folder| folder.sync_all()) {
-        Err(cause) if matches!(cause.kind(), InvalidInput | PermissionDenied | Unsupported) => {
-            Ok(())
-        }
-        synced => synced,
-    }
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
-//! Refusing a run that would write over one of its own inputs or outputs.
+//! Refusing a run that would write over one of its own inputs or outputs, or over a file of another kind.
 
 use std::collections::HashMap;
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::destination::{Destination, resolve};
@@ -16,6 +17,8 @@ pub(crate) struct RunFiles {
     /// What to call each input that exists.
     inputs: HashMap<Identity, String>,
     outputs: Vec<(&'static str, PathBuf)>,
+    /// The first output that would replace a file of another kind.
+    stranger: Option<Error>,
     /// Folders, each with the extension of the files that will be written in it.
     folders: Vec<(&'static str, PathBuf, &'static str)>,
 }
@@ -47,13 +50,29 @@ impl RunFiles {
         self
     }
 
+    /// `is_own` tells from the start of a file whether this output wrote it. It may replace no other.
     pub fn writes(
         mut self,
         role: &'static str,
         paths: impl IntoIterator<Item: AsRef<Path>>,
+        is_own: impl Fn(&str) -> bool,
     ) -> Self {
-        self.outputs.extend(paths.into_iter().map(|path| (role, path.as_ref().to_owned())));
+        for path in paths {
+            let path = path.as_ref();
+            if self.stranger.is_none() && holds_other_than(path, &is_own) {
+                let error =
+                    Error::new(format!("{role} would replace a file that it did not write"));
+                let fix = format!("give {role} a path of its own, or remove this file first");
+                self.stranger = Some(error.in_file(path.display()).fix(fix));
+            }
+            self.outputs.push((role, path.to_owned()));
+        }
         self
+    }
+
+    /// For files that [`Batch::create`](super::Batch::create) will write, which replaces none.
+    pub fn creates(self, role: &'static str, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        self.writes(role, paths, |_| true)
     }
 
     /// For files whose names depend on the result. Any name with the extension counts as taken.
@@ -67,8 +86,8 @@ impl RunFiles {
         self
     }
 
-    /// Fails if an output is an input or another output, by any spelling or link. It changes
-    /// nothing, so call it before any work.
+    /// Fails if an output is an input or another output, by any spelling or link, or a file of
+    /// another kind. It changes nothing, so call it before any work.
     pub fn refuse_overwrite(self) -> Result<()> {
         let stdout = Identity::of_stream(io::stdout());
         if let Some(input) = stdout.as_ref().and_then(|stdout| self.inputs.get(stdout)) {
@@ -119,7 +138,19 @@ impl RunFiles {
                 paths.filter(|path| has_extension(path)).flat_map(|path| Output::new(role, path));
             present.into_iter().try_for_each(|output| check(&output, &outputs))?;
         }
-        Ok(())
+        self.stranger.map_or(Ok(()), Err)
+    }
+}
+
+/// An empty file loses nothing, and one that cannot be read may hold anything.
+fn holds_other_than(path: &Path, is_own: impl Fn(&str) -> bool) -> bool {
+    /// Enough for the whole of a summary in Markdown, which is known by its foot.
+    const START_BYTES: u64 = 1 << 20;
+    let Ok(Destination::File(file)) = Destination::look_up(path) else { return false };
+    let mut start = Vec::new();
+    match File::open(file).and_then(|file| file.take(START_BYTES).read_to_end(&mut start)) {
+        Ok(_) => !start.is_empty() && !is_own(&String::from_utf8_lossy(&start)),
+        Err(cause) => cause.kind() != io::ErrorKind::NotFound,
     }
 }
 

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 use super::TeamSummary;
 use crate::base::error::Result;
-use crate::base::files;
+use crate::base::files::{self, RunFiles};
+use crate::base::is_document;
 use crate::base::spreadsheet::CsvWriter;
 use crate::defer::case_table::{CaseTable, cell};
 use crate::defer::staffed::StaffedTable;
@@ -48,19 +49,29 @@ impl<'a> Export<'a> {
         TABLES.iter().map(|table| table.0).chain([SUMMARY])
     }
 
+    /// Adds the files of `folder` to those that a run writes. The tables have common names and no
+    /// fixed columns, so they are known for an earlier run's by the summary beside them.
+    pub(crate) fn planned(folder: &Path, files: RunFiles) -> RunFiles {
+        let summary = files::read_text(&folder.join(SUMMARY));
+        let is_own = summary.is_ok_and(|text| is_document(&text, "experts"));
+        files.writes("--out", Self::file_names().map(|name| folder.join(name)), |_| is_own)
+    }
+
     pub(crate) fn write(&self, summary: &TeamSummary, folder: &Path) -> Result<()> {
+        let batch = files::Batch::default();
         let written = TABLES.par_iter().with_max_len(1).map(|(name, fill)| {
-            files::write_with(&folder.join(name), |out| {
+            batch.add(&folder.join(name), |out| {
                 let mut csv = CsvWriter::new(out);
                 fill(self, &mut csv)?;
                 csv.finish()
             })
         });
         written.collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
-        files::write_with(&folder.join(SUMMARY), |out| {
+        batch.add(&folder.join(SUMMARY), |out| {
             serde_json::to_writer_pretty(&mut *out, summary)?;
             writeln!(out)
-        })
+        })?;
+        batch.replace()
     }
 
     fn said(&self, expert: usize, case: usize) -> &str {

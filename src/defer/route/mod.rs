@@ -164,9 +164,16 @@ impl Routing {
         })
     }
 
+    const HEADER: &str = "case,decider,decision,expected_cost";
+
+    /// Whether [`Self::write_csv`] wrote the file that starts so.
+    pub(crate) fn is_csv(start: &str) -> bool {
+        start.lines().next() == Some(Self::HEADER)
+    }
+
     pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut csv = CsvWriter::new(out);
-        csv.row(["case", "decider", "decision", "expected_cost"])?;
+        csv.row(Self::HEADER.split(','))?;
         for Assignment { case, decider, decision, expected_cost } in &self.assignments {
             let decision = decision.as_deref().unwrap_or_default();
             csv.row([case, decider, decision, &format!("{expected_cost:.6}")])?;

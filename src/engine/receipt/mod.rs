@@ -126,7 +126,7 @@ pub fn gate_with_receipt(
     named.extend(in_force.assigned.iter().map(|it| (FileRole::Assigned, Path::new(it), None)));
     files::RunFiles::default()
         .reads("an input", named.iter().map(|(_, path, _)| path))
-        .writes("--receipt", [receipt])
+        .writes("--receipt", [receipt], is_receipt)
         .refuse_overwrite()?;
     let describe = |&(role, path, column): &(FileRole, &Path, Option<&String>)| {
         Ok(ReceiptFile {
@@ -154,6 +154,10 @@ pub fn gate_with_receipt(
     })?;
     document[SEAL] = seal(&document).into();
     files::write(receipt, format!("{document:#}\n")).map(|()| report)
+}
+
+pub(crate) fn is_receipt(start: &str) -> bool {
+    crate::base::is_document(start, KIND)
 }
 
 fn flags_of(options: &Options) -> Vec<[String; 2]> {

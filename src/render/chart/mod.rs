@@ -78,3 +78,10 @@ fn file_stem(name: &str) -> String {
 
 #[cfg(test)]
 mod tests;
+
+/// Whether [`Figure::file`] wrote the file that starts so.
+pub(crate) fn is_svg(start: &str) -> bool {
+    let mut lines = start.lines();
+    lines.next().is_some_and(|line| line.starts_with("<svg ") && line.contains(" role=\"img\" "))
+        && lines.nth(1).is_some_and(|line| line.ends_with(" rx=\"8\" fill=\"#fff\"/>"))
+}

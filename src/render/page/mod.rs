@@ -89,6 +89,11 @@ impl Page {
         }
     }
 
+    /// Whether [`Self::html`] wrote the file that starts so.
+    pub(crate) fn is_html(start: &str) -> bool {
+        start.contains("<p class=\"subject\"><b>aided</b>")
+    }
+
     /// A heading with nothing below it is left out, as is any empty block.
     pub(crate) fn heading(&mut self, text: impl Into<String>) -> &mut Self {
         if let Some(Block::Heading(_)) = self.blocks.last() {

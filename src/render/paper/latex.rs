@@ -3,6 +3,8 @@
 use super::{Column, PaperTable};
 use crate::base::wording::printable;
 
+pub(super) const FIRST_LINE: &str = "% Needs \\usepackage{booktabs,longtable}";
+
 impl PaperTable {
     pub(super) fn latex(&self) -> String {
         let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
@@ -10,7 +12,7 @@ impl PaperTable {
         let titles = line(self.columns.iter().map(|column| escaped(&column.title)).collect());
         let head = format!("\\toprule\n{titles}\\midrule\n");
         let mut text = format!(
-            "% Needs \\usepackage{{booktabs,longtable}}\n\
+            "{FIRST_LINE}\n\
              {{\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n\
              \\begin{{longtable}}{{{}}}\n\\caption{{{}. {}}} \\\\\n\
              {head}\\endfirsthead\n{head}\\endhead\n\\bottomrule\n\\endfoot\n",

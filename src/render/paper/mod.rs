@@ -66,6 +66,17 @@ pub fn tables(
     Ok(results.grid.blocks.iter().filter_map(write).collect::<Vec<_>>().join("\n"))
 }
 
+/// Whether [`tables`] wrote the file that starts so.
+pub(crate) fn is_tables(start: &str) -> bool {
+    let is_of_markdown = |line: &str| {
+        line.is_empty() || ["### ", "| ", "Each row "].iter().any(|it| line.starts_with(it))
+    };
+    start.starts_with(latex::FIRST_LINE)
+        || start.starts_with("### ")
+            && start.lines().rev().skip(1).all(is_of_markdown)
+            && start.contains("\nEach row ")
+}
+
 fn refuse_unknown(results: &AuditResults, columns: &[String]) -> Result<()> {
     let is_had =
         |name: &&String| results.results.iter().any(|row| flatten(row).contains_key(*name));
