@@ -197,3 +197,41 @@ fn a_plan_for_two_groups_says_that_it_counts_both() {
     };
     assert_eq!([says_so("between_people"), says_so("crossed")], [true, false]);
 }
+
+#[test]
+fn the_gates_command_plans_from_several_files_in_their_own_design() {
+    let folder = Folder::new();
+    for (name, first) in [("a.csv", 0), ("b.csv", 4)] {
+        let row = |row: usize| {
+            let (person, case) = (first + row / 10, row % 10);
+            let alone = usize::from(case > person % 3 + 1);
+            format!("p{person},c{case},{},{},{}", (case + 1 - alone) % 2, case % 2, case % 2)
+        };
+        folder.write(
+            name,
+            common::table("who,case,decision_without,decision_with,reference", 40, row),
+        );
+    }
+    folder.write(
+        "p.yaml",
+        "input: {map: {person: who}}\nrules: [{id: r, metric: accuracy_difference, minimum: 0.05}]",
+    );
+    let gate = "gate a.csv b.csv --policy p.yaml";
+    let planned =
+        folder.run(&format!("{gate} --json")).exits(3).json()["rules"][0]["people_planned"].clone();
+    let text = folder.run(gate).out;
+    let command = text.lines().find_map(|line| line.trim().strip_prefix("aided ")).unwrap();
+    let plans =
+        folder.run(&format!("{command} --cases 10 --method betting --json")).exits(0).json();
+    assert!(planned.is_u64());
+    assert_eq!(
+        (&plans["design"], &plans["plans"][0]["people"]),
+        (&"before_after".into(), &planned)
+    );
+}
+
+#[test]
+fn the_usual_cases_count_as_given_when_they_are_typed() {
+    let plan = "plan --gain 0.2 --people 30 --method betting --cases 10,20,30,50,100 --json";
+    assert_eq!(Folder::new().run(plan).exits(0).json()["plans"].as_array().unwrap().len(), 5);
+}

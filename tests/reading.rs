@@ -248,3 +248,145 @@ fn nothing_is_retyped_in_silence() {
         note(&report(CLEAN.replacen("ann", "Ann", 1), ""), "person_spelling").contains("`Ann`")
     );
 }
+
+/// The measures of a file, which are the same however it was saved.
+#[track_caller]
+fn measures(file: &str) -> Value {
+    run(file, "").exits(0).json()["metrics"].clone()
+}
+
+#[test]
+fn ends_of_rows_and_of_files_that_programs_write_change_no_figure() {
+    let (header, rows) = CLEAN.split_once('\n').unwrap();
+    let numbered = |separator: &str| {
+        let quoted = |row: &str| format!("\"{}\"", row.replace(',', &format!("\"{separator}\"")));
+        let rows = rows.lines().zip(1..).map(|(row, at)| quoted(&format!("{at},{row}")) + "\n");
+        quoted(header) + "\n" + &String::from_iter(rows)
+    };
+    for saved in [
+        format!("{header},Approve,Reject\n{rows}"),
+        format!("{header},remark\n{}", rows.replacen(",A\n", ",A,hard one\n", 2)),
+        format!("{CLEAN}END OF FILE\n"),
+        format!("{CLEAN}EOF,,,,,,,,\n"),
+        format!("{CLEAN}\n(8 rows)\nExported on March 3, 2025\n"),
+        numbered("\t"),
+        numbered(" "),
+    ] {
+        assert_eq!(measures(&saved), measures(CLEAN), "{saved}");
+    }
+}
+
+#[test]
+fn a_row_that_may_have_lost_a_cell_in_its_middle_is_refused() {
+    let file = "person,case,condition,decision,reference,output\n\
+                a,1,with,no,no,yes\na,2,without,yes,no\nb,1,without,no,no,yes\nb,2,with,no,yes,no\n";
+    run(file, "").refuses(&["d.csv:3", "has 5 cells, and the header has 6"]);
+    run(&CLEAN[..CLEAN.len() - 5], "").refuses(&["d.csv:9", "has 8 cells"]);
+}
+
+#[test]
+fn every_usual_spelling_of_a_duration_gives_its_seconds() {
+    let with = |time: &str, other: &str| {
+        let header = "person,case,condition,decision,reference,seconds";
+        run(format!("{header}\na,1,with,x,x,\"{time}\"\na,2,without,x,x,\"{other}\"\n"), "")
+    };
+    for (time, seconds) in [
+        ("2:05.1", 125.1),
+        ("2:05,1", 125.1),
+        ("0 days 00:02:05.100000", 125.1),
+        ("1 day, 0:00:56", 86_456.0),
+        ("PT2M5.1S", 125.1),
+        ("P0DT0H2M5S", 125.0),
+        ("2m 5s", 125.0),
+        ("1.5 mins", 90.0),
+    ] {
+        let found = with(time, "3").exits(0).json();
+        assert_near(&found["metrics"]["seconds_with"]["estimate"], seconds, 1e-9);
+    }
+    let settled = with("2:05", "1:00.5").exits(0).json();
+    assert_near(&settled["metrics"]["seconds_with"]["estimate"], 125.0, 0.0);
+    with("2:05", "3").refuses(&["d.csv:2", "0:02:05"]);
+}
+
+#[test]
+fn times_with_the_name_of_a_zone_are_put_in_order() {
+    let pair = |first: &str, second: &str| {
+        let header = "person,case,condition,decision,reference,order";
+        run(format!("{header}\na,1,without,x,x,{first}\na,1,with,x,x,{second}\n"), "")
+    };
+    let notes = |first, second| pair(first, second).exits(0).json()["notes"].clone();
+    let codes = |notes: Value| {
+        Vec::from_iter(notes.as_array().unwrap().iter().map(|it| it["code"].clone()))
+    };
+    assert_ne!(codes(notes("1", "2")), codes(notes("2", "1")));
+    for (earlier, later) in [
+        ("Mon Jun 03 09:01:00 PDT 2024", "Mon Jun 03 09:02:00 PDT 2024"),
+        ("Mon Jun  3 09:01:00 2024", "Mon Jun  3 09:02:00 2024"),
+        ("2024-11-03 01:50:00 PDT", "2024-11-03 01:10:00 PST"),
+        ("2024-06-03 09:01 America/Lima", "2024-06-03 09:02 America/Lima"),
+        ("2024-06-03 09:01:00 +0530 IST", "2024-06-03 04:00:00 +0000 UTC"),
+    ] {
+        assert_eq!(codes(notes(earlier, later)), codes(notes("1", "2")), "{earlier}");
+        assert_eq!(codes(notes(later, earlier)), codes(notes("2", "1")), "{earlier}");
+    }
+    pair("2024-06-03 09:01 IST", "2024-06-03 09:02 KST").refuses(&["cannot be compared"]);
+}
+
+#[test]
+fn percentages_are_shares_and_cannot_be_mixed_with_bare_numbers() {
+    let file = |last: &str| {
+        format!(
+            "person,condition,score\na,with,85%\na,without,35 %\nb,with,\"60,5%\"\nb,without,{last}\n"
+        )
+    };
+    let gain = |flags| run(file("10,5%").replace("10,5%", "\"10,5%\""), flags).exits(0).json();
+    assert_near(&gain("--score-range 0:1")["metrics"]["score_difference"]["estimate"], 0.5, 1e-12);
+    assert_near(
+        &gain("--score-range 0:100")["metrics"]["score_difference"]["estimate"],
+        50.0,
+        1e-9,
+    );
+    run(file("10"), "").refuses(&["d.csv:5", "no percent sign"]);
+}
+
+#[test]
+fn json_that_is_keyed_by_person_or_by_row_is_a_study() {
+    let row = |case: u8, condition: &str, decision: &str| {
+        format!(
+            r#""case":{case},"condition":"{condition}","decision":"{decision}","reference":"y""#
+        )
+    };
+    let [aided, alone] = [row(1, "with", "y"), row(2, "without", "n")];
+    let totals =
+        r#"{"ann":{"score_with":3,"score_without":2},"bob":{"score_with":5,"score_without":4}}"#;
+    let by_case = format!(r#"{{"1":{{{aided}}},"2":{{{alone}}}}}"#);
+    for (file, flags, metric) in [
+        (
+            format!(r#"{{"ann":[{{{aided}}},{{{alone}}}],"bob":[{{{aided}}},{{{alone}}}]}}"#),
+            "",
+            "accuracy",
+        ),
+        (format!(r#"{{"ann":{by_case},"bob":{by_case}}}"#), "--map person=key", "accuracy"),
+        (totals.into(), "", "score"),
+        (
+            totals.replace("score_with\"", "b\"").replace("score_without", "a"),
+            "--map person=key --map score_with=b --map score_without=a",
+            "score",
+        ),
+    ] {
+        let found = run(&file, flags).exits(0).json();
+        assert_eq!((&found["kind"], &found["people"]), (&"study".into(), &2.into()), "{file}");
+        assert_near(&found["metrics"][format!("{metric}_difference")]["estimate"], 1.0, 0.0);
+    }
+}
+
+#[test]
+fn text_that_is_not_utf_8_is_refused_at_its_line_until_its_encoding_is_named() {
+    let latin: Vec<u8> = CLEAN.chars().map(|letter| letter as u8).collect();
+    run(&latin, "").refuses(&["d.csv:6", "--encoding windows-1252"]);
+    assert_eq!(run(&latin, "--encoding windows-1252").json(), run(CLEAN, "").json());
+    let folder = Folder::new();
+    let policy = b"# Z\xfcrich\nrules: [{id: r, metric: accuracy_difference, minimum: 0}]";
+    folder.write("d.csv", CLEAN).write("p.yaml", policy);
+    folder.run("gate d.csv --policy p.yaml").refuses(&["p.yaml:1", "UTF-8"]);
+}

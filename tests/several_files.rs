@@ -199,3 +199,70 @@ fn a_thousand_files_give_a_few_notes() {
     assert_near(&report["metrics"]["accuracy_difference"]["estimate"], 1.0, 0.0);
     assert!(report["notes"].as_array().unwrap().len() < 25);
 }
+
+#[test]
+fn a_folder_and_a_pattern_stand_for_their_tables_without_lock_files() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("in")).unwrap();
+    folder.write("in/a.csv", of_person("a")).write("in/b.csv", of_person("b"));
+    folder.write("in/~$b.csv", "\tAnn").write("in/.DS_Store", "x").write("in/policy.yaml", "x");
+    let listed = folder.run("report in/a.csv in/b.csv --json").exits(0).json();
+    for files in ["in", "in/*.csv", "i?/[ab].csv", "in/a.csv in/b.csv in/~$b.csv"] {
+        assert_eq!(
+            folder.run(&format!("report {files} --json")).exits(0).json(),
+            listed,
+            "{files}"
+        );
+    }
+    folder.run("report in/*.xlsx").refuses(&["no file matches"]);
+    folder.run("report in/~$b.csv").refuses(&["lock file"]);
+    folder.run("report in --html in/a.csv").refuses(&["would overwrite the input"]);
+    std::fs::create_dir(folder.path("in/late")).unwrap();
+    folder.write("in/late/c.csv", of_person("c")).run("report in").refuses(&["late"]);
+}
+
+/// The rows of a person who is named by their file, and who gains on every case.
+fn unnamed(person: usize) -> String {
+    common::table("case,decision_without,decision_with,reference,seconds_with", 2, |case| {
+        format!("c{case},{},{case},{case},{}", 1 - case, person + 1)
+    })
+}
+
+#[test]
+fn a_copy_of_a_persons_file_is_refused_by_its_name() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("old")).unwrap();
+    folder.write("ann.csv", unnamed(0)).write("bob.csv", unnamed(1));
+    for copy in
+        ["ann.tsv", "ann (1).csv", "Ann - Copy.csv", "Copy of ann.csv", "ann_v2.csv", "old/ann.csv"]
+    {
+        let report = format!("report ann.csv bob.csv '{copy}' --map person=file --json");
+        folder.write(copy, unnamed(2)).run(&report).refuses(&[
+            copy,
+            "count twice",
+            "--distinct-ids",
+        ]);
+        assert_eq!(folder.run(&format!("{report} --distinct-ids")).json()["people"], 3);
+        assert_eq!(folder.run(&format!("{report} --fold-ids")).json()["people"], 2);
+    }
+    let by_folder = folder.run("report ann.csv old/ann.csv --map person=file --json");
+    assert_eq!(by_folder.exits(0).json()["people"], 2);
+}
+
+#[test]
+fn files_that_are_alike_hold_a_verdict_that_needs_them_all() {
+    let copies: [(fn(usize) -> String, usize); 2] =
+        [(|at| format!("q{at}.csv"), 0), (|at| format!("p{at} Kopie.csv"), 100)];
+    for (name, change) in copies {
+        let folder = Folder::new();
+        folder.write("p.yaml", "rules: [{id: r, metric: accuracy_difference, minimum: 0}]");
+        for person in 0..5 {
+            folder.write(&format!("p{person}.csv"), unnamed(person));
+            folder.write(&name(person), unnamed(person + change));
+        }
+        let gate = "gate *.csv --map person=file --policy p.yaml --json";
+        assert_eq!(folder.run(gate).exits(4).json()["rules"][0]["held_by"][0], "files_alike");
+        folder.run(&format!("{gate} --distinct-ids")).exits(0);
+        folder.run(&format!("{gate} --fold-ids")).exits(3);
+    }
+}

@@ -209,3 +209,39 @@ fn a_rating_shown_as_a_date_is_still_its_number() {
         "item,ann,bob\n1,1,1\n2,2,2\n3,0,1\n",
     );
 }
+
+#[test]
+fn durations_that_pandas_stored_as_days_are_read_as_seconds() {
+    let times = |style: &str| {
+        let row = |(place, seconds): (usize, f64)| {
+            let condition = ["without", "with"][place % 2];
+            format!("p{},c{place},{condition},a,a,{}{style}\n", place / 2, seconds / 86_400.0)
+        };
+        let rows = String::from_iter([60.0, 30.5, 80.0, 40.5].into_iter().enumerate().map(row));
+        plain(&format!("person,case,condition,decision,reference,seconds\n{rows}"))
+    };
+    let report = |file| {
+        let flags = "--map score=seconds --score-range 0:180";
+        Folder::new().write("d.xlsx", file).run(&format!("report d.xlsx --json {flags}"))
+    };
+    let found = report(times("@5")).exits(0).json();
+    assert_near(&found["metrics"]["seconds_with"]["estimate"], 35.5, 1e-9);
+    assert_near(&found["metrics"]["score_difference"]["estimate"], -34.5, 1e-9);
+    report(times("")).refuses(&["d.xlsx:2", "they are not seconds", "86,400"]);
+}
+
+#[test]
+fn a_cut_or_a_range_in_percent_applies_to_cells_shown_as_percent() {
+    let rows = "person,case,condition,decision,reference,output,score\n\
+                a,1,with,yes,yes,0.57@6,0.9@6\na,2,without,no,no,0.56@6,0.4@6\n\
+                b,1,without,yes,yes,0.57@6,0.5@6\nb,2,with,no,no,0.56@6,0.8@6";
+    for (cut, range, gain) in [("57", "0:100", 40.0), ("57%", "0:1", 0.4), ("0.57", "0:1", 0.4)] {
+        let flags = format!("--cut output={cut}:no:yes --score-range {range}");
+        let run = Folder::new()
+            .write("d.xlsx", plain(rows))
+            .run(&format!("report d.xlsx --json {flags}"));
+        let metrics = &run.exits(0).json()["metrics"];
+        assert_near(&metrics["system_accuracy"]["estimate"], 1.0, 0.0);
+        assert_near(&metrics["score_difference"]["estimate"], gain, 1e-9);
+    }
+}

@@ -238,3 +238,44 @@ fn a_named_pipe_takes_one_output() {
     assert!(reader.join().unwrap().unwrap().starts_with("## "));
     assert!(folder.path("pipe").metadata().unwrap().file_type().is_fifo());
 }
+
+#[test]
+fn no_output_replaces_a_file_of_another_kind_and_each_replaces_its_own() {
+    let folder = example();
+    folder
+        .write("filled.csv", "person,case,decision\nann,1,yes\n")
+        .write("page.html", "<!DOCTYPE html><p>Mine");
+    let cell = folder.run("audit grid.yaml --json").json()["rows"][0]["cell_id"].clone();
+    let simulate = format!("simulate grid.yaml --cell {cell} --replication 1 --out");
+    let outputs =
+        ["--html", "--junit", "--markdown", "--receipt"].map(|flag| format!("{GATE} {flag}"));
+    let others = [
+        "audit grid.yaml --estimates",
+        "audit grid.yaml --html",
+        "plan --gain 0.5 --cases 10 --html",
+        &simulate,
+    ];
+    for (place, command) in outputs.iter().map(String::as_str).chain(others).enumerate() {
+        for file in ["filled.csv", "page.html"] {
+            assert_refused(&folder, &format!("{command} {file}"), "that it did not write");
+        }
+        let [first, again] = [0; 2].map(|_| folder.run(&format!("{command} own-{place}")));
+        assert!(first.status != 2 && again.status == first.status, "{command}: {}", again.err);
+    }
+}
+
+#[test]
+fn an_interrupt_leaves_no_file_behind() {
+    let folder = Folder::new();
+    let mut run = Command::new(binary());
+    let run = run.args(["audit", "headline", "--threads", "1", "--estimates", "e.csv"]);
+    let mut run =
+        run.current_dir(folder.path("")).stderr(std::process::Stdio::null()).spawn().unwrap();
+    while contents(&folder.path("")).is_empty() {
+        assert!(run.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    shell(&folder, &format!("kill -INT {}", run.id())).exits(0);
+    assert!(!run.wait().unwrap().success());
+    assert!(contents(&folder.path("")).is_empty());
+}

@@ -12,7 +12,7 @@ use crate::render::text;
 
 #[derive(clap::Args)]
 pub(super) struct FileArgs {
-    /// CSV, TSV, JSON lines, JSON or .xlsx, gzipped or not; - for standard input. Several are stacked
+    /// CSV, TSV, JSON lines, JSON or .xlsx, gzipped or not; - for standard input. Several, or a folder of them, are stacked
     #[arg(required = true, value_name = "FILE")]
     pub paths: Vec<PathBuf>,
     /// The chance that each interval covers the truth [default: the policy's, or 0.95]
@@ -43,7 +43,7 @@ impl FileArgs {
 
     /// Reads the policy. It refuses a run in which one of `outputs` is among the files to be read.
     pub fn policy(&self, path: &PathBuf, outputs: impl Fn() -> RunFiles) -> Result<Policy> {
-        self.inputs(outputs()).reads("the policy", [path]).refuse_overwrite()?;
+        self.inputs(outputs())?.reads("the policy", [path]).refuse_overwrite()?;
         let policy = Policy::read(path)?;
         with_files_of(&self.flags().over(&policy), outputs()).refuse_overwrite()?;
         Ok(policy)
@@ -57,14 +57,19 @@ impl FileArgs {
     ) -> Result<Options> {
         match policy {
             Some(path) => Ok(self.flags().over(&self.policy(path, outputs)?)),
-            None => self.inputs(outputs()).refuse_overwrite().map(|()| self.flags()),
+            None => self.inputs(outputs())?.refuse_overwrite().map(|()| self.flags()),
         }
     }
 
-    fn inputs(&self, files: RunFiles) -> RunFiles {
-        let add = |files: RunFiles, path| files.reads_or_stdin("the input", Some(path));
-        with_files_of(&self.input.0, self.paths.iter().fold(files, add))
+    fn inputs(&self, files: RunFiles) -> Result<RunFiles> {
+        with_tables("the input", &self.paths, with_files_of(&self.input.0, files))
     }
+}
+
+/// Adds the tables that `arguments` stand for to the files that a run reads.
+pub(super) fn with_tables(role: &str, arguments: &[PathBuf], files: RunFiles) -> Result<RunFiles> {
+    let add = |files: RunFiles, path| files.reads_or_stdin(role, Some(path));
+    Ok(crate::table::paths::expand(arguments)?.iter().fold(files, add))
 }
 
 /// Adds the files that `options` name to those that a run reads.

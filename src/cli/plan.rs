@@ -6,13 +6,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantNames;
 
 use super::exports::PageFiles;
-use super::file_args::with_files_of;
+use super::file_args::{with_files_of, with_tables};
 use super::input_flags::InputFlags;
 use super::output::{print_json, print_text};
 use super::threads::Threads;
 use super::{DONE, Status};
 use crate::base::error::Result;
-use crate::engine::{self, PlanOptions, StudyDesign};
+use crate::engine::{self, Data, PlanOptions, StudyDesign};
 use crate::interval::{Confidence, Method};
 use crate::render::{page, text};
 
@@ -26,19 +26,19 @@ const ASSUMED: &str = "What to assume";
 #[command(allow_negative_numbers = true)]
 #[command(group = clap::ArgGroup::new("source").args(["pilot", "gain", "mix"]).required(true).multiple(true))]
 pub(super) struct Args {
-    /// A pilot study, which supplies whatever the flags below do not set
-    pilot: Option<PathBuf>,
+    /// A pilot study, in one file or several, which supplies whatever the flags below do not set
+    pilot: Vec<PathBuf>,
     /// The metric of your rule [default: accuracy_difference]
     #[arg(long, value_name = "NAME")]
     metric: Option<String>,
-    /// The design of the study [default: the first that can measure the metric]
+    /// The design of the study [default: the pilot's, or the first that can measure the metric]
     #[arg(id = "planned_design", long = "design", value_name = "DESIGN", value_parser = design_parser())]
     design: Option<StudyDesign>,
     /// The people that you have. The plan then finds the cases or, with --cases, the chance of a PASS
     #[arg(long, value_name = "N")]
     people: Option<u32>,
-    /// The cases for each person: one number, or several with commas
-    #[arg(long, value_name = "N", value_delimiter = ',', default_value = "10,20,30,50,100")]
+    /// The cases for each person: one number, or several with commas [default: 10,20,30,50,100]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
     cases: Vec<u32>,
     /// The level that the metric must reach
     #[arg(long, default_value_t = 0.0)]
@@ -101,7 +101,7 @@ pub(super) fn design_parser() -> impl TypedValueParser<Value = StudyDesign> {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let files = args.files.run_files().reads_or_stdin("the pilot", args.pilot.as_ref());
+    let files = with_tables("the pilot", &args.pilot, args.files.run_files())?;
     with_files_of(&args.input.0, files).refuse_overwrite()?;
     let Args { gain, spread, baseline, missing, mix, minimum, power, cases, seed, .. } = args;
     let Args {
@@ -115,7 +115,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
         case_spread,
         ..
     } = args;
-    let (pilot, mut options) = (args.pilot.map(Into::into), args.input.0);
+    let (pilot, mut options) =
+        ((!args.pilot.is_empty()).then_some(Data::Files(args.pilot)), args.input.0);
     (options.confidence, options.method) = (Some(args.confidence), args.method);
     let request = PlanOptions {
         pilot,

@@ -1,11 +1,14 @@
 //! How many people would settle a rule on the gain, as `plan` would say with the study as its pilot.
 
-use super::PlanOptions;
+use aided_sim::study::StudyClaim;
+
+use super::{Options, PlanOptions};
 use crate::base::error::Result;
 use crate::interval::Confidence;
-use crate::kinds::study::{Pilot, Study};
-use crate::measure::{Bar, PlannedSize, Ruling};
+use crate::kinds::study::{Pilot, Study, StudyFile};
+use crate::measure::{Bar, PlannedSize, Readings, Ruling};
 use crate::plan::{Goal, MOST_CASES, Plan, Question};
+use crate::table::Flag;
 
 /// A rule that needs more people than this for an even chance would take seconds to plan.
 const MOST_PLANNED: u64 = 2_000;
@@ -42,4 +45,35 @@ pub(super) fn planned_size(
     );
     let needed = plan.people.or(plan.people_to_fail).filter(|&needed| needed > people);
     Ok(needed.map(|needed| PlannedSize { people: needed.into(), power: goal.power, assumes }))
+}
+
+/// The command that plans for an open rule with this study as the pilot, if `plan` can do that.
+pub(super) fn plan_command(
+    file: &Readings<StudyFile>,
+    ruling: &Ruling,
+    options: &Options,
+) -> Option<String> {
+    let read = &file.options().read;
+    // `plan` has a `--missing` of its own, and cannot read standard input a second time.
+    let is_readable = read.flags.iter().all(|flag| flag.name != "missing")
+        && file.table().digests().iter().all(|it| std::path::Path::new(&it.name).is_file());
+    if !(is_readable && ruling.filters.is_empty() && ruling.versus.is_empty()) {
+        return None;
+    }
+    let metric = Some(ruling.metric.clone());
+    let request = PlanOptions { options: options.clone(), metric, ..PlanOptions::default() };
+    let pilot =
+        Pilot::new(&file.whole().ok()?.evidence, request.question(None).ok()?.outcome()).ok()?;
+    let question = request.question(Some(&pilot)).ok()?;
+    let people = (question.claim() == Some(StudyClaim::ForTeam)).then_some(pilot.people);
+    request.scenario_from(question, Some(pilot)).ok()?.validate(question).ok()?;
+    let bar = if matches!(ruling.bar, Bar::Minimum(_)) { "minimum" } else { "maximum" };
+    let confidence = options.confidence.filter(|it| *it != Confidence::default());
+    let own = [Flag::new("metric", &ruling.metric), Flag::new(bar, ruling.bar.level())].into_iter();
+    let own = own.chain(people.map(|people| Flag::new("people", people)));
+    let own = own.chain(confidence.map(|it| Flag::new("confidence", it.level())));
+    let flags = read.flags.iter().filter(|flag| flag.name != "by").cloned().chain(own);
+    Some(flags.fold(format!("aided plan {}", file.table().arguments()), |line, flag| {
+        format!("{line} {flag}")
+    }))
 }

@@ -7,8 +7,10 @@ use crate::base::error::{Error, Result};
 use crate::kinds::labels::SheetFile;
 use crate::kinds::review::LogFile;
 use crate::kinds::study::{answer_to_rules, with_returned_sheets};
-use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Readings, Source, Verdict};
-use crate::table::Table;
+use crate::measure::{
+    Bar, Evidence, IntervalOptions, Measure, Metric, Reading, Readings, Rule, Ruling, Source,
+};
+use crate::table::{Filter, Table};
 
 /// With more groups than this, each is set against the first alone.
 const MOST_GROUPS_IN_PAIRS: usize = 6;
@@ -87,13 +89,22 @@ impl OpenFile {
         }?;
         if let Some(policy) = policy {
             let flags = options.for_intervals();
-            for rule in policy.rules_for(report.kind())? {
+            let rules = Vec::from_iter(policy.rules_for(report.kind())?);
+            for &rule in &rules {
                 report.rules.push(match &self.rows {
                     RowsOfKind::Study(contrasts) => contrasts.decide(policy, rule, flags),
                     RowsOfKind::Review(file) => file.decide(rule, flags, |_, _| Ok(None)),
                     RowsOfKind::Labels(file) => file.decide(rule, flags, |_, _| Ok(None)),
                 }?);
             }
+            report.filters = match &self.rows {
+                RowsOfKind::Study(contrasts) => {
+                    report.plan_command = contrasts.plan_command(&report.rules, options);
+                    contrasts.dropped(&rules)
+                }
+                RowsOfKind::Review(file) => file.dropped(rules),
+                RowsOfKind::Labels(file) => file.dropped(rules),
+            }?;
             report.declarations = provisos::declarations(options, policy);
             report.overrides = provisos::overrides(options, policy);
             if let Some(answer) = answer_to_rules(&report.rules, flags.confidence) {
@@ -151,35 +162,51 @@ pub(super) fn describe<S: Source>(
     facts: fn(<S::Evidence as Evidence>::Facts) -> Facts,
     options: &Options,
 ) -> Result<Report> {
-    let (intervals, whole) = (options.for_intervals(), file.whole()?);
-    let mut summary = whole.evidence.summarise(intervals)?;
-    if let Some((claim, caution)) = &summary.claim {
-        let ruling = file.judge(claim, intervals)?;
-        if ruling.verdict == Verdict::ManualReview {
-            summary.answer = format!("{caution} {}", ruling.reason);
+    let intervals = options.for_intervals();
+    let report_on = |rows: &Reading<S::Evidence>, judge: &dyn Fn(&Rule) -> Result<Ruling>| {
+        let mut summary = rows.evidence.summarise(intervals)?;
+        let mut held = None;
+        if let Some((claim, caution)) = &summary.claim
+            && let Some(hold) = judge(claim)?.hold_for_review()
+        {
+            summary.answer = format!("{caution} {}", hold.reason());
+            held = Some((claim.metric.name, hold));
         }
-    }
-    summary.add_doubts(whole.doubts());
-    let mut report = Report::new(summary, facts, intervals.confidence);
-    if let Some(column) = &options.by {
-        let groups = file.as_written().split_by(column)?;
-        for (place, (value, group)) in groups.iter().enumerate() {
-            let mut summary = group.summarise(intervals)?;
-            summary.add_doubts(group.doubts());
-            report.groups.insert(value.clone(), Report::new(summary, facts, intervals.confidence));
-            let earlier = if groups.len() <= MOST_GROUPS_IN_PAIRS { place } else { place.min(1) };
-            for (versus, other) in &groups[..earlier] {
-                report.differences.extend(group.less(other, intervals)?.map(
-                    |(metric, measure)| GroupDifference {
-                        group: value.clone(),
-                        versus: versus.clone(),
-                        metric: metric.name.into(),
-                        measure,
-                    },
-                ));
+        summary.add_doubts(rows.doubts());
+        Ok::<_, Error>((Report::new(summary, facts, intervals.confidence), held))
+    };
+    let (mut report, _) = report_on(&*file.whole()?, &|claim| file.judge(claim, intervals))?;
+    let Some(column) = &options.by else { return Ok(report) };
+    let groups = file.groups(column)?;
+    for (place, (value, group)) in groups.iter().enumerate() {
+        let judge = |claim: &Rule| file.judge_group(claim, [column, value], intervals);
+        let (mut own, held) = report_on(group, &judge)?;
+        // Tables of groups show no answer, so the interval itself must say that it is held.
+        held.into_iter().for_each(|(metric, hold)| own.metrics[metric].hold = Some(hold));
+        report.groups.insert(value.clone(), own);
+        let earlier = if groups.len() <= MOST_GROUPS_IN_PAIRS { place } else { place.min(1) };
+        for (versus, other) in &groups[..earlier] {
+            let Some((metric, mut measure)) = group.evidence.less(&other.evidence, intervals)?
+            else {
+                continue;
+            };
+            let is_in_doubt = group.doubts().chain(other.doubts()).next().is_some();
+            if let Some(bar) = side_of_zero(&measure).filter(|_| is_in_doubt) {
+                let [filters, versus] =
+                    [value, versus].map(|it| Filter::keeping(column, it).into());
+                let claim = Rule { filters, versus, ..Rule::new(metric, bar) };
+                measure.hold = measure.hold.or(file.judge(&claim, intervals)?.hold_for_review());
             }
+            let (group, versus, metric) = (value.clone(), versus.clone(), metric.name.into());
+            report.differences.push(GroupDifference { group, versus, metric, measure });
         }
-        report.by = Some(column.clone());
     }
-    Ok(report)
+    Ok(Report { by: Some(column.clone()), ..report })
+}
+
+/// The bar at zero that an interval clears, if it clears one.
+fn side_of_zero(measure: &Measure) -> Option<Bar> {
+    let interval = measure.interval()?;
+    let above = (interval.lower > 0.0).then_some(Bar::Minimum(0.0));
+    above.or((interval.upper < 0.0).then_some(Bar::Maximum(0.0)))
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::advice::planned_size;
+use super::advice::{plan_command, planned_size};
 use super::analyse::describe;
 use super::{Facts, Measure, Options, Policy, Report, Ruling};
 use crate::base::error::{Error, Result};
@@ -10,7 +10,7 @@ use crate::base::wording::unknown;
 use crate::interval::obuchowski_rockette::Omnibus;
 use crate::kinds::study::{Design, Study, StudyFile, StudyOptions, check_arms};
 use crate::measure::{IntervalOptions, Readings, Rule};
-use crate::table::{Table, fold, quoted};
+use crate::table::{Dropped, Table, fold, quoted};
 
 pub(super) struct Contrasts {
     arms: Vec<String>,
@@ -105,6 +105,28 @@ impl Contrasts {
         }?;
         let [with, without] = pair.map(|arm| Some(self.arms[arm].clone()));
         Ok(Ruling { with, without, ..ruling })
+    }
+
+    /// What each filter dropped. Those of a rule are counted among the rows of its own arms.
+    pub(super) fn dropped(&self, rules: &[&Rule]) -> Result<Vec<Dropped>> {
+        let mut all = self.main().dropped([])?;
+        let of_file = all.len();
+        for &rule in rules {
+            let [first, second] =
+                self.pair([&rule.arms[0], &rule.arms[1]], self.pairs[self.main].0)?;
+            let own =
+                self.pairs.iter().find(|it| it.0 == [first, second] || it.0 == [second, first]);
+            all.extend(
+                own.map_or(self.main(), |it| &it.1).dropped([rule])?.into_iter().skip(of_file),
+            );
+        }
+        Ok(all)
+    }
+
+    /// The command that plans for the first of `rulings` that is open, if one can be planned for.
+    pub(super) fn plan_command(&self, rulings: &[Ruling], options: &Options) -> Option<String> {
+        let mut open = rulings.iter().filter(|it| it.is_open() && self.arms.is_empty());
+        open.find_map(|ruling| plan_command(self.main(), ruling, options))
     }
 
     fn read(

@@ -37,7 +37,7 @@ pub struct PlanOptions {
     pub minimum: f64,
     /// The chance of a verdict that is wanted. By default it is 0.8.
     pub power: f64,
-    /// The numbers of cases a person to plan for.
+    /// The numbers of cases a person to plan for. With none and no `people`, they are 10, 20, 30, 50 and 100.
     pub cases: Vec<u32>,
     /// The seed of the simulations.
     pub seed: u64,
@@ -45,10 +45,10 @@ pub struct PlanOptions {
     pub options: Options,
     /// The metric of the rule. By default it is the gain in accuracy over people.
     pub metric: Option<String>,
-    /// By default it is the first design that can measure the metric.
+    /// By default it is that of the pilot, or else the first design that can measure the metric.
     pub design: Option<StudyDesign>,
-    /// The people who will take part. The plan then finds the cases or, if `cases` has been changed
-    /// from its default, the chance of a PASS.
+    /// The people who will take part. The plan then finds the cases or, if `cases` are given,
+    /// the chance of a PASS.
     pub people: Option<u32>,
     /// The level that the metric must not exceed, in place of a `minimum`.
     pub maximum: Option<f64>,
@@ -73,7 +73,7 @@ impl Default for PlanOptions {
             mix: None,
             minimum: 0.0,
             power: 0.8,
-            cases: USUAL_CASES.into(),
+            cases: Vec::new(),
             seed: 1,
             options: Options::default(),
             metric: None,
@@ -90,24 +90,20 @@ impl Default for PlanOptions {
 
 /// Finds how many people or cases a study needs, by simulating it.
 pub fn plan(request: &PlanOptions) -> Result<Plans> {
-    let keep_or_adopt = request.options.workflow.is_some();
-    let mut question = Question::new(request.metric.as_deref(), request.design, keep_or_adopt)?;
-    let scenario = request.scenario(question)?;
-    // A reader study is sized in the design of its pilot.
-    let has_paired_pilot = scenario.pilot.as_ref().is_some_and(|pilot| pilot.has_pairs);
-    if request.design.is_none()
-        && has_paired_pilot
-        && question.claim() == Some(StudyClaim::InGeneral)
-    {
-        question.design = StudyDesign::Crossover;
-    }
+    let asked = request.question(None)?;
+    request.validate(asked, request.range(asked)?)?;
+    let pilot =
+        request.pilot.as_ref().map(|data| request.read_pilot(data, asked.outcome())).transpose()?;
+    let question = request.question(pilot.as_ref())?;
+    let scenario = request.scenario_from(question, pilot)?;
     let PlanOptions { minimum, maximum, power, seed, .. } = *request;
     let confidence = request.options.confidence.unwrap_or_default();
     let goal =
         Goal { minimum: maximum.is_none().then_some(minimum), maximum, power, confidence, seed };
     let given = match request.people {
+        None if request.cases.is_empty() => Given::Cases(&USUAL_CASES),
         None => Given::Cases(&request.cases),
-        Some(people) if request.cases == USUAL_CASES => Given::People(people),
+        Some(people) if request.cases.is_empty() => Given::People(people),
         Some(people) => Given::Both(people, &request.cases),
     };
     let methods = methods(question, request.options.method)?;
@@ -201,7 +197,6 @@ impl PlanOptions {
             Some(_) if question.is_of_numbers() => {
                 ("a mix has no scores or ratings", "give a gain or a pilot")
             }
-            _ if self.cases.is_empty() => ("`cases` is empty", "list at least one number of cases"),
             _ if self.maximum.is_some() && self.minimum != 0.0 => {
                 ("both a minimum and a maximum are given", "plan for one at a time")
             }
@@ -226,10 +221,12 @@ impl PlanOptions {
         }
     }
 
-    fn scenario(&self, question: Question) -> Result<Scenario> {
-        self.validate(question, self.range(question)?)?;
-        let pilot = self.pilot.as_ref().map(|data| self.read_pilot(data, question.outcome()));
-        self.scenario_from(question, pilot.transpose()?)
+    /// With no design given, it is that of the pilot, if the metric can be measured in it.
+    pub(super) fn question(&self, pilot: Option<&Pilot>) -> Result<Question> {
+        let asking =
+            |design| Question::new(self.metric.as_deref(), design, self.options.workflow.is_some());
+        asking(self.design.or(pilot.and_then(|pilot| pilot.design)))
+            .or_else(|_| asking(self.design))
     }
 
     pub(super) fn scenario_from(

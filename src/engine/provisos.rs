@@ -21,6 +21,7 @@ const DECLARING: &[&str] = &[
     "missing",
     "planned",
     "recode",
+    "reference-per-row",
     "rows-in-order",
     "score-range",
     "within",

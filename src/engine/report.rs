@@ -9,7 +9,7 @@ use crate::base::note::Note;
 use crate::interval::Confidence;
 use crate::interval::obuchowski_rockette::Omnibus;
 use crate::measure::{Measure, Ruling, Summary, Verdict};
-use crate::table::FileDigest;
+use crate::table::{Dropped, FileDigest};
 
 /// The measures of a file, and the verdicts on it if it was gated.
 ///
@@ -61,6 +61,12 @@ pub struct Report {
     /// A sentence for each flag that overrode the policy of a gate.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<String>,
+    /// Each filter of a gate, with the rows that it dropped.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) filters: Vec<Dropped>,
+    /// The command that plans a study which would settle an open rule. It names files, so JSON leaves it out.
+    #[serde(skip)]
+    pub(crate) plan_command: Option<String>,
     /// Only pages show this. JSON leaves it out, so that the same rows give the same JSON however
     /// they were saved.
     #[serde(skip)]
@@ -124,6 +130,8 @@ impl Report {
             rules: Vec::new(),
             declarations: Vec::new(),
             overrides: Vec::new(),
+            filters: Vec::new(),
+            plan_command: None,
             input: None,
         }
     }

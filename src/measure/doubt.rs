@@ -71,9 +71,25 @@ impl Doubt {
 
     /// The doubt about ids that differ only in their spelling, unless a setting has settled it.
     pub(crate) fn of_ids(table: &Table, binding: &Binding, options: &ReadOptions) -> Option<Self> {
-        let is_settled = options.fold_ids || options.distinct_ids;
-        let (field, ids) = (!is_settled).then(|| binding.alike_ids(table)).flatten()?;
-        Some(Self::of_spellings(field, ids))
+        if options.fold_ids || options.distinct_ids {
+            return None;
+        }
+        let spelled = binding.alike_ids(table).map(|(field, ids)| Self::of_spellings(field, ids));
+        spelled
+            .or_else(|| binding.alike_files(table).map(|(field, ids)| Self::of_files(field, ids)))
+    }
+
+    /// The doubt about two files that each stand for one `field`.
+    fn of_files(field: &str, names: [String; 2]) -> Self {
+        let [first, second] = names.each_ref().map(|name| quoted(name));
+        Self {
+            code: "files_alike",
+            cause: format!(
+                "The files {first} and {second} are alike in their names or their rows, and each counts as its own {field}."
+            ),
+            supposing: format!("files that are alike are of the same {field}"),
+            ..Self::of_spellings(field, names)
+        }
     }
 
     /// The doubt about two ids of `field` that are spelled alike.

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Rereading, Rule, Term};
+use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Reading, Rereading, Rule, Term};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::interval::{Confidence, Method};
-use crate::table::{Filter, ReadOptions, Table, quoted};
+use crate::table::{Binding, Filter, ReadOptions, Table, quoted};
 
 /// How intervals are to be taken.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,8 +47,11 @@ pub(crate) trait Source: Sized {
         Err(Error::new("`versus` is for a study").fix("write a rule with `where` for each group"))
     }
 
-    /// The rows for each value of a column.
-    fn split_by(&self, column: &str) -> Result<Vec<(String, Self::Evidence)>>;
+    /// The rows for each value of a column, with the doubts that a filter on that value would raise.
+    fn split_by(&self, column: &str) -> Result<Vec<(String, Reading<Self::Evidence>)>>;
+
+    /// The columns of the fields, and the rows that passed the filters of the options.
+    fn rows(&self) -> (&Binding, &Table);
 }
 
 /// A typed table that is ready to be measured. It comes from some rows of a file, or from a simulation.

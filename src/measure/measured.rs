@@ -190,6 +190,16 @@ impl Measure {
         Some(Interval { lower: self.lower?, upper: self.upper? })
     }
 
+    /// Whether the interval takes decisions to be independent that are known not to be.
+    pub(crate) fn is_too_narrow(&self) -> bool {
+        self.hold.iter().flat_map(Hold::codes).any(|code| code == Hold::NOT_INDEPENDENT)
+    }
+
+    /// The interval for people to read. One that is known to be too narrow is only in JSON.
+    pub(crate) fn shown_interval(&self) -> Option<Interval> {
+        self.interval().filter(|_| !self.is_too_narrow())
+    }
+
     /// Whether a rule on this metric would be decided by its interval.
     pub fn can_decide(&self) -> bool {
         self.hold.is_none() && self.interval().is_some()

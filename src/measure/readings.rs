@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use indexmap::IndexMap;
+
 use super::{
-    Doubt, Evidence, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Verdict,
+    Doubt, Evidence, Hold, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Verdict,
 };
-use crate::base::error::Result;
-use crate::table::{Filter, Mapping, Table, name_key};
+use crate::base::error::{Error, Result};
+use crate::table::{Dropped, Filter, Flag, Mapping, Table, listed, name_key, quoted};
 
 /// Evidence, with the doubts about the text that it was read from.
 pub(crate) struct Reading<E> {
@@ -22,7 +24,12 @@ pub(crate) struct Readings<S: Source> {
     as_written: S,
     /// Readings of the whole file, which every rule without filters of its own shares.
     of_whole: RefCell<Vec<(Vec<Rereading>, SharedReading<S>)>>,
+    of_groups: RefCell<Vec<(Split, Groups<S>)>>,
 }
+
+/// A column, and how the file was read before it was split by that.
+type Split = (String, Vec<Rereading>);
+type Groups<S> = Rc<IndexMap<String, SharedReading<S>>>;
 
 type SharedReading<S> = Rc<Reading<<S as Source>::Evidence>>;
 
@@ -40,7 +47,13 @@ impl<E: Evidence> Reading<E> {
 impl<S: Source> Readings<S> {
     pub(crate) fn open(table: Table, options: S::Options) -> Result<Self> {
         let as_written = S::open(table.clone(), &options)?;
-        Ok(Self { table, options, as_written, of_whole: RefCell::default() })
+        Ok(Self {
+            table,
+            options,
+            as_written,
+            of_whole: RefCell::default(),
+            of_groups: RefCell::default(),
+        })
     }
 
     pub(crate) fn as_written(&self) -> &S {
@@ -74,7 +87,7 @@ impl<S: Source> Readings<S> {
     ) -> Result<Ruling> {
         let ruling = self.judge(rule, flags)?;
         if ruling.verdict != Verdict::InsufficientEvidence {
-            return Ok(ruling);
+            return Ok(self.idle_filters(rule).into_iter().fold(ruling, Ruling::held_for_review));
         }
         rule.with_advice(
             ruling,
@@ -82,6 +95,80 @@ impl<S: Source> Readings<S> {
             flags,
             plan,
         )
+    }
+
+    /// What the filters of the file and then those of each of `rules` dropped.
+    pub(crate) fn dropped<'a>(
+        &self,
+        rules: impl IntoIterator<Item = &'a Rule>,
+    ) -> Result<Vec<Dropped>> {
+        let (binding, table) = self.as_written.rows();
+        let mut all = table.dropped().to_vec();
+        for rule in rules {
+            for filters in [&rule.filters, &rule.versus] {
+                let dropped = binding.apply(table, filters)?.1.into_iter();
+                all.extend(dropped.map(|it| Dropped { rule: Some(rule.id.clone()), ..it }));
+            }
+        }
+        Ok(all)
+    }
+
+    /// A filter that finds nothing to drop may be misspelt, and nobody can tell what it would then drop.
+    fn idle_filters(&self, rule: &Rule) -> Vec<Hold> {
+        let mut options = self.options.clone();
+        let (read, (binding, _)) = (&*options.as_mut(), self.as_written.rows());
+        let hold = |filter: &Filter| {
+            let written = filter.to_string();
+            let column =
+                binding.misses(&self.table, filter).filter(|_| !read.is_planned(&written))?;
+            let reason = format!(
+                "The filter {} drops no row, since {} holds only {}. Correct it, or give `{}` if this file has no such rows.",
+                quoted(&written),
+                quoted(column.name()),
+                listed(column.values().iter(), 8),
+                Flag::new("planned", &written),
+            );
+            Some(Hold::manual_review("filter_idle", reason))
+        };
+        read.filters.iter().chain(&*rule.filters).chain(&*rule.versus).filter_map(hold).collect()
+    }
+
+    /// The rows for each value of `column`, as they are written.
+    pub(crate) fn groups(&self, column: &str) -> Result<Groups<S>> {
+        self.split(column, &[])
+    }
+
+    /// As [`Self::judge`], on the rows that have `value` in `column`.
+    pub(crate) fn judge_group(
+        &self,
+        rule: &Rule,
+        [column, value]: [&str; 2],
+        flags: IntervalOptions,
+    ) -> Result<Ruling> {
+        let read = |changes: &[Rereading]| {
+            if !stands(&Filter::keeping(column, value), changes) {
+                return self.read([&[], &[]], changes);
+            }
+            let group = self.split(column, changes)?.get(value).cloned();
+            group.ok_or_else(|| Error::new(format!("no row has {}", quoted(value))))
+        };
+        rule.judge(read, flags)
+    }
+
+    /// The file is split once for each way to read it, however many groups are in doubt.
+    fn split(&self, column: &str, changes: &[Rereading]) -> Result<Groups<S>> {
+        let key = (column.to_owned(), changes.to_vec());
+        if let Some((_, known)) = self.of_groups.borrow().iter().find(|known| known.0 == key) {
+            return Ok(known.clone());
+        }
+        let groups = match changes {
+            [] => self.as_written.split_by(column),
+            _ => self.reopen(changes)?.split_by(column),
+        };
+        let groups: Groups<S> =
+            Rc::new(groups?.into_iter().map(|(name, it)| (name, it.into())).collect());
+        self.of_groups.borrow_mut().push((key, groups.clone()));
+        Ok(groups)
     }
 
     /// `filters` are those of a rule's `where` and of its `versus`.
@@ -116,17 +203,18 @@ impl<S: Source> Readings<S> {
             return of(&self.as_written, filters);
         }
         // The filters of `versus` define the metric, so no reading sets them aside.
-        let (mut options, others, mut filters) =
-            (self.options.clone(), filters[1], filters[0].to_vec());
+        let own: Vec<Filter> =
+            filters[0].iter().filter(|it| stands(it, changes)).cloned().collect();
+        of(&self.reopen(changes)?, [&own, filters[1]])
+    }
+
+    fn reopen(&self, changes: &[Rereading]) -> Result<S> {
+        let mut options = self.options.clone();
         let read = options.as_mut();
         for change in changes {
             match change {
                 Rereading::FoldIds => read.fold_ids = true,
-                Rereading::Unfiltered(column) => {
-                    let is_other = |filter: &Filter| name_key(filter.column()) != name_key(column);
-                    read.filters.retain(is_other);
-                    filters.retain(is_other);
-                }
+                Rereading::Unfiltered(_) => read.filters.retain(|it| stands(it, changes)),
                 Rereading::Column { field, column } => {
                     read.supposed.push(field);
                     read.map.retain(|mapping| mapping.field != *field);
@@ -134,6 +222,12 @@ impl<S: Source> Readings<S> {
                 }
             }
         }
-        of(&S::open(self.table.clone(), &options)?, [&filters, others])
+        S::open(self.table.clone(), &options)
     }
+}
+
+/// Whether `filter` is still applied under `changes`.
+fn stands(filter: &Filter, changes: &[Rereading]) -> bool {
+    let is_on = |column: &str| name_key(column) == name_key(filter.column());
+    !changes.iter().any(|change| matches!(change, Rereading::Unfiltered(column) if is_on(column)))
 }

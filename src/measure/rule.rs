@@ -230,8 +230,34 @@ impl Rule {
 }
 
 impl Ruling {
+    pub(super) fn held_for_review(mut self, hold: Hold) -> Self {
+        self.reason = match self.verdict {
+            Verdict::ManualReview => format!("{} {}", self.reason, hold.reason()),
+            _ => hold.reason().into(),
+        };
+        self.held_by.extend(
+            hold.codes()
+                .iter()
+                .filter(|it| !self.held_by.contains(it))
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
+        Self { verdict: hold.verdict(), ..self }
+    }
+
+    /// The hold that keeps this rule from a verdict, if a person must judge it.
+    pub(crate) fn hold_for_review(&self) -> Option<Hold> {
+        let holds = self.held_by.iter().map(|code| Hold::manual_review(code, &self.reason));
+        holds.reduce(Hold::along_with).filter(|_| self.verdict == Verdict::ManualReview)
+    }
+
+    /// Whether the interval is known to be too narrow, so that only JSON gives it.
+    pub(crate) fn is_too_narrow(&self) -> bool {
+        self.held_by.iter().any(|code| code == Hold::NOT_INDEPENDENT)
+    }
+
     /// Whether the interval was free to decide, and lies on both sides of the bar.
-    fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.verdict == Verdict::InsufficientEvidence
             && self.held_by.is_empty()
             && self.lower.and(self.upper).is_some()

@@ -51,6 +51,8 @@ pub struct Hold {
 }
 
 impl Hold {
+    pub(crate) const NOT_INDEPENDENT: &str = "not_independent";
+
     pub(crate) fn manual_review(code: &str, reason: impl Into<String>) -> Self {
         Self { verdict: Verdict::ManualReview, reason: reason.into(), codes: vec![code.into()] }
     }

@@ -49,7 +49,7 @@ impl Simulation<'_> {
     pub fn formula(&self) -> Option<VarianceParts> {
         let (pilot, design) = (self.scenario.pilot.as_ref()?, self.question.design);
         let is_like_pilot =
-            design != StudyDesign::BetweenPeople && design.repeats_cases() == pilot.has_pairs;
+            design != StudyDesign::BetweenPeople && design.repeats_cases() == pilot.has_pairs();
         let mut parts =
             pilot.parts.filter(|_| self.method == Method::ObuchowskiRockette && is_like_pilot)?;
         if let People::Guess(guess) = self.scenario.people {

@@ -1,14 +1,14 @@
 //! Which column holds each field of a kind of file.
 
-use super::Table;
 use super::column::Column;
-use super::filter::{Filter, dropped_note};
-use super::ids::first_alike;
+use super::filter::{Dropped, Filter, dropped_note};
+use super::ids::{first_alike, first_spellings};
 use super::missing::MissingCodes;
 use super::options::{Flag, ReadOptions};
 use super::recode::Recode;
 use super::setting_values::{Cut, Mapping};
 use super::spelling::{listed, name_key, quoted, shell_word};
+use super::{BadRows, Table};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::{counted, unknown};
@@ -172,6 +172,10 @@ impl Table {
             }
         }
         if missing.is_empty() {
+            let is_settled = options.fold_ids || options.distinct_ids;
+            for ids in bound.iter().filter(|it| it.content == Content::Ids && !is_settled) {
+                self.columns[ids.index].refuse_copies(ids.field)?;
+            }
             return Ok(Binding { fields: bound, fold_labels: options.fold_labels, notes });
         }
         Err(self.header_error(format!("no column is known to hold {}", listed(missing, 12))).fix(
@@ -280,13 +284,31 @@ impl Binding {
 
     /// For each row, whether it passes all of `filters`.
     pub(crate) fn kept(&self, table: &Table, filters: &[Filter]) -> Result<Vec<bool>> {
-        let mut kept = vec![true; table.rows()];
-        for filter in filters {
+        self.apply(table, filters).map(|(kept, _)| kept)
+    }
+
+    /// As [`Self::kept`], with what each filter dropped.
+    pub(crate) fn apply(
+        &self,
+        table: &Table,
+        filters: &[Filter],
+    ) -> Result<(Vec<bool>, Vec<Dropped>)> {
+        let (mut kept, mut rows) = (vec![true; table.rows()], table.rows() as u64);
+        let narrow = |filter: &Filter| {
             filter
                 .narrow(&self.column(table, filter.column())?, self.fold_labels, &mut kept)
                 .map_err(|error| error.in_file(table.name()))?;
-        }
-        Ok(kept)
+            let left = kept.iter().filter(|kept| **kept).count() as u64;
+            let rows = std::mem::replace(&mut rows, left);
+            Ok(Dropped { filter: filter.to_string(), dropped: rows - left, rows, rule: None })
+        };
+        let dropped = filters.iter().map(narrow).collect::<Result<_>>()?;
+        Ok((kept, dropped))
+    }
+
+    /// The column of a filter that is meant to drop a value which no row of `table` has.
+    pub(crate) fn misses(&self, table: &Table, filter: &Filter) -> Option<Column> {
+        self.column(table, filter.column()).ok().filter(|column| filter.finds_nothing_in(column))
     }
 
     /// The rows that pass `filters`, with a note that counts the others. One of them that has no
@@ -296,10 +318,11 @@ impl Binding {
         if filters.is_empty() {
             return Ok(table);
         }
-        let kept = self.kept(&table, filters)?;
+        let (kept, dropped) = self.apply(&table, filters)?;
         let rows: Vec<u32> = (0..table.rows() as u32).filter(|&row| kept[row as usize]).collect();
         let mut table = table.select(&rows);
         table.notes.extend(dropped_note(filters, &kept));
+        table.dropped = dropped;
         Ok(table)
     }
 
@@ -308,6 +331,16 @@ impl Binding {
         self.ids().find_map(|bound| {
             let ids = table.columns[bound.index].values();
             Some((bound.field, first_alike(ids.len(), |code| ids.get(code as u32))?))
+        })
+    }
+
+    /// A field whose ids are the names of files, and two files that may be of one person.
+    pub(crate) fn alike_files(&self, table: &Table) -> Option<(&'static str, [String; 2])> {
+        self.ids().find_map(|bound| {
+            let names = &table.columns[bound.index];
+            let mut files = names.values().iter().zip(table.likely_originals(names)?);
+            let (copy, original) = files.find(|(name, original)| name != original)?;
+            Some((bound.field, [original.into(), copy.into()]))
         })
     }
 
@@ -357,12 +390,20 @@ impl Bound {
         table.columns[self.index].require_calculated()?;
         let column = self.missing.blank(&table.columns[self.index]);
         let column = match self.content {
-            Content::Ids if self.fold_ids => column.with_ids_folded(),
+            Content::Ids if self.fold_ids => {
+                let firsts = table.likely_originals(&column);
+                let firsts = firsts.unwrap_or_else(|| first_spellings(column.values().iter()));
+                column.with_texts(|row| firsts[column.codes()[row] as usize])
+            }
             Content::Labels => column.recoded(&self.recode),
             Content::Ids | Content::Other => column,
         };
         let Some(cut) = &self.cut else { return Ok(column) };
-        let scores = column.numbers()?;
+        // No share is above 1, so a higher threshold is in percent if the cells are.
+        let mut bad = BadRows::default();
+        let scores = column.read_in_percent(cut.threshold > 1.0, &mut bad).into_vec();
+        bad.finish(table.name())?;
+        refuse_other_scale(&column, &scores, cut)?;
         Ok(column.with_texts(|row| match scores[row] {
             // An empty cell or `NA` stays as it is, to be counted as missing later.
             score if score.is_nan() => column.text(row),
@@ -370,4 +411,29 @@ impl Bound {
             _ => &cut.low,
         }))
     }
+}
+
+/// A threshold of 50 on shares, or of 0.5 on percentages, would give nearly every row one label.
+fn refuse_other_scale(column: &Column, scores: &[f64], cut: &Cut) -> Result<()> {
+    /// Fewer different scores than this may all be on one side by chance.
+    const FEWEST: usize = 10;
+    let known = || scores.iter().filter(|score| !score.is_nan());
+    let is_too_high = cut.threshold > 1.0 && known().all(|score| score.abs() <= 1.0);
+    let is_too_low = cut.threshold > 0.0
+        && cut.threshold < 1.0
+        && known().all(|&score| score >= 1.0 || score == 0.0)
+        && known().any(|&score| score > 50.0);
+    if column.values().len() < FEWEST || !(is_too_high || is_too_low) {
+        return Ok(());
+    }
+    let (scale, meant) = match is_too_high {
+        true => ("shares", cut.threshold / 100.0),
+        false => ("percentages", cut.threshold * 100.0),
+    };
+    let cause =
+        format!("{} holds {scale}, and the cut is at {}", quoted(column.name()), cut.threshold);
+    let flag = Flag::new("cut", Cut { threshold: meant, ..cut.clone() });
+    Err(Error::new(cause)
+        .in_file(&column.origin.name)
+        .fix(format!("cut on the scale of the column, as in `{flag}`")))
 }

@@ -2,8 +2,7 @@
 
 use super::bad_rows::BadRows;
 use super::column::Column;
-use super::spelling::{is_error_value, name_key, quoted};
-use super::timestamp_formats::duration;
+use super::spelling::{is_error_value, is_not_available, name_key, quoted};
 
 impl Column {
     /// An empty cell is a fault, and so is a spreadsheet's error value.
@@ -32,7 +31,7 @@ impl Column {
     pub(crate) fn words<T: Copy>(&self, meanings: &[(T, &[&str])], bad: &mut BadRows) -> Vec<T> {
         let meaning = |text: &str| {
             // A broken formula hides an answer, whereas a lookup that gives #N/A found none.
-            if is_error_value(text) && !text.eq_ignore_ascii_case("#N/A") {
+            if is_error_value(text) && !is_not_available(text) {
                 return None;
             }
             let key = name_key(text);
@@ -96,20 +95,5 @@ impl Column {
             }
         }
         firsts.into_iter().map(|first| Some(first?.0)).collect()
-    }
-
-    /// Seconds, written as a number or as `h:mm:ss`. A number below zero is a fault.
-    pub(crate) fn read_durations(&self, bad: &mut BadRows) -> super::Numbers {
-        let seconds = self.read_by_file(|file| {
-            file.read_numbers_or(|text| duration(text).or_else(|| file.stored_number(text)), bad)
-        });
-        for row in seconds.rows_where(|seconds| seconds < 0.0) {
-            bad.add(self.line(row), || {
-                let cause =
-                    format!("{} in {} is below zero", quoted(self.text(row)), quoted(self.name()));
-                (cause, "leave the cell empty where the time is not known")
-            });
-        }
-        seconds
     }
 }

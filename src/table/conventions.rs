@@ -45,6 +45,10 @@ impl Numbers {
         self.stored_places().unwrap_or_default()
     }
 
+    pub(super) fn map(self, change: impl Fn(f64) -> f64) -> Self {
+        Self { of_text: Arc::new(self.of_text.iter().map(|&it| change(it)).collect()), ..self }
+    }
+
     pub(crate) fn into_vec(self) -> Vec<f64> {
         match self.stored_places() {
             Some(places) => places.iter().map(|&place| self.of_text[place as usize]).collect(),

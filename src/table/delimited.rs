@@ -72,6 +72,12 @@ fn declared_separator(start: &mut [u8]) -> Option<u8> {
 
 /// The separator that gives the most rows one width. Of equals, the one that gives most columns.
 pub(super) fn likeliest_separator(start: &[u8]) -> u8 {
+    // R's `write.table` puts spaces between names in quotes. Other spaces separate nothing.
+    let first_line = start.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    let mut gaps = first_line.split(|&byte| byte == b'"').step_by(2).filter(|gap| !gap.is_empty());
+    if gaps.next() == Some(b" ") && gaps.all(|gap| gap == b" ") {
+        return b' ';
+    }
     let score = |&separator: &u8| {
         let mut bytes = [start, b"\n"].concat();
         // A wrong separator often misplaces a quote. The rows before that still count.

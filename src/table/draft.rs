@@ -19,6 +19,7 @@ pub(super) struct Draft {
     pub header: Vec<String>,
     pub notes: Vec<Note>,
     pub bad: BadRows,
+    pub short_rows: Vec<super::short_rows::ShortRow>,
 }
 
 impl Draft {

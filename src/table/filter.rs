@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::column::Column;
 use super::setting_values::assignments;
-use super::spelling::{fold, listed, quoted};
+use super::spelling::{fold, listed, name_key, quoted};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::{counted, nearest, thousands};
@@ -23,6 +23,18 @@ pub(crate) struct Filter {
     negated: bool,
 }
 
+/// What one filter did to the rows that the filters before it had left.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Dropped {
+    /// As it is written for `--where`.
+    pub filter: String,
+    pub dropped: u64,
+    pub rows: u64,
+    /// The rule that it belongs to, unless it applies to the whole file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+}
+
 /// A rule's `where:`. A row must pass them all.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(transparent)]
@@ -31,6 +43,12 @@ pub(crate) struct Filters(#[serde(deserialize_with = "assignments")] Vec<Filter>
 impl Serialize for Filters {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         to.collect_seq(self.iter().map(Filter::to_string))
+    }
+}
+
+impl From<Filter> for Filters {
+    fn from(filter: Filter) -> Self {
+        Self(vec![filter])
     }
 }
 
@@ -67,6 +85,20 @@ impl fmt::Display for Filter {
 }
 
 impl Filter {
+    /// Keeps the rows that have this value.
+    pub(crate) fn keeping(column: &str, value: &str) -> Self {
+        Self { column: column.into(), value: value.into(), negated: false }
+    }
+
+    /// Whether it is meant to drop a value that `column` does not have, though it has a choice of others.
+    pub(super) fn finds_nothing_in(&self, column: &Column) -> bool {
+        let (wanted, values) = (fold(&self.value), column.values());
+        self.negated
+            && !wanted.is_empty()
+            && values.len() > 1
+            && values.iter().all(|value| fold(value) != wanted)
+    }
+
     pub(crate) fn column(&self) -> &str {
         &self.column
     }
@@ -98,9 +130,12 @@ impl Filter {
                 self.column
             )));
         }
-        if absent && (!self.negated || alike.contains(&true)) {
-            let known: Vec<&str> = values.iter().take(10_000).collect();
-            let fix = match spellings().next().or_else(|| nearest(&self.value, &known)) {
+        let known = || values.iter().take(10_000);
+        let meant = absent
+            .then(|| spellings().next().or_else(|| known().find(|it| is_slip(&self.value, it))))
+            .flatten();
+        if absent && (!self.negated || meant.is_some()) {
+            let fix = match meant.or_else(|| nearest(&self.value, &Vec::from_iter(known()))) {
                 Some(value) => format!("did you mean {}?", quoted(value)),
                 None => "use one of those values".into(),
             };
@@ -119,6 +154,17 @@ impl Filter {
         }
         Ok(())
     }
+}
+
+/// Whether `typed` looks like a misspelling of `value`. Ids that differ in a digit are different ids.
+fn is_slip(typed: &str, value: &str) -> bool {
+    let [typed, value] = [typed, value].map(name_key);
+    let digits = |text: &str| String::from_iter(text.chars().filter(char::is_ascii_digit));
+    let length = typed.chars().count().min(value.chars().count());
+    let most = (length / 4).min(2);
+    digits(&typed) == digits(&value)
+        && (1..100).contains(&length)
+        && strsim::osa_distance(&typed, &value) <= most
 }
 
 /// Says how many rows `filters` dropped.

@@ -18,8 +18,10 @@ pub(crate) struct FileDigest {
 }
 
 impl Table {
-    /// Reads one file, or stacks several. iMRMC's layout becomes a table of ratings.
+    /// Reads one file, or stacks several, which a folder or a pattern may stand for.
+    /// iMRMC's layout becomes a table of ratings.
     pub(crate) fn read_all(paths: &[PathBuf], options: &ReadOptions) -> Result<Self> {
+        let paths = &super::paths::expand(paths)?[..];
         match paths {
             [] => return Err(Error::new("no file is given").fix("name at least one")),
             [only] => return Self::read(only, options)?.out_of_imrmc(options),

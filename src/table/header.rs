@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::batch::RowBatch;
 use super::draft::Draft;
 use super::row::{BYTE_ORDER_MARK, Row, cell_text};
+use super::short_rows::{ShortRow, width_fault};
 use super::spelling::{listed, name_key, quoted};
 use crate::base::note::Note;
 use crate::base::wording::counted;
@@ -22,8 +23,8 @@ pub(super) struct Header {
     first_name: Vec<u8>,
     /// The width up to the last column that has a name.
     named_width: usize,
-    /// A sheet stores no empty cells, so a short row is no fault there.
-    allows_short_rows: bool,
+    /// A sheet stores no empty cells, so a short row means nothing there.
+    is_sheet: bool,
     /// The row right below a header. It waits for the next, which may show it to be a header too.
     waiting: Option<Row>,
     follows_header: bool,
@@ -34,7 +35,7 @@ pub(super) struct Header {
 impl Header {
     /// Takes the first row of `sample` that is about as full as most are, since titles and export
     /// details are not. Returns None if there is no row.
-    pub(super) fn find(sample: &[Row], allows_short_rows: bool, draft: &mut Draft) -> Option<Self> {
+    pub(super) fn find(sample: &[Row], is_sheet: bool, draft: &mut Draft) -> Option<Self> {
         let mut counts: Vec<usize> = sample.iter().map(Row::filled).collect();
         counts.sort_unstable();
         let usual = *counts.get(counts.len() * 3 / 4)?;
@@ -42,8 +43,10 @@ impl Header {
             let follows_index = row.cell(0).is_empty() && row.filled() + 1 >= usual;
             4 * row.filled() > 3 * usual || follows_index
         };
-        let place = sample.iter().position(is_header).unwrap_or(0);
-        let row = sample[place].clone();
+        let below_row_names = above_row_names(sample).filter(|_| !is_sheet);
+        let place = sample.iter().position(is_header).filter(|_| below_row_names.is_none());
+        let place = place.unwrap_or(0);
+        let row = below_row_names.unwrap_or_else(|| sample[place].clone());
         if place > 0 {
             let message = format!(
                 "The header is on line {}. Skipped {} above it, starting with {}.",
@@ -65,7 +68,7 @@ impl Header {
             first_name,
             named_width: row.spans.last()?.0 + 1,
             row,
-            allows_short_rows,
+            is_sheet,
             waiting: None,
             follows_header: true,
             repeats: Vec::new(),
@@ -137,7 +140,6 @@ impl Header {
 
     #[inline]
     fn admit_now(&mut self, row: &Row, draft: &mut Draft, batch: &mut RowBatch) {
-        let is_short = row.width < self.named_width && !self.allows_short_rows;
         let is_long = row.spans.last().is_some_and(|last| last.0 >= self.row.width);
         let is_first_name = |(_, cell): (usize, &[u8])| {
             cell.strip_prefix(BYTE_ORDER_MARK)
@@ -147,8 +149,17 @@ impl Header {
         if row.cells().any(is_first_name) && self.is_another_header(row, draft) {
             return;
         }
-        if is_short || is_long {
+        if is_long {
             return self.refuse_width(row, draft);
+        }
+        if row.width < self.named_width && !self.is_sheet {
+            // This closes a code fence, whose opening line was skipped with the titles.
+            if row.width == 1 && row.cell(0) == b"```" {
+                return;
+            }
+            let [row, width, wanted] =
+                [draft.origin.lines.rows(), row.width, self.named_width].map(|it| it as u32);
+            draft.short_rows.push(ShortRow { row, width, wanted });
         }
         batch.add(draft.origin.lines.rows(), row);
         draft.origin.lines.push(row.line);
@@ -156,19 +167,9 @@ impl Header {
 
     #[cold]
     fn refuse_width(&self, row: &Row, draft: &mut Draft) {
-        // This closes a code fence, whose opening line was skipped with the titles.
-        if row.width == 1 && row.cell(0) == b"```" {
-            return;
-        }
-        draft.bad.add(row.line, || {
-            let cause = format!(
-                "the row that starts with {} has {}, and the header has {}",
-                quoted(row.first_text()),
-                counted(row.width as u64, "cell", "cells"),
-                self.row.width,
-            );
-            (cause, "give each row one cell a column, and put quotes around text that holds the separator")
-        });
+        let fix = "give each row one cell a column, and put quotes around text that holds the \
+                   separator; R needs `row.names = FALSE` for names that are not numbers";
+        draft.bad.add(row.line, || (width_fault(row.first_text(), row.width, self.row.width), fix));
     }
 
     /// Files that are joined end to end bring their headers along. One that repeats the first is
@@ -202,6 +203,23 @@ impl Header {
         }
         is_header
     }
+}
+
+/// R's `write.table` numbers the rows, and gives that column no cell in the header. If `sample` is
+/// such a table, this is its header with an empty cell put first.
+fn above_row_names(sample: &[Row]) -> Option<Row> {
+    let (header, rows) = sample.split_first()?;
+    let number = |row: &Row| {
+        cell_text(row.cell(0)).parse::<u64>().ok().filter(|_| row.width == header.width + 1)
+    };
+    let numbers: HashSet<u64> = rows.iter().map(number).collect::<Option<_>>()?;
+    let fills_last = rows.iter().any(|row| !row.cell(header.width).is_empty());
+    let is_whole = header.width > 1 && header.filled() == header.width;
+    (is_whole && fills_last && rows.len() > 1 && numbers.len() == rows.len()).then(|| {
+        let mut moved = Row { line: header.line, ..Row::default() };
+        header.cells().for_each(|(column, cell)| moved.add(column + 1, cell));
+        moved
+    })
 }
 
 /// The `keys` of a header, without those that are also labels, as `human` and `model` may be. A

@@ -4,7 +4,6 @@ use std::hash::BuildHasher;
 
 use rayon::prelude::*;
 
-use super::column::Column;
 use super::spelling::{fold, fold_case};
 
 /// Writes into `key` a text that is the same for all spellings of one id: `Ann Lee` and `ann_lee`,
@@ -74,14 +73,6 @@ pub(crate) fn first_alike<'a>(
 pub(crate) fn first_spellings<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut firsts = foldhash::HashMap::default();
     ids.map(|id| *firsts.entry(key(id)).or_insert(id)).collect()
-}
-
-impl Column {
-    /// This column with each id in the first of its spellings.
-    pub(super) fn with_ids_folded(&self) -> Self {
-        let firsts = first_spellings(self.values().iter());
-        self.with_texts(|row| firsts[self.codes()[row] as usize])
-    }
 }
 
 #[cfg(test)]

@@ -10,8 +10,10 @@ use serde_json::value::RawValue;
 
 use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
-use super::row::trimmed;
-use super::spelling::quoted;
+use super::json_keyed::{self, KeyedRow};
+use super::row::{cell_text, trimmed};
+use super::setting_values::Mapping;
+use super::spelling::{listed, quoted};
 use super::{json_ratings, limits, stream};
 use crate::base::encoding::Encoding;
 use crate::base::error::{Error, Result};
@@ -41,14 +43,9 @@ fn is_remark(line: &[u8]) -> bool {
 pub(super) fn read(
     mut buffer: Vec<u8>,
     text: &mut dyn Read,
+    map: &[Mapping],
     draft: &mut Draft,
 ) -> Result<Vec<ColumnBuilder>> {
-    if json_ratings::may_start(&buffer) {
-        stream::append(text, limits::ROW_BYTES, &mut buffer)?;
-        if let Some(columns) = json_ratings::read(&buffer, draft) {
-            return Ok(columns);
-        }
-    }
     let mut rows = ObjectRows {
         draft,
         places: HashMap::default(),
@@ -56,6 +53,16 @@ pub(super) fn read(
         columns: Vec::new(),
         last_rows: Vec::new(),
     };
+    if json_ratings::may_start(&buffer) {
+        stream::append(text, limits::ROW_BYTES, &mut buffer)?;
+        let whole = Some(&buffer).filter(|it| it.len() <= limits::ROW_BYTES);
+        let whole = with_nan_quoted(whole.map_or("", |it| cell_text(it)));
+        if let Some(keyed) = json_keyed::rows(&whole, map) {
+            return rows.add_keyed(&whole, &keyed).map(|()| rows.columns);
+        } else if let Some(columns) = json_ratings::read(&whole, rows.draft) {
+            return Ok(columns);
+        }
+    }
     let mut splitter = Splitter { line: 1, in_array: false };
     loop {
         let wanted = CHUNK_BYTES.max(buffer.len());
@@ -121,7 +128,7 @@ impl Splitter {
         if length > limits::ROW_BYTES {
             return Err(limits::long_row(self.line));
         }
-        rows.add(&rest[..length], self.line)?;
+        rows.add(&rest[..length], &[], self.line)?;
         Ok(Some(length))
     }
 }
@@ -172,7 +179,23 @@ struct ObjectRows<'a> {
 }
 
 impl ObjectRows<'_> {
-    fn add(&mut self, object: &[u8], line: u64) -> Result<()> {
+    fn add_keyed(&mut self, file: &str, rows: &[KeyedRow<'_>]) -> Result<()> {
+        let (mut line, mut counted_to) = (1, 0);
+        for KeyedRow { object, keys, .. } in rows {
+            let offset = object.as_ptr().addr() - file.as_ptr().addr();
+            line += line_ends(&file.as_bytes()[counted_to..offset]).count() as u64;
+            counted_to = offset;
+            self.add(object.as_bytes(), keys, line)?;
+        }
+        let columns = listed(rows[0].keys.iter().map(|key| key.0), 2);
+        let message =
+            format!("The rows stand under keys in the JSON, which were read as {columns}.");
+        self.draft.notes.push(Note::new("nested_json", message));
+        Ok(())
+    }
+
+    /// `keys` are further cells of the row.
+    fn add(&mut self, object: &[u8], keys: &[(&str, Cow<'_, str>)], line: u64) -> Result<()> {
         if is_remark(object) {
             let message = format!("Skipped comments and code fences, from line {line}.");
             self.draft.note_once(Note::new("lines_skipped", message));
@@ -181,6 +204,7 @@ impl ObjectRows<'_> {
         let text = Encoding::UTF_8.decode(object, line)?;
         let object = &with_nan_quoted(text.trim());
         let mut cells = Vec::with_capacity(self.columns.len().min(64));
+        cells.extend(keys.iter().map(|(column, key)| (Cow::from(*column), key.clone())));
         if let Err(fault) = flatten(object, "", &mut cells) {
             self.draft.bad.add(line + fault.line().saturating_sub(1) as u64, || {
                 let cause = fault.to_string();

@@ -9,9 +9,8 @@ use serde_json::value::RawValue;
 
 use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
-use super::json::{unquoted, with_nan_quoted};
-use super::limits;
-use super::row::{cell_text, trimmed};
+use super::json::unquoted;
+use super::row::trimmed;
 use super::spelling::name_key;
 use crate::base::line::count_line_ends;
 use crate::base::note::Note;
@@ -19,19 +18,18 @@ use crate::base::note::Note;
 /// pandas writes a table as `{column: {row: value}}`, which has the same shape. These names give it away.
 const COLUMN_NAMES: [&str; 7] = ["item", "item_id", "id", "rater", "label", "case", "decision"];
 
-/// Whether the file starts with an object whose first value is an object too.
+/// Whether the file starts with an object whose first value is an object or a list.
 pub(super) fn may_start(start: &[u8]) -> bool {
     let Some(rest) = start.trim_ascii_start().strip_prefix(b"{") else { return false };
     let mut keys = serde_json::Deserializer::from_slice(rest).into_iter::<&RawValue>();
     let after_key = keys.next().and_then(Result::ok).map(|_| &rest[keys.byte_offset()..]);
     let value = after_key.and_then(|rest| rest.trim_ascii_start().strip_prefix(b":"));
-    value.is_some_and(|value| value.trim_ascii_start().starts_with(b"{"))
+    value.is_some_and(|value| matches!(value.trim_ascii_start(), [b'{' | b'[', ..]))
 }
 
-/// The columns `rater`, `item` and `label`, unless `file` has another shape.
-pub(super) fn read(file: &[u8], draft: &mut Draft) -> Option<Vec<ColumnBuilder>> {
-    let text = with_nan_quoted(cell_text(Some(file).filter(|it| it.len() <= limits::ROW_BYTES)?));
-    let raters = members(&text)?;
+/// The columns `rater`, `item` and `label`, unless `text` has another shape.
+pub(super) fn read(text: &str, draft: &mut Draft) -> Option<Vec<ColumnBuilder>> {
+    let raters = members(text)?;
     let is_column = |name: &str| COLUMN_NAMES.iter().any(|it| name_key(it) == name_key(name));
     let mut rows = Vec::new();
     for (rater, labels) in &raters {
@@ -67,7 +65,7 @@ pub(super) fn read(file: &[u8], draft: &mut Draft) -> Option<Vec<ColumnBuilder>>
 
 /// Each key of `object`, with its value as written. A key that is repeated is kept, so that the
 /// second rating can be refused at its line.
-fn members(object: &str) -> Option<Vec<(Cow<'_, str>, &str)>> {
+pub(super) fn members(object: &str) -> Option<Vec<(Cow<'_, str>, &str)>> {
     let mut parser = serde_json::Deserializer::from_str(object);
     let written = parser.deserialize_map(Members).ok()?;
     parser.end().ok()?;

@@ -9,13 +9,16 @@ mod bad_rows;
 mod batch;
 mod binding;
 mod checks;
+mod closing_rows;
 mod column;
 mod column_builder;
 mod completion;
 mod conventions;
 mod delimited;
 mod draft;
+mod duration;
 pub(crate) mod features;
+mod file_copies;
 mod file_names;
 mod filter;
 mod gather;
@@ -25,6 +28,7 @@ mod imrmc;
 mod in_memory;
 mod join;
 mod json;
+mod json_keyed;
 mod json_ratings;
 mod limits;
 mod missing;
@@ -32,11 +36,13 @@ mod number;
 mod options;
 mod origin;
 mod other_formats;
+pub(crate) mod paths;
 mod quotes;
 mod recode;
 mod records;
 mod row;
 mod setting_values;
+mod short_rows;
 mod sparse;
 mod spelling;
 mod stack;
@@ -46,7 +52,6 @@ pub(crate) mod tests;
 mod texts;
 mod timestamp;
 mod timestamp_formats;
-mod totals;
 mod workbook;
 
 use std::fs::File;
@@ -58,7 +63,7 @@ pub(crate) use bad_rows::BadRows;
 pub(crate) use binding::{Binding, Field};
 pub(crate) use column::Column;
 pub(crate) use conventions::Numbers;
-pub(crate) use filter::{Filter, Filters, dropped_note};
+pub(crate) use filter::{Dropped, Filter, Filters, dropped_note};
 pub(crate) use gather::FileDigest;
 pub(crate) use ids::{first_spellings, key as id_key};
 pub use in_memory::Columns;
@@ -70,7 +75,7 @@ pub(crate) use setting_values::{
     ColumnName, Cut, DateOrder, DecimalMark, List, Mapping, assignments, codes, joins,
 };
 pub(crate) use spelling::{
-    fold, is_error_value, is_placeholder, listed, name_key, quoted, shell_word,
+    fold, is_error_value, is_no_value, is_placeholder, listed, name_key, quoted, shell_word,
 };
 
 use self::draft::Draft;
@@ -92,6 +97,7 @@ pub(crate) struct Table {
     notes: Vec<Note>,
     digests: Arc<[FileDigest]>,
     unmatched: Vec<Unmatched>,
+    dropped: Vec<Dropped>,
 }
 
 impl Table {
@@ -124,7 +130,9 @@ impl Table {
         let (columns, sha256) = stream::read(bytes, options, &mut draft)
             .and_then(|found| draft.check_rows().map(|()| found))
             .map_err(|error| error.in_file(&draft.origin.name))?;
-        Ok(draft.finish(columns, sha256).without_totals())
+        let short_rows = std::mem::take(&mut draft.short_rows);
+        let table = draft.finish(columns, sha256).without_closing_remarks().without_totals();
+        table.with_short_rows(&short_rows)
     }
 
     fn new(
@@ -135,7 +143,16 @@ impl Table {
     ) -> Self {
         let header: Vec<String> = columns.iter().map(|column| column.name().into()).collect();
         let keys = header.iter().map(|name| name_key(name)).collect();
-        Self { origin, header, keys, columns, notes, digests, unmatched: Vec::new() }
+        Self {
+            origin,
+            header,
+            keys,
+            columns,
+            notes,
+            digests,
+            unmatched: Vec::new(),
+            dropped: Vec::new(),
+        }
     }
 
     /// A table as if read from a file with the header on line 1. A short row ends in empty cells.
@@ -160,6 +177,11 @@ impl Table {
 
     pub(crate) fn name(&self) -> &str {
         &self.origin.name
+    }
+
+    /// The file or files, as words of a command line.
+    pub(crate) fn arguments(&self) -> &str {
+        &self.origin.arguments
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -204,6 +226,11 @@ impl Table {
         &self.notes
     }
 
+    /// What each filter that made this table did.
+    pub(crate) fn dropped(&self) -> &[Dropped] {
+        &self.dropped
+    }
+
     /// Each file that was read: those that were stacked, and then those that were joined.
     pub(crate) fn digests(&self) -> &[FileDigest] {
         &self.digests
@@ -221,7 +248,8 @@ impl Table {
             };
             columns.extend(alike.iter().map(|column| column.select(rows, &origin)));
         }
-        Self::new(origin, columns, self.notes.clone(), self.digests.clone())
+        let selected = Self::new(origin, columns, self.notes.clone(), self.digests.clone());
+        Self { dropped: self.dropped.clone(), ..selected }
     }
 
     pub(crate) fn write_csv(&self, out: &mut dyn io::Write) -> io::Result<()> {

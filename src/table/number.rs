@@ -1,4 +1,4 @@
-//! Numbers as people write them: 1234.5, 1,234.5, 1234,5, 1.234,5, 1 234,5.
+//! Numbers as people write them: 1234.5, 1,234.5, 1234,5, 1.234,5, 1 234,5, 85%.
 
 use jiff::civil::DateTime;
 use unicode_normalization::UnicodeNormalization;
@@ -6,10 +6,12 @@ use unicode_normalization::UnicodeNormalization;
 use super::bad_rows::BadRows;
 use super::column::Column;
 use super::conventions::{Candidates, Conventions, Numbers};
-use super::timestamp_formats;
+use super::origin::NumberFormat;
+use super::spelling::quoted;
+use super::timestamp_formats::clock_seconds;
 use crate::base::error::Result;
 
-const MARKS: Conventions = Conventions {
+pub(super) const MARKS: Conventions = Conventions {
     what: "a number",
     how_to_write: "write a number such as 12.5",
     names: ["with a decimal point", "with a decimal comma"],
@@ -26,12 +28,38 @@ impl Column {
 
     /// As [`Self::numbers`], leaving the faults in `bad` to be reported with others.
     pub(crate) fn read_numbers(&self, bad: &mut BadRows) -> Numbers {
-        self.read_by_file(|file| file.read_numbers_or(|text| file.stored_number(text), bad))
+        self.read_in_percent(false, bad)
+    }
+
+    /// As [`Self::read_numbers`], where `85%` is 0.85, or 85 if a setting `is_in_percent`.
+    pub(crate) fn read_in_percent(&self, is_in_percent: bool, bad: &mut BadRows) -> Numbers {
+        self.read_by_file(|file| {
+            let numbers = file.read_numbers_or(&MARKS, |text| file.stored_number(text), bad);
+            let signed = file.stored_texts().iter().find(|text| text.ends_with('%'));
+            let is_formatted = file.origin.format_of(file) == Some(NumberFormat::Percent);
+            if let Some(signed) = signed.filter(|_| !is_formatted) {
+                let bare = numbers.rows_where(|it| it.abs() > 0.0);
+                for row in bare.filter(|&row| !file.text(row).ends_with('%')) {
+                    bad.add(file.line(row), || {
+                        let [text, name, signed] =
+                            [file.text(row), file.name(), signed].map(quoted);
+                        let cause =
+                            format!("{text} in {name} has no percent sign, unlike {signed}");
+                        (cause, "write the whole column one way")
+                    });
+                }
+            }
+            match is_in_percent && (is_formatted || signed.is_some()) {
+                true => numbers.map(|share| with_point_moved(share, 2)),
+                false => numbers,
+            }
+        })
     }
 
     /// The numbers of one file, where `other` may give a value for a text that is no number.
     pub(super) fn read_numbers_or(
         &self,
+        conventions: &Conventions,
         other: impl Fn(&str) -> Option<f64> + Sync,
         bad: &mut BadRows,
     ) -> Numbers {
@@ -46,13 +74,13 @@ impl Column {
         let settle = |text: &str, [point, _]: Candidates| {
             (!self.origin.semicolons && !text.contains(',')).then_some(point)
         };
-        self.read_all(&MARKS, chosen, read, settle, bad)
+        self.read_all(conventions, chosen, read, settle, bad)
     }
 
     /// The number behind a workbook's cell that is shown as a time (in seconds) or as a date.
     pub(super) fn stored_number(&self, text: &str) -> Option<f64> {
         let serial_of_1970 = self.origin.serial_of_1970?;
-        timestamp_formats::duration(text).or_else(|| {
+        clock_seconds(text).or_else(|| {
             let seconds = text
                 .parse::<DateTime>()
                 .ok()?
@@ -69,15 +97,22 @@ impl Column {
             .filter(|text| !text.is_empty() && !super::is_placeholder(text));
         let is_number = |text: &str| {
             candidates(text).iter().any(|number| !number.is_nan())
-                || self.origin.serial_of_1970.is_some()
-                    && timestamp_formats::duration(text).is_some()
+                || self.origin.serial_of_1970.is_some() && clock_seconds(text).is_some()
         };
         let votes = texts.take(100).map(|text| if is_number(text) { 1 } else { -1 });
         votes.sum::<i32>() >= 0
     }
 }
 
+/// Multiplying would round, and 57% would then fall below a cut at 57.
+fn with_point_moved(number: f64, places: i32) -> f64 {
+    format!("{number}e{places}").parse().unwrap_or(f64::NAN)
+}
+
 fn candidates(text: &str) -> Candidates {
+    if let Some(number) = text.strip_suffix('%').filter(|number| !number.contains('%')) {
+        return candidates(number.trim_end()).map(|number| with_point_moved(number, -2));
+    }
     if let Ok(number) = text.parse::<f64>() {
         return match text.bytes().position(|byte| byte == b'.') {
             _ if !number.is_finite() => [f64::NAN; 2],

@@ -58,7 +58,11 @@ impl Flag {
 impl std::fmt::Display for Flag {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "--{}", self.name)?;
-        self.value.iter().try_for_each(|value| write!(out, " {}", shell_word(value)))
+        self.value.iter().try_for_each(|value| {
+            // After a space, a command would take `-ve` for a flag.
+            let looks_like_flag = value.starts_with('-') && value.parse::<f64>().is_err();
+            write!(out, "{}{}", if looks_like_flag { '=' } else { ' ' }, shell_word(value))
+        })
     }
 }
 

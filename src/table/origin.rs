@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::column::Column;
 use super::options::ReadOptions;
 use super::setting_values::{DateOrder, DecimalMark};
-use super::spelling::shell_word;
+use super::spelling::{name_key, shell_word};
 use crate::base::error::Error;
 use crate::base::line::{Line, OneOfSeveral};
 
@@ -64,10 +65,19 @@ pub(super) struct Origin {
     pub serial_of_1970: Option<f64>,
     /// The error for each column, by name, that has a formula which was never calculated.
     pub uncalculated: HashMap<String, Error>,
+    /// What a workbook's formats say about the numbers of a column, by its [`name_key`].
+    pub formats: HashMap<String, NumberFormat>,
     /// Set if other files are read with this one, so that a line must say whose it is.
     pub among: Option<OneOfSeveral>,
     /// Set if the rows come from several files. Each of those then has its own conventions.
     pub stack: Option<Stack>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum NumberFormat {
+    Percent,
+    /// Lengths of time, as fractions of a day.
+    Days,
 }
 
 /// The files whose rows follow one another in a table.
@@ -87,7 +97,11 @@ impl Origin {
     pub(super) fn new(argument: &str, options: &ReadOptions) -> Self {
         Self {
             name: if argument == "-" { "standard input" } else { argument }.into(),
-            arguments: shell_word(argument),
+            // A command would take such a name for a flag.
+            arguments: match argument.len() > 1 && argument.starts_with('-') {
+                true => shell_word(&format!("./{argument}")),
+                false => shell_word(argument),
+            },
             dates: options.dates,
             decimal: options.decimal,
             ..Self::default()
@@ -97,6 +111,10 @@ impl Origin {
     /// This file, or each that was stacked.
     pub(super) fn files(&self) -> &[Self] {
         self.stack.as_ref().map_or(std::slice::from_ref(self), |stack| &stack.files)
+    }
+
+    pub(super) fn format_of(&self, column: &Column) -> Option<NumberFormat> {
+        self.formats.get(&name_key(column.name())).copied()
     }
 
     /// The one file that `row` came from.
@@ -123,6 +141,7 @@ impl Origin {
             name: self.name.clone(),
             arguments: self.arguments.clone(),
             uncalculated: self.uncalculated.clone(),
+            formats: self.formats.clone(),
             among: self.among.clone(),
             stack: self.stack.clone(),
             lines,

@@ -123,6 +123,8 @@ impl FromStr for Cut {
         let [threshold, low, high] = rule.split(':').map(str::trim).collect::<Vec<_>>()[..] else {
             return Err(FORM.into());
         };
+        let threshold =
+            threshold.strip_suffix('%').map_or(threshold.into(), |it| format!("{it}e-2"));
         let threshold = threshold.parse().ok().filter(|number: &f64| number.is_finite());
         let threshold = threshold.ok_or("the threshold must be a number, such as 0.5")?;
         if low.is_empty() || high.is_empty() || low == high {

@@ -31,18 +31,44 @@ pub(crate) fn is_placeholder(text: &str) -> bool {
     PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(text)) || is_error_value(text)
 }
 
+/// Whether `text` is empty, or is what R, pandas or a database writes for an empty cell.
+pub(crate) fn is_no_value(text: &str) -> bool {
+    ["", "NA", "<NA>", "NaN", "NULL", "\\N"].iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
 /// Whether `text` is what a spreadsheet shows for a formula that failed, in any language: `#REF!`,
-/// `#NAME?`, `#BEZUG!`, `#N/A` or LibreOffice's `Err:502`.
+/// `#NAME?`, `#BEZUG!`, `#N/A`, LibreOffice's `Err:502`, or the `####` of a column that is too narrow.
 pub(crate) fn is_error_value(text: &str) -> bool {
-    const OTHERS: [&str; 7] = ["N/A", "NV", "N/D", "N/B", "GETTING_DATA", "VALUE!", "DIV/0!"];
+    #[rustfmt::skip]
+    const ERROR: [&str; 15] = [
+        "Err", "Error", "Erro", "Errore", "Fehler", "Fout", "Fel", "Feil", "Fejl", "Virhe", "Błąd",
+        "Chyba", "Hiba", "Hata", "Ошибка",
+    ];
     let Some(name) = text.strip_prefix('#') else {
-        return text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok());
+        let parts = text.split_once(':').filter(|(word, _)| ERROR.contains(&word.trim_end()));
+        return parts.is_some_and(|(_, code)| code.trim_start().parse::<u16>().is_ok());
     };
-    let is_capitals = |word: &str| {
-        word.len() >= 3 && word.chars().all(|c| c.is_uppercase() || "/0¡¿".contains(c))
+    let is_shouted = |word: &str| {
+        (word.len() > 1 && word.contains(char::is_alphabetic))
+            && word.chars().all(|c| c.is_alphabetic() && !c.is_lowercase() || "/0¡¿_. ".contains(c))
     };
-    name.strip_suffix(['!', '?']).is_some_and(is_capitals)
-        || OTHERS.iter().any(|other| other.eq_ignore_ascii_case(name))
+    name.strip_suffix(['!', '?']).is_some_and(is_shouted)
+        || is_not_available(text)
+        || name.len() > 1 && name.bytes().all(|byte| byte == b'#')
+        || ["GETTING_DATA", "VALUE!", "DIV/0!"].iter().any(|it| it.eq_ignore_ascii_case(name))
+}
+
+/// Whether `text` is `#N/A` in some language. Most abbreviate it with a slash.
+pub(super) fn is_not_available(text: &str) -> bool {
+    #[rustfmt::skip]
+    const WORDS: [&str; 9] = [
+        "NV", "YOK", "HIÁNYZIK", "NENÍ_K_DISPOZICI", "NEDOSTUPNÝ", "PUUTTUU!", "SAKNAS!", "BRAK", "N/D!",
+    ];
+    let Some(name) = text.strip_prefix('#') else { return false };
+    let is_initial =
+        |part: &str| part.chars().count() == 1 && part.chars().all(char::is_alphabetic);
+    name.split_once('/').is_some_and(|(first, second)| is_initial(first) && is_initial(second))
+        || WORDS.contains(&&*name.to_uppercase())
 }
 
 /// The same for texts that differ only in letter case or Unicode form.

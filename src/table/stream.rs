@@ -94,7 +94,7 @@ fn read_unpacked(
     let start = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).to_vec();
     let start = imrmc::with_header(&start).unwrap_or(start);
     if json::starts(&start) {
-        return json::read(start, &mut text, draft);
+        return json::read(start, &mut text, &options.map, draft);
     }
     delimited::read(start, &mut text, draft)
 }

@@ -3,9 +3,10 @@
 use super::bad_rows::BadRows;
 use super::column::Column;
 use super::conventions::{Candidates, Conventions, Numbers};
+use super::duration::seconds_in;
 use super::origin::Origin;
 use super::spelling::quoted;
-use super::timestamp_formats::{Clock, duration, parse};
+use super::timestamp_formats::{Clock, parse};
 
 const ORDERS: Conventions = Conventions {
     what: "a date or time",
@@ -19,21 +20,21 @@ impl Column {
     /// an offset is taken as UTC, and a bare number as Unix time in seconds or milliseconds.
     pub(crate) fn read_timestamps(&self, bad: &mut BadRows) -> Numbers {
         use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-        let seen: [AtomicBool; 3] = Default::default();
+        let (first_clock, is_mixed) = (std::sync::OnceLock::new(), AtomicBool::new(false));
         let times = self.read_by_file(|file| {
             let read = |text: &str| {
                 let Some((candidates, clock)) = moment(text, &file.origin) else {
                     return [f64::NAN; 2];
                 };
-                if !seen[clock as usize].load(Relaxed) {
-                    seen[clock as usize].store(true, Relaxed);
+                if *first_clock.get_or_init(|| clock) != clock {
+                    is_mixed.store(true, Relaxed);
                 }
                 candidates
             };
             let chosen = file.origin.dates.map(|order| order as usize);
             file.read_all(&ORDERS, chosen, read, |_, _| None, bad)
         });
-        if seen.iter().filter(|seen| seen.load(Relaxed)).count() > 1 {
+        if is_mixed.load(Relaxed) {
             self.refuse_mixed_clocks(bad);
         }
         times
@@ -58,7 +59,7 @@ impl Column {
                 let cause = format!("{odd} in {name} cannot be compared with {first}");
                 (
                     cause,
-                    "give every time a date, and an offset such as Z or +01:00 to all or to none",
+                    "give every time a date, and an offset such as Z or +01:00 to all or to none, in place of the names of zones",
                 )
             });
         }
@@ -74,6 +75,6 @@ fn moment(text: &str, file: &Origin) -> Option<(Candidates, Clock)> {
         (Ok(days @ 0.0..3e6), Some(serial_of_1970)) => {
             one(((days - serial_of_1970) * 864e5).round() / 1e3, Clock::Local)
         }
-        _ => parse(text).or_else(|| one(duration(text)?, Clock::TimeOfDay)),
+        _ => parse(text).or_else(|| one(seconds_in(text)?, Clock::TimeOfDay)),
     }
 }

@@ -1,5 +1,8 @@
 //! The spellings of dates and times, as formats for `jiff`.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::fmt::temporal::Pieces;
@@ -14,6 +17,13 @@ const SHORT_YEAR: &[[&str; 2]] = &[["%d %m %y", "%m %d %y"], ["%d %b %y"; 2], ["
 const TIMES: [&str; 2] = ["%H:%M:%S%.f", "%H:%M"];
 const TIMES_WITH_AM_OR_PM: [&str; 2] = ["%I:%M:%S%.f %p", "%I:%M %p"];
 const OFFSETS: [&str; 2] = ["%z", "%:::z"];
+/// Hours ahead of UTC, for the names between which a study may change when summer time ends.
+#[rustfmt::skip]
+const ZONES: [(&str, i32); 19] = [
+    ("pst", -8), ("pdt", -7), ("mst", -7), ("mdt", -6), ("cst", -6), ("cdt", -5), ("est", -5),
+    ("edt", -4), ("wet", 0), ("west", 1), ("bst", 1), ("cet", 1), ("cest", 2), ("eet", 2),
+    ("eest", 3), ("aest", 10), ("aedt", 11), ("nzst", 12), ("nzdt", 13),
+];
 
 /// Times on different clocks cannot be put in order.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +31,8 @@ pub(super) enum Clock {
     Universal,
     Local,
     TimeOfDay,
+    /// A zone whose offset is not known, by the hash of its name.
+    Named(u64),
 }
 
 /// Seconds since 1970 with the day first and with the month first, or else seconds since midnight.
@@ -40,12 +52,25 @@ pub(super) fn parse(text: &str) -> Option<(Candidates, Clock)> {
     if date.is_empty() {
         return zone.is_empty().then(|| ([seconds(time); 2], Clock::TimeOfDay));
     }
-    let offset = if zone.is_empty() { None } else { Some(offset(zone)?) };
-    Some(moment(dates(date.trim_end_matches(['t', ' ', ',', '_']))?, time, offset))
+    let date = date.trim_end_matches(['t', ' ', ',', '_']);
+    // The `date` command, C and Java put the year last, after the time and the zone.
+    let with_last_year = || {
+        let (zone, year) = zone.rsplit_once(' ').unwrap_or(("", zone));
+        Some((dates(&format!("{date} {year}")).filter(|_| year.len() == 4)?, zone))
+    };
+    let (dates, zone) = dates(date).map(|dates| (dates, zone)).or_else(with_last_year)?;
+    match offset(zone) {
+        None if !zone.is_empty() => {
+            let is_name = zone.chars().all(|c| c.is_ascii_alphabetic() || " /_()".contains(c));
+            let clock = Clock::Named(FixedState::default().hash_one(zone));
+            (is_name && zone.len() > 2).then(|| (moment(dates, time, None).0, clock))
+        }
+        offset => Some(moment(dates, time, offset)),
+    }
 }
 
 /// The seconds in `h:mm:ss`, whose hours may pass 24.
-pub(super) fn duration(text: &str) -> Option<f64> {
+pub(super) fn clock_seconds(text: &str) -> Option<f64> {
     let (hours, rest) = text.split_once(':')?;
     let hours = hours.parse::<u32>().ok()?;
     let time = Time::strptime(TIMES[0], format!("0:{}", rest.replace(',', "."))).ok()?;
@@ -100,7 +125,8 @@ fn dates(text: &str) -> Option<[Option<Date>; 2]> {
 /// The time with which `text` starts, and what follows it.
 fn time(text: &str) -> Option<(Time, &str)> {
     let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit() || ":., ".contains(c));
-    let has_am_or_pm = after_digits.starts_with("am") || after_digits.starts_with("pm");
+    let word = after_digits.split(|c: char| !c.is_ascii_alphabetic()).next();
+    let has_am_or_pm = matches!(word, Some("am" | "pm"));
     let formats = if has_am_or_pm { TIMES_WITH_AM_OR_PM } else { TIMES };
     let with_point = text.replace(',', ".");
     let (parts, length) =
@@ -108,8 +134,13 @@ fn time(text: &str) -> Option<(Time, &str)> {
     Some((parts.to_time().ok()?, text.get(length..)?.trim_start()))
 }
 
-/// Seconds ahead of UTC. The name of a zone may follow in brackets.
+/// Seconds ahead of UTC. The name of a zone may follow a number.
 fn offset(text: &str) -> Option<i32> {
+    if let Some((_, hours)) = ZONES.iter().find(|zone| zone.0 == text) {
+        return Some(hours * 3600);
+    }
+    let text =
+        text.split_once(' ').filter(|_| text.starts_with(['+', '-'])).map_or(text, |it| it.0);
     let text = text
         .strip_suffix([']', ')'])
         .and_then(|text| text.split(['[', '(']).next())

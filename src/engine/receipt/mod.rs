@@ -113,6 +113,7 @@ pub fn gate_with_receipt(
             .fix("save the input as a file, and gate that")
     };
     let paths = data.paths().ok_or_else(|| unnamed("columns in memory"))?;
+    let paths = &crate::table::paths::expand(paths)?;
     if paths.iter().any(|path| path == Path::new("-")) {
         return Err(unnamed("standard input"));
     }

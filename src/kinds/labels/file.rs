@@ -15,7 +15,7 @@ use super::vocabulary::Vocabulary;
 use super::{models, outliers};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::measure::{Doubt, Guard, Source, Term};
+use crate::measure::{Doubt, Guard, Reading, Source, Term};
 use crate::table::{BadRows, Binding, Column, Filter, Table, dropped_note};
 
 pub(crate) struct SheetFile {
@@ -143,7 +143,11 @@ impl Source for SheetFile {
         ))
     }
 
-    fn split_by(&self, column: &str) -> Result<Vec<(String, LabelSheet)>> {
+    fn rows(&self) -> (&Binding, &Table) {
+        (&self.binding, &self.table)
+    }
+
+    fn split_by(&self, column: &str) -> Result<Vec<(String, Reading<LabelSheet>)>> {
         let guards = self.guards_selecting_on([column].into_iter())?;
         let (values, roles) =
             (self.binding.column(&self.table, column)?, &self.context.scheme.roles);
@@ -151,21 +155,18 @@ impl Source for SheetFile {
             |marks| values.deal(self.options.read.fold_labels, marks, |mark: &Mark| mark.row);
         let mut doubts = self.doubts(&[])?;
         doubts.extend(self.selection(&self.table).doubt_on_grouping(column, &self.marks, roles)?);
-        let notes: Vec<Note> = doubts.iter().map(Doubt::note).chain(self.notes.clone()).collect();
         let selects_items = self.selects_items([column].into_iter())?;
         let sheet = |((name, marks), (_, blanks))| {
             let selected = self.selected(marks, blanks, selects_items);
             let questioned = doubts.iter().map(|doubt| doubt.term).collect();
-            (
-                name,
-                LabelSheet::new(
-                    self.context.clone(),
-                    selected,
-                    notes.clone(),
-                    guards.clone(),
-                    questioned,
-                ),
-            )
+            let evidence = LabelSheet::new(
+                self.context.clone(),
+                selected,
+                self.notes.clone(),
+                guards.clone(),
+                questioned,
+            );
+            (name, Reading { evidence, doubts_on_text: doubts.clone() })
         };
         Ok(deal(&self.marks)?.into_iter().zip(deal(&self.blanks)?).map(sheet).collect())
     }

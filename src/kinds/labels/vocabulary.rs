@@ -252,9 +252,12 @@ impl Vocabulary {
     /// A label that looks like several, unless the options say how labels are separated.
     pub(super) fn unsplit_list(&self, gates: Option<&List>) -> Option<Note> {
         let gates = gates.map_or(&[][..], |gates| &gates.0);
-        self.separator
-            .is_none()
-            .then(|| cell_lists::find_unsplit(&self.names, self.multi_label, gates))?
+        match self.separator.as_deref() {
+            Some(NO_SEPARATOR) => None,
+            Some(_) => cell_lists::find_unread(&self.names),
+            None => cell_lists::find_unread(&self.names)
+                .or_else(|| cell_lists::find_unsplit(&self.names, self.multi_label, gates)),
+        }
     }
 
     pub(super) fn placeholder_note(&self) -> Option<Note> {

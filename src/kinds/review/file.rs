@@ -12,7 +12,7 @@ use super::item::{Review, arrange};
 use super::notes;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::measure::{Doubt, Guard, Source};
+use crate::measure::{Doubt, Guard, Reading, Source};
 use crate::table::{Binding, Column, Filter, ReadOptions, Table, dropped_note};
 
 /// The options of the reader, and those that only a review log has.
@@ -158,23 +158,31 @@ impl Source for LogFile {
         Ok(Log::new(self.context.clone(), reviews, notes, guards, questioned))
     }
 
-    fn split_by(&self, column: &str) -> Result<Vec<(String, Log)>> {
+    fn rows(&self) -> (&Binding, &Table) {
+        (&self.binding, &self.table)
+    }
+
+    fn split_by(&self, column: &str) -> Result<Vec<(String, Reading<Log>)>> {
         let guards = self.guards_selecting_on([column].into_iter())?;
         let values = self.binding.column(&self.table, column)?;
         let groups = values.deal(self.read.fold_labels, &self.reviews, |review| review.row)?;
         let mut doubts = self.doubts(&[])?;
         doubts.extend(self.selection(&self.table).doubt_on_grouping(column)?);
-        let notes: Vec<Note> = doubts.iter().map(Doubt::note).chain(self.notes.clone()).collect();
         let log = |reviews| {
             let questioned = doubts.iter().map(|doubt| doubt.term).collect();
             Log::new(
                 self.context.clone(),
                 Arc::new(reviews),
-                notes.clone(),
+                self.notes.clone(),
                 guards.clone(),
                 questioned,
             )
         };
-        Ok(groups.into_iter().map(|(name, reviews)| (name, log(reviews))).collect())
+        Ok(groups
+            .into_iter()
+            .map(|(name, reviews)| {
+                (name, Reading { evidence: log(reviews), doubts_on_text: doubts.clone() })
+            })
+            .collect())
     }
 }

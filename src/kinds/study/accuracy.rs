@@ -231,7 +231,7 @@ impl Study {
                 width(then) <= USEFUL_WIDTH
             })?;
         let remedy = match people_needed {
-            Some(_) => "Give this file to `aided plan` to learn how many people you need.",
+            Some(_) => "A plan with this study as its pilot finds how many people you need.",
             None => {
                 "The missing decisions alone make it so wide, and more people would not help. Try to recover them."
             }

@@ -131,7 +131,8 @@ fn effects(outcome: Outcome) -> [&'static str; 3] {
 /// The answer of a gate. It is about the rule that sets the verdict, with that rule's own claim, method,
 /// rows and bar. It is `None` for another kind of file, and if that rule has no interval.
 pub(crate) fn answer_to_rules(rulings: &[Ruling], confidence: Confidence) -> Option<String> {
-    let ruling = rulings.iter().rev().max_by_key(|ruling| ruling.verdict)?;
+    let ruling = rulings.iter().rev().max_by_key(|ruling| ruling.verdict);
+    let ruling = ruling.filter(|ruling| !ruling.is_too_narrow())?;
     let (entry, estimate) = (entry(&ruling.metric).ok()?, ruling.estimate?);
     let interval = Interval { lower: ruling.lower?, upper: ruling.upper? };
     let is_gain = |(_, claim): &(_, _)| !matches!(claim, StudyClaim::Alone(_));

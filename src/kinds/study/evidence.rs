@@ -106,9 +106,11 @@ fn advice_on_size(entry: &Entry) -> Forecast {
     let name = entry.metric.name;
     let advice = match entry.quantity.outcome_and_claim() {
         Some((_, StudyClaim::ForTeam)) => format!(
-            "This claim allows one look, so settling it takes a fresh study with more cases. `aided plan FILE --metric {name} --people N` finds how many."
+            "This claim allows one look, so settling it takes a fresh study with more cases. A plan for `{name}` with this study as its pilot finds how many."
         ),
-        _ => format!("`aided plan FILE --metric {name}` finds how large a study would settle it."),
+        _ => format!(
+            "A plan for `{name}` with this study as its pilot finds how large a study would settle it."
+        ),
     };
     Forecast { people_needed: None, advice }
 }
@@ -169,6 +171,7 @@ impl Study {
             return Ok(Measure::undefined(entry.metric.methods[0], reason));
         }
         let mut measure = self.measure(&entry.metric, options)?;
+        measure.approximate |= measure.is_too_narrow();
         for other in entry.metric.offered() {
             if other != measure.method {
                 measure.add_other(&self.measure_alone(
@@ -188,10 +191,13 @@ impl Study {
     fn hold_on(&self, entry: &Entry, options: IntervalOptions) -> Option<Hold> {
         let hold = |entry| self.hold(entry, options.declared);
         match entry.quantity {
-            Quantity::Seconds(_) => Some(Hold::manual_review(
-                "describes_only",
-                "A median time only describes the study, and cannot decide a rule. To test speed, read the times as a score.",
-            )),
+            Quantity::Seconds(_) => {
+                let hold = Hold::manual_review(
+                    "describes_only",
+                    "A median time only describes the study, and cannot decide a rule. To test speed, read the times as a score.",
+                );
+                Some(self.repeats_in(entry.quantity).into_iter().fold(hold, Hold::along_with))
+            }
             Quantity::Pooled(rate) => hold(entry).map(|held| {
                 match entries_for(&[Quantity::PerPerson(rate)]).find(|twin| hold(twin).is_none()) {
                     Some(twin) => {

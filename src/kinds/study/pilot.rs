@@ -21,7 +21,8 @@ pub(crate) struct Pilot {
     pub missing: f64,
     pub system_accuracy: Option<f64>,
     pub prevalence: Option<f64>,
-    pub has_pairs: bool,
+    /// It is `None` for a design that no plan has.
+    pub design: Option<StudyDesign>,
     /// It is `None` for a pilot of accuracy that is too small to show them.
     pub parts: Option<VarianceParts>,
     /// Why the pilot could not decide a rule on the gain.
@@ -89,7 +90,12 @@ impl Pilot {
             missing,
             system_accuracy: pooled(Rate::SystemAccuracy).share(),
             prevalence: (positives > 0).then(|| positives as f64 / classes.len() as f64),
-            has_pairs: study.design.has_pairs(),
+            design: match study.design {
+                Design::Crossed => Some(StudyDesign::Crossed),
+                Design::BeforeAfter => Some(StudyDesign::BeforeAfter),
+                Design::Crossover => Some(StudyDesign::Crossover),
+                Design::BetweenPeople | Design::Sparse | Design::Mixed => None,
+            },
             parts: found.map(|found| found.1),
             doubt: entry_of(outcome, StudyClaim::OverPeople)
                 .and_then(hold)
@@ -97,10 +103,14 @@ impl Pilot {
         })
     }
 
+    pub(crate) fn has_pairs(&self) -> bool {
+        self.design.is_some_and(StudyDesign::repeats_cases)
+    }
+
     /// The standard deviation that independent scores would need to give the pilot's noise. A gain is
     /// a difference of two means, each of which has every case or half of them.
     pub(crate) fn noise(&self) -> Option<f64> {
-        Some((self.parts?.noise / if self.has_pairs { 2.0 } else { 4.0 }).sqrt())
+        Some((self.parts?.noise / if self.has_pairs() { 2.0 } else { 4.0 }).sqrt())
     }
 }
 

@@ -11,6 +11,7 @@ use crate::base::wording::{counted, thousands};
 use crate::engine::{Facts, Report};
 use crate::interval::Method;
 use crate::measure::{Metric, Verdict};
+use crate::table::{Dropped, quoted};
 
 pub(crate) struct Outline {
     /// What the file is, in a sentence.
@@ -61,13 +62,19 @@ impl Report {
         format!("{}: {rules} {outcome}.", verdict.name())
     }
 
-    /// What the verdict takes on trust, in whole sentences.
+    /// Which rows the verdict leaves out and what it takes on trust, in whole sentences.
     pub(super) fn provisos(&self) -> Vec<String> {
         let declared: Vec<_> = self.declarations.iter().map(|it| format!("`{it}`")).collect();
         let declared = (!declared.is_empty()).then(|| {
             format!("The verdict takes these settings on trust: {}.", declared.join(", "))
         });
-        declared.into_iter().chain(self.overrides.iter().cloned()).collect()
+        let filters = self.filters.iter().map(|Dropped { filter, dropped, rows, rule }| {
+            let whose =
+                rule.as_ref().map_or(String::new(), |id| format!(" of rule {}", quoted(id)));
+            let rows = counted(*rows, "row", "rows");
+            format!("The filter `{filter}`{whose} dropped {} of {rows}.", thousands(*dropped))
+        });
+        filters.chain(declared).chain(self.overrides.iter().cloned()).collect()
     }
 
     /// The whole file's notes, then those that only a group or a pair of arms has.
@@ -147,7 +154,7 @@ impl Section {
             let Some(measure) = report.metrics.get(metric.name) else { continue };
             let Some(estimate) = measure.estimate else { continue };
             let span = measure
-                .interval()
+                .shown_interval()
                 .map_or("none".into(), |found| metric.span(found.lower, found.upper));
             let mut remark = match (measure.count, measure.total) {
                 (Some(count), Some(total)) => {
@@ -155,7 +162,7 @@ impl Section {
                 }
                 _ => metric.meaning.into(),
             };
-            if measure.approximate {
+            if measure.approximate && !measure.is_too_narrow() {
                 remark += " (approximate)";
             }
             if let Some(missing @ 1..) = measure.missing {
@@ -193,8 +200,9 @@ fn groups_listing(report: &Report, metric: &Metric) -> Listing {
     let row = |(value, group): (&String, &Report)| {
         let measure = group.metrics.get(metric.name)?;
         let estimate = measure.estimate.map_or(String::new(), |estimate| metric.figure(estimate));
-        let span =
-            measure.interval().map_or("none".into(), |found| metric.span(found.lower, found.upper));
+        let span = measure
+            .shown_interval()
+            .map_or("none".into(), |found| metric.span(found.lower, found.upper));
         let remark = match &measure.hold {
             Some(hold) => format!("{}; a rule reads {}", group.facts.size(), hold.verdict().name()),
             None => group.facts.size(),

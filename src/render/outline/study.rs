@@ -77,7 +77,7 @@ impl Facts {
         {
             "For decisions like these, pooled"
         } else {
-            "For these decisions alone, pooled (the intervals may be too narrow, so they cannot decide a rule)"
+            "For these decisions alone, pooled (these cannot decide a rule, and have no interval where people or cases repeat)"
         };
         let time_title = match self.design {
             Design::BeforeAfter => {

@@ -55,7 +55,7 @@ fn capitalised(text: &str) -> String {
 
 fn highlight(report: &Report, metric: &Metric) -> Option<Highlight> {
     let measure = report.metrics.get(metric.name)?;
-    let mut remark = measure.interval().map_or("no interval".into(), |found| {
+    let mut remark = measure.shown_interval().map_or("no interval".into(), |found| {
         format!(
             "{} interval {}",
             report.confidence.percent(),
@@ -82,7 +82,13 @@ pub(super) fn axis(label: impl Into<String>, metric: &Metric) -> Axis {
 /// A measure as a row of a chart: grey when it may not decide, and none without an estimate.
 pub(super) fn span(label: &str, metric: &Metric, measure: &Measure) -> Option<Span> {
     let tone = if measure.can_decide() { Tone::Blue } else { Tone::Grey };
-    Some(row(label, metric, measure.estimate?, measure.lower.zip(measure.upper), tone))
+    Some(row(
+        label,
+        metric,
+        measure.estimate?,
+        measure.shown_interval().map(|it| (it.lower, it.upper)),
+        tone,
+    ))
 }
 
 fn row(
@@ -102,8 +108,13 @@ fn check(report: &Report, rule: &Ruling) -> Check {
         report.facts.kind().metrics().into_iter().find(|metric| metric.name == rule.metric);
     let figure = metric.zip(rule.estimate).map(|(metric, estimate)| {
         let label = format!("{} interval", report.confidence.percent());
-        let span =
-            row(&label, metric, estimate, rule.lower.zip(rule.upper), Tone::of(rule.verdict));
+        let span = row(
+            &label,
+            metric,
+            estimate,
+            rule.lower.zip(rule.upper).filter(|_| !rule.is_too_narrow()),
+            Tone::of(rule.verdict),
+        );
         // Some of each side of the bar stays in view.
         let level = rule.bar.level();
         let reach = span.bounds.map_or(0.0, |(lower, upper)| 0.15 * (upper - lower));

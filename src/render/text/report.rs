@@ -35,6 +35,9 @@ pub(crate) fn verdict(report: &Report, has_receipt: bool) -> Text {
         count => format!(" and {}", counted(count as u64, "note", "notes")),
     };
     text.paragraph(&format!("Next: {step} Add --verbose to see every measure{notes}."));
+    if let Some(command) = &report.plan_command {
+        text.paragraph("This plans a study that would settle it:").command(command);
+    }
     text
 }
 

@@ -46,7 +46,7 @@ pub(crate) fn workbook_parts(sheets: &[(&str, &str)]) -> Vec<(String, Vec<u8>)> 
             format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
         ));
     }
-    let formats = [0, 22, 46, 14, 21].map(|id| format!("<xf numFmtId=\"{id}\"/>")).concat();
+    let formats = [0, 22, 46, 14, 21, 1, 9].map(|id| format!("<xf numFmtId=\"{id}\"/>")).concat();
     let root = relation("rId1", "officeDocument", "xl/workbook.xml");
     let others = [
         ("_rels/.rels", format!("<Relationships>{root}</Relationships>")),

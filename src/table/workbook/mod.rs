@@ -1,6 +1,7 @@
 //! One sheet of an .xlsx workbook. Its row numbers stand in for lines.
 
 mod cell;
+mod formats;
 mod markup;
 mod merged;
 mod sheet_choice;
@@ -11,6 +12,7 @@ use std::io::{self, Cursor, Read};
 use calamine::{DataRef, Reader, Style, Xlsx, XlsxCellReader};
 
 use self::cell::Shown;
+use self::formats::ColumnFormats;
 use self::markup::{Archive, Position, SheetMarkup, cell_name};
 use self::merged::MergedCells;
 use super::batch::RowBatch;
@@ -43,9 +45,11 @@ pub(super) fn read(
         style.number_format.as_ref().map_or(Shown::Both, |format| Shown::by(&format.format_code))
     };
     let shown = cells.styles().iter().map(shown).collect();
-    let mut rows = SheetRows { cells, shown, markup: &markup, current: Row::default() };
+    let formats = ColumnFormats::new(cells.styles());
+    let mut rows = SheetRows { cells, shown, formats, markup: &markup, current: Row::default() };
     let columns = read_rows(std::iter::from_fn(|| rows.next().transpose()), &markup, draft)?;
     mark_uncalculated(&markup.uncalculated, draft)?;
+    rows.formats.record(draft);
     Ok(columns)
 }
 
@@ -143,6 +147,7 @@ struct SheetRows<'a, 'b> {
     cells: XlsxCellReader<'a, Cursor<&'b [u8]>>,
     /// By style.
     shown: Vec<Shown>,
+    formats: ColumnFormats,
     markup: &'a SheetMarkup,
     current: Row,
 }
@@ -177,6 +182,9 @@ impl SheetRows<'_, '_> {
             return Err(limits::many_columns(line));
         } else if self.current.bytes.len() > limits::ROW_BYTES {
             return Err(limits::long_row(line));
+        }
+        if let DataRef::Float(number) = value {
+            self.formats.add((line, column), style, *number);
         }
         let is_time = match self.shown.get(style) {
             Some(Shown::Date) => false,

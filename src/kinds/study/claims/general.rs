@@ -111,8 +111,11 @@ fn aided_chance(Observed { study, .. }: Observed<'_>) -> Result<f64, Unmeasured>
 }
 
 /// The analysis of a weighted sum of the two conditions, with the weight of the unaided one first.
-/// It leaves missing decisions out, and so people with fewer than two cases of a class that it needs.
-/// The number of people comes with it.
+/// It leaves missing decisions out, and so people with no case of a class that it needs. The number of
+/// people comes with it.
+///
+/// A person's only case of a class cannot be left out, so it adds nothing to the term for cases. Its
+/// luck is still in the term for people, through that person's value.
 pub(super) fn analyse(
     observed: Observed<'_>,
     weights: [f64; 2],
@@ -174,7 +177,7 @@ fn jackknives(observed: Observed<'_>, weights: [f64; 2]) -> (Vec<Jackknife>, usi
 /// One person's AUC. `report` gets each case, and how far the AUC would move without it.
 fn leave_each_out_of_auc(placements: &Placements, mut report: impl FnMut(u32, f64)) -> Option<f64> {
     let [negatives, positives] =
-        Some(placements.sizes()).filter(|sizes| sizes.iter().all(|&size| size > 1.0))?;
+        Some(placements.sizes()).filter(|sizes| sizes.iter().all(|&size| size > 0.0))?;
     let auc = placements.pairs_in_order() / (negatives * positives);
     // A negative case is in order with the positives that are not below it.
     for (class, [own, start, step]) in
@@ -182,7 +185,7 @@ fn leave_each_out_of_auc(placements: &Placements, mut report: impl FnMut(u32, f6
             .into_iter()
             .enumerate()
     {
-        let per_other = (own - 1.0).recip();
+        let per_other = if own > 1.0 { (own - 1.0).recip() } else { 0.0 };
         for (&case, below) in placements.cases[class].iter().zip(&placements.below[class]) {
             report(case, (auc - (start + step * below)) * per_other);
         }
@@ -197,9 +200,8 @@ fn leave_each_out_of_mean(
     mut report: impl FnMut(u32, f64),
 ) -> Option<f64> {
     let level = means(own)[condition as usize];
-    let (mean, others) =
-        (level.known?, Some(f64::from(level.count - level.missing) - 1.0).filter(|&it| it > 0.0)?);
+    let (mean, others) = (level.known?, f64::from(level.count - level.missing) - 1.0);
     let made = own.iter().filter(|it| it.condition == condition && !it.value.is_nan());
-    made.for_each(|it| report(it.case, (mean - it.value) / others));
+    made.filter(|_| others > 0.0).for_each(|it| report(it.case, (mean - it.value) / others));
     Some(mean)
 }

@@ -94,7 +94,14 @@ impl Study {
         let own = || levels.iter().map(|level| &level[sides.clone()]);
         let missing: u64 = own().flatten().map(|level| u64::from(level.missing)).sum();
         let present = own().filter(|level| level.iter().any(|it| it.has_condition)).count() as u64;
-        measure.people_left_out = Some(present.saturating_sub(people));
+        // Somebody whose decisions are all missing did meet the situation, and is counted with those.
+        let answered_none = |level: &Level| level.count > 0 && level.known.is_none();
+        let is_silent = |sides: &&[Level]| {
+            sides.iter().any(answered_none)
+                && sides.iter().all(|it| it.count > 0 || !it.has_condition)
+        };
+        let silent = own().filter(is_silent).count() as u64 * u64::from(measure.approximate);
+        measure.people_left_out = Some(present.saturating_sub(people + silent));
         measure.missing = (missing > 0).then_some(missing);
         if let Some(caveat) = measure.caveat.as_mut().filter(|_| missing > 0) {
             *caveat += &format!(

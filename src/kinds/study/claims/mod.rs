@@ -106,7 +106,7 @@ impl Study {
                 method = Method::ObuchowskiRockette;
                 let found = general::analyse(observed, [-1.0, 1.0], tail);
                 found.map(|(it, people)| Bounded { fills: [it.estimate; 2], interval: it.interval(), people, se: Some(it.se) }).ok_or_else(|| {
-                    "This method needs at least two people whose results differ. Each must have at least two cases of each class in each condition.".into()
+                    "This method needs at least two people whose results differ. Each must have a case of each class in each condition.".into()
                 })
             }
         };

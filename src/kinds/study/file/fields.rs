@@ -16,11 +16,12 @@ type Names = &'static [&'static str];
 const SHARED: [Field; 5] = [
     Field::required("person", &["person_id"], &[
         "participant_id", "participant", "subject_id", "subject", "worker_id", "worker", "user_id",
-        "user", "reader_id", "reader", "rater", "reviewer", "annotator", "pid", "name",
+        "user", "reader_id", "reader", "rater", "reviewer", "annotator", "pid", "name", "key",
     ]).of_ids(),
     Field::required("case", &["case_id"], &[
         "item_id", "item", "task_id", "task", "question_id", "question", "instance_id", "instance",
         "stimulus", "image", "slide", "patient_id", "patient", "claim_id", "claim", "game_id", "trial",
+        "key_2",
     ]),
     Field::required("reference", &["reference_answer", "reference_label"], &[
         "ground_truth", "truth", "gt", "gold", "gold_label", "true_label", "correct_answer",

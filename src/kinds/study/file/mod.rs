@@ -12,6 +12,7 @@ mod outcomes;
 mod renumber;
 mod returned;
 mod rows;
+mod scales;
 mod scoring;
 mod selection;
 #[cfg(test)]
@@ -38,7 +39,7 @@ use super::design::DeclaredDesign;
 use super::guards::Finding;
 use super::workflow::{Breach, Workflow};
 use crate::base::error::{Error, Result};
-use crate::measure::{Doubt, Source};
+use crate::measure::{Doubt, Reading, Source};
 use crate::table::{Binding, Field, Filter, ReadOptions, Table, dropped_note, quoted};
 
 /// The options of the reader, and those that only a study has.
@@ -165,21 +166,28 @@ impl Source for StudyFile {
         Ok(Study { versus: Some(others.into()), ..study })
     }
 
-    fn split_by(&self, column: &str) -> Result<Vec<(String, Study)>> {
-        let findings = self.selecting_on([column].into_iter())?;
-        let column = self.binding.column(&self.rows.table, column)?;
+    fn split_by(&self, name: &str) -> Result<Vec<(String, Reading<Study>)>> {
+        let findings = self.selecting_on([name].into_iter())?;
+        let column = self.binding.column(&self.rows.table, name)?;
         let (groups, codes) = (column.groups(self.options.read.fold_labels)?, column.codes());
         let groups_of_rows = self
             .rows
             .all
             .split(groups.names.len(), |row| Some(groups.of_code[codes[row] as usize]));
+        let filters = Vec::from_iter(groups.names.iter().map(|value| Filter::keeping(name, value)));
+        let (on_file, on_groups) =
+            (self.doubts(&[])?, self.selection(&self.rows.table).doubts(&filters)?);
         let mut scorer = Scorer::new(&self.rows);
-        let studies = groups_of_rows.into_iter().map(|rows| {
-            let mut study = self.study_of(&mut scorer, &rows, &findings);
-            study.from_file.decisions_of_all_groups = Some(self.rows.all.decisions.len());
-            study
+        let readings = groups_of_rows.into_iter().zip(on_groups).map(|(rows, doubt)| {
+            let mut evidence = self.study_of(&mut scorer, &rows, &findings);
+            evidence.from_file.decisions_of_all_groups = Some(self.rows.all.decisions.len());
+            Reading { evidence, doubts_on_text: on_file.iter().cloned().chain(doubt).collect() }
         });
-        Ok(groups.names.into_iter().zip(studies).collect())
+        Ok(groups.names.into_iter().zip(readings).collect())
+    }
+
+    fn rows(&self) -> (&Binding, &Table) {
+        (&self.binding, &self.rows.table)
     }
 }
 

@@ -24,6 +24,13 @@ const NAME_PARTS: [&str; 12] = [
 ];
 /// A name with one of these in it tells how something went, and not when.
 const MEASURED: [&str; 6] = ["duration", "second", "elapsed", "score", "correct", "truth"];
+/// A name that ends so tells how long something took or how often it happened.
+#[rustfmt::skip]
+const MEASURE_ENDS: [&str; 14] = [
+    "time", "times", "ms", "sec", "secs", "millis", "minutes", "dur", "latency", "length", "spent",
+    "taken", "clicks", "rt",
+];
+const HOUR: f64 = 3600.0;
 /// Each suspect costs another reading of the file.
 const MOST_SUSPECTS: usize = 3;
 /// The seconds from 1970 to 1973. A smaller time is a duration or a count.
@@ -84,6 +91,11 @@ fn suspect(column: &Column, rows: &Rows) -> Option<bool> {
         return None;
     }
     let is_dated = known().all(|time| time >= EARLIEST_DATE);
+    let is_on_a_clock = !column.is_numeric() && known().all(|time| time >= HOUR);
+    if names_a_measure(&name) && !(is_dated || is_on_a_clock || rises_in_each_person(&order, rows))
+    {
+        return None;
+    }
     let is_named = NAME_PARTS.iter().any(|part| name.contains(part))
         && (is_dated || known().all(|position| position.fract() == 0.0))
         && (is_dated || !column.is_constant_within(&rows.person));
@@ -92,6 +104,22 @@ fn suspect(column: &Column, rows: &Rows) -> Option<bool> {
         || has_dates
         || counts_positions(&order, rows) && !column.is_constant_within(&rows.case))
     .then_some(is_named)
+}
+
+/// Whether a name is like `step1_time` or `trial_ms`. It may still be a clock that runs through a session.
+fn names_a_measure(name: &str) -> bool {
+    let is_numbered =
+        |part: &&str| name.split(part).skip(1).any(|rest| rest.starts_with(char::is_numeric));
+    let stem = name.trim_end_matches(|c: char| !c.is_alphabetic());
+    MEASURE_ENDS.iter().any(|end| stem.ends_with(end)) || NAME_PARTS.iter().any(is_numbered)
+}
+
+fn rises_in_each_person(order: &Numbers, rows: &Rows) -> bool {
+    let mut latest = vec![f64::NEG_INFINITY; rows.person.values().len()];
+    rows.person.codes().iter().enumerate().all(|(row, &person)| {
+        let (position, latest) = (order.get(row), &mut latest[person as usize]);
+        position.is_nan() || std::mem::replace(latest, position) <= position
+    })
 }
 
 /// Whether each person's rows have different whole numbers, which other people have too.

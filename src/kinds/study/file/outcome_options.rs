@@ -33,6 +33,13 @@ pub(crate) enum Loss {
 #[serde(try_from = "WrittenRange")]
 pub(crate) struct ScoreRange(pub(crate) Scale);
 
+impl ScoreRange {
+    /// Whether it is too wide to be meant for shares. A share can pass 1, but hardly 10.
+    pub(super) fn is_beyond_shares(self) -> bool {
+        self.0.most - self.0.least >= 10.0
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "write LOW:HIGH or [LOW, HIGH], such as [0, 120]")]
 enum WrittenRange {

@@ -4,7 +4,8 @@ use aided_sim::study::Outcome;
 
 use super::StudyOptions;
 use super::by_person::RowsByPerson;
-use super::outcome_options::{LARGEST_SCORE, Loss, OutcomeOptions};
+use super::outcome_options::{LARGEST_SCORE, Loss, OutcomeOptions, ScoreRange};
+use super::scales;
 use crate::base::error::{Error, Result};
 use crate::interval::Scale;
 use crate::kinds::study::decisions::Measurements;
@@ -186,6 +187,16 @@ impl OutcomeColumns {
                     return Ok(Some(lack));
                 }
             };
+            let in_file = |error: Error| error.in_file(reader.table.name());
+            let column = reader.binding.source(reader.table, field).unwrap_or(field);
+            match (&references, score_range) {
+                (Some(references), _) => {
+                    scales::check_estimates(column, &scores, references, reader.table)
+                }
+                (None, Some(range)) => scales::check_range(column, &scores, range),
+                (None, None) => Ok(()),
+            }
+            .map_err(in_file)?;
             for (row, score) in scores.iter_mut().enumerate() {
                 if let Some(loss) = loss {
                     let error =
@@ -225,10 +236,12 @@ impl OutcomeReader<'_> {
             || field != "rating" && (score_range.is_some() || loss.is_some());
         let mut own = BadRows::default();
         let faults = if is_asked_for { bad } else { &mut own };
-        let is_time = field.starts_with("score")
-            && column.values().iter().take(10).any(|text| text.contains(':'));
-        let numbers =
-            if is_time { column.read_durations(faults) } else { column.read_numbers(faults) };
+        let is_in_percent =
+            field != "rating" && score_range.is_some_and(ScoreRange::is_beyond_shares);
+        let numbers = match field.starts_with("score") && column.has_durations() {
+            true => column.read_durations(faults),
+            false => column.read_in_percent(is_in_percent, faults),
+        };
         let reason = format!(
             "The column {} holds something that is no number. `--map {field}={field}` shows where.",
             quoted(column.name())

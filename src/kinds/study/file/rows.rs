@@ -12,7 +12,7 @@ use super::outcomes::OutcomeColumns;
 use crate::base::error::Result;
 use crate::base::line::Line;
 use crate::base::note::Note;
-use crate::table::{BadRows, Binding, Column, Numbers, Table, fold, quoted};
+use crate::table::{BadRows, Binding, Column, Numbers, Table, fold, is_no_value, quoted};
 
 pub(super) struct Rows {
     pub table: Table,
@@ -65,9 +65,11 @@ impl Rows {
                 [seconds.clone(), seconds],
             )
         } else {
+            let was_asked = sides_asked(&table, binding, options);
             let decisions = rows.flat_map(|row| {
                 [Condition::Without, Condition::With].map(|condition| RowSide::new(row, condition))
             });
+            let decisions = decisions.filter(|at| was_asked(at.row(), at.side()));
             let seconds = [field("seconds_without")?, field("seconds_with")?]
                 .map(|column| column.map(|column| column.read_durations(&mut bad)));
             (
@@ -104,8 +106,12 @@ impl Rows {
             notes,
         };
         rows.pair_up(&mut bad);
-        if let Some(reference) = reference.filter(|_| !options.reference_per_row && !is_totals) {
-            rows.refuse_two_references(&reference, &mut bad);
+        match reference.filter(|_| !is_totals) {
+            Some(reference) if options.reference_per_row => {
+                rows.refuse_false_pairs(&reference, &mut bad)
+            }
+            Some(reference) => rows.refuse_two_references(&reference, &mut bad),
+            None => {}
         }
         bad.finish(rows.table.name()).map(|()| rows)
     }
@@ -154,6 +160,26 @@ impl Rows {
         }
     }
 
+    /// References may differ from person to person. Within a pair they show two cases with one id.
+    fn refuse_false_pairs(&self, references: &Column, bad: &mut BadRows) {
+        let cases = self.case.codes();
+        for pair in self.all.people().flat_map(|(_, own)| own.windows(2)) {
+            let [first, second] = [pair[0].row(), pair[1].row()];
+            let [there, here] = [first, second].map(|row| references.text(row));
+            if cases[first] == cases[second] && there != here && fold(there) != fold(here) {
+                bad.add(self.table.line(second), || {
+                    let [case, person, here, there] =
+                        [self.case.text(second), self.person.text(second), here, there].map(quoted);
+                    let cause = format!(
+                        "person {person} has case {case} with the reference {here} here and {there} on line {}, so these are two cases",
+                        self.table.line(first)
+                    );
+                    (cause, "give different cases different ids, since one person's two rows on a case count as a pair")
+                });
+            }
+        }
+    }
+
     /// Spellings of one reference are left to the note on spelling.
     fn refuse_two_references(&self, references: &Column, bad: &mut BadRows) {
         const NONE: u32 = u32::MAX;
@@ -188,6 +214,32 @@ impl Rows {
             });
         }
     }
+}
+
+/// Whether a side of a wide row is a decision. With `--absent-by-design`, one that was left empty
+/// beside one that was filled in is like a row that a long file does not have.
+fn sides_asked(
+    table: &Table,
+    binding: &Binding,
+    options: &StudyOptions,
+) -> impl Fn(usize, usize) -> bool + use<> {
+    let references = binding.source(table, "reference").and_then(|name| table.column(name));
+    let is_label =
+        |text: &str| references.is_some_and(|it| it.values().iter().any(|label| label == text));
+    let is_filled = ["without", "with"].map(|side| {
+        let mut is_filled = vec![!options.read.absent_by_design; table.rows()];
+        let fields =
+            ["decision", "score", "seconds"].into_iter().filter(|_| options.read.absent_by_design);
+        for column in
+            fields.filter_map(|it| table.column(binding.source(table, &format!("{it}_{side}"))?))
+        {
+            let is_answer =
+                Vec::from_iter(column.values().iter().map(|it| !is_no_value(it) || is_label(it)));
+            column.filled().for_each(|(row, code)| is_filled[row] |= is_answer[code as usize]);
+        }
+        is_filled
+    });
+    move |row, side| is_filled[side][row] || !is_filled[1 - side][row]
 }
 
 /// Whether each row of a `correct` column is right, unless it is missing.

@@ -11,6 +11,7 @@ use crate::table::{BadRows, Binding, Column, Filter, ReadOptions, Table, is_plac
 const DECISIONS: [&str; 3] = ["decision", "decision_without", "decision_with"];
 
 /// A table from which rows are to be selected.
+#[derive(Clone, Copy)]
 pub(super) struct SelectionCheck<'a> {
     pub table: &'a Table,
     pub binding: &'a Binding,
@@ -50,34 +51,42 @@ impl SelectionCheck<'_> {
     /// The doubt about a filter that drops, beyond chance, people with fewer decisions or rows of
     /// another outcome.
     pub(super) fn doubt(&self, filter: &Filter) -> Result<Option<Doubt>> {
-        let Self { table, binding, .. } = *self;
-        let column = binding.column(table, filter.column())?;
-        if self.is_planned(filter.column(), &column)
-            || self.after_the_fact(filter.column())?.is_some()
-        {
-            return Ok(None);
+        Ok(self.doubts(std::slice::from_ref(filter))?.pop().flatten())
+    }
+
+    /// The same for each of `filters`, of which there is at least one, and which are all on one column.
+    pub(super) fn doubts(&self, filters: &[Filter]) -> Result<Vec<Option<Doubt>>> {
+        let (Self { table, binding, .. }, name) = (*self, filters[0].column());
+        let column = binding.column(table, name)?;
+        if self.is_planned(name, &column) || self.after_the_fact(name)?.is_some() {
+            return Ok(vec![None; filters.len()]);
         }
-        let kept = binding.kept(table, std::slice::from_ref(filter))?;
         let (person, outcomes) = (binding.required(table, "person")?, outcomes(table, binding));
-        // For each person, the decisions that they made and whether any of their rows is kept.
-        let mut people = vec![(0.0, false); person.values().len()];
-        for &(row, value) in &outcomes {
-            let (made, is_kept) = &mut people[person.codes()[row] as usize];
-            *made += f64::from(u8::from(value.is_some()));
-            *is_kept |= kept[row];
+        let mut made = vec![0.0; person.values().len()];
+        for &(row, _) in outcomes.iter().filter(|outcome| outcome.1.is_some()) {
+            made[person.codes()[row] as usize] += 1.0;
         }
-        if is_unlikely(ln_normal_tail(-excess_of_dropped(people.iter().copied()))) {
-            return Ok(Some(Doubt::of_filter(
-                filter,
-                "people who made fewer decisions than the others",
-            )));
-        }
-        let rows = outcomes.iter().filter_map(|&(row, value)| Some((value?, kept[row])));
-        let excess = excess_of_dropped(rows);
-        let differs = is_unlikely(std::f64::consts::LN_2 + ln_normal_tail(excess.abs()));
-        let drops = "decisions that turned out differently from the others";
-        Ok((differs && self.owner(&column)? == Owner::SingleRows)
-            .then(|| Doubt::of_filter(filter, drops)))
+        let is_of_single_rows = self.owner(&column)? == Owner::SingleRows;
+        let doubt = |filter: &Filter| {
+            let kept = binding.kept(table, std::slice::from_ref(filter))?;
+            let mut has_row = vec![false; made.len()];
+            let rows = person.codes().iter().zip(&kept);
+            rows.filter(|row| *row.1).for_each(|(&person, _)| has_row[person as usize] = true);
+            let people = made.iter().copied().zip(has_row.iter().copied());
+            if is_unlikely(ln_normal_tail(-excess_of_dropped(people))) {
+                return Ok(Some(Doubt::of_filter(
+                    filter,
+                    "people who made fewer decisions than the others",
+                )));
+            }
+            let differs = || {
+                let rows = outcomes.iter().filter_map(|&(row, value)| Some((value?, kept[row])));
+                is_unlikely(std::f64::consts::LN_2 + ln_normal_tail(excess_of_dropped(rows).abs()))
+            };
+            let drops = "decisions that turned out differently from the others";
+            Ok((is_of_single_rows && differs()).then(|| Doubt::of_filter(filter, drops)))
+        };
+        filters.iter().map(doubt).collect()
     }
 
     fn is_planned(&self, name: &str, column: &Column) -> bool {

@@ -1,6 +1,7 @@
 //! Which findings keep a metric from deciding a rule. It follows from the metric's terms alone.
 
-use aided_sim::study::{Quantity, StudyClaim};
+use aided_sim::Condition;
+use aided_sim::study::{Quantity, Rate, StudyClaim};
 
 use super::finding::Finding;
 use super::imbalance::Imbalance;
@@ -112,13 +113,18 @@ impl Study {
         }
     }
 
-    fn repeats_in(&self, quantity: Quantity) -> Option<Hold> {
-        let Quantity::Pooled(rate) = quantity else { return None };
+    pub(crate) fn repeats_in(&self, quantity: Quantity) -> Option<Hold> {
+        let rate = match quantity {
+            Quantity::Pooled(rate) => rate,
+            Quantity::Seconds(Condition::With) => Rate::AccuracyWith,
+            Quantity::Seconds(Condition::Without) => Rate::AccuracyWithout,
+            _ => return None,
+        };
         let reason = format!(
             "The same {} recur among these decisions, but this interval is valid only when every decision is independent of the others.",
             self.repeats.in_rate(rate)?
         );
-        Some(Hold::manual_review("not_independent", reason))
+        Some(Hold::manual_review(Hold::NOT_INDEPENDENT, reason))
     }
 }
 

@@ -89,7 +89,7 @@ fn read(bytes: &[u8], settings: &Options) -> Result<()> {
     if let Some(column) = &settings.by {
         let groups = file.split_by(column)?;
         assert_eq!(
-            groups.iter().map(|group| group.1.decisions.all().len()).sum::<usize>(),
+            groups.iter().map(|group| group.1.evidence.decisions.all().len()).sum::<usize>(),
             study.decisions.all().len()
         );
     }

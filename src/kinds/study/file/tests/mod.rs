@@ -171,7 +171,8 @@ fn a_group_is_the_study_of_its_rows_alone() {
         for (arm, group) in whole.split_by("arm").unwrap() {
             let alone =
                 study(&rows.iter().filter(|row| row[7] == arm).cloned().collect::<Vec<_>>());
-            for found in [group, whole.evidence(&[format!("arm={arm}").parse().unwrap()]).unwrap()]
+            for found in
+                [group.evidence, whole.evidence(&[format!("arm={arm}").parse().unwrap()]).unwrap()]
             {
                 assert_eq!(
                     (found.design, found.layout.cases.len(), found.decisions.all().len()),
