@@ -122,6 +122,9 @@ impl VerdictFiles {
 
 /// Adds the version and the command that made the page.
 fn signed(mut page: Page) -> Page {
-    page.add_version().source("Command", command().as_str());
+    page.add_version();
+    if !page.is_stored {
+        page.source("Command", command().as_str());
+    }
     page
 }

@@ -34,7 +34,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let Document { path, sha256, content } = Document::open(&args.results)?;
     let files = args.files.run_files().reads_or_stdin("the results", Some(&path));
     let traced = |mut page: Page| {
-        page.source("Stored results", path.display().to_string()).source("SHA-256", &sha256);
+        page.is_stored = true;
+        page.source("SHA-256 of the stored results", &sha256);
         page
     };
     match content {

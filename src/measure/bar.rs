@@ -83,7 +83,7 @@ impl Bar {
         }
     }
 
-    pub(super) fn explain(self, metric: &Metric, interval: Interval) -> String {
+    pub(crate) fn explain(self, metric: &Metric, interval: Interval) -> String {
         let place = match (self.judge(interval), self) {
             (Verdict::Pass, Self::Minimum(_)) => "is wholly at or above",
             (Verdict::Pass, Self::Maximum(_)) => "is wholly at or below",

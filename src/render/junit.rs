@@ -27,6 +27,7 @@ pub(crate) fn is_suite(start: &str) -> bool {
 }
 
 pub(crate) fn suite(page: &Page) -> String {
+    let page = page.shareable();
     // Jenkins fails a report that has no tests, so a page without checks reports its own verdict.
     let whole = Check {
         id: "verdict".into(),

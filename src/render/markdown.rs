@@ -12,6 +12,8 @@ use crate::render::outline::Listing;
 const MOST_ROWS: usize = 50;
 /// Keeps a summary short enough for a comment on a pull request.
 const MOST_BYTES: usize = 50_000;
+/// The sources that the foot gives. The others name files.
+const SOURCES: [&str; 3] = ["Seed", "SHA-256 of the stored results", "Version"];
 
 /// Whether [`summary`] wrote this text.
 pub(crate) fn is_summary(text: &str) -> bool {
@@ -22,8 +24,11 @@ pub(crate) fn is_summary(text: &str) -> bool {
 }
 
 pub(crate) fn summary(page: &Page) -> String {
-    let (whole, is_cut) = with_rows(page, usize::MAX);
-    if is_cut { with_rows(page, MOST_ROWS).0 } else { whole }
+    let (whole, is_cut) = with_rows(page.shareable(), usize::MAX);
+    let body = if is_cut { with_rows(page.shareable(), MOST_ROWS).0 } else { whole };
+    let sources = page.sources.iter().filter(|(name, _)| SOURCES.contains(&name.as_str()));
+    let foot = bullets(sources.map(|(name, value)| format!("{name}: {}", code(value))));
+    format!("{body}\n\n---\n\n{foot}\n")
 }
 
 /// The summary with up to so many rows in each table, and whether it had to be cut short.
@@ -63,10 +68,7 @@ fn with_rows(page: &Page, most_rows: usize) -> (String, bool) {
         }
         parts.extend(heading.take().into_iter().chain([part]));
     }
-    parts.push("---".into());
-    parts
-        .push(bullets(page.sources.iter().map(|(name, value)| format!("{name}: {}", code(value)))));
-    (parts.join("\n\n") + "\n", size > MOST_BYTES)
+    (parts.join("\n\n"), size > MOST_BYTES)
 }
 
 fn mark(verdict: Verdict) -> &'static str {

@@ -9,6 +9,7 @@ pub(crate) mod markdown;
 pub(crate) mod outline;
 pub(crate) mod page;
 pub(crate) mod paper;
+mod shareable;
 mod shown;
 pub(crate) mod terminal;
 pub(crate) mod text;

@@ -31,6 +31,7 @@ pub(crate) use self::columns::FIELDS;
 pub(crate) use self::examples::{EXAMPLE, JUDGES_EXAMPLE};
 pub(crate) use self::file::SheetFile;
 pub(crate) use self::lists::{AgreementMatrix, Outvoted, Unstable};
+pub(crate) use self::marks::RaterRole;
 pub(crate) use self::options::{Level, SheetOptions};
 pub(crate) use self::summary::{Facts, Measures, estimate};
 pub(crate) use self::world::LabelSimulator;

@@ -36,6 +36,10 @@ pub(crate) struct Page {
     pub provisos: Vec<String>,
     /// Where the page came from: names and values, at its foot.
     pub sources: Vec<(String, String)>,
+    /// Whether it was made from stored JSON, to be shared. Its foot then leaves out the command.
+    pub is_stored: bool,
+    /// For a page that names people or files, the same without them.
+    without_names: Option<Box<Self>>,
 }
 
 pub(crate) enum Block {
@@ -86,7 +90,14 @@ impl Page {
             tabled_checks,
             provisos,
             sources,
+            is_stored: false,
+            without_names: None,
         }
+    }
+
+    /// What Markdown and JUnit show, since CI publishes them.
+    pub(super) fn shareable(&self) -> &Self {
+        self.without_names.as_deref().unwrap_or(self)
     }
 
     /// Whether [`Self::html`] wrote the file that starts so.
@@ -113,7 +124,7 @@ impl Page {
     }
 
     pub(crate) fn provisos(&mut self, sentences: Vec<String>) -> &mut Self {
-        self.provisos.clone_from(&sentences);
+        self.provisos.splice(..0, sentences.iter().cloned());
         self.paragraph(sentences.join(" "))
     }
 

@@ -18,7 +18,7 @@ pub(crate) fn page(plans: &Plans) -> Page {
         (false, false) => (Unit::Points, "points"),
     };
     let confidence = format!("at {} confidence", goal.confidence.percent());
-    page.paragraph(&plans.assumption).highlights([
+    page.paragraph(assumption(plans)).highlights([
         highlight("Assumed value", assumed_value(plans, unit), units),
         highlight(
             &format!("The rule's {}", goal.bar().key()),
@@ -44,6 +44,14 @@ pub(crate) fn page(plans: &Plans) -> Page {
     }
     page.bullets(plans.remarks()).source("Seed", goal.seed.to_string());
     page
+}
+
+/// The assumption without the doubt about its pilot, which may name people.
+fn assumption(plans: &Plans) -> String {
+    match plans.assumption.split_once(" may mislead. ") {
+        Some((start, _)) => format!("{start} may mislead. The output of the command says why."),
+        None => plans.assumption.clone(),
+    }
 }
 
 /// It can differ with the number of cases, as the output is right on a whole number of them.

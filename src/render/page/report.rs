@@ -4,11 +4,21 @@ use super::{Check, Highlight, Page, labels, review, study};
 use crate::engine::{Facts, Report};
 use crate::measure::{Measure, Metric, Ruling};
 use crate::render::chart::{Axis, Figure, Intervals, Span, Tone, Unit};
+use crate::render::shareable::LEFT_OUT;
 
 /// A chart of more groups than this is left to its table.
 const MOST_GROUPS: usize = 60;
 
+/// Only a report that was just made from its files has a page with names.
 pub(crate) fn page(report: &Report) -> Page {
+    let without_names = lay_out(&report.shareable());
+    match report.input {
+        Some(_) => Page { without_names: Some(without_names.into()), ..lay_out(report) },
+        None => without_names,
+    }
+}
+
+fn lay_out(report: &Report) -> Page {
     let outline = report.outline();
     let mut subject = capitalised(report.facts.kind().title());
     subject.extend(report.input.iter().map(|input| format!(": {}", input.name)));
@@ -17,8 +27,11 @@ pub(crate) fn page(report: &Report) -> Page {
     if report.verdict.is_some() {
         page.paragraph(&report.answer);
     }
-    page.paragraph(&outline.description)
-        .highlights(outline.leading.iter().filter_map(|metric| highlight(report, metric)));
+    page.paragraph(&outline.description);
+    if report.input.is_none() {
+        page.provisos(vec![LEFT_OUT.into()]);
+    }
+    page.highlights(outline.leading.iter().filter_map(|metric| highlight(report, metric)));
 
     page.heading("Rules");
     for rule in &report.rules {

@@ -49,7 +49,7 @@ pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
     } else if !facts.persons.is_empty() {
         page.figure(two_groups(&facts.persons, system));
     } else {
-        page.paragraph("A stored report holds no person's own figures. To see them, make the page from the decisions.");
+        page.paragraph("No person's own figures are shown here. To see them, make the page from the decisions with `--html`.");
     }
     page.heading("How people lean on the output").figures(reliance(report));
 }
