@@ -56,3 +56,20 @@ fn a_grid_with_too_many_rows_is_refused() {
         "at most 1,000,000",
     ]);
 }
+
+#[test]
+fn a_folder_that_another_run_is_writing_in_is_refused() {
+    let folder = Folder::new();
+    folder.write("grid.yaml", GRID).run("audit grid.yaml --shard 1/1 --out out").exits(0);
+    let _held = ["out/aided.lock", "out/aided-1-of-2.lock"].map(|name| {
+        let file = std::fs::File::create(folder.path(name)).unwrap();
+        file.lock().map(|()| file).unwrap()
+    });
+    for command in ["audit grid.yaml", "merge out", "audit grid.yaml --shard 1/2"] {
+        folder.run(&format!("{command} --out out")).refuses(&["another run"]);
+    }
+    assert!(!folder.path("out/results.json").exists());
+    folder.run("audit grid.yaml --out out --dry-run").exits(0);
+    folder.run("audit grid.yaml --shard 2/2 --out out").exits(0);
+    assert!(!folder.path("out/aided-2-of-2.lock").exists());
+}

@@ -55,6 +55,9 @@ fn shards_that_do_not_make_one_whole_are_refused() {
     refuses("grid.yaml", &["grid.yaml, line", "not a shard"]);
     let last = "shards/shard-3-of-3.json";
     folder.write(last, folder.read(last).replacen(r#""undefined":0"#, r#""undefined":9999"#, 1));
+    refuses("shards", &["shard-3-of-3.json", "has been edited"]);
+    // Version 0.1.0 sealed nothing.
+    folder.write(last, folder.read(last).replace("sha256", "unsealed"));
     refuses("shards", &["shard-3-of-3.json", "do not fit"]);
     folder.write(last, folder.read(last).replace(r#""generator":1"#, r#""generator":0"#));
     refuses("shards", &["generator 0"]);

@@ -2,7 +2,10 @@
 
 mod common;
 
+use std::collections::BTreeMap;
+
 use common::Folder;
+use serde_json::value::RawValue;
 
 fn grid(people: &str, more: &str) -> String {
     format!(
@@ -70,4 +73,74 @@ fn shards_of_the_first_release_merge_with_new_ones() {
     let merged = folder.run("merge . --out merged --json").json();
     assert!(merged["results"][0].get("rmse").is_none(), "half of its sums were never kept");
     folder.run("verify merged").exits(0);
+}
+
+#[test]
+fn edited_sums_are_noticed_with_or_without_their_seal() {
+    let folder = Folder::new();
+    let audit = |flags: &str| folder.run(&format!("audit grid.yaml --out out {flags}"));
+    folder.write("grid.yaml", grid("5", ""));
+    audit("--replications 50").exits(0);
+    let (sums, results) = (folder.read("out/results.sums.json"), folder.read("out/results.json"));
+    let unsealed = sums.replace("sha256", "unsealed");
+    for (sums, cause) in [(&sums, "own `sha256`"), (&unsealed, "does not add up")] {
+        folder.write("out/results.sums.json", sums.replacen(r#""fails":0"#, r#""fails":1"#, 1));
+        audit("--replications 60 --extend").refuses(&["results.sums.json", cause]);
+        assert_eq!(folder.read("out/results.json"), results);
+    }
+    folder.write("out/results.sums.json", unsealed);
+    audit("--replications 60 --extend").exits(0);
+}
+
+const KAPPA: &str = "world: labels\nreplications: 40\nmeasures: basic\nbase: {items: 20}\nblocks:\n\
+    - {name: kappa, intervals: [{metric: fleiss_kappa}]}\n\
+    - {name: f1, intervals: [{metric: human_f1}]}\n";
+
+/// Makes a stored file look like one from before the list of corrections.
+fn age(folder: &Folder, file: &str) {
+    // The sums are too large for a `Value`.
+    let mut fields: BTreeMap<String, Box<RawValue>> =
+        serde_json::from_str(&folder.read(file)).unwrap();
+    fields.remove("corrections").unwrap();
+    fields.remove("sha256");
+    folder.write(file, serde_json::to_string(&fields).unwrap());
+}
+
+#[test]
+fn rows_of_a_method_that_was_since_corrected_are_named_as_such() {
+    let folder = Folder::new();
+    folder.write("grid.yaml", KAPPA);
+    let [own, other] =
+        [1, 2].map(|seed| folder.run(&format!("audit grid.yaml --seed {seed} --json")).json());
+    for (row, is_old, status) in [(0, true, 3), (0, false, 1), (1, true, 1)] {
+        let mut results = own.clone();
+        results["results"][row] = other["results"][row].clone();
+        folder.write("stored.json", results.to_string());
+        if is_old {
+            age(&folder, "stored.json");
+        }
+        let text = folder.run("verify stored.json").exits(status).out;
+        assert_eq!(text.contains("an earlier version"), status == 3, "{text}");
+    }
+}
+
+#[test]
+fn work_from_before_a_correction_is_drawn_again_or_stays_marked() {
+    let folder = Folder::new();
+    folder.write("grid.yaml", KAPPA).run("audit grid.yaml --out out").exits(0);
+    let whole = folder.read("out/results.json");
+    age(&folder, "out/results.json");
+    age(&folder, "out/results.sums.json");
+    let said = folder.run("audit grid.yaml --out out --extend").exits(0).err;
+    assert!(said.contains("keeping 40 simulations"), "{said}");
+    assert_eq!(folder.read("out/results.json"), whole);
+
+    let shard =
+        |part| folder.run(&format!("audit grid.yaml --shard {part}/2 --out shards")).exits(0);
+    shard(1);
+    shard(2);
+    age(&folder, "shards/shard-2-of-2.json");
+    assert!(folder.run("merge shards --out old --json").json().get("corrections").is_none());
+    shard(2);
+    assert_eq!(folder.run("merge shards --out new --json").out, whole);
 }

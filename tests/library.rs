@@ -211,3 +211,19 @@ fn results_are_shown_and_studies_drawn_as_the_commands_do() {
     assert_eq!(report.text(), folder.run("report one.csv").exits(0).out);
     assert!(report.page(&options.run).unwrap().junit().is_none());
 }
+
+struct NotANumber;
+
+impl IntervalMethod for NotANumber {
+    fn interval(&self, _: &SimulatedStudy) -> Result<Option<MethodAnswer>, CallerError> {
+        Ok(Some(MethodAnswer::new(f64::NAN, f64::NAN).with_estimate(0.1)))
+    }
+}
+
+#[test]
+fn two_nan_bounds_mean_no_interval() {
+    let mut options = AuditOptions::default();
+    options.run = options.run.method("mine", NotANumber);
+    let grid = grid("{replications: 7, intervals: [{metric: accuracy_difference, method: mine}]}");
+    assert_eq!(engine::audit(grid, &options).unwrap().results[0].undefined, 7);
+}

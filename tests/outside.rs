@@ -86,6 +86,9 @@ fn a_broken_program_stops_the_run_and_names_the_study() {
         ("read -r line; echo oops", "no interval: `oops`"),
         (r#"read -r line; echo '{"lower": 1, "upper": 0}'"#, "no interval"),
         (r#"read -r line; echo '{"low": 0, "high": 1}'"#, "no interval"),
+        (r#"read -r line; echo '{"lower": NaN, "upper": 1}'"#, "no interval"),
+        (r#"read -r line; echo '{"lower": 0, "upper": 2e6}'"#, "too large to add up"),
+        (r#"read -r line; echo '{"lower": -Infinity, "upper": 1}'"#, "too large to add up"),
         ("exec sleep 600", "timed out"),
     ] {
         let folder = with_method(&after_two(last), ", timeout: 2");
@@ -185,5 +188,51 @@ fn a_method_is_asked_about_logs_sheets_and_readers_and_judged_on_their_truths() 
         let lines = folder.run(&simulate).out.lines().count();
         assert_eq!(question["rows"].as_array().unwrap().len(), lines - 1);
         assert!(question["rows"][0].get(column).is_some());
+    }
+}
+
+#[test]
+fn one_surplus_line_stops_the_run_wherever_it_comes_and_leaves_no_work() {
+    const ANSWER: &str = r#"echo '{"lower": -1, "upper": 1}'"#;
+    for (turn, pause) in [(1, ""), (3, "sleep 0.05;"), (5, ""), (5, "sleep 0.05;")] {
+        let script = format!(
+            "n=0; while read -r _; do n=$((n + 1)); {pause} {ANSWER}; [ $n != {turn} ] || {{ {pause} {ANSWER}; }}; done"
+        );
+        let folder = with_method(&script, "");
+        let run = folder.run(&format!("{AUDIT} --replications 5 --threads 1 --out out"));
+        run.refuses(&["more lines than it was asked for"]);
+        assert!(!folder.path("out").exists());
+    }
+    let world = with_world(&WORLD.replace("\ndone", "\ndone; echo '{}'"));
+    world.run("audit grid.yaml --allow-commands").refuses(&["`sh world.sh` wrote more lines"]);
+    let farewell = answering(r#"{"lower": -1, "upper": 1}"#) + "; echo done";
+    with_method(&farewell, "").run(AUDIT).exits(0);
+}
+
+#[test]
+fn answers_are_read_as_r_and_python_write_them() {
+    let row = |answer: &str| {
+        let folder = with_method(&answering(answer), "");
+        folder.run(&format!("{AUDIT} --replications 5 --json")).json()["results"][0].clone()
+    };
+    let plain = row(r#"{"lower": -1, "upper": 0.5, "estimate": 0.1}"#);
+    assert_eq!(row(r#"{"lower": [-1], "upper": [0.5], "estimate": [0.1], "se": ["NA"]}"#), plain);
+    for none in ["NaN", r#"["NaN"]"#, r#""NA""#, "[null]", "{}"] {
+        assert_eq!(row(&format!(r#"{{"lower": {none}, "upper": {none}}}"#))["undefined"], 5);
+    }
+    with_world(&WORLD.replace("0.5", "[0.5]")).run("audit grid.yaml --allow-commands").exits(0);
+}
+
+#[test]
+fn studies_without_an_interval_are_counted_in_the_text_and_in_a_table() {
+    let script = r#"while read -r _; do echo '{"lower": null, "upper": null}'
+        for _ in 1 2; do read -r _ && echo '{"lower": -1, "upper": 1}'; done; done"#;
+    let folder = with_method(script, "");
+    let text = folder.run(&format!("{AUDIT} --threads 1 --out out")).out;
+    assert!(text.contains("no interval") && text.contains("100 of 300 by mine"), "{text}");
+    for flags in ["", "--format latex --columns coverage"] {
+        let table = folder.run(&format!("table out {flags}")).exits(0).out;
+        assert!(table.contains("With no interval") && table.contains(" 100 "), "{table}");
+        assert!(!table.contains("has 300 simulations"), "{table}");
     }
 }

@@ -133,13 +133,91 @@ fn every_output_shows_declarations_and_flags_that_overrode_the_policy() {
             "--absent-by-design",
             "to 80%, in place of",
             "to gaffke, in place of",
-            "replaced the policys --where site=north",
+            "replaced the policys --where site=",
         ] {
             assert!(output.contains(part), "{part} is not in {output}");
         }
     }
+    assert!(text.contains("site=north") && files[0].contains("site=north"));
     assert!(files.iter().all(|output| output.contains("at 80% confidence")));
     let plain =
         folder.run("gate a/data/d.csv --policy a/p.yaml --confidence 0.95 --json").exits(0).json();
     assert!(plain["overrides"].is_null());
+}
+
+#[test]
+fn verify_leads_with_the_recorded_verdict_and_shows_what_it_rests_on() {
+    let folder = study();
+    folder.write("a/p.yaml", POLICY.replace("0.1", "0.9"));
+    folder.run(&format!("{GATE} --confidence 0.8 --absent-by-design")).exits(1);
+    let text = folder.run("verify a/out/r.json").exits(0).out.replace('\n', " ");
+    assert!(text.starts_with("FAIL: ") && !text.contains("PASS"), "{text}");
+    for part in ["`--absent-by-design`", "site=north", "dropped 0 of 160", "confidence to 80%"] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+    let found = folder.run("verify a/out/r.json --json").json();
+    assert_eq!([&found["verdict"], &found["recorded_verdict"]], ["PASS", "FAIL"]);
+
+    let forged = folder.read("a/out/r.json").replace("FAIL", "PASS");
+    for forged in [forged.replace(env!("CARGO_PKG_VERSION"), "0.1.0"), forged] {
+        let text = folder.write("a/out/r.json", forged).run("verify a/out/r.json").exits(1).out;
+        assert!(text.starts_with("NOT REPRODUCED: "), "{text}");
+    }
+}
+
+/// As `jq -S -c` writes it: with sorted keys, and whole numbers without a point.
+fn reformatted(receipt: &str) -> String {
+    let mut receipt: Value = serde_json::from_str(receipt).unwrap();
+    receipt.sort_all_objects();
+    let rewritten = receipt.to_string().replace(".0,", ",");
+    assert_ne!(rewritten, receipt.to_string());
+    rewritten
+}
+
+#[test]
+fn a_receipt_survives_other_line_ends_and_another_layout() {
+    let files = ["a/data/d.csv", "a/p.yaml", "a/sheet.csv", "a/out/r.json"];
+    for returns_at_first in [0, 1, usize::MAX] {
+        let folder = study();
+        folder.write("a/p.yaml", POLICY.replace("0.1", "0"));
+        for file in &files[..3] {
+            folder.write(file, folder.read(file).replacen('\n', "\r\n", returns_at_first));
+        }
+        folder.run(GATE).exits(0);
+        for end in ["\n", "\r\n"] {
+            for file in files {
+                folder.write(file, folder.read(file).replace('\r', "").replace('\n', end));
+            }
+            folder.run("verify a/out/r.json").exits(0);
+        }
+        folder.write(files[3], reformatted(&folder.read(files[3])));
+        folder.run("verify a/out/r.json").exits(0);
+        folder.write(files[0], folder.read(files[0]).replace("p39", "p99"));
+        assert!(folder.run("verify a/out/r.json").exits(1).out.contains("has changed"));
+    }
+}
+
+#[test]
+fn a_receipt_of_an_earlier_version_verifies_or_is_named_as_such() {
+    let folder = Folder::new();
+    for name in ["decisions.csv", "policy.yaml", "receipt.json"] {
+        std::fs::copy(repository("tests/stored/receipt").join(name), folder.path(name)).unwrap();
+    }
+    // Its data is in Windows-1252, and it records no overrides.
+    let text = folder.run("verify receipt.json").exits(0).out;
+    assert!(text.starts_with("PASS: ") && text.contains("came from a flag"), "{text}");
+    folder.write("other.json", reformatted(&folder.read("receipt.json")));
+    folder.run("verify other.json").exits(0);
+
+    let mut receipt: Value = serde_json::from_str(&folder.read("receipt.json")).unwrap();
+    receipt["rules"][0]["lower"] = 0.25.into();
+    for (version, words) in [("0.1.0", "an earlier version"), ("9.0.0", "a later version")] {
+        receipt["version"] = version.into();
+        receipt.as_object_mut().unwrap().remove("sha256");
+        receipt.sort_all_objects();
+        receipt["sha256"] = sha256(receipt.to_string()).into();
+        let text =
+            folder.write("other.json", receipt.to_string()).run("verify other.json").exits(3).out;
+        assert!(text.starts_with("NOT REPRODUCED: ") && text.contains(words), "{text}");
+    }
 }

@@ -136,6 +136,7 @@ class Verification(Result):
     """Whether stored results or receipts came out the same when they were worked out again."""
 
     verdict: Verdict
+    recorded_verdict: Verdict | None
     files: list[dict[str, Any]]
 
 

@@ -8,8 +8,8 @@ use rand::Rng as _;
 use super::own_method::{self, StudyOrigin};
 use super::schedule::Job;
 use super::{
-    Cell, Disclosure, Gates, IntervalCheck, MethodInput, Programs, Schedule, SimulatedStudy,
-    TrialOutcome, Trials, outside,
+    Cell, Disclosure, Gates, IntervalCheck, MethodInput, Schedule, SimulatedStudy, TrialOutcome,
+    Trials, outside,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 
@@ -19,7 +19,6 @@ pub(super) struct Drawing<'a> {
     pub job: &'a Job,
     cell: &'a Arc<dyn Cell>,
     trials: &'a dyn Trials,
-    programs: &'a Programs,
 }
 
 impl Drawing<'_> {
@@ -27,14 +26,13 @@ impl Drawing<'_> {
     pub fn with<T>(
         schedule: &Schedule,
         job: &Job,
-        programs: &Programs,
         work: impl FnOnce(&Drawing<'_>) -> Result<T>,
     ) -> Result<T> {
         let own: Vec<_> =
             schedule.checks(job).filter(|check| !check.is_outside() && !check.is_gated()).collect();
         let cell: Arc<dyn Cell> = schedule.cell(job)?.into();
         let trials = cell.trials(&job.seed, &own, schedule.block(job).confidence)?;
-        work(&Drawing { schedule, job, cell: &cell, trials: &*trials, programs })
+        work(&Drawing { schedule, job, cell: &cell, trials: &*trials })
     }
 
     /// For each row, the outcomes of `replications` in order.
@@ -128,13 +126,14 @@ impl Drawing<'_> {
         let (asked, fix) = match method {
             Some(method) => (
                 own_method::ask(method, &studies, &mut answers),
-                "it must return finite bounds with the lower first, or `None`",
+                "it must return finite bounds with the lower first, or `None` for no interval",
             ),
             None => (
                 studies.iter().try_for_each(|study| {
-                    outside::ask(self.programs, check, study).map(|answer| answers.push(answer))
+                    outside::ask(&self.schedule.programs, check, study)
+                        .map(|answer| answers.push(answer))
                 }),
-                "it must answer each line with one line such as {\"lower\": -0.1, \"upper\": 0.3}, and flush",
+                "it must answer each line with exactly one line such as {\"lower\": -0.1, \"upper\": 0.3}, and flush",
             ),
         };
         if let Err(cause) = asked {

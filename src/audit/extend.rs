@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::folder::{JSON_NAME, SUMS_NAME};
 use super::schedule::Job;
-use super::{Grid, IntervalCheck, Measures, Progress, Schedule, Shard};
+use super::{IntervalCheck, Measures, Progress, Schedule, Shard, Stored};
 use crate::base::error::{Error, Result};
 
 /// For each row of a job, all that its sums depend on but the seed and the cell.
@@ -21,24 +22,29 @@ fn recipes(schedule: &Schedule, job: &Job) -> Vec<String> {
 }
 
 impl Progress {
-    /// The work on `schedule` that the finished run whose sums are at `path` has done already.
+    /// The work on `schedule` that the finished run in `folder` has done already.
     ///
     /// A cell is carried over if that run has each of its rows, with no more replications than are
     /// wanted now. Any other cell starts afresh.
-    pub(super) fn carried_over(path: &Path, schedule: &Schedule) -> Result<Self> {
+    pub(super) fn carried_over(folder: &Path, schedule: &Schedule) -> Result<Self> {
+        let (path, results) = (&folder.join(SUMS_NAME), folder.join(JSON_NAME));
         let refuse = |cause: &str, fix: &str| Error::new(cause).in_file(path.display()).fix(fix);
-        if !path.exists() {
+        if !path.exists() || !results.exists() {
             return Err(refuse(
-                "there are no sums of a finished run to extend",
-                "run the audit once with --out and without --extend, which saves them",
+                "there are no sums and results of a finished run to extend",
+                "run the audit once with --out and without --extend, which saves both",
             ));
         }
-        let earlier = Self::read(path)?;
-        let source = path.display().to_string();
-        let laid_out = Schedule::new(Grid { source, ..earlier.grid.clone() }, &schedule.registry)?;
+        let (earlier, results) = (Self::read(path)?, Stored::read(&results)?);
+        let laid_out = results.schedule(schedule.grid.folder.clone(), &schedule.registry)?;
         let afresh = "leave out --extend to start afresh";
         earlier.check_against(&laid_out, afresh).map_err(|error| error.in_file(path.display()))?;
-        if earlier.grid.seed != schedule.grid.seed {
+        if !results.is_made_of(&laid_out, &earlier)? {
+            let cause = format!(
+                "it does not add up to the {JSON_NAME} beside it, so one of them has been edited"
+            );
+            return Err(refuse(&cause, afresh));
+        } else if earlier.grid.seed != schedule.grid.seed {
             let cause = format!("the run to extend has the seed {}", earlier.grid.seed);
             return Err(refuse(&cause, &format!("use that seed, or {afresh}")));
         } else if earlier.grid.measures < schedule.grid.measures {
@@ -71,6 +77,8 @@ impl Progress {
                 afresh,
             ));
         }
+        progress.corrections = earlier.corrections.clone();
+        progress.forget_outdated(schedule);
         Ok(progress)
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{AuditResults, Progress};
 use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::files::Batch;
 
 pub(super) const JSON_NAME: &str = "results.json";
 pub(super) const CSV_NAME: &str = "results.csv";
@@ -37,16 +37,17 @@ impl AuditResults {
             let path = folder.join(name);
             path.is_file() && self.compare_with(&path, *write).is_err()
         });
+        let batch = Batch::default();
+        batch.add(&folder.join(SUMS_NAME), |out| progress.write_json(out))?;
+        for (name, write) in FILES {
+            batch.add(&folder.join(name), |out| write(self, out))?;
+        }
         let earlier = would_lose.then(|| set_aside(folder)).transpose().map_err(|cause| {
             Error::new(format!("cannot move its earlier results aside: {cause}"))
                 .in_file(folder.display())
                 .fix("move them yourself, or choose another --out")
         })?;
-        progress.write(&folder.join(SUMS_NAME))?;
-        for (name, write) in FILES {
-            files::write_with(&folder.join(name), |out| write(self, out))?;
-        }
-        Ok(earlier)
+        batch.replace().map(|()| earlier)
     }
 
     /// Succeeds only if the file holds the very bytes that `write` gives.

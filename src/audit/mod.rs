@@ -7,6 +7,7 @@
 mod cell_parameters;
 mod check;
 mod compare;
+mod corrections;
 mod difference;
 mod drawing;
 mod estimates;
@@ -42,6 +43,7 @@ mod stored;
 mod sums;
 mod table;
 mod two_sample;
+mod verification;
 mod verify;
 mod world;
 pub(crate) mod worst_case;
@@ -55,6 +57,7 @@ pub use self::finding::Finding;
 pub(crate) use self::gate::{GateOutcome, Gates};
 pub(crate) use self::grid::{Grid, GridBlock};
 pub(crate) use self::looks::{LookedAt, Looks};
+pub(crate) use self::outside::unboxed;
 pub use self::own_method::{CallerError, IntervalMethod, MethodAnswer, SimulatedStudy};
 pub use self::paired::Paired;
 pub use self::performance::{Measures, Performance};
@@ -72,7 +75,8 @@ pub(crate) use self::statistic::{Observed, STATISTICS, Statistic};
 pub(crate) use self::store::Store;
 pub(crate) use self::stored::Stored;
 pub(crate) use self::table::{flatten, plain};
-pub use self::verify::{Differences, Selection, Verification};
+pub use self::verification::{Differences, Provisos, Verification};
+pub use self::verify::Selection;
 pub use self::world::Parameters;
 pub(crate) use self::world::{
     Cell, Claim, Description, Disclosure, Refusal, Simulator, TrialOutcome, Trials,

@@ -1,20 +1,8 @@
 //! Methods in other programs: what they are sent, and what they answer.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{IntervalCheck, MethodAnswer, MethodInput, Programs, SimulatedStudy, small_seed};
-
-/// Both bounds must be present, and null together for a study without an interval.
-#[derive(Deserialize)]
-struct Reply {
-    #[serde(deserialize_with = "Option::deserialize")]
-    lower: Option<f64>,
-    #[serde(deserialize_with = "Option::deserialize")]
-    upper: Option<f64>,
-    estimate: Option<f64>,
-    se: Option<f64>,
-}
 
 /// An error completes the sentence "the method …".
 pub(super) fn ask(
@@ -42,12 +30,37 @@ fn question(study: &SimulatedStudy, input: Option<MethodInput>) -> Value {
 }
 
 fn interpret(line: &[u8]) -> Result<Option<MethodAnswer>, String> {
-    let answer = match serde_json::from_slice(line) {
-        Ok(Reply { lower: None, upper: None, .. }) => return Ok(None),
-        Ok(Reply { lower: Some(lower), upper: Some(upper), estimate, se }) => {
-            Some(MethodAnswer { lower, upper, estimate, se })
-        }
-        _ => None,
-    };
-    answer.filter(MethodAnswer::is_sound).map(Some).ok_or_else(|| "is no interval".into())
+    read(line).ok_or("is no interval").and_then(MethodAnswer::checked).map_err(Into::into)
+}
+
+/// Both bounds must be present, and a null counts as NaN.
+fn read(line: &[u8]) -> Option<MethodAnswer> {
+    // Python's `json` writes these two words bare, which JSON does not allow.
+    let mended =
+        || String::from_utf8_lossy(line).replace("NaN", "null").replace("Infinity", "1e308");
+    let reply: Value =
+        serde_json::from_slice(line).or_else(|_| serde_json::from_str(&mended())).ok()?;
+    let reply = unboxed(&reply);
+    let optional = |name: &str| Some(Some(number(&reply[name])?).filter(|it| !it.is_nan()));
+    let (lower, upper) = (number(reply.get("lower")?)?, number(reply.get("upper")?)?);
+    Some(MethodAnswer { lower, upper, estimate: optional("estimate")?, se: optional("se")? })
+}
+
+/// R's jsonlite writes the numbers that JSON lacks as words, and NULL as an empty object.
+fn number(value: &Value) -> Option<f64> {
+    match unboxed(value) {
+        Value::Null => Some(f64::NAN),
+        Value::Object(fields) if fields.is_empty() => Some(f64::NAN),
+        Value::String(word) if word == "NA" => Some(f64::NAN),
+        Value::String(word) => word.parse().ok().filter(|it: &f64| !it.is_finite()),
+        other => other.as_f64(),
+    }
+}
+
+/// R has no single values, so its jsonlite writes each as a list of one.
+pub(crate) fn unboxed(value: &Value) -> &Value {
+    match value.as_array().map(Vec::as_slice) {
+        Some([only]) => only,
+        _ => value,
+    }
 }

@@ -20,7 +20,8 @@ pub type CallerError = Box<dyn std::error::Error + Send + Sync>;
 /// Register it with [`RunOptions::method`](crate::engine::RunOptions::method), and name it as the
 /// `method` of an entry of `intervals`. It is called from several threads at once.
 pub trait IntervalMethod: Send + Sync {
-    /// The interval for one simulated study, or `None` if the method gives none for it.
+    /// The interval for one simulated study, or `None` if the method gives none for it. Two NaN
+    /// bounds mean the same as `None`.
     fn interval(&self, study: &SimulatedStudy) -> Result<Option<MethodAnswer>, CallerError>;
 
     /// Adds the interval of each of `studies` to `answers` in order, and stops at the first error.
@@ -103,13 +104,21 @@ impl MethodAnswer {
         Self { se: Some(se), ..self }
     }
 
-    /// Whether the bounds are in order, and every number is small enough to add up.
-    pub(super) fn is_sound(&self) -> bool {
-        let Self { lower, upper, estimate, se } = *self;
-        let mut numbers = [lower, upper].into_iter().chain(estimate).chain(se);
-        numbers.all(|it| it.abs() <= LARGEST_BOUND)
-            && lower <= upper
-            && se.is_none_or(|se| se >= 0.0)
+    /// Two bounds that are not numbers mean no interval. An error completes "an answer that …".
+    pub(super) fn checked(self) -> Result<Option<Self>, &'static str> {
+        let Self { lower, upper, estimate, se } = self;
+        let numbers = || [lower, upper].into_iter().chain(estimate).chain(se);
+        if lower.is_nan() && upper.is_nan() {
+            Ok(None)
+        } else if numbers().any(f64::is_nan) || lower > upper || se.is_some_and(|se| se < 0.0) {
+            Err("is no interval")
+        } else if numbers().any(|it| it.abs() > LARGEST_BOUND) {
+            Err(
+                "is too large to add up (cut each number off at a million either way, or at the range of the metric)",
+            )
+        } else {
+            Ok(Some(self))
+        }
     }
 
     pub(super) fn against(self, truth: f64) -> TrialOutcome {
@@ -130,16 +139,15 @@ pub(super) fn ask(
     answers: &mut Vec<Option<MethodAnswer>>,
 ) -> Result<(), String> {
     let asked = method.intervals(studies, answers);
-    let unsound = |(place, answer): (usize, &Option<MethodAnswer>)| {
-        Some((place, answer.filter(|answer| !answer.is_sound())?))
-    };
-    if let Some((place, answer)) = answers.iter().enumerate().find_map(unsound) {
+    for place in 0..answers.len() {
+        let Some(answer) = answers[place] else { continue };
+        let Err(fault) = answer.checked().map(|checked| answers[place] = checked) else { continue };
         answers.truncate(place);
         let extras = [("an estimate", answer.estimate), ("a standard error", answer.se)];
         let extras =
             extras.iter().filter_map(|(name, it)| Some(format!(" with {name} of {}", (*it)?)));
         let (lower, upper, extras) = (answer.lower, answer.upper, extras.collect::<String>());
-        return Err(format!("gave an answer that is no interval: {lower} to {upper}{extras}"));
+        return Err(format!("gave an answer that {fault}: {lower} to {upper}{extras}"));
     }
     asked.map_err(|cause| format!("failed with `{cause}`"))?;
     match answers.len() == studies.len() {

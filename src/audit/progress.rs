@@ -1,11 +1,14 @@
 //! Work done so far. A checkpoint and a shard are both this, so one format serves both.
 
 use std::fmt;
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
+use super::corrections::Corrections;
 use super::difference::{brief, differences};
 use super::sums::Sums;
 use super::{Grid, Measures, Registry, Schedule};
@@ -58,17 +61,48 @@ pub(crate) struct Progress {
     schema: u32,
     kind: String,
     generator: u32,
+    #[serde(default, skip_serializing_if = "Corrections::is_empty")]
+    pub(super) corrections: Corrections,
     pub(super) shard: Shard,
     pub(super) grid: Grid,
     /// By job and row. A job's sums cover the first replications of this shard, and skip none.
     pub(super) sums: Vec<Vec<Sums>>,
+    /// The seal of a file that was read. Version 0.1.0 wrote none.
+    #[serde(default, skip_serializing)]
+    sha256: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Sealed<'a> {
+    #[serde(flatten)]
+    progress: &'a Progress,
+    sha256: String,
 }
 
 impl Progress {
     pub(crate) fn new(schedule: &Schedule, shard: Shard) -> Self {
         let sums = schedule.jobs.iter().map(|job| vec![Sums::default(); job.rows.len()]).collect();
-        let (schema, generator) = (crate::base::SCHEMA, aided_sim::GENERATOR);
-        Self { schema, kind: "shard".into(), generator, shard, grid: schedule.grid.clone(), sums }
+        Self {
+            schema: crate::base::SCHEMA,
+            kind: "shard".into(),
+            generator: aided_sim::GENERATOR,
+            corrections: Corrections::current(schedule),
+            shard,
+            grid: schedule.grid.clone(),
+            sums,
+            sha256: None,
+        }
+    }
+
+    /// Forgets the cells that a method may have drawn before it was corrected.
+    pub(super) fn forget_outdated(&mut self, schedule: &Schedule) {
+        for (job, sums) in schedule.jobs.iter().zip(&mut self.sums) {
+            let lacked = |&(entry, _): &_| self.corrections.lacked_by(schedule.block(job), entry);
+            if job.rows.iter().find_map(lacked).is_some() {
+                sums.fill(Sums::default());
+            }
+        }
+        self.corrections = Corrections::current(schedule);
     }
 
     /// The replications of a job that are still to run.
@@ -90,11 +124,26 @@ impl Progress {
     }
 
     pub(super) fn write(&self, path: &Path) -> Result<()> {
-        files::write_with(path, |out| Ok(serde_json::to_writer(out, self)?))
+        files::write_with(path, |out| self.write_json(out))
+    }
+
+    pub(super) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        Ok(serde_json::to_writer(out, &Sealed { progress: self, sha256: self.seal()? })?)
+    }
+
+    /// The digest of the sums and of what they were drawn with. It shows an accidental edit, but
+    /// anybody can work it out again. The rest of the grid is compared with the one that is run.
+    fn seal(&self) -> io::Result<String> {
+        let origin = (self.grid.seed, self.shard, &self.corrections);
+        let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&origin)?);
+        for sums in &self.sums {
+            digest.update(serde_json::to_vec(sums)?);
+        }
+        Ok(hex::encode(digest.finalize()))
     }
 
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let progress: Self =
+        let mut progress: Self =
             files::parse_json(&files::read_text(path)?, path, "a shard or checkpoint")?;
         let cause = if progress.schema != crate::base::SCHEMA || !progress.shard.is_valid() {
             "it is damaged, or in the format of a later release".into()
@@ -104,7 +153,13 @@ impl Progress {
                 progress.generator,
                 aided_sim::GENERATOR
             )
+        } else if progress.sha256.is_some() && progress.sha256 != Some(progress.seal()?) {
+            let error = Error::new("it has been edited, since its own `sha256` does not match it");
+            return Err(error
+                .in_file(path.display())
+                .fix("delete it, and run the audit again without --extend"));
         } else {
+            progress.corrections = progress.corrections.migrated(&progress.grid);
             return Ok(progress);
         };
         Err(Error::new(cause)
@@ -174,6 +229,7 @@ impl Progress {
                     "run its command again, and it will resume",
                 );
             }
+            whole.corrections.keep_shared_with(&part.corrections);
             whole
                 .sums
                 .iter_mut()

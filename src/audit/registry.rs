@@ -1,6 +1,5 @@
 //! The worlds and the callers' methods that a grid may name.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::check::fault_of_command;
@@ -13,7 +12,7 @@ pub(crate) struct OutsideWorld {
     pub name: String,
     pub command: Vec<String>,
     pub timeout: Option<f64>,
-    pub programs: Programs,
+    pub programs: Arc<Programs>,
 }
 
 /// Makes an outside world auditable. That takes the readers of files, which lie above this module.
@@ -52,8 +51,12 @@ impl Registry {
         found.ok_or_else(|| unknown("world", name, &names()))
     }
 
-    /// The world of a block. An outside one runs in `folder`, and is not started before it is drawn from.
-    pub(super) fn world_of(&self, block: &GridBlock, folder: &Path) -> Result<Arc<dyn Simulator>> {
+    /// The world of a block. An outside one is not started before it is drawn from.
+    pub(super) fn world_of(
+        &self,
+        block: &GridBlock,
+        programs: &Arc<Programs>,
+    ) -> Result<Arc<dyn Simulator>> {
         let Some(command) = block.command.clone() else { return self.world(&block.world).cloned() };
         let error = if let Some((cause, fix)) = fault_of_command(Some(&command), block.timeout) {
             Error::new(cause).fix(fix)
@@ -61,7 +64,7 @@ impl Registry {
             Error::new(format!("there is a world called `{}` already", block.world))
                 .fix("give the outside world another name")
         } else {
-            let (name, programs) = (block.world.clone(), Programs::new(folder));
+            let (name, programs) = (block.world.clone(), programs.clone());
             return Ok((self.adapt)(OutsideWorld {
                 name,
                 command,

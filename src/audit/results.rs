@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use super::cell_parameters::ParameterPool;
+use super::corrections::Corrections;
 use super::judge::{FindingCounts, Judge};
 use super::{Expect, Grid, Parameters, Progress, Row, Schedule};
 use crate::base::error::Result;
@@ -23,6 +24,8 @@ pub struct AuditResults {
     pub(crate) schema: u32,
     pub(crate) kind: String,
     pub(crate) generator: u32,
+    #[serde(default)]
+    corrections: Corrections,
     /// The worst verdict of the expectations, and PASS if there are none.
     pub verdict: Verdict,
     pub(crate) grid: Grid,
@@ -70,15 +73,21 @@ impl AuditResults {
                 rows.push(row);
             }
         }
-        Ok(Self::of(schedule, &counts, rows))
+        Ok(Self::of(schedule, &counts, progress.corrections.of(schedule), rows))
     }
 
-    pub(super) fn of(schedule: &Schedule, counts: &FindingCounts, results: Vec<Row>) -> Self {
+    pub(super) fn of(
+        schedule: &Schedule,
+        counts: &FindingCounts,
+        corrections: Corrections,
+        results: Vec<Row>,
+    ) -> Self {
         let (expectations, verdict) = counts.expectations(schedule);
         Self {
             schema: crate::base::SCHEMA,
             kind: "audit".into(),
             generator: aided_sim::GENERATOR,
+            corrections,
             verdict,
             grid: schedule.grid.clone(),
             expectations,
@@ -127,11 +136,14 @@ impl AuditResults {
             ("schema", json!(self.schema)),
             ("kind", json!(self.kind)),
             ("generator", json!(self.generator)),
+            ("corrections", json!(self.corrections)),
             ("verdict", json!(self.verdict)),
             ("grid", json!(self.grid)),
             ("expectations", json!(self.expectations)),
         ];
-        fields.into_iter().map(|(name, value)| (name.into(), value)).collect()
+        let is_kept =
+            |(name, _): &(&str, _)| *name != "corrections" || !self.corrections.is_empty();
+        fields.into_iter().filter(is_kept).map(|(name, value)| (name.into(), value)).collect()
     }
 
     /// Writes the JSON that `aided audit --json` prints and [`verify`](crate::engine::verify) reads.

@@ -257,6 +257,13 @@ impl Row {
         rows.into_iter().max_by(|a, b| a.compare(b))
     }
 
+    /// What some studies of `rows` did not give, in words, if there are such studies.
+    pub(crate) fn lack<'a>(rows: impl IntoIterator<Item = &'a Self>) -> Option<&'static str> {
+        let lacking = rows.into_iter().filter(|row| row.undefined > 0);
+        let are_intervals = lacking.map(|row| row.claim == "coverage").min()?;
+        Some(if are_intervals { "no interval" } else { "no result" })
+    }
+
     pub(crate) fn is_gated(&self) -> bool {
         ["wrong_pass", "false_hold"].contains(&&*self.claim)
     }

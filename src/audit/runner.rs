@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::drawing::Drawing;
 use super::estimates::EstimateLines;
 use super::sums::Sums;
-use super::{IntervalCheck, Measures, Programs, Progress, Schedule, Store, TrialOutcome};
+use super::{IntervalCheck, Measures, Progress, Schedule, Store, TrialOutcome};
 use crate::base::error::{Error, Result};
 
 /// The processor seconds of one piece of work. That is much longer than it takes to set a piece up,
@@ -26,7 +26,6 @@ const SAVE_EVERY: Duration = Duration::from_millis(500);
 pub(crate) struct Runner<'a> {
     schedule: &'a Schedule,
     jobs: &'a [usize],
-    programs: Programs,
 }
 
 /// Whoever waits for a run.
@@ -95,7 +94,7 @@ impl<'a> Runner<'a> {
                 schedule.grid.refuse_command(check.command.as_deref(), check.line)?;
             }
         }
-        Ok(Self { schedule, jobs, programs: Programs::new(&schedule.grid.folder) })
+        Ok(Self { schedule, jobs })
     }
 
     /// Roughly the processor seconds that are still to run.
@@ -136,7 +135,12 @@ impl<'a> Runner<'a> {
                 });
             });
         }
-        run.failure.into_inner().map_or(Ok(()), Err)
+        let ended = self.schedule.end_programs();
+        if let Some(store) = store.filter(|_| self.schedule.programs.has_surplus()) {
+            // Nothing shows since when the answers were shifted.
+            store.discard_checkpoint()?;
+        }
+        run.failure.into_inner().map_or(ended, Err)
     }
 
     /// Draws some replications of one job again: for each of its rows, their outcomes in order.
@@ -147,8 +151,8 @@ impl<'a> Runner<'a> {
     ) -> Result<Vec<ReplayedRow<'a>>> {
         let job = &self.schedule.jobs[job];
         let block = self.schedule.block(job);
-        let outcomes =
-            Drawing::with(self.schedule, job, &self.programs, |it| it.outcomes(replications))?;
+        let outcomes = Drawing::with(self.schedule, job, |it| it.outcomes(replications))?;
+        self.schedule.end_programs()?;
         let row = |(&(interval, _), outcomes)| ReplayedRow { block, interval, outcomes };
         Ok(job.rows.iter().zip(outcomes).map(row).collect())
     }
@@ -165,11 +169,11 @@ impl Run<'_> {
         if start == end || self.failure.get().is_some() {
             return;
         }
-        let Runner { schedule, programs, .. } = self.runner;
+        let schedule = self.runner.schedule;
         let (job, threads) = (&schedule.jobs[job], rayon::current_num_threads() as u64);
         let size = ((PIECE_SECONDS / job.cost) as u64).min((end - start) / threads).max(1);
         let each = if self.lines.is_some() { PIECES_A_ROUND_OF_LINES } else { PIECES_A_ROUND };
-        let outcome = Drawing::with(schedule, job, programs, |drawing| {
+        let outcome = Drawing::with(schedule, job, |drawing| {
             while start < end {
                 let pieces = (end - start).div_ceil(size).min(each * threads);
                 let piece = |number: u64| {

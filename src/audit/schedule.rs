@@ -8,7 +8,8 @@ use aided_sim::Seed;
 use super::cell_parameters::{CellParameters, ParameterPool};
 use super::layout::lay_out;
 use super::{
-    Cell, Claim, Grid, GridBlock, IntervalCheck, Measures, Registry, Simulator, kind_fields,
+    Cell, Claim, Grid, GridBlock, IntervalCheck, Measures, Programs, Registry, Simulator,
+    kind_fields,
 };
 use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
@@ -24,6 +25,8 @@ pub(crate) struct Schedule {
     pub grid: Grid,
     pub(super) jobs: Vec<Job>,
     pub(super) registry: Registry,
+    /// The outside methods and worlds that are running.
+    pub(super) programs: Arc<Programs>,
     /// The world of each block.
     worlds: Vec<Arc<dyn Simulator>>,
 }
@@ -71,15 +74,16 @@ impl Schedule {
             return Err(grid.locate(Error::new(cause).fix(fix), None));
         }
         let (mut jobs, mut worlds, mut pool) = (Vec::new(), Vec::new(), ParameterPool::default());
+        let programs = Arc::new(Programs::new(&grid.folder));
         for index in 0..grid.blocks.len() {
-            let world = registry.world_of(&grid.blocks[index], &grid.folder);
+            let world = registry.world_of(&grid.blocks[index], &programs);
             let world = world.map_err(|error| grid.locate(error, None))?;
             let block = &mut grid.blocks[index];
             let laid_out = lay_out(block, index, grid.seed, (&*world, registry), &mut pool);
             worlds.push(world);
             jobs.extend(laid_out.map_err(|error| grid.locate(error, None))?);
         }
-        let schedule = Self { grid, jobs, registry: registry.clone(), worlds };
+        let schedule = Self { grid, jobs, registry: registry.clone(), programs, worlds };
         schedule.refuse_idle_checks()?;
         schedule.refuse_idle_baselines()?;
         schedule.refuse_keeping_too_much()?;
@@ -148,7 +152,12 @@ impl Schedule {
         }
         let written = self.cell(job)?.write(&job.seed, replication, &mut file);
         written.map_err(|cause| cause.downcast().unwrap_or_else(Error::from))?;
-        Ok(file)
+        self.end_programs().map(|()| file)
+    }
+
+    /// Fails if a program that was asked has fallen behind with its answers.
+    pub(super) fn end_programs(&self) -> Result<()> {
+        self.programs.finish().map_err(|error| self.grid.locate(error, None))
     }
 
     /// A baseline that several blocks inherit need only serve in one of them.

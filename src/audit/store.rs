@@ -2,18 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::SUMS_NAME;
 use super::{Progress, Schedule, Shard};
 use crate::base::error::{Error, Result};
+use crate::base::files::FolderLock;
 
 /// Where one run keeps its work. Shards can share a folder.
 pub(crate) struct Store {
+    folder: PathBuf,
+    /// What tells the files of this shard from those of the others.
+    suffix: String,
     checkpoint: PathBuf,
     shard: Shard,
     /// The file in which a finished shard is kept for `merge`. A whole run has none.
     pub finished: Option<PathBuf>,
-    /// The sums of the last whole run that finished in this folder.
-    sums: PathBuf,
 }
 
 impl Store {
@@ -25,8 +26,14 @@ impl Store {
             checkpoint: folder.join(format!("checkpoint{suffix}.json")),
             shard: shard.unwrap_or(Shard::WHOLE),
             finished,
-            sums: folder.join(SUMS_NAME),
+            folder: folder.into(),
+            suffix,
         }
+    }
+
+    /// Keeps out any other run that would write the same files.
+    pub(crate) fn lock(&self) -> Result<FolderLock> {
+        FolderLock::for_part(&self.folder, &self.suffix)
     }
 
     /// The files that a run may write or remove.
@@ -40,7 +47,7 @@ impl Store {
         else {
             return Ok(None);
         };
-        let progress = Progress::read(path)?;
+        let mut progress = Progress::read(path)?;
         let fix =
             "undo the change to resume; to start afresh, delete this file or choose another --out";
         progress.check_against(schedule, fix).map_err(|error| error.in_file(path.display()))?;
@@ -49,12 +56,13 @@ impl Store {
                 .in_file(path.display())
                 .fix(fix));
         }
+        progress.forget_outdated(schedule);
         Ok(Some(progress))
     }
 
     /// What the finished run in this folder has done of `schedule`.
     pub(crate) fn extend(&self, schedule: &Schedule) -> Result<Progress> {
-        Progress::carried_over(&self.sums, schedule)
+        Progress::carried_over(&self.folder, schedule)
     }
 
     pub(crate) fn save(&self, progress: &Progress) -> Result<()> {
@@ -65,7 +73,11 @@ impl Store {
     pub(crate) fn finish(&self, progress: &Progress) -> Result<()> {
         self.finished.iter().try_for_each(|path| progress.write(path))?;
         // A checkpoint that is left behind only makes the next run shorter.
-        let _ = std::fs::remove_file(&self.checkpoint);
+        let _ = self.discard_checkpoint();
         Ok(())
+    }
+
+    pub(super) fn discard_checkpoint(&self) -> std::io::Result<()> {
+        std::fs::remove_file(&self.checkpoint)
     }
 }

@@ -9,10 +9,12 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::corrections::Corrections;
 use super::folder::JSON_NAME;
 use super::{Grid, Parameters, Registry, Schedule};
 use crate::base::error::{Error, Result};
 use crate::base::files;
+use crate::measure::Verdict;
 
 const WANTED: &str = "the results of an audit";
 
@@ -32,10 +34,11 @@ struct Version {
 struct Head {
     generator: u32,
     grid: Grid,
+    #[serde(default)]
+    corrections: Corrections,
+    verdict: Option<Value>,
     /// These are named so that a file which has one of them twice is refused. Different programs
     /// would read different copies.
-    #[serde(rename = "verdict")]
-    _verdict: Option<IgnoredAny>,
     #[serde(rename = "expectations")]
     _expectations: Option<IgnoredAny>,
     #[serde(rename = "results")]
@@ -73,6 +76,19 @@ impl Stored {
         let mut head: Head = files::parse_json(&text, path, WANTED)?;
         head.grid.source = path.display().to_string();
         Ok(Self { path: path.into(), text, head })
+    }
+
+    pub(super) fn verdict(&self) -> Option<Verdict> {
+        Verdict::deserialize(self.head.verdict.as_ref()?).ok()
+    }
+
+    pub(super) fn listed_corrections(&self) -> &Corrections {
+        &self.head.corrections
+    }
+
+    /// The corrections that the results are known to have, whether they list them or not.
+    pub(super) fn corrections(&self) -> Corrections {
+        self.head.corrections.clone().migrated(&self.head.grid)
     }
 
     /// Why this release cannot draw these results again, if it cannot.

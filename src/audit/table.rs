@@ -8,9 +8,8 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::folder::{CSV_NAME, JSON_NAME};
-use super::verify::Differences;
 use super::world::fields;
-use super::{AuditResults, Parameters, Row};
+use super::{AuditResults, Differences, Parameters, Row};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::spreadsheet::{CsvWriter, inert};

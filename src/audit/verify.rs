@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -12,12 +12,8 @@ use super::judge::{FindingCounts, Judge};
 use super::recount::recount;
 use super::table::StoredTable;
 use super::world::fields;
-use super::{AuditResults, Progress, Row, Schedule, Stored};
+use super::{AuditResults, Differences, Progress, Row, Schedule, Stored, Verification};
 use crate::base::error::Result;
-use crate::measure::Verdict;
-
-/// Results from another seed differ in every figure, and listing millions of those helps nobody.
-const MOST_DIFFERENCES_LISTED: usize = 10_000;
 
 /// Which cells of a grid to draw.
 #[derive(Clone, Debug, Default)]
@@ -45,65 +41,6 @@ impl Selection {
     }
 }
 
-/// Whether one stored file came out the same when it was worked out again.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Verification {
-    /// The path of the file.
-    pub file: String,
-    /// PASS if nothing differs, FAIL if something does, and otherwise see `reason`.
-    pub verdict: Verdict,
-    /// Whether the file is the receipt of a gate, which has no cells.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub receipt: bool,
-    /// The cells that the file holds.
-    pub cells: usize,
-    /// The cells that were drawn again.
-    pub cells_run: usize,
-    /// What differs.
-    #[serde(flatten)]
-    pub differences: Differences,
-    /// Why the file cannot be worked out again, if it cannot.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-}
-
-/// The ways in which a stored file differs from what it should be.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Differences {
-    /// The first differences, each in words.
-    #[serde(rename = "differences")]
-    pub listed: Vec<String>,
-    /// How many more there are.
-    #[serde(rename = "differences_not_listed")]
-    pub not_listed: usize,
-}
-
-impl Verification {
-    pub(crate) fn of_receipt(path: &std::path::Path, listed: Vec<String>) -> Self {
-        Self {
-            file: path.display().to_string(),
-            verdict: if listed.is_empty() { Verdict::Pass } else { Verdict::Fail },
-            receipt: true,
-            cells: 0,
-            cells_run: 0,
-            differences: Differences { listed, not_listed: 0 },
-            reason: None,
-        }
-    }
-}
-
-impl Differences {
-    pub(super) fn add(&mut self, difference: impl Display) {
-        if self.listed.len() < MOST_DIFFERENCES_LISTED {
-            self.listed.push(difference.to_string());
-        } else {
-            self.not_listed += 1;
-        }
-    }
-}
-
 /// What tells a row from the others of its grid.
 #[derive(PartialEq, Eq, Hash, Deserialize)]
 struct RowKey {
@@ -118,15 +55,19 @@ impl Stored {
         let Some(reason) = self.other_generator() else { return Ok(None) };
         let keys = self.parts()?.1.into_iter().flat_map(|row| serde_json::from_str(row.get()));
         let cells: HashSet<_> = keys.map(|key: RowKey| (key.block, key.cell_id)).collect();
-        Ok(Some(Verification {
-            file: self.path.display().to_string(),
-            verdict: Verdict::InsufficientEvidence,
-            receipt: false,
-            cells: cells.len(),
-            cells_run: 0,
-            differences: Differences::default(),
-            reason: Some(reason),
-        }))
+        let mut found =
+            Verification::new(&self.path, self.verdict(), Differences::default(), Some(reason));
+        found.cells = cells.len();
+        Ok(Some(found))
+    }
+
+    /// Whether every row is the one that `progress` adds up to.
+    pub(super) fn is_made_of(&self, schedule: &Schedule, progress: &Progress) -> Result<bool> {
+        let (stored, right) = (self.parts()?.1, AuditResults::new(schedule, progress)?.results);
+        Ok(stored.len() == right.len()
+            && stored.iter().zip(&right).all(|(text, row)| is_same(text, row))
+            && schedule.grid.measures == progress.grid.measures
+            && self.corrections().of(schedule) == progress.corrections.of(schedule))
     }
 
     /// Checks every row: against `drawn` where its cell was drawn again, and else against its counts.
@@ -136,24 +77,30 @@ impl Stored {
         let rows = match_rows(schedule, &rows, &mut found);
         let mut table = StoredTable::beside(&self.path)?;
         let (mut judge, mut counts) = (Judge::new(schedule), FindingCounts::new(schedule));
+        let (corrections, mut outdated) = (self.corrections(), Differences::default());
         let mut all_judged = true;
         let all_sums = drawn.sums.iter().flatten();
         for (((job, interval, claim), sums), text) in schedule.rows().zip(all_sums).zip(rows) {
             let block = schedule.block(job);
             let (metric, method) =
                 (&block.intervals[interval].metric, &block.intervals[interval].method);
-            let mut note = |what: &dyn Display| {
-                found.add(format_args!(
-                    "{}, cell {}, {metric} by {method}: {what}",
-                    block.name, job.id
-                ));
-            };
+            let place = || format!("{}, cell {}, {metric} by {method}", block.name, job.id);
+            let mut note = |what: &dyn Display| found.add(format_args!("{}: {what}", place()));
             let stored = match text.map(|text| serde_json::from_str::<Row>(text.get())) {
                 None => Err("the row is missing".into()),
                 Some(parsed) => parsed.map_err(|cause| unreadable(&cause)),
             };
+            let is_drawn = sums.replications > 0;
+            let mut fresh = is_drawn.then(|| judge.row(job, interval, claim, sums)).transpose()?;
+            if let Some(correction) = corrections.lacked_by(block, interval)
+                && text.zip(fresh.as_ref()).is_some_and(|(text, row)| !is_same(text, row))
+            {
+                // This version cannot draw the row as it was, but can hold it to its own counts.
+                outdated.add(format_args!("{}: {}", place(), correction.change));
+                fresh = None;
+            }
             let right = match &stored {
-                _ if sums.replications > 0 => Some(judge.row(job, interval, claim, sums)?),
+                _ if fresh.is_some() => fresh,
                 Ok(stored) => recount(&mut judge, job, claim, block.replications, stored)?
                     .inspect_err(|fault| note(fault))
                     .ok(),
@@ -173,7 +120,9 @@ impl Stored {
         }
         table.into_iter().for_each(|table| table.finish(all_judged, &mut found_in_table));
 
-        let right = AuditResults::of(schedule, &counts, Vec::new()).head();
+        let right =
+            AuditResults::of(schedule, &counts, self.listed_corrections().of(schedule), Vec::new())
+                .head();
         if !all_judged {
             // The verdicts cannot be worked out without the faulty rows, which are named already.
             for name in ["verdict", "expectations"] {
@@ -187,14 +136,16 @@ impl Stored {
             part.listed.into_iter().for_each(|it| all.add(it));
             all.not_listed += part.not_listed;
         }
+        let reason = (all.listed.is_empty() && !outdated.listed.is_empty()).then(|| {
+            all = outdated;
+            "It was made by an earlier version of aided, and a method has since been corrected. \
+             The rows below differ, but agree with their own counts. Run the audit again."
+                .into()
+        });
         Ok(Verification {
-            file: self.path.display().to_string(),
-            verdict: if all.listed.is_empty() { Verdict::Pass } else { Verdict::Fail },
-            receipt: false,
             cells: schedule.jobs.len(),
             cells_run: drawn.sums.iter().filter(|sums| sums[0].replications > 0).count(),
-            differences: all,
-            reason: None,
+            ..Verification::new(&self.path, self.verdict(), all, reason)
         })
     }
 }
@@ -234,6 +185,12 @@ fn match_rows<'a>(
         ));
     }
     matched
+}
+
+fn is_same(text: &RawValue, right: &Row) -> bool {
+    let mut is_same = true;
+    compare_row(text, right, &mut |_| is_same = false);
+    is_same
 }
 
 fn compare_row(text: &RawValue, right: &Row, note: &mut impl FnMut(&dyn Display)) {

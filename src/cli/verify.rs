@@ -14,7 +14,8 @@ use crate::render::text;
 /// Check a gate's receipt or an audit's results by working them out again
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aided verify results/headline/results.json\n\n\
-    Exit status: 0 the same, 1 something differs, 2 bad input, 3 drawn by another generator")]
+    Exit status: 0 the same, 1 something differs, 2 bad input, 3 made by another version\n\
+    A true receipt exits 0 whatever verdict it records.")]
 pub(super) struct Args {
     /// A receipt, a results.json, its folder, or a folder of such folders
     #[arg(required = true)]

@@ -8,7 +8,7 @@ use crate::audit::{
     SHIPPED, Schedule, Selection, Shard, Store, Stored,
 };
 use crate::base::error::{Error, Result};
-use crate::base::files::{self, RunFiles};
+use crate::base::files::{self, FolderLock, RunFiles};
 use crate::table::Columns;
 
 /// A grid to audit. A `&str` can be given wherever this is wanted, and is taken as a name.
@@ -116,6 +116,8 @@ pub(crate) struct Audit<'a> {
     jobs: Vec<usize>,
     shard: Shard,
     store: Option<Store>,
+    /// Held from the start of the run until its results and pages are written.
+    lock: Option<FolderLock>,
 }
 
 impl<'a> Audit<'a> {
@@ -162,7 +164,14 @@ impl<'a> Audit<'a> {
         }
         let schedule = Schedule::new(grid, &run.registry)?;
         let jobs = cell.clone().map_or(Selection::All, Selection::Cell).jobs(&schedule)?;
-        Ok(Self { options, schedule, jobs, shard: shard.unwrap_or(Shard::WHOLE), store })
+        Ok(Self {
+            options,
+            schedule,
+            jobs,
+            shard: shard.unwrap_or(Shard::WHOLE),
+            store,
+            lock: None,
+        })
     }
 
     /// The work to go on from, if an earlier run left any. Fails if the audit could not start.
@@ -181,6 +190,7 @@ impl<'a> Audit<'a> {
 
     /// Runs whatever has not been saved.
     pub(crate) fn run(&mut self, observe: Observer<'_>) -> Result<Progress> {
+        self.lock = self.store.as_ref().map(Store::lock).transpose()?;
         let saved = self.saved_work(observe)?;
         let mut progress = saved.unwrap_or_else(|| Progress::new(&self.schedule, self.shard));
         progress.limit_measures(&mut self.schedule);
@@ -234,6 +244,7 @@ pub(crate) fn merge(shards: &[PathBuf], out: &Path, files: RunFiles) -> Result<A
         .reads("an outside method", schedule.grid.command_files())
         .writes("--out", AuditResults::files(out), AuditResults::is_stored)
         .refuse_overwrite()?;
+    let _lock = FolderLock::new(out)?;
     schedule.grid.source = out.join("results.json").display().to_string();
     saved(&schedule, &progress, Some(out))
 }

@@ -48,8 +48,8 @@ pub(crate) use self::verify::verify_file;
 pub use self::verify::{Verifications, VerifyOptions, verify};
 pub use crate::audit::{
     AuditResults, CallerError, Change, Comparison, Differences, Expect, Expectation, Finding,
-    IntervalMethod, Measures, MethodAnswer, Paired, Parameters, Performance, Row, RowName,
-    Selection, SimulatedStudy, Verification, compare, small_seed,
+    IntervalMethod, Measures, MethodAnswer, Paired, Parameters, Performance, Provisos, Row,
+    RowName, Selection, SimulatedStudy, Verification, compare, small_seed,
 };
 use crate::base::example::Example;
 pub use crate::base::note::Note;

@@ -1,6 +1,5 @@
 //! A world in another program: what it is sent, and what it answers.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -8,13 +7,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::own_world::{CallersSimulator, Simulation, World};
-use crate::audit::{CallerError, OutsideWorld, Parameters, Simulator, plain, small_seed};
+use crate::audit::{CallerError, OutsideWorld, Parameters, Simulator, plain, small_seed, unboxed};
 use crate::table::Columns;
 
 #[derive(Deserialize)]
 struct Reply {
     rows: Rows,
-    truths: HashMap<String, f64>,
+    truths: Parameters,
 }
 
 #[derive(Deserialize)]
@@ -46,11 +45,16 @@ fn interpret(line: &[u8]) -> Result<Simulation, String> {
             // R's jsonlite leaves a missing value out of its row.
             let names: IndexSet<_> = rows.iter().flat_map(Parameters::keys).collect();
             names.into_iter().fold(Columns::new(), |table, name| {
-                table.with(name, rows.iter().map(|row| row.get(name).map_or(String::new(), plain)))
+                table.with(
+                    name,
+                    rows.iter().map(|row| row.get(name).map(unboxed).map_or(String::new(), plain)),
+                )
             })
         }
     };
-    Ok(truths
-        .iter()
-        .fold(Simulation::new(table), |it, (metric, &truth)| it.with_truth(metric, truth)))
+    truths.iter().try_fold(Simulation::new(table), |simulation, (metric, truth)| {
+        let truth =
+            unboxed(truth).as_f64().ok_or(format!("has no number as the truth of `{metric}`"))?;
+        Ok(simulation.with_truth(metric, truth))
+    })
 }

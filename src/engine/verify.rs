@@ -28,8 +28,10 @@ pub struct VerifyOptions {
 pub struct Verifications {
     schema: u32,
     kind: &'static str,
-    /// The worst verdict of the files.
+    /// Whether the files are true: the worst of their answers.
     pub verdict: Verdict,
+    /// The worst verdict that the files record, if each records one.
+    pub recorded_verdict: Option<Verdict>,
     /// The answer for each file.
     pub files: Vec<Verification>,
 }
@@ -38,7 +40,9 @@ impl From<Vec<Verification>> for Verifications {
     fn from(files: Vec<Verification>) -> Self {
         let worst = files.iter().map(|file| file.verdict).max();
         let verdict = worst.unwrap_or(Verdict::InsufficientEvidence);
-        Self { schema: SCHEMA, kind: "verification", verdict, files }
+        let recorded = files.iter().map(|file| file.recorded_verdict).collect::<Option<Vec<_>>>();
+        let recorded_verdict = recorded.and_then(|all| all.into_iter().max());
+        Self { schema: SCHEMA, kind: "verification", verdict, recorded_verdict, files }
     }
 }
 

@@ -2,15 +2,16 @@
 
 mod admission;
 mod check;
+mod digests;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use self::admission::Admission;
 pub(super) use self::check::verify_if_receipt;
+use self::digests::{SEAL, seal};
 use super::{Data, Options, Policy, Report, Ruling, Verdict, gate};
 use crate::base::error::{Error, Result};
 use crate::base::{SCHEMA, files};
@@ -18,8 +19,7 @@ use crate::interval::{Confidence, Method};
 use crate::measure::Bar;
 
 const KIND: &str = "receipt";
-/// The field that holds the digest of all the others.
-const SEAL: &str = "sha256";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Serialize)]
 struct Receipt<'a> {
@@ -48,6 +48,9 @@ struct ReceiptFile {
     /// From the folder of the receipt.
     path: String,
     sha256: String,
+    /// For text with both kinds of line end, its digest with LF alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    text_sha256: Option<String>,
     /// The column on which a joined table is matched.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     column: Option<String>,
@@ -65,12 +68,13 @@ enum FileRole {
     Joined,
 }
 
-/// What the gate came to. It holds no sentence that a later release might reword.
+/// What the gate came to.
 #[derive(Serialize)]
 struct GateRecord<'a> {
     confidence: Confidence,
     settings: Vec<String>,
     declarations: &'a [String],
+    overrides: &'a [String],
     verdict: Option<Verdict>,
     rules: Vec<RuleRecord<'a>>,
 }
@@ -129,9 +133,11 @@ pub fn gate_with_receipt(
         .writes("--receipt", [receipt], is_receipt)
         .refuse_overwrite()?;
     let describe = |&(role, path, column): &(FileRole, &Path, Option<&String>)| {
+        let sha256 = files::sha256(path)?;
         Ok(ReceiptFile {
             role,
-            sha256: files::sha256(path)?,
+            text_sha256: digests::of_mixed_text(path, &sha256)?,
+            sha256,
             path: files::relative_to(path, receipt)?,
             column: column.cloned(),
         })
@@ -147,7 +153,7 @@ pub fn gate_with_receipt(
     let mut document = to_json(&Receipt {
         schema: SCHEMA,
         kind: KIND,
-        version: env!("CARGO_PKG_VERSION"),
+        version: VERSION,
         request: &Request { inputs, flags: flags_of(options) },
         outcome: GateRecord::new(&report, &in_force),
         admitted_by: Admission::of(&report),
@@ -174,21 +180,14 @@ fn flags_of(options: &Options) -> Vec<[String; 2]> {
         .collect()
 }
 
-/// The digest of every field but the seal, whatever their order and layout. It shows an accidental
-/// edit, but anybody can work it out again, so it is no signature.
-fn seal(document: &Value) -> String {
-    let mut content = document.clone();
-    content.as_object_mut().map(|fields| fields.remove(SEAL));
-    content.sort_all_objects();
-    hex::encode(Sha256::digest(content.to_string()))
-}
-
 fn to_json(value: &impl Serialize) -> Result<Value> {
     Ok(serde_json::to_value(value).map_err(std::io::Error::from)?)
 }
 
 impl<'a> GateRecord<'a> {
     fn new(report: &'a Report, in_force: &Options) -> Self {
+        // A tool that rewrites JSON may drop the sign of a zero, which would break the seal.
+        let unsigned_zero = |figure: f64| figure + 0.0;
         let record = |rule: &'a Ruling| RuleRecord {
             id: &rule.id,
             metric: &rule.metric,
@@ -199,15 +198,16 @@ impl<'a> GateRecord<'a> {
             without: rule.without.as_deref(),
             method: rule.method,
             verdict: rule.verdict,
-            estimate: rule.estimate,
-            lower: rule.lower,
-            upper: rule.upper,
+            estimate: rule.estimate.map(unsigned_zero),
+            lower: rule.lower.map(unsigned_zero),
+            upper: rule.upper.map(unsigned_zero),
             held_by: &rule.held_by,
         };
         Self {
             confidence: report.confidence,
             settings: in_force.settings().iter().map(ToString::to_string).collect(),
             declarations: &report.declarations,
+            overrides: &report.overrides,
             verdict: report.verdict,
             rules: report.rules.iter().map(record).collect(),
         }

@@ -115,11 +115,20 @@ impl PaperTable {
         ));
         columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
         let metric = if has_metrics { String::new() } else { format!(" of {}", rows[0].metric) };
-        let mut note = format!(
-            "Each row has {} simulations{metric}, at {} confidence. Monte Carlo standard errors are in parentheses.",
-            thousands(block.replications),
-            block.confidence.percent()
-        );
+        let (count, confidence) = (thousands(block.replications), block.confidence.percent());
+        let mut note = match Row::lack(rows.iter().copied()) {
+            None => {
+                format!("Each row has {count} simulations{metric}, at {confidence} confidence.")
+            }
+            Some(lack) => {
+                let cells = rows.iter().map(|row| thousands(row.undefined)).collect();
+                columns.push(Column { title: format!("With {lack}"), is_statistic: true, cells });
+                format!(
+                    "Each row leaves out the simulations that gave {lack}, which the last column counts, of {count} draws{metric} at {confidence} confidence. Only rates of verdicts are out of all the draws."
+                )
+            }
+        };
+        note += " Monte Carlo standard errors are in parentheses.";
         if let Some(baseline) = &block.baseline
             && names.iter().any(|name| DIFFERENCES.contains(name))
         {

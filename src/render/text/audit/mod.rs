@@ -133,11 +133,14 @@ fn cell_by_cell(text: &mut Text, block: &GridBlock, cells: &[&[&Row]]) {
         Some(at) if metrics.len() > 1 => format!("({}) ", at + 1),
         _ => String::new(),
     };
+    let rows = || cells.iter().copied().flatten();
+    let lack = |entry: usize| Row::lack(rows().copied().filter(|row| row.interval == entry));
     let mut header: Vec<_> = block.sweep.keys().cloned().collect();
-    for (_, check) in ungated(block) {
+    for (at, check) in ungated(block) {
         let looks = if check.looks.is_some() { " with looks" } else { "" };
         header.push(format!("{}{}{looks}", mark(&check.metric), check.method));
         header.extend(further_columns(check).iter().map(|column| column.0.into()));
+        header.extend(lack(at).map(Into::into));
     }
     header.push("cell".into());
     let line = |rows: &&[&Row]| {
@@ -152,12 +155,12 @@ fn cell_by_cell(text: &mut Text, block: &GridBlock, cells: &[&[&Row]]) {
                 Some(format!("{figure} {}", row.finding.sign()))
             }));
             line.extend(further_columns(check).iter().map(|column| figure(column.1)));
+            line.extend(lack(at).map(|_| figure(|row| Some(thousands(row.undefined)))));
         }
         line.push(rows[0].cell_id.clone());
         line
     };
     text.table(&header, &cells.iter().map(line).collect::<Vec<_>>());
-    let rows = || cells.iter().copied().flatten();
     let named: Vec<_> = metrics.iter().map(|metric| format!("{}{metric}", mark(metric))).collect();
     let figure = match (
         rows().any(|row| row.claim == "coverage"),

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::percent;
 use crate::audit::{AuditResults, Expect, Finding, Row};
+use crate::base::wording::thousands;
 use crate::render::terminal::Text;
 
 /// Which methods were upheld everywhere, and how far the others fell.
@@ -38,7 +39,30 @@ pub(in crate::render) fn trust(results: &AuditResults) -> Vec<String> {
             sentences.push(format!("{label}: {}.", names.join(", ")));
         }
     }
+    sentences.extend(without_result(results));
     sentences
+}
+
+/// How many studies each method left without an interval. A method can look better than it is by
+/// giving none where it would miss.
+fn without_result(results: &AuditResults) -> Option<String> {
+    let mut methods: IndexMap<String, [u64; 2]> = IndexMap::new();
+    for row in &results.results {
+        let [undefined, all] = methods.entry(row.label()).or_default();
+        *undefined = undefined.saturating_add(row.undefined);
+        *all = all.saturating_add(row.replications);
+    }
+    let counts = methods.iter().filter(|(_, [undefined, _])| *undefined > 0);
+    let counts: Vec<_> = counts
+        .map(|(method, &[undefined, all])| {
+            format!("{} of {} by {method}", thousands(undefined), thousands(all))
+        })
+        .collect();
+    let lacking = Row::lack(&results.results)?;
+    Some(format!(
+        "Some studies gave {lacking}, and are left out of the findings: {}.",
+        counts.join("; ")
+    ))
 }
 
 /// The worst that the gate did in the cells that are expected to hold.
