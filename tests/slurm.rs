@@ -126,3 +126,17 @@ fn what_would_fail_in_the_queue_is_refused_before_submitting() {
     fs::rename(shard("shard-2-of-2.json"), shard("checkpoint-2-of-2.json")).unwrap();
     refuses("2 run grid.yaml --seed 2", "another grid");
 }
+
+#[test]
+fn estimates_have_the_rows_of_every_shard_even_of_those_that_ran_without_them() {
+    for flag in ["--estimates 'new folder/e.csv'", "'--estimates=new folder/e.csv'"] {
+        let folder = cluster();
+        submit(&folder, "5 'a run' grid.yaml").exits(0);
+        submit(&folder, &format!("5 'a run' grid.yaml {flag}")).exits(0);
+        folder.run("audit grid.yaml --estimates single.csv").exits(0);
+        assert_eq!(folder.read("new folder/e.csv"), folder.read("single.csv"));
+        assert_as_one_run(&folder, "a run");
+    }
+    submit(&cluster(), "2 run grid.yaml --estimates grid.yaml")
+        .refuses(&["would overwrite the grid"]);
+}
