@@ -49,7 +49,7 @@ fn a_failure_gives_the_verdict_and_the_rule_in_its_body() {
 #[test]
 fn the_class_survives_a_split_at_the_last_dot() {
     for (report, ending) in [
-        (gate("{id: helps, metric: accuracy_difference, minimum: 0.9}"), "decisions_csv"),
+        (gate("{id: helps, metric: accuracy_difference, minimum: 0.9}"), "Decision study"),
         (audit("{metric: accuracy_difference, expect: holds}"), "Audit: v1_2"),
     ] {
         let (package, class) = between(&report, "classname=\"", "\"")[0].rsplit_once('.').unwrap();

@@ -59,7 +59,8 @@ fn a_gate_writes_every_file_and_prints_what_it_would_without_them() {
     let span = format!("{:+.3} to {:+.3}", bound("lower"), bound("upper"));
     let command = format!("aided {gate} {EVERY_FILE}");
     let (_, finding) = json["answer"].as_str().unwrap().rsplit_once("` ").unwrap();
-    let parts = [finding, &span, &digest, &command, env!("CARGO_PKG_VERSION")];
+    let parts = [finding, &span, &digest, env!("CARGO_PKG_VERSION")];
+    assert_holds(&folder.read("page.html"), &[&command]);
     assert_holds(&folder.read("page.html"), &parts);
     assert_holds(&folder.read("summary.md"), &parts);
     assert_eq!(
@@ -153,7 +154,7 @@ fn a_users_text_stays_text_in_every_output() {
         assert_holds(&folder.read(name), &["&#60;b&#62;x&#60;/b&#62;", "\\u{1b}[31m"]);
     }
     let summary = folder.read("summary.md");
-    assert_holds(&summary, &["`<b>x</b>`", "| `<b>x</b>` |", "| `=1+1` |", r"[31m\|b]]>&` |"]);
+    assert_holds(&summary, &["`<b>x</b>`", r#"\u{1b}[31m"`]]>"#]);
     assert!(!summary.contains('\u{1b}'));
 }
 

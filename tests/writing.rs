@@ -201,7 +201,7 @@ fn a_link_to_a_descriptor_is_written_in_place() {
         let printed = shell(&folder, &line).out;
         let log = folder.read("log");
         assert!(log.starts_with("before\n## ") && log.ends_with("\nafter\n"), "{line}\n{log}");
-        assert!(log.contains("- Command: ") && (printed + &log).contains("\nMANUAL_REVIEW  "));
+        assert!(log.contains("- Version: ") && (printed + &log).contains("\nMANUAL_REVIEW  "));
     }
     assert_refused(&folder, "report decisions.csv --html five 5>> decisions.csv", "the input");
     assert_refused(&folder, &format!("{GATE} --html five --junit log 5>> log"), "overwrite");

@@ -13,7 +13,7 @@ const MOST_ROWS: usize = 50;
 /// Keeps a summary short enough for a comment on a pull request.
 const MOST_BYTES: usize = 50_000;
 /// The sources that the foot gives. The others name files.
-const SOURCES: [&str; 3] = ["Seed", "SHA-256 of the stored results", "Version"];
+const SOURCES: [&str; 4] = ["Seed", "SHA-256", "SHA-256 of the stored results", "Version"];
 
 /// Whether [`summary`] wrote this text.
 pub(crate) fn is_summary(text: &str) -> bool {

@@ -143,9 +143,15 @@ pub(super) fn reason(report: &Report, rule: &Ruling) -> String {
 fn qualifications(report: &Report, rule: &Ruling) -> impl Iterator<Item = String> {
     const APPROXIMATE: &str = "The interval is approximate, as the rule allows.";
     const LEFT_OUT: &str = "It does not speak for the ";
+    const AUDITED: &str = "In the `admission` audit, ";
+    let caveat = rule.reason.split_once(&format!("{APPROXIMATE} {AUDITED}"));
+    let coverage = caveat.and_then(|(_, rest)| rest.split_once("% of studies."));
     let whom = report.measure(&rule.metric).and_then(|measure| measure.speaks_for.as_ref());
     let sentences = [
         rule.reason.contains(APPROXIMATE).then(|| APPROXIMATE.into()),
+        coverage.map(|(figures, _)| format!("{AUDITED}{figures}% of studies.")),
+        count_after(&rule.reason, "It leaves out ")
+            .map(|count| format!("It leaves out {count} of the decisions, which are missing.")),
         whom.map(|whom| format!("It speaks for {whom}.")),
         count_after(&rule.reason, LEFT_OUT)
             .map(|count| format!("It leaves out {count} of the people.")),
