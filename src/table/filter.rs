@@ -35,6 +35,15 @@ pub(crate) struct Dropped {
     pub rule: Option<String>,
 }
 
+impl fmt::Display for Dropped {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let whose =
+            self.rule.as_ref().map_or(String::new(), |id| format!(" of rule {}", quoted(id)));
+        let (dropped, rows) = (thousands(self.dropped), counted(self.rows, "row", "rows"));
+        write!(out, "The filter `{}`{whose} dropped {dropped} of {rows}.", self.filter)
+    }
+}
+
 /// A rule's `where:`. A row must pass them all.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(transparent)]

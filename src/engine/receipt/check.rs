@@ -12,8 +12,8 @@ use crate::base::encoding::Encoding;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::engine::document::Preamble;
-use crate::engine::{Data, Options, Policy, Report, Verdict, gate};
-use crate::table::Join;
+use crate::engine::{Data, Options, Policy, Verdict, gate};
+use crate::table::{Dropped, Join};
 
 /// A larger file is the results of an audit, and is not parsed here as well.
 const MOST_BYTES: u64 = 16 << 20;
@@ -47,12 +47,10 @@ pub(crate) fn verify_if_receipt(path: &Path) -> Result<Option<Verification>> {
         request.inputs.iter().filter_map(|file| change_in(file, folder)).collect();
     let (mut provisos, mut unlike) = (provisos_of(&stored), Vec::new());
     match gate_again(&request, folder, &version) {
-        Ok((report, mut fresh)) => {
+        Ok(mut fresh) => {
             if faults.is_empty() {
                 // These show even what a receipt of an earlier version did not record.
                 provisos = provisos_of(&fresh);
-                let dropped = report.notes.iter().filter(|note| note.code == "rows_dropped");
-                provisos.rows_dropped = dropped.map(|note| note.message.clone()).collect();
             }
             let mut kept = serde_json::Map::new();
             if let Some(fields) = fresh.as_object_mut() {
@@ -105,7 +103,9 @@ fn provisos_of(record: &Value) -> Provisos {
         }
     }
     let [declarations, overrides] = ["declarations", "overrides"].map(|name| texts(&record[name]));
-    Provisos { declarations, filters, rows_dropped: Vec::new(), overrides }
+    let dropped = Vec::<Dropped>::deserialize(&record["filters"]).unwrap_or_default();
+    let rows_dropped = dropped.iter().map(ToString::to_string).collect();
+    Provisos { declarations, filters, rows_dropped, overrides }
 }
 
 fn change_in(file: &ReceiptFile, folder: &Path) -> Option<String> {
@@ -126,7 +126,7 @@ fn change_in(file: &ReceiptFile, folder: &Path) -> Option<String> {
 }
 
 /// The report of a fresh gate, and what a receipt would record of it.
-fn gate_again(request: &Request, folder: &Path, version: &str) -> Result<(Report, Value)> {
+fn gate_again(request: &Request, folder: &Path, version: &str) -> Result<Value> {
     let (mut inputs, mut policy) = (Vec::new(), None);
     let mut options = Options::default();
     for [name, value] in &request.flags {
@@ -162,6 +162,5 @@ fn gate_again(request: &Request, folder: &Path, version: &str) -> Result<(Report
             guesses.flat_map(|name| gate_with(&options.clone().set("encoding", name)?));
         reports.next().ok_or(error)
     })?;
-    let record = to_json(&GateRecord::new(&report, &options.over(&policy)))?;
-    Ok((report, record))
+    to_json(&GateRecord::new(&report, &options.over(&policy)))
 }

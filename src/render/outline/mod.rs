@@ -11,7 +11,6 @@ use crate::base::wording::{counted, thousands};
 use crate::engine::{Facts, Report};
 use crate::interval::Method;
 use crate::measure::{Metric, Verdict};
-use crate::table::{Dropped, quoted};
 
 pub(crate) struct Outline {
     /// What the file is, in a sentence.
@@ -68,12 +67,7 @@ impl Report {
         let declared = (!declared.is_empty()).then(|| {
             format!("The verdict takes these settings on trust: {}.", declared.join(", "))
         });
-        let filters = self.filters.iter().map(|Dropped { filter, dropped, rows, rule }| {
-            let whose =
-                rule.as_ref().map_or(String::new(), |id| format!(" of rule {}", quoted(id)));
-            let rows = counted(*rows, "row", "rows");
-            format!("The filter `{filter}`{whose} dropped {} of {rows}.", thousands(*dropped))
-        });
+        let filters = self.filters.iter().map(ToString::to_string);
         filters.chain(declared).chain(self.overrides.iter().cloned()).collect()
     }
 

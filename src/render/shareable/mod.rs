@@ -14,6 +14,7 @@ use crate::base::note::Note;
 use crate::engine::{Facts, Report, Ruling};
 use crate::kinds::labels::{self, AgreementMatrix, RaterRole};
 use crate::kinds::{review, study};
+use crate::table::Dropped;
 
 pub(super) const LEFT_OUT: &str = "Names of people and files, and the values of filters and \
     groups, are left out here. The output of the command and its JSON give them.";
@@ -55,6 +56,10 @@ impl Report {
             rules,
             declarations: self.declarations.iter().map(|it| mask.declaration(it)).collect(),
             overrides: self.overrides.iter().map(|it| mask.overriding(it)).collect(),
+            filters: (self.filters.iter())
+                .map(|it| Dropped { filter: mask.filter(&it.filter), ..it.clone() })
+                .collect(),
+            plan_command: None,
             input: None,
         }
     }

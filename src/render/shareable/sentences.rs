@@ -28,8 +28,9 @@ easy_cases_aided People saw the output on easy cases more often than chance expl
 exclusive_labels Labels that should exclude each other were given together.
 fading_review Overrides and review times both fell, so reviewers may be paying less attention.
 file_column The data has a column `file`, so the names of the files are in another.
-files_alike Some files have the same bytes, and may be copies.
+files_alike Some files are alike in their names or their rows, and may be copies.
 filter_after_the_fact Rows were selected on something that may depend on the outcome.
+filter_idle A filter finds nothing to drop, so it may be misspelt.
 filter_selective A filter or a grouping may select on how things turned out.
 groups_apart One group worked earlier than the other, by more than chance explains.
 hidden_columns A workbook has hidden columns.
@@ -53,7 +54,7 @@ merged_cells A workbook has merged cells.
 mixed The study is neither crossed nor before and after.
 model_skips A model gave no label to some items.
 models_unscored No model shares an item with a person or the key.
-nested_json The outer keys of the JSON were read as the raters.
+nested_json The outer keys of the JSON were read as a column.
 not_as_assigned Some decisions depart from what was assigned.
 not_independent People or cases repeat, so the decisions are not independent.
 not_returned Some assigned decisions did not come back, and count as missing.
@@ -79,6 +80,7 @@ read_as_missing Some words were read as missing answers.
 role_unknown A rater who counts as a person is named like a model or a key.
 rows_absent Some decisions seem to have lost their rows.
 sheets_skipped Some sheets of a workbook were not read.
+short_rows Some rows ended early, and the cells that they lack were read as empty.
 sparse Each case was decided only twice, by two different people.
 split_not_random Some cases showed the output far more often than chance allows.
 split_uneven The cases that showed the output are too uneven for an `_in_study` metric.

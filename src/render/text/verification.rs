@@ -63,7 +63,7 @@ fn provisos(Provisos { declarations, filters, rows_dropped, overrides }: &Provis
     let filtered = sentence("The verdict is on the rows that pass these filters", filters);
     declared
         .into_iter()
-        .chain(filtered)
+        .chain(filtered.filter(|_| rows_dropped.is_empty()))
         .chain(rows_dropped.iter().chain(overrides).cloned())
         .collect()
 }

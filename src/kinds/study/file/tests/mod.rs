@@ -1,5 +1,5 @@
 //! Counting against a slow twin, and the chance guards on honest and dishonest plans.
-//! tests/designs.rs takes each design and guard through to its verdict.
+//! tests/program/designs.rs takes each design and guard through to its verdict.
 
 mod fuzz;
 

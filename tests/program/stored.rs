@@ -1,0 +1,121 @@
+//! Files that the first release wrote or read still open, and give what they gave.
+//!
+//! Everything in tests/stored stands for what users have kept. Add to it, and never make it again.
+
+use crate::common::{Folder, repository};
+use serde_json::Value;
+
+/// A scratch folder with a copy of the files in one folder of tests/stored.
+fn copy_of(name: &str) -> Folder {
+    let folder = Folder::new();
+    for entry in repository("tests/stored").join(name).read_dir().unwrap() {
+        let entry = entry.unwrap();
+        std::fs::copy(entry.path(), folder.path(entry.file_name().to_str().unwrap())).unwrap();
+    }
+    folder
+}
+
+fn stored(folder: &Folder, name: &str) -> Value {
+    serde_json::from_str(&folder.read(name)).unwrap()
+}
+
+/// A later release may add fields, metrics and notes, and may reword its sentences. All else must stay.
+#[track_caller]
+fn assert_keeps(fresh: &Value, stored: &Value, path: &str) {
+    match stored {
+        Value::Object(fields) => {
+            for (name, stored) in fields {
+                let (fresh, path) = (&fresh[name], format!("{path}/{name}"));
+                match name.as_str() {
+                    "answer" | "assumption" | "reason" => assert!(fresh.is_string(), "{path}"),
+                    "can_decide" => {
+                        let names = fresh.as_array().unwrap();
+                        assert!(
+                            stored.as_array().unwrap().iter().all(|it| names.contains(it)),
+                            "{path}"
+                        );
+                    }
+                    "notes" => {
+                        // The first release also gave `above_ceiling` where the people matched
+                        // the key better than the model did, which was wrong.
+                        let notes = stored.as_array().unwrap().iter();
+                        for note in notes.filter(|note| note["code"] != "above_ceiling") {
+                            let mut notes = fresh.as_array().unwrap().iter();
+                            assert!(notes.any(|new| new["code"] == note["code"]), "{path}: {note}");
+                        }
+                    }
+                    _ => assert_keeps(fresh, stored, &path),
+                }
+            }
+        }
+        Value::Array(items) => {
+            assert_eq!(fresh.as_array().map(Vec::len), Some(items.len()), "{path}");
+            for (at, item) in items.iter().enumerate() {
+                assert_keeps(&fresh[at], item, &format!("{path}/{at}"));
+            }
+        }
+        _ => assert_eq!(fresh, stored, "{path}"),
+    }
+}
+
+#[test]
+fn the_results_of_each_world_verify_and_their_grids_give_them_again() {
+    for world in ["review", "labels", "escalation", "experts"] {
+        let folder = copy_of(&format!("worlds/{world}"));
+        folder.run("verify results.json").exits(0);
+        folder.run("render results.json --html page.html").exits(0);
+        let fresh = folder.run("audit grid.yaml --json").exits(0).json();
+        assert_keeps(&fresh, &stored(&folder, "results.json"), world);
+    }
+}
+
+#[test]
+fn a_checkpoint_resumes_to_the_results_of_a_whole_run() {
+    let folder = copy_of("checkpoint");
+    let whole = stored(&folder, "results.json");
+    std::fs::remove_file(folder.path("results.json")).unwrap();
+    let run = folder.run("audit grid.yaml --out . --json").exits(0);
+    assert!(run.err.contains("Resuming"), "{}", run.err);
+    assert_keeps(&run.json(), &whole, "checkpoint");
+}
+
+#[test]
+fn policies_give_their_reports_and_verdicts_again_and_the_stored_ones_render() {
+    for (kind, verdict) in [("study", 1), ("review", 0), ("labels", 0)] {
+        let folder = copy_of(&format!("gates/{kind}"));
+        for (command, status) in [("report", 0), ("gate", verdict)] {
+            let old = stored(&folder, &format!("{command}.json"));
+            let fresh = folder.run(&format!("{command} input.csv --policy policy.yaml --json"));
+            assert_keeps(&fresh.exits(status).json(), &old, kind);
+            let rendered = folder.run(&format!("render {command}.json --json --html page.html"));
+            assert_eq!(rendered.exits(0).json(), old);
+        }
+    }
+}
+
+#[test]
+fn a_plan_renders_and_its_flags_give_the_same_answer() {
+    let folder = copy_of("plan");
+    let old = stored(&folder, "plan.json");
+    assert_eq!(folder.run("render plan.json --json --html page.html").exits(0).json(), old);
+    let flags = "--gain 0.3 --spread 0.05 --baseline 0.5 --cases 10 --method betting";
+    assert_keeps(&folder.run(&format!("plan {flags} --json")).exits(0).json(), &old, "plan");
+}
+
+#[test]
+fn a_live_state_goes_on_with_the_same_answers() {
+    let folder = copy_of("live");
+    let requests = folder.read("requests.jsonl");
+    let run = folder.run_with_input("escalate --live --state state.jsonl", requests).exits(0);
+    let lines = |text: &str| -> Value {
+        text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect()
+    };
+    assert_keeps(&lines(&run.out), &lines(&folder.read("answers.jsonl")), "live");
+}
+
+#[test]
+fn a_team_file_makes_the_same_experts() {
+    let folder = copy_of("team");
+    let fresh = folder.run("experts table.csv --team team.yaml --json").exits(0).json();
+    assert_keeps(&fresh, &stored(&folder, "experts.json"), "team");
+}
