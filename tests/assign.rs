@@ -96,11 +96,23 @@ fn a_list_of_names_is_read_however_it_was_saved() {
     assert!(clean.contains("\nZoë,1,") && clean.contains("\nBob Lee,21,"));
     for (name, names) in [
         ("b.txt", "\u{feff}Name\r\n Zoë \r\n\r\nBob Lee"),
+        ("heading.txt", "Names:\rZoë\rBob Lee\r"),
+        ("teams.txt", "North:\nZoë\n\nSouth:\nBob Lee\n"),
+        ("role.csv", "Reviewers\nZoë\nBob Lee\n"),
+        ("address.csv", "E-mail address\nZoë\nBob Lee\n"),
+        ("columns.csv", "team name,id,Reviewer name\nnorth,1,Zoë\nsouth,2,Bob Lee\n"),
         ("c.csv", "Zoë\nBob Lee\n"),
         ("d.csv", "team;Name\nnorth;Zoë\nsouth;Bob Lee\n"),
     ] {
         assert_eq!(sheet(name, names).exits(0).out, clean, "{name}");
     }
+    for name in ["latin.txt", "latin.csv"] {
+        let command = format!("assign cases.csv --names {name} --seed 1");
+        folder.write(name, b"Zo\xeb\nBob Lee\n").run(&command).refuses(&[name, "--encoding"]);
+        assert_eq!(folder.run(&format!("{command} --encoding windows-1252")).out, clean);
+    }
+    assert!(sheet("g.txt", "Reader 1\nReader 2\n").exits(0).out.contains("\nReader 1,1,"));
+    sheet("titled.csv", "Our trial\nName\nAnn\n").refuses(&["titled.csv, line 2", "a heading"]);
     sheet("e.txt", "Ann\nBob\nann\n").refuses(&["e.txt", "line 3", "already on line 1"]);
     sheet("f.txt", "\n").refuses(&["f.txt", "from 1 to"]);
 }

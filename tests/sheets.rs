@@ -23,7 +23,8 @@ fn assigned(flags: &str) -> Folder {
     });
     let folder = Folder::new();
     folder.write("cases.csv", cases).write("names.txt", NAMES.join("\n"));
-    let command = "assign cases.csv --names names.txt --seed 5 --out sheet.csv --sheets out";
+    let command =
+        "assign cases.csv --names names.txt --seed 5 --out sheet.csv --sheets out --show text";
     folder.run(&format!("{command} {flags}")).exits(0);
     folder
 }
@@ -107,7 +108,7 @@ fn no_part_of_a_workbook_depends_on_the_references() {
     let swapped = cases.replace(",pay,pay,", ",refer,pay,").replace("secret", "other");
     assert_ne!(swapped, cases);
     folder.write("cases.csv", swapped);
-    let flags = "--names names.txt --seed 5 --design before_after --sheets again";
+    let flags = "--names names.txt --seed 5 --design before_after --sheets again --show text";
     folder.run(&format!("assign cases.csv {flags}")).exits(0);
     for file in files(&folder) {
         let bytes = |file: &str| std::fs::read(folder.path(file)).unwrap();
@@ -142,7 +143,7 @@ fn filled_sheets_are_never_overwritten() {
     let folder = filled("");
     let before = rows(&folder, "out/Cyd.xlsx");
     folder
-        .run("assign cases.csv --names names.txt --seed 6 --sheets out")
+        .run("assign cases.csv --names names.txt --seed 6 --sheets out --show text")
         .refuses(&["exists already"]);
     assert_eq!(rows(&folder, "out/Cyd.xlsx"), before);
 }
@@ -240,4 +241,249 @@ fn the_team_example_passes_but_its_sheets_cannot_vouch_for_a_workflow() {
     assert!(rule["reason"].as_str().unwrap().contains("before"), "{rule}");
     let held = folder.run(&format!("{gate} --policy wide.yaml --workflow keep_or_adopt"));
     assert_eq!(held.exits(4).json()["rules"][0]["held_by"][0], "workflow_broken");
+}
+
+/// Assigns `cases` to one person, with sheets in `out`.
+fn assign(cases: &str, flags: &str) -> (Folder, Run) {
+    let folder = Folder::new();
+    let command = "assign cases.csv --people 1 --seed 1 --out sheet.csv --sheets out";
+    let run = folder.write("cases.csv", cases).run(&format!("{command} {flags}"));
+    assert_eq!(folder.path("out").exists(), run.status == 0, "{}", run.err);
+    assert_eq!(folder.path("sheet.csv").exists(), run.status == 0);
+    (folder, run)
+}
+
+/// The command that `run` printed after `words`.
+fn printed<'a>(run: &'a Run, words: &str) -> &'a str {
+    run.err.rsplit_once(words).unwrap_or_else(|| panic!("{}", run.err)).1.trim()
+}
+
+fn markup(folder: &Folder, file: &str) -> String {
+    let file = std::fs::File::open(folder.path(file)).unwrap();
+    let (mut archive, mut xml) = (zip::ZipArchive::new(file).unwrap(), String::new());
+    archive.by_name("xl/worksheets/sheet1.xml").unwrap().read_to_string(&mut xml).unwrap();
+    xml
+}
+
+#[test]
+fn people_see_only_the_columns_that_are_named() {
+    let cases =
+        "case,\"claim, in full\",reference,output,why\nc1,aa,pay,pay,x\nc2,bb,refer,pay,y\n";
+    let (folder, asked) = assign(cases, "--design before_after --where 'case!=c 9'");
+    folder.run(printed(&asked, "run: aided")).exits(0);
+    asked.refuses(&["cases.csv", "`claim, in full`, `why`"]);
+    assert_eq!(rows(&folder, "out/p1-round-1.xlsx")[0][3..], ["claim, in full", "decision"]);
+    assert_eq!(
+        rows(&assign(cases, "--show case").0, "out/p1.xlsx")[0][3..],
+        ["output", "decision"]
+    );
+    assign(cases, "--show reference").1.refuses(&["never see the reference"]);
+
+    assign("case,text\nc1,aa\nc2,bb\nc3,cc\n", "").1.exits(0);
+    for lone in
+        ["case,answer\nc1,a\nc2,b\nc3,a\n", "case,reference,guess\nc1,a,b\nc2,b,b\nc3,a,a\n"]
+    {
+        assign(lone, "").1.refuses(&["which columns", "--show case"]);
+    }
+}
+
+/// The cell of a case, given its number, its reference and its output.
+type Cell = fn(usize, &str, &str) -> String;
+
+/// Sixty cases with a column `x`. The output is wrong on each fifth.
+fn cases_with(cell: Cell) -> String {
+    let label = |is_spam: bool| if is_spam { "spam" } else { "not spam" };
+    table("case,reference,output,x", 60, |case| {
+        let is_spam = case * case % 7 < 2;
+        let [reference, output] = [is_spam, is_spam == (case % 5 > 0)].map(label);
+        format!("c{case},{reference},{output},{}", cell(case, reference, output))
+    })
+}
+
+#[test]
+fn a_column_that_gives_a_secret_away_is_refused_unless_the_organiser_insists() {
+    let (reference, output, is_right) = ("the reference", "the output on", "whether the output");
+    let leaks: [(Cell, &str); 11] = [
+        (|_, it, _| it.to_uppercase(), reference),
+        (|case, it, _| if case == 7 { "spam" } else { it }.into(), reference),
+        (|case, it, _| format!("Mail {case} was filed as {it}."), reference),
+        (
+            |case, it, _| if case % 2 == 0 { format!("{it} {case}") } else { case.to_string() },
+            reference,
+        ),
+        (|_, it, _| it.len().to_string(), reference),
+        (|case, it, _| format!("group {}", it.len() + case % 3), reference),
+        (|case, it, _| format!("{}/{case}.png", &it[..1]), reference),
+        (|case, _, it| format!("The model says {it} of mail {case}"), output),
+        (|case, _, it| format!("{}%", it.len() * 10 + case % 31), output),
+        (|_, truth, it| (truth == it).to_string(), is_right),
+        (
+            |case, truth, it| if truth == it { String::new() } else { format!("see {case}") },
+            is_right,
+        ),
+    ];
+    for (cell, secret) in leaks {
+        let (folder, refused) = assign(&cases_with(cell), "--show x");
+        folder.run(printed(&refused, "run: aided")).exits(0);
+        assert_eq!(rows(&folder, "out/p1.xlsx")[0][3], "x");
+        refused.refuses(&[&format!("`x` gives away {secret}")]);
+        let status = if secret == output { 0 } else { 2 };
+        assign(&cases_with(cell), "--show-with-output x").1.exits(status);
+    }
+    let ids = "case,reference\npos_1,a\nneg_1,b\npos_2,a\nneg_2,b\n";
+    assign(ids, "").1.refuses(&["`case` gives away the reference"]);
+    assign(ids, "--show-anyway case").1.exits(0);
+}
+
+#[test]
+fn harmless_columns_raise_no_alarm() {
+    let harmless: [Cell; 6] = [
+        |case, _, _| format!("Is mail {case} spam or not spam?"),
+        |case, _, _| format!("A mail about spam number {case}"),
+        |case, _, _| ["north", "south", "east"][case % 3].into(),
+        |case, _, _| (case * 37 % 101).to_string(),
+        |_, _, _| "the same".into(),
+        |_, _, _| String::new(),
+    ];
+    for cell in harmless {
+        assign(&cases_with(cell), "--show x").1.exits(0);
+    }
+    let sorted = table("case,reference", 40, |case| format!("{case},{}", ["a", "b"][case / 21]));
+    assign(&sorted, "").1.exits(0);
+    let tiny = "case,reference,output,age\nc1,a,a,31\nc2,b,a,52\nc3,b,b,67\nc4,a,a,24\n";
+    assign(tiny, "").1.exits(0);
+}
+
+#[test]
+fn a_list_of_answers_is_never_a_list_of_the_right_ones() {
+    let own = "case,reference\nc1,flu\nc2,gout\nc3,mumps\nc4,acne\n";
+    let (folder, _) = assign(own, "");
+    let book: Xlsx<_> = calamine::open_workbook(folder.path("out/p1.xlsx")).unwrap();
+    assert_eq!(book.sheet_names(), ["cases"]);
+    assign(own, "--answers acne,flu,gout,mumps").1.refuses(&["a list of the right answers"]);
+    assign(own, "--answers acne,flu,gout,mumps --show-anyway answers").1.exits(0);
+    assign(own, "--answers acne,cold,flu,gout,mumps,polio").1.exits(0);
+    let shared =
+        table("case,reference", 9, |case| format!("c{case},{}", ["z", "x", "y"][case % 3]));
+    assert!(assign(&shared, "").1.exits(0).err.contains("choose among `x`, `y`, `z`."));
+}
+
+#[test]
+fn the_output_goes_to_the_right_arm_and_the_printed_gate_compares_that_way() {
+    let cases = "case,reference,output\nc1,a,a\nc2,b,a\nc3,b,b\nc4,a,a\n";
+    for (flags, [with, without]) in [
+        ("--arms with,without", ["with", "without"]),
+        ("--arms Aided,other", ["Aided", "other"]),
+        ("--arms ai,control --with ai", ["ai", "control"]),
+        ("--arms ai,control --without ai", ["control", "ai"]),
+        ("--with ai --without solo", ["ai", "solo"]),
+    ] {
+        let (folder, run) = assign(cases, flags);
+        for (row, plan) in rows(&folder, "out/p1.xlsx").iter().zip(folder.read("sheet.csv").lines())
+        {
+            assert_eq!(row[3].is_empty(), plan.split(',').nth(3) == Some(without), "{flags}");
+        }
+        let gate = printed(&run, "sheet.csv").replace("--policy policy.yaml", "");
+        for flags in [&*gate].into_iter().chain(flags.starts_with("--arms").then_some(flags)) {
+            let found = report(&folder, flags).exits(0).json();
+            assert_eq!([&found["with"], &found["without"]], [with, without]);
+        }
+    }
+    for arms in ["ai,control", "human+AI,human", "a,b,no_help", "1,0", "ai_no_reasons,ai,control"] {
+        assign(cases, &format!("--arms {arms}")).1.refuses(&["--without"]);
+    }
+    let (folder, _) = assign(cases, "--arms control,ai");
+    folder.run("report sheet.csv --arms ai,control").refuses(&["--without control"]);
+}
+
+#[test]
+fn assign_writes_everything_or_nothing_and_keeps_draws_apart() {
+    let long = format!("case,reference,hidden\nc1,a,{}\nc2,b,y\n", "x".repeat(40_000));
+    let folder = Folder::new();
+    let command = "assign cases.csv --seed 1 --show case --sheets out";
+    folder.write("cases.csv", long).write("names.txt", "Ann\n");
+    folder.run(&format!("{command} --people 2 --out sheet.xlsx")).refuses(&["cannot hold"]);
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
+    folder.run(&format!("{command} --people 2 --out sheet.csv")).exits(0);
+    folder.run(&format!("{command} --names names.txt --out other.csv")).refuses(&["mixed up"]);
+    assert_eq!(files(&folder), ["out/p1.xlsx", "out/p2.xlsx"]);
+    assert!(!folder.path("other.csv").exists());
+}
+
+#[test]
+fn text_comes_back_as_it_went_in_from_either_kind_of_organisers_sheet() {
+    let cases = "case,reference,output,+text\n=1,+ve,+ve,\"- one\r\n- two\"\n'@2,-ve,+ve,'=x\n\
+                 c\t3,-ve,-ve,a\u{1b}b\nc4,'=z,'=z,<r>_x0041_</r>\n";
+    let folder = Folder::new();
+    folder.write("cases.csv", cases);
+    let command = "assign cases.csv --people 1 --seed 1 --design before_after";
+    folder.run(&format!("{command} --out sheet.csv --sheets out")).exits(0);
+    folder.run(&format!("{command} --out sheet.xlsx")).exits(0);
+    let mut book: Xlsx<_> = calamine::open_workbook(folder.path("sheet.xlsx")).unwrap();
+    let (cells, sheet) = (book.worksheet_range("Sheet1").unwrap(), folder.read("sheet.csv"));
+    for text in ["=1", "'@2", "+ve", "- one\r\n- two", "'=x", "a\u{1b}b", "<r>_x0041_</r>", "+text"]
+    {
+        assert!(cells.cells().any(|cell| cell.2 == text), "{text}");
+        assert!(sheet.contains(text), "{text}");
+    }
+    assert!(sheet.contains(",'=1,") && sheet.contains(",\"'- one") && sheet.contains(",''=x"));
+    for file in files(&folder) {
+        edit(&folder, &file, |rows| {
+            for row in &mut rows[1..] {
+                let truth = [("=1", "+ve"), ("c4", "'=z")].into_iter().find(|it| it.0 == row[2]);
+                *row.last_mut().unwrap() = truth.map_or("-ve", |it| it.1).into();
+            }
+        });
+    }
+    // This is how the sheet was written before it kept control characters.
+    let spelled = sheet.replace("\r\n", r"\r\n").replace('\t', r"\t").replace('\u{1b}', r"\u{1b}");
+    folder.write("earlier.csv", spelled.replace("''", "'"));
+    for sheet in ["sheet.csv", "sheet.xlsx", "earlier.csv"] {
+        let flags = format!("--assigned {sheet} --positive -ve --json");
+        let found =
+            folder.run(&format!("report {} {flags}", files(&folder).join(" "))).exits(0).json();
+        assert_eq!(found["metrics"]["accuracy_with"]["count"], 4, "{sheet}");
+    }
+}
+
+#[test]
+fn a_sheet_can_be_sorted_and_shows_long_text() {
+    let cases = |text: String| format!("case,reference,text\nc1,a,short\nc2,b,\"{text}\"\n");
+    let (folder, run) = assign(&cases("Some words. ".repeat(350)), "");
+    let xml = markup(&folder, "out/p1.xlsx");
+    assert!(
+        xml.contains(r#"<autoFilter ref="A1:F3""#) && !xml.contains("sheetProtection"),
+        "{xml}"
+    );
+    let number = |start: &str| -> f64 {
+        xml.split_once(start).unwrap().1.split('"').next().unwrap().parse().unwrap()
+    };
+    let (width, height) = (number(r#"min="4" max="4" width=""#), number(" ht=\""));
+    assert!(width * (height / 15.0).floor() > 4_400.0 && !run.err.contains("409"), "{xml}");
+    assert!(assign(&cases("line\n".repeat(40)), "").1.err.contains("all the text of `c2`, since"));
+}
+
+#[test]
+fn remarks_a_deleted_order_and_the_organisers_sheet_change_no_result() {
+    let folder = filled("--design before_after");
+    let measures = || report(&folder, "").exits(0).json()["metrics"].clone();
+    let clean = measures();
+    edit(&folder, "out/Ann-round-1.xlsx", |rows| {
+        rows[4].extend([String::new(), "a hard one".into()]);
+        rows.push(vec!["That was fun".into()]);
+    });
+    assert_eq!(measures(), clean);
+    for file in ["out/Bob-round-2.xlsx", "out/Bob-round-1.xlsx"] {
+        edit(&folder, file, |rows| rows.iter_mut().for_each(|row| _ = row.remove(1)));
+        assert_eq!(measures(), clean);
+    }
+    folder.write("out/sheet.csv", folder.read("sheet.csv"));
+    assert_eq!(measures(), clean);
+
+    std::fs::remove_file(folder.path("out/Bob-round-2.xlsx")).unwrap();
+    report(&folder, "").refuses(&["Bob-round-1.xlsx", "keep the column `order`"]);
+    folder.write("out/sheet.csv", folder.read("sheet.csv").replace(",,", ",pay,"));
+    report(&folder, "").refuses(&["out/sheet.csv", "no person's sheet"]);
+    folder.write("sheet.csv", b"person,case\nZo\xeb,c1\n");
+    report(&folder, "--encoding windows-1252").refuses(&["sheet.csv", "sheet as UTF-8"]);
 }

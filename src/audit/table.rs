@@ -14,6 +14,7 @@ use super::{AuditResults, Parameters, Row};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::spreadsheet::{CsvWriter, inert};
+use crate::base::wording::printable;
 
 /// A value without JSON's quotes; empty for null.
 pub(crate) fn plain(value: &Value) -> String {
@@ -105,7 +106,9 @@ impl StoredTable {
         for (name, stored) in self.header.iter().zip(&record) {
             let right = cell(&flat, name);
             let same_number = || stored.parse::<f64>().is_ok_and(|it| right.parse() == Ok(it));
-            if inert(&right) != stored && !same_number() {
+            // Earlier versions spelled control characters out.
+            let same_text = [&*right, &printable(&right)].iter().any(|it| inert(it) == stored);
+            if !same_text && !same_number() {
                 found
                     .add(format_args!("{place}: {name} is stored as `{stored}`, but is `{right}`"));
             }

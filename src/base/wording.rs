@@ -1,6 +1,7 @@
 //! Small pieces of English that messages and reports share.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
 
 use crate::base::error::Error;
 
@@ -15,6 +16,24 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     }
     let spell = |c: char| if hidden(c) { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(spell).collect::<String>().into()
+}
+
+/// Lets `fill` write to `out`. A terminal would obey control characters, so there they are spelled
+/// out, but for the ends of lines and tabs.
+pub(crate) fn write_for_screen(
+    out: &mut dyn Write,
+    is_terminal: bool,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    if !is_terminal {
+        return fill(out);
+    }
+    let mut bytes = Vec::new();
+    fill(&mut bytes)?;
+    String::from_utf8_lossy(&bytes).split_inclusive(['\n', '\t']).try_for_each(|part| {
+        let text = part.trim_end_matches(['\n', '\t']);
+        write!(out, "{}{}", printable(text), &part[text.len()..])
+    })
 }
 
 /// The candidate that `word` is most likely a slip for.

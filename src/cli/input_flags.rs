@@ -80,8 +80,10 @@ fn argument(setting: &'static Setting) -> Arg {
         .value_name(setting.value_name)
         .value_parser(SettingParser(setting))
         .allow_negative_numbers(true)
-        // These take lists that may start with a negative number, such as -1,0,1.
-        .allow_hyphen_values(["scale", "missing", "score-range"].contains(&setting.name))
+        // These take lists or labels that may start with a minus, such as -1,0,1 or -ve.
+        .allow_hyphen_values(
+            ["scale", "missing", "score-range", "positive"].contains(&setting.name),
+        )
 }
 
 /// Accepts what the engine accepts, and tells help and shells the choices.

@@ -1,12 +1,12 @@
 //! Results to standard output; progress and remarks to standard error.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::wording::printable;
+use crate::base::wording::{printable, write_for_screen};
 use crate::render::terminal::Text;
 
 pub(super) fn print_text(text: &Text) -> Result<()> {
@@ -23,7 +23,7 @@ pub(super) fn print_json(document: &impl Serialize) -> Result<()> {
 
 pub(super) fn print_with(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    settle(fill(&mut out).and_then(|()| out.flush()))
+    settle(write_for_screen(&mut out, io::stdout().is_terminal(), fill).and_then(|()| out.flush()))
 }
 
 /// A reader who has seen enough, such as `head`, is no failure.

@@ -8,8 +8,8 @@ use super::setting::parsed;
 use super::{Data, Options};
 use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
-use crate::kinds::study::{Assignment, Draw, Showing, StudyDesign, read_names};
-use crate::table::{List, id_key, quoted};
+use crate::kinds::study::{Arms, Assignment, Draw, Showing, StudyDesign, read_names};
+use crate::table::{List, ReadOptions, id_key, quoted};
 
 const MOST_PEOPLE: usize = 1_000_000;
 
@@ -27,14 +27,20 @@ pub struct AssignOptions {
     pub seed: Option<u64>,
     /// By default the study is crossed, or before and after if the options have a `workflow`.
     pub design: Option<StudyDesign>,
-    /// The answers that people's sheets offer. By default they are the labels of the references and outputs.
+    /// The answers that people's sheets offer. By default they are the labels of the references and
+    /// outputs, if the cases share a few.
     pub answers: Vec<String>,
-    /// The columns that people see with every case. By default they are all that look like neither the reference nor the output.
+    /// The columns that people see with every case, or `case` for none. People's sheets need this
+    /// if the list has more than one further column.
     pub show: Vec<String>,
     /// The columns that people see only with the output. `COLUMN:ARM` shows one in that arm alone.
     pub show_with_output: Vec<String>,
+    /// The columns that people see although they give away the reference or the output.
+    pub show_anyway: Vec<String>,
     /// The `arms`, and how to read the list of cases.
     pub options: Options,
+    /// The command that asks for this, if one does, for an error to add a flag to.
+    pub(crate) command: Option<String>,
 }
 
 /// Draws each person's cases, conditions and order. `cases` has a column `case`, and usually `reference` and `output`.
@@ -52,14 +58,16 @@ pub fn assign(cases: impl Into<Data>, request: &AssignOptions) -> Result<Assignm
         seed: request.seed.ok_or_else(no_seed)?,
         people: request.people()?,
         design,
-        arms: request.options.arms.as_ref().map_or(&[], |list| &list.0),
+        arms: request.arms()?,
         showing: Showing {
             answers: request.answers.clone(),
             always: request.show.clone(),
             with_output: request.show_with_output.clone(),
+            anyway: request.show_anyway.clone(),
+            command: request.command.clone(),
         },
     };
-    let read = request.options.for_reader();
+    let read = ReadOptions { is_verbatim: true, ..request.options.for_reader() };
     Assignment::new(cases.into().read(&read)?, &read, draw)
 }
 
@@ -77,9 +85,21 @@ impl AssignOptions {
             "answers" => self.answers.extend(list()),
             "show" => self.show.extend(list()),
             "show-with-output" => self.show_with_output.extend(list()),
+            "show-anyway" => self.show_anyway.extend(list()),
             _ => self.options = self.options.set(name, value)?,
         }
         Ok(self)
+    }
+
+    /// The conditions, if the organiser names any.
+    fn arms(&self) -> Result<Option<Arms>> {
+        let [with, without] = [&self.options.with, &self.options.without].map(Option::as_deref);
+        let names = match &self.options.arms {
+            Some(list) => list.0.clone(),
+            None if with.or(without).is_none() => return Ok(None),
+            None => [without.unwrap_or("without"), with.unwrap_or("with")].map(String::from).into(),
+        };
+        Arms::new(&names, with, without).map(Some)
     }
 
     fn people(&self) -> Result<Vec<String>> {
@@ -87,7 +107,7 @@ impl AssignOptions {
             (Some(people), [], None) => {
                 (1..=(people as usize).min(MOST_PEOPLE + 1)).map(|it| format!("p{it}")).collect()
             }
-            (None, [], Some(path)) => read_names(path)?,
+            (None, [], Some(path)) => read_names(path, self.options.encoding)?,
             (None, [_, ..], None) => {
                 let (names, mut seen) =
                     (self.names.iter().map(|name| name.trim()), HashSet::default());

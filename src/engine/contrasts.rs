@@ -6,14 +6,13 @@ use super::advice::planned_size;
 use super::analyse::describe;
 use super::{Facts, Measure, Options, Policy, Report, Ruling};
 use crate::base::error::{Error, Result};
-use crate::base::wording::unknown;
 use crate::interval::obuchowski_rockette::Omnibus;
-use crate::kinds::study::{Design, Study, StudyFile, StudyOptions, check_arms};
+use crate::kinds::study::{Arms, Design, Study, StudyFile, StudyOptions};
 use crate::measure::{IntervalOptions, Readings, Rule};
-use crate::table::{Table, fold, quoted};
+use crate::table::{Table, quoted};
 
 pub(super) struct Contrasts {
-    arms: Vec<String>,
+    arms: Option<Arms>,
     /// The places in `arms` of the conditions with and without the output, and the rows of those two.
     pairs: Vec<([usize; 2], Readings<StudyFile>)>,
     /// The pair that the settings name, or else the first arm and the control.
@@ -24,26 +23,19 @@ pub(super) struct Contrasts {
 
 impl Contrasts {
     pub(super) fn open(table: Table, options: StudyOptions) -> Result<Self> {
-        let mut all =
-            Self { arms: options.arms.clone(), pairs: Vec::new(), main: 0, is_main_named: true };
-        if all.arms.is_empty() {
-            all.pairs.push(([1, 0], Readings::open(table, options)?));
-            return Ok(all);
+        if options.arms.is_empty() {
+            let pairs = vec![([1, 0], Readings::open(table, options)?)];
+            return Ok(Self { arms: None, pairs, main: 0, is_main_named: true });
         }
-        check_arms(&all.arms)?;
-        let main = all.pair([&options.with, &options.without], [1, 0])?;
-        all.is_main_named = all.arms.len() == 2 || options.with.is_some();
-        let later_first = (0..all.arms.len())
-            .flat_map(|without| (without + 1..all.arms.len()).map(move |with| [with, without]));
-        // The pair that the settings name keeps the direction that they give it.
-        for pair in later_first
-            .map(|pair| if pair == [main[1], main[0]] { main } else { pair })
-            .collect::<Vec<_>>()
-        {
-            all.main = if pair == main { all.pairs.len() } else { all.main };
-            all.pairs.push((pair, all.read(&table, &options, pair)?));
-        }
-        Ok(all)
+        let arms = Arms::new(&options.arms, options.with.as_deref(), options.without.as_deref())?;
+        let open = |pair| Ok((pair, read(&table, &options, pair)?));
+        let pairs = arms.pairs().map(open).collect::<Result<Vec<_>>>()?;
+        Ok(Self {
+            main: pairs.iter().position(|it| it.0 == [arms.with, arms.without]).unwrap_or(0),
+            pairs,
+            is_main_named: arms.names.len() == 2 || options.with.is_some(),
+            arms: Some(arms),
+        })
     }
 
     pub(super) fn main(&self) -> &Readings<StudyFile> {
@@ -51,11 +43,9 @@ impl Contrasts {
     }
 
     pub(super) fn report(&self, options: &Options) -> Result<Report> {
-        if self.arms.is_empty() {
-            return describe(self.main(), Facts::Study, options);
-        }
+        let Some(arms) = &self.arms else { return describe(self.main(), Facts::Study, options) };
         let contrast = |(pair, file): &([usize; 2], _)| {
-            let [with, without] = pair.map(|arm| self.arms[arm].clone());
+            let [with, without] = pair.map(|arm| arms.names[arm].clone());
             let report = describe(file, Facts::Study, options)?;
             let answer = format!(
                 "This compares {} with {}. {}",
@@ -66,7 +56,7 @@ impl Contrasts {
             Ok(Report { answer, with: Some(with), without: Some(without), ..report })
         };
         let contrasts = self.pairs.iter().map(contrast).collect::<Result<Vec<_>>>()?;
-        let omnibus = omnibus(&contrasts, self.arms.len());
+        let omnibus = omnibus(&contrasts, arms.names.len());
         Ok(Report { omnibus, contrasts: contrasts.clone(), ..contrasts[self.main].clone() })
     }
 
@@ -79,13 +69,13 @@ impl Contrasts {
         let blame = |error| policy.blame(rule, error);
         let plan = |study: &Study, ruling: &Ruling| planned_size(study, ruling, flags.confidence);
         let [with, without] = &rule.arms;
-        if self.arms.is_empty() {
+        let Some(arms) = &self.arms else {
             let error = Error::new("the rule names `with` or `without`, but the study has no arms");
             return match with.is_some() || without.is_some() {
                 true => Err(blame(error.fix("list the conditions with `arms` under `input:`"))),
                 false => self.main().decide(rule, flags, plan),
             };
-        }
+        };
         if with.is_none() && !self.is_main_named {
             let error = Error::new(
                 "the study has several arms, and the rule does not say which it is about",
@@ -96,46 +86,21 @@ impl Contrasts {
                 ),
             ));
         }
-        let pair = self.pair([with, without], self.pairs[self.main].0).map_err(blame)?;
+        let pair = arms.pair([with, without].map(Option::as_deref)).map_err(blame)?;
         let ruling = match self.pairs.iter().find(|known| known.0 == pair) {
             Some((_, file)) => file.decide(rule, flags, plan),
-            None => self
-                .read(self.main().table(), self.main().options(), pair)?
-                .decide(rule, flags, plan),
+            None => {
+                read(self.main().table(), self.main().options(), pair)?.decide(rule, flags, plan)
+            }
         }?;
-        let [with, without] = pair.map(|arm| Some(self.arms[arm].clone()));
+        let [with, without] = pair.map(|arm| Some(arms.names[arm].clone()));
         Ok(Ruling { with, without, ..ruling })
     }
+}
 
-    fn read(
-        &self,
-        table: &Table,
-        options: &StudyOptions,
-        pair: [usize; 2],
-    ) -> Result<Readings<StudyFile>> {
-        let [with, without] = pair.map(|arm| Some(self.arms[arm].clone()));
-        Readings::open(table.clone(), StudyOptions { with, without, ..options.clone() })
-    }
-
-    fn pair(&self, names: [&Option<String>; 2], usual: [usize; 2]) -> Result<[usize; 2]> {
-        let [with, without] = [0, 1]
-            .map(|side| names[side].as_ref().map_or(Ok(usual[side]), |name| self.place(name)));
-        match [with?, without?] {
-            [with, without] if with == without => Err(Error::new(format!(
-                "`with` and `without` are both {}",
-                quoted(&self.arms[with])
-            ))
-            .fix("name two different arms")),
-            pair => Ok(pair),
-        }
-    }
-
-    fn place(&self, name: &str) -> Result<usize> {
-        let place = self.arms.iter().position(|arm| fold(arm) == fold(name.trim()));
-        place.ok_or_else(|| {
-            unknown("arm", name, &self.arms.iter().map(String::as_str).collect::<Vec<_>>())
-        })
-    }
+fn read(table: &Table, options: &StudyOptions, pair: [usize; 2]) -> Result<Readings<StudyFile>> {
+    let [with, without] = pair.map(|arm| Some(options.arms[arm].clone()));
+    Readings::open(table.clone(), StudyOptions { with, without, ..options.clone() })
 }
 
 /// The test needs every person in every one of three arms or more.

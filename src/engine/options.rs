@@ -1,6 +1,7 @@
 //! Every setting for reading a file, in one list that serves flags, policies and callers.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -18,8 +19,8 @@ use crate::kinds::study::{
 };
 use crate::measure::IntervalOptions;
 use crate::table::{
-    ColumnName, Cut, DateOrder, DecimalMark, Filter, Flag, Join, List, Mapping, MissingCodes,
-    ReadOptions, Recode, Table, assignments, codes, joins,
+    ColumnName, Columns, Cut, DateOrder, DecimalMark, Filter, Flag, Join, List, Mapping,
+    MissingCodes, ReadOptions, Recode, Table, assignments, codes, joins,
 };
 
 /// Each entry has the help of a setting and its field. Then come the name of its flag, the name of
@@ -45,6 +46,9 @@ macro_rules! options {
             pub method: Option<Method>,
             #[serde(skip)]
             pub(super) oversight: Oversight,
+            /// The tables in memory, each under the name by which `join` or `assigned` knows it.
+            #[serde(skip)]
+            pub(super) tables: Vec<(String, Arc<Columns>)>,
             $($(#[serde $serde])? pub(crate) $field: $type,)*
         }
 
@@ -202,6 +206,25 @@ impl Options {
         }
     }
 
+    /// As the setting `assigned`, for an organiser's sheet in memory.
+    #[must_use]
+    pub fn assigned_table(mut self, sheet: Columns) -> Self {
+        const NAME: &str = "the assigned table in memory";
+        self.tables.retain(|table| table.0 != NAME);
+        self.tables.push((NAME.into(), sheet.into()));
+        Self { assigned: Some(NAME.into()), ..self }
+    }
+
+    /// As the setting `join`, for a table in memory. By default the `key` is the one column that
+    /// both tables have.
+    #[must_use]
+    pub fn join_table(mut self, table: Columns, key: Option<&str>) -> Self {
+        let name = format!("joined table {} in memory", self.join.len() + 1);
+        self.join.push(Join { file: name.clone().into(), column: key.unwrap_or_default().into() });
+        self.tables.push((name, table.into()));
+        self
+    }
+
     /// Whether the flag of this name can be given several times, each with a value of its own.
     pub fn can_repeat(name: &str) -> bool {
         let name = name.replace('_', "-");
@@ -232,6 +255,9 @@ impl Options {
             sheet: self.sheet.clone(),
             encoding: self.encoding,
             joins: self.join.clone(),
+            tables: self.tables.clone(),
+            is_verbatim: false,
+            skips_remarks: self.assigned.is_some(),
             map: self.map.clone(),
             cut: self.cut.clone(),
             missing: MissingCodes::new(self.missing.iter().flat_map(|list| &list.0)),
@@ -252,8 +278,18 @@ impl Options {
     /// Reads the sheet of `--assigned`, if there is one.
     pub(crate) fn for_study(&self) -> Result<StudyOptions> {
         let Self { with, without, reference_per_row, dates, decimal, .. } = self.clone();
-        let plain = ReadOptions { dates, decimal, ..ReadOptions::default() };
-        let assigned = self.assigned.as_ref().map(|path| Table::read(path.as_ref(), &plain));
+        let tables = self.tables.clone();
+        let plain = ReadOptions { dates, decimal, tables, ..ReadOptions::default() };
+        let read_sheet = |path: &String| {
+            // `assign` writes UTF-8, whatever the encoding of the files that come back.
+            Table::read(path.as_ref(), &plain).map_err(|error| {
+                match error.suggested_fix().is_some_and(|fix| fix.contains("--encoding")) {
+                    true => error.fix("save the organiser's sheet as UTF-8"),
+                    false => error,
+                }
+            })
+        };
+        let assigned = self.assigned.as_ref().map(read_sheet);
         if let Some(chance) = self.aided_chance.filter(|chance| !(0.001..=0.999).contains(chance)) {
             return Err(Error::new(format!("--aided-chance cannot be {chance}"))
                 .fix("give a number from 0.001 to 0.999"));

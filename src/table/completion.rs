@@ -7,14 +7,13 @@ use super::origin::{Lines, Origin, Stack};
 use super::{Table, stack};
 use crate::base::line::OneOfSeveral;
 use crate::base::note::Note;
-use crate::base::spreadsheet::inert;
 
 impl Table {
     /// A row for each of `asked`: first those that `matches` gives for this table's rows, and then
     /// the others, whose `answers` are empty. Each cell keeps the file and the line that it came from.
     pub(crate) fn completed_from(
         &self,
-        answers: &[&Column],
+        answers: &[Column],
         (asked, fixed): (&Self, &[&Column]),
         matches: &[usize],
         mut notes: Vec<Note>,
@@ -52,10 +51,9 @@ impl Table {
             let texts = rows.iter().map(|&row| column.text(row));
             Column::new(column.name(), &of_asked, Cells::Coded(Coded::of(texts)))
         });
-        // `asked` was written so that no label runs as a formula, and answers must be spelled alike.
         let answers = answers.iter().map(|column| {
-            let texts: Vec<_> = (0..matches.len()).map(|row| inert(column.text(row))).collect();
-            let texts = (0..rows.len()).map(|row| texts.get(row).map_or("", |text| text));
+            let texts = (0..matches.len()).map(|row| column.text(row));
+            let texts = texts.chain(std::iter::repeat_n("", rows.len() - matches.len()));
             Column::new(column.name(), &own, Cells::Coded(Coded::of(texts)))
         });
         let columns = fixed.chain(answers).collect();
@@ -63,6 +61,11 @@ impl Table {
         notes.extend(self.notes.iter().filter(|note| note.code != "column_lacking").cloned());
         notes.extend(stack::notes_of_files(std::slice::from_ref(asked)));
         Self::new(own, columns, notes, self.digests.clone())
+    }
+
+    pub(crate) fn without_column(mut self, name: &str) -> Self {
+        self.columns.retain(|column| column.name() != name);
+        Self::new(self.origin, self.columns, self.notes, self.digests)
     }
 
     pub(crate) fn is_of_workbooks(&self) -> bool {

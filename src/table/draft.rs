@@ -8,9 +8,10 @@ use super::bad_rows::BadRows;
 use super::column::Column;
 use super::column_builder::ColumnBuilder;
 use super::origin::Origin;
-use super::{FileDigest, Table, limits};
+use super::{FileDigest, Table, limits, sparse};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
+use crate::base::spreadsheet::unmarked;
 
 /// Everything but the cells, which are kept apart so that another thread can store them.
 #[derive(Default)]
@@ -54,8 +55,10 @@ impl Draft {
     pub(super) fn name(&self, place: usize) -> String {
         if self.is_unnamed(place) {
             format!("column {}", place + 1)
-        } else {
+        } else if self.origin.is_verbatim {
             self.header[place].clone()
+        } else {
+            unmarked(&self.header[place]).into()
         }
     }
 
@@ -67,7 +70,7 @@ impl Draft {
     pub(super) fn finish(mut self, columns: Vec<ColumnBuilder>, sha256: String) -> Table {
         let rows = self.origin.lines.rows();
         let finished: Vec<_> = columns.into_par_iter().map(|column| column.finish(rows)).collect();
-        let origin = Arc::new(std::mem::take(&mut self.origin));
+        let origin = Arc::new(self.origin.clone());
         let mut columns = Vec::new();
         for (place, cells) in finished.into_iter().enumerate() {
             let column = Column::new(&self.name(place), &origin, cells);
@@ -84,9 +87,19 @@ impl Draft {
                 self.notes.push(Note::new("index_skipped", message));
                 continue;
             }
-            columns.push(column);
+            columns.push(if origin.is_verbatim { column } else { without_marks(column, rows) });
         }
         let digest = FileDigest { name: origin.name.clone(), sha256, is_joined: false };
         Table::new(origin, columns, self.notes, [digest].into())
     }
+}
+
+/// Takes off the apostrophes that keep a spreadsheet from running cells as formulas.
+fn without_marks(column: Column, rows: usize) -> Column {
+    let texts = column.stored_texts();
+    if !texts.data.contains('\'') || texts.iter().all(|text| unmarked(text) == text) {
+        return column;
+    }
+    let cells = column.filled().map(|(row, _)| (row, unmarked(column.text(row)).trim_start()));
+    Column::new(column.name(), &column.origin, sparse::cells(cells, rows))
 }

@@ -1,13 +1,18 @@
 //! A table that a caller builds in memory.
 
 use std::io::{self, Write};
+use std::iter::once;
+use std::path::Path;
 
 use indexmap::IndexMap;
+use rayon::iter::Either;
 use serde_json::Value;
 
+use super::origin::Origin;
 use super::{ReadOptions, Table};
 use crate::base::error::{Error, Result};
-use crate::base::spreadsheet::CsvWriter;
+use crate::base::files::Batch;
+use crate::base::spreadsheet::{self, unmarked};
 use crate::base::wording::counted;
 
 /// What errors and pages call a table that is no file.
@@ -44,31 +49,51 @@ impl Columns {
     }
 
     /// Each column as JSON values. An empty cell is null. A column holds numbers or booleans if
-    /// all its other cells are such, and otherwise text.
+    /// they spell all its other cells exactly, and otherwise text, so `007` and `1.10` stay as they are.
     pub fn typed(&self) -> impl Iterator<Item = (&str, Vec<Value>)> {
         self.iter().map(|(name, cells)| {
-            let all = |read: fn(&str) -> Option<Value>| -> Option<Vec<Value>> {
+            let all = |read: &dyn Fn(&str) -> Option<Value>| -> Option<Vec<Value>> {
                 cells
                     .iter()
                     .map(|it| if it.is_empty() { Some(Value::Null) } else { read(it) })
                     .collect()
             };
-            let values = all(|cell| cell.parse().ok().map(Value::Number))
-                .or_else(|| all(|cell| cell.to_ascii_lowercase().parse().ok().map(Value::Bool)))
-                .or_else(|| all(|cell| Some(cell.into())));
+            let booleans = |words: [&str; 2]| {
+                all(&|cell| words.contains(&cell).then(|| (cell == words[1]).into()))
+            };
+            let values = all(&exact_number)
+                .or_else(|| booleans(["false", "true"]))
+                .or_else(|| booleans(["False", "True"]))
+                .or_else(|| all(&|cell| Some(cell.into())));
             (name, values.unwrap_or_default())
         })
+    }
+
+    /// Writes the table as CSV, or as a workbook if `path` ends in .xlsx. No cell can run as a
+    /// formula there. It never replaces a file.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let batch = Batch::default();
+        spreadsheet::add_table(&batch, path.as_ref(), self.lines()?)?;
+        batch.create()
     }
 
     /// Reads CSV that this program wrote.
     pub(crate) fn from_csv(bytes: &[u8]) -> io::Result<Self> {
         let mut reader = csv::Reader::from_reader(bytes);
         let mut columns: IndexMap<_, _> =
-            reader.headers()?.iter().map(|name| (name.to_owned(), Vec::new())).collect();
+            reader.headers()?.iter().map(|name| (unmarked(name).to_owned(), Vec::new())).collect();
         for record in reader.records() {
-            columns.values_mut().zip(&record?).for_each(|(cells, cell)| cells.push(cell.into()));
+            for (cells, cell) in columns.values_mut().zip(&record?) {
+                cells.push(unmarked(cell).into());
+            }
         }
         Ok(Self(columns))
+    }
+
+    /// The header, and then the rows.
+    fn lines(&self) -> Result<impl Iterator<Item = impl Iterator<Item = &str>>> {
+        let rows = self.rows().map_err(|error| error.in_file(NAME))?;
+        Ok(once(Either::Left(self.0.keys().map(String::as_str))).chain(rows.map(Either::Right)))
     }
 
     /// The cells row by row. Fails unless the columns are equally long and have a row.
@@ -88,7 +113,7 @@ impl Columns {
                 return Ok((0..rows).map(|row| self.0.values().map(move |cells| &*cells[row])));
             }
         };
-        Err(error.in_file(NAME))
+        Err(error)
     }
 
     /// Leaves out the column `name` if all its cells are empty.
@@ -98,14 +123,47 @@ impl Columns {
     }
 
     pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut csv = CsvWriter::new(out);
-        csv.row(self.0.keys())?;
-        self.rows().map_err(io::Error::other)?.try_for_each(|row| csv.row(row))?;
-        csv.finish()
+        spreadsheet::write_csv(self.lines().map_err(io::Error::other)?, out)
     }
 
     pub(crate) fn to_table(&self, options: &ReadOptions) -> Result<Table> {
-        Ok(Table::from_rows(NAME, &self.0.keys().collect::<Vec<_>>(), self.rows()?, options)
-            .without_totals())
+        self.to_table_from(Origin::new(NAME, options))
+    }
+
+    pub(super) fn to_table_from(&self, origin: Origin) -> Result<Table> {
+        let rows = self.rows().map_err(|error| error.in_file(&origin.name))?;
+        Ok(Table::from_rows_of(origin, &Vec::from_iter(self.0.keys()), rows).without_totals())
+    }
+}
+
+/// A larger whole number would lose digits as a float, which an empty cell makes of it in a data frame.
+fn exact_number(cell: &str) -> Option<Value> {
+    const EXACT_BELOW: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    let number = cell.parse::<f64>().ok().filter(|it| it.abs() < EXACT_BELOW && cell != "-0")?;
+    let value = if number.fract() == 0.0 { (number as i64).into() } else { number.into() };
+    (number.to_string() == cell).then_some(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_cell_becomes_a_number_only_if_that_spells_it_again() {
+        let typed = |cell| Columns::new().with("a", ["2", cell]).typed().next().unwrap().1;
+        for text in ["007", "1.10", "1.0", "1e3", "+1", "-0", "9007199254740993", "inf", "NaN"] {
+            assert_eq!(typed(text), ["2", text]);
+        }
+        assert_eq!(typed("-0.00001"), [json!(2), json!(-0.00001)]);
+        assert_eq!(typed(""), [json!(2), Value::Null]);
+    }
+
+    #[test]
+    fn text_comes_back_from_csv_as_it_went_in() {
+        let (table, mut file) = (Columns::new().with("+a", ["+ve", "'=1", "a\r\nb"]), Vec::new());
+        table.write_csv(&mut file).unwrap();
+        assert_eq!(Columns::from_csv(&file).unwrap(), table);
     }
 }

@@ -20,6 +20,7 @@ use crate::base::wording::{counted, nearest};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Join {
     pub file: PathBuf,
+    /// If it is empty, the key is the one column that both tables have.
     pub column: String,
 }
 
@@ -56,6 +57,7 @@ pub(super) struct Unmatched {
 impl Table {
     /// Gives each row the cells of the row of `other` that has the same key.
     pub(super) fn join(mut self, other: &Self, name: &str, options: &ReadOptions) -> Result<Self> {
+        let name = if name.is_empty() { self.shared_column(other)? } else { name };
         let [keys, known] = self.key_columns(other, name, options)?;
         let added = Vec::from_iter(other.columns.iter().filter(|it| it.name() != known.name()));
         self.refuse_clashes(other, &added)?;
@@ -81,6 +83,19 @@ impl Table {
         let digests = self.digests.iter().cloned().chain(joined).collect();
         let table = Self::new(self.origin, self.columns, self.notes, digests);
         Ok(Self { unmatched: self.unmatched, ..table })
+    }
+
+    /// The one name that both tables have.
+    fn shared_column<'a>(&self, other: &'a Self) -> Result<&'a str> {
+        let shared = Vec::from_iter(other.header.iter().filter(|it| !self.named(it).is_empty()));
+        let cause = match shared[..] {
+            [only] => return Ok(only),
+            [] => format!("it shares no column with {}", self.name()),
+            _ => format!("it shares {} with {}", listed(shared, 8), self.name()),
+        };
+        Err(Error::new(cause)
+            .in_file(other.name())
+            .fix("give the key one name in both tables, and every other column a name of its own"))
     }
 
     /// The key in each table. With `--map case=slide`, either table may call it `case` or `slide`.

@@ -111,7 +111,9 @@ impl Table {
     }
 
     fn open(path: &Path, origin: Origin, options: &ReadOptions) -> Result<Self> {
-        if path.as_os_str() == "-" {
+        if let Some((_, columns)) = options.tables.iter().find(|it| path == Path::new(&it.0)) {
+            return columns.to_table_from(origin);
+        } else if path.as_os_str() == "-" {
             return Self::parse(io::stdin(), origin, options);
         }
         let file = File::open(path).map_err(stream::unreadable);
@@ -145,8 +147,16 @@ impl Table {
         rows: impl IntoIterator<Item = R>,
         options: &ReadOptions,
     ) -> Self {
-        let mut draft = Draft { origin: Origin::new(name, options), ..Draft::default() };
-        draft.header = header.iter().map(|name| name.as_ref().into()).collect();
+        Self::from_rows_of(Origin::new(name, options), header, rows)
+    }
+
+    fn from_rows_of<R: IntoIterator<Item: AsRef<str>>>(
+        origin: Origin,
+        header: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item = R>,
+    ) -> Self {
+        let mut draft = Draft { origin, ..Draft::default() };
+        draft.header = header.iter().map(|name| name.as_ref().trim().into()).collect();
         let mut columns = draft.empty_columns();
         for (row, line) in rows.into_iter().zip(2..) {
             for (column, cell) in columns.iter_mut().zip(row) {

@@ -1,6 +1,9 @@
 //! The options of the reader, which are the same for every kind of file.
 
+use std::sync::Arc;
+
 use super::filter::Filter;
+use super::in_memory::Columns;
 use super::join::Join;
 use super::missing::MissingCodes;
 use super::recode::Recode;
@@ -13,6 +16,12 @@ pub(crate) struct ReadOptions {
     pub sheet: Option<String>,
     pub encoding: Option<Encoding>,
     pub joins: Vec<Join>,
+    /// The tables in memory that settings name in place of files.
+    pub tables: Vec<(String, Arc<Columns>)>,
+    /// An apostrophe before what looks like a formula is part of the text, and not a mark.
+    pub is_verbatim: bool,
+    /// A workbook's cells to the right of its header are remarks, and not faults.
+    pub skips_remarks: bool,
     pub map: Vec<Mapping>,
     pub cut: Vec<Cut>,
     pub missing: MissingCodes,

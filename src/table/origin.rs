@@ -58,6 +58,8 @@ pub(super) struct Origin {
     pub lines: Lines,
     pub dates: Option<DateOrder>,
     pub decimal: Option<DecimalMark>,
+    pub is_verbatim: bool,
+    pub skips_remarks: bool,
     /// Files with semicolons come from countries in which a point may group thousands.
     pub semicolons: bool,
     /// In a workbook, the number that stands for the first day of 1970.
@@ -90,6 +92,8 @@ impl Origin {
             arguments: shell_word(argument),
             dates: options.dates,
             decimal: options.decimal,
+            is_verbatim: options.is_verbatim,
+            skips_remarks: options.skips_remarks,
             ..Self::default()
         }
     }

@@ -1,7 +1,7 @@
 //! Files that are written together: each is filled under a temporary name, and then all are renamed.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -11,6 +11,7 @@ use super::destination::{Destination, open_stream};
 use super::unfinished::{self, Unfinished};
 use super::unwritable;
 use crate::base::error::{Error, Result};
+use crate::base::wording::write_for_screen;
 
 /// If it is dropped before [`Self::replace`] or [`Self::create`], nothing of it is left.
 #[derive(Default)]
@@ -154,7 +155,7 @@ impl Draft {
 
 fn fill_file(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::new(file);
-    fill(&mut out).and_then(|()| out.flush())
+    write_for_screen(&mut out, file.is_terminal(), fill).and_then(|()| out.flush())
 }
 
 fn copy_access(old: &fs::Metadata, new: &File) -> io::Result<()> {

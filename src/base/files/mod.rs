@@ -21,7 +21,7 @@ pub(crate) use self::lock::FolderLock;
 pub(crate) use self::overwrite::RunFiles;
 #[cfg(feature = "cli")]
 pub(crate) use self::unfinished::remove_on_interrupt;
-use crate::base::encoding;
+use crate::base::encoding::{self, Encoding};
 use crate::base::error::{Error, ErrorKind, Result};
 
 /// Far above any policy, grid or stored result, and low enough to refuse an endless device quickly.
@@ -35,12 +35,28 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 
 /// As [`read_text`], from any stream of bytes.
 pub(crate) fn read_text_from(stream: impl Read) -> Result<String> {
+    Ok(encoding::decode(&read_bytes(stream)?)?.into_owned())
+}
+
+/// As [`read_text`], for a file that `--encoding` applies to.
+pub(crate) fn read_encoded_text(path: &Path, declared: Option<Encoding>) -> Result<String> {
+    let bytes = fs::File::open(path).map_err(unreadable).and_then(read_bytes);
+    let text = bytes.and_then(|bytes| {
+        let encoding = Encoding::of(&bytes, declared);
+        let text = encoding.decode(&bytes, 1)?;
+        // UTF-16 that lacks its mark is often valid UTF-8, with a zero byte beside each letter.
+        if text.contains('\0') { Err(encoding.mismatch(1)) } else { Ok(text.into_owned()) }
+    });
+    text.map_err(|error| error.in_file(path.display()))
+}
+
+fn read_bytes(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > MAX_TEXT_BYTES {
         return Err(Error::new("it is larger than 1 GiB").fix("check the path"));
     }
-    Ok(encoding::decode(&bytes)?.into_owned())
+    Ok(bytes)
 }
 
 fn unreadable(cause: io::Error) -> Error {

@@ -112,7 +112,8 @@ pub fn gate_with_receipt(
         Error::new(format!("a receipt cannot name {what}"))
             .fix("save the input as a file, and gate that")
     };
-    let paths = data.paths().ok_or_else(|| unnamed("columns in memory"))?;
+    let paths = data.paths().filter(|_| options.tables.is_empty());
+    let paths = paths.ok_or_else(|| unnamed("columns in memory"))?;
     if paths.iter().any(|path| path == Path::new("-")) {
         return Err(unnamed("standard input"));
     }

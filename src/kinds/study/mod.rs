@@ -40,7 +40,7 @@ pub use self::design::StudyDesign;
 pub(crate) use self::design::{DeclaredDesign, Design};
 pub(crate) use self::example::EXAMPLE;
 pub(crate) use self::file::{
-    Loss, OutcomeOptions, ScoreRange, StudyFile, StudyOptions, check_arms, with_returned_sheets,
+    Arms, Loss, OutcomeOptions, ScoreRange, StudyFile, StudyOptions, with_returned_sheets,
 };
 pub(crate) use self::pilot::Pilot;
 pub(crate) use self::reader_world::ReaderSimulator;

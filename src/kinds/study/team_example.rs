@@ -53,7 +53,7 @@ fn team() -> Result<Files> {
     let draw = Draw {
         people,
         design: StudyDesign::BeforeAfter,
-        arms: &[],
+        arms: None,
         seed: SEED,
         showing: Showing::default(),
     };

@@ -60,9 +60,18 @@ fn read_rows(
     let mut merged = MergedCells::new(markup.merged.clone(), header.line(), draft.header.len());
     let (mut columns, mut batch, mut hidden) =
         (draft.empty_columns(), RowBatch::default(), Vec::new());
+    let (width, mut first_remark) = (draft.header.len(), None);
     for row in sample.into_iter().map(Ok).chain(rows) {
         let mut row = row?;
         merged.fill(&mut row);
+        if draft.origin.skips_remarks && row.line > header.line() {
+            let beside = row.spans.split_off(row.spans.partition_point(|span| span.0 < width));
+            first_remark = first_remark.or(beside.first().map(|span| (row.line, span.0)));
+            row.width = row.width.min(width);
+            if row.filled() == 0 {
+                continue;
+            }
+        }
         if row.line > header.line() && markup.hidden_rows.contains(&row.line) {
             hidden.push(row.line);
         }
@@ -81,6 +90,10 @@ fn read_rows(
             cell_name(first),
         );
         draft.notes.push(Note::new("merged_cells", message));
+    }
+    if let Some(first) = first_remark {
+        let message = format!("Skipped what is typed beside the table, from {}.", cell_name(first));
+        draft.notes.push(Note::new("remarks_skipped", message));
     }
     note_hidden(&hidden, markup, draft);
     Ok(columns)

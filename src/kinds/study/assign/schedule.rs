@@ -4,7 +4,7 @@ use aided_sim::Seed;
 use rand::seq::SliceRandom;
 
 use crate::base::error::{Error, Result};
-use crate::kinds::study::{StudyDesign, check_arms};
+use crate::kinds::study::{Arms, StudyDesign};
 
 /// One decision that a person is to make.
 #[derive(Clone, Copy)]
@@ -19,23 +19,15 @@ pub(in crate::kinds::study) struct Task {
 
 pub(super) struct Schedule {
     pub design: StudyDesign,
-    pub arms: Vec<String>,
+    pub arms: Arms,
     cases: usize,
     seed: Seed,
 }
 
 impl Schedule {
-    /// With no `arms`, the conditions are `without` and `with`.
-    pub(super) fn new(
-        design: StudyDesign,
-        arms: &[String],
-        cases: usize,
-        seed: u64,
-    ) -> Result<Self> {
-        let arms =
-            if arms.is_empty() { vec!["without".into(), "with".into()] } else { arms.to_vec() };
-        check_arms(&arms)?;
-        if design == StudyDesign::BeforeAfter && arms.len() > 2 {
+    pub(super) fn new(design: StudyDesign, arms: Arms, cases: usize, seed: u64) -> Result<Self> {
+        let arms = arms.with_control_first();
+        if design == StudyDesign::BeforeAfter && arms.names.len() > 2 {
             return Err(Error::new("a before-and-after study has just two conditions")
                 .fix("list two arms, or use --design crossover, crossed or between_people"));
         }
@@ -43,14 +35,14 @@ impl Schedule {
     }
 
     pub(super) fn rounds(&self) -> usize {
-        if self.design.repeats_cases() { self.arms.len() } else { 1 }
+        if self.design.repeats_cases() { self.arms.names.len() } else { 1 }
     }
 
     /// The tasks of the person with this place in the list, round after round. Each person has a
     /// stream of their own, so asking for more people leaves the earlier ones as they were.
     pub(super) fn tasks(&self, person: usize) -> Vec<Vec<Task>> {
         let (mut rng, arms) =
-            (self.seed.child("assign").stream(person as u64 + 1), self.arms.len());
+            (self.seed.child("assign").stream(person as u64 + 1), self.arms.names.len());
         let round = |round: usize| {
             let mut cases: Vec<usize> = (0..self.cases).collect();
             cases.shuffle(&mut rng);
@@ -75,8 +67,10 @@ impl Schedule {
 
     /// People come in blocks of as many as there are arms. In each round, a block has every arm once.
     fn balanced_arm(&self, person: usize, round: usize) -> usize {
-        let mut arms: Vec<usize> = (0..self.arms.len()).collect();
-        arms.shuffle(&mut self.seed.child("blocks").stream((person / self.arms.len()) as u64));
+        let mut arms: Vec<usize> = (0..self.arms.names.len()).collect();
+        arms.shuffle(
+            &mut self.seed.child("blocks").stream((person / self.arms.names.len()) as u64),
+        );
         arms[(person + round) % arms.len()]
     }
 }

@@ -68,13 +68,13 @@ const WIDE: [Field; 6] = [
 
 /// By `Condition as usize`, as `name_key` spells them.
 #[rustfmt::skip]
-const CONDITION_WORDS: [Names; 2] = [
+pub(super) const CONDITION_WORDS: [Names; 2] = [
     &["without", "withoutoutput", "withoutai", "withoutsystem", "withoutmodel", "withoutassistance",
       "unaided", "unassisted", "nooutput", "noai"],
     &["with", "withoutput", "withai", "withsystem", "withmodel", "withassistance",
       "aided", "assisted", "aiaided", "aiassisted"],
 ];
-const CONDITION_HINTS: [Names; 2] = [
+pub(super) const CONDITION_HINTS: [Names; 2] = [
     &["0", "false", "no", "off", "none", "control", "baseline", "human", "alone", "before", "pre"],
     &["1", "true", "yes", "on", "ai", "treatment", "shown", "after", "post"],
 ];
@@ -121,10 +121,10 @@ pub(super) fn bind_assigned(sheet: &Table, options: &StudyOptions) -> Result<Bin
     sheet.bind(&fields, &read)
 }
 
-/// The names that a column may have if it holds `field`, which every study shares.
-pub(in crate::kinds::study) fn likely_names(field: &str) -> impl Iterator<Item = &'static str> {
-    let fields = SHARED.into_iter().filter(move |it| it.name == field);
-    fields.flat_map(|it| it.synonyms.iter().chain(it.hints).copied())
+/// The condition that `value` names in so many words.
+pub(super) fn side_called(value: &str) -> Option<Condition> {
+    let is_called = |side: &Condition| CONDITION_WORDS[*side as usize].contains(&&*name_key(value));
+    [Condition::Without, Condition::With].into_iter().find(is_called)
 }
 
 /// Finds who decided what in the sheets that people filled in. It is `None` for a table that has

@@ -11,6 +11,7 @@ mod outcome_options;
 mod outcomes;
 mod renumber;
 mod returned;
+mod returned_rows;
 mod rows;
 mod scoring;
 mod selection;
@@ -22,10 +23,9 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-pub(crate) use self::arms::check_arms;
+pub(crate) use self::arms::Arms;
 use self::assigned::Assigned;
 use self::by_person::RowsByPerson;
-pub(super) use self::fields::likely_names;
 use self::known_labels::KnownLabels;
 pub(crate) use self::outcome_options::{Loss, OutcomeOptions, ScoreRange};
 pub(crate) use self::returned::with_returned_sheets;

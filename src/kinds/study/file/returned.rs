@@ -1,39 +1,30 @@
 //! The sheets that people filled in, made into a study with the help of the organiser's sheet.
 
+use aided_sim::Condition;
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::{StudyOptions, fields};
-use crate::base::error::Result;
+use super::fields::{self, side_called};
+use super::returned_rows::{Keys, in_any_sheet, matches};
+use super::{Arms, StudyOptions};
+use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::base::spreadsheet::inert;
 use crate::base::wording::counted;
-use crate::table::{BadRows, Binding, Column, Table, fold, id_key, listed, name_key, quoted};
+use crate::table::{BadRows, Column, Table, fold, listed, name_key, quoted};
 
 /// A note names this many people.
 const MOST_NAMED: usize = 20;
-
-/// The columns by which a row is known, in the returned sheets or in the organiser's.
-struct Keys {
-    person: Column,
-    case: Column,
-    order: Option<Column>,
-}
-
-impl Keys {
-    fn of(table: &Table, binding: &Binding) -> Result<Self> {
-        let (person, case) = (binding.required(table, "person")?, binding.required(table, "case")?);
-        Ok(Self { person, case, order: binding.field(table, "order")? })
-    }
-}
 
 /// If `returned` has no conditions, gives a row for each of the organiser's: with the answer if it
 /// came back, and with none if it did not. Any other table is left as it is.
 pub(crate) fn with_returned_sheets(returned: Table, options: &mut StudyOptions) -> Result<Table> {
     let Some(sheet) = &options.assigned else { return Ok(returned) };
+    let returned = without_organisers_sheet(returned)?;
     let Some(binding) = fields::bind_returned(&returned, &options.read)? else {
         return Ok(returned);
     };
+    let given = Keys::of(&returned, &binding)?;
+    let returned = without_remarks(returned, &given);
     let (given, planned) =
         (Keys::of(&returned, &binding)?, Keys::of(sheet, &fields::bind_assigned(sheet, options)?)?);
     let is_key = |column: &Column| {
@@ -48,9 +39,10 @@ pub(crate) fn with_returned_sheets(returned: Table, options: &mut StudyOptions) 
         returned.columns().iter().filter(|column| !is_key(column)).partition(|column| {
             !is_answer(column) && !column.names_files() && sheet.column(column.name()).is_some()
         });
-    let matches = matches(&returned, &given, &planned, sheet)?;
+    let is_unaided = unaided_rows(sheet, options)?;
+    let matches = matches((&returned, &given), (sheet, &planned), &is_unaided)?;
     check_copies(&returned, &copies, sheet, &matches)?;
-    check_control_is_unaided(&returned, sheet, &matches, options)?;
+    check_control_is_unaided(&returned, sheet, &matches, &is_unaided)?;
 
     let is_fixed = |column: &&Column| {
         !is_answer(column)
@@ -59,6 +51,9 @@ pub(crate) fn with_returned_sheets(returned: Table, options: &mut StudyOptions) 
     let fixed: Vec<&Column> = sheet.columns().iter().filter(is_fixed).collect();
     let notes =
         notes(sheet, &planned, &matches, answers.iter().copied().find(|column| is_answer(column)));
+    let spelled =
+        |it: &&Column| if is_answer(it) { spelled_as_in(sheet, it) } else { (*it).clone() };
+    let answers: Vec<Column> = answers.iter().map(spelled).collect();
     let completed = returned.completed_from(&answers, (sheet, &fixed), &matches, notes);
     options.is_from_sheets = returned.is_of_workbooks();
     // The ids and the order now come from the organiser's sheet, under its names for them.
@@ -66,94 +61,71 @@ pub(crate) fn with_returned_sheets(returned: Table, options: &mut StudyOptions) 
     Ok(completed)
 }
 
-/// For each returned row, the row of the organiser's sheet that it answers.
-fn matches(returned: &Table, given: &Keys, planned: &Keys, sheet: &Table) -> Result<Vec<usize>> {
-    let mut tasks = HashMap::<[u32; 2], Vec<usize>>::default();
-    for (row, (&person, &case)) in
-        planned.person.codes().iter().zip(planned.case.codes()).enumerate()
-    {
-        tasks.entry([person, case]).or_default().push(row);
+/// `returned` without any organiser's sheet that a pattern caught among people's sheets. Of the
+/// files, only such a sheet has conditions.
+fn without_organisers_sheet(returned: Table) -> Result<Table> {
+    let files = returned.columns().iter().find(|column| column.names_files());
+    let (Some(files), Some(condition), Some(decision)) =
+        (files, returned.column("condition"), returned.column("decision"))
+    else {
+        return Ok(returned);
+    };
+    let planning: HashSet<u32> = condition.filled().map(|(row, _)| files.codes()[row]).collect();
+    let is_planning = |row: usize| planning.contains(&files.codes()[row]);
+    if planning.is_empty() || planning.len() == files.values().len() {
+        return Ok(returned);
+    } else if let Some((row, _)) = decision.filled().find(|(row, _)| is_planning(*row)) {
+        return Err(Error::new(
+            "this file has conditions and decisions, so it is no person's sheet",
+        )
+        .at_line(returned.line(row))
+        .fix("give either people's sheets or the organiser's sheet that was filled in"));
     }
-    let (people, cases) =
-        (codes_in(&given.person, &planned.person), codes_in(&given.case, &planned.case));
-    let (mut bad, mut answered_by) = (BadRows::default(), vec![None; sheet.rows()]);
-    let (mut matches, mut repeated_files) = (Vec::new(), HashSet::default());
-    for row in 0..returned.rows() {
-        let (line, [person, case]) =
-            (returned.line(row), [&given.person, &given.case].map(|it| quoted(it.text(row))));
-        let (own, of_case) =
-            (people[given.person.codes()[row] as usize], cases[given.case.codes()[row] as usize]);
-        let rows = own
-            .zip(of_case)
-            .and_then(|(own, of_case)| tasks.get(&[own, of_case]))
-            .map_or(&[][..], Vec::as_slice);
-        let is_in_place = |task: &&usize| {
-            let orders = given.order.as_ref().zip(planned.order.as_ref());
-            orders
-                .is_none_or(|(given, planned)| fold(given.text(row)) == fold(planned.text(**task)))
-        };
-        const RESTORE: &str = "restore the row as it was sent, and check that this is the organiser's sheet of the same study";
-        let fault = match rows.iter().filter(is_in_place).collect::<Vec<_>>()[..] {
-            _ if own.is_none() => (format!("{} has no person {person}", sheet.name()), RESTORE),
-            _ if rows.is_empty() => {
-                (format!("{} does not give the case {case} to {person}", sheet.name()), RESTORE)
-            }
-            [] => (
-                format!(
-                    "{} has the case {case} at another place in the order of {person}",
-                    sheet.name()
-                ),
-                RESTORE,
-            ),
-            [&task] => match answered_by[task].replace(row).map(|earlier| returned.line(earlier)) {
-                None => {
-                    matches.push(task);
-                    continue;
-                }
-                Some(earlier) if earlier.file == line.file => (
-                    format!("{person} already decided {case} on line {earlier}"),
-                    "remove the row that does not count",
-                ),
-                Some(earlier)
-                    if !repeated_files.insert((
-                        earlier.file.as_ref().map(|it| it.place),
-                        line.file.as_ref().map(|it| it.place),
-                    )) =>
-                {
-                    continue;
-                }
-                Some(earlier) => (
-                    format!(
-                        "the sheet of {person} came back twice: {case} is also on line {earlier}"
-                    ),
-                    "give only one of the two files",
-                ),
-            },
-            _ => (
-                format!("{person} has {case} in several rounds, and the row does not say which"),
-                "keep the column `order` of the sheets",
-            ),
-        };
-        bad.add(line, || fault);
-    }
-    bad.finish(returned.name()).map(|()| matches)
+    let rows = (0..returned.rows() as u32).filter(|&row| !is_planning(row as usize));
+    Ok(returned.select(&Vec::from_iter(rows)).without_column(condition.name()))
 }
 
-/// For each value of `given`, its code in `planned`. Another spelling of an id will do, if it has just one.
-fn codes_in(given: &Column, planned: &Column) -> Vec<Option<u32>> {
-    let exact: HashMap<&str, u32> = planned.values().iter().zip(0..).collect();
-    let mut alike = HashMap::default();
-    for (id, code) in planned.values().iter().zip(0..) {
-        alike.entry(id_key(id)).and_modify(|only| *only = None).or_insert(Some(code));
-    }
-    let code = |id: &str| {
-        exact
-            .get(&*inert(id))
-            .or(exact.get(id))
-            .copied()
-            .or_else(|| *alike.get(&id_key(&inert(id)))?)
+/// `returned` without what people typed below their tables, which has neither a case nor an order.
+fn without_remarks(returned: Table, given: &Keys) -> Table {
+    let is_task = |row: &u32| {
+        [&given.case].into_iter().chain(&given.order).any(|it| !it.text(*row as usize).is_empty())
     };
-    given.values().iter().map(code).collect()
+    let rows = Vec::from_iter((0..returned.rows() as u32).filter(is_task));
+    if rows.is_empty() || rows.len() == returned.rows() { returned } else { returned.select(&rows) }
+}
+
+/// For each row of the organiser's sheet, whether it was to be decided without the output.
+fn unaided_rows(sheet: &Table, options: &StudyOptions) -> Result<Vec<bool>> {
+    let Some(condition) = sheet.column("condition") else { return Ok(vec![false; sheet.rows()]) };
+    let [with, without] = [&options.with, &options.without].map(Option::as_deref);
+    let control = match &options.arms[..] {
+        [] => without,
+        names => {
+            let named = Arms::new(names, with, without)?.without;
+            // Among three arms or more, `without` may be an aided one that another is set against.
+            let unnamed = Arms::new(names, None, None).map_or(named, |arms| arms.without);
+            Some(&*names[if names.len() > 2 && with.is_some() { unnamed } else { named }])
+        }
+    };
+    let is_control = |text: &str| match control {
+        Some(control) if fold(text) == fold(control) => true,
+        _ => options.arms.is_empty() && side_called(text) == Some(Condition::Without),
+    };
+    let is_control: Vec<bool> = condition.values().iter().map(is_control).collect();
+    Ok(condition.codes().iter().map(|&code| is_control[code as usize]).collect())
+}
+
+/// `answers`, with each label spelled as the organiser's sheet spells it.
+fn spelled_as_in(sheet: &Table, answers: &Column) -> Column {
+    let labels = ["reference", "output"].into_iter().filter_map(|name| sheet.column(name));
+    let labels: IndexSet<&str> = labels.flat_map(|column| column.values().iter()).collect();
+    let alike: HashMap<String, &str> = labels.iter().map(|it| (in_any_sheet(it), *it)).collect();
+    let spell = |text| match labels.contains(text) {
+        true => text,
+        false => alike.get(&in_any_sheet(text)).copied().unwrap_or(text),
+    };
+    let spellings: Vec<&str> = answers.values().iter().map(spell).collect();
+    answers.with_texts(|row| spellings[answers.codes()[row] as usize])
 }
 
 /// Fails if a sheet shows something else about a case than the organiser's does, as it would if some
@@ -164,11 +136,11 @@ fn check_copies(
     sheet: &Table,
     matches: &[usize],
 ) -> Result<()> {
-    // Programs rewrite the ends of lines, which the organiser's sheet spells out.
+    // Programs rewrite the ends of lines.
     let gist = |text: &str| {
         let unbroken = [r"\r", r"\n", r"\t", "_x000D_"]
             .iter()
-            .fold(inert(text).into_owned(), |text, mark| text.replace(mark, ""));
+            .fold(in_any_sheet(text), |text, mark| text.replace(mark, ""));
         fold(&unbroken.split_whitespace().collect::<String>())
     };
     let mut bad = BadRows::default();
@@ -193,21 +165,15 @@ fn check_control_is_unaided(
     returned: &Table,
     sheet: &Table,
     matches: &[usize],
-    options: &StudyOptions,
+    is_unaided: &[bool],
 ) -> Result<()> {
-    let (Some(output), Some(condition)) = (returned.column("output"), sheet.column("condition"))
-    else {
-        return Ok(());
-    };
-    let control = fold(options.arms.first().map_or("without", String::as_str));
+    let Some(output) = returned.column("output") else { return Ok(()) };
     let mut bad = BadRows::default();
-    for (row, _) in
-        output.filled().filter(|(row, _)| fold(condition.text(matches[*row])) == control)
-    {
+    for (row, _) in output.filled().filter(|(row, _)| is_unaided[matches[*row]]) {
         bad.add(returned.line(row), || {
             (
                 format!("the output is shown, but {} has this decision as unaided", sheet.name()),
-                "give --assigned the organiser's sheet that was written with these sheets",
+                "give --assigned the organiser's sheet that was written with these sheets, and --arms as `assign` printed it",
             )
         });
     }
