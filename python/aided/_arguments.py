@@ -1,46 +1,58 @@
 """Python values as the flags, policies and grids that the engine reads."""
 
 import json
-import math
 import numbers
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from . import _native
+from ._cells import spelled
 from ._error import Error
+from ._frames import Read
+from ._tables import Path, in_memory, is_path, is_table
 
-Path: TypeAlias = str | os.PathLike[str]
 Document: TypeAlias = Path | Mapping[str, Any]
+# A table in memory comes with the key by which to join it, if one is named.
+FlagValue: TypeAlias = "str | tuple[Read, str | None]"
+Flags: TypeAlias = list[tuple[str, FlagValue]]
 
 
-def is_path(value: object) -> bool:
-    return isinstance(value, str | os.PathLike)
-
-
-def spelled(value: object) -> str:
-    """The text of one value. A whole float has no decimals, so that 1.0 equals 1."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
-        return "" if math.isnan(value) else "0" if value == 0 else str(value).removesuffix(".0")
-    if type(value).__name__ in ("NoneType", "NAType", "NaTType"):
-        return ""
-    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
-
-
-def flags(keywords: Mapping[str, object]) -> list[tuple[str, str]]:
-    """The name and the text of each flag. `with_` stands for `with`, and None for no flag."""
+def flags(keywords: Mapping[str, object]) -> Flags:
+    """The name and the value of each flag. `with_` stands for `with`, and None for no flag."""
     given = [(name.removesuffix("_"), it) for name, it in keywords.items() if it is not None]
-    return [(name, text) for name, value in given for text in _values(name, value)]
+    return [(name, it) for name, value in given for it in _values_or_tables(name, value)]
+
+
+def _values_or_tables(name: str, value: object) -> Sequence[FlagValue]:
+    if name == "assigned" and not is_path(value):
+        return [(in_memory(value), None)]
+    return _joins(value) if name == "join" else _values(name, value)
+
+
+def _joins(value: object) -> list[FlagValue]:
+    """A table to join stands alone, or in a pair with its key. A dict pairs them either way round."""
+    match value:
+        case str() | os.PathLike():
+            return [os.fspath(value)]
+        case tuple((table, str(key))) if not is_path(table):
+            return [(in_memory(table), key)]
+        case tuple((path, str(key))) if ":" not in key:
+            return [f"{spelled(path)}:{key}"]
+        case Mapping() if all(isinstance(it, str) for it in value.values()):
+            return [f"{spelled(path)}:{key}" for path, key in value.items()]
+        case Mapping() if all(map(is_table, value.values())):
+            return [(in_memory(table), spelled(key)) for key, table in value.items()]
+        case Iterable() if not is_table(value):
+            return [join for it in value for join in _joins(it)]
+    return [(in_memory(value), None)]
 
 
 def _values(name: str, value: object) -> list[str]:
     if isinstance(value, bool):
         return [str(value).lower()]
     if isinstance(value, Mapping):
-        between = ":" if name == "join" else "="
-        return [spelled(key) + between + _joined(name, it) for key, it in value.items()]
+        return [spelled(key) + "=" + _joined(name, it) for key, it in value.items()]
     if _native.can_repeat(name) and isinstance(value, Iterable) and not isinstance(value, str):
         return [_joined(name, it) for it in value]
     return [_joined(name, value)]
@@ -49,7 +61,7 @@ def _values(name: str, value: object) -> list[str]:
 def _joined(name: str, value: object) -> str:
     if isinstance(value, str) or not isinstance(value, Iterable):
         return spelled(value)
-    if name in ("where", "map", "recode", "join"):
+    if name in ("where", "map", "recode"):
         raise Error(f"`{name}` takes one value for each key, and not {value!r}")
     between, parts = ":" if name in ("score_range", "cut") else ",", [spelled(it) for it in value]
     if any(between in part for part in parts):

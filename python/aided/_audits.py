@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Literal
 
 from . import _native
-from ._arguments import Document, Path, document, whole
+from ._arguments import Document, document, whole
 from ._callers import Method, Run, World
 from ._results import AuditResults, Comparison, Verification
-from ._tables import Table
+from ._tables import Path, Table
 
 
 def audit(
@@ -33,7 +33,7 @@ def audit(
     `grid` is a dict, a path, or the name of a shipped grid. It may name any of these functions:
 
     - `method(study)` gets a `Study`. It returns `(lower, upper)`, a mapping of `lower` and `upper`
-      that may add `estimate` and `se`, or None for a study without an interval.
+      that may add `estimate` and `se`, or None or two NaNs for a study without an interval.
     - `world(parameters, seed)` returns `(frame, truths)`, where `truths` maps each metric to its
       true value.
 

@@ -5,12 +5,13 @@ import os
 from collections.abc import Iterable
 
 from . import _native
-from ._arguments import Document, Path, document, flags, spelled
+from ._arguments import Document, document, flags
 from ._callers import thread_count
+from ._cells import spelled
 from ._error import Error
 from ._records import Interval
 from ._results import FileCheck, Plans, Report
-from ._tables import Assignment, Data, source
+from ._tables import Assignment, Data, Path, source
 
 
 def check(data: Data, *, policy: Document | None = None, **settings: object) -> FileCheck:
@@ -67,6 +68,7 @@ def assign(
 
     `cases` has a column `case`, and usually `reference` and `output`. Give a number of `people`,
     or their `names` as a list or a file. The other keywords are the flags of `aided assign`.
+    People's sheets need `show`, the columns that people see, if there are several further ones.
     """
     listed = []
     if isinstance(names, str | os.PathLike):
@@ -74,7 +76,7 @@ def assign(
     elif names is not None:
         listed = [spelled(name) for name in names]
     settings |= {"seed": seed, "people": people}
-    return Assignment(_native.assign(source(cases), listed, flags(settings)))
+    return Assignment(_native.Assignment(source(cases), listed, flags(settings)))
 
 
 def mean(

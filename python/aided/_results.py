@@ -4,14 +4,15 @@ import functools
 import html
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from . import _native
 from ._arguments import whole
 from ._callers import Run
 from ._error import Error
+from ._frames import Frame
 from ._records import Findings, Record, Row, Ruling, Verdict
-from ._tables import Frame, Library, frame
+from ._tables import Library, frame
 
 
 class Result(Record):
@@ -28,6 +29,13 @@ class Result(Record):
         return f"<pre>{html.escape(repr(self))}</pre>"
 
 
+class _Page(NamedTuple):
+    html: str
+    markdown: str
+    junit: str | None
+    charts: list[tuple[str, str]]
+
+
 class ResultWithPage(Result):
     """A result that has a page with charts."""
 
@@ -36,8 +44,12 @@ class ResultWithPage(Result):
         self._run = run or Run()
 
     @functools.cached_property
-    def _page(self) -> _native.Page:
-        return self._outcome.page(self._run)
+    def _page(self) -> _Page:
+        return _Page(*self._outcome.page(self._run))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The page is drawn now, since it may need functions that cannot be pickled."""
+        return self.__dict__ | {"_page": self._page, "_run": Run()}
 
     def to_html(self) -> str:
         """The page, as `--html` writes it."""

@@ -1,38 +1,36 @@
 """Data frames on their way in and out."""
 
-import csv
+import errno
 import html
 import importlib
 import importlib.util
-import io
 import os
-import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, Protocol, TypeAlias, cast
+from typing import Any, Literal, TypeAlias
 
 from . import _native
-from ._arguments import Path, is_path, spelled
 from ._error import Error
+from ._frames import ArrowStream, Frame, Read, TextColumns, read
 
-
-class ArrowStream(Protocol):
-    """A pandas, polars or pyarrow table, or any other that has the Arrow interface."""
-
-    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...  # noqa: ANN401
-
-
-# The libraries of data frames are optional, so their types cannot be named.
-Frame: TypeAlias = Any
+Path: TypeAlias = str | os.PathLike[str]
 Library: TypeAlias = Literal["pandas", "polars", "pyarrow"]
-TextColumns: TypeAlias = list[tuple[str, list[str]]]
 InMemory: TypeAlias = "ArrowStream | Mapping[str, Iterable[object]] | Table"
 Data: TypeAlias = "InMemory | Path | Sequence[Path]"
 
 _ROWS_SHOWN = 10
 
 
-def source(data: Data) -> "_native.ArrowTable | TextColumns | list[str]":
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def is_table(value: object) -> bool:
+    """A single column has the Arrow interface too, but no columns of its own."""
+    return isinstance(value, Table | Mapping) or hasattr(type(value), "columns")
+
+
+def source(data: Data) -> "Read | list[str]":
     """A table in memory, or the paths of files to stack."""
     if isinstance(data, str | os.PathLike):
         return [os.fspath(data)]
@@ -41,56 +39,12 @@ def source(data: Data) -> "_native.ArrowTable | TextColumns | list[str]":
     return in_memory(data)
 
 
-def in_memory(data: object) -> "_native.ArrowTable | TextColumns":
-    table: _native.ArrowTable | TextColumns
-    if isinstance(data, Table):
-        table = data._columns
-    elif isinstance(data, Mapping):
-        table = _spelled_columns(data.items())
-    elif _is_frame_of("pandas", data):
-        table = _from_pandas(data)
-    elif hasattr(data, "__arrow_c_stream__"):
-        if _is_frame_of("polars", data):
-            data = _without_null_type(data)
-        table = _native.read_arrow(cast(ArrowStream, data).__arrow_c_stream__(), ("false", "true"))
-    else:
-        wanted = "a data frame or a dict of columns"
-        raise Error(f"the table must be {wanted}, and is a {type(data).__name__}", "data")
+def in_memory(data: object) -> Read:
+    table = data._columns if isinstance(data, Table) else read(data)
     names = [name for name, _ in table] if isinstance(table, list) else table.names
     for name, count in Counter(names).items():
         if count > 1:
             raise Error(f"the table has {count} columns called `{name}`; rename them", "data")
-    return table
-
-
-def _is_frame_of(library: Library, data: object) -> bool:
-    return isinstance(data, getattr(sys.modules.get(library), "DataFrame", ()))
-
-
-def _without_null_type(frame: Frame) -> Frame:
-    """polars exports a column of nothing but nulls in a form that Arrow's reader refuses."""
-    polars = sys.modules["polars"]
-    return frame.cast({polars.Null: polars.String})
-
-
-def _from_pandas(frame: Frame) -> "_native.ArrowTable | TextColumns":
-    # An index with a name is data. One without would pass for a column, such as one more rater.
-    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    frame = (frame.reset_index(named) if named else frame).reset_index(drop=True)
-    try:
-        # These are the words that pandas writes in a CSV file.
-        return _native.read_arrow(frame.__arrow_c_stream__(), ("False", "True"))
-    except (AttributeError, ImportError, NotImplementedError, OverflowError, TypeError, ValueError):
-        # pandas needs pyarrow for the Arrow interface, which also refuses a column of mixed types.
-        return _spelled_columns((name, column.array) for name, column in frame.items())
-
-
-def _spelled_columns(columns: Iterable[tuple[object, object]]) -> TextColumns:
-    table = []
-    for name, cells in columns:
-        if isinstance(cells, str | Mapping) or not isinstance(cells, Iterable):
-            raise Error(f"the column `{name}` must be a list with a value for each row", "data")
-        table.append((str(name), [spelled(cell) for cell in cells]))
     return table
 
 
@@ -127,8 +81,9 @@ class Table:
 
     def write_csv(self, path: Path) -> None:
         """Writes the file that the command writes. It never replaces one, which may hold work."""
-        with open(path, "x", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows(self._lines(len(self)))
+        if os.path.isfile(path):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(path))
+        _native.write_table(self._columns, path)
 
     def _lines(self, rows: int) -> list[tuple[str, ...]]:
         return list(zip(*([name, *cells[:rows]] for name, cells in self._columns), strict=True))
@@ -151,14 +106,17 @@ class Assignment(Table):
     """The organiser's sheet: who decides which case, in which condition and in what order."""
 
     def __init__(self, drawn: _native.Assignment) -> None:
-        columns = zip(*csv.reader(io.StringIO(drawn.csv(), newline="")), strict=True)
-        super().__init__([(name, cells) for name, *cells in columns])
+        super().__init__(drawn.sheet())
         self._drawn = drawn
 
     @property
     def remarks(self) -> list[str]:
         """What was assigned, and what the organiser must see to."""
         return self._drawn.remarks()
+
+    def write(self, out: Path, sheets: Path) -> list[str]:
+        """Writes this sheet and people's sheets, as `--out` and `--sheets` do: all or none."""
+        return self._drawn.write(out, sheets)
 
     def write_sheets(self, folder: Path) -> list[str]:
         """Writes a workbook for each person and round, and returns what to know about them."""

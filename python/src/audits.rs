@@ -11,7 +11,7 @@ use crate::callers::Run;
 use crate::error::raised;
 use crate::files::Document;
 use crate::outcome::Outcome;
-use crate::tables::TextColumns;
+use crate::tables::{TextColumns, text_columns};
 use crate::worker;
 
 impl From<Document> for GridSource {
@@ -61,7 +61,7 @@ pub fn simulate(
         let mut options = AuditOptions::default();
         (options.seed, options.run) = (seed, run.options(caller));
         let study = engine::simulate(grid, &cell, replication, &options)?;
-        Ok(study.iter().map(|(name, cells)| (name.into(), cells.into())).collect())
+        Ok(text_columns(&study))
     })
 }
 

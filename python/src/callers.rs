@@ -109,7 +109,8 @@ impl IntervalMethod for Function {
     }
 }
 
-/// Reads `(lower, upper)`, a mapping that may add `estimate` and `se`, or `None`.
+/// Reads `(lower, upper)`, a mapping that may add `estimate` and `se`, or `None`. Two NaN
+/// bounds are how NumPy and SciPy say that there is no interval.
 fn answer(returned: &Bound<'_, PyAny>) -> PyResult<Option<MethodAnswer>> {
     if returned.is_none() {
         return Ok(None);
@@ -124,7 +125,9 @@ fn answer(returned: &Bound<'_, PyAny>) -> PyResult<Option<MethodAnswer>> {
         Ok([needed("lower")?, needed("upper")?, optional("estimate")?, optional("se")?])
     };
     match read() {
-        Ok([None, None, ..]) => Ok(None),
+        Ok([lower, upper, ..]) if [lower, upper].iter().all(|it| it.is_none_or(f64::is_nan)) => {
+            Ok(None)
+        }
         Ok([Some(lower), Some(upper), estimate, se]) => {
             let answer = MethodAnswer::new(lower, upper);
             let answer = estimate.into_iter().fold(answer, MethodAnswer::with_estimate);

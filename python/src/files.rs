@@ -2,18 +2,16 @@
 
 use std::path::PathBuf;
 
-use aided::engine::{self, AssignOptions, Options, PlanOptions, Policy};
+use aided::engine::{self, Options, PlanOptions, Policy};
 use aided::interval::{self, Confidence};
 use aided::render;
 use pyo3::prelude::*;
 
 use crate::error::{Error, raised};
+use crate::flags::Flags;
 use crate::outcome::Outcome;
 use crate::tables::Source;
 use crate::worker;
-
-/// The name and the value of each flag.
-type Flags = Vec<(String, String)>;
 
 /// A policy or a grid.
 #[derive(FromPyObject)]
@@ -39,14 +37,15 @@ impl Document {
 
 /// The flags, over the settings of a policy if there is one.
 fn options(flags: Flags, policy: Option<Document>) -> Result<Options, aided::Error> {
-    let mut options = Options::default();
-    for (name, value) in flags {
-        match &*name {
+    let set = |mut options: Options, name: &str, value: &str| {
+        match name {
             "confidence" => options.confidence = Some(value.parse()?),
             "method" => options.method = Some(value.parse()?),
-            _ => options = options.set(&name, value)?,
+            _ => return options.set(name, value),
         }
-    }
+        Ok(options)
+    };
+    let options = flags.apply(set, |options| options)?;
     policy.map_or(Ok(options.clone()), |policy| Ok(options.over(&policy.policy()?)))
 }
 
@@ -109,47 +108,11 @@ pub fn plan(
     flags: Flags,
 ) -> PyResult<Outcome> {
     Outcome::new(worker::run(py, threads, move |_| {
-        let set = |request: PlanOptions, (name, value): &(String, String)| request.set(name, value);
-        let mut request = flags.iter().try_fold(PlanOptions::default(), set)?;
+        let set = |request: PlanOptions, name: &str, value: &str| request.set(name, value);
+        let mut request = flags.apply(set, |it| &mut it.options)?;
         request.pilot = pilot.map(Into::into);
         engine::plan(&request)
     })?)
-}
-
-#[pyclass(frozen, module = "aided._native")]
-pub struct Assignment(engine::Assignment);
-
-#[pymethods]
-impl Assignment {
-    fn csv(&self) -> PyResult<String> {
-        let mut sheet = Vec::new();
-        self.0.write_csv(&mut sheet)?;
-        Ok(String::from_utf8(sheet)?)
-    }
-
-    fn remarks(&self) -> Vec<String> {
-        self.0.remarks()
-    }
-
-    fn write_sheets(&self, py: Python<'_>, folder: PathBuf) -> PyResult<Vec<String>> {
-        py.detach(|| self.0.write_sheets(folder)).map_err(raised)
-    }
-}
-
-#[pyfunction]
-pub fn assign(
-    py: Python<'_>,
-    cases: Source,
-    names: Vec<String>,
-    flags: Flags,
-) -> PyResult<Assignment> {
-    worker::run(py, None, move |_| {
-        let set =
-            |request: AssignOptions, (name, value): &(String, String)| request.set(name, value);
-        let mut request = flags.iter().try_fold(AssignOptions::default(), set)?;
-        request.names = names;
-        engine::assign(cases, &request).map(Assignment)
-    })
 }
 
 #[pyfunction]

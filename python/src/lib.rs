@@ -1,9 +1,12 @@
 //! The module `aided._native`, which the Python code in `python/aided` wraps and documents.
 
+mod assignment;
 mod audits;
 mod callers;
+mod cells;
 mod error;
 mod files;
+mod flags;
 mod outcome;
 mod tables;
 mod worker;
@@ -16,15 +19,17 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use super::assignment::Assignment;
+    #[pymodule_export]
     use super::audits::{audit, compare, read_results, simulate, verify};
     #[pymodule_export]
     use super::callers::Study;
     #[pymodule_export]
-    use super::files::{Assignment, assign, can_repeat, check, gate, mean, plan, report};
+    use super::files::{can_repeat, check, gate, mean, plan, report};
     #[pymodule_export]
-    use super::outcome::{Outcome, Page};
+    use super::outcome::Outcome;
     #[pymodule_export]
-    use super::tables::{ArrowTable, read_arrow, typed};
+    use super::tables::{ArrowTable, read_arrow, typed, write_table};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

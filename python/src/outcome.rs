@@ -49,6 +49,18 @@ impl Outcome {
 
 #[pymethods]
 impl Outcome {
+    /// Opens a pickle.
+    #[new]
+    fn restored(json: String, text: String, is_audit: bool) -> PyResult<Self> {
+        let audit = is_audit.then(|| serde_json::from_str(&json).map(Arc::new)).transpose();
+        let audit = audit.map_err(|cause| Error::new_err(cause.to_string()))?;
+        Ok(Self { json, shown: Arc::new(Printed(text)), short_text: None, audit })
+    }
+
+    fn __getnewargs__(&self) -> (&str, String, bool) {
+        (&self.json, self.text(), self.audit.is_some())
+    }
+
     fn text(&self) -> String {
         self.short_text.clone().unwrap_or_else(|| self.shown.text())
     }
@@ -56,7 +68,7 @@ impl Outcome {
     fn page(&self, py: Python<'_>, run: Run) -> PyResult<Page> {
         let shown = self.shown.clone();
         let page = worker::run(py, run.threads, move |caller| {
-            Ok(shown.page(&run.options(caller)).map(Page::from))
+            Ok(shown.page(&run.options(caller)).map(formats))
         })?;
         page.ok_or_else(|| Error::new_err("this result has no page"))
     }
@@ -72,18 +84,18 @@ impl Outcome {
     }
 }
 
-/// A result's page in each format.
-#[pyclass(frozen, get_all, module = "aided._native")]
-pub struct Page {
-    html: String,
-    markdown: String,
-    junit: Option<String>,
-    charts: Vec<(String, String)>,
+/// A result's page as HTML, Markdown and JUnit, and its charts.
+type Page = (String, String, Option<String>, Vec<(String, String)>);
+
+fn formats(page: ResultPage) -> Page {
+    (page.html(), page.markdown(), page.junit(), page.charts().collect())
 }
 
-impl From<ResultPage> for Page {
-    fn from(page: ResultPage) -> Self {
-        let charts = page.charts().collect();
-        Self { html: page.html(), markdown: page.markdown(), junit: page.junit(), charts }
+/// What is left to show of a result that was pickled.
+struct Printed(String);
+
+impl Shown for Printed {
+    fn text(&self) -> String {
+        self.0.clone()
     }
 }

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use aided::engine::{Columns, Data};
+use arrow_array::RecordBatchReader;
 use arrow_array::ffi_stream::RecordBatchStreamReader;
-use arrow_array::{Array, RecordBatchReader};
-use arrow_cast::display::{ArrayFormatter, FormatOptions};
-use arrow_schema::{ArrowError, DataType};
+use arrow_schema::ArrowError;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict};
 use serde_json::Value;
 
-use crate::error::Error;
+use crate::cells::spelled;
+use crate::error::{Error, raised};
 
 /// The name and the cells of each column.
 pub type TextColumns = Vec<(String, Vec<String>)>;
@@ -74,36 +74,20 @@ pub fn read_arrow(stream: &Bound<'_, PyCapsule>, booleans: [String; 2]) -> PyRes
         reader.schema().fields().iter().map(|field| (field.name().clone(), Vec::new())).collect();
     for batch in reader {
         for ((_, cells), array) in columns.iter_mut().zip(batch.map_err(unread)?.columns()) {
-            stream.py().detach(|| spell(array, &booleans, cells)).map_err(unread)?;
+            cells.extend(stream.py().detach(|| spelled(array, &booleans)).map_err(unread)?);
             stream.py().check_signals()?;
         }
     }
     Ok(ArrowTable(columns))
 }
 
-/// Adds the text of each value to `cells`. A null is an empty cell.
-fn spell(
-    array: &dyn Array,
-    booleans: &[String; 2],
-    cells: &mut Vec<String>,
-) -> Result<(), ArrowError> {
-    let formatter = ArrayFormatter::try_new(array, &FormatOptions::default())?;
-    let values = match array.data_type() {
-        DataType::Dictionary(_, values) => values,
-        plain => plain,
-    };
-    for row in 0..array.len() {
-        let text = formatter.value(row).try_to_string()?;
-        cells.push(match (values, text.as_str()) {
-            (DataType::Boolean, "false" | "true") => booleans[usize::from(text == "true")].clone(),
-            (_, "NaN") if values.is_floating() => String::new(),
-            (_, "-0.0") if values.is_floating() => "0".into(),
-            // One missing value turns a column of integers into floats, and 1.0 must still equal 1.
-            _ if values.is_floating() => text.strip_suffix(".0").unwrap_or(&text).into(),
-            _ => text,
-        });
-    }
-    Ok(())
+pub fn text_columns(table: &Columns) -> TextColumns {
+    table.iter().map(|(name, cells)| (name.into(), cells.into())).collect()
+}
+
+#[pyfunction]
+pub fn write_table(py: Python<'_>, table: InMemory, path: PathBuf) -> PyResult<()> {
+    py.detach(|| Columns::from(table).write(path)).map_err(raised)
 }
 
 /// A dict with a list for each column, of numbers or booleans where all its cells are such.
@@ -111,10 +95,9 @@ pub fn typed_columns<'py>(py: Python<'py>, table: &Columns) -> PyResult<Bound<'p
     let object = |value: &Value| match value {
         Value::Bool(truth) => truth.into_py_any(py),
         Value::String(text) => text.into_py_any(py),
-        _ => match (value.as_i64(), value.as_u64()) {
-            (Some(whole), _) => whole.into_py_any(py),
-            (_, Some(whole)) => whole.into_py_any(py),
-            _ => value.as_f64().into_py_any(py),
+        _ => match value.as_i64() {
+            Some(whole) => whole.into_py_any(py),
+            None => value.as_f64().into_py_any(py),
         },
     };
     let columns = PyDict::new(py);

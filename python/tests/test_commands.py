@@ -116,6 +116,56 @@ def test_an_assignment_is_that_of_the_command(command):
     assert set(aided.assign("cases.csv", people=2, seed=1).to_frame().person) == {"p1", "p2"}
 
 
+def test_an_assignment_holds_the_text_that_went_in():
+    texts = ["+ve", "- one\n- two", "'=1", "x" * 140_000]
+    cases = {"case": ["1.10", "1.1", "1e3", "7"], "reference": list("abab"), "text": texts}
+    sheet = aided.assign(cases, people=1, seed=1)
+    for name, cells in cases.items():
+        assert sorted(sheet.to_frame()[name]) == sorted(cells)
+    sheet.write_csv("sheet.csv")
+    assert ",'+ve\n" in Path("sheet.csv").read_text()
+
+
+def test_an_assignment_is_written_whole_or_not_at_all():
+    cases = {"case": range(4), "reference": list("abab"), "copy": list("abab"), "other": range(4)}
+    for settings, words in [({}, "which columns"), ({"show": ["copy"]}, "gives away")]:
+        with pytest.raises(aided.Error, match=words):
+            aided.assign(cases, people=2, seed=1, **settings).write("sheet.csv", "sheets")
+        assert not list(Path().iterdir())
+    aided.assign(cases, people=2, seed=1, show="case", show_anyway="copy").write("s.csv", "sheets")
+    assert sorted(it.name for it in Path().rglob("*.*")) == ["p1.xlsx", "p2.xlsx", "s.csv"]
+
+
+def test_results_can_be_pickled(command):
+    def copied(result):
+        copy = pickle.loads(pickle.dumps(result))
+        assert type(copy) is type(result)
+        assert (repr(copy), copy.to_dict()) == (repr(result), result.to_dict())
+        assert copy._repr_html_() == result._repr_html_()
+        return copy
+
+    command("init")
+    copied(aided.check("decisions.csv"))
+    gated = aided.gate("decisions.csv", "policy.yaml")
+    assert copied(copied(gated)).to_junit() == gated.to_junit()
+    grid = {"replications": 20, "intervals": [{"metric": "accuracy_difference", "method": "m"}]}
+    results = aided.audit(grid, methods={"m": lambda study: (-1, 1)})
+    assert copied(results).table() == results.table()
+    assert copied(aided.compare(copied(results), results))
+
+    cases = {"case": range(6), "a": list("uvwxyz"), "b": range(6)}
+    sheet = aided.assign(cases, people=2, seed=1, arms=["with", "without"], show="a")
+    copied(sheet).write_sheets("copied")
+    sheet.write_sheets("own")
+    assert Path("copied/p2.xlsx").read_bytes() == Path("own/p2.xlsx").read_bytes()
+
+
+def test_two_nan_bounds_are_no_interval():
+    grid = {"replications": 20, "intervals": [{"metric": "accuracy_difference", "method": "m"}]}
+    results = aided.audit(grid, methods={"m": lambda study: (float("nan"), float("nan"))})
+    assert results.results[0].undefined == 20
+
+
 def test_an_audit_is_that_of_the_command(command):
     results = aided.audit(replications=200, seed=5, estimates="own.csv", out="own")
     line = "audit --replications 200 --seed 5"

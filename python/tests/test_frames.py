@@ -1,7 +1,9 @@
 """A frame gives the same result as the same table saved as CSV."""
 
+import datetime
 import subprocess
 import sys
+import uuid
 
 import numpy as np
 import pandas as pd
@@ -126,3 +128,90 @@ assert report == aided.report("study.csv")
 assert isinstance(report.to_frame(), {library}.DataFrame)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def twins(frame):
+    """The frame in each form that is not saved as CSV here."""
+    columns = frame.to_dict("list")
+    arrays = {name: frame[name].to_numpy() for name in frame}
+    return [frame, columns, arrays, pl.from_pandas(frame), pa.Table.from_pandas(frame)]
+
+
+def test_dates_are_spelled_as_their_library_saves_them(study):
+    study["day"] = pd.to_datetime(["2024-01-05", "2024-01-06"]).repeat(60)
+    assert set(same_as_its_csv(study, by="day").groups) == {"2024-01-05", "2024-01-06"}
+    study["day"] += pd.Timedelta(hours=9)
+    same_as_its_csv(study, by="day")
+    study["day"] = study.day.dt.tz_localize("Europe/Paris")
+    same_as_its_csv(study, by="day")
+
+
+def test_periods_and_bins_are_their_labels(study):
+    study["month"] = pd.PeriodIndex(["2024-01", "2024-02"], freq="M").repeat(60)
+    study["bin"] = pd.cut(study.person, [-1, 5, 12])
+    study.to_csv("saved.csv", index=False)
+    for by in ["month", "bin"]:
+        expected = aided.report("saved.csv", by=by)
+        assert aided.report(study, by=by) == aided.report(pa.table(study), by=by) == expected
+
+
+def test_durations_are_seconds(study):
+    study["seconds"] = study.seconds.round().mask(study.index % 7 == 0) + 0.25
+    expected = aided.report(study)
+    for table in twins(study.assign(seconds=pd.to_timedelta(study.seconds, unit="s"))):
+        assert aided.report(table) == expected, type(table)
+
+
+@pytest.mark.parametrize("kind", [list, np.array])
+def test_lists_in_cells(kind):
+    labels = [["a", "b"], ["a"], ["c d"], ["c d", "it's"], ["a"], ["a"]]
+    sheet = pd.DataFrame({"item": [1, 1, 2, 2, 3, 3], "rater": list("xyxyxy"), "label": labels})
+    expected = aided.report(sheet.explode("label"), multi_label=True)
+    sheet["label"] = sheet.label.map(kind)
+    for table in [*twins(sheet), pa.table(sheet).to_pandas(types_mapper=pd.ArrowDtype)]:
+        assert aided.report(table, multi_label=True).metrics == expected.metrics, type(table)
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        [uuid.UUID(int=1), uuid.UUID(int=2)],
+        [2**63 + 1, 2**63 + 2],
+        [2**100, 2**100 + 1],
+        [datetime.date(2024, 1, 5), datetime.date(2024, 1, 6)],
+    ],
+)
+def test_ids_keep_their_text(ids):
+    columns = {"case": ids}
+    for table in [columns, pd.DataFrame(columns), pl.DataFrame(columns)]:
+        drawn = aided.assign(table, people=1, seed=1)
+        assert sorted(drawn.to_dict()["case"]) == [str(it) for it in ids], type(table)
+
+
+def test_bytes_and_large_whole_floats(study):
+    cases = pd.DataFrame({"case": [1e16, 2e16], "text": [b"caf\xc3\xa9", b"\xff"]})
+    for table in twins(cases):
+        drawn = aided.assign(table, people=1, seed=1).to_dict()
+        pairs = sorted(zip(drawn["case"], drawn["text"], strict=True))
+        assert pairs == [("1" + "0" * 16, "café"), ("2" + "0" * 16, "ff")], type(table)
+
+
+def test_a_frame_can_be_joined(study):
+    expected = aided.report(study).metrics
+    cases, rest = study[["case", "reference"]][:10], study.drop(columns="reference")
+    cases.to_csv("cases.csv", index=False)
+    joins = [cases, [cases], (cases, "case"), [(pl.from_pandas(cases), "case")], {"case": cases}]
+    for join in [*joins, cases.to_dict("list"), {"cases.csv": "case"}, ["cases.csv:case"]]:
+        assert aided.report(rest, join=join).metrics == expected
+    with pytest.raises(aided.Error, match="it shares `case`, `reference`"):
+        aided.report(study, join=cases)
+
+
+def test_a_frame_can_be_the_assigned_sheet():
+    sheet = aided.assign({"case": range(8), "reference": ["+ve", "-ve"] * 4}, people=3, seed=1)
+    sheet.write_csv("sheet.csv")
+    returned = sheet.to_frame()[["person", "case"]].assign(decision="+ve")[:-2]
+    expected = aided.report(returned, assigned="sheet.csv", positive="+ve")
+    assert "not_returned" in [note["code"] for note in expected.notes]
+    for assigned in [sheet, sheet.to_dict(), sheet.to_frame("polars")]:
+        assert aided.report(returned, assigned=assigned, positive="+ve") == expected
