@@ -192,7 +192,9 @@ impl Measure {
 
     /// Whether the interval takes decisions to be independent that are known not to be.
     pub(crate) fn is_too_narrow(&self) -> bool {
-        self.hold.iter().flat_map(Hold::codes).any(|code| code == Hold::NOT_INDEPENDENT)
+        // A stored measure has no codes, but only this marks the interval of a sound method.
+        self.approximate && !self.method.is_approximate()
+            || self.hold.iter().flat_map(Hold::codes).any(|code| code == Hold::NOT_INDEPENDENT)
     }
 
     /// The interval for people to read. One that is known to be too narrow is only in JSON.

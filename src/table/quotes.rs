@@ -18,6 +18,7 @@ pub(super) struct WholeRows {
 /// the only place where the parser takes it for an opening quote.
 pub(super) fn check(text: &mut [u8], separator: u8, is_last: bool) -> WholeRows {
     let ends_cell = |byte: u8| byte == separator || byte == b'\n' || byte == b'\r';
+    let is_padding = |byte: &&u8| **byte == b' ' && separator != b' ';
     // A carriage return at the very end may be the first half of a line's end.
     let end = text.len() - usize::from(text.ends_with(b"\r"));
     let text = &mut text[..end];
@@ -29,7 +30,7 @@ pub(super) fn check(text: &mut [u8], separator: u8, is_last: bool) -> WholeRows 
             length = from + place + 1;
         }
         let Some(quote) = quote else { return WholeRows { length, open_quote: None } };
-        let padding = text[..quote].iter().rev().take_while(|&&byte| byte == b' ').count();
+        let padding = text[..quote].iter().rev().take_while(is_padding).count();
         let before = &text[..quote - padding];
         let start = before.strip_suffix(BYTE_ORDER_MARK).unwrap_or(before).len();
         from = quote + 1;
@@ -38,7 +39,7 @@ pub(super) fn check(text: &mut [u8], separator: u8, is_last: bool) -> WholeRows 
         }
         text[start..=quote].rotate_right(1);
         let after = after_closing_quote(text, from);
-        let next = after.and_then(|after| text[after..].iter().find(|&&byte| byte != b' '));
+        let next = after.and_then(|after| text[after..].iter().find(|byte| !is_padding(byte)));
         let fault = match (after, next) {
             (Some(after), Some(&next)) if ends_cell(next) => {
                 from = after;

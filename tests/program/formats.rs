@@ -101,11 +101,8 @@ fn policies_and_piped_results_are_decoded_as_tables_are() {
     folder.write("d", [HEADER, ROWS].concat());
     let gate = |policy: &[u8]| folder.write("p.yaml", policy).run("gate d --policy p.yaml --json");
     let expected = gate(policy.as_bytes()).json();
-    for bytes in
-        [utf16(policy, u16::to_be_bytes), encoding_rs::WINDOWS_1252.encode(policy).0.into()]
-    {
-        assert_eq!(gate(&bytes).json()["rules"], expected["rules"]);
-    }
+    assert_eq!(gate(&utf16(policy, u16::to_be_bytes)).json()["rules"], expected["rules"]);
+    gate(&encoding_rs::WINDOWS_1252.encode(policy).0).refuses(&["p.yaml, line 1", "UTF-8"]);
     assert_eq!(expected["rules"][0]["id"], "qualité");
     let piped = utf16(&expected.to_string(), u16::to_le_bytes);
     folder.run_with_input("render - --html page.html", piped).exits(0);

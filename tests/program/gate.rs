@@ -293,7 +293,7 @@ fn the_first_sentence_follows_the_rule_that_sets_the_verdict() {
             "over_reliance, maximum: 0.9",
             4,
             "This file cannot show whether `over_reliance` is at most 0.9",
-            "0.609).",
+            "it was 0.419, with no interval that holds.",
         ),
     ] {
         folder.write("p.yaml", format!("rules: [{{id: r, metric: {rule}}}]"));

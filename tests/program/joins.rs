@@ -152,9 +152,9 @@ fn no_output_overwrites_a_stacked_or_joined_file() {
     let folder = kept_in_folders();
     for path in TABLES.map(|path| format!("a/{path}")) {
         let before = folder.read(&path);
-        folder.run(&format!("{GATE} --receipt {path}")).refuses(&["would overwrite"]);
+        folder.run(&format!("{GATE} --receipt {path}")).refuses(&["--receipt would"]);
         let report = GATE.replacen("gate", "report", 1);
-        folder.run(&format!("{report} --html ./{path}")).refuses(&["would overwrite"]);
+        folder.run(&format!("{report} --html ./{path}")).refuses(&["--html would"]);
         assert_eq!(folder.read(&path), before);
     }
 }

@@ -299,7 +299,7 @@ fn references_per_row_are_a_declaration_and_make_no_false_pair() {
             "person,case,condition,decision,reference\na,1,without,y,y\na,{second},with,n,n\nb,1,with,n,n\n"
         )
     };
-    run(file("1"), "--reference-per-row").refuses(&["d.csv:3", "two cases"]);
+    run(file("1"), "--reference-per-row").refuses(&["d.csv, line 3", "two cases"]);
     let verdict =
         gate(&file("2"), "reference_per_row: true", "metric: accuracy_difference, minimum: 0");
     assert!(verdict.out.contains("on trust: `--reference-per-row`"), "{}", verdict.out);
@@ -322,7 +322,7 @@ fn numbers_on_another_scale_than_their_references_range_or_cut_are_refused() {
     let (shares, outcomes) = (|share| share, |case| case % 2);
     run(file(shares, outcomes), "--loss squared --score-range 0:1").exits(0);
     run(file(|share| 10.0 * share, outcomes), "--loss squared")
-        .refuses(&["d.csv:4", "not on one scale"]);
+        .refuses(&["d.csv, line 4", "not on one scale"]);
     run(file(shares, |case| 20 * case + 10), "--loss absolute").refuses(&["not on one scale"]);
     run(file(shares, |case| case % 2 + 1), "--loss absolute").refuses(&["not on one scale"]);
     run(file(shares, outcomes), "--map score=decision --score-range 0:100")

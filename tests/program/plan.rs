@@ -223,7 +223,7 @@ fn the_gates_command_plans_from_several_files_in_their_own_design() {
         folder.run(&format!("{command} --cases 10 --method betting --json")).exits(0).json();
     assert!(planned.is_u64());
     assert_eq!(
-        (&plans["design"], &plans["plans"][0]["people"]),
+        (&plans["asked"]["design"], &plans["plans"][0]["people"]),
         (&"before_after".into(), &planned)
     );
 }

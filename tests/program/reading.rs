@@ -63,8 +63,9 @@ fn a_european_spreadsheet_export_reads_the_same() {
     let rows = CLEAN.replace(',', ";").replace(".5", ",5").replace('\n', ";\r\n");
     let text = format!("sep=;\r\nPilot study;;;\r\n;;;\r\n{rows};;;;;;;;;\r\n");
     let bytes = encoding_rs::WINDOWS_1252.encode(&text).0;
-    reads_as_clean(&bytes, "");
-    assert!(note(&report(&bytes, ""), "lines_skipped").contains("`Pilot study`"));
+    let flags = "--encoding windows-1252";
+    reads_as_clean(&bytes, flags);
+    assert!(note(&report(&bytes, flags), "lines_skipped").contains("`Pilot study`"));
 }
 
 #[test]
@@ -278,8 +279,8 @@ fn ends_of_rows_and_of_files_that_programs_write_change_no_figure() {
 fn a_row_that_may_have_lost_a_cell_in_its_middle_is_refused() {
     let file = "person,case,condition,decision,reference,output\n\
                 a,1,with,no,no,yes\na,2,without,yes,no\nb,1,without,no,no,yes\nb,2,with,no,yes,no\n";
-    run(file, "").refuses(&["d.csv:3", "has 5 cells, and the header has 6"]);
-    run(&CLEAN[..CLEAN.len() - 5], "").refuses(&["d.csv:9", "has 8 cells"]);
+    run(file, "").refuses(&["d.csv, line 3", "has 5 cells, and the header has 6"]);
+    run(&CLEAN[..CLEAN.len() - 5], "").refuses(&["d.csv, line 9", "has 8 cells"]);
 }
 
 #[test]
@@ -303,7 +304,7 @@ fn every_usual_spelling_of_a_duration_gives_its_seconds() {
     }
     let settled = with("2:05", "1:00.5").exits(0).json();
     assert_near(&settled["metrics"]["seconds_with"]["estimate"], 125.0, 0.0);
-    with("2:05", "3").refuses(&["d.csv:2", "0:02:05"]);
+    with("2:05", "3").refuses(&["d.csv, line 2", "0:02:05"]);
 }
 
 #[test]
@@ -344,7 +345,7 @@ fn percentages_are_shares_and_cannot_be_mixed_with_bare_numbers() {
         50.0,
         1e-9,
     );
-    run(file("10"), "").refuses(&["d.csv:5", "no percent sign"]);
+    run(file("10"), "").refuses(&["d.csv, line 5", "no percent sign"]);
 }
 
 #[test]
@@ -356,7 +357,7 @@ fn json_that_is_keyed_by_person_or_by_row_is_a_study() {
     };
     let [aided, alone] = [row(1, "with", "y"), row(2, "without", "n")];
     let totals =
-        r#"{"ann":{"score_with":3,"score_without":2},"bob":{"score_with":5,"score_without":4}}"#;
+        r#"{"ann":{"score_with":3.5,"score_without":2},"bob":{"score_with":4.5,"score_without":4}}"#;
     let by_case = format!(r#"{{"1":{{{aided}}},"2":{{{alone}}}}}"#);
     for (file, flags, metric) in [
         (
@@ -381,10 +382,10 @@ fn json_that_is_keyed_by_person_or_by_row_is_a_study() {
 #[test]
 fn text_that_is_not_utf_8_is_refused_at_its_line_until_its_encoding_is_named() {
     let latin: Vec<u8> = CLEAN.chars().map(|letter| letter as u8).collect();
-    run(&latin, "").refuses(&["d.csv:6", "--encoding windows-1252"]);
+    run(&latin, "").refuses(&["d.csv, line 6", "--encoding windows-1252"]);
     assert_eq!(run(&latin, "--encoding windows-1252").json(), run(CLEAN, "").json());
     let folder = Folder::new();
     let policy = b"# Z\xfcrich\nrules: [{id: r, metric: accuracy_difference, minimum: 0}]";
     folder.write("d.csv", CLEAN).write("p.yaml", policy);
-    folder.run("gate d.csv --policy p.yaml").refuses(&["p.yaml:1", "UTF-8"]);
+    folder.run("gate d.csv --policy p.yaml").refuses(&["p.yaml, line 1", "UTF-8"]);
 }

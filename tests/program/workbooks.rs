@@ -223,7 +223,7 @@ fn durations_that_pandas_stored_as_days_are_read_as_seconds() {
     let found = report(times("@5")).exits(0).json();
     assert_near(&found["metrics"]["seconds_with"]["estimate"], 35.5, 1e-9);
     assert_near(&found["metrics"]["score_difference"]["estimate"], -34.5, 1e-9);
-    report(times("")).refuses(&["d.xlsx:2", "they are not seconds", "86,400"]);
+    report(times("")).refuses(&["d.xlsx, line 2", "they are not seconds", "86,400"]);
 }
 
 #[test]

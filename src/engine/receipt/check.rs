@@ -45,12 +45,12 @@ pub(crate) fn verify_if_receipt(path: &Path) -> Result<Option<Verification>> {
     let (folder, other_version) = (path.parent().unwrap_or(path), other_version(&version));
     let mut faults: Vec<String> =
         request.inputs.iter().filter_map(|file| change_in(file, folder)).collect();
-    let (mut provisos, mut unlike) = (provisos_of(&stored), Vec::new());
+    let (mut provisos, mut unlike) = (provisos_of(&stored, &[]), Vec::new());
     match gate_again(&request, folder, &version) {
-        Ok(mut fresh) => {
+        Ok((mut fresh, dropped)) => {
             if faults.is_empty() {
                 // These show even what a receipt of an earlier version did not record.
-                provisos = provisos_of(&fresh);
+                provisos = provisos_of(&fresh, &dropped);
             }
             let mut kept = serde_json::Map::new();
             if let Some(fields) = fresh.as_object_mut() {
@@ -92,7 +92,7 @@ fn other_version(version: &str) -> Option<&'static str> {
     }
 }
 
-fn provisos_of(record: &Value) -> Provisos {
+fn provisos_of(record: &Value, dropped: &[Dropped]) -> Provisos {
     let texts = |list: &Value| Vec::<String>::deserialize(list).unwrap_or_default();
     let mut filters = texts(&record["settings"]);
     filters.retain(|setting| setting.starts_with("--where "));
@@ -103,7 +103,6 @@ fn provisos_of(record: &Value) -> Provisos {
         }
     }
     let [declarations, overrides] = ["declarations", "overrides"].map(|name| texts(&record[name]));
-    let dropped = Vec::<Dropped>::deserialize(&record["filters"]).unwrap_or_default();
     let rows_dropped = dropped.iter().map(ToString::to_string).collect();
     Provisos { declarations, filters, rows_dropped, overrides }
 }
@@ -126,7 +125,7 @@ fn change_in(file: &ReceiptFile, folder: &Path) -> Option<String> {
 }
 
 /// The report of a fresh gate, and what a receipt would record of it.
-fn gate_again(request: &Request, folder: &Path, version: &str) -> Result<Value> {
+fn gate_again(request: &Request, folder: &Path, version: &str) -> Result<(Value, Vec<Dropped>)> {
     let (mut inputs, mut policy) = (Vec::new(), None);
     let mut options = Options::default();
     for [name, value] in &request.flags {
@@ -162,5 +161,5 @@ fn gate_again(request: &Request, folder: &Path, version: &str) -> Result<Value> 
             guesses.flat_map(|name| gate_with(&options.clone().set("encoding", name)?));
         reports.next().ok_or(error)
     })?;
-    to_json(&GateRecord::new(&report, &options.over(&policy)))
+    Ok((to_json(&GateRecord::new(&report, &options.over(&policy)))?, report.filters))
 }

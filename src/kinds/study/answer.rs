@@ -131,8 +131,7 @@ fn effects(outcome: Outcome) -> [&'static str; 3] {
 /// The answer of a gate. It is about the rule that sets the verdict, with that rule's own claim, method,
 /// rows and bar. It is `None` for another kind of file, and if that rule has no interval.
 pub(crate) fn answer_to_rules(rulings: &[Ruling], confidence: Confidence) -> Option<String> {
-    let ruling = rulings.iter().rev().max_by_key(|ruling| ruling.verdict);
-    let ruling = ruling.filter(|ruling| !ruling.is_too_narrow())?;
+    let ruling = rulings.iter().rev().max_by_key(|ruling| ruling.verdict)?;
     let (entry, estimate) = (entry(&ruling.metric).ok()?, ruling.estimate?);
     let interval = Interval { lower: ruling.lower?, upper: ruling.upper? };
     let is_gain = |(_, claim): &(_, _)| !matches!(claim, StudyClaim::Alone(_));
@@ -154,7 +153,10 @@ pub(crate) fn answer_to_rules(rulings: &[Ruling], confidence: Confidence) -> Opt
         None => {
             let (value, span) =
                 (entry.metric.figure(estimate), entry.metric.span(interval.lower, interval.upper));
-            let figures = format!("it was {value} ({} interval {span})", confidence.percent());
+            let figures = match ruling.is_too_narrow() {
+                true => format!("it was {value}, with no interval that holds"),
+                false => format!("it was {value} ({} interval {span})", confidence.percent()),
+            };
             (figures, sides_of(&quoted(&ruling.metric), ruling.bar))
         }
     };

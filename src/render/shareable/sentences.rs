@@ -77,6 +77,7 @@ raters_by_column Each further column was read as a rater.
 read_as_empty Some cells were read as empty.
 read_as_label A word that often means no answer counts as a label.
 read_as_missing Some words were read as missing answers.
+remarks_skipped What was typed beside the table was skipped.
 role_unknown A rater who counts as a person is named like a model or a key.
 rows_absent Some decisions seem to have lost their rows.
 sheets_skipped Some sheets of a workbook were not read.

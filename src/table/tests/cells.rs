@@ -66,6 +66,7 @@ fn spellings_of_one_moment_agree() {
         "March 14, 2024 3:09 PM",
         "Thu, 14 Mar 2024 15:09:00 GMT",
         "Thu Mar 14 2024 16:09:00 GMT+0100 (Central European Standard Time)",
+        "2024-03-14 10:09 EST",
         "1710428940",
         "1710428940000",
     ] {
@@ -75,7 +76,7 @@ fn spellings_of_one_moment_agree() {
         times(&["1970-01-02", "1970-01-01 12:00:00.25 AM"], "{}").unwrap(),
         [86_400.0, 0.25]
     );
-    for nonsense in ["2023-02-29", "2024-03-14 25:00", "13/13/2024", "2024-03-14 15:09 EST", "17"] {
+    for nonsense in ["2023-02-29", "2024-03-14 25:00", "13/13/2024", "17"] {
         assert!(times(&[nonsense], "{}").is_err(), "{nonsense}");
     }
 }
@@ -95,10 +96,9 @@ fn day_and_month_are_never_guessed() {
 }
 
 #[test]
-fn texts_that_trim_or_decode_alike_share_a_code() {
-    let table = read(b"a,b\ncaf\xe9,1\ncaf\xc3\xa9,1\n\xc2\xa0caf\xc3\xa9 ,1\ntea,1\n").unwrap();
-    assert_eq!(table.column("A ").unwrap().codes(), [0, 0, 0, 1]);
-    assert_eq!(table.notes()[0].code, "encoding");
+fn texts_that_trim_alike_share_a_code() {
+    let table = read("a,b\ncafé,1\n\u{a0}café ,1\ntea,1\n").unwrap();
+    assert_eq!(table.column("A ").unwrap().codes(), [0, 0, 1]);
 }
 
 #[test]

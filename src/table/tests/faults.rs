@@ -95,7 +95,7 @@ fn each_limit_refuses() {
         let bytes = start.as_bytes().chain(std::io::repeat(byte));
         Table::from_reader("f", bytes, &ReadOptions::default()).unwrap_err().to_string()
     };
-    for (start, byte) in [("", 0), ("a,b\n1,\"", b'\n'), ("{\"a\":\"", b'x')] {
+    for (start, byte) in [("", b'x'), ("a,b\n1,\"", b'\n'), ("{\"a\":\"", b'x')] {
         assert!(endless(start, byte).contains("longer than 16 MiB"));
     }
     assert!(endless("{\"a\":", b'[').contains("nest more than 32"));

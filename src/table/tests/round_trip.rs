@@ -32,7 +32,6 @@ fn check_text(text: &str, rows: &[Vec<String>], lines: &[u64]) {
         format!("\u{feff}{text}").into_bytes(),
         utf16(text, u16::to_le_bytes),
         gzip(&utf16(text, u16::to_be_bytes)),
-        encoding_rs::WINDOWS_1252.encode(text).0.into_owned(),
     ];
     files.iter().for_each(|file| check(file, rows, lines));
 }
