@@ -94,7 +94,7 @@ impl Drawing<'_> {
             self.job.id,
             error.message()
         );
-        let fix = "check the entry's `where`, and the cell's parameters; `aided simulate` writes the file";
+        let fix = "check the entry's `where`, and the cell's parameters";
         self.schedule.grid.locate(Error::new(cause).fix(fix), check.line)
     }
 

@@ -246,7 +246,7 @@ impl Progress {
             let names: Vec<_> = absent.iter().take(20).map(Shard::to_string).collect();
             let cause = format!("{} of the shards are missing: {}", absent.len(), names.join(", "));
             return Err(Error::new(cause)
-                .fix(format!("run each, as in `aided audit GRID --shard {shard} --out DIR`")));
+                .fix(format!("run each by the command of the others, as with `--shard {shard}`")));
         }
         whole.limit_measures(&mut schedule);
         Ok((schedule, whole))
@@ -281,7 +281,7 @@ fn shard_files(place: &Path) -> Result<Vec<PathBuf>> {
     if paths.is_empty() {
         return Err(Error::new("it holds no finished shard")
             .in_file(place.display())
-            .fix("run `aided audit GRID --shard I/N --out DIR`"));
+            .fix("name the folder that was the --out of an audit with --shard"));
     }
     Ok(paths)
 }

@@ -143,6 +143,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
             organisers
         }
     };
+    remark(&format!("aided report {files}{flags}"));
+    remark("For a verdict, write your rules in policy.yaml, and run:");
     remark(&format!("aided gate {files}{flags} --policy policy.yaml"));
     Ok(DONE)
 }

@@ -67,7 +67,8 @@ pub fn assign(cases: impl Into<Data>, request: &AssignOptions) -> Result<Assignm
             command: request.command.clone(),
         },
     };
-    let read = ReadOptions { is_verbatim: true, ..request.options.for_reader() };
+    let command = request.command.clone();
+    let read = ReadOptions { is_verbatim: true, command, ..request.options.for_reader() };
     Assignment::new(cases.into().read(&read)?, &read, draw)
 }
 

@@ -272,6 +272,7 @@ impl Options {
             dates: self.dates,
             decimal: self.decimal,
             flags: self.flags().into_iter().map(|(flag, _)| flag).collect(),
+            command: None,
         }
     }
 

@@ -43,6 +43,8 @@ pub(crate) struct ReadOptions {
     /// Every setting in force, those of the kind of file too, so that an error can suggest a
     /// whole command.
     pub flags: Vec<Flag>,
+    /// The command to add a suggestion to, for a file that `check` does not read.
+    pub command: Option<String>,
 }
 
 /// One setting as a command line gives it. A switch has no value.
@@ -89,7 +91,8 @@ impl ReadOptions {
     /// `suggested`, for a user to paste.
     pub(super) fn command_line(&self, files: &str, suggested: &[Flag]) -> String {
         let kept = self.flags.iter().filter(|old| !suggested.iter().any(|it| it.clashes_with(old)));
-        let flags: String = kept.chain(suggested).map(|flag| format!(" {flag}")).collect();
-        format!("aided check {files}{flags}")
+        let add = |command, flag| format!("{command} {flag}");
+        let check = || kept.fold(format!("aided check {files}"), add);
+        suggested.iter().fold(self.command.clone().unwrap_or_else(check), add)
     }
 }

@@ -356,8 +356,7 @@ fn json_that_is_keyed_by_person_or_by_row_is_a_study() {
         )
     };
     let [aided, alone] = [row(1, "with", "y"), row(2, "without", "n")];
-    let totals =
-        r#"{"ann":{"score_with":3.5,"score_without":2},"bob":{"score_with":4.5,"score_without":4}}"#;
+    let totals = r#"{"ann":{"score_with":3.5,"score_without":2},"bob":{"score_with":4.5,"score_without":4}}"#;
     let by_case = format!(r#"{{"1":{{{aided}}},"2":{{{alone}}}}}"#);
     for (file, flags, metric) in [
         (

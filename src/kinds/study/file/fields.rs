@@ -119,7 +119,8 @@ pub(super) fn bind_assigned(sheet: &Table, options: &StudyOptions) -> Result<Bin
         fields.iter().any(|field| field.name == cut.field && sheet.offers(field, &read))
     };
     read.cut = options.read.cut.iter().filter(is_offered).cloned().collect();
-    sheet.bind(&fields, &read)
+    let fix = "give --assigned the organiser's sheet, with the columns that `assign` wrote";
+    sheet.bind(&fields, &read).map_err(|error| error.fix(fix))
 }
 
 /// The condition that `value` names in so many words.
