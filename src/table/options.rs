@@ -88,10 +88,14 @@ impl ReadOptions {
     }
 
     /// A command that checks `files`, which are already quoted, with the flags in force and
-    /// `suggested`, for a user to paste.
+    /// `suggested`, for a user to paste. If there was no guess for some of them, it gives those flags alone.
     pub(super) fn command_line(&self, files: &str, suggested: &[Flag]) -> String {
         let kept = self.flags.iter().filter(|old| !suggested.iter().any(|it| it.clashes_with(old)));
         let add = |command, flag| format!("{command} {flag}");
+        let is_blank = |it: &str| it.ends_with("=COLUMN") || it == "VALUE";
+        if suggested.iter().any(|flag| flag.value.as_deref().is_some_and(is_blank)) {
+            return suggested.iter().fold("add".into(), add) + ", and fill in the capitals";
+        }
         let check = || kept.fold(format!("aided check {files}"), add);
         suggested.iter().fold(self.command.clone().unwrap_or_else(check), add)
     }

@@ -118,8 +118,11 @@ fn a_list_of_names_is_read_however_it_was_saved() {
 #[test]
 fn the_command_that_names_a_column_of_cases_runs_as_printed() {
     let folder = Folder::new();
-    folder.write("c.csv", "case number,reference,output\na,y,y\nb,n,y\nc,y,n\nd,n,n\n");
+    folder.write("c.csv", "cases,reference,output\na,y,y\nb,n,y\nc,y,n\nd,n,n\n");
     let error = folder.run("assign c.csv --people 2 --seed 1").exits(2).err;
     let (_, command) = error.split_once("aided ").unwrap();
     assert!(folder.run(command.trim()).exits(0).out.contains("p2,"));
+    folder.write("c.csv", "x,reference,output\na,y,y\nb,n,y\n");
+    let error = folder.run("assign c.csv --people 2 --seed 1").exits(2).err;
+    assert!(error.contains("add --map case=COLUMN") && !error.contains("aided "), "{error}");
 }
