@@ -8,6 +8,7 @@
 // Much of the crate's private code serves only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod assign;
 mod audit;
 mod base;
 #[cfg(feature = "cli")]
@@ -16,12 +17,15 @@ mod defer;
 pub mod engine;
 pub mod escalate;
 pub mod interval;
-mod kinds;
+mod labels;
 mod measure;
 mod plan;
 #[cfg(feature = "cli")]
 pub mod render;
+mod review;
+mod study;
 mod table;
+mod worlds;
 
 pub use base::error::{Error, ErrorKind};
 #[cfg(feature = "cli")]

@@ -17,4 +17,10 @@ jobs:
       - run: |
           rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
           rustup default 1.95.0
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cargo/registry
+            target/debug
+          key: cargo-1.95.0-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
       - run: bash .ci/run

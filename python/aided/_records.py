@@ -77,7 +77,7 @@ class Ruling(Record):
     estimate: float | None
     lower: float | None
     upper: float | None
-    people_needed: int | None
+    people_planned: int | None
 
 
 class Row(Record):

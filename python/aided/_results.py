@@ -111,8 +111,8 @@ class Plans(ResultWithPage):
         return [Record(it) for it in self._fields["plans"]]
 
     def to_frame(self, library: Library | None = None) -> Frame:
-        """A row for each plan, those of `more_plans` included."""
-        return frame(_columns(self._fields["plans"] + self._fields.get("more_plans", [])), library)
+        """A row for each plan."""
+        return frame(_columns(self._fields["plans"]), library)
 
 
 class AuditResults(ResultWithPage):

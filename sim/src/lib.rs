@@ -5,19 +5,9 @@
 
 mod draw;
 pub mod experts;
-mod invalid;
 pub mod labels;
 pub mod readers;
 pub mod review;
-mod seed;
 pub mod streams;
 pub mod study;
-mod tally;
 mod wide_stream;
-
-pub use invalid::Invalid;
-pub use seed::{Rng, Seed};
-pub use tally::{Answer, Answers, Condition, Encounter, Output, Tally};
-
-/// Rises whenever a seed would draw other data than before. Stored results record it.
-pub const GENERATOR: u32 = 1;

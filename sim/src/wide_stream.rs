@@ -1,10 +1,11 @@
-//! The words of [`Seed::stream`](crate::Seed::stream), made sixteen blocks at a time in SIMD lanes.
+//! The words of [`Seed::stream`], made sixteen blocks at a time in SIMD lanes.
 //!
 //! The library makes four at a time, which took a fifth of an audit. The cipher is ChaCha with eight
 //! rounds (Bernstein 2008), and a test holds every word to the library's.
 
 use std::convert::Infallible;
 
+use aided_core::Seed;
 use multiversion::multiversion;
 use rand::TryRng;
 
@@ -23,10 +24,10 @@ pub(crate) struct WideStream {
 
 impl WideStream {
     #[inline]
-    pub fn new(key: &[u8; 32], stream: u64) -> Self {
+    pub fn new(seed: &Seed, stream: u64) -> Self {
         let mut input = [0; 16];
         for (word, bytes) in
-            input.iter_mut().zip(CONSTANTS.as_chunks().0.iter().chain(key.as_chunks().0))
+            input.iter_mut().zip(CONSTANTS.as_chunks().0.iter().chain(seed.key().as_chunks().0))
         {
             *word = u32::from_le_bytes(*bytes);
         }
@@ -145,13 +146,13 @@ fn shuffle(from: &[u32], to: &mut [u32; WORDS]) {
 mod tests {
     use rand::{Rng, RngExt};
 
-    use crate::Seed;
+    use super::*;
 
     #[test]
     fn every_word_is_the_librarys() {
         for (seed, unit) in [(1, 0), (2, 7), (3, u64::MAX - 5)] {
             let (mut wide, mut plain) =
-                (Seed::new(seed).wide_stream(unit), Seed::new(seed).stream(unit));
+                (WideStream::new(&Seed::new(seed), unit), Seed::new(seed).stream(unit));
             for size in [0, 1, 200, 52, 700, 3] {
                 let (mut ours, mut theirs) = (vec![0; size], vec![0u32; size]);
                 wide.fill_words(&mut ours);

@@ -1,4 +1,4 @@
-use super::sums::Sums;
+use super::run::sums::Sums;
 use super::*;
 use crate::interval::Interval;
 use crate::measure::Verdict;

@@ -137,7 +137,9 @@ fn studies(
                 .collect();
             let interval = match &mut solver {
                 Some(solver) => Some(solver.interval(&gains, &gains, Scale::DIFFERENCE)?),
-                None if method == Method::T => student.interval(&gains),
+                None if method == Method::T => {
+                    student.interval(&gains, None).map(|found| found.interval)
+                }
                 None => bootstrap.interval(&gains),
             };
             let log_orders =

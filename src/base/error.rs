@@ -140,8 +140,8 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<aided_sim::Invalid> for Error {
-    fn from(invalid: aided_sim::Invalid) -> Self {
+impl From<aided_core::Invalid> for Error {
+    fn from(invalid: aided_core::Invalid) -> Self {
         Self::new(invalid.cause).fix(invalid.fix)
     }
 }

@@ -10,13 +10,10 @@ pub struct Note {
     pub code: String,
     /// Whole sentences: the cause, then the next step.
     pub message: String,
-    /// For a study that is too small, about how many people it needs.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub people_needed: Option<u64>,
 }
 
 impl Note {
     pub(crate) fn new(code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), people_needed: None }
+        Self { code: code.into(), message: message.into() }
     }
 }

@@ -12,10 +12,9 @@ use crate::audit::{GateOutcome, ReplayedRow, SHIPPED, Shard, TrialOutcome, plain
 use crate::base::SCHEMA;
 use crate::base::error::Result;
 use crate::engine::{self, Audit, AuditOptions, AuditResults, GridSource, Measures, RunOptions};
+use crate::render::outline::Listing;
 use crate::render::page::Page;
-use crate::render::page::audit::{AuditRun, page};
-use crate::render::terminal::Text;
-use crate::render::text;
+use crate::render::page::audit::{AuditRun, page, text};
 
 /// Simulate many studies, and measure how often each interval covers the truth
 #[derive(clap::Args)]
@@ -89,7 +88,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     }
     if args.dry_run {
         audit.saved_work(&|_| {})?;
-        return print_text(Text::default().heading("The audit is ready to run.")).map(|()| DONE);
+        return print_text(&Page::saying("The audit is ready to run.", None).text()).map(|()| DONE);
     }
     let progress = running.watch(|observe| audit.run(observe))?;
     if let Some(shard) = args.shard {
@@ -99,9 +98,12 @@ pub(super) fn run(args: Args) -> Result<Status> {
             true => print_json(
                 &json!({ "schema": SCHEMA, "kind": "shard_done", "shard": shard, "file": file }),
             ),
-            false => print_text(Text::default().heading(&format!(
-                "Shard {shard} is finished, in {file}. `aided merge` joins the shards."
-            ))),
+            false => {
+                let done = format!(
+                    "Shard {shard} is finished, in {file}. `aided merge` joins the shards."
+                );
+                print_text(&Page::saying(done, None).text())
+            }
         }
         .map(|()| DONE);
     }
@@ -147,7 +149,7 @@ fn show(
     })?;
     match json {
         true => print_with(|out| results.write_json(out)),
-        false => print_text(&text::audit::audit(results, Some(&grid))),
+        false => print_text(&text(results, Some(&grid))),
     }?;
     Ok(results.verdict.exit_status())
 }
@@ -162,7 +164,8 @@ fn list(json: bool) -> Result<Status> {
             .map(|it| vec![it.name.into(), it.cells.to_string(), it.about])
             .collect();
         let title = "Run any of these grids with `aided audit NAME`.";
-        print_text(Text::default().heading(title).table(&["name", "cells", ""], &rows))?;
+        let listing = Listing::new("", &["name", "cells", ""], rows);
+        print_text(&Page::saying(title, None).table(listing).text())?;
     }
     Ok(DONE)
 }
@@ -249,9 +252,8 @@ fn one_study(
         )?;
     } else {
         let title = format!("Replication {replication} of cell {cell} came out as follows.");
-        print_text(
-            Text::default().heading(&title).table(&["block", "metric", "method", "outcome"], &rows),
-        )?;
+        let listing = Listing::new("", &["block", "metric", "method", "outcome"], rows);
+        print_text(&Page::saying(title, None).table(listing).text())?;
     }
     Ok(DONE)
 }

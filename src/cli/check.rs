@@ -8,7 +8,7 @@ use super::{DONE, Status};
 use crate::base::error::Result;
 use crate::base::files::RunFiles;
 use crate::engine;
-use crate::render::text;
+use crate::render::page;
 
 /// Say what a file is and what it can answer
 #[derive(clap::Args)]
@@ -23,6 +23,6 @@ pub(super) struct Args {
 
 pub(super) fn run(Args { policy, input }: Args) -> Result<Status> {
     let found = engine::check(input.data(), &input.options(policy.as_ref(), RunFiles::default)?)?;
-    if input.json { print_json(&found) } else { print_text(&text::report::check(&found)) }?;
+    if input.json { print_json(&found) } else { print_text(&page::file_check::text(&found)) }?;
     Ok(DONE)
 }

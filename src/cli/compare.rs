@@ -7,7 +7,7 @@ use super::output::{print_json, print_text};
 use crate::base::error::Result;
 use crate::base::files::RunFiles;
 use crate::engine::{self, AuditResults};
-use crate::render::text;
+use crate::render::page;
 
 /// Tell whether two runs of an audit differ by more than Monte Carlo error
 #[derive(clap::Args)]
@@ -29,10 +29,6 @@ pub(super) fn run(Args { old, new, json }: Args) -> Result<Status> {
         .reads("the results", [&old.grid.source, &new.grid.source])
         .refuse_overwrite()?;
     let comparison = engine::compare(&old, &new)?;
-    if json {
-        print_json(&comparison)
-    } else {
-        print_text(&text::comparison::describe(&comparison))
-    }?;
+    if json { print_json(&comparison) } else { print_text(&page::comparison::text(&comparison)) }?;
     Ok(comparison.verdict.exit_status())
 }

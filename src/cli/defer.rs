@@ -115,7 +115,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         results
     })?;
     args.pages.write(|| Ok(results.page()))?;
-    if args.json { print_json(&results) } else { print_text(&results.text()) }.map(|()| DONE)
+    if args.json { print_json(&results) } else { print_text(&results.page().text()) }.map(|()| DONE)
 }
 
 fn route(args: &Args, new: &Path) -> Result<Status> {
@@ -133,10 +133,10 @@ fn route(args: &Args, new: &Path) -> Result<Status> {
     if args.json {
         return print_json(&routing).map(|()| DONE);
     }
-    let mut text = routing.text();
-    text.paragraph(&match out {
+    let mut page = routing.page();
+    page.paragraph(match out {
         Some(path) => format!("Each case and its decider were written to {}.", path.display()),
         None => "Add --out FILE to write each case and its decider as CSV.".into(),
     });
-    print_text(&text).map(|()| DONE)
+    print_text(&page.text()).map(|()| DONE)
 }

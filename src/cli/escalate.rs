@@ -146,7 +146,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         Ok(replay)
     })?;
     args.pages.write(|| Ok(replay.page()))?;
-    if args.json { print_json(&replay) } else { print_text(&replay.text()) }.map(|()| DONE)
+    if args.json { print_json(&replay) } else { print_text(&replay.page().text()) }.map(|()| DONE)
 }
 
 fn live(args: &Args, state: &Path) -> Result<Status> {

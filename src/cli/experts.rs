@@ -150,13 +150,13 @@ pub(super) fn run(args: Args) -> Result<Status> {
     if args.json {
         return print_json(&summary).map(|()| DONE);
     }
-    let mut text = summary.text();
-    text.paragraph(&match &args.out {
+    let mut page = summary.page();
+    page.paragraph(match &args.out {
         Some(folder) => {
             let names: Vec<_> = Export::file_names().collect();
             format!("These files were written to {}: {}.", folder.display(), names.join(", "))
         }
         None => "Nothing was written. Add --out DIR for the decisions and the training set.".into(),
     });
-    print_text(&text).map(|()| DONE)
+    print_text(&page.text()).map(|()| DONE)
 }

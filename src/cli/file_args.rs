@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::files::RunFiles;
 use crate::engine::{Data, Options, Policy, Report};
 use crate::interval::{Confidence, Method};
-use crate::render::text;
+use crate::render::page;
 
 #[derive(clap::Args)]
 pub(super) struct FileArgs {
@@ -79,5 +79,5 @@ pub(super) fn with_files_of(options: &Options, files: RunFiles) -> RunFiles {
 }
 
 pub(super) fn print_report(report: &Report, json: bool) -> Result<()> {
-    if json { print_json(report) } else { print_text(&text::report::report(report)) }
+    if json { print_json(report) } else { print_text(&page::report::text(report)) }
 }

@@ -8,7 +8,7 @@ use super::file_args::{FileArgs, print_report};
 use super::output::print_text;
 use crate::base::error::Result;
 use crate::engine::{self, Verdict};
-use crate::render::{page, text};
+use crate::render::page;
 
 /// Decide each rule of a policy, and exit with the worst verdict
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub(super) fn run(Args { policy, verbose, input, files, receipt }: Args) -> Resu
     files.write(|| Ok(page::report::page(&report)))?;
     match verbose || input.json {
         true => print_report(&report, input.json)?,
-        false => print_text(&text::report::verdict(&report, receipt.is_some()))?,
+        false => print_text(&page::report::verdict(&report, receipt.is_some()))?,
     }
     Ok(report.verdict.unwrap_or(Verdict::InsufficientEvidence).exit_status())
 }

@@ -8,8 +8,8 @@ use super::output::print_text;
 use super::{DONE, Status};
 use crate::base::error::Result;
 use crate::base::wording::unknown;
-use crate::engine::EXAMPLES;
-use crate::render::terminal::Text;
+use crate::render::page::Page;
+use crate::worlds::EXAMPLES;
 
 /// Write an example to try. It never overwrites a file
 #[derive(clap::Args)]
@@ -35,14 +35,11 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let last = names.pop().unwrap_or_default();
     let names =
         if names.is_empty() { last.into() } else { format!("{} and {last}", names.join(", ")) };
-    let mut text = Text::default();
-    text.heading(&format!("Wrote {names}: {}.", example.story)).paragraph("Next:");
+    let mut page = Page::saying(format!("Wrote {names}: {}.", example.story), None);
+    page.paragraph("Next:");
     if args.dir != Path::new(".") {
-        text.indented(&format!("cd {}", crate::table::shell_word(&args.dir.to_string_lossy())));
+        page.command(format!("cd {}", crate::table::shell_word(&args.dir.to_string_lossy())));
     }
-    for command in example.next {
-        text.indented(command);
-    }
-    print_text(&text)?;
+    print_text(&example.next.iter().copied().fold(&mut page, Page::command).text())?;
     Ok(DONE)
 }

@@ -1,11 +1,11 @@
-//! The flags for reading a file, made from the engine's list of settings.
+//! Flags that are made from the engine's lists of settings.
 
 use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
 
-use crate::engine::{Kind, Options, Setting};
+use crate::engine::{Kind, Options, Setting, Settings, Topic};
 
 /// `-h` lists the settings that most files need, and `--help` all of them.
 const IN_SHORT_HELP: [&str; 12] = [
@@ -25,19 +25,18 @@ const IN_SHORT_HELP: [&str; 12] = [
 
 /// The settings that were given. With `ANY_KIND` false, help leaves out those of review logs and
 /// label sheets, which are still accepted.
-pub(super) struct InputFlags<const ANY_KIND: bool = true>(pub Options);
+pub(super) struct InputFlags<const ANY_KIND: bool = true, S = Options>(pub S);
 
-impl<const ANY_KIND: bool> clap::Args for InputFlags<ANY_KIND> {
+impl<const ANY_KIND: bool, S: Settings> clap::Args for InputFlags<ANY_KIND, S> {
     fn augment_args(command: Command) -> Command {
         // A command's own flag keeps its name, as `plan --missing` does.
         let taken: Vec<_> =
             command.get_arguments().filter_map(Arg::get_long).map(String::from).collect();
-        let free =
-            Options::SETTINGS.iter().filter(|setting| !taken.iter().any(|it| it == setting.name));
+        let free = S::SETTINGS.iter().filter(|setting| !taken.iter().any(|it| it == setting.name));
         command.args(free.map(|setting| {
-            let is_for_others = matches!(setting.kind, Some(Kind::Review | Kind::Labels))
+            let is_for_others = matches!(setting.topic, Topic::Only(Kind::Review | Kind::Labels))
                 || ["kind", "by"].contains(&setting.name);
-            argument(setting).hide(is_for_others && !ANY_KIND)
+            argument::<S>(setting).hide(is_for_others && !ANY_KIND)
         }))
     }
 
@@ -46,16 +45,16 @@ impl<const ANY_KIND: bool> clap::Args for InputFlags<ANY_KIND> {
     }
 }
 
-impl<const ANY_KIND: bool> FromArgMatches for InputFlags<ANY_KIND> {
+impl<const ANY_KIND: bool, S: Settings> FromArgMatches for InputFlags<ANY_KIND, S> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut flags = Self(Options::default());
+        let mut flags = Self(S::default());
         flags.update_from_arg_matches(matches).map(|()| flags)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        for Setting { name, .. } in Options::SETTINGS {
-            let is_switch = matches.try_get_one::<bool>(name).is_ok_and(|on| on == Some(&true));
-            let values = matches.try_get_many::<String>(name).ok().flatten().into_iter().flatten();
+        for Setting { id, name, .. } in S::SETTINGS {
+            let is_switch = matches.try_get_one::<bool>(id).is_ok_and(|on| on == Some(&true));
+            let values = matches.try_get_many::<String>(id).ok().flatten().into_iter().flatten();
             for value in values.map(String::as_str).chain(is_switch.then_some("true")) {
                 // The parser of the flag has already accepted this value.
                 self.0.try_set(name, value);
@@ -65,30 +64,33 @@ impl<const ANY_KIND: bool> FromArgMatches for InputFlags<ANY_KIND> {
     }
 }
 
-fn argument(setting: &'static Setting) -> Arg {
-    let heading = match setting.kind {
-        Some(Kind::Review) => "Review logs",
-        Some(Kind::Labels) => "Label sheets",
-        Some(Kind::Study) | None => "Reading the file",
+fn argument<S: Settings>(setting: &'static Setting) -> Arg {
+    let heading = match setting.topic {
+        Topic::Only(Kind::Review) => Some("Review logs"),
+        Topic::Only(Kind::Labels) => Some("Label sheets"),
+        Topic::Only(Kind::Study) | Topic::AnyFile => Some("Reading the file"),
+        Topic::Assumed => Some("What to assume"),
+        Topic::Planned => None,
     };
-    let flag = Arg::new(setting.name).long(setting.name).help(setting.help).help_heading(heading);
-    let flag = flag.hide_short_help(!IN_SHORT_HELP.contains(&setting.name));
+    let is_for_reading = matches!(setting.topic, Topic::Only(_) | Topic::AnyFile);
+    let flag = Arg::new(setting.id).long(setting.name).help(setting.help).help_heading(heading);
+    let flag = flag.hide_short_help(is_for_reading && !IN_SHORT_HELP.contains(&setting.name));
     if setting.value_name.is_empty() {
         return flag.action(ArgAction::SetTrue);
     }
     flag.action(if setting.repeats { ArgAction::Append } else { ArgAction::Set })
         .value_name(setting.value_name)
-        .value_parser(SettingParser(setting))
+        .value_parser(SettingParser(setting, |name, text| S::default().try_set(name, text)))
         .allow_negative_numbers(true)
         // These take lists or labels that may start with a minus, such as -1,0,1 or -ve.
-        .allow_hyphen_values(
-            ["scale", "missing", "score-range", "positive"].contains(&setting.name),
-        )
+        .allow_hyphen_values(["scale", "missing", "score-range", "positive"].contains(&setting.id))
 }
 
 /// Accepts what the engine accepts, and tells help and shells the choices.
 #[derive(Clone)]
-struct SettingParser(&'static Setting);
+struct SettingParser(&'static Setting, TrySet);
+
+type TrySet = fn(&str, &str) -> Option<Result<(), String>>;
 
 impl TypedValueParser for SettingParser {
     type Value = String;
@@ -99,9 +101,8 @@ impl TypedValueParser for SettingParser {
         flag: Option<&Arg>,
         value: &OsStr,
     ) -> Result<String, clap::Error> {
-        let name = self.0.name;
-        let check =
-            move |text: String| Options::default().try_set(name, &text).transpose().map(|_| text);
+        let Self(Setting { name, .. }, try_set) = *self;
+        let check = move |text: String| try_set(name, &text).transpose().map(|_| text);
         StringValueParser::new().try_map(check).parse_ref(command, flag, value)
     }
 

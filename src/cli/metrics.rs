@@ -8,7 +8,7 @@ use crate::base::SCHEMA;
 use crate::base::error::Result;
 use crate::engine::Kind;
 use crate::measure::Metric;
-use crate::render::text::metrics::catalogue;
+use crate::render::page;
 
 /// List the metrics that reports, rules and grids can name
 #[derive(clap::Args)]
@@ -34,5 +34,5 @@ pub(super) fn run(args: Args) -> Result<Status> {
         print_json(&json!({ "schema": SCHEMA, "kind": "metrics", "metrics": metrics }))?;
         return Ok(DONE);
     }
-    print_text(&catalogue()).map(|()| DONE)
+    print_text(&page::metrics::text()).map(|()| DONE)
 }

@@ -7,11 +7,10 @@ use serde::Serialize;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::{printable, write_for_screen};
-use crate::render::terminal::Text;
 
-pub(super) fn print_text(text: &Text) -> Result<()> {
+pub(super) fn print_text(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
-    settle(out.write_all(text.as_str().as_bytes()).and_then(|()| out.flush()))
+    settle(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
 }
 
 pub(super) fn print_json(document: &impl Serialize) -> Result<()> {

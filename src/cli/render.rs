@@ -8,7 +8,6 @@ use super::{DONE, Status};
 use crate::base::error::Result;
 use crate::engine::{Document, DocumentContent, RunOptions};
 use crate::render::page::{self, Page};
-use crate::render::text;
 
 /// Show stored results again, as text or as a page
 #[derive(clap::Args)]
@@ -55,7 +54,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         DocumentContent::Plan(plans) => {
             files.refuse_overwrite()?;
             args.files.write(|| Ok(traced(page::plan::page(&plans))))?;
-            if args.json { print_json(&plans) } else { print_text(&text::plan::plans(&plans)) }?;
+            if args.json { print_json(&plans) } else { print_text(&page::plan::text(&plans)) }?;
         }
         DocumentContent::Report(report) => {
             files.refuse_overwrite()?;

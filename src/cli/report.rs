@@ -50,7 +50,8 @@ pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<St
         }
         let run = RunReport::read(state, options.confidence.unwrap_or_default())?;
         files.write(|| Ok(run.page()))?;
-        return if input.json { print_json(&run) } else { print_text(&run.text()) }.map(|()| DONE);
+        return if input.json { print_json(&run) } else { print_text(&run.page().text()) }
+            .map(|()| DONE);
     }
     let file = OpenFile::new(&input.data(), &options)?;
     let report = file.report(&options, None)?;

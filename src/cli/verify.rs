@@ -9,7 +9,7 @@ use crate::audit::Stored;
 use crate::base::error::Result;
 use crate::base::files::RunFiles;
 use crate::engine::{self, Selection, Verifications, VerifyOptions};
-use crate::render::text;
+use crate::render::page;
 
 /// Check a gate's receipt or an audit's results by working them out again
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let found = Verifications::from(paths.iter().map(verify).collect::<Result<Vec<_>>>()?);
     match args.running.json {
         true => print_json(&found),
-        false => print_text(&text::verification::describe(&found.files)),
+        false => print_text(&page::verification::text(&found.files)),
     }?;
     Ok(found.verdict.exit_status())
 }

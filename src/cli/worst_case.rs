@@ -5,7 +5,7 @@ use super::output::{print_json, print_text};
 use crate::audit::worst_case::{METHODS, MOST_PEOPLE, search};
 use crate::base::error::Result;
 use crate::interval::{Confidence, Method};
-use crate::render::text::worst_case::describe;
+use crate::render::page;
 
 /// Search for the population in which a method's interval misses most often
 #[derive(clap::Args)]
@@ -28,6 +28,6 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let found = search(args.method, args.people, args.confidence)?;
-    if args.json { print_json(&found) } else { print_text(&describe(&found)) }?;
+    if args.json { print_json(&found) } else { print_text(&page::worst_case::text(&found)) }?;
     Ok(found.verdict.exit_status())
 }

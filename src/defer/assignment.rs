@@ -113,7 +113,7 @@ impl Flow {
 
 #[cfg(test)]
 mod tests {
-    use aided_sim::Seed;
+    use aided_core::Seed;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
     use rand::RngExt;

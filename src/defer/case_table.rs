@@ -1,14 +1,13 @@
 //! A table read as cases, by the roles that the team file gives its columns.
 
-use aided_sim::Seed;
+use aided_core::Seed;
 use aided_sim::experts::{Cases, Values, fraud_alerts};
 
 use super::team::{ColumnRoles, Membership};
 use super::track_record::TrackRecord;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::table::features;
-use crate::table::{BadRows, Column, Table, fold, listed, name_key, quoted, shell_word};
+use crate::table::{BadRows, Column, Table, features, fold, listed, name_key, quoted, shell_word};
 
 /// As many as FiFAR has.
 const GENERATED_ROWS: usize = 30_622;

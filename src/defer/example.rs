@@ -1,6 +1,6 @@
 //! What `aided init` writes for `--example experts` and `--example routing`.
 
-use aided_sim::Seed;
+use aided_core::Seed;
 use rand::RngExt;
 
 use super::case_table::generated_rows;

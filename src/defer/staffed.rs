@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use aided_core::{Rng, Seed};
 use aided_sim::experts::{Batch, Expert, Impossible, Inputs};
-use aided_sim::{Rng, Seed};
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::Serialize;

@@ -1,17 +1,17 @@
 //! How many people would settle a rule on the gain, as `plan` would say with the study as its pilot.
 
-use aided_sim::study::StudyClaim;
+use aided_core::StudyClaim;
 
 use super::{Options, PlanOptions};
 use crate::base::error::Result;
 use crate::interval::Confidence;
-use crate::kinds::study::{Pilot, Study, StudyFile};
 use crate::measure::{Bar, PlannedSize, Readings, Ruling};
 use crate::plan::{Goal, MOST_CASES, Plan, Question};
+use crate::study::{Pilot, Study, StudyFile};
 use crate::table::Flag;
 
-/// A rule that needs more people than this for an even chance would take seconds to plan.
-const MOST_PLANNED: u64 = 2_000;
+/// A study of more people than this would take seconds to plan.
+const MOST_PLANNED: f64 = 4_000.0;
 
 /// It is `None` for a rule whose plan would keep the gate waiting, and where no larger study would do.
 pub(super) fn planned_size(
@@ -21,9 +21,13 @@ pub(super) fn planned_size(
 ) -> Result<Option<PlannedSize>> {
     let Some((design, people, cases)) = study.plain_size() else { return Ok(None) };
     let question = Question::new(None, Some(design), false)?;
+    // An interval narrows with the root of the number of people, and must end short of the bar.
+    let [estimate, lower, upper] =
+        [ruling.estimate, ruling.lower, ruling.upper].map(Option::unwrap_or_default);
+    let narrowing = (upper - lower) / 2.0 / (estimate - ruling.bar.level()).abs();
     let is_quick = ruling.metric == question.entry.metric.name
         && ruling.method.for_means().is_some()
-        && ruling.people_needed <= Some(MOST_PLANNED)
+        && f64::from(people) * narrowing * narrowing <= MOST_PLANNED
         && (2..=MOST_CASES).contains(&cases);
     let Some(Ok(pilot)) = is_quick.then(|| Pilot::new(study, question.outcome())) else {
         return Ok(None);

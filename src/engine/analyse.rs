@@ -4,12 +4,12 @@ use super::contrasts::Contrasts;
 use super::report::{GroupDifference, InputFile};
 use super::{Data, Facts, FileCheck, Kind, Options, Policy, Report, provisos};
 use crate::base::error::{Error, Result};
-use crate::kinds::labels::SheetFile;
-use crate::kinds::review::LogFile;
-use crate::kinds::study::{answer_to_rules, with_returned_sheets};
+use crate::labels::SheetFile;
 use crate::measure::{
     Bar, Evidence, IntervalOptions, Measure, Metric, Reading, Readings, Rule, Ruling, Source,
 };
+use crate::review::LogFile;
+use crate::study::{answer_to_rules, with_returned_sheets};
 use crate::table::{Filter, Table};
 
 /// With more groups than this, each is set against the first alone.
@@ -186,7 +186,8 @@ pub(super) fn describe<S: Source>(
         report.groups.insert(value.clone(), own);
         let earlier = if groups.len() <= MOST_GROUPS_IN_PAIRS { place } else { place.min(1) };
         for (versus, other) in &groups[..earlier] {
-            let Some((metric, mut measure)) = group.evidence.less(&other.evidence, intervals)?
+            let Some((metric, mut measure)) =
+                group.evidence.difference_from(&other.evidence, intervals)?
             else {
                 continue;
             };

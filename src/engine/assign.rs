@@ -6,9 +6,10 @@ use foldhash::HashSet;
 
 use super::setting::parsed;
 use super::{Data, Options};
+use crate::assign::{Assignment, Draw, Showing, read_names};
 use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
-use crate::kinds::study::{Arms, Assignment, Draw, Showing, StudyDesign, read_names};
+use crate::study::{Arms, StudyDesign};
 use crate::table::{List, ReadOptions, id_key, quoted};
 
 const MOST_PEOPLE: usize = 1_000_000;

@@ -7,8 +7,8 @@ use super::analyse::describe;
 use super::{Facts, Measure, Options, Policy, Report, Ruling};
 use crate::base::error::{Error, Result};
 use crate::interval::obuchowski_rockette::Omnibus;
-use crate::kinds::study::{Arms, Design, Study, StudyFile, StudyOptions};
 use crate::measure::{IntervalOptions, Readings, Rule};
+use crate::study::{Arms, Design, Study, StudyFile, StudyOptions};
 use crate::table::{Dropped, Table, quoted};
 
 pub(super) struct Contrasts {

@@ -57,7 +57,15 @@ impl Document {
                 results.grid.source = path.display().to_string();
                 DocumentContent::Audit(results.into())
             }
-            "plan" => DocumentContent::Plan(parse_json(&text, &path, "a plan")?),
+            "plan" => {
+                let mut stored = parse_json(&text, &path, "a plan")?;
+                Plans::migrate(&mut stored);
+                DocumentContent::Plan(parse_json(
+                    &serde_json::Value::Object(stored).to_string(),
+                    &path,
+                    "a plan",
+                )?)
+            }
             kind if kind.parse::<Kind>().is_ok() => {
                 let report: Report = parse_json(&text, &path, "a report")?;
                 if report.metrics.is_empty() {

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use super::Options;
+use super::{Options, Settings, Topic};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{counted, unknown};
-use crate::kinds::{labels, review, study};
 use crate::measure::Metric;
 use crate::table::Table;
+use crate::{labels, review, study};
 
 /// What the rows of a file are.
 #[derive(
@@ -58,7 +58,10 @@ impl Kind {
     pub(super) fn of(table: &Table, options: &Options) -> Result<Self> {
         let kind = options.kind.map_or_else(|| Self::likeliest(table, options), Ok)?;
         let flags = options.flags().into_iter();
-        let flags = flags.filter_map(|(flag, kind)| Some((format!("--{}", flag.name), kind?)));
+        let flags = flags.filter_map(|(flag, topic)| match topic {
+            Topic::Only(kind) => Some((format!("--{}", flag.name), kind)),
+            _ => None,
+        });
         let autonomy = (!options.oversight.autonomy.is_empty())
             .then(|| ("the policy's `autonomy`".into(), Self::Review));
         let Some((setting, other)) = flags.chain(autonomy).find(|setting| setting.1 != kind) else {
@@ -89,7 +92,7 @@ impl Kind {
             };
             let required = || fields.iter().filter(|field| field.required);
             let found = required().filter(|field| table.offers(field, &read)).count();
-            let has_flag = options.flags().iter().any(|flag| flag.1 == Some(kind));
+            let has_flag = options.flags().iter().any(|flag| flag.1 == Topic::Only(kind));
             let is_likely =
                 required().all(|field| table.offers(field, &read) || table.hints_at(field));
             // Three columns with a kind's own names say more than any number of likely names.

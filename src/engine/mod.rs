@@ -43,31 +43,17 @@ pub(crate) use self::receipt::is_receipt;
 pub use self::report::{FileCheck, Report};
 pub use self::run::RunOptions;
 pub(crate) use self::run::{Observer, RunEvent};
-pub(crate) use self::setting::Setting;
+pub(crate) use self::setting::{Setting, Settings, Topic};
 pub(crate) use self::verify::verify_file;
 pub use self::verify::{Verifications, VerifyOptions, verify};
+pub use crate::assign::Assignment;
 pub use crate::audit::{
     AuditResults, CallerError, Change, Comparison, Differences, Expect, Expectation, Finding,
     IntervalMethod, Measures, MethodAnswer, Paired, Parameters, Performance, Provisos, Row,
     RowName, Selection, SimulatedStudy, Verification, compare, small_seed,
 };
-use crate::base::example::Example;
 pub use crate::base::note::Note;
-pub use crate::kinds::study::{Assignment, StudyDesign};
-use crate::kinds::{labels, review, study};
 pub use crate::measure::{Bar, Hold, Measure, OtherReading, Ruling, Verdict};
 pub use crate::plan::{OtherPlan, Plan, Plans};
+pub use crate::study::StudyDesign;
 pub use crate::table::Columns;
-
-/// What `aided init` can write. The first is the default.
-pub(crate) const EXAMPLES: &[Example] = &[
-    study::EXAMPLE,
-    study::TEAM_EXAMPLE,
-    review::EXAMPLE,
-    labels::EXAMPLE,
-    labels::JUDGES_EXAMPLE,
-    crate::defer::EXAMPLE,
-    crate::defer::ROUTING_EXAMPLE,
-    crate::escalate::EXAMPLE,
-    crate::escalate::DRIFT_EXAMPLE,
-];

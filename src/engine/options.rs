@@ -7,186 +7,143 @@ use serde::Deserialize;
 
 use super::Kind::{self, Labels, Review, Study};
 use super::Policy;
-use super::setting::{Setting, Slot, refusal};
+use super::setting::Topic::{AnyFile, Only};
+use super::setting::{Settings, refusal, settings};
 use crate::base::encoding::Encoding;
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
 use crate::interval::{Confidence, Method};
-use crate::kinds::labels::{Level, SheetOptions};
-use crate::kinds::review::{LogOptions, Oversight};
-use crate::kinds::study::{
-    DeclaredDesign, Loss, OutcomeOptions, ScoreRange, StudyOptions, Workflow,
-};
+use crate::labels::{Level, SheetOptions};
 use crate::measure::IntervalOptions;
+use crate::review::{LogOptions, Oversight};
+use crate::study::{DeclaredDesign, Loss, OutcomeOptions, ScoreRange, StudyOptions, Workflow};
 use crate::table::{
-    ColumnName, Columns, Cut, DateOrder, DecimalMark, Filter, Flag, Join, List, Mapping,
-    MissingCodes, ReadOptions, Recode, Table, assignments, codes, joins,
+    ColumnName, Columns, Cut, DateOrder, DecimalMark, Filter, Join, List, Mapping, MissingCodes,
+    ReadOptions, Recode, Table, assignments, codes, joins,
 };
 
-/// Each entry has the help of a setting and its field. Then come the name of its flag, the name of
-/// its value, and the only kind of file that it applies to.
-macro_rules! options {
-    ($(
-        #[doc = $help:literal]
-        $(#[serde $serde:tt])?
-        $field:ident: $type:ty = ($name:literal, $value_name:literal, $kind:expr);
-    )*) => {
-        /// How to read a file and take its intervals.
-        ///
-        /// The settings for reading are the flags of `aided report`, and [`Options::set`] takes
-        /// them by name.
-        #[derive(Clone, Debug, Default, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
-        pub struct Options {
-            /// The chance that each interval covers the truth. By default it is the policy's, or 0.95.
-            #[serde(skip)]
-            pub confidence: Option<Confidence>,
-            /// The method, for the metrics that take it. By default it is each rule's own, or the metric's.
-            #[serde(skip)]
-            pub method: Option<Method>,
-            #[serde(skip)]
-            pub(super) oversight: Oversight,
-            /// The tables in memory, each under the name by which `join` or `assigned` knows it.
-            #[serde(skip)]
-            pub(super) tables: Vec<(String, Arc<Columns>)>,
-            $($(#[serde $serde])? pub(crate) $field: $type,)*
-        }
+settings! {
+    /// How to read a file and take its intervals.
+    ///
+    /// The settings for reading are the flags of `aided report`, and [`Options::set`] takes
+    /// them by name.
+    #[derive(Clone, Debug, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Options {
+        /// The chance that each interval covers the truth. By default it is the policy's, or 0.95.
+        #[serde(skip)]
+        pub confidence: Option<Confidence>,
+        /// The method, for the metrics that take it. By default it is each rule's own, or the metric's.
+        #[serde(skip)]
+        pub method: Option<Method>,
+        #[serde(skip)]
+        pub(super) oversight: Oversight,
+        /// The tables in memory, each under the name by which `join` or `assigned` knows it.
+        #[serde(skip)]
+        pub(super) tables: Vec<(String, Arc<Columns>)>,
+    }
 
-        impl Options {
-            pub(crate) const SETTINGS: &[Setting] = &[$(Setting {
-                name: $name,
-                value_name: $value_name,
-                help: $help.trim_ascii(),
-                kind: $kind,
-                repeats: <$type as Slot>::REPEATS,
-                choices: <$type as Slot>::CHOICES,
-            }),*];
-
-            /// Returns `None` if no setting has this name, and otherwise what is wrong with `value`.
-            pub(crate) fn try_set(&mut self, name: &str, value: &str) -> Option<Result<(), String>> {
-                match name {
-                    $($name => Some(self.$field.set(value)),)*
-                    _ => None,
-                }
-            }
-
-            fn fill_from(&mut self, policy: &Self) {
-                $(self.$field.fill_from(&policy.$field);)*
-            }
-
-            /// The settings in force, each with the only kind of file that it applies to.
-            pub(super) fn flags(&self) -> Vec<(Flag, Option<Kind>)> {
-                let mut flags = Vec::new();
-                $(for value in self.$field.values() {
-                    flags.push((Flag { name: $name, value }, $kind));
-                })*
-                flags
-            }
-        }
-    };
-}
-
-options! {
+    pub(crate) ids "":
     /// What the file is, when its columns do not tell
-    kind: Option<Kind> = ("kind", "KIND", None);
+    kind: Option<Kind> = ("kind", "KIND", AnyFile);
     /// The sheet of an .xlsx workbook, by name or by number from 1
-    sheet: Option<String> = ("sheet", "SHEET", None);
+    sheet: Option<String> = ("sheet", "SHEET", AnyFile);
     /// The encoding of text that is not UTF-8, such as windows-1252
-    encoding: Option<Encoding> = ("encoding", "NAME", None);
+    encoding: Option<Encoding> = ("encoding", "NAME", AnyFile);
     /// Add the columns of a table that has one row for each value of COLUMN (repeatable)
     #[serde(deserialize_with = "joins")]
-    join: Vec<Join> = ("join", "FILE:COLUMN", None);
+    join: Vec<Join> = ("join", "FILE:COLUMN", AnyFile);
     /// Read a field from this column; `FIELD=` ignores a column of that name (repeatable)
     #[serde(deserialize_with = "assignments")]
-    map: Vec<Mapping> = ("map", "FIELD=COLUMN", None);
+    map: Vec<Mapping> = ("map", "FIELD=COLUMN", AnyFile);
     /// The condition in which the output was shown
-    with: Option<String> = ("with", "VALUE", Some(Study));
+    with: Option<String> = ("with", "VALUE", Only(Study));
     /// The condition in which the output was not shown
-    without: Option<String> = ("without", "VALUE", Some(Study));
+    without: Option<String> = ("without", "VALUE", Only(Study));
     /// Every condition of a study with several, the control first; each pair is compared
-    arms: Option<List> = ("arms", "A,B,..", Some(Study));
+    arms: Option<List> = ("arms", "A,B,..", Only(Study));
     /// A design that the file cannot show
-    design: Option<DeclaredDesign> = ("design", "DESIGN", Some(Study));
+    design: Option<DeclaredDesign> = ("design", "DESIGN", Only(Study));
     /// What the tool that people used allowed them to do after seeing the output
-    workflow: Option<Workflow> = ("workflow", "WORKFLOW", Some(Study));
+    workflow: Option<Workflow> = ("workflow", "WORKFLOW", Only(Study));
     /// The positive label, for sensitivity, specificity and AUC [default: 1, true or yes]
-    positive: Option<String> = ("positive", "LABEL", Some(Study));
+    positive: Option<String> = ("positive", "LABEL", Only(Study));
     /// The least and the most that a score could be, chosen before the data was seen
-    score_range: Option<ScoreRange> = ("score-range", "LOW:HIGH", Some(Study));
+    score_range: Option<ScoreRange> = ("score-range", "LOW:HIGH", Only(Study));
     /// Move a score outside its range to the nearer end, so that claims are about the clipped score
-    clip: bool = ("clip", "", Some(Study));
+    clip: bool = ("clip", "", Only(Study));
     /// Score each numeric decision by its distance from the reference
-    loss: Option<Loss> = ("loss", "LOSS", Some(Study));
+    loss: Option<Loss> = ("loss", "LOSS", Only(Study));
     /// The chance with which a crossed study showed the output on each case, for `two_way`
-    aided_chance: Option<f64> = ("aided-chance", "CHANCE", Some(Study));
+    aided_chance: Option<f64> = ("aided-chance", "CHANCE", Only(Study));
     /// Turn a score into a label: HIGH at or above the threshold (repeatable)
     #[serde(deserialize_with = "assignments")]
-    cut: Vec<Cut> = ("cut", "FIELD=THRESHOLD:LOW:HIGH", None);
+    cut: Vec<Cut> = ("cut", "FIELD=THRESHOLD:LOW:HIGH", AnyFile);
     /// Codes that stand for no answer, such as -99 (repeatable)
     #[serde(deserialize_with = "codes")]
-    missing: Vec<List> = ("missing", "CODE,..", None);
+    missing: Vec<List> = ("missing", "CODE,..", AnyFile);
     /// Keep the rows with this value, or with `!=` drop them (repeatable; all must hold)
     #[serde(rename = "where", deserialize_with = "assignments")]
-    filters: Vec<Filter> = ("where", "COLUMN=VALUE", None);
+    filters: Vec<Filter> = ("where", "COLUMN=VALUE", AnyFile);
     /// Repeat the report for each value of this column
-    by: Option<String> = ("by", "COLUMN", None);
+    by: Option<String> = ("by", "COLUMN", AnyFile);
     /// Let the reference differ between the rows of one case
-    reference_per_row: bool = ("reference-per-row", "", Some(Study));
+    reference_per_row: bool = ("reference-per-row", "", Only(Study));
     /// Take labels as equal when they differ only in case, Unicode form or spelling of a number
-    fold_labels: bool = ("fold-labels", "", None);
+    fold_labels: bool = ("fold-labels", "", AnyFile);
     /// Read the label OLD as NEW (repeatable)
     #[serde(deserialize_with = "assignments")]
-    recode: Vec<Recode> = ("recode", "OLD=NEW", None);
+    recode: Vec<Recode> = ("recode", "OLD=NEW", AnyFile);
     /// Decisions that are wrong answers, though no reference uses them; `all` for every such one
     #[serde(deserialize_with = "codes")]
-    wrong: Vec<List> = ("wrong", "LABEL,..", Some(Study));
+    wrong: Vec<List> = ("wrong", "LABEL,..", Only(Study));
     /// Take ids as the same when they differ only in case, spacing or spelling of a number
-    fold_ids: bool = ("fold-ids", "", None);
+    fold_ids: bool = ("fold-ids", "", AnyFile);
     /// Take ids as different even when they differ only in case, spacing or spelling of a number
-    distinct_ids: bool = ("distinct-ids", "", None);
+    distinct_ids: bool = ("distinct-ids", "", AnyFile);
     /// The organiser's sheet from `aided assign`. It completes people's sheets, and shows which decisions are missing
-    assigned: Option<String> = ("assigned", "SHEET", Some(Study));
+    assigned: Option<String> = ("assigned", "SHEET", Only(Study));
     /// Decisions or labels that the file lacks were never asked for
-    absent_by_design: bool = ("absent-by-design", "", None);
+    absent_by_design: bool = ("absent-by-design", "", AnyFile);
     /// The values of this column were fixed before the work began (repeatable)
     #[serde(deserialize_with = "assignments")]
-    planned: Vec<ColumnName> = ("planned", "COLUMN", None);
+    planned: Vec<ColumnName> = ("planned", "COLUMN", AnyFile);
     /// How to read a date such as 01/02/2025, when the file does not show it
-    dates: Option<DateOrder> = ("dates", "ORDER", None);
+    dates: Option<DateOrder> = ("dates", "ORDER", AnyFile);
     /// The decimal mark in a number such as 1,234, when the file does not show it
-    decimal: Option<DecimalMark> = ("decimal", "MARK", None);
+    decimal: Option<DecimalMark> = ("decimal", "MARK", AnyFile);
     /// Where an item's reviews have equal or empty times, they came in the order of the rows
-    rows_in_order: bool = ("rows-in-order", "", Some(Review));
+    rows_in_order: bool = ("rows-in-order", "", Only(Review));
     /// An approval that follows an edit is of the edited proposal, so the error did not get through
-    edits_stand: bool = ("edits-stand", "", Some(Review));
+    edits_stand: bool = ("edits-stand", "", Only(Review));
     /// What an hour of review costs
-    hourly_cost: Option<f64> = ("hourly-cost", "AMOUNT", Some(Review));
+    hourly_cost: Option<f64> = ("hourly-cost", "AMOUNT", Only(Review));
     /// What one error that gets through costs
-    error_cost: Option<f64> = ("error-cost", "AMOUNT", Some(Review));
+    error_cost: Option<f64> = ("error-cost", "AMOUNT", Only(Review));
     /// Several rows for one item and rater make a set of labels
-    multi_label: bool = ("multi-label", "", Some(Labels));
+    multi_label: bool = ("multi-label", "", Only(Labels));
     /// The text between several labels in one cell, or `none`; it implies --multi-label
-    label_separator: Option<String> = ("label-separator", "TEXT", Some(Labels));
+    label_separator: Option<String> = ("label-separator", "TEXT", Only(Labels));
     /// The raters' columns, in a sheet that has one for each [default: all that are not otherwise used]
-    raters: Option<List> = ("raters", "A,B,..", Some(Labels));
+    raters: Option<List> = ("raters", "A,B,..", Only(Labels));
     /// The raters who are models, or the name of a file whose raters are all models
-    models: Option<List> = ("models", "A,B,..", Some(Labels));
+    models: Option<List> = ("models", "A,B,..", Only(Labels));
     /// Every label of an ordered scale, from lowest to highest
-    scale: Option<List> = ("scale", "A,B,..", Some(Labels));
+    scale: Option<List> = ("scale", "A,B,..", Only(Labels));
     /// How far apart two labels are [default: ordinal with --scale, or else nominal]
-    level: Option<Level> = ("level", "LEVEL", Some(Labels));
+    level: Option<Level> = ("level", "LEVEL", Only(Labels));
     /// On an ordered scale, let two labels agree when they are at most N steps apart
-    within: Option<u32> = ("within", "N", Some(Labels));
+    within: Option<u32> = ("within", "N", Only(Labels));
     /// The labels which mean that a person must handle the item
-    gates: Option<List> = ("gates", "A,B,..", Some(Labels));
+    gates: Option<List> = ("gates", "A,B,..", Only(Labels));
     /// Labels that should never be given together (repeatable)
-    exclusive: Vec<List> = ("exclusive", "A,B", Some(Labels));
+    exclusive: Vec<List> = ("exclusive", "A,B", Only(Labels));
     /// The most labels that a rater could give one item
-    max_labels: Option<NonZeroU32> = ("max-labels", "N", Some(Labels));
+    max_labels: Option<NonZeroU32> = ("max-labels", "N", Only(Labels));
     /// The most people who could rate one item
-    max_raters: Option<NonZeroU32> = ("max-raters", "N", Some(Labels));
+    max_raters: Option<NonZeroU32> = ("max-raters", "N", Only(Labels));
     /// The most items that one group could hold
-    max_group_size: Option<NonZeroU32> = ("max-group-size", "N", Some(Labels));
+    max_group_size: Option<NonZeroU32> = ("max-group-size", "N", Only(Labels));
 }
 
 impl Options {

@@ -5,21 +5,21 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use aided_sim::Seed;
+use aided_core::Seed;
 use rand::Rng as _;
 use serde_json::Value;
 
 use super::{Data, Kind, OpenFile, Options, find_metric};
 use crate::audit::{
-    CallerError, Cell, Claim, Description, Disclosure, Gates, IntervalCheck, MethodInput,
-    PIECE_SECONDS, Parameters, Refusal, Simulator, TrialOutcome, Trials,
+    CallerError, Cell, Description, Disclosure, Gates, IntervalCheck, MethodInput, PIECE_SECONDS,
+    Parameters, Promise, Refusal, Simulator, TrialOutcome, Trials,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::interval::{Confidence, Method};
-use crate::kinds::labels::SheetFile;
-use crate::kinds::review::LogFile;
-use crate::kinds::study::StudyFile;
+use crate::labels::SheetFile;
 use crate::measure::{IntervalOptions, Metric};
+use crate::review::LogFile;
+use crate::study::StudyFile;
 use crate::table::Columns;
 
 /// A guess at the processor seconds of one replication, which only sizes the pieces of work.
@@ -149,8 +149,8 @@ impl Cell for CallersCell {
         Description { parameters: self.parameters.clone(), identity: sorted.to_string() }
     }
 
-    fn claim(&self, _: &IntervalCheck) -> Option<Claim> {
-        Some(Claim::Coverage)
+    fn claim(&self, _: &IntervalCheck) -> Option<Promise> {
+        Some(Promise::Coverage)
     }
 
     fn cost(&self, _: &[&IntervalCheck]) -> f64 {
@@ -218,7 +218,8 @@ impl Trials for CallersTrials<'_> {
         })
     }
 
-    fn disclose(&self, metric: &str, _: MethodInput, replication: u64) -> Result<Disclosure> {
+    fn disclose(&self, check: &IntervalCheck, replication: u64) -> Result<Disclosure> {
+        let metric = check.metric.as_str();
         self.with_draw(replication, |Simulation { table, truths }| {
             let truth = truth(&truths, metric)?;
             // The table behind a metric of the caller's own need not be a study.

@@ -3,89 +3,67 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use aided_sim::study::{Outcome, StudyClaim};
+use aided_core::{Outcome, StudyClaim};
 
-use super::setting::parsed;
+use super::setting::Topic::{Assumed, Planned};
+use super::setting::{Settings, parsed, refusal, settings};
 use super::{Data, Options};
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Method, Scale};
-use crate::kinds::study::{DeclaredDesign, Pilot, StudyDesign, StudyFile, with_returned_sheets};
 use crate::measure::Source;
 use crate::plan::{Given, Goal, Guess, MOST_CASES, MOST_PEOPLE, People, Plans, Question, Scenario};
+use crate::study::{DeclaredDesign, Pilot, StudyDesign, StudyFile, with_returned_sheets};
 
 const USUAL_CASES: [u32; 5] = [10, 20, 30, 50, 100];
 
-/// The study to plan. Start from [`Default`], and give a `gain`, a `mix` or a `pilot`.
-///
-/// Figures about a score are in its own units, and their defaults are shares of its range.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PlanOptions {
-    /// A pilot study, from which to take whatever the other fields leave unsaid.
-    pub pilot: Option<Data>,
-    /// The mean gain that is expected. Ten points are 0.1.
-    pub gain: Option<f64>,
-    /// The standard deviation of people's true gains. By default it is 0.1, or 0.03 for a score or an AUC.
-    pub spread: Option<f64>,
-    /// People's level without the output. By default it is 0.7, 0.8 for an AUC, or 0.5 for a score.
-    pub baseline: Option<f64>,
-    /// The share of decisions that will be missing. By default it is 0.
-    pub missing: Option<f64>,
-    /// A named mix of people, such as `one_in_five`, in place of a pilot, gain, spread and baseline.
-    pub mix: Option<String>,
-    /// The level that the metric must reach. By default it is 0.
-    pub minimum: f64,
-    /// The chance of a verdict that is wanted. By default it is 0.8.
-    pub power: f64,
-    /// The numbers of cases a person to plan for. With none and no `people`, they are 10, 20, 30, 50 and 100.
-    pub cases: Vec<u32>,
-    /// The seed of the simulations.
-    pub seed: u64,
-    /// The confidence, the one method to plan for, the `workflow`, the `score-range`, and how to read the pilot.
-    pub options: Options,
-    /// The metric of the rule. By default it is the gain in accuracy over people.
-    pub metric: Option<String>,
-    /// By default it is that of the pilot, or else the first design that can measure the metric.
-    pub design: Option<StudyDesign>,
-    /// The people who will take part. The plan then finds the cases or, if `cases` are given,
-    /// the chance of a PASS.
-    pub people: Option<u32>,
-    /// The level that the metric must not exceed, in place of a `minimum`.
-    pub maximum: Option<f64>,
-    /// The share of cases on which the output is right. By default it is 0.7.
-    pub system_accuracy: Option<f64>,
-    /// The share of cases that are positive. By default it is 0.5.
-    pub prevalence: Option<f64>,
-    /// The standard deviation of one score around its mean. By default it is 0.2.
-    pub noise: Option<f64>,
-    /// For a score or an AUC, the standard deviation of the gain from case to case. By default it is 0.1.
-    pub case_spread: Option<f64>,
-}
-
-impl Default for PlanOptions {
-    fn default() -> Self {
-        Self {
-            pilot: None,
-            gain: None,
-            spread: None,
-            baseline: None,
-            missing: None,
-            mix: None,
-            minimum: 0.0,
-            power: 0.8,
-            cases: Vec::new(),
-            seed: 1,
-            options: Options::default(),
-            metric: None,
-            design: None,
-            people: None,
-            maximum: None,
-            system_accuracy: None,
-            prevalence: None,
-            noise: None,
-            case_spread: None,
-        }
+settings! {
+    /// The study to plan. Start from [`Default`], and give a `gain`, a `mix` or a `pilot`.
+    ///
+    /// Figures about a score are in its own units, and their defaults are shares of its range.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct PlanOptions {
+        /// A pilot study, from which to take whatever the other fields leave unsaid.
+        pub pilot: Option<Data>,
+        /// The confidence, the one method to plan for, the `workflow`, the `score-range`, and how to read the pilot.
+        pub options: Options,
     }
+
+    pub ids "plan-":
+    /// The metric of your rule [default: accuracy_difference]
+    metric: Option<String> = ("metric", "NAME", Planned);
+    /// The design of the study [default: the pilot's, or the first that can measure the metric]
+    design: Option<StudyDesign> = ("design", "DESIGN", Planned);
+    /// The people that you have. The plan then finds the cases or, with --cases, the chance of a PASS
+    people: Option<u32> = ("people", "N", Planned);
+    /// The cases for each person: one number, or several with commas [default: 10,20,30,50,100]
+    cases: Vec<u32> = ("cases", "N", Planned);
+    /// The level that the metric must reach [default: 0]
+    minimum: f64 = ("minimum", "MINIMUM", Planned);
+    /// The level that the metric must not exceed, in place of --minimum
+    maximum: Option<f64> = ("maximum", "MAXIMUM", Planned);
+    /// The chance of a verdict that you want [default: 0.8]
+    power: f64 = ("power", "POWER", Planned) or 0.8;
+    /// The seed of the simulations [default: 1]
+    seed: u64 = ("seed", "N", Planned) or 1;
+    /// The mean gain that you expect. Write 10 points as 0.1, and a score in its own units
+    gain: Option<f64> = ("gain", "GAIN", Assumed);
+    /// The standard deviation of people's true gains [default: 0.1; 0.03 for an AUC; 3% of a score's range]
+    spread: Option<f64> = ("spread", "SPREAD", Assumed);
+    /// People's level without the output [default: 0.7; 0.8 for an AUC; the middle of a score's range]
+    baseline: Option<f64> = ("baseline", "BASELINE", Assumed);
+    /// A named mix of people: one_in_five, no_effect, all_alike, rare_harm or rubber_stamp
+    mix: Option<String> = ("mix", "NAME", Assumed);
+    /// The share of decisions that will be missing [default: 0]
+    missing: Option<f64> = ("missing", "SHARE", Assumed);
+    /// The share of cases on which the output is right [default: 0.7]
+    system_accuracy: Option<f64> = ("system-accuracy", "SHARE", Assumed);
+    /// The share of cases that are positive [default: 0.5]
+    prevalence: Option<f64> = ("prevalence", "SHARE", Assumed);
+    /// The standard deviation of one score around its mean [default: 20% of its range]
+    noise: Option<f64> = ("noise", "NOISE", Assumed);
+    /// For a score or an AUC, the standard deviation of the gain from case to case [default: 10% of its range]
+    case_spread: Option<f64> = ("case-spread", "SPREAD", Assumed);
 }
 
 /// Finds how many people or cases a study needs, by simulating it.
@@ -107,11 +85,7 @@ pub fn plan(request: &PlanOptions) -> Result<Plans> {
         Some(people) => Given::Both(people, &request.cases),
     };
     let methods = methods(question, request.options.method)?;
-    let mut plans = Plans::new(question, &scenario, goal, &methods, given)?;
-    if question.is_usual() && request.people.is_none() && request.options.method.is_none() {
-        plans.more_plans = plans.plans.extract_if(.., |plan| plan.method == Method::Bold).collect();
-    }
-    Ok(plans)
+    Plans::new(question, &scenario, goal, &methods, given)
 }
 
 /// The method that was asked for, or else those with a guarantee and the usual one for reader studies.
@@ -137,28 +111,11 @@ impl PlanOptions {
     /// A name may have `_` in place of `-`.
     pub fn set(mut self, name: &str, value: impl ToString) -> Result<Self> {
         let value = &value.to_string();
-        let number = || parsed(name, value).map(Some);
-        match &*name.replace('_', "-") {
-            "gain" => self.gain = number()?,
-            "spread" => self.spread = number()?,
-            "baseline" => self.baseline = number()?,
-            "missing" => self.missing = number()?,
-            "maximum" => self.maximum = number()?,
-            "system-accuracy" => self.system_accuracy = number()?,
-            "prevalence" => self.prevalence = number()?,
-            "noise" => self.noise = number()?,
-            "case-spread" => self.case_spread = number()?,
-            "minimum" => self.minimum = parsed(name, value)?,
-            "power" => self.power = parsed(name, value)?,
-            "seed" => self.seed = parsed(name, value)?,
-            "people" => self.people = Some(parsed(name, value)?),
-            "design" => self.design = Some(parsed(name, value)?),
-            "cases" => {
-                self.cases =
-                    value.split(',').map(|it| parsed(name, it.trim())).collect::<Result<_>>()?
-            }
-            "mix" => self.mix = Some(value.into()),
-            "metric" => self.metric = Some(value.into()),
+        let flag = name.replace('_', "-");
+        if let Some(outcome) = self.try_set(&flag, value) {
+            return outcome.map(|()| self).map_err(|fix| refusal(name, value, fix));
+        }
+        match &*flag {
             "method" => self.options.method = Some(value.parse()?),
             "confidence" => self.options.confidence = Some(Confidence::new(parsed(name, value)?)?),
             _ => self.options = self.options.set(name, value)?,
@@ -287,6 +244,6 @@ fn within<T: PartialOrd + Display>(
 where
     RangeInclusive<T>: Clone,
 {
-    let check = |value| aided_sim::Invalid::unless_within(name, value, range.clone());
+    let check = |value| aided_core::Invalid::unless_within(name, value, range.clone());
     Ok(values.into_iter().try_for_each(check)?)
 }

@@ -10,8 +10,8 @@ use super::{Kind, Options, find_metric};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::yaml::{self, Spanned, given, line_of, number};
 use crate::interval::{Confidence, Method};
-use crate::kinds::review::{Oversight, Stakes};
 use crate::measure::{Bar, Decides, Declarations, Metric, Rule};
+use crate::review::{Oversight, Stakes};
 use crate::table::Filters;
 
 /// The rules of a gate, with the settings for reading the file that they apply to.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Options, Policy};
+use super::{Options, Policy, Settings};
 use crate::measure::Rule;
 use crate::table::Flag;
 

@@ -3,22 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use aided_sim::labels::file::LabelFileWorld;
-use aided_sim::review::file::ReviewFileWorld;
-use aided_sim::study::file::StudyFileWorld;
-
 use super::outside_world;
 use super::own_world::{CallersSimulator, World};
-use crate::audit::{
-    FileSimulator, IntervalMethod, Keeping, Progress, Registry, Runner, Schedule, Watcher,
-};
+use crate::audit::{IntervalMethod, Keeping, Progress, Registry, Runner, Schedule, Watcher};
 use crate::base::error::{Error, Result};
 use crate::base::wording::duration;
-use crate::escalate::EscalationSimulator;
-use crate::kinds::labels::LabelSimulator;
-use crate::kinds::review::ReviewSimulator;
-use crate::kinds::study::StudySimulator;
-use crate::kinds::study::{ReaderSimulator, TeamSimulator};
 
 const DAY: f64 = 86_400.0;
 
@@ -55,20 +44,7 @@ pub(crate) type Observer<'a> = &'a (dyn Fn(RunEvent<'_>) + Sync);
 
 impl Default for RunOptions {
     fn default() -> Self {
-        let registry = Registry::new(
-            vec![
-                Arc::new(StudySimulator),
-                Arc::new(FileSimulator::<StudyFileWorld>::new()),
-                Arc::new(ReaderSimulator),
-                Arc::new(TeamSimulator),
-                Arc::new(ReviewSimulator),
-                Arc::new(FileSimulator::<ReviewFileWorld>::new()),
-                Arc::new(LabelSimulator),
-                Arc::new(FileSimulator::<LabelFileWorld>::new()),
-                Arc::new(EscalationSimulator),
-            ],
-            outside_world::simulator,
-        );
+        let registry = Registry::new(crate::worlds::built_in(), outside_world::simulator);
         Self { allow_commands: false, allow_long: false, registry, stop: Arc::default() }
     }
 }

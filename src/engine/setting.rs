@@ -9,21 +9,115 @@ use strum::VariantNames;
 use super::Kind;
 use crate::base::encoding::Encoding;
 use crate::base::error::Error;
-use crate::kinds::labels::Level;
-use crate::kinds::study::{DeclaredDesign, Loss, ScoreRange, StudyDesign, Workflow};
+use crate::labels::Level;
+use crate::study::{DeclaredDesign, Loss, ScoreRange, StudyDesign, Workflow};
 use crate::table::{
-    ColumnName, Cut, DateOrder, DecimalMark, Filter, Join, List, Mapping, Recode, name_key,
+    ColumnName, Cut, DateOrder, DecimalMark, Filter, Flag, Join, List, Mapping, Recode, name_key,
 };
 
-/// One setting of [`super::Options`], described for a front end.
+/// Declares a struct and its [`Settings`]. After the struct's other fields come the visibility of the
+/// settings and the start of their ids. Each setting has its help and its field; the name of its flag,
+/// the name of its value and its [`Topic`]; and perhaps a default.
+macro_rules! settings {
+    (
+        $(#[$meta:meta])*
+        pub struct $owner:ident { $($(#[$own_meta:meta])* $own_vis:vis $own:ident: $own_type:ty,)* }
+        $vis:vis ids $prefix:literal: $(
+            #[doc = $help:literal]
+            $(#[serde $serde:tt])?
+            $field:ident: $type:ty = ($name:literal, $value_name:literal, $topic:expr) $(or $default:expr)?;
+        )*
+    ) => {
+        $(#[$meta])*
+        pub struct $owner {
+            $($(#[$own_meta])* $own_vis $own: $own_type,)*
+            $(#[doc = $help] $(#[serde $serde])? $vis $field: $type,)*
+        }
+
+        impl Default for $owner {
+            fn default() -> Self {
+                Self { $($own: Default::default(),)* $($field: <$type>::default() $(+ $default)?,)* }
+            }
+        }
+
+        const _: () = {
+            use $crate::engine::setting::{Setting, Settings, Slot};
+
+            impl Settings for $owner {
+                const SETTINGS: &[Setting] = &[$(Setting {
+                    id: concat!($prefix, $name),
+                    name: $name,
+                    value_name: $value_name,
+                    help: $help.trim_ascii(),
+                    topic: $topic,
+                    repeats: <$type as Slot>::REPEATS,
+                    choices: <$type as Slot>::CHOICES,
+                }),*];
+
+                fn try_set(&mut self, name: &str, value: &str) -> Option<Result<(), String>> {
+                    match name {
+                        $($name => Some(self.$field.set(value)),)*
+                        _ => None,
+                    }
+                }
+
+                fn fill_from(&mut self, other: &Self) {
+                    $(self.$field.fill_from(&other.$field);)*
+                }
+
+                fn values(&self) -> Vec<Vec<Option<String>>> {
+                    vec![$(self.$field.values()),*]
+                }
+            }
+        };
+    };
+}
+pub(super) use settings;
+
+/// Settings that are listed once, and serve flags, policies and callers alike.
+pub(crate) trait Settings: Default {
+    const SETTINGS: &[Setting];
+
+    /// Returns `None` if no setting has this name, and otherwise what is wrong with `value`.
+    fn try_set(&mut self, name: &str, value: &str) -> Option<Result<(), String>>;
+
+    /// Takes from `other` what this does not say itself.
+    fn fill_from(&mut self, other: &Self);
+
+    /// For each setting, its [`Slot::values`].
+    fn values(&self) -> Vec<Vec<Option<String>>>;
+
+    /// The settings in force.
+    fn flags(&self) -> Vec<(Flag, Topic)> {
+        let flags = Self::SETTINGS.iter().zip(self.values()).flat_map(|(setting, values)| {
+            values.into_iter().map(|value| (Flag { name: setting.name, value }, setting.topic))
+        });
+        flags.collect()
+    }
+}
+
+/// What a setting is about.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Topic {
+    AnyFile,
+    /// It applies to one kind of file.
+    Only(Kind),
+    /// The rule and the size of a planned study.
+    Planned,
+    /// What a plan takes for granted.
+    Assumed,
+}
+
+/// One setting, described for a front end.
 pub(crate) struct Setting {
+    /// Tells it from a setting of the same name in another list.
+    pub id: &'static str,
     /// The name of its flag.
     pub name: &'static str,
     /// What help calls its value. It is empty for a switch.
     pub value_name: &'static str,
     pub help: &'static str,
-    /// The only kind of file that it applies to, if there is just one.
-    pub kind: Option<Kind>,
+    pub topic: Topic,
     pub repeats: bool,
     /// The values that it takes, where they can be listed.
     pub choices: &'static [&'static str],
@@ -32,6 +126,8 @@ pub(crate) struct Setting {
 /// The value of one flag.
 pub(super) trait Argument: FromStr<Err: Display> + Display + Clone {
     const CHOICES: &[&str] = &[];
+    /// Whether one flag can give several, with commas.
+    const IS_LISTED: bool = false;
 
     /// The field or column that it is about, in a flag that can be repeated for several.
     fn subject(&self) -> Option<&str> {
@@ -55,7 +151,7 @@ pub(super) fn refusal(name: &str, value: &str, fix: String) -> Error {
     Error::new(format!("`{name}` cannot be `{value}`")).fix(fix)
 }
 
-/// A field of [`super::Options`].
+/// The field of a setting.
 pub(super) trait Slot {
     const REPEATS: bool = false;
     const CHOICES: &[&str] = &[];
@@ -83,6 +179,24 @@ impl Slot for bool {
     }
 }
 
+/// A number that always has a value.
+pub(super) trait Number: Argument {}
+
+impl Number for f64 {}
+impl Number for u64 {}
+
+impl<T: Number> Slot for T {
+    fn set(&mut self, text: &str) -> Result<(), String> {
+        T::parse(text).map(|value| *self = value)
+    }
+
+    fn fill_from(&mut self, _: &Self) {}
+
+    fn values(&self) -> Vec<Option<String>> {
+        vec![Some(self.to_string())]
+    }
+}
+
 impl<T: Argument> Slot for Option<T> {
     const CHOICES: &[&str] = T::CHOICES;
 
@@ -103,7 +217,10 @@ impl<T: Argument> Slot for Vec<T> {
     const REPEATS: bool = true;
 
     fn set(&mut self, text: &str) -> Result<(), String> {
-        T::parse(text).map(|value| self.push(value))
+        let mut parts = text.split(|letter| T::IS_LISTED && letter == ',');
+        parts.try_for_each(|it| {
+            T::parse(if T::IS_LISTED { it.trim() } else { it }).map(|it| self.push(it))
+        })
     }
 
     /// A flag replaces only what the policy says about the same field or column.
@@ -120,7 +237,9 @@ impl<T: Argument> Slot for Vec<T> {
 
 impl Argument for String {}
 impl Argument for f64 {}
-impl Argument for u32 {}
+impl Argument for u32 {
+    const IS_LISTED: bool = true;
+}
 impl Argument for u64 {}
 impl Argument for NonZeroU32 {}
 impl Argument for List {}

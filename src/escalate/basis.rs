@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use aided_sim::Seed;
+use aided_core::Seed;
 use multiversion::multiversion;
 use rand::RngExt;
 use rand_distr::StandardNormal;

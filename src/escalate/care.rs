@@ -1,7 +1,7 @@
 //! CARE-style escalation, after Zhang, Luo, Li, Parashar, Pavone and Sharma: a cross gate that is
 //! refitted at checkpoints, and spot checks that keep its calibration honest.
 
-use aided_sim::Seed;
+use aided_core::Seed;
 
 use super::basis::{FeatureMap, Shape};
 use super::cross_gate::{CrossGate, Labelled};

@@ -1,6 +1,6 @@
 //! The AI as a model of its errors corrects it, between one fit and the next.
 
-use aided_sim::Seed;
+use aided_core::Seed;
 
 use super::basis::{FeatureMap, Shape};
 use super::rectifier::{ModelInput, Rectifier};

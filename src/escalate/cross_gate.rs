@@ -129,7 +129,7 @@ impl Fold {
 
 #[cfg(test)]
 mod tests {
-    use aided_sim::Seed;
+    use aided_core::Seed;
     use rand::RngExt;
 
     use super::*;

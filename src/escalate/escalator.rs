@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use aided_sim::Seed;
+use aided_core::Seed;
 
 use super::drift::DriftWatch;
 use super::normal::cdf;

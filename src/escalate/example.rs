@@ -1,6 +1,6 @@
 //! What `aided init` writes for `--example escalation` and `--example drift`.
 
-use aided_sim::Seed;
+use aided_core::Seed;
 use aided_sim::streams::{Arrivals, Stream};
 
 use super::file::write_cases;

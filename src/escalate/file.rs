@@ -7,8 +7,7 @@ use aided_sim::streams::Arrivals;
 use super::escalator::check_dimensions;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::table::features;
-use crate::table::{Column, Table, quoted};
+use crate::table::{Column, Table, features, quoted};
 
 /// Which columns hold what.
 pub(crate) struct CaseColumns<'a> {
@@ -57,7 +56,7 @@ impl CaseFile {
 }
 
 /// Writes simulated cases as a file that [`CaseFile::read`] reads.
-pub(super) fn write_cases(cases: &Arrivals, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_cases(cases: &Arrivals, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "case,probability,label")?;
     (1..=cases.dimensions).try_for_each(|feature| write!(out, ",x{feature}"))?;
     for (case, (probability, &label)) in cases.probabilities.iter().zip(&cases.labels).enumerate() {

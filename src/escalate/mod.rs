@@ -26,9 +26,7 @@ mod spot_checks;
 mod state;
 mod tracking;
 pub(crate) mod trial;
-mod world;
 
 pub use escalator::{Decision, Escalator};
 pub(crate) use example::{DRIFT_EXAMPLE, EXAMPLE};
 pub use policy::{Policy, Settings};
-pub(crate) use world::EscalationSimulator;

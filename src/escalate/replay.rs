@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aided_sim::Seed;
+use aided_core::Seed;
 use aided_sim::streams::{Arrivals, Stream};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;

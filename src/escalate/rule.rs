@@ -1,6 +1,6 @@
 //! One policy at work. It is handed cases without labels, and a label only against a ticket.
 
-use aided_sim::Seed;
+use aided_core::Seed;
 
 use super::basis::{FeatureMap, Shape};
 use super::care::{Care, LEAST_SPOT_CHECK};

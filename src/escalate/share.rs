@@ -97,7 +97,7 @@ impl Share {
 
 #[cfg(test)]
 mod tests {
-    use aided_sim::Seed;
+    use aided_core::Seed;
     use rand::RngExt;
 
     use super::*;

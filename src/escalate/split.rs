@@ -5,7 +5,7 @@
 //! calibration scores, so this happens with probability at most the tolerance. For that to hold at
 //! every arrival, the schedule counts arrivals and never labels.
 
-use aided_sim::Seed;
+use aided_core::Seed;
 
 use super::basis::Shape;
 use super::correction::{Correction, FIRST_FIT};

@@ -1,6 +1,6 @@
 //! The lot that picks cases for a spot check.
 
-use aided_sim::Seed;
+use aided_core::Seed;
 use rand::RngExt;
 
 /// A case's lot depends on its place in the stream alone, so that a restored state draws the same.

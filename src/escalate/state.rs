@@ -206,7 +206,7 @@ fn damaged() -> Error {
 mod tests {
     use std::collections::VecDeque;
 
-    use aided_sim::Seed;
+    use aided_core::Seed;
     use aided_sim::streams::Stream;
 
     use super::super::Policy;

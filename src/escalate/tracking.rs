@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use aided_sim::Seed;
+use aided_core::Seed;
 
 use super::basis::Shape;
 use super::correction::{Correction, FIRST_FIT};

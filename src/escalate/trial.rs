@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aided_sim::Seed;
+use aided_core::Seed;
 use aided_sim::streams::Arrivals;
 
 use super::policy::Settings;

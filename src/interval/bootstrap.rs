@@ -2,7 +2,7 @@
 //!
 //! Source: Efron (1979), Annals of Statistics 7.
 
-use aided_sim::Seed;
+use aided_core::Seed;
 use rand::RngExt;
 
 use super::Interval;

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::{Interval, Scale, quantile};
 
 /// A variance below this is rounding error.
-const NO_VARIANCE: f64 = 1e-24;
+pub(super) const NO_VARIANCE: f64 = 1e-24;
 
 /// One group of people.
 pub(crate) struct Jackknife {

@@ -37,6 +37,11 @@ impl Scale {
         values.iter_mut().for_each(|value| *value = value.clamp(self.least, self.most));
     }
 
+    /// The part of `interval` that lies in this range.
+    pub(crate) fn cut(self, Interval { lower, upper }: Interval) -> Interval {
+        Interval { lower: lower.max(self.least), upper: upper.min(self.most) }
+    }
+
     /// Maps back the lower bounds of the two distances.
     #[inline]
     pub(crate) fn interval(self, above_least: f64, below_most: f64) -> Interval {

@@ -200,7 +200,8 @@ fn the_split_alone_gives_the_stated_widths() {
 
 #[test]
 fn comparators_match_their_textbook_values() {
-    let student = student::Student::new(0.025).interval(&[0.1, 0.2, 0.3, 0.6]).unwrap();
+    let student =
+        student::Student::new(0.025).interval(&[0.1, 0.2, 0.3, 0.6], None).unwrap().interval;
     assert_bounds(student, [0.3 - 0.343_743_488, 0.3 + 0.343_743_488], 1e-7);
     let naive = naive::Naive::new(0.025).interval([(80, 100), (25, 50)]).unwrap();
     let half = 1.959_963_985 * (0.0016f64 + 0.005).sqrt();

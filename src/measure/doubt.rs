@@ -95,8 +95,7 @@ impl Doubt {
     /// The doubt about two ids of `field` that are spelled alike.
     pub(crate) fn of_spellings(field: &str, [first, second]: [String; 2]) -> Self {
         Self {
-            // Released programs look for the first of these codes.
-            code: if field == "person" { "person_spelling" } else { "id_spelling" },
+            code: "id_spelling",
             term: Term::DistinctIds,
             alternative: Alternative::Reread(Rereading::FoldIds),
             cause: format!(

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Reading, Rereading, Rule, Term};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
+use crate::base::wording::thousands;
 use crate::interval::{Confidence, Method};
 use crate::table::{Binding, Filter, ReadOptions, Table, quoted};
 
@@ -77,6 +78,17 @@ pub(crate) trait Evidence: Sync {
         assumed: &[Assumption],
     ) -> Result<Measure>;
 
+    /// The measure as it stood when only the first so many people had arrived, if that is quicker to
+    /// find than by reading their rows again.
+    fn measure_first(
+        &self,
+        _people: usize,
+        _: &Metric,
+        _: IntervalOptions,
+    ) -> Option<Result<Measure>> {
+        None
+    }
+
     fn measure_all(
         &self,
         metrics: &[&Metric],
@@ -87,7 +99,7 @@ pub(crate) trait Evidence: Sync {
     }
 
     /// The main metric among these people less the same among `other`, where that can be measured.
-    fn less(
+    fn difference_from(
         &self,
         _other: &Self,
         _: IntervalOptions,
@@ -95,9 +107,9 @@ pub(crate) trait Evidence: Sync {
         Ok(None)
     }
 
-    /// What it would take to settle a rule that the interval leaves open.
-    fn forecast(&self, _: &Metric, _: IntervalOptions, _: Bar) -> Result<Option<Forecast>> {
-        Ok(None)
+    /// What it would take to settle a rule that `measure` leaves open, in whole sentences.
+    fn advice(&self, _: &Metric, _: &Measure, _: Bar) -> Option<String> {
+        None
     }
 
     /// A claim that takes less data than that of a rule with too little evidence.
@@ -154,16 +166,27 @@ impl<F> Summary<F> {
     }
 }
 
-pub(crate) struct Forecast {
-    /// The fewest people who would settle the rule if they behaved exactly like those seen so far.
-    pub people_needed: Option<u64>,
-    pub advice: String,
-}
-
 /// The people with whom a simulated study settles a rule with the chance `power`.
 pub(crate) struct PlannedSize {
     pub people: u64,
     pub power: f64,
     /// What the simulation took for granted, in a whole sentence.
     pub assumes: String,
+}
+
+impl PlannedSize {
+    pub(super) fn advice(&self, method: Method) -> String {
+        let (people, power) = (thousands(self.people), 100.0 * self.power);
+        let how = match method.allows_many_looks() {
+            true => "They may be added to this study.".into(),
+            false => format!(
+                "They must make a fresh study, because `{}` allows only one look at the data.",
+                method.name()
+            ),
+        };
+        format!(
+            "About {people} people in all would settle it, with a chance of {power:.0}%. {} {how}",
+            self.assumes
+        )
+    }
 }

@@ -18,9 +18,9 @@ mod weighing;
 pub use self::bar::Bar;
 pub(crate) use self::doubt::{Alternative, Assumption, Doubt, Rereading};
 pub(crate) use self::evidence::{
-    Declarations, Evidence, Forecast, IntervalOptions, NarrowerClaim, PlannedSize, Source, Summary,
+    Declarations, Evidence, IntervalOptions, NarrowerClaim, PlannedSize, Source, Summary,
 };
-pub(crate) use self::guard::Guard;
+pub(crate) use self::guard::{Excuse, Guard, Luck};
 pub use self::measured::Measure;
 pub(crate) use self::measured::ReaderAnalysis;
 pub(crate) use self::metric::{Decides, Entry, Metric};

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::weighing::{RuleUnderDoubt, Weighed};
 use super::{
-    Bar, Declarations, Evidence, Forecast, Hold, IntervalOptions, Measure, Metric, NarrowerClaim,
+    Bar, Declarations, Evidence, Hold, IntervalOptions, Measure, Metric, NarrowerClaim,
     OtherReading, PlannedSize, Reading, Rereading, Verdict,
 };
 use crate::base::error::Result;
-use crate::base::wording::{counted, thousands};
+use crate::base::wording::counted;
 use crate::interval::Method;
 use crate::table::Filters;
 
@@ -68,9 +68,6 @@ pub struct Ruling {
     /// of 80%. It is the number that `plan` gives with this study as its pilot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_planned: Option<u64>,
-    /// About how many people in all would give an even chance of settling a rule that is still open.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub people_needed: Option<u64>,
     /// For a rule with too little evidence, a metric with a narrower claim that the file could support.
     /// A claim must be chosen before the data is seen, so it is advice for the next study.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -133,7 +130,6 @@ impl Rule {
             with: None,
             without: None,
             people_planned: None,
-            people_needed: None,
             narrower_claim: None,
             held_by: holds.iter().flat_map(Hold::codes).cloned().collect(),
             other_readings: readings,
@@ -149,29 +145,14 @@ impl Rule {
         plan: impl FnOnce(&E, &Ruling) -> Result<Option<PlannedSize>>,
     ) -> Result<Ruling> {
         let (metric, options) = (self.metric, self.options(flags));
-        if ruling.is_open()
-            && let Some(Forecast { people_needed, mut advice }) =
-                evidence.forecast(metric, options, self.bar)?
-        {
-            ruling.people_needed = people_needed;
-            if people_needed.is_some() {
-                if let Some(PlannedSize { people, power, assumes }) = plan(evidence, &ruling)? {
-                    advice = format!(
-                        "About {} people in all would settle it, with a chance of {:.0}%. {assumes}",
-                        thousands(people),
-                        100.0 * power
-                    );
-                    ruling.people_planned = Some(people);
-                }
-                advice += &match ruling.method.allows_many_looks() {
-                    true => " They may be added to this study.".into(),
-                    false => format!(
-                        " They must make a fresh study, because `{}` allows only one look at the data.",
-                        ruling.method.name()
-                    ),
-                };
-            }
-            ruling.reason = format!("{} {advice}", ruling.reason);
+        if ruling.is_open() {
+            let planned = plan(evidence, &ruling)?;
+            ruling.people_planned = planned.as_ref().map(|planned| planned.people);
+            let advice = match planned {
+                Some(planned) => Some(planned.advice(ruling.method)),
+                None => evidence.advice(metric, &evidence.measure(metric, options)?, self.bar),
+            };
+            ruling.reason.extend(advice.map(|advice| format!(" {advice}")));
         }
         if let Some(NarrowerClaim { metric, speaks_for }) =
             evidence.narrower_claim(metric, options, self.bar)?

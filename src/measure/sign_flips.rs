@@ -24,7 +24,7 @@ const TOLERANCE: f64 = 1e-9;
 
 /// How far people lean one way together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Lean {
+pub(crate) enum Surprise {
     WithinChance,
     /// Chance would give it about once in a thousand studies.
     Unlikely,
@@ -33,7 +33,7 @@ pub(crate) enum Lean {
 }
 
 /// `units` holds a vector of one length for each of at most [`MOST_UNITS`] people or batches.
-pub(crate) fn lean(units: &[Vec<f64>]) -> Lean {
+pub(crate) fn surprise_of(units: &[Vec<f64>]) -> Surprise {
     let people = units.len();
     // Flipping a balanced person changes nothing, so they give no evidence either way.
     let units: Vec<_> = units.iter().filter(|unit| dot(unit, unit) > TOLERANCE).collect();
@@ -42,7 +42,7 @@ pub(crate) fn lean(units: &[Vec<f64>]) -> Lean {
     let observed: f64 = products.iter().flatten().sum();
     let ratio = observed / (0..units.len()).map(|unit| products[unit][unit]).sum::<f64>();
     if units.is_empty() || ratio < 1.0 - TOLERANCE {
-        return Lean::WithinChance;
+        return Surprise::WithinChance;
     }
     // The ratio's moment generating function is at most that of χ² with one degree of freedom,
     // which gives this Chernoff bound on its tail.
@@ -51,10 +51,10 @@ pub(crate) fn lean(units: &[Vec<f64>]) -> Lean {
     let is_unanimous = products.iter().flatten().all(|&product| product > 0.0)
         && (is_small || units.len() >= people.min(FEWEST_FOR_THE_LEVEL));
     if is_beyond_chance(ln_bound) || is_unanimous {
-        return Lean::Overwhelming;
+        return Surprise::Overwhelming;
     }
     if is_unlikely(ln_bound) {
-        return Lean::Unlikely;
+        return Surprise::Unlikely;
     }
     let mut sums = FlippedSums::new(products);
     let mut squared_length = |flips: u64| sums.squared_length(flips);
@@ -72,7 +72,7 @@ pub(crate) fn lean(units: &[Vec<f64>]) -> Lean {
             extreme.nth((all_flips as f64 / odds) as usize).is_none()
         }
         _ => {
-            let mut rng = aided_sim::Seed::new(0).child("sign flips").stream(0);
+            let mut rng = aided_core::Seed::new(0).child("sign flips").stream(0);
             let extreme =
                 (1..=RANDOM_FLIPS).filter(|_| is_as_extreme(squared_length(rng.next_u64())));
             // The signs as they stand count as one more flip. The search also ends as soon as flips
@@ -84,7 +84,7 @@ pub(crate) fn lean(units: &[Vec<f64>]) -> Lean {
             !(1..).zip(extreme).any(is_common)
         }
     };
-    if is_rare { Lean::Unlikely } else { Lean::WithinChance }
+    if is_rare { Surprise::Unlikely } else { Surprise::WithinChance }
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -156,7 +156,7 @@ mod tests {
                 let chance = 2.0 * ways / 2f64.powi(people as i32);
                 // Random flips can fall on either side when the chance is close to the level.
                 if people <= MOST_EXACT || !(5e-4..2e-3).contains(&chance) {
-                    let found = lean(&units) > Lean::WithinChance;
+                    let found = surprise_of(&units) > Surprise::WithinChance;
                     assert_eq!(found, chance <= 1e-3, "{against} of {people}");
                 }
             }
@@ -165,7 +165,7 @@ mod tests {
 
     #[test]
     fn the_tables_give_the_length_of_the_plain_sum() {
-        let mut rng = aided_sim::Seed::new(1).stream(0);
+        let mut rng = aided_core::Seed::new(1).stream(0);
         for (people, size) in [(3, 1), (13, 40), (64, 5), (64, 100)] {
             let mut unit = |_| (0..size).map(|_| f64::from(rng.next_u32() % 7) - 3.0).collect();
             let units: Vec<Vec<f64>> = (0..people).map(&mut unit).collect();
@@ -186,18 +186,20 @@ mod tests {
     #[test]
     fn balanced_people_do_not_make_a_study_count_as_small() {
         let of = |leaning: usize, people: usize| {
-            lean(&(0..people).map(|unit| vec![f64::from(unit < leaning)]).collect::<Vec<_>>())
+            surprise_of(
+                &(0..people).map(|unit| vec![f64::from(unit < leaning)]).collect::<Vec<_>>(),
+            )
         };
-        assert_eq!([of(4, 9), of(8, 9), of(10, 20)], [Lean::WithinChance; 3]);
-        assert_eq!([of(4, 6), of(9, 9), of(11, 20)], [Lean::Overwhelming; 3]);
+        assert_eq!([of(4, 9), of(8, 9), of(10, 20)], [Surprise::WithinChance; 3]);
+        assert_eq!([of(4, 6), of(9, 9), of(11, 20)], [Surprise::Overwhelming; 3]);
     }
 
     #[test]
     fn among_few_people_only_the_most_extreme_signs_count() {
-        let of = |units: &[[f64; 2]]| lean(&units.iter().map(Vec::from).collect::<Vec<_>>());
-        assert_eq!(of(&[[1.0, 0.0], [2.0, 1.0], [1.0, 1.0]]), Lean::Overwhelming);
-        assert_eq!(of(&[[1.0, -0.1], [2.0, 2.0], [0.0, 1.0]]), Lean::Unlikely);
-        assert_eq!(of(&[[1.0, 0.0], [2.0, 1.0], [-0.1, 0.0]]), Lean::WithinChance);
-        assert_eq!(of(&[[0.0, 0.0]]), Lean::WithinChance);
+        let of = |units: &[[f64; 2]]| surprise_of(&units.iter().map(Vec::from).collect::<Vec<_>>());
+        assert_eq!(of(&[[1.0, 0.0], [2.0, 1.0], [1.0, 1.0]]), Surprise::Overwhelming);
+        assert_eq!(of(&[[1.0, -0.1], [2.0, 2.0], [0.0, 1.0]]), Surprise::Unlikely);
+        assert_eq!(of(&[[1.0, 0.0], [2.0, 1.0], [-0.1, 0.0]]), Surprise::WithinChance);
+        assert_eq!(of(&[[0.0, 0.0]]), Surprise::WithinChance);
     }
 }

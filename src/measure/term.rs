@@ -39,6 +39,10 @@ pub(crate) enum Term {
     EvenForms(SuitePart),
     /// Chance alone decided who never met this part of the suite.
     LeftOutByChance,
+    /// The claim takes each case as a draw of its own, so one split can serve for everybody.
+    CasesAsUnits,
+    /// If it was declared that people could only keep their answer or adopt the output, that is so.
+    KeptOrAdopted,
     /// Cases were decided first without the output and then with it.
     Pairs,
     /// The cases that showed the output are like those that did not.

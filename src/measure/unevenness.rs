@@ -65,7 +65,7 @@ fn is_most_extreme(strata: &[Stratum], rare: usize, observed: f64, permutations:
     };
     let starts: Vec<usize> =
         strata.iter().map(|it| *rows.entry(it.size).or_insert_with(|| new_row(it.size))).collect();
-    let mut rng = aided_sim::Seed::new(0).child("unevenness").stream(0);
+    let mut rng = aided_core::Seed::new(0).child("unevenness").stream(0);
     (0..permutations).all(|_| {
         for drawn in 0..rare {
             let pick = rng.random_range(drawn as u32..places.len() as u32);
@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn chance_seldom_looks_uneven_however_sparse_the_strata_are() {
-        let mut rng = aided_sim::Seed::new(1).stream(0);
+        let mut rng = aided_core::Seed::new(1).stream(0);
         for (strata, chance) in [(5, 0.3), (200, 0.01), (200, 0.5)] {
             let mut stratum = |place: usize| {
                 let size = 1 + place % 20;

@@ -1,12 +1,13 @@
 //! Who the people of a planned study are taken to be.
 
-use aided_sim::study::{Kind, Kinds, Outcome};
+use aided_core::Outcome;
+use aided_sim::study::{PersonKind, PersonKinds};
 
 use super::Question;
 use crate::base::error::{Error, Result};
 use crate::base::wording::counted;
 use crate::interval::Scale;
-use crate::kinds::study::{Pilot, StudyDesign};
+use crate::study::{Pilot, StudyDesign};
 
 /// The middles of nine equal slices of a normal distribution, scaled to a variance of 1.
 const NORMAL_SLICES: [f64; 9] =
@@ -27,7 +28,7 @@ pub(crate) struct Scenario {
 }
 
 pub(crate) enum People {
-    Mix(String, Kinds),
+    Mix(String, PersonKinds),
     Guess(Guess),
 }
 
@@ -54,7 +55,7 @@ impl People {
         let mix = serde_json::from_value(name.into()).map_err(|cause| {
             Error::new(format!("--mix is not valid: {cause}")).fix("use one of those names")
         })?;
-        Ok(Self::Mix(name.into(), Kinds::Named(mix)))
+        Ok(Self::Mix(name.into(), PersonKinds::Named(mix)))
     }
 }
 
@@ -65,14 +66,14 @@ impl Guess {
 
     /// Somebody whose chance of a right answer moves by `gain`. They adopt the output with the chance
     /// `pull` or as near as there is room for, which makes the gain differ from case to case.
-    fn shifted(self, gain: f64, pull: f64, output_accuracy: f64) -> Kind {
+    fn shifted(self, gain: f64, pull: f64, output_accuracy: f64) -> PersonKind {
         // Someone who gains more than the baseline leaves room for must have started lower.
         let skill = self.baseline.clamp((-gain).max(0.0), (1.0 - gain).min(1.0));
         let aided = (skill + gain).clamp(1e-15, 1.0 - 1e-15);
         let follow = pull.min(aided / output_accuracy).min((1.0 - aided) / (1.0 - output_accuracy));
         let fallback =
             ((aided - follow * output_accuracy) / (1.0 - follow)).clamp(1e-15, 1.0 - 1e-15);
-        Kind {
+        PersonKind {
             share: 1.0 / 9.0,
             skill,
             follow_right: follow,
@@ -83,13 +84,13 @@ impl Guess {
 
     /// Somebody who gains only by adopting the output. The more they gain, the better they tell its
     /// right answers from its wrong ones.
-    fn adopting(self, gain: f64, output_accuracy: f64) -> Kind {
+    fn adopting(self, gain: f64, output_accuracy: f64) -> PersonKind {
         let (right, wrong) = (output_accuracy.max(1e-9), (1.0 - output_accuracy).max(1e-9));
         // A gain that the baseline leaves no room for takes another skill, as above.
         let skill = self.baseline.min(1.0 - gain / right).max(-gain / wrong).clamp(0.0, 1.0);
         let discernment =
             ((gain + wrong * skill) / (right * (1.0 - skill) + wrong * skill)).clamp(0.0, 1.0);
-        Kind {
+        PersonKind {
             share: 1.0 / 9.0,
             skill,
             follow_right: discernment,
@@ -145,7 +146,7 @@ impl Scenario {
     }
 
     /// `output_accuracy` is the share of right outputs on the cases that the question counts.
-    pub(super) fn kinds(&self, question: Question, output_accuracy: f64) -> Kinds {
+    pub(super) fn kinds(&self, question: Question, output_accuracy: f64) -> PersonKinds {
         let guess = match &self.people {
             People::Mix(_, kinds) => return kinds.clone(),
             People::Guess(guess) => *guess,
@@ -157,7 +158,7 @@ impl Scenario {
             true => guess.adopting(gain, output_accuracy),
             false => guess.shifted(gain, pull, output_accuracy),
         };
-        Kinds::Listed(guess.gains().map(kind).into())
+        PersonKinds::Listed(guess.gains().map(kind).into())
     }
 
     /// The assumptions, in whole sentences.

@@ -8,6 +8,7 @@ mod simulation;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 pub(crate) use self::assumption::{Guess, People, Scenario};
 pub use self::one_method::Plan;
@@ -17,8 +18,8 @@ use self::search::{Search, Sought, Tried};
 use self::simulation::{Simulation, Size};
 use crate::base::error::Result;
 use crate::interval::{Confidence, Method};
-use crate::kinds::study::{StudyDesign, Workflow, speaks_for};
 use crate::measure::{Bar, Verdict};
+use crate::study::{StudyDesign, Workflow, speaks_for};
 
 /// What the study is to show, and how surely. It has a minimum or a maximum.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -73,19 +74,13 @@ pub(crate) struct Asked {
 pub struct Plans {
     pub(crate) schema: u32,
     pub(crate) kind: String,
-    /// A stored plan without it is for the people of a crossed study of `accuracy_difference`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) asked: Option<Asked>,
+    pub(crate) asked: Asked,
     #[serde(flatten)]
     pub(crate) goal: Goal,
     /// Who the people are taken to be, in whole sentences.
     pub assumption: String,
     /// One for each method and number of cases.
     pub plans: Vec<Plan>,
-    /// The plans by `bold`, when no method, metric, design or number of people was asked for.
-    /// Programs rely on `plans` having just `betting` and `gaffke` then.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub more_plans: Vec<Plan>,
     /// If the study would be too large, other claims and designs that would not.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub alternatives: Vec<OtherPlan>,
@@ -104,6 +99,20 @@ pub struct OtherPlan {
 }
 
 impl Plans {
+    /// Brings the JSON of a stored plan up to date.
+    pub(crate) fn migrate(stored: &mut serde_json::Map<String, Value>) {
+        // The first release planned only for the people of a crossed study.
+        let first =
+            json!({ "metric": "accuracy_difference", "design": "crossed", "finds": "people" });
+        stored.entry("asked").or_insert(first);
+        // The plans by `bold` once had a list of their own.
+        if let (Some(Value::Array(more)), Some(Value::Array(plans))) =
+            (stored.shift_remove("more_plans"), stored.get_mut("plans"))
+        {
+            plans.extend(more);
+        }
+    }
+
     pub(crate) fn new(
         question: Question,
         scenario: &Scenario,
@@ -157,12 +166,11 @@ impl Plans {
         Ok(Self {
             schema: crate::base::SCHEMA,
             kind: "plan".into(),
-            asked: Some(Asked { metric, design: question.design, workflow, finds, people }),
+            asked: Asked { metric, design: question.design, workflow, finds, people },
             goal,
             assumption: scenario
                 .describe(question, methods.iter().all(|&it| simulation(it).formula().is_some())),
             plans,
-            more_plans: Vec::new(),
             alternatives: alternatives?.into_iter().flatten().collect(),
         })
     }

@@ -1,11 +1,11 @@
 //! What a planned study is to show: a metric, in a design.
 
-use aided_sim::study::{Outcome, Quantity, StudyClaim};
+use aided_core::{Outcome, StudyClaim};
 
 use crate::base::error::{Error, Result};
 use crate::interval::Method;
-use crate::kinds::study::{CATALOGUE, Entry, StudyDesign, entry, entry_of, workflow_serves};
-use crate::measure::{Decides, Term};
+use crate::measure::Decides;
+use crate::study::{CATALOGUE, Design, Entry, StudyDesign, entry, entry_of, workflow_serves};
 
 const DESIGNS: [StudyDesign; 4] = [
     StudyDesign::Crossed,
@@ -76,17 +76,9 @@ impl Question {
     }
 
     fn is_measurable(self) -> bool {
-        let (rests_on, design) = (|term| self.entry.metric.rests_on(term), self.design);
-        let are_apart = design == StudyDesign::BetweenPeople;
-        let misfits = [
-            rests_on(Term::WithinPeople) && are_apart,
-            rests_on(Term::SeparateGroups) && !are_apart,
-            rests_on(Term::IndependentDecisions) && design != StudyDesign::Crossed,
-            rests_on(Term::Pairs) && design != StudyDesign::BeforeAfter,
-            // No world has both a crossover and the truths of reliance.
-            self.claim().is_none() && design == StudyDesign::Crossover,
-        ];
-        !misfits.contains(&true)
+        // No world has both a crossover and the truths of reliance.
+        let has_truth = self.claim().is_some() || self.design != StudyDesign::Crossover;
+        has_truth && Design::from(self.design).misfit(&self.entry.metric).is_none()
     }
 
     /// The measures of reliance count right and wrong answers, as accuracy does.
@@ -105,11 +97,6 @@ impl Question {
 
     pub(super) fn is_about_new_cases(self) -> bool {
         matches!(self.claim(), Some(StudyClaim::ForTeam | StudyClaim::InGeneral))
-    }
-
-    /// Whether it is the question that `plan` answers when no flag names another.
-    pub(crate) fn is_usual(self) -> bool {
-        self.entry.quantity == Quantity::Gain && self.design == StudyDesign::Crossed
     }
 
     /// The methods that apply in this design, the ones with a guarantee first.

@@ -4,8 +4,8 @@ use super::simulation::{Simulation, Size};
 use crate::audit::Looks;
 use crate::base::error::Result;
 use crate::interval::{Method, exact};
-use crate::kinds::study::StudyDesign;
 use crate::measure::Verdict;
+use crate::study::StudyDesign;
 
 pub(crate) const MOST_PEOPLE: u32 = 20_000;
 pub(crate) const MOST_CASES: u32 = 2_000;

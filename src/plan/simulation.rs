@@ -1,10 +1,7 @@
 //! Simulated studies of one size, for one question and one method.
 
-use aided_sim::Seed;
-use aided_sim::study::team::{Records, Recruiting, TeamDesign, TeamParameters, TeamWorld};
-use aided_sim::study::{
-    Design, Outcome, Parameters, Quantity, StudyClaim, StudyWorld, Suite, Truth,
-};
+use aided_core::{Outcome, Quantity, Seed, StudyClaim};
+use aided_sim::study::{Design, Parameters, Records, Recruiting, StudyWorld, Suite, Truth};
 use rayon::prelude::*;
 
 use super::assumption::People;
@@ -13,8 +10,9 @@ use crate::audit::{Cell, IntervalCheck, Looks, TrialOutcome};
 use crate::base::error::Result;
 use crate::interval::obuchowski_rockette::VarianceParts;
 use crate::interval::{Interval, Method, Scale};
-use crate::kinds::study::StudyDesign;
 use crate::measure::{Bar, Verdict};
+use crate::study::StudyDesign;
+use crate::worlds::{Adapted, Studies};
 
 /// The studies that a thread takes at a time.
 const PIECE: u64 = 16;
@@ -78,17 +76,17 @@ impl Simulation<'_> {
         }
     }
 
-    fn team(&self, Size { people, cases }: Size) -> TeamParameters {
+    fn parameters(&self, Size { people, cases }: Size) -> Parameters {
         let (question, scenario) = (self.question, self.scenario);
         let is_guess = matches!(scenario.people, People::Guess(_));
-        let usual = TeamParameters::default();
-        let mut parameters = TeamParameters {
+        let usual = Parameters::default();
+        let mut parameters = Parameters {
             design: match question.design {
-                StudyDesign::Crossed => TeamDesign::Crossed,
+                StudyDesign::Crossed => Design::Crossed,
                 // A number is not kept or adopted, so its two conditions are drawn as in a crossover.
-                StudyDesign::BeforeAfter if !question.is_of_numbers() => TeamDesign::BeforeAfter,
-                StudyDesign::BeforeAfter | StudyDesign::Crossover => TeamDesign::Crossover,
-                StudyDesign::BetweenPeople => TeamDesign::BetweenPeople,
+                StudyDesign::BeforeAfter if !question.is_of_numbers() => Design::BeforeAfter,
+                StudyDesign::BeforeAfter | StudyDesign::Crossover => Design::Crossover,
+                StudyDesign::BetweenPeople => Design::BetweenPeople,
             },
             people,
             cases,
@@ -112,48 +110,28 @@ impl Simulation<'_> {
                 _ => Records::Answers,
             },
             noise: scenario.noise,
-            ..usual
+            ..usual.clone()
         };
         parameters.kinds = scenario.kinds(question, parameters.output_accuracy(question.outcome()));
-        parameters
+        if self.draws_tallies() {
+            // Counts have no classes and no scores.
+            return Parameters { prevalence: usual.prevalence, ..parameters };
+        }
+        Parameters { draws_each_decision: true, ..parameters }
     }
 
-    fn of_tallies(&self, size: Size) -> Result<StudyWorld> {
-        let TeamParameters { design, people, cases, system_accuracy, kinds, missing, .. } =
-            self.team(size);
-        let design = match design {
-            TeamDesign::BeforeAfter => Design::BeforeAfter,
-            TeamDesign::BetweenPeople => Design::BetweenPeople,
-            TeamDesign::Crossed | TeamDesign::Crossover => Design::Crossed,
-        };
-        let usual = Parameters::default();
-        Ok(StudyWorld::new(Parameters {
-            design,
-            people,
-            cases,
-            system_accuracy,
-            kinds,
-            missing,
-            ..usual
-        })?)
-    }
-
-    fn world(&self, size: Size) -> Result<Box<dyn Cell>> {
-        Ok(match self.draws_tallies() {
-            true => Box::new(self.of_tallies(size)?),
-            false => Box::new(TeamWorld::new(self.team(size))?),
-        })
+    fn world(&self, size: Size) -> Result<impl Cell> {
+        Studies::of(self.parameters(size)).map(Adapted)
     }
 
     /// The true value of the metric on a suite of so many `cases`. It is NaN if none of them counts.
     pub fn truth(&self, cases: u32) -> Result<f64> {
-        let (size, quantity) = (Size { people: 2, cases }, self.question.entry.quantity);
-        let truth = match quantity.outcome_and_claim() {
-            Some((outcome, claim)) => TeamWorld::new(self.team(size))?.truth(outcome, claim),
-            None => match self.of_tallies(size)?.truth(quantity) {
-                Some(Truth::Fixed(truth)) => truth,
-                _ => f64::NAN,
-            },
+        let world = StudyWorld::new(self.parameters(Size { people: 2, cases }))?;
+        let quantity = self.question.entry.quantity;
+        let truth = match (quantity.outcome_and_claim(), world.truth(quantity)) {
+            (Some(pair), _) => world.truth_in_the_limit(pair),
+            (None, Some(Truth::Fixed(truth))) => truth,
+            (None, _) => f64::NAN,
         };
         Ok((truth * 1e12).round() / 1e12)
     }
@@ -178,8 +156,17 @@ impl Simulation<'_> {
             Bar::Minimum(level) => (Some(level), None),
             Bar::Maximum(level) => (None, Some(level)),
         };
+        let catalogued = Some(&self.question.entry.metric);
         let (metric, method) = (self.question.entry.metric.name.into(), self.method.name().into());
-        IntervalCheck { metric, method, minimum, maximum, looks, ..IntervalCheck::default() }
+        IntervalCheck {
+            metric,
+            catalogued,
+            method,
+            minimum,
+            maximum,
+            looks,
+            ..IntervalCheck::default()
+        }
     }
 
     /// Roughly the processor seconds that one study takes. It is the same on every machine.

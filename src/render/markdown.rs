@@ -48,7 +48,7 @@ fn with_rows(page: &Page, most_rows: usize) -> (String, bool) {
                 continue;
             }
             Block::Figures(_) | Block::Fold { .. } | Block::Highlights(_) => continue,
-            Block::Paragraph(text) => prose(text),
+            Block::Paragraph(text) | Block::Remark(text) => prose(text),
             Block::Bullets(items) => bullets(items.iter().map(|item| prose(item))),
             Block::Command(line) => code(line),
             Block::Check(check) => format!(

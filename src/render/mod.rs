@@ -4,6 +4,7 @@
 //! writes an audit for a paper.
 
 pub(crate) mod chart;
+mod html;
 pub(crate) mod junit;
 pub(crate) mod markdown;
 pub(crate) mod outline;
@@ -11,8 +12,7 @@ pub(crate) mod page;
 pub(crate) mod paper;
 mod shareable;
 mod shown;
-pub(crate) mod terminal;
-pub(crate) mod text;
+mod terminal;
 
 use askama::filters::{Html, escape};
 

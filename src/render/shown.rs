@@ -2,8 +2,7 @@
 
 use super::page::audit::AuditRun;
 use super::page::{self, Page};
-use super::terminal::Text;
-use super::{junit, markdown, text};
+use super::{junit, markdown};
 use crate::engine::{
     AuditResults, Comparison, FileCheck, Plans, Report, RunOptions, Verifications,
 };
@@ -51,24 +50,24 @@ impl ResultPage {
     }
 }
 
-fn uncoloured(text: &Text) -> String {
-    anstream::adapter::strip_str(text.as_str()).to_string()
+fn uncoloured(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
 }
 
 /// What `gate` prints without `--verbose`: the verdict, each rule, and what to do next.
 pub fn short_verdict(report: &Report, has_receipt: bool) -> String {
-    uncoloured(&text::report::verdict(report, has_receipt))
+    uncoloured(&page::report::verdict(report, has_receipt))
 }
 
 impl Shown for FileCheck {
     fn text(&self) -> String {
-        uncoloured(&text::report::check(self))
+        uncoloured(&page::file_check::text(self))
     }
 }
 
 impl Shown for Report {
     fn text(&self) -> String {
-        uncoloured(&text::report::report(self))
+        uncoloured(&page::report::text(self))
     }
 
     fn page(&self, _: &RunOptions) -> Option<ResultPage> {
@@ -78,7 +77,7 @@ impl Shown for Report {
 
 impl Shown for Plans {
     fn text(&self) -> String {
-        uncoloured(&text::plan::plans(self))
+        uncoloured(&page::plan::text(self))
     }
 
     fn page(&self, _: &RunOptions) -> Option<ResultPage> {
@@ -88,7 +87,7 @@ impl Shown for Plans {
 
 impl Shown for AuditResults {
     fn text(&self) -> String {
-        uncoloured(&text::audit::audit(self, None))
+        uncoloured(&page::audit::text(self, None))
     }
 
     fn page(&self, run: &RunOptions) -> Option<ResultPage> {
@@ -99,12 +98,12 @@ impl Shown for AuditResults {
 
 impl Shown for Verifications {
     fn text(&self) -> String {
-        uncoloured(&text::verification::describe(&self.files))
+        uncoloured(&page::verification::text(&self.files))
     }
 }
 
 impl Shown for Comparison {
     fn text(&self) -> String {
-        uncoloured(&text::comparison::describe(self))
+        uncoloured(&page::comparison::text(self))
     }
 }

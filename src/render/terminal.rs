@@ -1,15 +1,17 @@
-//! Text for a terminal: at most 100 columns, with users' text made harmless.
+//! A page as text for a terminal: at most 100 columns, with users' text made harmless.
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 
+use super::page::{Block, Check, Page};
 use crate::base::wording::printable;
 use crate::measure::Verdict;
 use crate::render::outline::Listing;
 
 const WIDTH: usize = 100;
+const BOLD: Style = Style::new().bold();
 
-pub(crate) fn style_of(verdict: Verdict) -> Style {
+fn style_of(verdict: Verdict) -> Style {
     let colour = match verdict {
         Verdict::Pass => AnsiColor::Green,
         Verdict::Fail => AnsiColor::Red,
@@ -18,65 +20,71 @@ pub(crate) fn style_of(verdict: Verdict) -> Style {
     colour.on_default().bold()
 }
 
-/// A document built from the top down. Styles are dropped later when the reader is not a terminal.
+impl Page {
+    /// The words and tables of the page. Styles are dropped later when the reader is not a terminal.
+    pub(crate) fn text(&self) -> String {
+        let (mut text, mut heading) = (Text::default(), None);
+        text.paragraph(self.verdict.map_or(BOLD, style_of), &self.headline);
+        for block in self.body() {
+            // A heading waits for something that is shown and has no title of its own.
+            match block {
+                Block::Heading(title) => heading = Some(title),
+                Block::Highlights(_) | Block::Figures(_) | Block::Fold { .. } => {}
+                Block::Check(Check { id, statement, verdict, reason, .. }) => {
+                    heading = None;
+                    let title = format!("{}  {id}: {statement}", verdict.name());
+                    text.paragraph(style_of(*verdict), &title).indented("  ", reason);
+                }
+                Block::Table(Listing { title, header, rows }) => {
+                    let title = Some(title).filter(|it| !it.is_empty()).or(heading.take());
+                    text.title(title).table(header, rows);
+                }
+                Block::Paragraph(words) => {
+                    text.title(heading.take()).paragraph(Style::new(), words);
+                }
+                Block::Remark(words) => text.title(heading.take()).indented("  ", words),
+                Block::Bullets(items) => {
+                    text.title(heading.take());
+                    items.iter().for_each(|item| text.indented("  - ", item));
+                }
+                // Wrapping would break a line that is to be pasted.
+                Block::Command(line) => {
+                    text.title(heading.take()).0 += &format!("    {}\n", printable(line));
+                }
+            }
+        }
+        text.0
+    }
+}
+
 #[derive(Default)]
-pub(crate) struct Text(String);
+struct Text(String);
 
 impl Text {
-    /// A comparison of policies: the answer, what was run, the tables and the notes.
-    pub(crate) fn comparison(
-        answer: &str,
-        setting: &str,
-        tables: &[Listing],
-        notes: &[String],
-    ) -> Self {
-        let mut text = Self::default();
-        text.heading(answer).paragraph(setting);
-        for Listing { title, header, rows } in tables {
-            text.heading(title).table(header, rows);
-        }
-        notes.iter().fold(text.heading("Notes"), |text, note| text.bullet(note));
-        text
+    fn title(&mut self, title: Option<&String>) -> &mut Self {
+        title.into_iter().fold(self, |text, title| text.paragraph(BOLD, title))
     }
 
-    /// A wrapped paragraph, after a blank line.
-    pub(crate) fn paragraph(&mut self, text: &str) -> &mut Self {
-        self.styled(Style::new(), text)
-    }
-
-    /// A bold paragraph: the answer, or the title of what follows.
-    pub(crate) fn heading(&mut self, text: &str) -> &mut Self {
-        self.styled(Style::new().bold(), text)
-    }
-
-    pub(crate) fn styled(&mut self, style: Style, text: &str) -> &mut Self {
+    /// Wrapped words, after a blank line.
+    fn paragraph(&mut self, style: Style, words: &str) -> &mut Self {
         if !self.0.is_empty() {
             self.0.push('\n');
         }
-        self.wrap(style, "", "", text)
-    }
-
-    /// An indented paragraph directly below the last.
-    pub(crate) fn indented(&mut self, text: &str) -> &mut Self {
-        self.wrap(Style::new(), "  ", "  ", text)
-    }
-
-    /// A line to paste, which wrapping would break.
-    pub(crate) fn command(&mut self, command: &str) -> &mut Self {
-        self.0 += &format!("    {}\n", printable(command));
+        self.wrap(style, "", words);
         self
     }
 
-    pub(crate) fn bullet(&mut self, text: &str) -> &mut Self {
-        self.wrap(Style::new(), "  - ", "    ", text)
+    /// Wrapped words directly below the last.
+    fn indented(&mut self, first: &str, words: &str) {
+        self.wrap(Style::new(), first, words);
     }
 
     /// An indented table. A column whose cells all start like numbers is set flush right.
-    pub(crate) fn table(&mut self, header: &[impl AsRef<str>], rows: &[Vec<String>]) -> &mut Self {
+    fn table(&mut self, header: &[String], rows: &[Vec<String>]) {
         let mut table = Table::new();
         table.load_style(presets::NOTHING);
         table.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH as u16);
-        table.set_header(header.iter().map(|name| printable(name.as_ref())));
+        table.set_header(header.iter().map(|name| printable(name)));
         table.add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
         let is_figure = |cell: &str| cell.chars().next().is_none_or(|c| "+-0123456789".contains(c));
         for (index, column) in table.column_iter_mut().enumerate() {
@@ -87,21 +95,16 @@ impl Text {
         }
         self.0 += &table.trim_fmt();
         self.0.push('\n');
-        self
     }
 
-    pub(crate) fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    fn wrap(&mut self, style: Style, first: &str, later: &str, text: &str) -> &mut Self {
+    fn wrap(&mut self, style: Style, first: &str, words: &str) {
+        let later = " ".repeat(first.len());
         let layout = textwrap::Options::new(WIDTH)
             .initial_indent(first)
-            .subsequent_indent(later)
+            .subsequent_indent(&later)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        for line in textwrap::wrap(&printable(text), layout) {
+        for line in textwrap::wrap(&printable(words), layout) {
             self.0 += &format!("{style}{line}{style:#}\n");
         }
-        self
     }
 }

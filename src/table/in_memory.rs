@@ -116,12 +116,6 @@ impl Columns {
         Err(error)
     }
 
-    /// Leaves out the column `name` if all its cells are empty.
-    pub(crate) fn without_empty(mut self, name: &str) -> Self {
-        self.0.retain(|known, cells| known != name || cells.iter().any(|cell| !cell.is_empty()));
-        self
-    }
-
     pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         spreadsheet::write_csv(self.lines().map_err(io::Error::other)?, out)
     }

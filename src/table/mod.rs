@@ -107,7 +107,8 @@ impl Table {
         Self::open(path, Origin::new(&path.display().to_string(), options), options)
     }
 
-    /// As [`Self::read`], from any stream of bytes, such as an embedded example.
+    /// As [`Self::read`], from any stream of bytes.
+    #[cfg(test)]
     pub(crate) fn from_reader(
         name: &str,
         bytes: impl Read + Send,

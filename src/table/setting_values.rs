@@ -62,9 +62,7 @@ impl<'de> Deserialize<'de> for List {
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum DateOrder {
-    #[serde(alias = "day_first")]
     DayFirst,
-    #[serde(alias = "month_first")]
     MonthFirst,
 }
 

@@ -237,7 +237,7 @@ fn one_person_under_two_spellings_is_held_and_then_counts_once() {
         |spell: &fn(usize) -> String| changed(few.clone(), |row| row.name = spell(row.person));
     let file = csv(&spellings.iter().flat_map(spelled).collect::<Vec<_>>());
     let rule = "metric: accuracy_with_per_person, minimum: 0.6";
-    let held = held_until(&file, rule, "person_spelling", "--distinct-ids");
+    let held = held_until(&file, rule, "id_spelling", "--distinct-ids");
     let once = bounds(&ruling(gate(&csv(&few), rule, "")));
     assert_eq!(bounds(&held["other_readings"][0]), once);
     assert_eq!(bounds(&ruling(gate(&file, rule, "--fold-ids").exits(3))), once);

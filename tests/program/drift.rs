@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::common::{Folder, assert_near};
 use aided::escalate::{Escalator, Policy, Settings};
-use aided_sim::Seed;
+use aided_core::Seed;
 use aided_sim::streams::{Arrivals, Stream};
 use rayon::prelude::*;
 use serde_json::{Value, json};

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use crate::common::{Folder, assert_near, binary};
-use aided_sim::Seed;
+use aided_core::Seed;
 use aided_sim::streams::{Arrivals, Stream};
 use serde_json::{Value, json};
 

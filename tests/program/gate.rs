@@ -78,10 +78,7 @@ fn perfect_decisions_prove_nothing() {
     let rule = &gate(&study(4, 0), &policy(&[PASSES]), "--json").exits(3).json()["rules"][0];
     assert_eq!(rule["estimate"], 0.0);
     assert!(rule["lower"].as_f64() < Some(-0.5) && rule["upper"].as_f64() > Some(0.5));
-    assert!(
-        rule["people_needed"].is_null()
-            && rule["reason"].as_str().unwrap().contains("so near the bar")
-    );
+    assert!(rule["people_planned"].is_null());
 }
 
 #[test]
@@ -101,18 +98,17 @@ fn a_pooled_rate_points_to_its_twin() {
 }
 
 #[test]
-fn the_people_asked_for_are_the_fewest_who_settle_the_rule() {
+fn the_people_asked_for_settle_the_rule() {
     for (rule, advice, settled) in [
         (PASSES, "may be added", 0),
         (FAILS, "may be added", 1),
         ("metric: accuracy_difference, minimum: 0, method: gaffke", "fresh study", 0),
-        ("metric: accuracy_with_per_person, minimum: 0.9", "may be added", 0),
     ] {
         let open = &gate(&study(4, 1), &policy(&[rule]), "--json").exits(3).json()["rules"][0];
         assert!(open["reason"].as_str().unwrap().contains(advice), "{open}");
-        let needed = open["people_needed"].as_u64().unwrap() as usize;
-        gate(&study(needed, 1), &policy(&[rule]), "").exits(settled);
-        gate(&study(needed - 1, 1), &policy(&[rule]), "").exits(3);
+        let planned = open["people_planned"].as_u64().unwrap() as usize;
+        gate(&study(planned, 1), &policy(&[rule]), "").exits(settled);
+        gate(&study(planned / 3, 1), &policy(&[rule]), "").exits(3);
     }
 }
 

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may use only those in earlier layers.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 11] = [
     &["base"],
     &["interval", "table"],
     &["measure"],
+    &["study", "review", "labels", "defer", "escalate"],
+    &["assign"],
     &["audit"],
-    &["kinds", "defer", "escalate"],
+    &["worlds"],
     &["plan"],
     &["engine"],
     &["render"],

@@ -33,6 +33,7 @@ mod markdown;
 mod measures;
 mod misread;
 #[cfg(unix)]
+mod one_engine;
 mod outside;
 mod pages;
 mod pages_stored;
@@ -40,7 +41,6 @@ mod plan;
 mod readers;
 mod reading;
 mod receipts;
-mod released_api;
 mod review;
 mod review_doubts;
 mod route;

@@ -201,7 +201,7 @@ fn missing_times_widen_the_median() {
 }
 
 #[test]
-fn too_wide_names_the_fewest_people_who_would_narrow_it() {
+fn too_wide_says_whether_more_people_would_narrow_it() {
     let note = |people: &[&str]| {
         report(people, "")["notes"]
             .as_array()
@@ -210,12 +210,8 @@ fn too_wide_names_the_fewest_people_who_would_narrow_it() {
             .find(|note| note["code"] == "too_wide")
             .cloned()
     };
-    let needed = note(&["RRR"; 4]).unwrap()["people_needed"].as_u64().unwrap() as usize;
-    assert!(note(&vec!["RRR"; needed]).is_none());
-    assert_eq!(note(&vec!["RRR"; needed - 1]).unwrap()["people_needed"], needed);
-    let hopeless = note(&["RR? RRR"; 4]).unwrap();
-    assert!(
-        hopeless["people_needed"].is_null()
-            && hopeless["message"].as_str().unwrap().contains("missing decisions alone")
-    );
+    let message = |people: &[&str]| note(people).unwrap()["message"].to_string();
+    assert!(message(&["RRR"; 4]).contains("how many people you need"));
+    assert!(message(&["RR? RRR"; 4]).contains("missing decisions alone"));
+    assert!(note(&["RRR"; 60]).is_none());
 }

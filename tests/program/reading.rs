@@ -243,9 +243,7 @@ fn nothing_is_retyped_in_silence() {
         note(&report(CLEAN.replace("with,no,", "with,nope,"), ""), "label_never_right")
             .contains("`nope`")
     );
-    assert!(
-        note(&report(CLEAN.replacen("ann", "Ann", 1), ""), "person_spelling").contains("`Ann`")
-    );
+    assert!(note(&report(CLEAN.replacen("ann", "Ann", 1), ""), "id_spelling").contains("`Ann`"));
 }
 
 /// The measures of a file, which are the same however it was saved.

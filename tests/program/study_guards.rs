@@ -260,7 +260,7 @@ fn guards_on_which_rows_are_there() {
         rows.retain(|row| is_helped(row) || row.step < 10);
         ordered(&rows).with("completed", each(&rows, is_helped))
     });
-    alone_stops("person_spelling", HELPS, |rng| {
+    alone_stops("id_spelling", HELPS, |rng| {
         let once = two_sorts(rng);
         let again = |zeros| {
             once.iter().filter(move |row| zeros == 0 || is_helped(row)).map(move |row| (zeros, row))

@@ -1,9 +1,9 @@
 //! Batches of cases, and how many of each batch every decider takes.
 
+use aided_core::{Rng, Seed};
 use rand::seq::SliceRandom;
 
 use super::Normal;
-use crate::{Rng, Seed};
 
 /// How work is shared out.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -97,7 +97,7 @@ fn mean_error(odds: &[f64], factor: f64) -> f64 {
 mod tests {
     use super::super::fraud_alerts;
     use super::*;
-    use crate::Seed;
+    use aided_core::Seed;
 
     fn expert(
         inputs: &Inputs,

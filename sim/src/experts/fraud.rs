@@ -2,12 +2,12 @@
 //!
 //! It has the shape of the FiFAR benchmark, and none of its data.
 
+use aided_core::Seed;
 use libm::{exp, log, round};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use super::{Cases, Feature, Values, logistic};
-use crate::Seed;
 
 /// How a standard normal becomes a column.
 enum Form {

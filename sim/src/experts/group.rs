@@ -1,10 +1,10 @@
 //! The distributions from which the experts of one group are drawn.
 
+use aided_core::{Rng, Seed};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use super::{Expert, Inputs};
-use crate::{Rng, Seed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Normal {

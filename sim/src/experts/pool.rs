@@ -1,7 +1,8 @@
 //! A fixed pool of experts on a fixed suite of cases, for a study whose truth is a finite sum.
 
+use aided_core::Seed;
+
 use super::{Clipped, Group, Inputs, Normal, Target, fraud_alerts};
-use crate::Seed;
 
 /// Experts are calibrated on cases of their own, so they are the same people on any suite.
 const FITTING_CASES: usize = 1000;

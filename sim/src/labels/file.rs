@@ -1,16 +1,16 @@
 //! A label sheet as it is really planned, filled in and exported. Its items and raters, and so its
 //! truths, are those of [`LabelWorld`].
 
+use aided_core::{Invalid, Rng};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{LabelWorld, Truth};
 use crate::draw::happens;
-use crate::{Invalid, Rng};
 
 /// The size of a batch of items at a strength of 1.
 const LARGEST_BATCH: f64 = 20.0;
-/// The share of items that a second person rates in [`Plan::Subset`].
+/// The share of items that a second person rates in [`Arrangement::Subset`].
 const RATED_TWICE: f64 = 0.3;
 
 /// Defaults never change: they stay out of a cell's id, so a change would move stored results.
@@ -23,7 +23,7 @@ pub struct Parameters {
     pub model_accuracy: f64,
     pub key_accuracy: f64,
     pub hard: f64,
-    pub plan: Plan,
+    pub plan: Arrangement,
     pub mistake: Mistake,
     /// From 0 to 1. Each [`Mistake`] says what it means.
     pub strength: f64,
@@ -38,7 +38,7 @@ impl Default for Parameters {
             model_accuracy: 0.8,
             key_accuracy: 1.0,
             hard: 0.0,
-            plan: Plan::Long,
+            plan: Arrangement::Long,
             mistake: Mistake::None,
             strength: 1.0,
         }
@@ -48,7 +48,7 @@ impl Default for Parameters {
 /// Honest ways to keep a sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Plan {
+pub enum Arrangement {
     /// One row a rating, and everybody rates everything.
     Long,
     /// One column a rater.
@@ -143,7 +143,7 @@ impl LabelFileWorld {
             let cause = "`strength` has no meaning without a mistake";
             return Err(Invalid::new("strength", cause, "add `mistake`, or leave `strength` out"));
         }
-        if mistake != Mistake::None && plan != Plan::Long {
+        if mistake != Mistake::None && plan != Arrangement::Long {
             let cause = "a mistake chooses the layout of its sheet";
             return Err(Invalid::new("plan", cause, "leave out `plan` or `mistake`"));
         }
@@ -157,7 +157,11 @@ impl LabelFileWorld {
                 key_accuracy,
                 hard,
                 tail: 0.0,
-                people: if matches!(plan, Plan::Rotating | Plan::NoKey) { 3 } else { 2 },
+                people: if matches!(plan, Arrangement::Rotating | Arrangement::NoKey) {
+                    3
+                } else {
+                    2
+                },
                 multi_label: mistake == Mistake::NoRowNoLabel,
                 group_size: batch.round().max(1.0) as u32,
                 ..Default::default()
@@ -187,7 +191,7 @@ impl LabelFileWorld {
     pub fn batch_size(&self) -> Option<u32> {
         match (self.parameters.mistake, self.parameters.plan) {
             (Mistake::BatchUnread, _) => Some(self.sound().group_size),
-            (_, Plan::Batches) => Some(LARGEST_BATCH as u32),
+            (_, Arrangement::Batches) => Some(LARGEST_BATCH as u32),
             _ => None,
         }
     }
@@ -233,11 +237,13 @@ impl LabelFileWorld {
             }
             (Mistake::RaterSkips, _) if slips && people_differ => ratings[1].1 = 0,
             (Mistake::RaterSkipsRows, _) if slips && people_differ => _ = ratings.remove(1),
-            (_, Plan::Subset) if !happens(RATED_TWICE, rng) => _ = ratings.remove(1),
-            (_, Plan::Rotating | Plan::NoKey) => ratings[rng.random_range(0..3u32) as usize].1 = 0,
+            (_, Arrangement::Subset) if !happens(RATED_TWICE, rng) => _ = ratings.remove(1),
+            (_, Arrangement::Rotating | Arrangement::NoKey) => {
+                ratings[rng.random_range(0..3u32) as usize].1 = 0
+            }
             _ => {}
         }
-        if plan == Plan::NoKey
+        if plan == Arrangement::NoKey
             || matches!(
                 mistake,
                 Mistake::JudgeBlank | Mistake::LonePersonSkips | Mistake::JudgeAdjudicated
@@ -246,7 +252,7 @@ impl LabelFileWorld {
             ratings.pop();
         }
         let is_marked = match plan {
-            Plan::TwoSites => rng.random(),
+            Arrangement::TwoSites => rng.random(),
             _ if mistake == Mistake::JudgeAdjudicated => slips && judge_differs,
             _ => mistake == Mistake::Adjudicated && slips && people_differ,
         };

@@ -7,12 +7,12 @@
 pub mod file;
 mod truth;
 
+use aided_core::{Invalid, Rng};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 pub use self::truth::Truth;
 use crate::draw::happens;
-use crate::{Invalid, Rng};
 
 /// The label that keeps an item with a person: the second most common.
 pub const GATE: u32 = 1;

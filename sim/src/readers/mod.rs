@@ -8,12 +8,12 @@ mod parameters;
 mod tests;
 mod truth;
 
+use aided_core::{Invalid, Rng};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
 
 pub use self::parameters::{ReaderDesign, ReaderMistake, ReaderParameters, Structure};
-use crate::{Invalid, Rng};
 
 /// What the output multiplies the score of a harmed person by.
 const HARMED_SCORE_RATIO: f64 = 3.0;
@@ -43,8 +43,8 @@ pub struct Response {
 }
 
 /// One drawn study. Its rows come person by person, case by case and arm by arm.
-pub struct ReaderStudy<'a> {
-    parameters: &'a ReaderParameters,
+pub struct ReaderStudy {
+    parameters: ReaderParameters,
     pub rows: Vec<ReaderRow>,
     people: Vec<Reader>,
     cases: Vec<RatedCase>,
@@ -77,7 +77,7 @@ impl ReaderWorld {
         &self.parameters
     }
 
-    pub fn draw(&self, rng: &mut Rng) -> ReaderStudy<'_> {
+    pub fn draw(&self, rng: &mut Rng) -> ReaderStudy {
         let (parameters, variances) = (&self.parameters, self.parameters.variances());
         let effects = |variance: f64, rng: &mut Rng| -> Effects {
             let shared = normal(variance, rng);
@@ -90,7 +90,8 @@ impl ReaderWorld {
         };
         let cases = (0..parameters.cases).map(case).collect();
         let (rows, people, potential) = Default::default();
-        let mut study = ReaderStudy { parameters, rows, people, cases, potential };
+        let mut study =
+            ReaderStudy { parameters: parameters.clone(), rows, people, cases, potential };
         for _ in 0..parameters.people {
             let reader = Reader {
                 is_harmed: rng.random_bool(parameters.harmed),
@@ -107,9 +108,9 @@ fn normal(variance: f64, rng: &mut Rng) -> f64 {
     variance.sqrt() * rng.sample::<f64, _>(StandardNormal)
 }
 
-impl ReaderStudy<'_> {
+impl ReaderStudy {
     fn add(&mut self, reader: Reader, rng: &mut Rng) {
-        let (parameters, variances) = (self.parameters, self.parameters.variances());
+        let (parameters, variances) = (&self.parameters, self.parameters.variances());
         let (person, arms) = (self.people.len() as u32, parameters.arms as usize);
         let orders = parameters.orders(person, rng);
         let tasks = orders.iter().flatten().count();

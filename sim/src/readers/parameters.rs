@@ -1,8 +1,7 @@
 //! The parameters of the world of readers.
 
+use aided_core::Invalid;
 use serde::{Deserialize, Serialize};
-
-use crate::Invalid;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

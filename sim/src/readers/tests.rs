@@ -1,8 +1,8 @@
 //! The closed forms against published values, and against what is drawn.
 
+use aided_core::{Condition, Outcome, Seed, StudyClaim};
+
 use super::*;
-use crate::study::{Outcome, StudyClaim};
-use crate::{Condition, Seed};
 
 fn world(parameters: ReaderParameters) -> ReaderWorld {
     ReaderWorld::new(parameters).unwrap()

@@ -3,8 +3,9 @@
 //! A claim keeps some effects as they were drawn and averages over the rest. What it averages over is
 //! normal, so every truth is a sum of normal integrals.
 
+use aided_core::{Outcome, StudyClaim};
+
 use super::{RatedCase, Reader, ReaderDesign, ReaderParameters, ReaderStudy, Response};
-use crate::study::{Outcome, StudyClaim};
 
 /// One person or case, or all of one kind. For the kind, its effect is unknown and has a variance.
 struct Share<'a, T> {
@@ -32,7 +33,7 @@ impl ReaderParameters {
     }
 }
 
-impl ReaderStudy<'_> {
+impl ReaderStudy {
     /// It is NaN when the claim is about these cases, and none of them is of the class that it needs.
     pub fn truth(&self, outcome: Outcome, claim: StudyClaim) -> f64 {
         fn kinds<'a, T>(share: f64) -> Vec<Share<'a, T>> {
@@ -75,7 +76,7 @@ impl ReaderStudy<'_> {
         person: &Share<'_, Reader>,
         cases: &[Share<'_, RatedCase>],
     ) -> f64 {
-        let (parameters, variances) = (self.parameters, self.parameters.variances());
+        let (parameters, variances) = (&self.parameters, self.parameters.variances());
         let unknown = |is_drawn: bool, variance: f64| if is_drawn { 0.0 } else { 2.0 * variance };
         let spread = (unknown(person.drawn.is_some(), variances.person)
             + unknown(cases[0].drawn.is_some(), variances.case)

@@ -3,12 +3,12 @@
 //! Proposals arrive at random times and go to reviewers at random. A reviewer rejects a wrong
 //! proposal with their own vigilance, which fades for all alike, and approves every right one.
 
+use aided_core::{Invalid, Rng};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::Truth;
 use crate::draw::happens;
-use crate::{Invalid, Rng};
 
 const DAY: u64 = 86_400;
 const DAYS: u64 = 56;
@@ -29,7 +29,7 @@ pub struct Parameters {
     pub fade: f64,
     /// The chance that a second reviewer gives an opinion.
     pub twice: f64,
-    pub plan: Plan,
+    pub plan: Arrangement,
     pub mistake: Mistake,
     /// From 0 to 1. Each [`Mistake`] says what it means.
     pub strength: f64,
@@ -44,7 +44,7 @@ impl Default for Parameters {
             vigilance: vec![0.8; 4],
             fade: 1.0,
             twice: 0.0,
-            plan: Plan::AtRandom,
+            plan: Arrangement::AtRandom,
             mistake: Mistake::None,
             strength: 1.0,
         }
@@ -54,7 +54,7 @@ impl Default for Parameters {
 /// Honest ways to keep a log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Plan {
+pub enum Arrangement {
     AtRandom,
     /// Planted errors come at even intervals, and go to the reviewers in turn.
     PlantedEvenly,
@@ -141,8 +141,9 @@ impl ReviewFileWorld {
             let cause = "`strength` has no meaning without a mistake";
             return Err(Invalid::new("strength", cause, "add `mistake`, or leave `strength` out"));
         }
-        let weight =
-            |rank: usize| if p.plan == Plan::UnevenWorkloads { 1.0 / rank as f64 } else { 1.0 };
+        let weight = |rank: usize| {
+            if p.plan == Arrangement::UnevenWorkloads { 1.0 / rank as f64 } else { 1.0 }
+        };
         let weights = (1..=p.vigilance.len()).map(weight);
         let total: f64 = weights.clone().sum();
         Ok(Self { workloads: weights.map(|weight| weight / total).collect(), parameters })
@@ -192,7 +193,7 @@ impl ReviewFileWorld {
                 ((moment * (DAYS * DAY) as f64) as u64, Author::Reviewer(reviewer));
             let stops = rejects(reviewer, rng);
             let is_marked = match p.plan {
-                Plan::TwoDesks => rng.random(),
+                Arrangement::TwoDesks => rng.random(),
                 _ => error && !stops && makes(Mistake::Reopened, rng),
             };
             let first = LogRow { item, author, rejects: stops, time, planted, error, is_marked };
@@ -235,7 +236,7 @@ impl ReviewFileWorld {
             (self.strength_of(Mistake::PlantedInBatches) * LARGEST_BATCH).round().max(1.0) as usize;
         for start in (0..p.planted).step_by(size) {
             let (mut moment, mut reviewer) = match p.plan {
-                Plan::PlantedEvenly => (
+                Arrangement::PlantedEvenly => (
                     (f64::from(start) + 0.5) / f64::from(p.planted),
                     start % p.vigilance.len() as u32,
                 ),
@@ -270,7 +271,7 @@ impl ReviewFileWorld {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Seed;
+    use aided_core::Seed;
 
     #[test]
     fn a_long_log_comes_to_its_truth() {
@@ -281,7 +282,7 @@ mod tests {
             vigilance: vec![1.0, 0.7, 0.2],
             fade: 0.3,
             twice: 1.0,
-            plan: Plan::UnevenWorkloads,
+            plan: Arrangement::UnevenWorkloads,
             mistake: Mistake::FinallyApproved,
             strength: 0.4,
         });

@@ -5,12 +5,12 @@
 
 pub mod file;
 
+use aided_core::{Action, Invalid, Rng};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
 use crate::draw::happens;
-use crate::{Invalid, Rng};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -62,13 +62,6 @@ impl Default for Parameters {
 
 /// The share of overrides that are edits; the rest are rejections.
 const EDITS: f64 = 0.7;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Approve,
-    Edit,
-    Reject,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Review {
@@ -251,7 +244,7 @@ impl Pairs {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Seed;
+    use aided_core::Seed;
 
     #[test]
     fn a_long_log_comes_to_its_truth() {

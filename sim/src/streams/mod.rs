@@ -1,11 +1,10 @@
 //! Streams of cases with an AI's probability and a hidden label, on which to try an escalation rule.
 
+use aided_core::Rng;
 use libm::{exp, sin};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
-
-use crate::Rng;
 
 /// Cases in their order of arrival.
 #[derive(Clone, Debug, PartialEq)]
@@ -102,7 +101,7 @@ impl Stream {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Seed;
+    use aided_core::Seed;
 
     #[test]
     fn drift_turns_over_the_stated_share_of_labels() {

@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use aided_core::{Answer, Encounter, Output};
 use rand::seq::SliceRandom;
 use rand::{Rng as _, RngExt};
 
@@ -10,7 +11,6 @@ use super::population::{HEAVY_SHARE, Population, Profile, light_load};
 use super::prospect::Prospect;
 use crate::draw::{Table, Tables, happens};
 use crate::wide_stream::WideStream;
-use crate::{Answer, Encounter, Output};
 
 /// Marks a task that a person with a light workload does not get.
 const DROPPED: u32 = u32::MAX;
@@ -83,7 +83,6 @@ struct Drawing<'a> {
 impl Cases {
     pub fn new(parameters: &Parameters, population: &Population) -> Self {
         let mut tables = Tables::default();
-        let shares: Vec<_> = population.profiles.iter().map(|profile| profile.share).collect();
         let of_profile = |profile: &Profile| {
             let cases = profile.cases.iter().zip(&population.outputs);
             cases
@@ -91,7 +90,7 @@ impl Cases {
                 .collect()
         };
         let prospects = population.profiles.iter().map(of_profile).collect();
-        Self { profile_table: tables.weighted(0, &shares), tables, prospects }
+        Self { profile_table: tables.weighted(0, &population.shares()), tables, prospects }
     }
 
     /// Visits each person's meetings, in the order of time if that matters, and returns the gain of

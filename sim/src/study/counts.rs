@@ -2,6 +2,7 @@
 //!
 //! It serves when all cases with a right output are alike, and so are all with a wrong one.
 
+use aided_core::{Answer, Encounter, Output, Tally};
 use multiversion::multiversion;
 use rand::Rng as _;
 
@@ -10,7 +11,6 @@ use super::parameters::{Design, MissingWhen, Order, Parameters, Split, Suite};
 use super::population::{Population, Profile};
 use crate::draw::{Table, Tables, hypergeometric};
 use crate::wide_stream::WideStream;
-use crate::{Answer, Encounter, Output, Tally};
 
 /// Beyond these the tables outgrow the caches and their 16-bit outcomes.
 const MOST_CASES: usize = 2_000;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 /// People who behave alike.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Kind {
+pub struct PersonKind {
     pub share: f64,
     /// The chance of a right decision alone.
     pub skill: f64,
@@ -40,8 +40,8 @@ impl Mix {
     const LISTABLE: [Self; 5] =
         [Self::OneInFive, Self::NoEffect, Self::AllAlike, Self::RareHarm, Self::RubberStamp];
 
-    fn kinds(self) -> Vec<Kind> {
-        let kind = |share, skill, follow_right, follow_wrong, complacency| Kind {
+    fn kinds(self) -> Vec<PersonKind> {
+        let kind = |share, skill, follow_right, follow_wrong, complacency| PersonKind {
             share,
             skill,
             follow_right,
@@ -66,18 +66,18 @@ impl Mix {
 /// Who the people are: a mix by name, or a list.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
-pub enum Kinds {
+pub enum PersonKinds {
     Named(Mix),
-    Listed(Vec<Kind>),
+    Listed(Vec<PersonKind>),
 }
 
-impl Kinds {
+impl PersonKinds {
     pub(super) fn are_experts(&self) -> bool {
         *self == Self::Named(Mix::Experts)
     }
 
     /// The kinds one by one. Experts have none.
-    pub fn list(&self) -> Vec<Kind> {
+    pub fn list(&self) -> Vec<PersonKind> {
         match self {
             Self::Named(mix) => mix.kinds(),
             Self::Listed(kinds) => kinds.clone(),
@@ -92,22 +92,22 @@ impl Kinds {
 }
 
 // An untagged derive would hide which name or key was wrong.
-impl<'de> Deserialize<'de> for Kinds {
+impl<'de> Deserialize<'de> for PersonKinds {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Visitor;
         impl<'de> de::Visitor<'de> for Visitor {
-            type Value = Kinds;
+            type Value = PersonKinds;
 
             fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
                 out.write_str("the name of a mix, or a list of kinds")
             }
 
-            fn visit_str<E: de::Error>(self, name: &str) -> Result<Kinds, E> {
-                Mix::deserialize(StrDeserializer::new(name)).map(Kinds::Named)
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<PersonKinds, E> {
+                Mix::deserialize(StrDeserializer::new(name)).map(PersonKinds::Named)
             }
 
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Kinds, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(list)).map(Kinds::Listed)
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<PersonKinds, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list)).map(PersonKinds::Listed)
             }
         }
         deserializer.deserialize_any(Visitor)

@@ -1,9 +1,9 @@
 //! Rows that add up to given counts, for a study that was drawn as counts.
 
+use aided_core::{Answer, Condition, Encounter, Output, Rng, Tally};
 use rand::seq::SliceRandom;
 
 use super::cases::Meeting;
-use crate::{Answer, Condition, Encounter, Output, Rng, Tally};
 
 const ANSWERS: [Answer; 4] =
     [Answer::Right, Answer::SameError, Answer::OtherError, Answer::Missing];

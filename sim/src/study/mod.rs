@@ -2,27 +2,35 @@
 
 mod cases;
 mod counts;
-pub mod file;
+mod dealt;
 mod kinds;
 mod layout;
 mod parameters;
 mod population;
 mod prospect;
-pub mod team;
 mod truth;
 
+use std::sync::OnceLock;
+
+use aided_core::{
+    Condition, Invalid, Outcome, Quantity, RightAnswers, Row, Seed, StudyClaim, Tally,
+};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
 
 use self::cases::{Cases, Meeting, Scratch};
 use self::counts::Counts;
-pub use self::kinds::{Kind, Kinds, Mix};
-pub use self::parameters::{Design, MissingWhen, Order, Parameters, Split, Suite};
+use self::dealt::Dealing;
+pub use self::dealt::{Arrangement, Mistake};
+pub use self::kinds::{Mix, PersonKind, PersonKinds};
+pub use self::parameters::{
+    Design, MissingWhen, Order, Parameters, Records, Recruiting, Split, Suite,
+};
 use self::population::Population;
-pub use self::truth::{Outcome, Quantity, Rate, StudyClaim, Truth};
+pub use self::truth::Truth;
 use crate::draw::happens;
-use crate::{Answer, Condition, Invalid, Output, Seed, Tally};
+use crate::wide_stream::WideStream;
 
 /// The standard deviation of one person's log times.
 const TIME_NOISE: f64 = 0.5;
@@ -31,12 +39,15 @@ const TIME_NOISE: f64 = 0.5;
 pub struct StudyWorld {
     parameters: Parameters,
     population: Population,
+    /// The tables, which are made when the first study is drawn.
+    way: OnceLock<Way>,
+    dealing: OnceLock<Dealing>,
 }
 
-/// A world with its tables made, ready to draw studies.
+/// Draws the studies of a world that is not dealt, as counts.
 pub struct Sampler<'a> {
     world: &'a StudyWorld,
-    way: Way,
+    way: &'a Way,
     counts: Seed,
     layout: Seed,
     times: Seed,
@@ -62,32 +73,34 @@ pub struct Sample {
     scratch: Scratch,
 }
 
-/// All that a gain needs to know about a study in which everybody made the same number of decisions.
+/// One study, decision by decision.
 #[derive(Default)]
-pub struct RightAnswers {
-    /// How many decisions each person made, by condition.
-    pub decisions: [u32; 2],
-    /// How many of them were right.
-    pub of_people: Vec<[u32; 2]>,
+pub struct DrawnStudy {
+    /// Person by person. The two decisions of a pair stand together, the unaided one first.
+    pub rows: Vec<Row>,
+    /// For each row, whether the mistake changes how it is written. It is empty without a mistake.
+    pub marked: Vec<bool>,
+    /// For each row its score or rating, which is NaN if it is missing. It is empty if there are none.
+    pub numbers: Vec<f64>,
+    /// The mean expected gain of everybody who took part, on the cases that they were dealt.
+    gain_of_these_people: f64,
+    /// How many people of each sort were drawn, if the study was dealt.
+    people: Vec<f64>,
+    /// The case of the population that stands in each place of a study that was dealt.
+    suite: Vec<u32>,
 }
 
-/// One line of a study's file.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Row {
-    pub person: u32,
-    pub case: u32,
-    pub condition: Condition,
-    pub output: Output,
-    pub answer: Answer,
-    /// Counts from 1 within the person.
-    pub order: u32,
-    pub seconds: Option<f64>,
+impl DrawnStudy {
+    fn case_at(&self, place: u32) -> u32 {
+        self.suite.get(place as usize).copied().unwrap_or(place)
+    }
 }
 
 impl StudyWorld {
     pub fn new(parameters: Parameters) -> Result<Self, Invalid> {
         parameters.validate()?;
-        Ok(Self { population: Population::new(&parameters)?, parameters })
+        let (way, dealing) = Default::default();
+        Ok(Self { population: Population::new(&parameters)?, parameters, way, dealing })
     }
 
     pub fn parameters(&self) -> &Parameters {
@@ -99,17 +112,55 @@ impl StudyWorld {
         truth::of(quantity, &self.parameters, &self.population)
     }
 
+    /// The value for the people and the cases of `study` that the quantity speaks for, or else NaN.
+    pub fn truth_in(&self, study: &DrawnStudy, quantity: Quantity) -> f64 {
+        let (world, every_case) = ((&self.parameters, &self.population), 0..self.parameters.cases);
+        let suite = study.suite.iter().copied();
+        match (self.truth(quantity), quantity.outcome_and_claim()) {
+            (Some(Truth::Fixed(truth)), _) => truth,
+            (None, _) | (_, None) => f64::NAN,
+            _ if quantity == Quantity::GainInStudy => study.gain_of_these_people,
+            (_, Some(pair @ (_, StudyClaim::InStudy))) => {
+                truth::mean_over(pair, world, &study.people, suite)
+            }
+            (_, Some(pair @ (_, StudyClaim::ForTeam))) => {
+                truth::mean_over(pair, world, &study.people, every_case)
+            }
+            (_, Some(pair)) => truth::mean_over(pair, world, &self.population.shares(), suite),
+        }
+    }
+
+    /// The value for endless people on endless cases. It is NaN if the suite lacks a class that it needs.
+    pub fn truth_in_the_limit(&self, pair: (Outcome, StudyClaim)) -> f64 {
+        let Self { parameters, population, .. } = self;
+        truth::mean_over(pair, (parameters, population), &population.shares(), 0..parameters.cases)
+    }
+
+    /// Whether the case in this place of `study` is positive.
+    pub fn is_positive(&self, study: &DrawnStudy, place: u32) -> bool {
+        self.parameters.is_positive(study.case_at(place))
+    }
+
+    /// One replication. A study with more people holds the one with fewer, unless a mistake is dealt by lot.
+    pub fn draw(&self, seed: &Seed, replication: u64) -> DrawnStudy {
+        if self.parameters.is_dealt() {
+            let dealing = self.dealing.get_or_init(|| Dealing::new(&self.population));
+            return dealing.draw(self, &mut seed.stream(replication));
+        }
+        let (rows, gain_of_these_people) = self.sampler(seed).rows_and_gain(replication);
+        DrawnStudy { rows, gain_of_these_people, ..DrawnStudy::default() }
+    }
+
     /// Whether a study takes time by its people alone, and not by people × cases.
     pub fn draws_counts(&self) -> bool {
-        Counts::serves(&self.parameters, &self.population)
+        !self.parameters.is_dealt() && Counts::serves(&self.parameters, &self.population)
     }
 
     pub fn sampler(&self, seed: &Seed) -> Sampler<'_> {
-        let way = if self.draws_counts() {
-            Way::Counts(Counts::new(&self.parameters, &self.population))
-        } else {
-            Way::Cases(Cases::new(&self.parameters, &self.population))
-        };
+        let way = self.way.get_or_init(|| match self.draws_counts() {
+            true => Way::Counts(Counts::new(&self.parameters, &self.population)),
+            false => Way::Cases(Cases::new(&self.parameters, &self.population)),
+        });
         Sampler {
             world: self,
             way,
@@ -129,10 +180,10 @@ impl Sampler<'_> {
     /// Draws only the right answers of the same replication, which is quicker. It draws nothing and
     /// returns `false` if people could differ in their number of decisions.
     pub fn draw_right_answers(&self, replication: u64, sample: &mut Sample) -> bool {
-        let (Way::Counts(counts), 0.0) = (&self.way, self.world.parameters.missing) else {
+        let (Way::Counts(counts), 0.0) = (self.way, self.world.parameters.missing) else {
             return false;
         };
-        counts.draw_right_answers(&mut self.counts.wide_stream(replication), sample);
+        counts.draw_right_answers(&mut WideStream::new(&self.counts, replication), sample);
         true
     }
 
@@ -142,9 +193,9 @@ impl Sampler<'_> {
         sample: &mut Sample,
         mut visit: impl FnMut(Meeting),
     ) {
-        let StudyWorld { parameters, population } = self.world;
-        let mut rng = self.counts.wide_stream(replication);
-        match &self.way {
+        let StudyWorld { parameters, population, .. } = self.world;
+        let mut rng = WideStream::new(&self.counts, replication);
+        match self.way {
             Way::Counts(counts) => counts.draw(&mut rng, sample),
             Way::Cases(cases) => {
                 let last =
@@ -188,18 +239,13 @@ impl Sampler<'_> {
         }
     }
 
-    /// The same replication, decision by decision.
-    pub fn rows(&self, replication: u64) -> Vec<Row> {
-        self.rows_and_gain(replication).0
-    }
-
     /// The rows of one replication, and its [`Sample::gain_of_these_people`].
-    pub fn rows_and_gain(&self, replication: u64) -> (Vec<Row>, f64) {
+    fn rows_and_gain(&self, replication: u64) -> (Vec<Row>, f64) {
         let Parameters { people, cases, .. } = self.world.parameters;
         let mut meetings = Vec::with_capacity(people as usize * cases as usize);
         let mut sample = Sample::default();
         self.draw_and_visit(replication, &mut sample, |meeting| meetings.push(meeting));
-        let (StudyWorld { parameters, population }, mut rng) =
+        let (StudyWorld { parameters, population, .. }, mut rng) =
             (self.world, self.layout.stream(replication));
         if let Way::Counts(_) = self.way {
             let paired = parameters.design.has_pairs();
@@ -238,6 +284,7 @@ impl Sampler<'_> {
                     answer,
                     order,
                     seconds,
+                    is_practice: false,
                 });
             }
         }

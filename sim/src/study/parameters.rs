@@ -1,14 +1,18 @@
 //! The parameters of the study world, and which of them make sense together.
 
+use aided_core::{Invalid, Outcome};
 use serde::{Deserialize, Serialize};
 
-use super::kinds::{Kind, Kinds, Mix};
-use crate::Invalid;
+use super::dealt::{Arrangement, Mistake};
+use super::kinds::{Mix, PersonKind, PersonKinds};
+use super::population::right_outputs;
 
 const MOST_PEOPLE: u32 = 1_000_000;
 const MOST_CASES: u32 = 100_000;
 const MOST_KINDS: usize = 64;
 const MOST_ENCOUNTERS: u64 = 100_000_000;
+/// A study that is drawn decision by decision is held in memory, once for each thread.
+const MOST_ENCOUNTERS_DEALT: u64 = 1_000_000;
 /// Bounds the table of chances, one for each kind and case, once `spread` has multiplied the kinds.
 const MOST_CHANCES: usize = 10_000_000;
 /// The truth of a switch rate under a workload takes time with the square of the cases.
@@ -22,7 +26,7 @@ pub struct Parameters {
     pub people: u32,
     pub cases: u32,
     pub system_accuracy: f64,
-    pub kinds: Kinds,
+    pub kinds: PersonKinds,
     pub missing: f64,
     pub missing_when: MissingWhen,
     /// How far people vary within a kind, as a share of the room that its chances leave.
@@ -42,6 +46,43 @@ pub struct Parameters {
     /// The skill gained from a person's first case to their last.
     pub practice: f64,
     pub suite: Suite,
+    pub plan: Arrangement,
+    pub mistake: Mistake,
+    /// From 0 to 1. Each [`Mistake`] says what it means.
+    pub strength: f64,
+    /// The share of the suite that is positive.
+    pub prevalence: f64,
+    pub recruiting: Recruiting,
+    /// Whether the study is analysed as one in which people could only keep or adopt.
+    pub keep_or_adopt: bool,
+    /// The share of people who always contradict the output, which that workflow would forbid.
+    pub contrary: f64,
+    pub records: Records,
+    /// The standard deviation of one score around its mean. Scores run from 0 to 1.
+    pub noise: f64,
+    /// Whether to draw each decision even where counts would do, so that every claim has a truth.
+    #[serde(skip)]
+    pub draws_each_decision: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recruiting {
+    /// Each person's kind is drawn by itself.
+    Random,
+    /// Each kind gets its share of the places, as nearly as whole people allow.
+    InProportion,
+}
+
+/// What a study records of each decision beside its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Records {
+    Answers,
+    /// A score whose mean is the chance of a right answer.
+    Scores,
+    /// A rating. That of a positive case beats that of a negative one with the chance of a right answer.
+    Ratings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +91,8 @@ pub enum Design {
     Crossed,
     BeforeAfter,
     BetweenPeople,
+    /// Each case is decided in both conditions, and neither decision bears on the other.
+    Crossover,
     /// `people` × `cases` decisions, each by a fresh person on a fresh case.
     Independent,
     /// As `Independent`, with each case decided before and after the output.
@@ -100,7 +143,7 @@ impl Default for Parameters {
             people: 40,
             cases: 30,
             system_accuracy: 0.7,
-            kinds: Kinds::Named(Mix::OneInFive),
+            kinds: PersonKinds::Named(Mix::OneInFive),
             missing: 0.0,
             missing_when: MissingWhen::Random,
             spread: 0.0,
@@ -113,6 +156,16 @@ impl Default for Parameters {
             order: Order::Random,
             practice: 0.0,
             suite: Suite::Fixed,
+            plan: Arrangement::Halves,
+            mistake: Mistake::None,
+            strength: 1.0,
+            prevalence: 0.5,
+            recruiting: Recruiting::Random,
+            keep_or_adopt: false,
+            contrary: 0.0,
+            records: Records::Answers,
+            noise: 0.2,
+            draws_each_decision: false,
         }
     }
 }
@@ -141,9 +194,52 @@ impl Parameters {
         self.practice > 0.0 || self.order != Order::Random
     }
 
+    /// Whether studies are dealt and drawn decision by decision, which any design and plan allow.
+    /// Otherwise they are drawn as counts, or case by case into counts, which is much quicker.
+    pub fn is_dealt(&self) -> bool {
+        let usual = Self::default();
+        let is_plain = (self.plan, self.mistake, self.recruiting, self.records)
+            == (usual.plan, usual.mistake, usual.recruiting, usual.records)
+            && (self.prevalence, self.contrary, self.keep_or_adopt)
+                == (usual.prevalence, 0.0, false);
+        let is_of_crossed = self.practice > 0.0 || self.suite != Suite::Fixed;
+        self.draws_each_decision
+            || !is_plain
+            || self.design == Design::Crossover
+            || self.design != Design::Crossed && is_of_crossed
+    }
+
+    /// The share of right outputs among the cases that `outcome` counts. A small suite can only come
+    /// near to `system_accuracy`.
+    pub fn output_accuracy(&self, outcome: Outcome) -> f64 {
+        let right = right_outputs(self.system_accuracy, self.cases);
+        let counted =
+            |cases: u32| (0..cases).filter(|&case| self.counts(outcome, case)).count() as f64;
+        counted(right) / counted(self.cases).max(1.0)
+    }
+
+    /// A negative case's rating is the same for everybody, so an AUC follows the positive cases alone.
+    pub(super) fn counts(&self, outcome: Outcome, case: u32) -> bool {
+        match outcome {
+            Outcome::Accuracy | Outcome::Score => true,
+            Outcome::Sensitivity | Outcome::Auc => self.is_positive(case),
+            Outcome::Specificity => !self.is_positive(case),
+        }
+    }
+
+    /// Positive cases are spread evenly over the suite, and so over right and wrong outputs.
+    pub(super) fn is_positive(&self, case: u32) -> bool {
+        let so_far = |cases: u32| (f64::from(cases) * self.prevalence).round();
+        so_far(case + 1) > so_far(case)
+    }
+
     pub(super) fn validate(&self) -> Result<(), Invalid> {
         let fewest_cases = if self.design == Design::Crossed { 2 } else { 1 };
-        Invalid::unless_within("people", self.people, 2..=MOST_PEOPLE)?;
+        Invalid::unless_within(
+            "people",
+            self.people,
+            if self.is_dealt() { 1 } else { 2 }..=MOST_PEOPLE,
+        )?;
         Invalid::unless_within("cases", self.cases, fewest_cases..=MOST_CASES)?;
         for (name, value, range) in [
             ("system_accuracy", self.system_accuracy, 0.0..=1.0),
@@ -155,6 +251,10 @@ impl Parameters {
             ("time_ratio", self.time_ratio, 0.01..=10.0),
             ("pace", self.pace, 0.0..=2.0),
             ("practice", self.practice, 0.0..=1.0),
+            ("strength", self.strength, 0.0..=1.0),
+            ("prevalence", self.prevalence, 0.001..=0.999),
+            ("contrary", self.contrary, 0.0..=1.0),
+            ("noise", self.noise, 0.001..=0.5),
         ] {
             Invalid::unless_within(name, value, range)?;
         }
@@ -163,14 +263,47 @@ impl Parameters {
             validate_kinds(&kinds)?;
         }
         self.validate_size(kinds.len())?;
-        self.validate_design()
+        self.validate_design()?;
+        self.validate_dealing()
+    }
+
+    fn validate_dealing(&self) -> Result<(), Invalid> {
+        if self.mistake == Mistake::None && self.strength != 1.0 {
+            let cause = "`strength` has no meaning without a mistake";
+            return Err(Invalid::new("strength", cause, "add `mistake`, or leave `strength` out"));
+        } else if self.keep_or_adopt && self.design != Design::BeforeAfter {
+            let cause = "`keep_or_adopt` has no meaning in this design";
+            return Err(Invalid::new("keep_or_adopt", cause, "use `design: before_after`"));
+        }
+        let only_for_counts = [
+            ("design", self.design.is_independent(), "use a design in which people repeat"),
+            ("split", self.split != Split::Random, "use `mistake: easy_split`"),
+            ("order", self.order != Order::Random, "use `mistake: mostly_blocked`"),
+            ("workload", self.workload > 1.0, "use `plan: uneven_workloads`"),
+            (
+                "missing_when",
+                self.missing_when != MissingWhen::Random,
+                "use `mistake: rows_timed_out`",
+            ),
+            ("seconds", self.seconds > 0.0, "use `records: scores`"),
+        ];
+        match only_for_counts.into_iter().find(|it| it.1 && self.is_dealt()) {
+            Some((name, _, fix)) => {
+                let cause = format!(
+                    "this `{name}` does not apply to a study that is drawn decision by decision"
+                );
+                Err(Invalid::new(name, cause, fix))
+            }
+            None => Ok(()),
+        }
     }
 
     fn validate_size(&self, kinds: usize) -> Result<(), Invalid> {
         let profiles = kinds
             * if self.spread > 0.0 { super::population::SPREAD_LEVELS.len().pow(2) } else { 1 };
-        let cause = if u64::from(self.people) * u64::from(self.cases) > MOST_ENCOUNTERS {
-            format!("people × cases is above {MOST_ENCOUNTERS}")
+        let most = if self.is_dealt() { MOST_ENCOUNTERS_DEALT } else { MOST_ENCOUNTERS };
+        let cause = if u64::from(self.people) * u64::from(self.cases) > most {
+            format!("people × cases is above {most}")
         } else if profiles * self.cases as usize > MOST_CHANCES {
             format!("{kinds} kinds with `spread` need too much memory for {} cases", self.cases)
         } else if self.workload > 1.0 && self.cases > MOST_CASES_WITH_WORKLOAD {
@@ -186,8 +319,8 @@ impl Parameters {
         let misfits = [
             ("split", self.split != Split::Random && !crossed),
             ("order", self.order != Order::Random && !crossed),
-            ("practice", self.practice > 0.0 && !crossed),
-            ("suite", self.suite != Suite::Fixed && !crossed),
+            ("practice", self.practice > 0.0 && independent),
+            ("suite", self.suite != Suite::Fixed && independent),
             ("workload", self.workload > 1.0 && independent),
             ("pace", self.pace > 0.0 && independent),
         ];
@@ -202,7 +335,7 @@ impl Parameters {
     }
 }
 
-fn validate_kinds(kinds: &[Kind]) -> Result<(), Invalid> {
+fn validate_kinds(kinds: &[PersonKind]) -> Result<(), Invalid> {
     Invalid::unless_within("kinds", kinds.len(), 1..=MOST_KINDS).map_err(|_| {
         Invalid::new(
             "kinds",

@@ -1,9 +1,10 @@
 //! The suite of cases, and each sort of person's chances on each case.
 
-use super::kinds::Kind;
+use aided_core::{Condition, Invalid, Output};
+
+use super::kinds::PersonKind;
 use super::parameters::{Design, Parameters};
 use crate::experts::Pool;
-use crate::{Invalid, Output};
 
 /// `spread` splits a kind into 25 equal parts, one for each pair of these steps in skill and in trust.
 pub(super) const SPREAD_LEVELS: [f64; 5] = [-1.0, -0.5, 0.0, 0.5, 1.0];
@@ -29,6 +30,10 @@ impl Chances {
         adopted + (1.0 - self.follow) * self.fallback
     }
 
+    pub fn right_in(&self, condition: Condition, output: Output) -> f64 {
+        if condition == Condition::With { self.right_with(output) } else { self.alone }
+    }
+
     #[inline]
     pub fn gain(&self, output: Output) -> f64 {
         self.right_with(output) - self.alone
@@ -41,6 +46,8 @@ pub(super) struct Profile {
     pub cases: Vec<Chances>,
     /// Their expected gain over the whole suite.
     pub gain: f64,
+    /// Whether they contradict the output, whatever they answered before.
+    pub is_contrary: bool,
 }
 
 /// Finitely many profiles on finitely many cases, so that every truth is a finite sum.
@@ -52,11 +59,14 @@ pub(super) struct Population {
 
 impl Population {
     pub fn new(parameters: &Parameters) -> Result<Self, Invalid> {
-        let population = if parameters.kinds.are_experts() {
+        let mut population = if parameters.kinds.are_experts() {
             Self::of_experts(parameters)?
         } else {
             Self::of_kinds(parameters)
         };
+        if parameters.contrary > 0.0 {
+            population.add_contrary(parameters.contrary);
+        }
         population.leave_room_for(parameters.practice)?;
         Ok(population)
     }
@@ -64,9 +74,14 @@ impl Population {
     /// Experts never adopt the output outright: it pulls on their own judgement.
     fn of_experts(parameters: &Parameters) -> Result<Self, Invalid> {
         let usual = Parameters::default();
-        if !matches!(parameters.design, Design::Crossed | Design::BetweenPeople) {
+        if !matches!(parameters.design, Design::Crossed | Design::BetweenPeople | Design::Crossover)
+        {
             let cause = "`kinds: experts` has no meaning in this design";
-            return Err(Invalid::new("design", cause, "use `crossed` or `between_people`"));
+            return Err(Invalid::new(
+                "design",
+                cause,
+                "use `crossed`, `between_people` or `crossover`",
+            ));
         }
         for (name, set) in [
             ("system_accuracy", parameters.system_accuracy != usual.system_accuracy),
@@ -108,11 +123,34 @@ impl Population {
         let kinds: Vec<_> =
             parameters.kinds.list().iter().flat_map(|kind| vary(kind, parameters.spread)).collect();
         let total: f64 = kinds.iter().map(|kind| kind.share).sum();
-        let profile = |kind: &Kind| {
+        let profile = |kind: &PersonKind| {
             Profile::new(kind.share / total, chances(kind, &outputs, parameters), &outputs)
         };
         let profiles = kinds.iter().filter(|kind| kind.share > 0.0).map(profile).collect();
         Self { outputs, profiles }
+    }
+
+    /// Makes a `share` of each sort of person contradict the output.
+    fn add_contrary(&mut self, share: f64) {
+        let contrary = |usual: &Profile| {
+            let cases = usual.cases.iter().zip(&self.outputs).map(|(case, &output)| Chances {
+                follow: 0.0,
+                fallback: f64::from(output == Output::Wrong),
+                ..*case
+            });
+            Profile {
+                is_contrary: true,
+                ..Profile::new(usual.share * share, cases.collect(), &self.outputs)
+            }
+        };
+        let added: Vec<_> = self.profiles.iter().map(contrary).collect();
+        self.profiles.iter_mut().for_each(|usual| usual.share *= 1.0 - share);
+        self.profiles.extend(added);
+        self.profiles.retain(|profile| profile.share > 0.0);
+    }
+
+    pub fn shares(&self) -> Vec<f64> {
+        self.profiles.iter().map(|profile| profile.share).collect()
     }
 
     pub fn cases_with(&self, output: Output) -> u32 {
@@ -134,7 +172,7 @@ impl Population {
 impl Profile {
     fn new(share: f64, cases: Vec<Chances>, outputs: &[Output]) -> Self {
         let gains = cases.iter().zip(outputs).map(|(case, &output)| case.gain(output));
-        Self { share, gain: gains.sum::<f64>() / cases.len() as f64, cases }
+        Self { share, gain: gains.sum::<f64>() / cases.len() as f64, cases, is_contrary: false }
     }
 }
 
@@ -153,10 +191,10 @@ fn room(chance: f64) -> f64 {
     chance.min(1.0 - chance)
 }
 
-fn vary(kind: &Kind, spread: f64) -> Vec<Kind> {
+fn vary(kind: &PersonKind, spread: f64) -> Vec<PersonKind> {
     let levels: &[f64] = if spread > 0.0 { &SPREAD_LEVELS } else { &[0.0] };
     let skill_room = room(kind.skill).min(room(kind.skill - kind.complacency));
-    let shifted = |skill: f64, trust: f64| Kind {
+    let shifted = |skill: f64, trust: f64| PersonKind {
         skill: kind.skill + skill * spread * skill_room,
         follow_right: kind.follow_right + trust * spread * room(kind.follow_right),
         follow_wrong: kind.follow_wrong + trust * spread * room(kind.follow_wrong),
@@ -168,7 +206,7 @@ fn vary(kind: &Kind, spread: f64) -> Vec<Kind> {
         .collect()
 }
 
-fn chances(kind: &Kind, outputs: &[Output], parameters: &Parameters) -> Vec<Chances> {
+fn chances(kind: &PersonKind, outputs: &[Output], parameters: &Parameters) -> Vec<Chances> {
     let complacency = if parameters.design.has_pairs() { 0.0 } else { kind.complacency };
     let on_case = |(case, &output): (usize, &Output)| {
         let hardness = (2 * case + 1) as f64 / outputs.len() as f64 - 1.0;
@@ -193,12 +231,16 @@ fn chances(kind: &Kind, outputs: &[Output], parameters: &Parameters) -> Vec<Chan
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Kinds, Mix, Quantity, Sample, StudyWorld, Truth};
+    use super::super::{Mix, PersonKinds, Sample, StudyWorld, Truth};
     use super::*;
-    use crate::{Answer, Condition, Seed};
+    use aided_core::{Answer, Condition, Quantity, Seed};
 
     fn experts() -> Parameters {
-        Parameters { kinds: Kinds::Named(Mix::Experts), people: 20_000, ..Parameters::default() }
+        Parameters {
+            kinds: PersonKinds::Named(Mix::Experts),
+            people: 20_000,
+            ..Parameters::default()
+        }
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! A person's chances on a case, worked out once for all the studies of a cell.
 
+use aided_core::{Answer, Output};
+
 use super::parameters::Design;
 use super::population::Chances;
 use crate::draw::Threshold;
-use crate::{Answer, Output};
 
 /// One sort of person on one case, in the form that a draw needs.
 #[derive(Clone, Copy)]

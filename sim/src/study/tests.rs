@@ -1,5 +1,6 @@
+use aided_core::{Answer, Encounter, Output, Rate};
+
 use super::*;
-use crate::Encounter;
 
 fn world(parameters: serde_json::Value) -> StudyWorld {
     StudyWorld::new(serde_json::from_value(parameters).unwrap()).unwrap()
@@ -60,7 +61,7 @@ fn counts_drawn_at_once_match_the_case_by_case_twin() {
         let fast = world.sampler(&Seed::new(1));
         assert!(matches!(fast.way, Way::Counts(_)));
         let slow = Sampler {
-            way: Way::Cases(Cases::new(&world.parameters, &world.population)),
+            way: &Way::Cases(Cases::new(&world.parameters, &world.population)),
             ..world.sampler(&Seed::new(2))
         };
         let [fast, slow] = [fast, slow].map(|sampler| {
@@ -91,7 +92,7 @@ fn rows_add_up_to_the_tallies() {
         let mut sample = Sample::default();
         sampler.draw(13, &mut sample);
         let mut tallies = vec![Tally::default(); 40];
-        for row in sampler.rows(13) {
+        for row in sampler.rows_and_gain(13).0 {
             let only = |condition| (row.condition == condition).then_some(row.answer);
             let (without, with) = (only(Condition::Without), only(Condition::With));
             assert_eq!(row.output, world.population.outputs[row.case as usize]);
@@ -131,7 +132,7 @@ fn extreme_settings_give_finite_studies_or_a_refusal() {
                     "kinds": [{"share": 1, "skill": chance, "follow_right": 1.0 - chance, "follow_wrong": chance}]
                 }));
                 assert!(fixed(&world, Quantity::Pooled(Rate::AccuracyWith)).is_finite());
-                assert!(world.sampler(&Seed::new(5)).rows(0).len() >= 6);
+                assert!(world.draw(&Seed::new(5), 0).rows.len() >= 6);
             }
         }
     }

@@ -1,86 +1,15 @@
 //! What each measure would be with endless people, worked out from the chances alone.
 
-use super::parameters::{Design, Parameters};
+use aided_core::{Condition, Outcome, Output, Quantity, Rate, StudyClaim};
+
+use super::parameters::{Design, Parameters, Records, Recruiting, Suite};
 use super::population::{Chances, HEAVY_SHARE, Population, Profile, light_load};
-use crate::{Condition, Output};
-
-/// A share of some set of decisions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rate {
-    AccuracyWith,
-    AccuracyWithout,
-    SystemAccuracy,
-    Agreement,
-    OverReliance,
-    UnderReliance,
-    SwitchToRight,
-    SwitchToWrong,
-}
-
-/// Something that a study sets out to learn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quantity {
-    Gain,
-    GainWhen(Output),
-    GainInStudy,
-    GainBetween,
-    OverSystem,
-    ExcessOverReliance,
-    Pooled(Rate),
-    PerPerson(Rate),
-    Seconds(Condition),
-    /// The pairs of an outcome and a claim that have no variant above.
-    Of(Outcome, StudyClaim),
-}
-
-/// What is counted of a person's decisions in one condition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Accuracy,
-    Sensitivity,
-    Specificity,
-    Score,
-    Auc,
-}
-
-/// Whom and what a metric speaks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StudyClaim {
-    /// The gain of new people like these, on these cases.
-    OverPeople,
-    /// The same, from separate groups.
-    Between,
-    /// The gain of these people on these cases.
-    InStudy,
-    /// The gain of these people on new cases like these.
-    ForTeam,
-    /// The gain of new people on new cases.
-    InGeneral,
-    /// One condition alone, for new people on these cases.
-    Alone(Condition),
-}
-
-impl Quantity {
-    /// Its outcome and claim, if it is a plain comparison or a plain level of an outcome.
-    pub const fn outcome_and_claim(self) -> Option<(Outcome, StudyClaim)> {
-        let claim = match self {
-            Self::Of(outcome, claim) => return Some((outcome, claim)),
-            Self::Gain => StudyClaim::OverPeople,
-            Self::GainBetween => StudyClaim::Between,
-            Self::GainInStudy => StudyClaim::InStudy,
-            Self::PerPerson(Rate::AccuracyWith) => StudyClaim::Alone(Condition::With),
-            Self::PerPerson(Rate::AccuracyWithout) => StudyClaim::Alone(Condition::Without),
-            _ => return None,
-        };
-        Some((Outcome::Accuracy, claim))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Truth {
     Fixed(f64),
-    /// It differs from study to study: see [`Sample::gain_of_these_people`](super::Sample).
-    GainOfPeopleDrawn,
+    /// It differs from study to study: see [`StudyWorld::truth_in`](super::StudyWorld::truth_in).
+    OfEachStudy,
 }
 
 /// `None` when the design cannot measure the quantity.
@@ -90,6 +19,17 @@ pub(super) fn of(
     population: &Population,
 ) -> Option<Truth> {
     let design = parameters.design;
+    if let Some((outcome, claim)) = quantity.outcome_and_claim().filter(|_| parameters.is_dealt()) {
+        return of_claim((outcome, claim), parameters, population);
+    }
+    // The truths of reliance are those of people who are drawn by chance and can follow the output.
+    let is_as_counted = (parameters.recruiting, parameters.suite)
+        == (Recruiting::Random, Suite::Fixed)
+        && parameters.contrary == 0.0
+        && design != Design::Crossover;
+    if parameters.is_dealt() && !is_as_counted {
+        return None;
+    }
     let within_people = matches!(design, Design::Crossed | Design::BeforeAfter);
     let mean = |value: &dyn Fn(&Chances, Output) -> f64, only: Option<Output>| {
         pooled(population, |case, output| {
@@ -105,7 +45,7 @@ pub(super) fn of(
         Quantity::Gain => mean(&Chances::gain, None).filter(|_| within_people),
         Quantity::GainWhen(output) => gain_when(output),
         Quantity::GainInStudy => {
-            return (design == Design::Crossed).then_some(Truth::GainOfPeopleDrawn);
+            return (design == Design::Crossed).then_some(Truth::OfEachStudy);
         }
         Quantity::GainBetween => {
             mean(&Chances::gain, None).filter(|_| design == Design::BetweenPeople)
@@ -122,12 +62,16 @@ pub(super) fn of(
             None
         }
         Quantity::PerPerson(_) if design.is_independent() => None,
+        // Who meets the situation of a switch depends on how many cases they have.
+        Quantity::PerPerson(rate) if rate.is_switch() && !parameters.plan.deals_every_case() => {
+            None
+        }
         Quantity::PerPerson(rate) if rate.is_switch() => {
             switch_per_person(rate, parameters, population)
         }
         // Whether a person meets the other situations does not depend on their kind.
         Quantity::Pooled(rate) | Quantity::PerPerson(rate) => {
-            pooled(population, |case, output| rate.on(case, output))
+            pooled(population, |case, output| chances_of(rate, case, output))
         }
         Quantity::Of(..) => None,
         Quantity::Seconds(condition) => {
@@ -137,30 +81,79 @@ pub(super) fn of(
     value.map(Truth::Fixed)
 }
 
+/// The truth in a study that is dealt, if it records the outcome and is drawn as the claim supposes.
+fn of_claim(
+    (outcome, claim): (Outcome, StudyClaim),
+    parameters: &Parameters,
+    population: &Population,
+) -> Option<Truth> {
+    let Parameters { design, plan, records, recruiting, suite, cases, .. } = *parameters;
+    let is_recorded = match outcome {
+        Outcome::Score => records == Records::Scores,
+        Outcome::Auc => records == Records::Ratings,
+        Outcome::Accuracy | Outcome::Sensitivity | Outcome::Specificity => true,
+    };
+    let are_apart = design == Design::BetweenPeople;
+    let (draws_people, draws_cases) = (recruiting == Recruiting::Random, suite == Suite::Resampled);
+    let is_as_supposed = match claim {
+        StudyClaim::OverPeople => draws_people && !are_apart,
+        StudyClaim::Between => draws_people && are_apart,
+        StudyClaim::InStudy => {
+            design == Design::Crossed && (outcome == Outcome::Accuracy || plan.deals_every_case())
+        }
+        StudyClaim::ForTeam => draws_cases && !are_apart,
+        StudyClaim::InGeneral => draws_people && draws_cases,
+        StudyClaim::Alone(_) => draws_people,
+    };
+    let is_fixed = match claim {
+        StudyClaim::InStudy | StudyClaim::ForTeam => false,
+        StudyClaim::InGeneral => true,
+        _ => !draws_cases,
+    };
+    let fixed =
+        || mean_over((outcome, claim), (parameters, population), &population.shares(), 0..cases);
+    (is_recorded && is_as_supposed)
+        .then(|| if is_fixed { Truth::Fixed(fixed()) } else { Truth::OfEachStudy })
+}
+
+/// The level or the gain on these `cases`, with a weight for each sort of person. It is NaN if the
+/// outcome counts none of them.
+pub(super) fn mean_over(
+    (outcome, claim): (Outcome, StudyClaim),
+    (parameters, population): (&Parameters, &Population),
+    weights: &[f64],
+    cases: impl Iterator<Item = u32>,
+) -> f64 {
+    let terms = cases.filter(|&case| parameters.counts(outcome, case)).flat_map(|case| {
+        let output = population.outputs[case as usize];
+        population.profiles.iter().zip(weights).map(move |(profile, &weight)| {
+            let chances = profile.cases[case as usize];
+            match claim {
+                StudyClaim::Alone(condition) => (weight, chances.right_in(condition, output)),
+                _ => (weight, chances.gain(output)),
+            }
+        })
+    });
+    weighted_mean(terms).unwrap_or(f64::NAN)
+}
+
 pub(super) fn median_seconds(parameters: &Parameters, condition: Condition) -> f64 {
     parameters.seconds * if condition == Condition::With { parameters.time_ratio } else { 1.0 }
 }
 
-impl Rate {
-    pub fn is_switch(self) -> bool {
-        matches!(self, Self::SwitchToRight | Self::SwitchToWrong)
-    }
-
-    /// The chance that a case enters the denominator, and that it then counts.
-    fn on(self, case: &Chances, output: Output) -> (f64, f64) {
-        let (right, wrong) =
-            (f64::from(output == Output::Right), f64::from(output == Output::Wrong));
-        let aided = case.right_with(output);
-        match self {
-            Self::AccuracyWith => (1.0, aided),
-            Self::AccuracyWithout => (1.0, case.alone),
-            Self::SystemAccuracy => (1.0, right),
-            Self::Agreement => (1.0, right * aided + wrong * (1.0 - aided)),
-            Self::OverReliance => (wrong, 1.0 - aided),
-            Self::UnderReliance => (right, 1.0 - aided),
-            Self::SwitchToRight => (right * (1.0 - case.alone), case.follow),
-            Self::SwitchToWrong => (wrong * case.alone, case.follow),
-        }
+/// The chance that a case enters the denominator, and that it then counts.
+fn chances_of(rate: Rate, case: &Chances, output: Output) -> (f64, f64) {
+    let (right, wrong) = (f64::from(output == Output::Right), f64::from(output == Output::Wrong));
+    let aided = case.right_with(output);
+    match rate {
+        Rate::AccuracyWith => (1.0, aided),
+        Rate::AccuracyWithout => (1.0, case.alone),
+        Rate::SystemAccuracy => (1.0, right),
+        Rate::Agreement => (1.0, right * aided + wrong * (1.0 - aided)),
+        Rate::OverReliance => (wrong, 1.0 - aided),
+        Rate::UnderReliance => (right, 1.0 - aided),
+        Rate::SwitchToRight => (right * (1.0 - case.alone), case.follow),
+        Rate::SwitchToWrong => (wrong * case.alone, case.follow),
     }
 }
 
@@ -190,7 +183,7 @@ fn switch_per_person(rate: Rate, parameters: &Parameters, population: &Populatio
                 .cases
                 .iter()
                 .zip(&population.outputs)
-                .map(|(case, &output)| rate.on(case, output))
+                .map(|(case, &output)| chances_of(rate, case, output))
         };
         let misses: Vec<_> = cases().map(|(enters, _)| 1.0 - enters).collect();
         let mut no_pair: f64 = misses.iter().product();

@@ -12,6 +12,7 @@ use crate::defer::mean;
 use crate::defer::model::Quality;
 use crate::defer::staffed::About;
 use crate::interval::Confidence;
+use crate::interval::Interval;
 use crate::interval::student::Student;
 
 #[derive(Serialize)]
@@ -99,7 +100,9 @@ impl Cost {
     fn across(seeds: &[f64], confidence: Confidence) -> Self {
         // Measured from the first, equal costs give an interval with no width at all.
         let shifts: Vec<f64> = seeds.iter().map(|cost| cost - seeds[0]).collect();
-        let interval = Student::new(confidence.tail()).interval(&shifts);
+        let found = Student::new(confidence.tail()).interval(&shifts, None);
+        let alike = (seeds.len() > 1).then_some(Interval { lower: 0.0, upper: 0.0 });
+        let interval = found.map(|found| found.interval).or(alike);
         Self {
             cost: seeds[0] + mean(shifts).unwrap_or(0.0),
             cost_lower: interval.map(|shift| seeds[0] + shift.lower),

@@ -181,7 +181,7 @@ pub(super) fn dot_each(rows: &[Lanes], x: &[Lanes]) -> Vec<f64> {
 
 #[cfg(test)]
 mod tests {
-    use aided_sim::Seed;
+    use aided_core::Seed;
     use rand::RngExt;
 
     use super::*;

@@ -203,7 +203,7 @@ mod tests {
 
     #[test]
     fn simd_lanes_equal_the_scalar_path_to_the_bit() {
-        let mut rng = aided_sim::Seed::new(1).stream(0);
+        let mut rng = aided_core::Seed::new(1).stream(0);
         let mut polynomials = [Stakes::Even, Stakes::Bold].map(Polynomial::new);
         for round in 0..80 {
             let polynomial = &mut polynomials[round / 2 % 2];

@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn the_transform_agrees_with_the_recurrence() {
-        let mut rng = aided_sim::Seed::new(2).stream(0);
+        let mut rng = aided_core::Seed::new(2).stream(0);
         for round in 0..300 {
             let (power, centre) = ([1, 8, 40][round % 3], [0.0, 0.5, 0.999][round / 3 % 3]);
             let values: Vec<f64> = (0..rng.random_range(65..200))

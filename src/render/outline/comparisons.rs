@@ -2,8 +2,8 @@
 
 use super::Listing;
 use crate::engine::{Facts, Report};
-use crate::kinds::study::entry;
 use crate::measure::{Measure, Metric};
+use crate::study::entry;
 
 /// One pair of arms on one outcome.
 pub(crate) struct ContrastRow<'a> {

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::{Listing, Outline, Section};
 use crate::base::wording::{counted, thousands};
 use crate::engine::Report;
-use crate::kinds::labels::{Facts, Measures, Outvoted, Quantity, Unstable, estimate};
+use crate::labels::{Facts, Measures, Outvoted, Quantity, Unstable, estimate};
 use crate::measure::Measure;
 
 const CAUTIONS: &[&str] = &[

@@ -88,6 +88,15 @@ impl Report {
 }
 
 impl Listing {
+    pub(crate) fn new(
+        title: impl Into<String>,
+        header: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        let header = header.iter().map(|name| name.as_ref().into()).collect();
+        Self { title: title.into(), header, rows: rows.into_iter().collect() }
+    }
+
     /// The first `most` rows; the title says how many more there are.
     pub(crate) fn first(
         most: usize,
@@ -101,11 +110,7 @@ impl Listing {
             }
             _ => title.into(),
         };
-        Self {
-            title,
-            header: header.iter().map(|&name| name.into()).collect(),
-            rows: rows.take(most).collect(),
-        }
+        Self::new(title, header, rows.take(most))
     }
 
     pub(crate) fn without_empty_columns(mut self) -> Self {

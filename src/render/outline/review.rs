@@ -2,8 +2,8 @@
 
 use super::{Listing, Outline, Section};
 use crate::base::wording::{counted, thousands};
-use crate::kinds::review::{Facts, Part, Quantity, Supervision};
 use crate::measure::Measure;
+use crate::review::{Facts, Part, Quantity, Supervision};
 
 const CAUTIONS: &[&str] = &[
     "These rates describe this team over this period, and no other.",

@@ -1,14 +1,13 @@
 //! What the report of a study shows, and whom each measure speaks for.
 
-use aided_sim::study::{Outcome, Quantity, Rate, StudyClaim};
-use aided_sim::{Condition, Output};
+use aided_core::{Condition, Outcome, Output, Quantity, Rate, StudyClaim};
 
 use super::comparisons::{contrasts, differences, omnibus};
 use super::{Outline, Section};
 use crate::base::wording::counted;
 use crate::engine::Report;
-use crate::kinds::study::{CATALOGUE, Design, Facts, entries_for, entry_of};
 use crate::measure::{Measure, Metric};
+use crate::study::{CATALOGUE, Design, Facts, entries_for, entry_of};
 use crate::table::quoted;
 
 const CAUTIONS: &[&str] = &[

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use aided_sim::study::StudyClaim;
+use aided_core::StudyClaim;
 
 use super::Page;
 use super::report::{axis, span};
 use crate::engine::Report;
-use crate::kinds::study::{Facts, Person, entry_of};
 use crate::render::chart::{Axis, Figure, Intervals, Plot, Series, Stroke, Tone, Unit};
 use crate::render::outline::comparisons::contrast_rows;
+use crate::study::{Facts, Person, entry_of};
 
 /// With more people than this, the lines between their operating points would hide the points.
 const MOST_LINKED: usize = 100;

@@ -1,10 +1,161 @@
-//! A replay as a page. Proved policies stand on the left, and those only measured on the right.
+//! A replay. In its charts, proved policies stand on the left, and those only measured on the right.
 
-use crate::base::wording::thousands;
+use super::Page;
+use crate::base::wording::{counted, thousands};
 use crate::escalate::policy::Policy;
 use crate::escalate::replay::{MeanRates, PolicyResults, Replay};
 use crate::render::chart::{Axis, Figure, Plot, Series, Tone, Unit};
-use crate::render::page::Page;
+use crate::render::outline::Listing;
+
+pub(super) fn percent(share: f64) -> String {
+    super::percent(Some(share))
+}
+
+/// A setting as a percentage, with all the digits that it was given.
+pub(super) fn as_typed(share: f64) -> String {
+    format!("{}%", (share * 1e12).round() / 1e10)
+}
+
+impl Replay {
+    /// The answer, in a sentence or two.
+    fn headline(&self) -> String {
+        let fewest = |a: &&PolicyResults, b: &&PolicyResults| {
+            a.overall.query_rate.total_cmp(&b.overall.query_rate)
+        };
+        // Without drift the tolerance itself can be promised, which tracking_se does not quite do.
+        let is_suited = |it: &&PolicyResults| (it.name == Policy::TrackingSe) == self.may_drift;
+        let proved = self.policies.iter().filter(|outcome| outcome.name.is_proved());
+        let best = proved.clone().filter(is_suited).min_by(fewest).or(proved.min_by(fewest));
+        let Some(best) = best.or(self.policies.first()) else {
+            return "No policy was run.".into();
+        };
+        let mut answer = format!(
+            "{} ({}) asks a person about {} of cases, at a risk of {} against a tolerance of {}.",
+            best.name.name(),
+            best.name.standing(),
+            percent(best.overall.query_rate),
+            percent(best.overall.risk),
+            as_typed(self.plan.tolerance),
+        );
+        if self.may_drift {
+            let last = counted(self.plan.window as u64, "case", "cases");
+            answer +=
+                &format!(" Over the last {last} its risk is {}.", percent(best.last_window().risk));
+        }
+        if let Some(alone) = self.policies.iter().find(|outcome| outcome.name == Policy::AiOnly)
+            && best.name != Policy::AiOnly
+        {
+            answer +=
+                &format!(" The AI alone is wrong on {} of all cases.", percent(alone.overall.risk));
+        }
+        if self.may_drift && best.name.is_proved() && best.name != Policy::TrackingSe {
+            answer += " These cases may drift, so its proof does not cover them.";
+        }
+        answer
+    }
+
+    /// What was run.
+    fn setting(&self) -> String {
+        let origin = match self.order.as_str() {
+            "drawn" => format!("drawn from the simulated stream `{}`", self.source),
+            "file" => format!("taken from {} in its own order", self.source),
+            _ => format!("taken from {} and shuffled each time", self.source),
+        };
+        format!(
+            "This is from {} of {} with {}, {origin}. Risk is the share of all cases that are decided wrongly \
+             without a person.",
+            counted(self.plan.trials.into(), "trial", "trials"),
+            counted(self.plan.cases as u64, "case", "cases"),
+            counted(self.features.len() as u64, "feature", "features"),
+        )
+    }
+
+    /// The notes, and what the marks beside the policies mean.
+    fn caveats(&self) -> Vec<String> {
+        let ran = |test: fn(Policy) -> bool| self.policies.iter().any(|outcome| test(outcome.name));
+        let mut caveats: Vec<_> = self.notes.iter().map(|note| note.message.clone()).collect();
+        if ran(|policy| policy.is_proved() && policy != Policy::TrackingSe) {
+            caveats.push(
+                "`proved without drift` means that the mean risk over many runs is at most the \
+                 tolerance, if the person is right and the cases do not drift. A single run or a \
+                 subgroup of the cases can exceed it."
+                    .into(),
+            );
+        }
+        let tracking = self.policies.iter().find(|outcome| outcome.name == Policy::TrackingSe);
+        caveats.extend(tracking.and_then(|outcome| outcome.risk_bound).map(|bound| {
+            format!(
+                "The mean risk of tracking_se over this many cases is at most {} on any stream, if \
+                 the person is right. That bound falls towards the tolerance as the stream grows.",
+                percent(bound)
+            )
+        }));
+        if ran(|policy| !policy.is_proved()) {
+            caveats.push(
+                "`only measured` means that nothing keeps the risk under the tolerance on other cases."
+                    .into(),
+            );
+        }
+        if ran(|policy| policy == Policy::StaticCare) {
+            let bound = 2.0 * self.plan.tolerance + (2.0 / self.plan.preparation as f64).sqrt();
+            let bound = percent(bound.min(1.0));
+            caveats.push(format!("static_care has a proof, but only for a risk of {bound}."));
+        }
+        if ran(Policy::is_control) {
+            caveats.push(
+                "A control is a policy that is broken on purpose, to show what the safeguards are for."
+                    .into(),
+            );
+        }
+        caveats.push(
+            "The query rate is the share of cases that go to a person. The model error is the share \
+             on which the corrected AI was wrong, whether or not a person saw them. `trials over` is \
+             the share of trials whose risk exceeded the tolerance."
+                .into(),
+        );
+        caveats
+    }
+
+    fn tables(&self) -> [Listing; 2] {
+        let header = ["policy", "risk bound", "risk", "query rate", "model error", "trials over"]
+            .map(String::from);
+        let mut policies: Vec<_> = self.policies.iter().collect();
+        policies.sort_by_key(|it| (it.name != Policy::AiOnly, !it.name.is_proved()));
+        let overall = policies.iter().map(|outcome| {
+            let mut row = row(outcome.name, &outcome.overall);
+            row.push(format!("{:.0}%", 100.0 * outcome.trials_over_tolerance));
+            row
+        });
+        let unit =
+            if self.plan.trials > 1 { "in percent, ± one standard error" } else { "in percent" };
+        [
+            Listing {
+                title: format!("All cases ({unit})"),
+                header: header.to_vec(),
+                rows: overall.collect(),
+            },
+            Listing {
+                title: format!("The last {}", counted(self.plan.window as u64, "case", "cases")),
+                header: header[..5].to_vec(),
+                rows: policies.iter().map(|it| row(it.name, it.last_window())).collect(),
+            },
+        ]
+    }
+}
+
+fn row(policy: Policy, rates: &MeanRates) -> Vec<String> {
+    let figure = |mean: f64, error: Option<f64>| match error {
+        Some(error) => format!("{:.2} ± {:.2}", 100.0 * mean, 100.0 * error),
+        None => format!("{:.2}", 100.0 * mean),
+    };
+    vec![
+        policy.name().into(),
+        policy.standing().into(),
+        figure(rates.risk, rates.risk_se),
+        figure(rates.query_rate, rates.query_rate_se),
+        figure(rates.model_error, rates.model_error_se),
+    ]
+}
 
 /// A mean and its standard error.
 type Pick = fn(&MeanRates) -> (f64, Option<f64>);

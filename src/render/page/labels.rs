@@ -2,7 +2,7 @@
 
 use super::report::{axis, span};
 use crate::engine::Report;
-use crate::kinds::labels::{AgreementMatrix, Facts, Quantity};
+use crate::labels::{AgreementMatrix, Facts, Quantity};
 use crate::render::chart::{
     Axis, Figure, HeatMap, Intervals, Plot, Series, Span, Stroke, Tile, Tone, Unit,
 };

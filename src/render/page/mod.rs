@@ -1,18 +1,22 @@
-//! A result laid out for reading. One page is written as HTML, SVG files, Markdown or JUnit.
+//! A result laid out for reading. One page is written as text, HTML, SVG files, Markdown or JUnit.
 
 pub(crate) mod audit;
 mod claims;
+pub(crate) mod comparison;
 mod deferral;
 mod escalation;
 mod experts;
-mod html;
+pub(crate) mod file_check;
 mod labels;
 mod live_run;
+pub(crate) mod metrics;
 pub(crate) mod plan;
 pub(crate) mod report;
 mod review;
 mod routing;
 mod study;
+pub(crate) mod verification;
+pub(crate) mod worst_case;
 
 use super::chart::Figure;
 use crate::measure::Verdict;
@@ -45,6 +49,8 @@ pub(crate) struct Page {
 pub(crate) enum Block {
     Heading(String),
     Paragraph(String),
+    /// Words that belong to the block above.
+    Remark(String),
     Bullets(Vec<String>),
     Command(String),
     Highlights(Vec<Highlight>),
@@ -95,6 +101,11 @@ impl Page {
         }
     }
 
+    /// A page for the terminal alone, which needs no subject.
+    pub(crate) fn saying(headline: impl Into<String>, verdict: Option<Verdict>) -> Self {
+        Self { verdict, ..Self::new("", headline) }
+    }
+
     /// What Markdown and JUnit show, since CI publishes them.
     pub(super) fn shareable(&self) -> &Self {
         self.without_names.as_deref().unwrap_or(self)
@@ -118,6 +129,11 @@ impl Page {
         self.push(!text.is_empty(), Block::Paragraph(text))
     }
 
+    pub(crate) fn remark(&mut self, text: impl Into<String>) -> &mut Self {
+        let text = text.into();
+        self.push(!text.is_empty(), Block::Remark(text))
+    }
+
     pub(crate) fn bullets(&mut self, items: impl IntoIterator<Item: Into<String>>) -> &mut Self {
         let items: Vec<_> = items.into_iter().map(Into::into).collect();
         self.push(!items.is_empty(), Block::Bullets(items))
@@ -125,7 +141,7 @@ impl Page {
 
     pub(crate) fn provisos(&mut self, sentences: Vec<String>) -> &mut Self {
         self.provisos.splice(..0, sentences.iter().cloned());
-        self.paragraph(sentences.join(" "))
+        sentences.into_iter().fold(self, Self::paragraph)
     }
 
     pub(crate) fn command(&mut self, line: impl Into<String>) -> &mut Self {
@@ -213,6 +229,11 @@ impl Page {
         }
         files
     }
+}
+
+/// A share as a percentage, or a dash when there is none.
+fn percent(share: Option<f64>) -> String {
+    share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
 }
 
 impl Listing {

@@ -1,24 +1,70 @@
-//! The page of `report` and `gate`, for any kind of file.
+//! What `report` and `gate` show, for any kind of file.
 
 use super::{Check, Highlight, Page, labels, review, study};
+use crate::base::wording::counted;
 use crate::engine::{Facts, Report};
-use crate::measure::{Measure, Metric, Ruling};
+use crate::measure::{Measure, Metric, Ruling, Verdict};
 use crate::render::chart::{Axis, Figure, Intervals, Span, Tone, Unit};
 use crate::render::shareable::LEFT_OUT;
 
 /// A chart of more groups than this is left to its table.
 const MOST_GROUPS: usize = 60;
+/// The notes that name decisions which the user may still be able to get.
+const NOTES_TO_ACT_ON: [&str; 2] = ["not_returned", "answers_empty"];
 
 /// Only a report that was just made from its files has a page with names.
 pub(crate) fn page(report: &Report) -> Page {
-    let without_names = lay_out(&report.shareable());
+    let without_names = lay_out(&report.shareable(), true);
     match report.input {
-        Some(_) => Page { without_names: Some(without_names.into()), ..lay_out(report) },
+        Some(_) => Page { without_names: Some(without_names.into()), ..lay_out(report, true) },
         None => without_names,
     }
 }
 
-fn lay_out(report: &Report) -> Page {
+/// What `report` prints, and `gate --verbose`.
+pub(crate) fn text(report: &Report) -> String {
+    lay_out(report, false).text()
+}
+
+/// What `gate` prints: the verdict, each rule, and what to do next.
+pub(crate) fn verdict(report: &Report, has_receipt: bool) -> String {
+    let mut page = Page::saying(report.headline(), report.verdict);
+    for rule in &report.rules {
+        page.check(Check { reason: rule.reason.clone(), ..check(report, rule) });
+    }
+    page.provisos(report.provisos());
+    let (urgent, others): (Vec<_>, Vec<_>) =
+        report.notes.iter().partition(|note| NOTES_TO_ACT_ON.contains(&&*note.code));
+    for note in urgent {
+        page.paragraph(&note.message);
+    }
+    let step = match report.verdict {
+        Some(Verdict::Pass) if has_receipt => {
+            "Keep the receipt with its files, so that `aided verify` can check it later."
+        }
+        Some(Verdict::Pass) => "To keep a record that an auditor can check, use --receipt FILE.",
+        Some(Verdict::Fail) => {
+            "Mend what the broken rule measures, and then test again on new data."
+        }
+        Some(Verdict::ManualReview) => {
+            "Follow the advice under each MANUAL_REVIEW, and run the gate again."
+        }
+        Some(Verdict::InsufficientEvidence) | None => {
+            "Collect the evidence that each open rule lacks."
+        }
+    };
+    let notes = match others.len() {
+        0 => String::new(),
+        count => format!(" and {}", counted(count as u64, "note", "notes")),
+    };
+    page.paragraph(format!("Next: {step} Add --verbose to see every measure{notes}."));
+    if let Some(command) = &report.plan_command {
+        page.paragraph("This plans a study that would settle it:").command(command);
+    }
+    page.text()
+}
+
+fn lay_out(report: &Report, has_charts: bool) -> Page {
     let outline = report.outline();
     let mut subject = capitalised(report.facts.kind().title());
     subject.extend(report.input.iter().map(|input| format!(": {}", input.name)));
@@ -28,7 +74,7 @@ fn lay_out(report: &Report) -> Page {
         page.paragraph(&report.answer);
     }
     page.paragraph(&outline.description);
-    if report.input.is_none() {
+    if has_charts && report.input.is_none() {
         page.provisos(vec![LEFT_OUT.into()]);
     }
     page.highlights(outline.leading.iter().filter_map(|metric| highlight(report, metric)));
@@ -40,6 +86,7 @@ fn lay_out(report: &Report) -> Page {
     page.provisos(report.provisos());
     page.heading("Notes").bullets(report.note_lines());
     match &report.facts {
+        _ if !has_charts => {}
         Facts::Study(facts) => study::add_charts(&mut page, facts, report),
         Facts::Review(facts) => review::add_charts(&mut page, facts, report),
         Facts::Labels(facts) => labels::add_charts(&mut page, facts, report),

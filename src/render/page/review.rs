@@ -3,10 +3,9 @@
 use jiff::civil::Date;
 
 use crate::engine::Report;
-use crate::kinds::review::Facts;
-use crate::kinds::review::Quantity;
 use crate::render::chart::{Axis, Figure, Plot, Point, Series, Tone, Unit};
 use crate::render::page::Page;
+use crate::review::{Facts, Quantity};
 
 /// The latest five years.
 const MOST_WEEKS: i64 = 260;

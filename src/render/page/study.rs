@@ -7,8 +7,8 @@ use super::Page;
 use super::report::{axis, span};
 use crate::base::wording::{counted, thousands};
 use crate::engine::Report;
-use crate::kinds::study::{Facts, Person, entry};
 use crate::render::chart::{Axis, Figure, Intervals, Plot, Series, Stroke, Tone, Unit};
+use crate::study::{Facts, Person, entry};
 
 /// With more people than this, lines would hide each other, so discs count them instead.
 const MOST_LINES: usize = 100;

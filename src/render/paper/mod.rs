@@ -116,7 +116,7 @@ impl PaperTable {
         columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
         let metric = if has_metrics { String::new() } else { format!(" of {}", rows[0].metric) };
         let (count, confidence) = (thousands(block.replications), block.confidence.percent());
-        let mut note = match Row::lack(rows.iter().copied()) {
+        let mut note = match Row::what_is_undefined(rows.iter().copied()) {
             None => {
                 format!("Each row has {count} simulations{metric}, at {confidence} confidence.")
             }

@@ -12,9 +12,9 @@ use self::sentences::{opening, reason, sentence_of};
 use self::settings::Mask;
 use crate::base::note::Note;
 use crate::engine::{Facts, Report, Ruling};
-use crate::kinds::labels::{self, AgreementMatrix, RaterRole};
-use crate::kinds::{review, study};
+use crate::labels::{self, AgreementMatrix, RaterRole};
 use crate::table::Dropped;
+use crate::{review, study};
 
 pub(super) const LEFT_OUT: &str = "Names of people and files, and the values of filters and \
     groups, are left out here. The output of the command and its JSON give them.";

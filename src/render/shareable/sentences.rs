@@ -68,7 +68,6 @@ output_missing The system's output is unknown for some or all of the decisions.
 people_by_default Raters who were not named as models count as people.
 people_left_out Some people met no right or no wrong output in one condition.
 periods People met the two conditions in separate periods.
-person_spelling Some ids of people differ only in spelling, and count as two.
 planted_uneven Planted errors are not spread as the real items are.
 prevalence_paradox One label is so common that the sheet says little about the others.
 rated_in_forms People rated fixed forms, which may bias their AUCs.
@@ -130,15 +129,9 @@ pub(super) fn reason(report: &Report, rule: &Ruling) -> String {
         let doubts: Vec<_> = reading.doubts.iter().map(|code| quoted(code)).collect();
         format!("Under the doubt {}, it reads {}.", doubts.join(" with "), reading.verdict.name())
     }));
-    sentences.extend(
-        match (rule.people_planned, rule.people_needed) {
-            (Some(people), _) => Some((people, "a chance of 80%")),
-            (None, people) => people.zip(Some("an even chance")),
-        }
-        .map(|(people, chance)| {
-            format!("About {} people in all would settle it, with {chance}.", thousands(people))
-        }),
-    );
+    sentences.extend(rule.people_planned.map(|people| {
+        format!("About {} people in all would settle it, with a chance of 80%.", thousands(people))
+    }));
     sentences.join(" ")
 }
 

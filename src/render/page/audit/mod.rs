@@ -1,13 +1,18 @@
 //! The page of an audit, for any world and any claim.
 
 mod curves;
+mod follow_ups;
 mod gated;
 mod misses;
 mod redrawn;
+mod summary;
 mod surfaces;
 mod sweep;
+mod trust;
 
+pub(crate) use self::summary::text;
 use self::sweep::Sweep;
+use self::trust::trust;
 use super::{Check, Highlight, Page};
 use crate::audit::{AuditResults, Expect, Expectation, Finding, Redrawn, Registry, Row};
 use crate::base::wording::{counted, thousands};
@@ -15,7 +20,6 @@ use crate::measure::Verdict;
 use crate::render::chart::Unit;
 use crate::render::outline::Listing;
 use crate::render::paper::{DIFFERENCES, PaperTable};
-use crate::render::text::audit::trust;
 
 /// Beyond this many blocks, only the first and those with a card start unfolded.
 const MOST_OPEN_BLOCKS: usize = 3;

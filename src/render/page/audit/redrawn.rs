@@ -1,11 +1,11 @@
 //! The first simulations of the worst cells, one by one.
 
+use super::summary::one_study;
 use super::sweep::Sweep;
 use super::{AuditRun, standing};
 use crate::audit::{Redrawn, Row, TrialOutcome};
 use crate::render::chart::{Axis, Figure, Plot, Series, Stroke, Tone, Unit};
 use crate::render::page::Page;
-use crate::render::text::audit::one_study;
 
 /// The name and the title of each chart, in the order of [`AuditRun::redrawn`].
 const CHARTS: [(&str, &str); 2] = [

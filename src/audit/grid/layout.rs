@@ -1,0 +1,136 @@
+//! Checks one block of a grid, and makes a job of each of its cells.
+
+use std::collections::HashSet;
+
+use aided_core::Seed;
+use sha2::{Digest, Sha256};
+
+use super::cell_parameters::ParameterPool;
+use super::kind_fields;
+use super::schedule::{Job, MOST_REPLICATIONS};
+use crate::audit::findings::paired;
+use crate::audit::{GridBlock, Parameters, Refusal, Registry, Simulator};
+use crate::base::error::{Error, Result};
+use crate::base::wording::thousands;
+
+/// Each thread holds a whole file in memory to send it through the gate.
+const MOST_GATED_ROWS: u64 = 1_000_000;
+/// A guess at the seconds that an outside method takes for one study.
+const OUTSIDE_COST: f64 = 2e-4;
+
+pub(in crate::audit) fn lay_out(
+    block: &mut GridBlock,
+    index: usize,
+    seed: u64,
+    (world, registry): (&dyn Simulator, &Registry),
+    pool: &mut ParameterPool,
+) -> Result<Vec<Job>> {
+    complete_checks(block, world, registry)?;
+    let (mut jobs, mut ids, mut first) = (Vec::new(), HashSet::new(), None);
+    let mut idle_cell = None;
+    for given in combinations(block) {
+        let (cell, description) =
+            kind_fields::cell(world, &given).map_err(|Refusal { parameter, error }| {
+                block
+                    .lines
+                    .get(&parameter)
+                    .into_iter()
+                    .fold(*error, |error, &line| error.at_line(line))
+            })?;
+        let identity = format!("{} {}", world.name(), description.identity);
+        let id = hex::encode(&Sha256::digest(&identity)[..6]);
+        if !ids.insert(id.clone()) {
+            let error = Error::new(format!("the sweep of `{}` makes one cell twice", block.name))
+                .fix("list each value once");
+            return Err(block
+                .sweep
+                .keys()
+                .filter_map(|name| block.lines.get(name))
+                .fold(error, |error, &line| error.at_line(line)));
+        }
+        let claims = block.intervals.iter().enumerate().filter_map(|(at, check)| {
+            let claim = cell.claim(check).filter(|_| !check.has_no_rows)?;
+            Some((at, check.gate_claim().unwrap_or(claim)))
+        });
+        let rows: Vec<_> = claims.collect();
+        let (outside, own): (Vec<_>, Vec<_>) =
+            rows.iter().map(|&(at, _)| &block.intervals[at]).partition(|check| check.is_outside());
+        let (gated, own): (Vec<_>, Vec<_>) = own.into_iter().partition(|check| check.is_gated());
+        let too_many = cell.rows_in_file().filter(|&rows| rows > MOST_GATED_ROWS);
+        if let Some((check, rows)) = gated.first().zip(too_many) {
+            let cause =
+                format!("a file of {} rows is too large to send through the gate", thousands(rows));
+            let fix = format!(
+                "keep each cell to {} rows, or remove `through`",
+                thousands(MOST_GATED_ROWS)
+            );
+            return Err(check.line.into_iter().fold(Error::new(cause).fix(fix), Error::at_line));
+        }
+        let cost = cell.cost(&own)
+            + cell.cost_through_gate() * gated.len() as f64
+            + OUTSIDE_COST * outside.len() as f64;
+        first.get_or_insert_with(|| description.parameters.clone());
+        if rows.is_empty() {
+            let swept = block.sweep.keys().map(|name| format!("{name}: {}", given[name]));
+            idle_cell.get_or_insert_with(|| Vec::from_iter(swept).join(", "));
+        } else {
+            let seed = Seed::new(seed).child(&identity);
+            jobs.push(Job {
+                block: index,
+                id,
+                seed,
+                parameters: pool.share(&description.parameters),
+                baselines: paired::baselines(block, &rows),
+                rows,
+                cost,
+            });
+        }
+    }
+    block.idle_cell = idle_cell;
+    block.base = first.unwrap_or_default();
+    block.base.retain(|name, _| !block.sweep.contains_key(name));
+    Ok(jobs)
+}
+
+fn complete_checks(
+    block: &mut GridBlock,
+    world: &dyn Simulator,
+    registry: &Registry,
+) -> Result<()> {
+    if block.intervals.is_empty() || !(1..=MOST_REPLICATIONS).contains(&block.replications) {
+        let error =
+            Error::new(format!("`{}` has no intervals or no replications to run", block.name));
+        return Err(error.fix("add `intervals: [{metric: accuracy_difference, expect: holds}]`"));
+    }
+    let mut listed = HashSet::new();
+    for check in &mut block.intervals {
+        let line = check.line;
+        let locate = |error| line.into_iter().fold(error, Error::at_line);
+        check.is_callers = check.command.is_none() && registry.method(&check.method).is_some();
+        check.validate().and_then(|()| world.complete(check)).map_err(locate)?;
+        if check.looks.is_some() && !world.takes_looks(check) {
+            let cause = format!("`{}` cannot be taken again as people arrive", check.metric);
+            let fix = "in a study, `looks` is for means over people, such as `accuracy_difference`";
+            return Err(locate(Error::new(cause).fix(fix)));
+        }
+        if !listed.insert((check.metric.clone(), check.method.clone(), check.particulars())) {
+            return Err(locate(
+                Error::new(format!("`{}` by `{}` is listed twice", check.metric, check.method))
+                    .fix("keep one"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Every combination of the sweep over the base, the last parameter changing fastest.
+fn combinations(block: &GridBlock) -> impl Iterator<Item = Parameters> {
+    (0..block.sweep.values().map(Vec::len).product()).map(|mut number: usize| {
+        let mut parameters = block.base.clone();
+        for (name, values) in block.sweep.iter().rev() {
+            parameters.insert(name.clone(), values[number % values.len()].clone());
+            number /= values.len();
+        }
+        parameters
+    })
+}

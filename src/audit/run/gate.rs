@@ -1,0 +1,136 @@
+//! Sending a simulated file through the code that `gate` runs, guards and doubts included.
+
+use crate::audit::{IntervalCheck, Promise, TrialOutcome};
+use crate::base::error::{Error, Result};
+use crate::interval::{Confidence, Interval, Method};
+use crate::measure::{
+    Bar, Declarations, Evidence, IntervalOptions, Metric, Reading, Readings, Rule, Ruling, Source,
+    Verdict,
+};
+use crate::table::Table;
+
+/// The entries of one cell that go through the gate.
+pub(crate) struct Gates {
+    entries: Vec<GateEntry>,
+    options: IntervalOptions,
+}
+
+struct GateEntry {
+    rule: Rule,
+    planned: Vec<String>,
+    bar_as_meant: Bar,
+    claims_few_holds: bool,
+}
+
+/// What the gate said about one simulated file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct GateOutcome {
+    pub truth: f64,
+    /// On the file as it is written.
+    pub interval: Option<Interval>,
+    pub verdict: Verdict,
+    /// Whether a guard or a doubt kept the interval from deciding.
+    pub is_held: bool,
+    /// Whether the truth breaks the bar, so that a PASS would be wrong.
+    pub is_rule_false: bool,
+    /// Whether this file counts against the entry's claim.
+    pub is_miss: bool,
+}
+
+impl Gates {
+    /// The world has completed all of `checks`.
+    pub(in crate::audit) fn new<'a>(
+        checks: impl Iterator<Item = &'a IntervalCheck>,
+        confidence: Confidence,
+    ) -> Result<Self> {
+        let entries = checks.map(GateEntry::new).collect::<Result<_>>()?;
+        Ok(Self { entries, options: IntervalOptions { confidence, ..IntervalOptions::default() } })
+    }
+
+    pub(crate) fn metrics(&self) -> impl Iterator<Item = &'static Metric> {
+        self.entries.iter().map(|entry| entry.rule.metric)
+    }
+
+    /// Whether some entry has a setting that only the reader of a file can apply.
+    pub(crate) fn need_text(&self) -> bool {
+        self.entries.iter().any(|it| !it.rule.filters.is_empty() || !it.planned.is_empty())
+    }
+
+    /// The outcome of each entry on a typed table. This is only right unless [`Self::need_text`].
+    pub(crate) fn on_evidence(
+        &self,
+        evidence: impl Evidence,
+        truth: impl Fn(&Metric) -> Result<f64>,
+    ) -> Result<Vec<TrialOutcome>> {
+        let reading = Reading::of_table(evidence);
+        let outcome = |entry: &GateEntry| {
+            let ruling = entry.rule.judge(|_| Ok(reading.clone()), self.options)?;
+            Ok(entry.outcome(&ruling, truth(entry.rule.metric)?))
+        };
+        self.entries.iter().map(outcome).collect()
+    }
+
+    /// The outcome of each entry on a table of text, which is read as a user's file would be.
+    pub(crate) fn on_text<S: Source>(
+        &self,
+        table: &Table,
+        options: &S::Options,
+        truth: impl Fn(&Metric) -> Result<f64>,
+    ) -> Result<Vec<TrialOutcome>> {
+        let mut outcomes = Vec::new();
+        for entries in self.entries.chunk_by(|a, b| a.planned == b.planned) {
+            let mut options = options.clone();
+            options.as_mut().planned.extend_from_slice(&entries[0].planned);
+            let file = Readings::<S>::open(table.clone(), options)?;
+            for entry in entries {
+                let ruling = file.judge(&entry.rule, self.options)?;
+                outcomes.push(entry.outcome(&ruling, truth(entry.rule.metric)?));
+            }
+        }
+        Ok(outcomes)
+    }
+}
+
+impl GateEntry {
+    fn new(check: &IntervalCheck) -> Result<Self> {
+        let (Some(metric), Some(bar), Some(bar_as_meant)) =
+            (check.catalogued, check.bar(), check.bar_as_meant())
+        else {
+            return Err(Error::new(format!("no rule can name `{}`", check.metric)));
+        };
+        let rule = Rule {
+            method: Some(Method::among(&check.method, &metric.offered())?),
+            filters: check.filters.clone(),
+            declared: Declarations {
+                allow_approximate: check.allow_approximate,
+                cases_assigned_at_random: check.cases_assigned_at_random,
+                ..Declarations::default()
+            },
+            ..Rule::new(metric, bar)
+        };
+        let planned = check.planned.iter().flat_map(|list| list.0.clone()).collect();
+        let claims_few_holds = matches!(check.gate_claim(), Some(Promise::FalseHold(_)));
+        Ok(Self { rule, planned, bar_as_meant, claims_few_holds })
+    }
+
+    fn outcome(&self, ruling: &Ruling, truth: f64) -> TrialOutcome {
+        let interval =
+            ruling.lower.zip(ruling.upper).map(|(lower, upper)| Interval { lower, upper });
+        let is_rule_false =
+            self.bar_as_meant.judge(Interval { lower: truth, upper: truth }) == Verdict::Fail;
+        let (verdict, is_held) = (ruling.verdict, !ruling.held_by.is_empty());
+        let is_miss =
+            if self.claims_few_holds { is_held } else { is_rule_false && verdict == Verdict::Pass };
+        match truth.is_finite() {
+            true => TrialOutcome::Gate(GateOutcome {
+                truth,
+                interval,
+                verdict,
+                is_held,
+                is_rule_false,
+                is_miss,
+            }),
+            false => TrialOutcome::Undefined,
+        }
+    }
+}

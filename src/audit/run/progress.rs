@@ -1,0 +1,290 @@
+//! Work done so far. A checkpoint and a shard are both this, so one format serves both.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::sums::Sums;
+use crate::audit::stored::corrections::Corrections;
+use crate::audit::stored::difference::{brief, differences};
+use crate::audit::{Grid, Measures, Registry, Schedule};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+
+const MOST_SHARDS: u64 = 100_000;
+
+/// One of `count` equal parts of every cell's replications, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shard {
+    pub(in crate::audit) index: u64,
+    pub(in crate::audit) count: u64,
+}
+
+impl Shard {
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
+
+    fn is_valid(self) -> bool {
+        (1..=self.count).contains(&self.index) && self.count <= MOST_SHARDS
+    }
+
+    pub(in crate::audit) fn of(self, replications: u64) -> Range<u64> {
+        replications * (self.index - 1) / self.count..replications * self.index / self.count
+    }
+}
+
+impl std::str::FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard = text.split_once('/').and_then(parse).filter(|shard| shard.is_valid());
+        shard.ok_or(format!(
+            "write I/N, such as 2/8, with I from 1 to N and N at most {MOST_SHARDS}"
+        ))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.count)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    schema: u32,
+    kind: String,
+    generator: u32,
+    #[serde(default, skip_serializing_if = "Corrections::is_empty")]
+    pub(in crate::audit) corrections: Corrections,
+    pub(in crate::audit) shard: Shard,
+    pub(in crate::audit) grid: Grid,
+    /// By job and row. A job's sums cover the first replications of this shard, and skip none.
+    pub(in crate::audit) sums: Vec<Vec<Sums>>,
+    /// The seal of a file that was read. Version 0.1.0 wrote none.
+    #[serde(default, skip_serializing)]
+    sha256: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Sealed<'a> {
+    #[serde(flatten)]
+    progress: &'a Progress,
+    sha256: String,
+}
+
+impl Progress {
+    pub(crate) fn new(schedule: &Schedule, shard: Shard) -> Self {
+        let sums = schedule.jobs.iter().map(|job| vec![Sums::default(); job.rows.len()]).collect();
+        Self {
+            schema: crate::base::SCHEMA,
+            kind: "shard".into(),
+            generator: aided_core::GENERATOR,
+            corrections: Corrections::current(schedule),
+            shard,
+            grid: schedule.grid.clone(),
+            sums,
+            sha256: None,
+        }
+    }
+
+    /// Forgets the cells that a method may have drawn before it was corrected.
+    pub(in crate::audit) fn forget_outdated(&mut self, schedule: &Schedule) {
+        for (job, sums) in schedule.jobs.iter().zip(&mut self.sums) {
+            if job
+                .rows
+                .iter()
+                .any(|&(entry, _)| self.corrections.is_outdated(schedule.block(job), entry))
+            {
+                sums.fill(Sums::default());
+            }
+        }
+        self.corrections = self.corrections.renewed(schedule);
+    }
+
+    /// The replications of a job that are still to run.
+    pub(in crate::audit) fn remaining(&self, schedule: &Schedule, job: usize) -> Range<u64> {
+        let part = self.shard.of(schedule.block(&schedule.jobs[job]).replications);
+        part.start + self.sums[job][0].replications..part.end
+    }
+
+    /// How many simulations have been drawn.
+    pub(crate) fn simulations(&self) -> u64 {
+        self.sums.iter().map(|sums| sums[0].replications).sum()
+    }
+
+    /// Work that the first release saved lacks the sums behind the standard measures. Whatever it
+    /// becomes a part of can have only the basic ones.
+    pub(crate) fn limit_measures(&mut self, schedule: &mut Schedule) {
+        let measures = self.grid.measures.min(schedule.grid.measures);
+        (self.grid.measures, schedule.grid.measures) = (measures, measures);
+    }
+
+    pub(in crate::audit) fn write(&self, path: &Path) -> Result<()> {
+        files::write_with(path, |out| self.write_json(out))
+    }
+
+    pub(in crate::audit) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        Ok(serde_json::to_writer(out, &Sealed { progress: self, sha256: self.seal()? })?)
+    }
+
+    /// The digest of the sums and of what they were drawn with. It shows an accidental edit, but
+    /// anybody can work it out again. The rest of the grid is compared with the one that is run.
+    fn seal(&self) -> io::Result<String> {
+        let origin = (self.grid.seed, self.shard, &self.corrections);
+        let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&origin)?);
+        for sums in &self.sums {
+            digest.update(serde_json::to_vec(sums)?);
+        }
+        Ok(hex::encode(digest.finalize()))
+    }
+
+    pub(in crate::audit) fn read(path: &Path) -> Result<Self> {
+        let mut progress: Self =
+            files::parse_json(&files::read_text(path)?, path, "a shard or checkpoint")?;
+        let cause = if progress.schema != crate::base::SCHEMA || !progress.shard.is_valid() {
+            "it is damaged, or in the format of a later release".into()
+        } else if progress.generator != aided_core::GENERATOR {
+            format!(
+                "it was drawn by generator {}, and this release has generator {}",
+                progress.generator,
+                aided_core::GENERATOR
+            )
+        } else if progress.sha256.is_some() && progress.sha256 != Some(progress.seal()?) {
+            let error = Error::new("it has been edited, since its own `sha256` does not match it");
+            return Err(error
+                .in_file(path.display())
+                .fix("delete it, and run the audit again without --extend"));
+        } else {
+            progress.corrections = progress.corrections.migrate(&mut progress.grid);
+            return Ok(progress);
+        };
+        Err(Error::new(cause)
+            .in_file(path.display())
+            .fix("use the release that made it, or run it again in a new folder"))
+    }
+
+    /// Refuses work that was done for another grid, or that does not add up.
+    pub(in crate::audit) fn check_against(&self, schedule: &Schedule, fix: &str) -> Result<()> {
+        // Laying out a large grid is slow, and is needed only to fill in an older release's defaults.
+        if grid_change(&self.grid, &schedule.grid).is_some()
+            && let Some(change) = grid_change(
+                &Schedule::new(self.grid.clone(), &schedule.registry)?.grid,
+                &schedule.grid,
+            )
+        {
+            return Err(Error::new(format!("it was made from another grid: {change}")).fix(fix));
+        }
+        let fits = |(job, sums): (&crate::audit::grid::schedule::Job, &Vec<Sums>)| {
+            let part = self.shard.of(schedule.block(job).replications);
+            let done = sums.first().map_or(0, |first| first.replications);
+            sums.len() == job.rows.len()
+                && done <= part.end - part.start
+                && sums.iter().all(|sums| sums.is_of(done))
+        };
+        if self.sums.len() != schedule.jobs.len() || !schedule.jobs.iter().zip(&self.sums).all(fits)
+        {
+            return Err(Error::new("its counts do not fit its grid")
+                .fix("delete it and run that part again"));
+        }
+        Ok(())
+    }
+
+    /// The files that [`Self::merge`] reads.
+    pub(crate) fn shard_paths(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        Ok(places.iter().map(|place| shard_files(place)).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Joins finished shards, given as files or as folders that hold them.
+    pub(crate) fn merge(places: &[PathBuf], registry: &Registry) -> Result<(Schedule, Self)> {
+        let paths = Self::shard_paths(places)?;
+        let Self { grid, shard: first, .. } = Self::read(&paths[0])?;
+        let mut schedule =
+            Schedule::new(Grid { source: paths[0].display().to_string(), ..grid }, registry)?;
+        let mut whole = Self::new(&schedule, Shard::WHOLE);
+        let mut seen: Vec<Option<&PathBuf>> = vec![None; first.count as usize];
+        for path in &paths {
+            let (mut part, locate) =
+                (Self::read(path)?, |error: Error| error.in_file(path.display()));
+            part.check_against(&schedule, "merge only shards of one grid").map_err(locate)?;
+            part.limit_measures(&mut schedule);
+            let refuse = |cause: String, fix: &str| Err(locate(Error::new(cause).fix(fix)));
+            if part.shard.count != first.count {
+                return refuse(
+                    format!("shard {} does not go with shard {}", part.shard, first),
+                    "merge the shards of one split",
+                );
+            } else if let Some(earlier) = seen[part.shard.index as usize - 1].replace(path) {
+                return refuse(
+                    format!("shard {} is given twice, also as {}", part.shard, earlier.display()),
+                    "give each shard once",
+                );
+            } else if (0..schedule.jobs.len()).any(|job| !part.remaining(&schedule, job).is_empty())
+            {
+                return refuse(
+                    format!("shard {} is not finished", part.shard),
+                    "run its command again, and it will resume",
+                );
+            }
+            whole.corrections.keep_shared_with(&part.corrections);
+            whole
+                .sums
+                .iter_mut()
+                .flatten()
+                .zip(part.sums.iter().flatten())
+                .for_each(|(all, part)| all.merge(part));
+        }
+        let absent: Vec<_> = (1..)
+            .zip(&seen)
+            .filter(|(_, path)| path.is_none())
+            .map(|(index, _)| Shard { index, ..first })
+            .collect();
+        if let Some(shard) = absent.first() {
+            let names: Vec<_> = absent.iter().take(20).map(Shard::to_string).collect();
+            let cause = format!("{} of the shards are missing: {}", absent.len(), names.join(", "));
+            return Err(Error::new(cause)
+                .fix(format!("run each by the command of the others, as with `--shard {shard}`")));
+        }
+        whole.limit_measures(&mut schedule);
+        Ok((schedule, whole))
+    }
+}
+
+/// The first way in which two grids differ, in words.
+fn grid_change(stored: &Grid, fresh: &Grid) -> Option<String> {
+    // The order of a sweep's keys sets the order of the cells, so it counts as a change too.
+    let mut blocks = stored.blocks.iter().zip(&fresh.blocks);
+    let reordered = blocks.any(|(was, now)| !was.sweep.keys().eq(now.sweep.keys()));
+    let [stored, fresh] = [stored, fresh].map(|grid| {
+        // The basic and the standard measures are kept alike, so their work can be joined.
+        let measures = grid.measures.max(Measures::Standard);
+        serde_json::to_value(Grid { measures, ..grid.clone() }).unwrap_or_default()
+    });
+    let change = differences(&stored, &fresh).first().map(|found| {
+        format!("`{}` was {} and is {}", found.path, brief(found.stored), brief(found.fresh))
+    });
+    change.or(reordered.then(|| "the order of a `sweep` differs".into()))
+}
+
+fn shard_files(place: &Path) -> Result<Vec<PathBuf>> {
+    let Ok(entries) = place.read_dir() else { return Ok(vec![place.into()]) };
+    let is_shard = |name: &str| name.starts_with("shard-") && name.ends_with(".json");
+    let mut paths: Vec<_> = entries
+        .flatten()
+        .filter(|entry| is_shard(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
+        .collect();
+    paths.sort();
+    if paths.is_empty() {
+        return Err(Error::new("it holds no finished shard")
+            .in_file(place.display())
+            .fix("name the folder that was the --out of an audit with --shard"));
+    }
+    Ok(paths)
+}

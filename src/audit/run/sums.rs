@@ -1,0 +1,256 @@
+//! What is kept of a row's replications. Every sum is an integer, so the order of adding cannot matter.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::audit::findings::paired::PairedSums;
+use crate::audit::findings::performance::{KeptBounds, Powers};
+use crate::audit::{GateOutcome, TrialOutcome};
+use crate::interval::Interval;
+use crate::measure::{Bar, Verdict};
+
+/// Fixed-point units in 1.
+const UNIT: f64 = (1u64 << 40) as f64;
+
+/// Values for a claim on a mean are kept in this many bins, so memory does not grow with replications.
+pub(in crate::audit) const BINS: u32 = 1 << 16;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::audit) struct Sums {
+    pub replications: u64,
+    pub undefined: u64,
+    pub lower_misses: u64,
+    pub upper_misses: u64,
+    pub events: u64,
+    /// The first replication that missed, or in which the event happened.
+    pub first_miss: Option<u64>,
+    pub passes: u64,
+    pub fails: u64,
+    pub truth: Moments,
+    pub width: Moments,
+    /// The estimate less the truth; for a claim on a mean, the value.
+    pub error: Moments,
+    /// How many values fell in each bin, rounded down.
+    pub values: BTreeMap<u32, u64>,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub gate: GateCounts,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub looks: LookCounts,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub error_powers: Powers,
+    /// The standard errors that the method gave.
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub standard_errors: Powers,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub bounds: KeptBounds,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub paired: Option<Box<PairedSums>>,
+}
+
+/// What only a row that goes through the gate counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::audit) struct GateCounts {
+    pub held: u64,
+    /// The studies whose truth breaks the bar.
+    pub false_rules: u64,
+    pub wrong_passes: u64,
+    /// The wrong passes if the interval alone had decided.
+    pub unguarded_wrong_passes: u64,
+}
+
+/// What only a row with several looks counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::audit) struct LookCounts {
+    /// The people of all the studies, each up to its last look.
+    pub people: u64,
+    /// The studies in which one side missed at one look, and the other side at another.
+    pub both_missed: u64,
+}
+
+fn is_blank<T: Default + PartialEq>(counts: &T) -> bool {
+    *counts == T::default()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::audit) struct Moments {
+    sum: i128,
+    squares: u128,
+}
+
+impl Moments {
+    #[inline]
+    pub fn add(&mut self, value: f64) {
+        let units = i128::from((value * UNIT) as i64);
+        self.merge(Self { sum: units, squares: (units * units) as u128 });
+    }
+
+    /// Only the squares can overflow in a real run. They saturate, which gives one result in any order.
+    #[inline]
+    pub fn merge(&mut self, other: Self) {
+        *self = Self {
+            sum: self.sum.wrapping_add(other.sum),
+            squares: self.squares.saturating_add(other.squares),
+        };
+    }
+
+    pub fn mean(self, count: u64) -> Option<f64> {
+        (count > 0).then(|| self.sum as f64 / count as f64 / UNIT)
+    }
+
+    /// The Monte Carlo standard error of the mean.
+    pub fn standard_error(self, count: u64) -> Option<f64> {
+        let (mean, size) = (self.mean(count)?, count as f64);
+        let spread = (self.squares as f64 / size / (UNIT * UNIT) - mean * mean).max(0.0);
+        (count > 1).then(|| (spread / (size - 1.0)).sqrt())
+    }
+}
+
+impl Sums {
+    #[inline]
+    pub fn add(&mut self, replication: u64, outcome: TrialOutcome, bar: Option<Bar>) {
+        self.replications += 1;
+        let mut missed = false;
+        match outcome {
+            TrialOutcome::Interval { truth, estimate, se, interval }
+                if (interval.upper - interval.lower).is_finite() =>
+            {
+                se.into_iter().for_each(|se| self.standard_errors.add(se));
+                let (low, high) = (interval.lower > truth, interval.upper < truth);
+                missed = self.add_interval([truth, estimate], interval, [low, high], bar);
+            }
+            TrialOutcome::Looks { truth, estimate, interval, missed: sides, people } => {
+                self.looks.people += u64::from(people);
+                self.looks.both_missed += u64::from(sides == [true; 2]);
+                missed = self.add_interval([truth, estimate], interval, sides, bar);
+            }
+            TrialOutcome::Gate(outcome) => {
+                self.add_ruling(outcome, bar);
+                missed = outcome.is_miss;
+            }
+            TrialOutcome::Undefined | TrialOutcome::Interval { .. } => self.undefined += 1,
+            TrialOutcome::Event(happened) => {
+                self.events += u64::from(happened);
+                missed = happened;
+            }
+            TrialOutcome::Value(value) => {
+                self.error.add(value);
+                *self
+                    .values
+                    .entry(((value * f64::from(BINS)) as u32).min(BINS - 1))
+                    .or_default() += 1;
+            }
+        }
+        if missed {
+            self.note_miss(replication);
+        }
+    }
+
+    /// Returns whether either side missed.
+    #[inline(always)]
+    fn add_interval(
+        &mut self,
+        [truth, estimate]: [f64; 2],
+        interval: Interval,
+        [low, high]: [bool; 2],
+        bar: Option<Bar>,
+    ) -> bool {
+        self.lower_misses += u64::from(low);
+        self.upper_misses += u64::from(high);
+        self.truth.add(truth);
+        self.width.add(interval.upper - interval.lower);
+        self.error.add(estimate - truth);
+        self.error_powers.add(estimate - truth);
+        self.add_verdict(bar.map(|bar| bar.judge(interval)));
+        low || high
+    }
+
+    #[inline(always)]
+    fn add_verdict(&mut self, verdict: Option<Verdict>) {
+        self.passes += u64::from(verdict == Some(Verdict::Pass));
+        self.fails += u64::from(verdict == Some(Verdict::Fail));
+    }
+
+    fn add_ruling(&mut self, outcome: GateOutcome, bar: Option<Bar>) {
+        let GateOutcome { truth, interval, verdict, is_held, is_rule_false, is_miss } = outcome;
+        let unguarded = bar.zip(interval).map(|(bar, interval)| bar.judge(interval));
+        let is_wrong = |verdict| is_rule_false && verdict == Some(Verdict::Pass);
+        self.events += u64::from(is_miss);
+        self.truth.add(truth);
+        self.add_verdict(Some(verdict));
+        self.gate.held += u64::from(is_held);
+        self.gate.false_rules += u64::from(is_rule_false);
+        self.gate.wrong_passes += u64::from(is_wrong(Some(verdict)));
+        self.gate.unguarded_wrong_passes += u64::from(is_wrong(unguarded));
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.replications += other.replications;
+        self.undefined += other.undefined;
+        self.lower_misses += other.lower_misses;
+        self.upper_misses += other.upper_misses;
+        self.events += other.events;
+        self.passes += other.passes;
+        self.fails += other.fails;
+        self.gate.held += other.gate.held;
+        self.gate.false_rules += other.gate.false_rules;
+        self.gate.wrong_passes += other.gate.wrong_passes;
+        self.gate.unguarded_wrong_passes += other.gate.unguarded_wrong_passes;
+        self.looks.people = self.looks.people.saturating_add(other.looks.people);
+        self.looks.both_missed += other.looks.both_missed;
+        other.first_miss.into_iter().for_each(|replication| self.note_miss(replication));
+        self.truth.merge(other.truth);
+        self.width.merge(other.width);
+        self.error.merge(other.error);
+        self.error_powers.merge(&other.error_powers);
+        self.standard_errors.merge(&other.standard_errors);
+        self.bounds.0.extend(&other.bounds.0);
+        if let Some(paired) = &other.paired {
+            self.paired.get_or_insert_default().merge(paired);
+        }
+        for (&bin, &count) in &other.values {
+            *self.values.entry(bin).or_default() += count;
+        }
+    }
+
+    fn note_miss(&mut self, replication: u64) {
+        self.first_miss = Some(self.first_miss.map_or(replication, |first| first.min(replication)));
+    }
+
+    pub fn defined(&self) -> u64 {
+        self.replications - self.undefined
+    }
+
+    /// The studies in which the event happened, or a side missed.
+    pub fn misses(&self) -> u64 {
+        let sides = self.lower_misses.saturating_add(self.upper_misses);
+        sides.saturating_sub(self.looks.both_missed).saturating_add(self.events)
+    }
+
+    /// The count that the finding rests on: the events, or the misses of the side that misses more.
+    pub fn deciding_count(&self) -> u64 {
+        self.lower_misses.max(self.upper_misses).max(self.events)
+    }
+
+    /// Whether stored sums could have come from so many replications.
+    pub fn is_of(&self, replications: u64) -> bool {
+        let fit = |counts: &mut dyn Iterator<Item = u64>| {
+            counts.fold(self.undefined, u64::saturating_add) <= replications
+        };
+        self.replications == replications
+            && self.looks.both_missed <= self.lower_misses.min(self.upper_misses)
+            && fit(&mut [self.misses()].into_iter())
+            && fit(&mut [self.passes, self.fails, self.gate.held].into_iter())
+            && fit(&mut [self.gate.false_rules].into_iter())
+            && self.wrong_passes_add_up()
+            && fit(&mut self.values.values().copied())
+            && self.values.keys().all(|&bin| bin < BINS)
+    }
+
+    /// A guard can only turn a wrong pass into a hold, and only a false rule can pass wrongly.
+    pub fn wrong_passes_add_up(&self) -> bool {
+        let GateCounts { held, false_rules, wrong_passes, unguarded_wrong_passes } = self.gate;
+        let most = false_rules.min(wrong_passes.saturating_add(held));
+        wrong_passes <= self.passes && (wrong_passes..=most).contains(&unguarded_wrong_passes)
+    }
+}

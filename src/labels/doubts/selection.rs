@@ -1,0 +1,115 @@
+//! Whether a filter or grouping of a sheet selects on how things turned out.
+
+use super::outcomes::{OUTCOMES, differs, first_difference, support, support_of_models};
+use crate::base::error::Result;
+use crate::labels::SheetOptions;
+use crate::labels::columns::label_columns;
+use crate::labels::marks::{Item, Mark, RaterRole, items};
+use crate::measure::chance::drops_the_least;
+use crate::measure::{Doubt, Guard};
+use crate::table::{Binding, Column, Filter, Table};
+
+/// A table from which rows are to be selected.
+pub(crate) struct Selection<'a> {
+    pub table: &'a Table,
+    pub binding: &'a Binding,
+    pub options: &'a SheetOptions,
+}
+
+impl Selection<'_> {
+    /// The guard for selecting on the column `name`, if it holds labels or, unless it is planned,
+    /// belongs to neither items, raters nor runs.
+    pub(crate) fn guard(&self, name: &str) -> Result<Option<Guard>> {
+        let Self { table, binding, options } = *self;
+        let (column, labels) =
+            (binding.column(table, name)?, label_columns(table, binding, options)?);
+        if labels.iter().any(|label| label.name() == column.name()) {
+            return Ok(Some(Guard::after_the_fact(column.name(), "holds labels")));
+        }
+        // In a wide sheet, a column that is selected on is no rater, but may have been meant as one.
+        let shares_labels = |other: &Column| {
+            let labels: foldhash::HashSet<&str> = other.values().iter().collect();
+            column.values().iter().all(|text| text.is_empty() || labels.contains(text))
+        };
+        let is_wide = binding.source(table, "label").is_none();
+        let may_be_rater = is_wide
+            && options.raters.is_none()
+            && column.values().len() < 100
+            && labels.iter().any(shares_labels);
+        let units =
+            ["item", "rater", "run"].map(|field| binding.field(table, field).ok().flatten());
+        let why = match may_be_rater {
+            _ if self.is_planned(name) => return Ok(None),
+            true => "may hold a rater's labels, since --raters is not given",
+            false if units.iter().flatten().any(|unit| column.is_constant_within(unit)) => {
+                return Ok(None);
+            }
+            false => "does not describe the item, the rater or the run",
+        };
+        Ok(Some(Guard::after_the_fact(column.name(), why).offering_planned(name)))
+    }
+
+    /// Whether selecting on `name` needs a test: it is not planned, and no guard already holds it.
+    pub(crate) fn is_unsettled(&self, name: &str) -> Result<bool> {
+        Ok(!self.is_planned(name) && self.guard(name)?.is_none())
+    }
+
+    /// The doubt about a filter that drops, beyond chance, people with fewer ratings or ratings of
+    /// another outcome. `marks` and `roles` are those of the whole table.
+    pub(crate) fn doubt_on_filter(
+        &self,
+        filter: &Filter,
+        marks: &[Mark],
+        roles: &[RaterRole],
+    ) -> Result<Option<Doubt>> {
+        if !self.is_unsettled(filter.column())? {
+            return Ok(None);
+        }
+        let kept = self.binding.kept(self.table, std::slice::from_ref(filter))?;
+        let mut workloads = vec![(0.0, false); roles.len()];
+        for rating in items(marks, roles).flat_map(|item| item.by(RaterRole::Human)) {
+            let workload = &mut workloads[rating.rater() as usize];
+            *workload = (workload.0 + 1.0, workload.1 || kept[rating.row()]);
+        }
+        workloads.retain(|workload| workload.0 > 0.0);
+        if drops_the_least(&workloads) {
+            return Ok(Some(Doubt::of_filter(
+                filter,
+                "people who rated fewer items than the others",
+            )));
+        }
+        let sides: Vec<u32> = kept.into_iter().map(u32::from).collect();
+        let drops = |outcome| format!("rows that differ from the others in {outcome}");
+        Ok(difference(marks, roles, &sides).map(|it| Doubt::of_filter(filter, &drops(it))))
+    }
+
+    /// The doubt about reporting on each value of a column whose values differ in outcome.
+    pub(crate) fn doubt_on_grouping(
+        &self,
+        name: &str,
+        marks: &[Mark],
+        roles: &[RaterRole],
+    ) -> Result<Option<Doubt>> {
+        let column = self.binding.column(self.table, name)?;
+        let outcome = self.is_unsettled(name)?.then(|| difference(marks, roles, column.codes()));
+        Ok(outcome.flatten().map(|outcome| Doubt::of_grouping(column.name(), outcome)))
+    }
+
+    fn is_planned(&self, name: &str) -> bool {
+        self.binding.is_planned(self.table, name, &self.options.read)
+    }
+}
+
+/// The outcome in which the parts differ beyond chance. Where the parts divide an item's raters,
+/// only people are compared, since a rule may name the model that it is about.
+fn difference(marks: &[Mark], roles: &[RaterRole], of_row: &[u32]) -> Option<&'static str> {
+    let part = |mark: &Mark| of_row[mark.row as usize];
+    if marks.is_sorted_by(|a, b| a.item != b.item || part(a) == part(b)) {
+        return first_difference(items(marks, roles), of_row, OUTCOMES.len());
+    }
+    let differ_in = |support: fn(Item<'_>) -> Vec<(usize, f32)>, outcome: usize| {
+        let people: Vec<_> = items(marks, roles).flat_map(support).collect();
+        differs(people.iter().copied(), of_row, 1).then_some(OUTCOMES[outcome])
+    };
+    differ_in(support, 0).or_else(|| differ_in(support_of_models, 4))
+}

@@ -1,0 +1,65 @@
+//! What `verify` found.
+
+use super::Page;
+use crate::audit::{Provisos, Verification};
+use crate::base::wording::{counted, thousands};
+use crate::measure::Verdict;
+
+pub(crate) fn text(files: &[Verification]) -> String {
+    Vec::from_iter(files.iter().map(|found| lay_out(found).text())).join("\n")
+}
+
+fn lay_out(found: &Verification) -> Page {
+    let file = format!("{}{}", if found.receipt { "the receipt " } else { "" }, found.file);
+    // A verdict leads only if it is both recorded and reproduced.
+    let (shown, lead) = match (found.verdict, found.recorded_verdict) {
+        (Verdict::Pass, Some(recorded)) => {
+            (recorded, format!("{}: {file} records this verdict, and is true.", recorded.name()))
+        }
+        (verdict, recorded) => {
+            let recorded = recorded.map_or("no valid verdict", Verdict::name);
+            (verdict, format!("NOT REPRODUCED: {file} records {recorded}."))
+        }
+    };
+    let more = found.differences.not_listed as u64;
+    let more = (more > 0).then(|| format!("and {} more.", thousands(more)));
+    let mut page = Page::saying(lead, Some(shown));
+    page.remark(finding(found))
+        .bullets(found.differences.listed.iter().cloned().chain(more))
+        .provisos(provisos(&found.provisos));
+    page
+}
+
+fn finding(found: &Verification) -> String {
+    let Verification { receipt, cells, cells_run, differences, reason, .. } = found;
+    let extent = format!("{cells_run} of its {}", counted(*cells as u64, "cell", "cells"));
+    let count = (differences.listed.len() + differences.not_listed) as u64;
+    let unlike = counted(count, "difference", "differences");
+    match (reason, count) {
+        (Some(reason), _) => reason.clone(),
+        (None, 0) if *receipt => {
+            "Its files are unchanged, and gating them again gives the verdicts that it records."
+                .into()
+        }
+        (None, _) if *receipt => format!("Checking it and its files shows {unlike}."),
+        (None, 0) if cells_run < cells => format!(
+            "Every figure came out the same, in {extent}. The other cells were not drawn again, but agree with their own counts."
+        ),
+        (None, 0) => format!("Every figure came out the same, in {extent}."),
+        (None, _) => format!("Running {extent} shows {unlike}."),
+    }
+}
+
+fn provisos(Provisos { declarations, filters, rows_dropped, overrides }: &Provisos) -> Vec<String> {
+    let sentence = |start: &str, settings: &[String]| {
+        let quoted: Vec<_> = settings.iter().map(|it| format!("`{it}`")).collect();
+        (!quoted.is_empty()).then(|| format!("{start}: {}.", quoted.join(", ")))
+    };
+    let declared = sentence("The verdict takes these settings on trust", declarations);
+    let filtered = sentence("The verdict is on the rows that pass these filters", filters);
+    declared
+        .into_iter()
+        .chain(filtered.filter(|_| rows_dropped.is_empty()))
+        .chain(rows_dropped.iter().chain(overrides).cloned())
+        .collect()
+}

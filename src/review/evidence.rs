@@ -1,0 +1,239 @@
+//! Some reviews of a log as evidence: their measures, whole and in parts.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::autonomy::{Stakes, Supervision, supervision};
+use super::catalogue::{CATALOGUE, Quantity};
+use super::counts::{CountingRules, ReviewCounts};
+use super::doubts::planted::Dealing;
+use super::doubts::sequence::{Ties, doubt_on_edits};
+use super::item::{Review, Sample};
+use super::notes;
+use super::summary::{Facts, Part, Parts};
+use crate::base::error::Result;
+use crate::base::note::Note;
+use crate::measure::{
+    Assumption, Doubt, Entry, Evidence, Guard, IntervalOptions, Measure, Metric, Summary, Term,
+};
+
+/// What all the reviews of one log share, whichever of them are selected.
+pub(super) struct LogContext {
+    /// Names, by the numbers that reviews hold.
+    pub reviewers: Vec<String>,
+    pub categories: Option<Vec<String>>,
+    pub has_samples: bool,
+    /// Every review of the items whose order is open. With `--rows-in-order` there are none.
+    pub tied: Vec<Review>,
+    /// In a log with no times, the unread column whose numbers contradict the order of the rows.
+    pub numbering: Option<String>,
+    pub is_planting_planned: bool,
+    pub counting: CountingRules,
+    pub error_cost: Option<f64>,
+    pub autonomy: IndexMap<String, Stakes>,
+}
+
+/// Some reviews of a log, in order of item.
+pub(crate) struct Log {
+    context: Arc<LogContext>,
+    reviews: Arc<Vec<Review>>,
+    counts: ReviewCounts,
+    notes: Vec<Note>,
+    guards: Vec<Guard>,
+    /// The terms that doubts about the text of the file question.
+    questioned_by_text: Vec<Term>,
+    doubts: OnceLock<Vec<Doubt>>,
+}
+
+impl Log {
+    pub(super) fn new(
+        context: Arc<LogContext>,
+        reviews: Arc<Vec<Review>>,
+        notes: Vec<Note>,
+        guards: Vec<Guard>,
+        questioned_by_text: Vec<Term>,
+    ) -> Self {
+        let counts = ReviewCounts::of(reviews.iter(), Sample::Random, context.counting);
+        Self {
+            context,
+            reviews,
+            counts,
+            notes,
+            guards,
+            questioned_by_text,
+            doubts: OnceLock::new(),
+        }
+    }
+
+    fn ties(&self) -> Ties<'_> {
+        Ties { all: &self.context.tied, selected: &self.reviews }
+    }
+
+    /// The term of every guard and doubt.
+    fn questioned(&self) -> impl Iterator<Item = Term> {
+        let own = self.doubts().iter().map(|doubt| doubt.term);
+        self.guards
+            .iter()
+            .flat_map(|guard| guard.terms.clone())
+            .chain(own)
+            .chain(self.questioned_by_text.clone())
+    }
+
+    /// `quantity` under `assumed`, on `reviews` in the order that they are marked with.
+    fn measure_on<'a>(
+        &self,
+        reviews: impl Iterator<Item = &'a Review> + Clone,
+        quantity: Quantity,
+        assumed: &[Assumption],
+        tail: f64,
+    ) -> Result<Measure> {
+        if assumed.contains(&Assumption::PlantedErrorsAreReweighted)
+            && let Some(dealing) = Dealing::of(reviews.clone())
+        {
+            return dealing.reweighted(tail);
+        }
+        let mut counting = self.context.counting;
+        counting.edits_stand |= assumed.contains(&Assumption::EditsStand);
+        ReviewCounts::of(reviews, Sample::Random, counting).measure(quantity, tail)
+    }
+
+    /// The measures for each value of `key`, in its order.
+    fn parts<K: Ord + Send>(
+        &self,
+        key: impl Fn(&Review) -> Option<K>,
+        name: impl Fn(&K) -> (String, Sample) + Sync,
+        tail: f64,
+    ) -> Result<Parts> {
+        let mut parts: BTreeMap<K, Vec<&Review>> = BTreeMap::new();
+        for review in self.reviews.iter() {
+            if let Some(key) = key(review) {
+                parts.entry(key).or_default().push(review);
+            }
+        }
+        let part = |(key, reviews): (K, Vec<&Review>)| {
+            let (name, sample) = name(&key);
+            let counts = ReviewCounts::of(reviews, sample, self.context.counting);
+            let mut metrics = IndexMap::new();
+            for entry in &CATALOGUE {
+                let mut measure = counts.measure(entry.quantity, tail)?;
+                measure.hold = Guard::hold(&self.guards, &entry.metric);
+                metrics.extend(measure.estimate.map(|_| (entry.metric.name.to_owned(), measure)));
+            }
+            Ok((name, Part { items: counts.items, reviews: counts.reviews, metrics }))
+        };
+        Ok(parts.into_par_iter().map(part).collect::<Result<Vec<_>>>()?.into_iter().collect())
+    }
+
+    fn autonomy(&self, categories: &Parts) -> IndexMap<String, Supervision> {
+        let table = &self.context.autonomy;
+        let unlisted =
+            categories.keys().filter(|name| !table.is_empty() && !table.contains_key(*name));
+        let is_held = self.questioned().any(|term| Quantity::ErrorsBefore.metric().rests_on(term));
+        let level = |name: &String| {
+            let errors = categories.get(name).and_then(|part| part.get(Quantity::ErrorsBefore));
+            (
+                name.clone(),
+                supervision(table.get(name), errors.and_then(|errors| errors.upper), is_held),
+            )
+        };
+        table.keys().chain(unlisted).map(level).collect()
+    }
+
+    fn facts(&self, tail: f64) -> Result<Facts> {
+        let (reviewer, category) = (&self.context.reviewers, self.context.categories.as_ref());
+        let random = |name: &str| (name.to_owned(), Sample::Random);
+        let mut by_reviewer = self.parts(
+            |review| Some(review.reviewer),
+            |&code| random(&reviewer[code as usize]),
+            tail,
+        )?;
+        let category_name =
+            |&code: &u32| random(category.map_or("", |names| &names[code as usize]));
+        let mut by_category =
+            self.parts(|review| category.map(|_| review.category), category_name, tail)?;
+        by_reviewer
+            .sort_by(|a, first, b, second| second.reviews.cmp(&first.reviews).then(a.cmp(b)));
+        by_category.sort_keys();
+        let sample = |review: &Review| Some(review.sample).filter(|_| self.context.has_samples);
+        Ok(Facts {
+            items: self.counts.items,
+            reviews: self.counts.reviews,
+            reviewers: by_reviewer.len() as u64,
+            error_cost: self.context.error_cost,
+            autonomy: self.autonomy(&by_category),
+            by_week: self.parts(Review::week, |&week| random(&monday(week)), tail)?,
+            by_sample: self.parts(sample, |&sample| (sample.name().into(), sample), tail)?,
+            by_reviewer,
+            by_category,
+        })
+    }
+}
+
+fn monday(week: i64) -> String {
+    let start = jiff::Timestamp::from_second((week * 7 - 3) * 86_400);
+    start.map_or_else(|_| format!("week {week}"), |start| start.strftime("%Y-%m-%d").to_string())
+}
+
+impl Evidence for Log {
+    type Facts = Facts;
+
+    fn summarise(&self, options: IntervalOptions) -> Result<Summary<Facts>> {
+        let tail = options.confidence.tail();
+        let metrics =
+            self.measure_all(&CATALOGUE.each_ref().map(|entry| &entry.metric), options)?;
+        let (facts, fading) = (self.facts(tail)?, notes::Fading::find(&self.reviews, tail)?);
+        let mut notes: Vec<Note> = self.guards.iter().map(|guard| guard.note.clone()).collect();
+        notes.extend(fading.as_ref().map(notes::Fading::note));
+        notes.extend(notes::on_measures(&metrics, facts.error_cost, tail)?);
+        notes.extend_from_slice(&self.notes);
+        let answer = super::summary::answer(&metrics, fading.as_ref(), options.confidence);
+        let mut summary = Summary { facts, answer, claim: None, metrics, notes };
+        summary.qualify(
+            &[Quantity::Overrides, Quantity::Catches].map(Quantity::metric),
+            self.questioned(),
+        );
+        Ok(summary)
+    }
+
+    fn doubts(&self) -> &[Doubt] {
+        self.doubts.get_or_init(|| {
+            let (context, reviews) = (&self.context, &self.reviews);
+            let edits = (!context.counting.edits_stand).then(|| doubt_on_edits(reviews));
+            let planted =
+                (!context.is_planting_planned).then(|| Dealing::of(reviews.iter())?.doubt());
+            [self.ties().doubt(context.numbering.as_deref()), edits.flatten(), planted.flatten()]
+                .into_iter()
+                .flatten()
+                .collect()
+        })
+    }
+
+    fn measure_if(
+        &self,
+        metric: &Metric,
+        options: IntervalOptions,
+        assumed: &[Assumption],
+    ) -> Result<Measure> {
+        let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
+        let tail = options.confidence.tail();
+        let mut measure = match assumed {
+            [] | [Assumption::TiedReviewsCameInTheWorstOrder] => {
+                self.counts.measure(quantity, tail)
+            }
+            _ => self.measure_on(self.reviews.iter(), quantity, assumed, tail),
+        }?;
+        if assumed.contains(&Assumption::TiedReviewsCameInTheWorstOrder)
+            && !self.context.tied.is_empty()
+        {
+            for is_highest in [false, true] {
+                let tied = self.ties().reordered(quantity, is_highest);
+                let reviews = self.reviews.iter().filter(|review| !review.is_tied).chain(&tied);
+                measure.widen_to(&self.measure_on(reviews, quantity, assumed, tail)?);
+            }
+        }
+        Ok(measure.held(metric, options, Guard::hold(&self.guards, metric)))
+    }
+}

@@ -1,0 +1,159 @@
+//! A study with all that follows from its typed table: its design, tallies, guards and doubts.
+
+use std::sync::OnceLock;
+
+use aided_core::{Encounter, Outcome, Tally};
+
+use super::claims::Level;
+use super::decisions::Decisions;
+use super::design::Design;
+use super::doubts::{AbsentRows, StrayLabels, left_out};
+use super::guards;
+use super::layout::Layout;
+use super::tallies::{Repeats, tallies};
+use super::workflow::Workflow;
+use crate::base::line::Line;
+use crate::base::note::Note;
+use crate::measure::{Doubt, Guard};
+
+/// The decisions of a file, of some of its rows, or of a simulation.
+#[derive(Clone, Debug)]
+pub(crate) struct Study {
+    pub(super) decisions: Decisions,
+    pub(super) layout: Layout,
+    pub(super) design: Design,
+    /// One for each person, and so as many as the file has names.
+    pub(super) tallies: Vec<Tally>,
+    pub(super) guards: Vec<Guard>,
+    pub(super) repeats: Repeats,
+    pub(super) absent: AbsentRows,
+    pub(super) doubts: Vec<Doubt>,
+    pub(super) from_file: FromFile,
+    /// For each outcome, each person's level in the two conditions. They are worked out on first use.
+    pub(super) levels: [OnceLock<Vec<[Level; 2]>>; 5],
+    /// The people whom a rule with `versus` sets these against.
+    pub(super) versus: Option<Box<Study>>,
+}
+
+/// A case that was assigned and has no row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct UnreturnedCase {
+    pub person: usize,
+    /// A case that has no row at all is numbered after those of the table.
+    pub case: u32,
+    /// Unless no row of the case tells it.
+    pub is_positive: Option<bool>,
+    pub encounter: Encounter,
+}
+
+/// What only the text of a file and its settings can tell. The default suits a simulated study.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FromFile {
+    /// The name of each person of the table, and then of those who have only `unreturned` cases.
+    pub people: Vec<String>,
+    pub guards: Vec<Guard>,
+    pub notes: Vec<Note>,
+    pub lacks_outputs: bool,
+    pub strays: Option<StrayLabels>,
+    /// The gaps in each person's order, where a filter has made more of them since.
+    pub gaps: Option<Vec<u32>>,
+    /// In the order of their people.
+    pub unreturned: Vec<UnreturnedCase>,
+    /// For each outcome that the file cannot give, why not.
+    pub lacks: [Option<String>; 5],
+    /// The label of the positive class.
+    pub positive: Option<String>,
+    /// Whether each row is a person's total, with no case.
+    pub is_totals: bool,
+    pub is_declared_crossover: bool,
+    pub workflow: Option<Workflow>,
+    pub is_absent_by_design: bool,
+    /// The chance with which each case of a crossed study showed the output.
+    pub aided_chance: Option<f64>,
+    /// For one group of `--by`, the size of them all together.
+    pub decisions_of_all_groups: Option<usize>,
+    /// Whether a setting says what the absent rows are.
+    pub is_absence_settled: bool,
+    /// Which of `order` and `condition` were fixed before the work began.
+    pub planned: Vec<&'static str>,
+}
+
+impl Study {
+    /// `line_of` gives the line of the file on which a decision stands, from its place in the table.
+    pub(super) fn new(
+        decisions: Decisions,
+        from_file: FromFile,
+        line_of: impl Fn(usize) -> Line + Send,
+    ) -> Self {
+        Self::guarded_by(decisions, from_file, |decisions, layout| {
+            guards::run(decisions, layout, line_of)
+        })
+    }
+
+    /// A study that was drawn. One that is only to be measured needs no guards, which would take most of the time.
+    pub(crate) fn simulated(decisions: Decisions, from_file: FromFile, is_guarded: bool) -> Self {
+        match is_guarded {
+            // In the file that `simulate` writes, the header is line 1.
+            true => Self::new(decisions, from_file, |at| (at as u64 + 2).into()),
+            false => Self::guarded_by(decisions, from_file, |_, _| Vec::new()),
+        }
+    }
+
+    fn guarded_by(
+        decisions: Decisions,
+        mut from_file: FromFile,
+        run: impl FnOnce(&Decisions, &Layout) -> Vec<Guard> + Send,
+    ) -> Self {
+        let FromFile { is_declared_crossover, is_absent_by_design, .. } = from_file;
+        let layout =
+            Layout { is_declared_crossover, is_absent_by_design, ..Layout::of(&decisions) };
+        let ((tallies, repeats), mut found) =
+            decisions.both(|| from_file.tallies(&decisions, &layout), || run(&decisions, &layout));
+        found.append(&mut from_file.guards);
+        if from_file.lacks[Outcome::Accuracy as usize].is_none() {
+            found.extend(guards::unknown_outputs(&tallies, !from_file.lacks_outputs));
+        }
+        found.retain(|guard| !(from_file.is_totals && guard.note.code == guards::THINKING_TWICE));
+        let absent = match from_file.is_absence_settled {
+            true => AbsentRows::default(),
+            false => AbsentRows::shown_by(&decisions, &layout, from_file.gaps.as_deref()),
+        };
+        let on_labels = from_file.strays.as_ref().map(|strays| strays.doubt(&decisions));
+        let on_left_out =
+            (!from_file.is_absent_by_design).then(|| left_out::doubt(&tallies)).flatten();
+        let doubts = [on_labels, absent.doubt(), on_left_out].into_iter().flatten().collect();
+        let (levels, versus) = Default::default();
+        let design = layout.design();
+        let mut study = Self {
+            decisions,
+            layout,
+            design,
+            tallies,
+            guards: found,
+            repeats,
+            absent,
+            doubts,
+            from_file,
+            levels,
+            versus,
+        };
+        study.guards.extend(study.workflow_guard());
+        study
+    }
+
+    /// Everything that a reader should know: the design and guards first, then how it was read.
+    pub(super) fn notes(&self) -> Vec<Note> {
+        let on_reading = self.from_file.notes.iter().cloned();
+        self.guards.iter().map(|guard| guard.note.clone()).chain(on_reading).collect()
+    }
+}
+
+impl FromFile {
+    /// Each person's tally, with the cases that they did not return.
+    pub(super) fn tallies(&self, decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Repeats) {
+        let (mut tallies, repeats) = tallies(decisions, layout);
+        tallies.resize(tallies.len().max(self.people.len()), Tally::default());
+        self.unreturned.iter().for_each(|lost| tallies[lost.person].add(lost.encounter));
+        (tallies, repeats)
+    }
+}

@@ -1,0 +1,233 @@
+//! Which claim a study can best support, and its main finding in words.
+
+use aided_core::{Outcome, Quantity, StudyClaim};
+use indexmap::IndexMap;
+
+use super::Study;
+use super::catalogue::{Entry, entry, entry_of};
+use super::design::Design;
+use super::summary::Facts;
+use crate::interval::{Confidence, Interval};
+use crate::measure::{Bar, Measure, Rule, Ruling, Verdict};
+use crate::table::quoted;
+
+/// No bar worth setting can be settled by an interval wider than this share of its outcome's range.
+pub(super) const USEFUL_WIDTH: f64 = 0.5;
+
+type Measures = IndexMap<String, Measure>;
+
+pub(crate) fn speaks_for(quantity: Quantity) -> Option<&'static str> {
+    Some(match quantity {
+        Quantity::Pooled(_) | Quantity::Seconds(_) => return None,
+        Quantity::GainInStudy | Quantity::Of(_, StudyClaim::InStudy) => {
+            "these very people, on these cases"
+        }
+        Quantity::Of(_, StudyClaim::ForTeam) => "these very people, on new cases like these",
+        Quantity::Of(_, StudyClaim::InGeneral) => "new people like these, on new cases like these",
+        _ => "people like these, on these cases",
+    })
+}
+
+/// For each main outcome that the study has, the name of the metric to lead with.
+pub(super) fn leads(study: &Study, measures: &Measures) -> Vec<String> {
+    let outcomes = [Outcome::Accuracy, Outcome::Auc, Outcome::Score].into_iter();
+    let outcomes = outcomes.filter(|&outcome| study.why_unrecorded(outcome).is_none());
+    outcomes
+        .filter_map(|outcome| Some(lead(study, outcome, measures)?.metric.name.into()))
+        .collect()
+}
+
+/// The claim over people, unless it is too wide to settle anything and a narrower claim is not.
+fn lead(study: &Study, outcome: Outcome, measures: &Measures) -> Option<&'static Entry> {
+    let usual = if study.design == Design::BetweenPeople {
+        StudyClaim::Between
+    } else {
+        StudyClaim::OverPeople
+    };
+    let found = |claim| {
+        entry_of(outcome, claim).and_then(|entry| Some((entry, measures.get(entry.metric.name)?)))
+    };
+    let (over_people, measure) = found(usual)?;
+    let span = study.units(over_people.quantity).range.most;
+    let is_narrow = |it: Interval| it.upper - it.lower <= USEFUL_WIDTH * span;
+    let is_telling =
+        measure.interval().is_some_and(|it| is_narrow(it) || it.lower > 0.0 || it.upper < 0.0);
+    if is_telling
+        || measure.hold.as_ref().is_some_and(|hold| hold.verdict() == Verdict::ManualReview)
+    {
+        return Some(over_people);
+    }
+    let is_useful = |(_, measure): &(_, &Measure)| {
+        (measure.can_decide() || outcome == Outcome::Auc && is_only_approximate(measure))
+            && measure.interval().is_some_and(is_narrow)
+    };
+    let mut others = [StudyClaim::ForTeam, StudyClaim::InStudy, StudyClaim::InGeneral]
+        .into_iter()
+        .filter_map(found);
+    Some(others.find(is_useful).map_or(over_people, |found| found.0))
+}
+
+fn is_only_approximate(measure: &Measure) -> bool {
+    measure.hold.as_ref().is_some_and(|hold| hold.codes() == ["approximate"])
+}
+
+/// The answer, and its claim as a rule with what to say in its place if a doubt holds that rule.
+pub(super) fn answer(
+    facts: &Facts,
+    measures: &Measures,
+    confidence: Confidence,
+) -> (String, Option<(Rule, &'static str)>) {
+    const NO_COMPARISON: &str = "This file cannot show what the output does";
+    let entry = facts.lead_entry();
+    let (outcome, claim) =
+        entry.quantity.outcome_and_claim().unwrap_or((Outcome::Accuracy, StudyClaim::OverPeople));
+    let gain = measures.get(entry.metric.name);
+    let Some((gain, estimate, interval)) =
+        gain.and_then(|it| Some((it, it.estimate?, it.interval()?)))
+    else {
+        let reason =
+            gain.filter(|_| outcome != Outcome::Accuracy).and_then(|it| it.reason.as_ref());
+        let usual = || format!("{NO_COMPARISON}: it needs decisions both with it and without.");
+        return (reason.map_or_else(usual, |reason| format!("{NO_COMPARISON}. {reason}")), None);
+    };
+    let hold = gain.hold.as_ref().filter(|_| !is_only_approximate(gain));
+    let [up, down, either] = effects(outcome);
+    let (finding, bar) = match hold {
+        Some(_) => (format!("This file cannot show whether the output {either}"), None),
+        None if interval.lower > 0.0 => (format!("The output {up}"), Some(Bar::Minimum(0.0))),
+        None if interval.upper < 0.0 => (format!("The output {down}"), Some(Bar::Maximum(0.0))),
+        None => (format!("It is not yet clear whether the output {either}"), None),
+    };
+    let mut answer = format!(
+        "{finding}: {}.",
+        in_figures(entry, outcome, gain.approximate, estimate, interval, confidence)
+    );
+    match hold {
+        Some(hold) => answer += &format!(" {}", hold.reason()),
+        None => {
+            answer.extend(gain.speaks_for.iter().map(|whom| format!(" This speaks for {whom}.")))
+        }
+    }
+    if outcome == Outcome::Accuracy && estimate > 0.0 && hold.is_none() {
+        answer.extend(class_that_falls(claim, measures, confidence));
+    }
+    let rule = |bar| {
+        let mut rule = Rule::new(&entry.metric, bar);
+        rule.declared.allow_approximate = true;
+        (rule, "This file cannot yet show what the output does.")
+    };
+    (answer, bar.map(rule))
+}
+
+/// What the output does if the outcome rises, if it falls, and if it moves either way.
+fn effects(outcome: Outcome) -> [&'static str; 3] {
+    match outcome {
+        // A score can be better when it is higher or when it is lower, and only its owner knows which.
+        Outcome::Score => ["raises the score", "lowers the score", "changes the score"],
+        _ => ["helps", "harms", "helps"],
+    }
+}
+
+/// The answer of a gate. It is about the rule that sets the verdict, with that rule's own claim, method,
+/// rows and bar. It is `None` for another kind of file, and if that rule has no interval.
+pub(crate) fn answer_to_rules(rulings: &[Ruling], confidence: Confidence) -> Option<String> {
+    let ruling = rulings.iter().rev().max_by_key(|ruling| ruling.verdict)?;
+    let (entry, estimate) = (entry(&ruling.metric).ok()?, ruling.estimate?);
+    let interval = Interval { lower: ruling.lower?, upper: ruling.upper? };
+    let is_gain = |(_, claim): &(_, _)| !matches!(claim, StudyClaim::Alone(_));
+    let gain =
+        entry.quantity.outcome_and_claim().filter(is_gain).filter(|_| ruling.versus.is_empty());
+    let (figures, [met, broken]) = match gain {
+        Some((outcome, _)) => {
+            let is_approximate = ruling.method.is_approximate();
+            let figures =
+                in_figures(entry, outcome, is_approximate, estimate, interval, confidence);
+            let [up, down, _] = effects(outcome).map(|effect| format!("the output {effect}"));
+            let outcomes = match ruling.bar {
+                Bar::Minimum(0.0) => [up, down],
+                Bar::Maximum(0.0) => [down, up],
+                bar => sides_of("the difference", bar),
+            };
+            (figures, outcomes)
+        }
+        None => {
+            let (value, span) =
+                (entry.metric.figure(estimate), entry.metric.span(interval.lower, interval.upper));
+            let figures = match ruling.is_too_narrow() {
+                true => format!("it was {value}, with no interval that holds"),
+                false => format!("it was {value} ({} interval {span})", confidence.percent()),
+            };
+            (figures, sides_of(&quoted(&ruling.metric), ruling.bar))
+        }
+    };
+    let finding = match ruling.verdict {
+        Verdict::Pass => format!("The study shows that {met}"),
+        Verdict::Fail => format!("The study shows that {broken}"),
+        Verdict::InsufficientEvidence => format!("It is not yet clear whether {met}"),
+        Verdict::ManualReview => format!("This file cannot show whether {met}"),
+    };
+    let whom = speaks_for(entry.quantity).filter(|_| ruling.held_by.is_empty());
+    let whom = whom.map_or(String::new(), |whom| format!(" This speaks for {whom}."));
+    Some(format!("{finding}{}: {figures}.{whom}", ruling.scope()))
+}
+
+/// That `subject` meets the bar, and that it breaks it.
+fn sides_of(subject: &str, bar: Bar) -> [String; 2] {
+    let beyond = if matches!(bar, Bar::Minimum(_)) { "below" } else { "above" };
+    [format!("{subject} is {bar}"), format!("{subject} is {beyond} {}", bar.level())]
+}
+
+/// Such as "accuracy was 5.0 points higher with it (95% interval +1.0 to +9.0)".
+fn in_figures(
+    entry: &Entry,
+    outcome: Outcome,
+    is_approximate: bool,
+    estimate: f64,
+    interval: Interval,
+    confidence: Confidence,
+) -> String {
+    let in_points = |name| {
+        let [size, lower, upper] =
+            [estimate.abs(), interval.lower, interval.upper].map(|it| 100.0 * it);
+        (name, format!("{size:.1} points"), format!("{lower:+.1} to {upper:+.1}"))
+    };
+    let in_units = |name| {
+        let size = entry.metric.figure(estimate.abs());
+        (
+            name,
+            size.trim_start_matches('+').to_owned(),
+            entry.metric.span(interval.lower, interval.upper),
+        )
+    };
+    let (name, size, span) = match outcome {
+        Outcome::Accuracy => in_points("accuracy"),
+        Outcome::Sensitivity => in_points("sensitivity"),
+        Outcome::Specificity => in_points("specificity"),
+        Outcome::Score => in_units("it"),
+        Outcome::Auc => in_units("the AUC"),
+    };
+    let direction = if estimate < 0.0 { "lower" } else { "higher" };
+    let with = if outcome == Outcome::Score { "the output" } else { "it" };
+    let approximate = if is_approximate { "approximate " } else { "" };
+    format!(
+        "{name} was {size} {direction} with {with} ({approximate}{} interval {span})",
+        confidence.percent()
+    )
+}
+
+/// A gain in accuracy can hide a loss on the rarer class.
+fn class_that_falls(
+    claim: StudyClaim,
+    measures: &Measures,
+    confidence: Confidence,
+) -> Option<String> {
+    [Outcome::Sensitivity, Outcome::Specificity].into_iter().find_map(|outcome| {
+        let entry = entry_of(outcome, claim)?;
+        let loss = measures.get(entry.metric.name).filter(|it| it.can_decide())?;
+        let interval = loss.interval().filter(|it| it.upper < 0.0)?;
+        Some(format!(
+            " But {}.",
+            in_figures(entry, outcome, loss.approximate, loss.estimate?, interval, confidence)
+        ))
+    })
+}

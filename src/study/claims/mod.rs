@@ -1,0 +1,112 @@
+//! Each decision's value for an outcome, and the claims about new cases, which need those values.
+//!
+//! The work is done in [0, 1], and a score's bounds are scaled back to its units at the end.
+
+mod auc;
+mod coverage;
+mod general;
+mod limits;
+mod observations;
+mod team;
+mod units;
+
+use aided_core::{Condition, Outcome, StudyClaim};
+
+use self::general::TwoWayTable;
+pub(super) use self::observations::Level;
+use self::observations::Observed;
+pub(super) use self::units::Units;
+use super::Study;
+use super::bound::{Bounded, Found};
+use super::measuring::People;
+use crate::base::error::Result;
+use crate::interval::Method;
+use crate::interval::obuchowski_rockette::{VarianceAnalysis, VarianceParts};
+use crate::measure::{Assumption, ReaderAnalysis};
+
+impl Study {
+    /// Why the study cannot give `outcome`, if it cannot.
+    pub(super) fn why_unrecorded(&self, outcome: Outcome) -> Option<&str> {
+        let measured = &self.decisions.measurements;
+        let is_absent = match outcome {
+            Outcome::Accuracy => false,
+            Outcome::Sensitivity | Outcome::Specificity => measured.is_positive.is_empty(),
+            Outcome::Score => measured.scores.is_empty(),
+            Outcome::Auc => measured.ratings.is_empty() || measured.is_positive.is_empty(),
+        };
+        self.from_file.lacks[outcome as usize]
+            .as_deref()
+            .or(is_absent.then_some("The study does not record what this metric counts."))
+    }
+
+    /// Each person's level of an outcome that the study has, without the output and with it.
+    pub(super) fn levels(&self, outcome: Outcome) -> &[[Level; 2]] {
+        self.levels[outcome as usize].get_or_init(|| self.observed(outcome, &[]).levels())
+    }
+
+    /// Each person's ROC curves, without the output and with it.
+    pub(super) fn roc_curves(&self) -> Vec<[Vec<(f64, f64)>; 2]> {
+        let mut curves = Vec::new();
+        let of = |own: &[_]| [Condition::Without, Condition::With].map(|it| auc::curve(own, it));
+        self.observed(Outcome::Auc, &[]).for_each_person(|own, _| curves.push(of(own)));
+        curves
+    }
+
+    /// The interval of a claim about new cases, and the method that gave it. It is `None` for any
+    /// other claim. A method that was not chosen gives way to one that applies.
+    pub(super) fn bound_by_case(
+        &self,
+        people: &People<'_>,
+        (method, is_chosen): (Method, bool),
+        tail: f64,
+        assumed: &[Assumption],
+    ) -> Result<Option<(Method, Found)>> {
+        let People::Levels(outcome, claim, levels) = people else { return Ok(None) };
+        let observed = self.observed(*outcome, assumed);
+        let table = (method == Method::TwoWay).then(|| TwoWayTable::new(observed));
+        Ok(Some(match (claim, table) {
+            (StudyClaim::ForTeam, _) => (method, team::bound(observed, levels, method, tail)?),
+            (StudyClaim::InGeneral, Some(Ok(table))) => (method, Ok(table.bound(tail)?)),
+            (StudyClaim::InGeneral, Some(Err(reason))) if is_chosen => (method, Err(reason)),
+            (StudyClaim::InGeneral, _) => {
+                let found = general::analyse(observed, [-1.0, 1.0], tail).map(|(it, people)| {
+                    Bounded { se: Some(it.se), ..Bounded::at(it.estimate, it.interval(), people) }
+                });
+                let reason = "This method needs at least two people whose results differ. Each must have a case of each class in each condition.";
+                (Method::ObuchowskiRockette, found.ok_or(reason))
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The Obuchowski-Rockette analysis of the gain, and of each condition alone.
+    pub(super) fn reader_analysis(&self, outcome: Outcome, tail: f64) -> Option<ReaderAnalysis> {
+        let observed = self.observed(outcome, &[]);
+        let of = |weights, units: Units| {
+            Some(units.analysis(general::analyse(observed, weights, tail)?.0))
+        };
+        let level = Units::of_level(observed.range());
+        let difference = of([-1.0, 1.0], level.of_difference())?;
+        Some(ReaderAnalysis {
+            difference,
+            with: of([0.0, 1.0], level),
+            without: of([1.0, 0.0], level),
+        })
+    }
+
+    /// The analysis of the gain in [0, 1], the parts of its variance, and the people that it counts.
+    pub(super) fn variance_parts(
+        &self,
+        outcome: Outcome,
+    ) -> Option<(VarianceAnalysis, VarianceParts, usize)> {
+        general::variance_parts(self.observed(outcome, &[]))
+    }
+
+    pub(super) fn observed(&self, outcome: Outcome, assumed: &[Assumption]) -> Observed<'_> {
+        Observed {
+            study: self,
+            outcome,
+            are_strays_missing: assumed.contains(&Assumption::StrayLabelsAreMissing),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The typed table in which a file and a simulated study meet. It holds no text.
+
+use std::ops::Range;
+
+use aided_core::{Answer, Condition, Output, Row};
+
+use crate::interval::Scale;
+
+/// What one person decided on one case, in one condition.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Decision {
+    /// Cases are numbered from 0, with few numbers unused.
+    pub case: u32,
+    pub condition: Condition,
+    /// The two decisions of a pair have the same output.
+    pub output: Output,
+    pub answer: Answer,
+    /// Whether its label is one that no reference or output uses.
+    pub is_stray: bool,
+}
+
+/// The decisions of a study, person by person.
+///
+/// Where a person decided a case in both conditions, the two decisions stand side by side with the
+/// unaided one first. Nobody decided a case twice in one condition.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Decisions {
+    all: Vec<Decision>,
+    /// For each person, where their decisions end in `all`.
+    ends: Vec<u32>,
+    /// When each decision was made, on any rising scale, and NaN where that is unknown. It is
+    /// empty when the study records no order.
+    positions: Vec<f64>,
+    /// For each condition, the time that each decision took, and NaN where that is unknown. Both
+    /// are empty when the study records no times.
+    seconds: [Vec<f64>; 2],
+    pub(crate) measurements: Measurements,
+}
+
+/// What a study records of each decision beside its answer, in the order of the table. A list is
+/// empty when the study has no such column, and NaN stands for a missing number.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Measurements {
+    pub is_positive: Vec<bool>,
+    pub scores: Vec<f64>,
+    pub ratings: Vec<f64>,
+    /// No score is outside it.
+    pub score_range: Option<Scale>,
+}
+
+/// The decisions of one person.
+#[derive(Clone, Copy)]
+pub(crate) struct PersonRows<'a> {
+    pub decisions: &'a [Decision],
+    /// One for each decision, or empty when the study records no order.
+    pub positions: &'a [f64],
+    /// The place of the first decision among all those of the study.
+    pub start: usize,
+}
+
+impl Decision {
+    pub(super) fn is_aided(self) -> bool {
+        self.condition == Condition::With
+    }
+}
+
+impl Decisions {
+    pub(crate) fn with_capacity(decisions: usize, has_order: bool) -> Self {
+        let positions = Vec::with_capacity(if has_order { decisions } else { 0 });
+        Self { all: Vec::with_capacity(decisions), positions, ..Self::default() }
+    }
+
+    /// The rows of a simulated study, which come person by person.
+    pub(crate) fn simulated(rows: &[Row]) -> Self {
+        let mut decisions = Self::with_capacity(rows.len(), true);
+        let is_timed = rows.iter().any(|row| row.seconds.is_some());
+        for own in rows.chunk_by(|a, b| a.person == b.person) {
+            for &Row { case, condition, output, answer, order, seconds, .. } in own {
+                decisions.push(
+                    Decision { case, condition, output, answer, is_stray: false },
+                    Some(order.into()),
+                    is_timed.then_some(seconds.unwrap_or(f64::NAN)),
+                );
+            }
+            decisions.end_person();
+        }
+        decisions
+    }
+
+    /// Adds a decision of the newest person. Either every decision has a `position` or none has,
+    /// and the same goes for `seconds`.
+    #[inline]
+    pub(crate) fn push(&mut self, decision: Decision, position: Option<f64>, seconds: Option<f64>) {
+        self.all.push(decision);
+        self.positions.extend(position);
+        self.seconds[decision.condition as usize].extend(seconds);
+    }
+
+    pub(crate) fn end_person(&mut self) {
+        self.ends.push(self.all.len() as u32);
+    }
+
+    /// Runs two passes over the table, side by side if it is large enough to be worth a second thread.
+    pub(super) fn both<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if self.all.len() > 50_000 { rayon::join(first, second) } else { (first(), second()) }
+    }
+
+    pub(super) fn with_strays_missing(&self) -> Self {
+        let mut decisions = self.clone();
+        let strays = decisions.all.iter_mut().filter(|decision| decision.is_stray);
+        strays.for_each(|decision| decision.answer = Answer::Missing);
+        decisions
+    }
+
+    pub(super) fn all(&self) -> &[Decision] {
+        &self.all
+    }
+
+    pub(super) fn seconds(&self) -> &[Vec<f64>; 2] {
+        &self.seconds
+    }
+
+    pub(super) fn people(&self) -> impl ExactSizeIterator<Item = PersonRows<'_>> + Clone {
+        (0..self.ends.len()).map(|person| {
+            let rows = self.rows_of(person);
+            PersonRows {
+                start: rows.start,
+                positions: self.positions.get(rows.clone()).unwrap_or_default(),
+                decisions: &self.all[rows],
+            }
+        })
+    }
+
+    fn rows_of(&self, person: usize) -> Range<usize> {
+        let start = person.checked_sub(1).map_or(0, |earlier| self.ends[earlier]);
+        start as usize..self.ends[person] as usize
+    }
+}
+
+impl<'a> PersonRows<'a> {
+    /// The one decision or the pair that this person made on each case.
+    pub(super) fn by_case(self) -> impl Iterator<Item = &'a [Decision]> {
+        self.decisions.chunk_by(|a, b| a.case == b.case)
+    }
+
+    pub(super) fn aided(self) -> usize {
+        self.decisions.iter().filter(|decision| decision.is_aided()).count()
+    }
+}

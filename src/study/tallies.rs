@@ -1,0 +1,115 @@
+//! From the typed table to each person's tally, which is all that the intervals need.
+
+use aided_core::{Answer, Encounter, Output, Rate, Tally};
+
+use super::decisions::{Decision, Decisions};
+use super::layout::Layout;
+
+const OUTPUTS: [Output; 3] = [Output::Right, Output::Wrong, Output::Unknown];
+const ANSWERS: [Answer; 4] =
+    [Answer::Right, Answer::SameError, Answer::OtherError, Answer::Missing];
+/// The ways that an encounter can go. There are three outputs, and in each condition there are four
+/// answers or no decision.
+const WAYS: usize = 3 * 5 * 5;
+
+/// Each person's tally, and the pooled rates in which a person or a case counts twice.
+pub(super) fn tallies(decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Repeats) {
+    let absent = layout.completes_pairs().then_some(Answer::Missing);
+    let answer = |index: usize| ANSWERS.get(index).copied().or(absent);
+    let ways: [(Encounter, u8); WAYS] = std::array::from_fn(|way| {
+        let encounter = Encounter {
+            output: OUTPUTS[way / 25],
+            without: answer(way / 5 % 5),
+            with: answer(way % 5),
+        };
+        (encounter, denominators(encounter))
+    });
+    let mut repeats = Repeats::default();
+    let mut of_cases = vec![0; layout.cases.len()];
+    let tallies = decisions.people().map(|person| {
+        let (mut counts, mut present, mut of_person) = ([0; WAYS], 0u128, 0);
+        for encounter in person.by_case() {
+            let (way, of_case) = (way(encounter), &mut of_cases[encounter[0].case as usize]);
+            counts[way] += 1;
+            present |= 1 << way;
+            let denominators = ways[way].1;
+            repeats.people |= of_person & denominators;
+            repeats.cases |= *of_case & denominators;
+            of_person |= denominators;
+            *of_case |= denominators;
+        }
+        let mut tally = Tally::default();
+        while present != 0 {
+            let way = present.trailing_zeros() as usize;
+            tally.add_many(ways[way].0, counts[way]);
+            present &= present - 1;
+        }
+        tally
+    });
+    (tallies.collect(), repeats)
+}
+
+/// Conditions and answers come in a random order, which defeats branch prediction. So each
+/// encounter is turned into a number without branches, and looked up.
+#[inline]
+fn way(encounter: &[Decision]) -> usize {
+    let mut answers = [ANSWERS.len(); 2];
+    for decision in encounter {
+        answers[decision.condition as usize] = decision.answer as usize;
+    }
+    25 * encounter[0].output as usize + 5 * answers[0] + answers[1]
+}
+
+/// The decisions that a rate is out of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Denominator {
+    With,
+    Without,
+    RightOutputShown,
+    WrongOutputShown,
+    /// Pairs with a right output, whose first decision is wrong or missing.
+    FirstWrongOutputRight,
+    /// Pairs with a wrong output, whose first decision is right or missing.
+    FirstRightOutputWrong,
+}
+
+/// The denominators in which some person, or some case, counts twice. Each has one bit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Repeats {
+    people: u8,
+    cases: u8,
+}
+
+impl Repeats {
+    /// What counts twice among the decisions that `rate` is out of, if anything does.
+    pub(super) fn in_rate(self, rate: Rate) -> Option<&'static str> {
+        let denominator = match rate {
+            Rate::AccuracyWith | Rate::SystemAccuracy | Rate::Agreement => Denominator::With,
+            Rate::AccuracyWithout => Denominator::Without,
+            Rate::OverReliance => Denominator::WrongOutputShown,
+            Rate::UnderReliance => Denominator::RightOutputShown,
+            Rate::SwitchToRight => Denominator::FirstWrongOutputRight,
+            Rate::SwitchToWrong => Denominator::FirstRightOutputWrong,
+        };
+        match [self.people, self.cases].map(|bits| bits >> denominator as u8 & 1 == 1) {
+            [true, true] => Some("people and cases"),
+            [true, false] => Some("people"),
+            [false, true] => Some("cases"),
+            [false, false] => None,
+        }
+    }
+}
+
+fn denominators(Encounter { output, without, with }: Encounter) -> u8 {
+    let bit = |denominator: Denominator, holds: bool| u8::from(holds) << denominator as u8;
+    let [right_shown, wrong_shown] =
+        [Output::Right, Output::Wrong].map(|kind| with.is_some() & (output == kind));
+    let maybe_right = matches!(without, Some(Answer::Right | Answer::Missing));
+    let maybe_wrong = without.is_some() & (without != Some(Answer::Right));
+    bit(Denominator::With, with.is_some())
+        | bit(Denominator::Without, without.is_some())
+        | bit(Denominator::RightOutputShown, right_shown)
+        | bit(Denominator::WrongOutputShown, wrong_shown)
+        | bit(Denominator::FirstWrongOutputRight, right_shown & maybe_wrong)
+        | bit(Denominator::FirstRightOutputWrong, wrong_shown & maybe_right)
+}
