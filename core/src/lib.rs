@@ -3,13 +3,15 @@
 //! This package is internal to `aided`: any release may change it.
 
 mod invalid;
+mod outcome;
 mod quantity;
 mod rows;
 mod seed;
 mod tally;
 
 pub use invalid::Invalid;
-pub use quantity::{Outcome, Quantity, Rate, StudyClaim};
+pub use outcome::{Outcome, Records};
+pub use quantity::{Quantity, Rate, StudyClaim};
 pub use rows::{Action, RightAnswers, Row};
 pub use seed::{Rng, Seed};
 pub use tally::{Answer, Answers, Condition, Encounter, Output, Tally};

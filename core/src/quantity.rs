@@ -1,6 +1,6 @@
 //! What a study can set out to learn.
 
-use crate::{Condition, Output};
+use crate::{Condition, Outcome, Output};
 
 /// A share of some set of decisions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,16 +35,6 @@ pub enum Quantity {
     Seconds(Condition),
     /// The pairs of an outcome and a claim that have no variant above.
     Of(Outcome, StudyClaim),
-}
-
-/// What is counted of a person's decisions in one condition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Accuracy,
-    Sensitivity,
-    Specificity,
-    Score,
-    Auc,
 }
 
 /// Whom and what a metric speaks for.

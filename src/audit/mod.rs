@@ -12,18 +12,22 @@ pub(crate) mod worst_case;
 
 pub use self::findings::compare::{Change, Comparison, RowName, compare};
 pub use self::findings::finding::Finding;
+pub use self::findings::judge::Expectation;
 pub use self::findings::paired::Paired;
-pub use self::findings::performance::{Measures, Performance};
-pub use self::findings::results::{AuditResults, Expectation};
+pub use self::findings::performance::Performance;
+pub use self::findings::results::AuditResults;
 pub use self::findings::row::Row;
 pub(crate) use self::findings::statistic::{Observed, STATISTICS, Statistic};
 pub use self::grid::check::Expect;
 pub(crate) use self::grid::check::{IntervalCheck, MethodInput};
+pub(crate) use self::grid::layout::MOST_REPLICATIONS;
 pub(crate) use self::grid::looks::{LookedAt, Looks};
-pub(crate) use self::grid::schedule::{MOST_REPLICATIONS, Schedule};
+pub use self::grid::measures::Measures;
+pub(crate) use self::grid::schedule::Schedule;
 pub(crate) use self::grid::shipped::SHIPPED;
 pub(crate) use self::grid::{Grid, GridBlock};
-pub(crate) use self::run::gate::{GateOutcome, Gates};
+pub(crate) use self::run::gate::Gates;
+pub(crate) use self::run::outcome::{GateOutcome, Promise, TrialOutcome};
 pub(crate) use self::run::outside::unboxed;
 pub use self::run::own_method::{CallerError, IntervalMethod, MethodAnswer, SimulatedStudy};
 pub(crate) use self::run::program::Programs;
@@ -34,8 +38,7 @@ pub(crate) use self::run::registry::{OutsideWorld, Registry};
 pub(crate) use self::run::runner::{Keeping, PIECE_SECONDS, ReplayedRow, Runner, Watcher};
 pub use self::run::world::Parameters;
 pub(crate) use self::run::world::{
-    Cell, Description, Disclosure, Promise, Refusal, Simulator, TrialOutcome, Trials, fields,
-    parse_parameters,
+    Cell, Description, Disclosure, Refusal, Simulator, Trials, fields, parse_parameters,
 };
 pub(crate) use self::stored::Stored;
 pub(crate) use self::stored::difference::differences;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::advice::{plan_command, planned_size};
-use super::analyse::describe;
+use super::describe::describe;
 use super::{Facts, Measure, Options, Policy, Report, Ruling};
 use crate::base::error::{Error, Result};
 use crate::interval::obuchowski_rockette::Omnibus;

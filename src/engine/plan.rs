@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use aided_core::{Outcome, StudyClaim};
+use aided_core::{Outcome, Records, StudyClaim};
 
 use super::setting::Topic::{Assumed, Planned};
 use super::setting::{Settings, parsed, refusal, settings};
@@ -168,9 +168,9 @@ impl PlanOptions {
 
     /// The range of the outcome, in its own units.
     fn range(&self, question: Question) -> Result<Scale> {
-        match (question.outcome(), self.options.score_range) {
-            (Outcome::Score, Some(range)) => Ok(range.0),
-            (Outcome::Score, None) => {
+        match (question.outcome().reads(), self.options.score_range) {
+            (Records::Scores, Some(range)) => Ok(range.0),
+            (Records::Scores, None) => {
                 Err(Error::new("a plan for a score needs the range of the score")
                     .fix("give --score-range LOW:HIGH"))
             }
@@ -193,10 +193,10 @@ impl PlanOptions {
     ) -> Result<Scenario> {
         let range = self.range(question)?;
         let share = |amount: Option<f64>| amount.map(|amount| amount / (range.most - range.least));
-        let known = match (&pilot, question.outcome()) {
+        let known = match (&pilot, question.outcome().reads()) {
             (Some(pilot), _) => Guess::from(pilot),
-            (_, Outcome::Score) => Guess { gain: 0.0, spread: 0.03, baseline: 0.5 },
-            (_, Outcome::Auc) => Guess { gain: 0.0, spread: 0.03, baseline: 0.8 },
+            (_, Records::Scores) => Guess { gain: 0.0, spread: 0.03, baseline: 0.5 },
+            (_, Records::Ratings) => Guess { gain: 0.0, spread: 0.03, baseline: 0.8 },
             _ => Guess { gain: 0.0, spread: 0.1, baseline: 0.7 },
         };
         let guess = Guess {

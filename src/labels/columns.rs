@@ -2,10 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::SheetOptions;
-use super::cell_lists;
 use super::doubts::roles::role_of_name;
 use super::marks::RaterRole;
+use super::{SheetOptions, cell_lists};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::thousands;

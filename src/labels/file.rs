@@ -3,19 +3,18 @@
 use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock};
 
-use super::SheetOptions;
 use super::cells::ReadCells;
 use super::checks::check_ratings;
 use super::columns::{bind, folded_names, label_columns};
-use super::doubts::selection::Selection;
+use super::doubts::selection::SheetSelection;
 use super::doubts::{group_column, roles};
 use super::evidence::{LabelSheet, SelectedMarks, SheetContext};
 use super::marks::{Mark, RaterRole, Scheme, SortedMarks};
 use super::vocabulary::Vocabulary;
-use super::{models, outliers};
+use super::{SheetOptions, models, outliers};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::measure::{Doubt, Guard, Reading, Source, Term};
+use crate::measure::{Doubt, Guard, Reading, Selection, Source, Term};
 use crate::table::{BadRows, Binding, Column, Filter, Table, dropped_note};
 
 pub(crate) struct SheetFile {
@@ -41,7 +40,13 @@ impl Source for SheetFile {
     fn open(whole: Table, options: &SheetOptions) -> Result<Self> {
         let (binding, read, mut guards) = (bind(&whole, options)?, &options.read, Vec::new());
         for filter in &read.filters {
-            let selection = Selection { table: &whole, binding: &binding, options };
+            let selection = SheetSelection {
+                table: &whole,
+                binding: &binding,
+                options,
+                marks: &[],
+                roles: &[],
+            };
             guards.extend(selection.guard(filter.column())?);
         }
         let table = binding.filtered(whole.clone(), &read.filters)?;
@@ -122,9 +127,9 @@ impl Source for SheetFile {
 
     fn doubts(&self, filters: &[Filter]) -> Result<Vec<Doubt>> {
         let mut doubts = self.doubts.get_or_init(|| self.doubts_on_file()).clone()?;
-        let (selection, roles) = (self.selection(&self.table), &self.context.scheme.roles);
+        let selection = self.selection(&self.table);
         for filter in filters {
-            doubts.extend(selection.doubt_on_filter(filter, &self.marks, roles)?);
+            doubts.extend(selection.doubt_on_filter(filter)?);
         }
         Ok(doubts)
     }
@@ -149,12 +154,11 @@ impl Source for SheetFile {
 
     fn split_by(&self, column: &str) -> Result<Vec<(String, Reading<LabelSheet>)>> {
         let guards = self.guards_selecting_on([column].into_iter())?;
-        let (values, roles) =
-            (self.binding.column(&self.table, column)?, &self.context.scheme.roles);
+        let values = self.binding.column(&self.table, column)?;
         let deal =
             |marks| values.deal(self.options.read.fold_labels, marks, |mark: &Mark| mark.row);
         let mut doubts = self.doubts(&[])?;
-        doubts.extend(self.selection(&self.table).doubt_on_grouping(column, &self.marks, roles)?);
+        doubts.extend(self.selection(&self.table).doubt_on_grouping(column)?);
         let selects_items = self.selects_items([column].into_iter())?;
         let sheet = |((name, marks), (_, blanks))| {
             let selected = self.selected(marks, blanks, selects_items);
@@ -173,8 +177,15 @@ impl Source for SheetFile {
 }
 
 impl SheetFile {
-    fn selection<'a>(&'a self, table: &'a Table) -> Selection<'a> {
-        Selection { table, binding: &self.binding, options: &self.options }
+    fn selection<'a>(&'a self, table: &'a Table) -> SheetSelection<'a> {
+        let (binding, options) = (&self.binding, &self.options);
+        SheetSelection {
+            table,
+            binding,
+            options,
+            marks: &self.marks,
+            roles: &self.context.scheme.roles,
+        }
     }
 
     fn guards_selecting_on<'a>(
@@ -223,13 +234,14 @@ impl SheetFile {
 
         let (selection, mut unfiltered) = (self.selection(&self.whole), None);
         for filter in &read.filters {
-            if unfiltered.is_none() && selection.is_unsettled(filter.column())? {
+            if unfiltered.is_none() && selection.unsettled(filter.column())?.is_some() {
                 // The rows that were dropped may be no ratings at all, so faults are passed over.
                 let (bad, notes) = (&mut BadRows::default(), &mut Vec::new());
                 unfiltered = Some(ReadCells::of(&self.whole, binding, options, bad, notes)?);
             }
             if let Some(ReadCells { marks, columns, .. }) = &unfiltered {
-                doubts.extend(selection.doubt_on_filter(filter, marks, &columns.roles)?);
+                let whole = SheetSelection { marks, roles: &columns.roles, ..selection };
+                doubts.extend(whole.doubt_on_filter(filter)?);
             }
         }
         if !context.scheme.has_groups && !read.maps("group") {

@@ -3,12 +3,11 @@
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
-use super::Level;
-use super::SheetOptions;
 use super::cell_lists::{self, NO_SEPARATOR};
 use super::coefficients::Distance;
 use super::marks::NO_LABEL;
 use super::panel::Leeway;
+use super::{Level, SheetOptions};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::{nearest, thousands};

@@ -36,8 +36,9 @@ pub(crate) fn excess_of_dropped(values: impl Iterator<Item = (f64, bool)> + Clon
 /// of work comes with whether they were kept.
 pub(crate) fn drops_the_least(people: &[(f64, bool)]) -> bool {
     let kept = people.iter().filter(|person| person.1).count();
-    // Workloads are skewed, so the normal tail can fall below the chance of any one choice of people.
-    let ln_one_choice = -ln_choose(people.len(), kept);
+    // Workloads are skewed, so the one who did most is far out in the normal tail. A rule about one
+    // person has chosen one of so many.
+    let ln_one_choice = if kept == 1 { -ln_choose(people.len(), 1) } else { f64::NEG_INFINITY };
     is_unlikely(ln_normal_tail(-excess_of_dropped(people.iter().copied())).max(ln_one_choice))
 }
 

@@ -1,33 +1,17 @@
 //! What every kind of file supplies, so that reports, gates and audits are written once.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Reading, Rereading, Rule, Term};
+use super::options::IntervalOptions;
+use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Rereading, Rule, Term};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::thousands;
-use crate::interval::{Confidence, Method};
+use crate::interval::Method;
 use crate::table::{Binding, Filter, ReadOptions, Table, quoted};
-
-/// How intervals are to be taken.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct IntervalOptions {
-    pub confidence: Confidence,
-    /// For the metrics that take it. The others keep their default.
-    pub method: Option<Method>,
-    pub declared: Declarations,
-}
-
-/// What the author of a rule vouches for, which no file can show.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Declarations {
-    pub cases_assigned_at_random: bool,
-    pub allow_approximate: bool,
-    /// The rule is meant to have a bar that no value can break.
-    pub cannot_fail: bool,
-    pub no_period_effect: bool,
-}
 
 /// A file whose columns are understood.
 pub(crate) trait Source: Sized {
@@ -188,5 +172,22 @@ impl PlannedSize {
             "About {people} people in all would settle it, with a chance of {power:.0}%. {} {how}",
             self.assumes
         )
+    }
+}
+
+/// Evidence, with the doubts about the text that it was read from.
+pub(crate) struct Reading<E> {
+    pub evidence: E,
+    pub doubts_on_text: Vec<Doubt>,
+}
+
+impl<E: Evidence> Reading<E> {
+    /// A typed table that came from no text, as a simulated one does.
+    pub(crate) fn of_table(evidence: E) -> Rc<Self> {
+        Rc::new(Self { evidence, doubts_on_text: Vec::new() })
+    }
+
+    pub(crate) fn doubts(&self) -> impl Iterator<Item = &Doubt> {
+        self.doubts_on_text.iter().chain(self.evidence.doubts())
     }
 }

@@ -5,17 +5,10 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::{
-    Doubt, Evidence, Hold, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Verdict,
-};
+use super::evidence::Reading;
+use super::{Hold, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Verdict};
 use crate::base::error::{Error, Result};
 use crate::table::{Dropped, Filter, Flag, Mapping, Table, listed, name_key, quoted};
-
-/// Evidence, with the doubts about the text that it was read from.
-pub(crate) struct Reading<E> {
-    pub evidence: E,
-    pub doubts_on_text: Vec<Doubt>,
-}
 
 /// An open file that keeps its table, so that it can be read again in another way.
 pub(crate) struct Readings<S: Source> {
@@ -32,17 +25,6 @@ type Split = (String, Vec<Rereading>);
 type Groups<S> = Rc<IndexMap<String, SharedReading<S>>>;
 
 type SharedReading<S> = Rc<Reading<<S as Source>::Evidence>>;
-
-impl<E: Evidence> Reading<E> {
-    /// A typed table that came from no text, as a simulated one does.
-    pub(crate) fn of_table(evidence: E) -> Rc<Self> {
-        Rc::new(Self { evidence, doubts_on_text: Vec::new() })
-    }
-
-    pub(crate) fn doubts(&self) -> impl Iterator<Item = &Doubt> {
-        self.doubts_on_text.iter().chain(self.evidence.doubts())
-    }
-}
 
 impl<S: Source> Readings<S> {
     pub(crate) fn open(table: Table, options: S::Options) -> Result<Self> {

@@ -1,16 +1,8 @@
-//! One rule of a gate, and how it is decided.
-
-use std::rc::Rc;
+//! One rule of a gate, and its ruling.
 
 use serde::{Deserialize, Serialize};
 
-use super::weighing::{RuleUnderDoubt, Weighed};
-use super::{
-    Bar, Declarations, Evidence, Hold, IntervalOptions, Measure, Metric, NarrowerClaim,
-    OtherReading, PlannedSize, Reading, Rereading, Verdict,
-};
-use crate::base::error::Result;
-use crate::base::wording::counted;
+use super::{Bar, Declarations, Hold, Metric, Verdict};
 use crate::interval::Method;
 use crate::table::Filters;
 
@@ -86,128 +78,6 @@ impl Rule {
         let (filters, versus, arms, declared) = Default::default();
         Self { id: metric.name.into(), metric, bar, method: None, filters, versus, arms, declared }
     }
-
-    /// The verdict on the rule, guards and doubts included. `read` gives the rows that pass the
-    /// rule's filters, with the text of the file read in the ways that it is told.
-    pub(crate) fn judge<E: Evidence>(
-        &self,
-        read: impl Fn(&[Rereading]) -> Result<Rc<Reading<E>>>,
-        flags: IntervalOptions,
-    ) -> Result<Ruling> {
-        let (plain, options) = (read(&[])?, self.options(flags));
-        let measure = plain.evidence.measure(self.metric, options)?;
-        let Weighed { readings, holds, remark } = match measure.interval() {
-            Some(_) => RuleUnderDoubt {
-                rule: self,
-                options,
-                plain: &plain,
-                measure: &measure,
-                read: &read,
-            }
-            .weigh(),
-            None => Weighed::default(),
-        };
-        let holds: Vec<Hold> =
-            measure.hold.clone().into_iter().chain(self.idle_bar(&measure)).chain(holds).collect();
-        let (verdict, reason) = match holds.first() {
-            Some(first) => {
-                (first.verdict(), holds.iter().map(Hold::reason).collect::<Vec<_>>().join(" "))
-            }
-            None => self.by_interval(&measure, remark),
-        };
-        Ok(Ruling {
-            id: self.id.clone(),
-            metric: self.metric.name.into(),
-            verdict,
-            reason,
-            bar: self.bar,
-            method: measure.method,
-            estimate: measure.estimate,
-            lower: measure.lower,
-            upper: measure.upper,
-            filters: self.filters.iter().map(ToString::to_string).collect(),
-            versus: self.versus.iter().map(ToString::to_string).collect(),
-            with: None,
-            without: None,
-            people_planned: None,
-            narrower_claim: None,
-            held_by: holds.iter().flat_map(Hold::codes).cloned().collect(),
-            other_readings: readings,
-        })
-    }
-
-    /// Adds what it would take to settle a `ruling` that has too little evidence.
-    pub(super) fn with_advice<E: Evidence>(
-        &self,
-        mut ruling: Ruling,
-        evidence: &E,
-        flags: IntervalOptions,
-        plan: impl FnOnce(&E, &Ruling) -> Result<Option<PlannedSize>>,
-    ) -> Result<Ruling> {
-        let (metric, options) = (self.metric, self.options(flags));
-        if ruling.is_open() {
-            let planned = plan(evidence, &ruling)?;
-            ruling.people_planned = planned.as_ref().map(|planned| planned.people);
-            let advice = match planned {
-                Some(planned) => Some(planned.advice(ruling.method)),
-                None => evidence.advice(metric, &evidence.measure(metric, options)?, self.bar),
-            };
-            ruling.reason.extend(advice.map(|advice| format!(" {advice}")));
-        }
-        if let Some(NarrowerClaim { metric, speaks_for }) =
-            evidence.narrower_claim(metric, options, self.bar)?
-        {
-            ruling.reason += &format!(
-                " Your next study could make a narrower claim with `{metric}`, which speaks for {speaks_for}. A claim must be chosen before the data is seen."
-            );
-            ruling.narrower_claim = Some(metric.into());
-        }
-        Ok(ruling)
-    }
-
-    fn options(&self, flags: IntervalOptions) -> IntervalOptions {
-        let method =
-            flags.method.filter(|method| self.metric.offered().contains(method)).or(self.method);
-        IntervalOptions { method, declared: self.declared, ..flags }
-    }
-
-    /// Holds a bar that no value can break, since it is most often a percentage written as a share.
-    fn idle_bar(&self, measure: &Measure) -> Option<Hold> {
-        let range = measure.range.unwrap_or(self.metric.range);
-        let is_idle = measure.interval().is_some()
-            && match self.bar {
-                Bar::Minimum(level) => level <= range.least,
-                Bar::Maximum(level) => level >= range.most,
-            };
-        (is_idle && !self.declared.cannot_fail).then(|| {
-            let slip = if range == self.metric.range { " Bars are shares, so 1% is written 0.01." } else { "" };
-            let reason = format!(
-                "`{}` is always {}, so this rule would pass any file.{slip} If the rule is only there \
-                 to show the figure, say `cannot_fail: true` in it.",
-                self.metric.name, self.bar
-            );
-            Hold::manual_review("bar_cannot_fail", reason)
-        })
-    }
-
-    fn by_interval(&self, measure: &Measure, on_doubts: Option<String>) -> (Verdict, String) {
-        let Some(interval) = measure.interval() else {
-            return (Verdict::InsufficientEvidence, measure.reason.clone().unwrap_or_default());
-        };
-        let (verdict, mut reason) =
-            (self.bar.judge(interval), self.bar.explain(self.metric, interval));
-        if measure.approximate {
-            reason += " The interval is approximate, as the rule allows.";
-            reason.extend(measure.caveat.iter().map(|caveat| format!(" {caveat}")));
-        }
-        reason.extend(measure.speaks_for.iter().map(|whom| format!(" It speaks for {whom}.")));
-        if let Some(left_out @ 1..) = measure.people_left_out {
-            let people = counted(left_out, "person", "people");
-            reason += &format!(" It does not speak for the {people} who never met this situation.");
-        }
-        reason.extend(on_doubts.map(|remark| format!(" {remark}")));
-        (verdict, reason)
-    }
 }
 
 impl Ruling {
@@ -261,4 +131,18 @@ impl Ruling {
         }
         scope
     }
+}
+
+/// What a rule comes to if the file is read in a less favourable way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OtherReading {
+    /// The codes of the doubts that this reading takes to be true.
+    pub doubts: Vec<String>,
+    /// The verdict under this reading.
+    pub verdict: Verdict,
+    /// The lower bound, unless this reading gives none.
+    pub lower: Option<f64>,
+    /// The upper bound, unless this reading gives none.
+    pub upper: Option<f64>,
 }

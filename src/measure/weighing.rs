@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
+use super::rule::OtherReading;
 use super::{
     Alternative, Doubt, Evidence, Hold, IntervalOptions, Measure, Reading, Rereading, Rule, Verdict,
 };
@@ -12,20 +11,6 @@ use crate::base::error::Result;
 /// One reading can raise a doubt that the last did not show, as when an order has gaps. No kind of
 /// file has a longer chain than this.
 const MOST_ROUNDS: usize = 4;
-
-/// What a rule comes to if the file is read in a less favourable way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct OtherReading {
-    /// The codes of the doubts that this reading takes to be true.
-    pub doubts: Vec<String>,
-    /// The verdict under this reading.
-    pub verdict: Verdict,
-    /// The lower bound, unless this reading gives none.
-    pub lower: Option<f64>,
-    /// The upper bound, unless this reading gives none.
-    pub upper: Option<f64>,
-}
 
 /// What the doubts about a file do to one rule.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Who the people of a planned study are taken to be.
 
-use aided_core::Outcome;
+use aided_core::Records;
 use aided_sim::study::{PersonKind, PersonKinds};
 
 use super::Question;
@@ -164,25 +164,25 @@ impl Scenario {
     /// The assumptions, in whole sentences.
     pub(super) fn describe(&self, question: Question, is_by_formula: bool) -> String {
         let (outcome, design) = (question.outcome(), question.design.in_words());
-        let amount = |share: f64| match outcome {
-            Outcome::Score => rounded(share * self.span()).to_string(),
+        let amount = |share: f64| match outcome.reads() {
+            Records::Scores => rounded(share * self.span()).to_string(),
             _ => format!("{:.1} points", 100.0 * share),
         };
         let people = match self.people {
             People::Mix(ref name, _) => format!("the `{name}` mix of people"),
             People::Guess(Guess { gain, spread, baseline }) => {
-                let alone = match outcome {
-                    Outcome::Accuracy => format!("are right {} of the time", percent(baseline)),
-                    Outcome::Sensitivity => {
-                        format!("are right on {} of positive cases", percent(baseline))
+                let alone = match (outcome.reads(), outcome.class()) {
+                    (Records::Answers, None) => {
+                        format!("are right {} of the time", percent(baseline))
                     }
-                    Outcome::Specificity => {
-                        format!("are right on {} of negative cases", percent(baseline))
+                    (Records::Answers, Some(is_positive)) => {
+                        let class = if is_positive { "positive" } else { "negative" };
+                        format!("are right on {} of {class} cases", percent(baseline))
                     }
-                    Outcome::Score => {
+                    (Records::Scores, _) => {
                         format!("score {}", rounded(self.range.least + baseline * self.span()))
                     }
-                    Outcome::Auc => format!("have an AUC of {baseline:.2}"),
+                    (Records::Ratings, _) => format!("have an AUC of {baseline:.2}"),
                 };
                 let (gain, spread) = (amount(gain), amount(spread));
                 format!(
@@ -203,11 +203,11 @@ impl Scenario {
             format!("The output is right on {} of cases.", percent(self.system_accuracy)),
         );
         add(
-            simulated && !matches!(outcome, Outcome::Accuracy | Outcome::Score),
+            simulated && outcome.needs_classes(),
             format!("{} of cases are positive.", percent(self.prevalence)),
         );
         add(
-            outcome == Outcome::Score,
+            outcome.reads() == Records::Scores,
             format!("Single scores vary with a standard deviation of {}.", amount(self.noise)),
         );
         add(

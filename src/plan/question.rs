@@ -1,6 +1,6 @@
 //! What a planned study is to show: a metric, in a design.
 
-use aided_core::{Outcome, StudyClaim};
+use aided_core::{Outcome, Records, StudyClaim};
 
 use crate::base::error::{Error, Result};
 use crate::interval::Method;
@@ -92,7 +92,7 @@ impl Question {
 
     /// Whether the outcome is a score or a rating, and not a right or wrong answer.
     pub(crate) fn is_of_numbers(self) -> bool {
-        matches!(self.outcome(), Outcome::Score | Outcome::Auc)
+        self.outcome().reads() != Records::Answers
     }
 
     pub(super) fn is_about_new_cases(self) -> bool {

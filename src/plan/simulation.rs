@@ -1,7 +1,7 @@
 //! Simulated studies of one size, for one question and one method.
 
-use aided_core::{Outcome, Quantity, Seed, StudyClaim};
-use aided_sim::study::{Design, Parameters, Records, Recruiting, StudyWorld, Suite, Truth};
+use aided_core::{Quantity, Seed, StudyClaim};
+use aided_sim::study::{Design, Parameters, Recruiting, StudyWorld, Suite, Truth};
 use rayon::prelude::*;
 
 use super::assumption::People;
@@ -104,11 +104,7 @@ impl Simulation<'_> {
             },
             suite: if question.is_about_new_cases() { Suite::Resampled } else { Suite::Fixed },
             keep_or_adopt: question.keep_or_adopt,
-            records: match question.outcome() {
-                Outcome::Score => Records::Scores,
-                Outcome::Auc => Records::Ratings,
-                _ => Records::Answers,
-            },
+            records: question.outcome().reads(),
             noise: scenario.noise,
             ..usual.clone()
         };

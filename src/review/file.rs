@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::autonomy::Oversight;
 use super::counts::CountingRules;
-use super::doubts::selection::Selection;
+use super::doubts::selection::LogSelection;
 use super::doubts::time_column;
 use super::evidence::{Log, LogContext};
 use super::fields::{FIELDS, is_triaged, read_reviews};
@@ -12,7 +12,7 @@ use super::item::{Review, arrange};
 use super::notes;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::measure::{Doubt, Guard, Reading, Source};
+use crate::measure::{Doubt, Guard, Reading, Selection, Source, Unselected};
 use crate::table::{Binding, Column, Filter, ReadOptions, Table, dropped_note};
 
 /// The options of the reader, and those that only a review log has.
@@ -55,8 +55,8 @@ impl LogFile {
         self.table.select(&rows)
     }
 
-    fn selection<'a>(&'a self, table: &'a Table) -> Selection<'a> {
-        Selection { table, binding: &self.binding, options: &self.read }
+    fn selection<'a>(&'a self, table: &'a Table) -> LogSelection<'a> {
+        LogSelection(Unselected { table, binding: &self.binding, options: &self.read })
     }
 
     fn guards_selecting_on<'a>(
@@ -100,7 +100,8 @@ impl Source for LogFile {
         let (binding, read) = (whole.bind(&FIELDS, &options.read)?, options.read.clone());
         let mut guards = Vec::new();
         for filter in &read.filters {
-            let selection = Selection { table: &whole, binding: &binding, options: &read };
+            let selection =
+                LogSelection(Unselected { table: &whole, binding: &binding, options: &read });
             guards.extend(selection.guard(filter.column())?);
         }
         if !options.oversight.random_before_triage && is_triaged(&whole, &binding)? {

@@ -30,7 +30,7 @@ pub(crate) struct Study {
     pub(super) doubts: Vec<Doubt>,
     pub(super) from_file: FromFile,
     /// For each outcome, each person's level in the two conditions. They are worked out on first use.
-    pub(super) levels: [OnceLock<Vec<[Level; 2]>>; 5],
+    pub(super) levels: [OnceLock<Vec<[Level; 2]>>; Outcome::ALL.len()],
     /// The people whom a rule with `versus` sets these against.
     pub(super) versus: Option<Box<Study>>,
 }
@@ -60,7 +60,7 @@ pub(crate) struct FromFile {
     /// In the order of their people.
     pub unreturned: Vec<UnreturnedCase>,
     /// For each outcome that the file cannot give, why not.
-    pub lacks: [Option<String>; 5],
+    pub lacks: [Option<String>; Outcome::ALL.len()],
     /// The label of the positive class.
     pub positive: Option<String>,
     /// Whether each row is a person's total, with no case.

@@ -1,6 +1,6 @@
 //! Which claim a study can best support, and its main finding in words.
 
-use aided_core::{Outcome, Quantity, StudyClaim};
+use aided_core::{Outcome, Quantity, Records, StudyClaim};
 use indexmap::IndexMap;
 
 use super::Study;
@@ -30,7 +30,7 @@ pub(crate) fn speaks_for(quantity: Quantity) -> Option<&'static str> {
 
 /// For each main outcome that the study has, the name of the metric to lead with.
 pub(super) fn leads(study: &Study, measures: &Measures) -> Vec<String> {
-    let outcomes = [Outcome::Accuracy, Outcome::Auc, Outcome::Score].into_iter();
+    let outcomes = Outcome::of_all_cases();
     let outcomes = outcomes.filter(|&outcome| study.why_unrecorded(outcome).is_none());
     outcomes
         .filter_map(|outcome| Some(lead(study, outcome, measures)?.metric.name.into()))
@@ -121,9 +121,9 @@ pub(super) fn answer(
 
 /// What the output does if the outcome rises, if it falls, and if it moves either way.
 fn effects(outcome: Outcome) -> [&'static str; 3] {
-    match outcome {
+    match outcome.reads() {
         // A score can be better when it is higher or when it is lower, and only its owner knows which.
-        Outcome::Score => ["raises the score", "lowers the score", "changes the score"],
+        Records::Scores => ["raises the score", "lowers the score", "changes the score"],
         _ => ["helps", "harms", "helps"],
     }
 }
@@ -186,28 +186,17 @@ fn in_figures(
     interval: Interval,
     confidence: Confidence,
 ) -> String {
-    let in_points = |name| {
+    let (size, span) = if outcome.reads() == Records::Answers {
         let [size, lower, upper] =
             [estimate.abs(), interval.lower, interval.upper].map(|it| 100.0 * it);
-        (name, format!("{size:.1} points"), format!("{lower:+.1} to {upper:+.1}"))
+        (format!("{size:.1} points"), format!("{lower:+.1} to {upper:+.1}"))
+    } else {
+        let size = entry.metric.figure(estimate.abs()).trim_start_matches('+').to_owned();
+        (size, entry.metric.span(interval.lower, interval.upper))
     };
-    let in_units = |name| {
-        let size = entry.metric.figure(estimate.abs());
-        (
-            name,
-            size.trim_start_matches('+').to_owned(),
-            entry.metric.span(interval.lower, interval.upper),
-        )
-    };
-    let (name, size, span) = match outcome {
-        Outcome::Accuracy => in_points("accuracy"),
-        Outcome::Sensitivity => in_points("sensitivity"),
-        Outcome::Specificity => in_points("specificity"),
-        Outcome::Score => in_units("it"),
-        Outcome::Auc => in_units("the AUC"),
-    };
+    let name = outcome.in_words();
     let direction = if estimate < 0.0 { "lower" } else { "higher" };
-    let with = if outcome == Outcome::Score { "the output" } else { "it" };
+    let with = if outcome.reads() == Records::Scores { "the output" } else { "it" };
     let approximate = if is_approximate { "approximate " } else { "" };
     format!(
         "{name} was {size} {direction} with {with} ({approximate}{} interval {span})",

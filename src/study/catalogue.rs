@@ -1,6 +1,6 @@
 //! The metrics of a study. From its entry here, a metric appears in reports, gates and audits.
 
-use aided_core::{Condition, Outcome, Output, Quantity, Rate, StudyClaim};
+use aided_core::{Condition, Outcome, Output, Quantity, Rate, Records, StudyClaim};
 
 use super::workflow;
 use crate::base::error::Result;
@@ -102,7 +102,7 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
 
 pub(super) const fn range(quantity: Quantity) -> Scale {
     match quantity {
-        Quantity::Of(Outcome::Score, _) => Scale::UNBOUNDED,
+        Quantity::Of(outcome, _) if matches!(outcome.reads(), Records::Scores) => Scale::UNBOUNDED,
         Quantity::Pooled(_) | Quantity::PerPerson(_) | Quantity::Of(_, StudyClaim::Alone(_)) => {
             Scale::RATE
         }
@@ -135,11 +135,11 @@ pub(crate) fn entries_for(quantities: &[Quantity]) -> impl Iterator<Item = &'sta
 /// The terms of a claim, followed by those of an outcome that counts only part of the suite.
 macro_rules! and_those_of {
     ($outcome:expr; $($term:expr),*) => {
-        match $outcome {
-            Outcome::Accuracy | Outcome::Score => &[$($term),*],
-            Outcome::Sensitivity => &[$($term,)* Term::EvenForms(SuitePart::Positives)],
-            Outcome::Specificity => &[$($term,)* Term::EvenForms(SuitePart::Negatives)],
-            Outcome::Auc => &[$($term,)* Term::NoForms],
+        match ($outcome.class(), $outcome.reads()) {
+            (Some(true), _) => &[$($term,)* Term::EvenForms(SuitePart::Positives)],
+            (Some(false), _) => &[$($term,)* Term::EvenForms(SuitePart::Negatives)],
+            (None, Records::Ratings) => &[$($term,)* Term::NoForms],
+            (None, _) => &[$($term),*],
         }
     };
 }

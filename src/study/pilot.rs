@@ -1,6 +1,6 @@
 //! What a pilot study suggests about the people of the next one.
 
-use aided_core::{Answer, Condition, Outcome, Output, Rate, StudyClaim, Tally};
+use aided_core::{Answer, Condition, Outcome, Output, Rate, Records, StudyClaim, Tally};
 
 use super::catalogue::entry_of;
 use super::counts::Count;
@@ -67,8 +67,8 @@ impl Pilot {
                 .fix(FIX)
         })?;
         let pooled = |rate| Count::pooled(rate, &study.tallies);
-        let missing = match outcome {
-            Outcome::Score | Outcome::Auc => {
+        let missing = match outcome.reads() {
+            Records::Scores | Records::Ratings => {
                 let missing: u32 = levels.iter().flatten().map(|level| level.missing).sum();
                 f64::from(missing) / study.decisions.all().len().max(missing as usize) as f64
             }

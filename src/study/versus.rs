@@ -24,9 +24,7 @@ impl Study {
         other: &Self,
         options: IntervalOptions,
     ) -> Result<Option<(&'static Metric, Measure)>> {
-        let outcome = [Outcome::Accuracy, Outcome::Auc, Outcome::Score]
-            .into_iter()
-            .find(|&it| self.why_unrecorded(it).is_none());
+        let outcome = Outcome::of_all_cases().find(|&it| self.why_unrecorded(it).is_none());
         let entry = outcome.and_then(|outcome| entry_of(outcome, StudyClaim::OverPeople));
         let is_apart = self.design != Design::BetweenPeople && self.shared_person(other).is_none();
         let measured = |entry: &'static Entry| {

@@ -4,7 +4,7 @@
 //! same outputs, and a share e of those is wrong, each gain lies in [−e, 1 − e]. That is half the
 //! usual range, so far fewer people are needed.
 
-use aided_core::{Answer, Outcome, Output, Quantity, StudyClaim};
+use aided_core::{Answer, Outcome, Output, Quantity, Records, StudyClaim};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
@@ -59,10 +59,9 @@ impl Breach {
 
 /// Whether the workflow narrows the interval of this quantity.
 pub(crate) const fn serves(quantity: Quantity) -> bool {
-    use Outcome::*;
     matches!(
         quantity.outcome_and_claim(),
-        Some((Accuracy | Sensitivity | Specificity, StudyClaim::OverPeople))
+        Some((outcome, StudyClaim::OverPeople)) if matches!(outcome.reads(), Records::Answers)
     )
 }
 
@@ -128,10 +127,8 @@ impl Study {
     /// Of the cases that `outcome` counts, how many have a wrong output, and how many there are.
     fn wrong_outputs(&self, outcome: Outcome) -> [usize; 2] {
         let classes = &self.decisions.measurements.is_positive;
-        let counts = |place: usize| {
-            outcome == Outcome::Accuracy
-                || classes.get(place) == Some(&(outcome == Outcome::Sensitivity))
-        };
+        let counts =
+            |place: usize| outcome.class().is_none_or(|class| classes.get(place) == Some(&class));
         let suite = self.decisions.people().next().map_or(&[][..], |first| first.decisions);
         let cases =
             || suite.iter().enumerate().filter(|&(place, it)| it.is_aided() && counts(place));

@@ -45,6 +45,6 @@ impl RowBatch {
             cells.shrink_to(BATCH_BYTES / 16);
         });
         self.bytes.clear();
-        limits::check_text(columns)
+        limits::check_text(columns.iter().map(ColumnBuilder::text_bytes))
     }
 }

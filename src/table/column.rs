@@ -4,13 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::iter::Either;
 
+use super::cells::{Cells, Coded};
 use super::origin::{Origin, Stack};
-use super::sparse::SparseCells;
 use super::texts::Texts;
 use crate::base::error::Result;
 use crate::base::line::Line;
-
-pub(super) type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 
 /// Trimmed cells. Cloning shares them.
 #[derive(Clone, Debug)]
@@ -18,20 +16,6 @@ pub(crate) struct Column {
     name: String,
     cells: Arc<Cells>,
     pub(super) origin: Arc<Origin>,
-}
-
-#[derive(Debug)]
-pub(super) enum Cells {
-    Coded(Coded),
-    /// One text a row, as suits timestamps. They are coded only when the codes are asked for.
-    Plain(Texts, OnceLock<Coded>),
-    Sparse(SparseCells),
-}
-
-#[derive(Debug)]
-pub(super) struct Coded {
-    pub values: Texts,
-    pub codes: Vec<u32>,
 }
 
 impl Column {
@@ -151,45 +135,5 @@ impl Column {
     pub(crate) fn with_texts<'a>(&self, text: impl FnMut(usize) -> &'a str) -> Self {
         let coded = Coded::of((0..self.origin.lines.rows()).map(text));
         Self::new(&self.name, &self.origin, Cells::Coded(coded))
-    }
-}
-
-impl Cells {
-    fn texts(&self) -> &Texts {
-        match self {
-            Self::Coded(coded) => &coded.values,
-            Self::Plain(texts, _) => texts,
-            Self::Sparse(sparse) => &sparse.values,
-        }
-    }
-
-    #[inline]
-    pub(super) fn text(&self, row: usize) -> &str {
-        match self {
-            Self::Coded(coded) => coded.values.get(coded.codes[row]),
-            Self::Plain(texts, _) => texts.get(row as u32),
-            Self::Sparse(sparse) => sparse.text(row),
-        }
-    }
-}
-
-impl Coded {
-    pub(super) fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
-        let mut values = IndexSet::default();
-        let codes = texts.map(|text| values.insert_full(text).0 as u32).collect();
-        Self { values: values.into_iter().collect(), codes }
-    }
-
-    fn select(&self, rows: &[u32]) -> Self {
-        let (mut values, mut new_codes) =
-            (Texts::<String>::default(), vec![None; self.values.len()]);
-        let recode = |&row: &u32| {
-            let old = self.codes[row as usize];
-            *new_codes[old as usize].get_or_insert_with(|| {
-                values.push(self.values.get(old));
-                values.len() as u32 - 1
-            })
-        };
-        Self { codes: rows.iter().map(recode).collect(), values }
     }
 }

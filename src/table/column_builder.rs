@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-use super::column::{Cells, Coded, IndexSet};
+use super::cells;
+use super::cells::{Cells, Coded, IndexSet};
 use super::row::cell_text;
-use super::sparse;
 use super::texts::Texts;
 
 /// A column with more values than this, most of them new, is cheaper to keep row by row.
@@ -61,7 +61,7 @@ impl ColumnBuilder {
             skipped += gaps.next_if(|gap| gap.0 == place).map_or(0, |gap| gap.1);
             (place + skipped, stored.text(place))
         };
-        sparse::cells((0..count).map(with_row), rows)
+        cells::sparse((0..count).map(with_row), rows)
     }
 
     fn stored_count(&self) -> usize {

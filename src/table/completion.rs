@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::column::{Cells, Coded, Column};
+use super::cells::{Cells, Coded};
+use super::column::Column;
 use super::origin::{Lines, Origin, Stack};
 use super::{Table, stack};
 use crate::base::line::OneOfSeveral;

@@ -7,7 +7,7 @@ use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
 use super::header::{Header, SAMPLE};
 use super::records::Records;
-use super::{limits, quotes, stream};
+use super::{bytes, limits, quotes};
 use crate::base::encoding::Encoding;
 use crate::base::error::{Error, Result};
 use crate::base::line::count_line_ends;
@@ -113,7 +113,7 @@ impl Chunks<'_> {
         // Doubling keeps a long row from being checked again and again.
         let wanted = BATCH_BYTES.max(bytes.len());
         bytes.reserve(wanted + 1);
-        self.has_ended = stream::append(self.text, wanted, &mut bytes)? < wanted;
+        self.has_ended = bytes::append(self.text, wanted, &mut bytes)? < wanted;
         bytes.extend(self.has_ended.then_some(b'\n'));
         let whole = quotes::check(&mut bytes, self.separator, self.has_ended);
         let first_line = self.line;

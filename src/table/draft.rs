@@ -8,7 +8,7 @@ use super::bad_rows::BadRows;
 use super::column::Column;
 use super::column_builder::ColumnBuilder;
 use super::origin::Origin;
-use super::{FileDigest, Table, limits, sparse};
+use super::{FileDigest, Table, cells, limits};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::spreadsheet::unmarked;
@@ -102,5 +102,5 @@ fn without_marks(column: Column, rows: usize) -> Column {
         return column;
     }
     let cells = column.filled().map(|(row, _)| (row, unmarked(column.text(row)).trim_start()));
-    Column::new(column.name(), &column.origin, sparse::cells(cells, rows))
+    Column::new(column.name(), &column.origin, cells::sparse(cells, rows))
 }

@@ -43,7 +43,11 @@ impl Column {
     pub(crate) fn has_durations(&self) -> bool {
         let is_duration = |text: &str| text.parse::<f64>().is_err() && seconds_in(text).is_some();
         self.stored_texts().iter().any(is_duration)
-            || self.origin.files().iter().any(|it| it.format_of(self) == Some(NumberFormat::Days))
+            || self
+                .origin
+                .files()
+                .iter()
+                .any(|it| it.format_of(self.name()) == Some(NumberFormat::Days))
     }
 
     /// Seconds, written as a number or as a length of time. A number below zero is a fault.
@@ -67,7 +71,7 @@ impl Column {
             seconds_in(text).or_else(in_minutes).or_else(|| self.stored_number(text))
         };
         let seconds = self.read_numbers_or(&DURATIONS, other, bad);
-        if self.origin.format_of(self) == Some(NumberFormat::Days) {
+        if self.origin.format_of(self.name()) == Some(NumberFormat::Days) {
             // Fifteen digits of a day leave noise below a microsecond.
             return seconds.map(|days| (days * DAY * 1e6).round() / 1e6);
         }

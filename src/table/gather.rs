@@ -3,19 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::origin::Origin;
-use super::{Join, ReadOptions, Table, file_names, stream};
+use super::{Join, ReadOptions, Table, file_names, other_formats};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::line::OneOfSeveral;
-
-/// A file that was read.
-#[derive(Clone, Debug)]
-pub(crate) struct FileDigest {
-    pub name: String,
-    /// Of the bytes as they were read, in hex. It is empty for rows that came from no file.
-    pub sha256: String,
-    pub is_joined: bool,
-}
 
 impl Table {
     /// Reads one file, or stacks several, which a folder or a pattern may stand for.
@@ -30,7 +21,7 @@ impl Table {
         let read = |(place, path): (usize, &PathBuf)| Self::read_among(path, place, options);
         let mut tables = paths.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
         if options.sheet.is_some() && tables.iter().all(|it| it.origin.serial_of_1970.is_none()) {
-            return Err(stream::no_workbook().in_file(tables[0].name()));
+            return Err(other_formats::no_workbook().in_file(tables[0].name()));
         }
         // Files that all have iMRMC's layout are stacked first, so one of them may hold every truth.
         if !tables.iter().all(|table| table.imrmc_columns(options).is_some()) {

@@ -8,22 +8,20 @@ use indexmap::IndexMap;
 use rayon::iter::Either;
 use serde_json::Value;
 
-use super::origin::Origin;
-use super::{ReadOptions, Table};
 use crate::base::error::{Error, Result};
 use crate::base::files::Batch;
 use crate::base::spreadsheet::{self, unmarked};
 use crate::base::wording::counted;
 
 /// What errors and pages call a table that is no file.
-const NAME: &str = "the table in memory";
+pub(super) const NAME: &str = "the table in memory";
 
 /// Named columns in memory, which are read as the same table would be from a CSV file.
 ///
 /// A cell is the text of its value, and an empty text is an empty cell. Errors and notes count the
 /// header as line 1, so the first row is line 2.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Columns(IndexMap<String, Vec<String>>);
+pub struct Columns(pub(super) IndexMap<String, Vec<String>>);
 
 impl Columns {
     /// A table with no column yet.
@@ -97,7 +95,7 @@ impl Columns {
     }
 
     /// The cells row by row. Fails unless the columns are equally long and have a row.
-    fn rows(&self) -> Result<impl Iterator<Item = impl Iterator<Item = &str>>> {
+    pub(super) fn rows(&self) -> Result<impl Iterator<Item = impl Iterator<Item = &str>>> {
         let rows = self.0.values().map(Vec::len).max().unwrap_or(0);
         let error = match self.iter().find(|(_, cells)| cells.len() < rows) {
             _ if rows == 0 => {
@@ -118,15 +116,6 @@ impl Columns {
 
     pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         spreadsheet::write_csv(self.lines().map_err(io::Error::other)?, out)
-    }
-
-    pub(crate) fn to_table(&self, options: &ReadOptions) -> Result<Table> {
-        self.to_table_from(Origin::new(NAME, options))
-    }
-
-    pub(super) fn to_table_from(&self, origin: Origin) -> Result<Table> {
-        let rows = self.rows().map_err(|error| error.in_file(&origin.name))?;
-        Ok(Table::from_rows_of(origin, &Vec::from_iter(self.0.keys()), rows).without_totals())
     }
 }
 

@@ -1,9 +1,6 @@
 //! `--join`: adding the columns of a table of cases or of people.
 
 use std::borrow::Cow;
-use std::fmt;
-use std::path::PathBuf;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -11,48 +8,12 @@ use foldhash::{HashMap, HashSet};
 use super::column::Column;
 use super::origin::Lines;
 use super::spelling::{listed, name_key, quoted};
-use super::{BadRows, Binding, FileDigest, Filter, ReadOptions, Table, ids, limits, stack};
+use super::{
+    BadRows, Binding, FileDigest, Filter, ReadOptions, Table, Unmatched, ids, limits, stack,
+};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::{counted, nearest};
-
-/// One `FILE:COLUMN`.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Join {
-    pub file: PathBuf,
-    /// If it is empty, the key is the one column that both tables have.
-    pub column: String,
-}
-
-impl FromStr for Join {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.rsplit_once(':').map(|(file, column)| (file, column.trim())) {
-            None | Some(("", _) | (_, "")) => {
-                Err("write FILE:COLUMN, such as cases.csv:case".into())
-            }
-            Some(("-", _)) => Err("standard input cannot be joined; save it as a file".into()),
-            Some((file, column)) => Ok(Self { file: file.into(), column: column.into() }),
-        }
-    }
-}
-
-impl fmt::Display for Join {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}:{}", self.file.display(), self.column)
-    }
-}
-
-/// Keys that a joined table lacks. They are refused once it is known which rows `--where` drops.
-#[derive(Clone, Debug)]
-pub(super) struct Unmatched {
-    keys: Column,
-    /// For each code of `keys`, the row of the joined table that has it.
-    matches: Arc<[Option<u32>]>,
-    /// The keys of the joined table.
-    known: Column,
-}
 
 impl Table {
     /// Gives each row the cells of the row of `other` that has the same key.

@@ -11,10 +11,11 @@ use serde_json::value::RawValue;
 use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
 use super::json_keyed::{self, KeyedRow};
+use super::json_ratings::unquoted;
 use super::row::{cell_text, trimmed};
 use super::setting_values::Mapping;
 use super::spelling::{listed, quoted};
-use super::{json_ratings, limits, stream};
+use super::{bytes, json_ratings, limits};
 use crate::base::encoding::Encoding;
 use crate::base::error::{Error, Result};
 use crate::base::line::line_ends;
@@ -54,7 +55,7 @@ pub(super) fn read(
         last_rows: Vec::new(),
     };
     if json_ratings::may_start(&buffer) {
-        stream::append(text, limits::ROW_BYTES, &mut buffer)?;
+        bytes::append(text, limits::ROW_BYTES, &mut buffer)?;
         let whole = Some(&buffer).filter(|it| it.len() <= limits::ROW_BYTES);
         let whole = with_nan_quoted(whole.map_or("", |it| cell_text(it)));
         if let Some(keyed) = json_keyed::rows(&whole, map) {
@@ -66,10 +67,10 @@ pub(super) fn read(
     let mut splitter = Splitter { line: 1, in_array: false };
     loop {
         let wanted = CHUNK_BYTES.max(buffer.len());
-        let ended = stream::append(text, wanted, &mut buffer)? < wanted;
+        let ended = bytes::append(text, wanted, &mut buffer)? < wanted;
         let used = splitter.split(&buffer, ended, &mut rows)?;
         buffer.drain(..used);
-        limits::check_text(&rows.columns)?;
+        limits::check_text(rows.columns.iter().map(ColumnBuilder::text_bytes))?;
         if ended && splitter.in_array {
             return Err(Error::new("the array never closes")
                 .at_line(splitter.line)
@@ -319,13 +320,5 @@ impl<'a> Visitor<'a> for Members<'a, '_> {
             }
         }
         Ok(())
-    }
-}
-
-/// The text of a JSON string; any other value is its own text.
-pub(super) fn unquoted(value: &str) -> serde_json::Result<Cow<'_, str>> {
-    match value.strip_prefix('"').and_then(|value| value.strip_suffix('"')) {
-        Some(text) if text.contains('\\') => serde_json::from_str(value).map(Cow::Owned),
-        text => Ok(text.unwrap_or(value).into()),
     }
 }

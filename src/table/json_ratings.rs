@@ -9,7 +9,6 @@ use serde_json::value::RawValue;
 
 use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
-use super::json::unquoted;
 use super::row::trimmed;
 use super::spelling::name_key;
 use crate::base::line::count_line_ends;
@@ -83,5 +82,13 @@ impl<'a> Visitor<'a> for Members {
 
     fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<Self::Value, A::Error> {
         std::iter::from_fn(|| members.next_entry().transpose()).collect()
+    }
+}
+
+/// The text of a JSON string; any other value is its own text.
+pub(super) fn unquoted(value: &str) -> serde_json::Result<Cow<'_, str>> {
+    match value.strip_prefix('"').and_then(|value| value.strip_suffix('"')) {
+        Some(text) if text.contains('\\') => serde_json::from_str(value).map(Cow::Owned),
+        text => Ok(text.unwrap_or(value).into()),
     }
 }

@@ -1,6 +1,5 @@
 //! How much a file may hold. Each limit is far above real use; docs/files.md states them.
 
-use super::column_builder::ColumnBuilder;
 use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
 
@@ -50,11 +49,7 @@ pub(super) fn check_cells(rows: usize, columns: usize) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn check_text(columns: &[ColumnBuilder]) -> Result<()> {
-    check_text_bytes(columns.iter().map(ColumnBuilder::text_bytes))
-}
-
-pub(super) fn check_text_bytes(mut of_columns: impl Iterator<Item = usize>) -> Result<()> {
+pub(super) fn check_text(mut of_columns: impl Iterator<Item = usize>) -> Result<()> {
     if of_columns.any(|bytes| bytes > COLUMN_BYTES) {
         return Err(Error::new("one column holds more than 4 GB of text")
             .fix("leave out the columns of free text"));

@@ -8,6 +8,8 @@
 mod bad_rows;
 mod batch;
 mod binding;
+mod bytes;
+mod cells;
 mod checks;
 mod closing_rows;
 mod column;
@@ -33,6 +35,7 @@ mod json_ratings;
 mod limits;
 mod missing;
 mod number;
+mod open;
 mod options;
 mod origin;
 mod other_formats;
@@ -43,7 +46,6 @@ mod records;
 mod row;
 mod setting_values;
 mod short_rows;
-mod sparse;
 mod spelling;
 mod stack;
 mod stream;
@@ -54,20 +56,18 @@ mod timestamp;
 mod timestamp_formats;
 mod workbook;
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::{self};
 use std::sync::Arc;
 
+pub(crate) use self::origin::FileDigest;
+pub(crate) use self::setting_values::Join;
 pub(crate) use bad_rows::BadRows;
 pub(crate) use binding::{Binding, Field};
 pub(crate) use column::Column;
 pub(crate) use conventions::Numbers;
 pub(crate) use filter::{Dropped, Filter, Filters, dropped_note};
-pub(crate) use gather::FileDigest;
 pub(crate) use ids::{first_spellings, key as id_key};
 pub use in_memory::Columns;
-pub(crate) use join::Join;
 pub(crate) use missing::MissingCodes;
 pub(crate) use options::{Flag, ReadOptions};
 pub(crate) use recode::Recode;
@@ -78,8 +78,6 @@ pub(crate) use spelling::{
     fold, is_error_value, is_no_value, is_placeholder, listed, name_key, quoted, shell_word,
 };
 
-use self::draft::Draft;
-use self::join::Unmatched;
 use self::origin::Origin;
 use crate::base::error::{Error, Result};
 use crate::base::line::Line;
@@ -101,43 +99,6 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// Reads a file of any format, or standard input for `-`. It has at least one row.
-    /// `--where` is not applied here, since it may name a field: see [`Binding::filtered`].
-    pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        Self::open(path, Origin::new(&path.display().to_string(), options), options)
-    }
-
-    /// As [`Self::read`], from any stream of bytes.
-    #[cfg(test)]
-    pub(crate) fn from_reader(
-        name: &str,
-        bytes: impl Read + Send,
-        options: &ReadOptions,
-    ) -> Result<Self> {
-        Self::parse(bytes, Origin::new(name, options), options)
-    }
-
-    fn open(path: &Path, origin: Origin, options: &ReadOptions) -> Result<Self> {
-        if let Some((_, columns)) = options.tables.iter().find(|it| path == Path::new(&it.0)) {
-            return columns.to_table_from(origin);
-        } else if path.as_os_str() == "-" {
-            return Self::parse(io::stdin(), origin, options);
-        }
-        let file = File::open(path).map_err(stream::unreadable);
-        let file = file.and_then(|file| stream::check_file_size(&file).map(|()| file));
-        Self::parse(file.map_err(|error| error.in_file(&origin.name))?, origin, options)
-    }
-
-    fn parse(bytes: impl Read + Send, origin: Origin, options: &ReadOptions) -> Result<Self> {
-        let mut draft = Draft { origin, ..Draft::default() };
-        let (columns, sha256) = stream::read(bytes, options, &mut draft)
-            .and_then(|found| draft.check_rows().map(|()| found))
-            .map_err(|error| error.in_file(&draft.origin.name))?;
-        let short_rows = std::mem::take(&mut draft.short_rows);
-        let table = draft.finish(columns, sha256).without_closing_remarks().without_totals();
-        table.with_short_rows(&short_rows)
-    }
-
     fn new(
         origin: Arc<Origin>,
         columns: Vec<Column>,
@@ -156,34 +117,6 @@ impl Table {
             unmatched: Vec::new(),
             dropped: Vec::new(),
         }
-    }
-
-    /// A table as if read from a file with the header on line 1. A short row ends in empty cells.
-    pub(crate) fn from_rows<R: IntoIterator<Item: AsRef<str>>>(
-        name: &str,
-        header: &[impl AsRef<str>],
-        rows: impl IntoIterator<Item = R>,
-        options: &ReadOptions,
-    ) -> Self {
-        Self::from_rows_of(Origin::new(name, options), header, rows)
-    }
-
-    fn from_rows_of<R: IntoIterator<Item: AsRef<str>>>(
-        origin: Origin,
-        header: &[impl AsRef<str>],
-        rows: impl IntoIterator<Item = R>,
-    ) -> Self {
-        let mut draft = Draft { origin, ..Draft::default() };
-        draft.header = header.iter().map(|name| name.as_ref().trim().into()).collect();
-        let mut columns = draft.empty_columns();
-        for (row, line) in rows.into_iter().zip(2..) {
-            for (column, cell) in columns.iter_mut().zip(row) {
-                let cell = cell.as_ref().trim().as_bytes();
-                column.set(draft.origin.lines.rows(), cell, 0..cell.len());
-            }
-            draft.origin.lines.push(line);
-        }
-        draft.finish(columns, String::new())
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -311,4 +244,14 @@ impl Table {
             .in_file(self.name())
             .detail(format!("{found} {}", listed(&self.header, 40)))
     }
+}
+
+/// Keys that a joined table lacks. They are refused once it is known which rows `--where` drops.
+#[derive(Clone, Debug)]
+struct Unmatched {
+    keys: Column,
+    /// For each code of `keys`, the row of the joined table that has it.
+    matches: Arc<[Option<u32>]>,
+    /// The keys of the joined table.
+    known: Column,
 }

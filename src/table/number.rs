@@ -36,7 +36,7 @@ impl Column {
         self.read_by_file(|file| {
             let numbers = file.read_numbers_or(&MARKS, |text| file.stored_number(text), bad);
             let signed = file.stored_texts().iter().find(|text| text.ends_with('%'));
-            let is_formatted = file.origin.format_of(file) == Some(NumberFormat::Percent);
+            let is_formatted = file.origin.format_of(file.name()) == Some(NumberFormat::Percent);
             if let Some(signed) = signed.filter(|_| !is_formatted) {
                 let bare = numbers.rows_where(|it| it.abs() > 0.0);
                 for row in bare.filter(|&row| !file.text(row).ends_with('%')) {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::filter::Filter;
 use super::in_memory::Columns;
-use super::join::Join;
 use super::missing::MissingCodes;
+use super::origin::Origin;
 use super::recode::Recode;
-use super::setting_values::{Cut, DateOrder, DecimalMark, Mapping};
+use super::setting_values::{Cut, DateOrder, DecimalMark, Join, Mapping};
 use super::spelling::{name_key, shell_word};
 use crate::base::encoding::Encoding;
 
@@ -98,5 +98,23 @@ impl ReadOptions {
         }
         let check = || kept.fold(format!("aided check {files}"), add);
         suggested.iter().fold(self.command.clone().unwrap_or_else(check), add)
+    }
+}
+
+impl Origin {
+    pub(super) fn new(argument: &str, options: &ReadOptions) -> Self {
+        Self {
+            name: if argument == "-" { "standard input" } else { argument }.into(),
+            // A command would take such a name for a flag.
+            arguments: match argument.len() > 1 && argument.starts_with('-') {
+                true => shell_word(&format!("./{argument}")),
+                false => shell_word(argument),
+            },
+            dates: options.dates,
+            decimal: options.decimal,
+            is_verbatim: options.is_verbatim,
+            skips_remarks: options.skips_remarks,
+            ..Self::default()
+        }
     }
 }

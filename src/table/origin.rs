@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::column::Column;
-use super::options::ReadOptions;
 use super::setting_values::{DateOrder, DecimalMark};
-use super::spelling::{name_key, shell_word};
+use super::spelling::name_key;
 use crate::base::error::Error;
 use crate::base::line::{Line, OneOfSeveral};
 
@@ -96,29 +94,13 @@ pub(super) struct Stack {
 }
 
 impl Origin {
-    pub(super) fn new(argument: &str, options: &ReadOptions) -> Self {
-        Self {
-            name: if argument == "-" { "standard input" } else { argument }.into(),
-            // A command would take such a name for a flag.
-            arguments: match argument.len() > 1 && argument.starts_with('-') {
-                true => shell_word(&format!("./{argument}")),
-                false => shell_word(argument),
-            },
-            dates: options.dates,
-            decimal: options.decimal,
-            is_verbatim: options.is_verbatim,
-            skips_remarks: options.skips_remarks,
-            ..Self::default()
-        }
-    }
-
     /// This file, or each that was stacked.
     pub(super) fn files(&self) -> &[Self] {
         self.stack.as_ref().map_or(std::slice::from_ref(self), |stack| &stack.files)
     }
 
-    pub(super) fn format_of(&self, column: &Column) -> Option<NumberFormat> {
-        self.formats.get(&name_key(column.name())).copied()
+    pub(super) fn format_of(&self, column: &str) -> Option<NumberFormat> {
+        self.formats.get(&name_key(column)).copied()
     }
 
     /// The one file that `row` came from.
@@ -152,4 +134,13 @@ impl Origin {
             ..*self
         }
     }
+}
+
+/// A file that was read.
+#[derive(Clone, Debug)]
+pub(crate) struct FileDigest {
+    pub name: String,
+    /// Of the bytes as they were read, in hex. It is empty for rows that came from no file.
+    pub sha256: String,
+    pub is_joined: bool,
 }

@@ -87,3 +87,7 @@ pub(super) fn refuse_zip(parts: &[String]) -> Result<()> {
     }
     Err(Error::new(format!("it is a zip archive that holds {}", listed(parts, 5))).fix(UNPACK))
 }
+
+pub(super) fn no_workbook() -> Error {
+    Error::new("a sheet is named, but this is not an .xlsx workbook").fix("leave out --sheet")
+}

@@ -2,13 +2,12 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
 use strum::{Display, EnumString, VariantNames};
-
-use super::Join;
 
 /// Names between commas; in a policy, a list too.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -216,5 +215,33 @@ impl FromStr for ColumnName {
 impl fmt::Display for ColumnName {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0)
+    }
+}
+
+/// One `FILE:COLUMN`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Join {
+    pub file: PathBuf,
+    /// If it is empty, the key is the one column that both tables have.
+    pub column: String,
+}
+
+impl FromStr for Join {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.rsplit_once(':').map(|(file, column)| (file, column.trim())) {
+            None | Some(("", _) | (_, "")) => {
+                Err("write FILE:COLUMN, such as cases.csv:case".into())
+            }
+            Some(("-", _)) => Err("standard input cannot be joined; save it as a file".into()),
+            Some((file, column)) => Ok(Self { file: file.into(), column: column.into() }),
+        }
+    }
+}
+
+impl fmt::Display for Join {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.file.display(), self.column)
     }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::column::Column;
 use super::origin::{Lines, Origin, Stack};
 use super::spelling::{listed, name_key, quoted};
-use super::{Table, limits, sparse};
+use super::{Table, cells, limits};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::counted;
@@ -45,11 +45,11 @@ impl Table {
                 let start = starts[place];
                 column.filled().map(move |(row, code)| (start + row, column.values().get(code)))
             });
-            sparse::cells(texts, rows)
+            cells::sparse(texts, rows)
         };
         let mut cells: Vec<_> = pieces.par_iter().map(stacked).collect();
         let of_rows = tables.iter().zip(names).flat_map(|(it, name)| repeat_n(&**name, it.rows()));
-        cells.push(sparse::cells(of_rows.enumerate(), rows));
+        cells.push(cells::sparse(of_rows.enumerate(), rows));
 
         let lack = |(name, pieces): (&String, &Pieces<'_>)| {
             let table = lacking(tables, pieces).next()?;
@@ -126,7 +126,7 @@ fn check_limits(columns: &[Pieces<'_>], rows: usize) -> Result<()> {
     }
     limits::check_cells(rows, columns.len())?;
     let bytes = |pieces: &Pieces<'_>| pieces.iter().map(|it| it.1.stored_texts().data.len()).sum();
-    limits::check_text_bytes(columns.iter().map(bytes))
+    limits::check_text(columns.iter().map(bytes))
 }
 
 fn lacking<'a>(

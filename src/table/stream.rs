@@ -7,12 +7,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use flate2::read::MultiGzDecoder;
 use sha2::{Digest, Sha256};
 
+use super::bytes::{append, unreadable};
 use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
+use super::other_formats::no_workbook;
 use super::row::BYTE_ORDER_MARK;
 use super::{ReadOptions, delimited, imrmc, json, limits, other_formats, workbook};
 use crate::base::encoding::Encoding;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::Result;
 
 /// The format and the separator are told from this much of a file.
 const START_BYTES: usize = if cfg!(test) { 1 << 12 } else { 1 << 17 };
@@ -99,28 +101,11 @@ fn read_unpacked(
     delimited::read(start, &mut text, draft)
 }
 
-pub(super) fn no_workbook() -> Error {
-    Error::new("a sheet is named, but this is not an .xlsx workbook").fix("leave out --sheet")
-}
-
 /// The first bytes of `stream`, and the stream with them put back.
 fn peek(mut stream: Stream<'_>) -> Result<(Vec<u8>, Stream<'_>)> {
     let mut start = Vec::new();
     append(&mut stream, other_formats::SIGNATURE_BYTES, &mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
-}
-
-/// Adds up to `wanted` bytes to `buffer`; fewer means that the stream has ended.
-pub(super) fn append(stream: &mut dyn Read, wanted: usize, buffer: &mut Vec<u8>) -> Result<usize> {
-    stream.take(wanted as u64).read_to_end(buffer).map_err(unreadable)
-}
-
-pub(super) fn unreadable(cause: io::Error) -> Error {
-    cause.downcast().unwrap_or_else(|cause| {
-        Error::new(format!("cannot read it: {cause}"))
-            .of_kind(ErrorKind::Io)
-            .fix("check the path, and that the file is whole")
-    })
 }
 
 /// Shows the bytes that pass to a function, which may stop the reading.

@@ -1,9 +1,8 @@
 //! The world of readers, as an audit sees it.
 
 use aided_core::{Answer, Condition, Output, Seed};
-use aided_sim::readers::{
-    ReaderDesign, ReaderParameters, ReaderRow, ReaderStudy, ReaderWorld, Response,
-};
+use aided_sim::readers::{ReaderParameters, ReaderRow, ReaderStudy, ReaderWorld, Response};
+use aided_sim::study::Design;
 
 use crate::audit::{Description, IntervalCheck, Parameters, Promise, Refusal, parse_parameters};
 use crate::base::error::Result;
@@ -39,7 +38,7 @@ impl World for ReaderWorld {
         let (_, claim) = entry(&check.metric).ok()?.quantity.outcome_and_claim()?;
         let ReaderParameters { design, arms, .. } = *self.parameters();
         let everybody_meets_every_case =
-            design == ReaderDesign::Crossover || design == ReaderDesign::Crossed && arms == 2;
+            design == Design::Crossover || design == Design::Crossed && arms == 2;
         let applies = check.method != Method::TwoWay.name() || everybody_meets_every_case;
         (applies && self.parameters().has_truth(claim)).then_some(Promise::Coverage)
     }
@@ -78,7 +77,7 @@ impl World for ReaderWorld {
     fn options(&self, _: &ReaderStudy) -> StudyOptions {
         let ReaderParameters { design, arms, score_cap, .. } = *self.parameters();
         let mut options = StudyOptions {
-            design: (design == ReaderDesign::Crossover).then_some(DeclaredDesign::Crossover),
+            design: (design == Design::Crossover).then_some(DeclaredDesign::Crossover),
             arms: ARMS[..arms as usize].iter().map(|&arm| arm.into()).collect(),
             without: Some(ARMS[0].into()),
             with: Some(ARMS[1].into()),
@@ -127,7 +126,7 @@ impl World for ReaderWorld {
             decisions.end_person();
         }
         decisions.measurements.score_range = Some(Scale { least: 0.0, most: parameters.score_cap });
-        let is_declared_crossover = parameters.design == ReaderDesign::Crossover;
+        let is_declared_crossover = parameters.design == Design::Crossover;
         // `two_way` asks the guards how the split was drawn.
         Some(Study::simulated(
             decisions,

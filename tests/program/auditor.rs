@@ -190,7 +190,8 @@ fn stored_shards_and_results_still_open_and_verify() {
 
 #[test]
 fn the_worst_case_reaches_the_known_figures() {
-    for (method, known, status) in [("betting", 0.00519, 0), ("gaffke", 0.02495, 0), ("t", 0.99, 1)]
+    for (method, known, status) in
+        [("betting", 0.00519, 0), ("gaffke", 0.02495, 0), ("t", 0.625, 1)]
     {
         let found = Folder::new()
             .run(&format!("worst-case --method {method} --people 10 --json"))

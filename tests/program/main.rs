@@ -48,6 +48,7 @@ mod several_files;
 mod sheets;
 #[cfg(unix)]
 mod slurm;
+mod snapshots;
 mod stored;
 mod study_guards;
 mod sweeps;

@@ -1,7 +1,8 @@
 //! Runs every `aided` command of the README and the manual, page by page in an empty folder.
 //!
 //! A `sh` block is run; a command that should not exit 0 says so, as in `# exits 3`. A block marked
-//! `file=NAME` is written to that file first.
+//! `file=NAME` is written to that file first. A block marked `printed` must be part of what the
+//! page's commands have printed or written so far, but for any `...` in it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -21,6 +22,19 @@ fn arguments(line: &str) -> Option<&str> {
     line.strip_prefix("aided ").or(line.strip_prefix("cargo run --release -- "))
 }
 
+fn on_one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+/// The text of every CSV file below `path`.
+fn tables_in(path: &Path) -> String {
+    match path.read_dir() {
+        Ok(entries) => entries.map(|entry| tables_in(&entry.unwrap().path())).collect(),
+        Err(_) if path.extension().is_none_or(|end| end != "csv") => String::new(),
+        Err(_) => std::fs::read_to_string(path).unwrap(),
+    }
+}
+
 fn run_page(page: &Path) -> usize {
     let (text, folder) = (std::fs::read_to_string(page).unwrap(), Folder::new());
     let path = format!(
@@ -28,11 +42,17 @@ fn run_page(page: &Path) -> usize {
         crate::common::binary().parent().unwrap().display(),
         std::env::var("PATH").unwrap()
     );
-    let mut commands = 0;
+    let (mut commands, mut printed) = (0, String::new());
     for block in text.split("\n```").skip(1).step_by(2) {
         let (info, body) = block.split_once('\n').unwrap();
         if let Some((_, name)) = info.split_once("file=") {
             folder.write(name, format!("{body}\n"));
+        }
+        if info.ends_with(" printed") {
+            let printed = on_one_line(&(printed.clone() + &tables_in(&folder.path(""))));
+            for part in body.lines().flat_map(|line| line.split("...")).map(on_one_line) {
+                assert!(printed.contains(&part), "{page:?} shows `{part}`, which nothing prints");
+            }
         }
         for line in body.replace("\\\n", " ").lines().filter(|_| info == "sh").filter_map(arguments)
         {
@@ -50,6 +70,7 @@ fn run_page(page: &Path) -> usize {
                 "{page:?}: aided {line}\n{}",
                 String::from_utf8_lossy(&run.stderr)
             );
+            printed += &String::from_utf8_lossy(&run.stdout);
             commands += 1;
         }
     }

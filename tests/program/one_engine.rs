@@ -14,6 +14,14 @@ fn rows(grid: &str) -> Vec<Value> {
     run.json()["results"].as_array().unwrap().clone()
 }
 
+/// The first study of a grid that has one cell.
+fn simulated(grid: &str) -> String {
+    let grid = format!("replications: 2\n{grid}");
+    let cell = rows(&grid)[0]["cell_id"].to_string();
+    let command = format!("simulate g.yaml --cell {cell} --replication 0");
+    Folder::new().write("g.yaml", grid).run(&command).exits(0).out
+}
+
 /// Accuracy is filled from tallies, and a score from each decision's value.
 #[test]
 fn accuracy_is_a_score_of_zeros_and_ones() {
@@ -26,7 +34,7 @@ fn accuracy_is_a_score_of_zeros_and_ones() {
         let folder = Folder::new();
         let base = format!("{{design: {design}, people: 14, cases: 9, missing: 0.08, spread: 1}}");
         let grid = format!("base: {base}\nintervals: [{{metric: accuracy_with_per_person}}]");
-        let file = folder.write("g.yaml", grid).run("simulate g.yaml").exits(0).out;
+        let file = simulated(&grid);
         let header = Vec::from_iter(file.lines().next().unwrap().split(','));
         let [decision, reference] =
             ["decision", "reference"].map(|name| header.iter().position(|it| *it == name).unwrap());
@@ -129,7 +137,7 @@ fn every_world_of_files_takes_looks() {
 fn separate_groups_are_bounded_jointly_however_they_are_named() {
     let folder = Folder::new();
     let grid = "base: {design: between_people}\nintervals: [{metric: accuracy_difference_between}]";
-    folder.write("f.csv", folder.write("g.yaml", grid).run("simulate g.yaml").exits(0).out);
+    folder.write("f.csv", simulated(grid));
     let [plain, named] = ["", "--arms without,with"].map(|flags| {
         let report = folder.run(&format!("report f.csv --json {flags}")).exits(0).json();
         report["metrics"]["accuracy_difference_between"].clone()

@@ -134,11 +134,14 @@ fn bold_and_keep_or_adopt_cut_the_people_needed() {
 }
 
 #[test]
-fn the_first_flags_still_give_just_betting_and_gaffke() {
+fn each_method_with_a_guarantee_has_a_plan() {
     let plans = plans(&Folder::new(), "--mix one_in_five --cases 30");
     let found: Vec<_> =
         plans.iter().map(|it| (it["method"].as_str(), it["people"].as_u64())).collect();
-    assert_eq!(found, [(Some("betting"), Some(88)), (Some("gaffke"), Some(65))]);
+    assert_eq!(
+        found,
+        [(Some("betting"), Some(88)), (Some("gaffke"), Some(65)), (Some("bold"), Some(69))]
+    );
 }
 
 #[test]

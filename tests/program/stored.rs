@@ -30,6 +30,8 @@ fn assert_keeps(fresh: &Value, stored: &Value, path: &str) {
                     "answer" | "assumption" | "reason" => assert!(fresh.is_string(), "{path}"),
                     // The sentence beside it has the same number.
                     "people_needed" => {}
+                    // Separate groups have another default method, and these studies have no groups.
+                    "method" if path.contains("_between/") => {}
                     "can_decide" => {
                         let names = fresh.as_array().unwrap();
                         assert!(

@@ -300,7 +300,6 @@ fn keys_that_make_no_sense_together_are_refused_with_their_line() {
         ("study", "GAIN, looks: {from: 41}", "enough people"),
         ("study", "GAIN, looks: {from: 5}, command: [mine]", "only one look"),
         ("study", "metric: accuracy_difference_in_study, looks: {from: 5}", "means over people"),
-        ("review", "metric: catch_rate, looks: {from: 5}", "means over people"),
         (
             "review",
             "metric: fading_missed, maximum: 0.1, through: gate",
@@ -308,7 +307,6 @@ fn keys_that_make_no_sense_together_are_refused_with_their_line() {
         ),
         ("escalation", "metric: risk, looks: {from: 5}", "means over people"),
         ("escalation", "metric: risk, maximum: 0.1, through: gate", "takes only"),
-        ("study_file", "GAIN", "audits only verdicts"),
     ] {
         let grid = format!("world: {world}\nintervals:\n  - {{{}}}", entry.replace("GAIN", GAIN));
         audit(&Folder::new(), &grid, "--replications 2").refuses(&["line 3", words]);

@@ -13,7 +13,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::StandardNormal;
 
-pub use self::parameters::{ReaderDesign, ReaderMistake, ReaderParameters, Structure};
+pub use self::parameters::{ReaderMistake, ReaderParameters, Structure};
+use crate::study::Design;
 
 /// What the output multiplies the score of a harmed person by.
 const HARMED_SCORE_RATIO: f64 = 3.0;
@@ -173,15 +174,15 @@ impl ReaderParameters {
         let mut cases: Vec<u32> = (0..self.cases).collect();
         cases.shuffle(rng);
         let mut tasks: Vec<(u32, u32)> = match self.design {
-            ReaderDesign::BetweenPeople => {
+            Design::BetweenPeople => {
                 cases.into_iter().map(|case| (case, person % self.arms)).collect()
             }
-            ReaderDesign::Crossed => {
+            Design::Crossed => {
                 let mut arms: Vec<u32> = (0..self.cases).map(|place| place % self.arms).collect();
                 arms.shuffle(rng);
                 cases.into_iter().zip(arms).collect()
             }
-            ReaderDesign::Crossover => {
+            _ => {
                 let mut arms: Vec<u32> = (0..self.arms).collect();
                 arms.shuffle(rng);
                 arms.into_iter()
@@ -193,7 +194,7 @@ impl ReaderParameters {
             tasks.sort_by_key(|&(_, arm)| arm == 1);
         }
         // Separate groups share one clock, on which they overlap unless the aided one comes last.
-        let is_late = self.design == ReaderDesign::BetweenPeople
+        let is_late = self.design == Design::BetweenPeople
             && self.mistake == Some(ReaderMistake::AidedLast)
             && person % self.arms == 1;
         let mut orders = vec![None; (self.cases * self.arms) as usize];

@@ -3,10 +3,13 @@
 use aided_core::Invalid;
 use serde::{Deserialize, Serialize};
 
+use crate::study::Design;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ReaderParameters {
-    pub design: ReaderDesign,
+    /// In a crossover, chance orders each person's conditions.
+    pub design: Design,
     pub people: u32,
     pub cases: u32,
     /// The conditions, of which the second is set against the first. Any others are dealt cases too.
@@ -32,16 +35,6 @@ pub struct ReaderParameters {
     pub mistake: Option<ReaderMistake>,
     /// The size of the mistake, from 0 to 1.
     pub strength: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ReaderDesign {
-    /// Everybody meets every case in every condition, and chance orders each person's conditions.
-    Crossover,
-    /// Everybody meets every case once, with a random split of their own.
-    Crossed,
-    BetweenPeople,
 }
 
 /// Roe and Metz's structures. The first letter says whether a case's ratings are highly or lowly
@@ -72,7 +65,7 @@ pub enum ReaderMistake {
 impl Default for ReaderParameters {
     fn default() -> Self {
         Self {
-            design: ReaderDesign::Crossover,
+            design: Design::Crossover,
             people: 5,
             cases: 100,
             arms: 2,
@@ -104,6 +97,10 @@ pub(super) struct Variances {
 
 impl ReaderParameters {
     pub(super) fn validate(&self) -> Result<(), Invalid> {
+        if ![Design::Crossover, Design::Crossed, Design::BetweenPeople].contains(&self.design) {
+            let fix = "use crossover, crossed or between_people";
+            return Err(Invalid::new("design", "readers cannot have this `design`", fix));
+        }
         Invalid::unless_within("people", self.people, 1..=10_000)?;
         Invalid::unless_within("cases", self.cases, 2..=(2_000_000 / self.people).min(5_000))?;
         Invalid::unless_within("arms", self.arms, 2..=5)?;

@@ -3,9 +3,10 @@
 //! A claim keeps some effects as they were drawn and averages over the rest. What it averages over is
 //! normal, so every truth is a sum of normal integrals.
 
-use aided_core::{Outcome, StudyClaim};
+use aided_core::{Outcome, Records, StudyClaim};
 
-use super::{RatedCase, Reader, ReaderDesign, ReaderParameters, ReaderStudy, Response};
+use super::{RatedCase, Reader, ReaderParameters, ReaderStudy, Response};
+use crate::study::Design;
 
 /// One person or case, or all of one kind. For the kind, its effect is unknown and has a variance.
 struct Share<'a, T> {
@@ -23,11 +24,9 @@ impl ReaderParameters {
     /// Whether this design can measure the claim.
     pub fn has_truth(&self, claim: StudyClaim) -> bool {
         match claim {
-            StudyClaim::OverPeople | StudyClaim::ForTeam => {
-                self.design != ReaderDesign::BetweenPeople
-            }
-            StudyClaim::Between => self.design == ReaderDesign::BetweenPeople,
-            StudyClaim::InStudy => self.design == ReaderDesign::Crossed && self.arms == 2,
+            StudyClaim::OverPeople | StudyClaim::ForTeam => self.design != Design::BetweenPeople,
+            StudyClaim::Between => self.design == Design::BetweenPeople,
+            StudyClaim::InStudy => self.design == Design::Crossed && self.arms == 2,
             StudyClaim::InGeneral | StudyClaim::Alone(_) => true,
         }
     }
@@ -94,17 +93,16 @@ impl ReaderStudy {
             let z = (rating(case) - parameters.cut()) / spread;
             (case.weight, normal_below(if case.kind { z } else { -z }))
         };
-        match outcome {
-            Outcome::Accuracy => mean(cases.iter().map(right)),
-            Outcome::Sensitivity => mean(of_class(true).map(right)),
-            Outcome::Specificity => mean(of_class(false).map(right)),
-            Outcome::Auc => mean(of_class(true).flat_map(|positive| {
+        let counted = cases.iter().filter(|case| outcome.counts(case.kind));
+        match outcome.reads() {
+            Records::Answers => mean(counted.map(right)),
+            Records::Ratings => mean(of_class(true).flat_map(|positive| {
                 let apart = move |negative| {
                     (rating(positive) - rating(negative)) / (spread * std::f64::consts::SQRT_2)
                 };
                 of_class(false).map(move |negative| (1.0, normal_below(apart(negative))))
             })),
-            Outcome::Score => mean(cases.iter().map(|case| {
+            Records::Scores => mean(counted.map(|case| {
                 let effects = person.drawn.map_or(0.0, |it| it.on_scores[arm])
                     + case.drawn.map_or(0.0, |it| it.on_scores[arm]);
                 let centre =
@@ -119,16 +117,13 @@ impl ReaderStudy {
 
     fn realised_gain(&self, outcome: Outcome) -> f64 {
         let gain = |(responses, case): (&[Response; 2], &RatedCase)| {
-            let value = |response: &Response| match outcome {
-                Outcome::Score => response.score,
+            let value = |response: &Response| match outcome.reads() {
+                Records::Scores => response.score,
                 _ => f64::from(u8::from(response.says_positive == case.is_positive)),
             };
-            let counts = match outcome {
-                Outcome::Sensitivity => case.is_positive,
-                Outcome::Specificity => !case.is_positive,
-                _ => true,
-            };
-            counts.then(|| (1.0, value(&responses[1]) - value(&responses[0])))
+            outcome
+                .counts(case.is_positive)
+                .then(|| (1.0, value(&responses[1]) - value(&responses[0])))
         };
         mean(self.potential.iter().zip(self.cases.iter().cycle()).filter_map(gain))
     }

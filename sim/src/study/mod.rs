@@ -24,9 +24,7 @@ use self::counts::Counts;
 use self::dealt::Dealing;
 pub use self::dealt::{Arrangement, Mistake};
 pub use self::kinds::{Mix, PersonKind, PersonKinds};
-pub use self::parameters::{
-    Design, MissingWhen, Order, Parameters, Records, Recruiting, Split, Suite,
-};
+pub use self::parameters::{Design, MissingWhen, Order, Parameters, Recruiting, Split, Suite};
 use self::population::Population;
 pub use self::truth::Truth;
 use crate::draw::happens;

@@ -1,6 +1,6 @@
 //! The parameters of the study world, and which of them make sense together.
 
-use aided_core::{Invalid, Outcome};
+use aided_core::{Invalid, Outcome, Records};
 use serde::{Deserialize, Serialize};
 
 use super::dealt::{Arrangement, Mistake};
@@ -57,6 +57,8 @@ pub struct Parameters {
     pub keep_or_adopt: bool,
     /// The share of people who always contradict the output, which that workflow would forbid.
     pub contrary: f64,
+    /// A score has the chance of a right answer as its mean. The rating of a positive case beats that
+    /// of a negative one with that chance.
     pub records: Records,
     /// The standard deviation of one score around its mean. Scores run from 0 to 1.
     pub noise: f64,
@@ -72,17 +74,6 @@ pub enum Recruiting {
     Random,
     /// Each kind gets its share of the places, as nearly as whole people allow.
     InProportion,
-}
-
-/// What a study records of each decision beside its answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Records {
-    Answers,
-    /// A score whose mean is the chance of a right answer.
-    Scores,
-    /// A rating. That of a positive case beats that of a negative one with the chance of a right answer.
-    Ratings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -220,11 +211,8 @@ impl Parameters {
 
     /// A negative case's rating is the same for everybody, so an AUC follows the positive cases alone.
     pub(super) fn counts(&self, outcome: Outcome, case: u32) -> bool {
-        match outcome {
-            Outcome::Accuracy | Outcome::Score => true,
-            Outcome::Sensitivity | Outcome::Auc => self.is_positive(case),
-            Outcome::Specificity => !self.is_positive(case),
-        }
+        let is_positive = self.is_positive(case);
+        outcome.counts(is_positive) && (is_positive || outcome.reads() != Records::Ratings)
     }
 
     /// Positive cases are spread evenly over the suite, and so over right and wrong outputs.

@@ -2,8 +2,9 @@
 
 use aided_core::{Condition, Outcome, Output, Quantity, Rate, StudyClaim};
 
-use super::parameters::{Design, Parameters, Records, Recruiting, Suite};
+use super::parameters::{Design, Parameters, Recruiting, Suite};
 use super::population::{Chances, HEAVY_SHARE, Population, Profile, light_load};
+use aided_core::Records;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Truth {
@@ -88,11 +89,7 @@ fn of_claim(
     population: &Population,
 ) -> Option<Truth> {
     let Parameters { design, plan, records, recruiting, suite, cases, .. } = *parameters;
-    let is_recorded = match outcome {
-        Outcome::Score => records == Records::Scores,
-        Outcome::Auc => records == Records::Ratings,
-        Outcome::Accuracy | Outcome::Sensitivity | Outcome::Specificity => true,
-    };
+    let is_recorded = [records, Records::Answers].contains(&outcome.reads());
     let are_apart = design == Design::BetweenPeople;
     let (draws_people, draws_cases) = (recruiting == Recruiting::Random, suite == Suite::Resampled);
     let is_as_supposed = match claim {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::audit::Promise;
-use crate::audit::grid::schedule::MOST_REPLICATIONS;
+use crate::audit::grid::layout::MOST_REPLICATIONS;
 use crate::audit::run::sums::{BINS, Sums};
 use crate::base::error::Result;
 use crate::interval::{Group, Interval, MeanMethod, MeanSolver, exact};

@@ -1,11 +1,13 @@
 //! Turns sums into rows, and the rows' findings into the verdict of a grid.
 
+use serde::{Deserialize, Serialize};
+
 use std::collections::HashMap;
 
 use super::finding::{Conclusion, PromiseTest};
-use crate::audit::grid::schedule::Job;
+use crate::audit::grid::layout::Job;
 use crate::audit::run::sums::Sums;
-use crate::audit::{Expect, Expectation, Finding, Promise, Row, Schedule};
+use crate::audit::{Expect, Finding, Promise, Row, Schedule};
 use crate::base::error::Result;
 use crate::measure::Verdict;
 
@@ -92,4 +94,26 @@ impl FindingCounts {
         let worst = expectations.iter().map(|expectation| expectation.verdict).max();
         (expectations, worst.unwrap_or(Verdict::Pass))
     }
+}
+
+/// One `expect`, judged over the cells of its block.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Expectation {
+    /// The name of the block.
+    pub block: String,
+    /// The name of the metric.
+    pub metric: String,
+    /// The name of the method.
+    pub method: String,
+    /// What the grid expects.
+    pub expect: Expect,
+    /// Whether that was met.
+    pub verdict: Verdict,
+    /// The cells in which the claim was upheld.
+    pub upheld: u64,
+    /// The cells that need more replications.
+    pub unresolved: u64,
+    /// The cells in which the claim was refuted.
+    pub refuted: u64,
 }

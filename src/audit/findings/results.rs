@@ -9,10 +9,10 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-use super::judge::{FindingCounts, Judge};
+use super::judge::{Expectation, FindingCounts, Judge};
 use crate::audit::grid::cell_parameters::ParameterPool;
 use crate::audit::stored::corrections::Corrections;
-use crate::audit::{Expect, Grid, Parameters, Progress, Row, Schedule};
+use crate::audit::{Grid, Parameters, Progress, Row, Schedule};
 use crate::base::error::Result;
 use crate::measure::Verdict;
 
@@ -37,28 +37,6 @@ pub struct AuditResults {
     /// Where the different results that the output folder held before are now kept, if it held any.
     #[serde(skip)]
     pub earlier_results: Option<PathBuf>,
-}
-
-/// One `expect`, judged over the cells of its block.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Expectation {
-    /// The name of the block.
-    pub block: String,
-    /// The name of the metric.
-    pub metric: String,
-    /// The name of the method.
-    pub method: String,
-    /// What the grid expects.
-    pub expect: Expect,
-    /// Whether that was met.
-    pub verdict: Verdict,
-    /// The cells in which the claim was upheld.
-    pub upheld: u64,
-    /// The cells that need more replications.
-    pub unresolved: u64,
-    /// The cells in which the claim was refuted.
-    pub refuted: u64,
 }
 
 impl AuditResults {

@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::finding::{Conclusion, PromiseTest};
+use super::performance::to_ten_decimals;
 use crate::audit::grid::cell_parameters::CellParameters;
-use crate::audit::grid::schedule::Job;
+use crate::audit::grid::layout::Job;
 use crate::audit::{Finding, Paired, Performance, Promise, Schedule};
 use crate::base::error::Result;
 use crate::interval::exact;
@@ -118,11 +119,6 @@ pub struct Row {
     /// Why a figure is null.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-}
-
-/// Ten decimals: all that the fixed-point sums hold.
-pub(in crate::audit) fn to_ten_decimals(figure: f64) -> f64 {
-    (figure * 1e10).round() / 1e10 + 0.0
 }
 
 impl Row {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::schedule::MOST_REPLICATIONS;
+use super::layout::MOST_REPLICATIONS;
 use crate::audit::{Grid, GridBlock, IntervalCheck, Measures, Parameters, Registry, SHIPPED};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::nearest;

@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use aided_core::Seed;
 use sha2::{Digest, Sha256};
 
-use super::cell_parameters::ParameterPool;
+use super::cell_parameters::{CellParameters, ParameterPool};
 use super::kind_fields;
-use super::schedule::{Job, MOST_REPLICATIONS};
-use crate::audit::findings::paired;
+use crate::audit::run::outcome::Promise;
 use crate::audit::{GridBlock, Parameters, Refusal, Registry, Simulator};
 use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
@@ -80,7 +79,7 @@ pub(in crate::audit) fn lay_out(
                 id,
                 seed,
                 parameters: pool.share(&description.parameters),
-                baselines: paired::baselines(block, &rows),
+                baselines: baselines(block, &rows),
                 rows,
                 cost,
             });
@@ -133,4 +132,46 @@ fn combinations(block: &GridBlock) -> impl Iterator<Item = Parameters> {
         }
         parameters
     })
+}
+
+pub(crate) const MOST_REPLICATIONS: u64 = 1_000_000_000_000;
+
+/// One cell of one block.
+pub(in crate::audit) struct Job {
+    pub block: usize,
+    pub id: String,
+    pub seed: Seed,
+    pub parameters: CellParameters,
+    /// The checks that apply, by their place in the block, each with what it claims here.
+    pub rows: Vec<(usize, Promise)>,
+    /// For each row, the place of the row that it is set against. It is empty without a baseline.
+    pub baselines: Vec<Option<usize>>,
+    /// Roughly the processor seconds of one replication.
+    pub cost: f64,
+}
+
+/// For each of a cell's rows, the place of the row that it is set against.
+///
+/// That is an entry of the baseline method for the same metric. Of several, the one with the same
+/// bar and settings is taken.
+pub(in crate::audit) fn baselines(
+    block: &GridBlock,
+    rows: &[(usize, Promise)],
+) -> Vec<Option<usize>> {
+    let Some(baseline) = &block.baseline else { return Vec::new() };
+    let checks = || rows.iter().map(|&(at, claim)| (&block.intervals[at], claim));
+    let partner = |(check, claim): (&crate::audit::IntervalCheck, Promise)| {
+        let is_comparable = claim == Promise::Coverage || check.is_gated();
+        let candidates = checks().enumerate().filter(|(_, (other, other_claim))| {
+            (&other.method, &other.metric, *other_claim) == (baseline, &check.metric, claim)
+                && (!check.is_gated() || other.bar() == check.bar())
+        });
+        candidates
+            .min_by_key(|(_, (other, _))| {
+                (other.particulars() != check.particulars(), other.bar() != check.bar())
+            })
+            .filter(|_| is_comparable && check.method != *baseline)
+            .map(|(place, _)| place)
+    };
+    checks().map(partner).collect()
 }

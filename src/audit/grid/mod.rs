@@ -6,6 +6,7 @@ pub(super) mod grid_file;
 pub(super) mod kind_fields;
 pub(super) mod layout;
 pub(super) mod looks;
+pub(super) mod measures;
 pub(super) mod schedule;
 pub(super) mod setting;
 pub(super) mod shipped;

@@ -3,18 +3,15 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use aided_core::Seed;
-
-use super::cell_parameters::{CellParameters, ParameterPool};
+use super::cell_parameters::ParameterPool;
 use super::kind_fields;
-use super::layout::lay_out;
+use super::layout::{Job, lay_out};
 use crate::audit::{
     Cell, Grid, GridBlock, IntervalCheck, Measures, Programs, Promise, Registry, Simulator,
 };
 use crate::base::error::{Error, Result};
 use crate::base::wording::thousands;
 
-pub(crate) const MOST_REPLICATIONS: u64 = 1_000_000_000_000;
 const MOST_CELLS: u64 = 100_000;
 /// Cells times the entries of `intervals`, over all blocks.
 const MOST_ROWS: u64 = 1_000_000;
@@ -29,20 +26,6 @@ pub(crate) struct Schedule {
     pub(in crate::audit) programs: Arc<Programs>,
     /// The world of each block.
     worlds: Vec<Arc<dyn Simulator>>,
-}
-
-/// One cell of one block.
-pub(in crate::audit) struct Job {
-    pub block: usize,
-    pub id: String,
-    pub seed: Seed,
-    pub parameters: CellParameters,
-    /// The checks that apply, by their place in the block, each with what it claims here.
-    pub rows: Vec<(usize, Promise)>,
-    /// For each row, the place of the row that it is set against. It is empty without a baseline.
-    pub baselines: Vec<Option<usize>>,
-    /// Roughly the processor seconds of one replication.
-    pub cost: f64,
 }
 
 impl Schedule {

@@ -7,7 +7,7 @@ use rand::Rng as _;
 
 use super::outside;
 use super::own_method::{self, StudyOrigin};
-use crate::audit::grid::schedule::Job;
+use crate::audit::grid::layout::Job;
 use crate::audit::{
     Cell, Disclosure, Gates, IntervalCheck, MethodInput, Schedule, SimulatedStudy, TrialOutcome,
     Trials,

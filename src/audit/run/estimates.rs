@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use crate::audit::grid::schedule::Job;
+use crate::audit::grid::layout::Job;
 use crate::audit::{Schedule, TrialOutcome};
 use crate::base::spreadsheet::CsvWriter;
 

@@ -1,5 +1,6 @@
 //! Sending a simulated file through the code that `gate` runs, guards and doubts included.
 
+use super::outcome::GateOutcome;
 use crate::audit::{IntervalCheck, Promise, TrialOutcome};
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Interval, Method};
@@ -20,21 +21,6 @@ struct GateEntry {
     planned: Vec<String>,
     bar_as_meant: Bar,
     claims_few_holds: bool,
-}
-
-/// What the gate said about one simulated file.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct GateOutcome {
-    pub truth: f64,
-    /// On the file as it is written.
-    pub interval: Option<Interval>,
-    pub verdict: Verdict,
-    /// Whether a guard or a doubt kept the interval from deciding.
-    pub is_held: bool,
-    /// Whether the truth breaks the bar, so that a PASS would be wrong.
-    pub is_rule_false: bool,
-    /// Whether this file counts against the entry's claim.
-    pub is_miss: bool,
 }
 
 impl Gates {

@@ -181,7 +181,7 @@ impl Progress {
         {
             return Err(Error::new(format!("it was made from another grid: {change}")).fix(fix));
         }
-        let fits = |(job, sums): (&crate::audit::grid::schedule::Job, &Vec<Sums>)| {
+        let fits = |(job, sums): (&crate::audit::grid::layout::Job, &Vec<Sums>)| {
             let part = self.shard.of(schedule.block(job).replications);
             let done = sums.first().map_or(0, |first| first.replications);
             sums.len() == job.rows.len()

@@ -4,14 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::audit::findings::paired::PairedSums;
-use crate::audit::findings::performance::{KeptBounds, Powers};
+use super::moments::{KeptBounds, Moments, Powers};
+use super::paired_sums::PairedSums;
 use crate::audit::{GateOutcome, TrialOutcome};
 use crate::interval::Interval;
 use crate::measure::{Bar, Verdict};
-
-/// Fixed-point units in 1.
-const UNIT: f64 = (1u64 << 40) as f64;
 
 /// Values for a claim on a mean are kept in this many bins, so memory does not grow with replications.
 pub(in crate::audit) const BINS: u32 = 1 << 16;
@@ -70,40 +67,6 @@ pub(in crate::audit) struct LookCounts {
 
 fn is_blank<T: Default + PartialEq>(counts: &T) -> bool {
     *counts == T::default()
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::audit) struct Moments {
-    sum: i128,
-    squares: u128,
-}
-
-impl Moments {
-    #[inline]
-    pub fn add(&mut self, value: f64) {
-        let units = i128::from((value * UNIT) as i64);
-        self.merge(Self { sum: units, squares: (units * units) as u128 });
-    }
-
-    /// Only the squares can overflow in a real run. They saturate, which gives one result in any order.
-    #[inline]
-    pub fn merge(&mut self, other: Self) {
-        *self = Self {
-            sum: self.sum.wrapping_add(other.sum),
-            squares: self.squares.saturating_add(other.squares),
-        };
-    }
-
-    pub fn mean(self, count: u64) -> Option<f64> {
-        (count > 0).then(|| self.sum as f64 / count as f64 / UNIT)
-    }
-
-    /// The Monte Carlo standard error of the mean.
-    pub fn standard_error(self, count: u64) -> Option<f64> {
-        let (mean, size) = (self.mean(count)?, count as f64);
-        let spread = (self.squares as f64 / size / (UNIT * UNIT) - mean * mean).max(0.0);
-        (count > 1).then(|| (spread / (size - 1.0)).sqrt())
-    }
 }
 
 impl Sums {

@@ -8,11 +8,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::audit::{GateOutcome, Gates, IntervalCheck};
+use super::outcome::{Promise, TrialOutcome};
+use crate::audit::{Gates, IntervalCheck};
 use crate::base::error::{Error, Result};
 use crate::base::wording::{unknown, without_type_names};
-use crate::interval::{Confidence, Interval};
-use crate::measure::Measure;
+use crate::interval::Confidence;
 use crate::table::Columns;
 
 /// The parameters of one cell of a grid, by name.
@@ -98,47 +98,6 @@ pub(crate) struct Disclosure {
     /// If these are wanted and left out, they are read from the file that the cell writes.
     pub rows: Option<Columns>,
     pub truth: f64,
-}
-
-/// What a row of an audit claims. Each claim is that something is at most a limit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Promise {
-    /// Each side's miss rate is at most half of 1 − confidence.
-    Coverage,
-    RateAtMost(f64),
-    MeanAtMost(f64),
-    /// The gate passes a rule that the truth breaks in at most half of 1 − confidence of all studies.
-    WrongPass,
-    /// The gate holds at most this share of the studies.
-    FalseHold(f64),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum TrialOutcome {
-    /// The study gave no result. It is counted, and no other is drawn in its place.
-    Undefined,
-    /// For [`Promise::Coverage`]. `se` is the standard error that the method gave, if it gives one.
-    Interval { truth: f64, estimate: f64, se: Option<f64>, interval: Interval },
-    /// For [`Promise::Coverage`] over several looks. The figures are those of the last look taken,
-    /// and `missed` says whether the lower and the upper bound missed at any look.
-    Looks { truth: f64, estimate: f64, interval: Interval, missed: [bool; 2], people: u32 },
-    /// For [`Promise::WrongPass`] and [`Promise::FalseHold`].
-    Gate(GateOutcome),
-    /// For [`Promise::RateAtMost`].
-    Event(bool),
-    /// For [`Promise::MeanAtMost`]; in [0, 1].
-    Value(f64),
-}
-
-impl TrialOutcome {
-    pub(crate) fn of(measure: &Measure, truth: f64) -> Self {
-        match (measure.estimate, measure.interval()) {
-            (Some(estimate), Some(interval)) if truth.is_finite() => {
-                Self::Interval { truth, estimate, se: measure.standard_error, interval }
-            }
-            _ => Self::Undefined,
-        }
-    }
 }
 
 pub(crate) struct Description {

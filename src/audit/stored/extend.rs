@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::folder::{JSON_NAME, SUMS_NAME};
-use crate::audit::grid::schedule::Job;
+use crate::audit::grid::layout::Job;
 use crate::audit::{IntervalCheck, Measures, Progress, Schedule, Shard, Stored};
 use crate::base::error::{Error, Result};
 

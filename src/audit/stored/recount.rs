@@ -2,9 +2,10 @@
 
 use crate::audit::findings::finding::PromiseTest;
 use crate::audit::findings::judge::Judge;
-use crate::audit::findings::performance::impossible_performance;
+use crate::audit::findings::performance::error_of_share;
 use crate::audit::findings::row::DISPLAY_TAIL;
-use crate::audit::grid::schedule::Job;
+use crate::audit::grid::layout::Job;
+use crate::audit::grid::measures::Measures;
 use crate::audit::run::sums::{BINS, GateCounts, LookCounts, Sums};
 use crate::audit::{Finding, Promise, Row};
 use crate::base::error::Result;
@@ -212,4 +213,44 @@ fn bracket(mean: f64, count: f64, tails: [f64; 2]) -> Result<(Interval, Interval
     let (lower, mirrored) = (lower_bounds(mean, tails[0])?, lower_bounds(1.0 - mean, tails[1])?);
     let interval = |at: usize| Interval { lower: lower[at], upper: 1.0 - mirrored[at] };
     Ok((interval(0), interval(1)))
+}
+
+/// Names a measure of a stored row that does not follow from its bias, or from another measure.
+pub(in crate::audit) fn impossible_performance(row: &Row, measures: Measures) -> Option<String> {
+    let (stored, defined) = (&row.performance, row.replications.saturating_sub(row.undefined));
+    let count = defined as f64;
+    let spread = row.bias_se.map(|error| error * count.sqrt());
+    let variance = spread.map_or(0.0, |se| se * se * (count - 1.0) / count);
+    let centred = stored.bias_eliminated_coverage;
+    let has_centred = measures == Measures::All && row.bias.is_some() && row.looks_from.is_none();
+    // A figure that only drawing can give need only be there, and not be negative.
+    let any = |figure: Option<f64>, is_due: bool| is_due.then(|| figure.unwrap_or(0.0).abs());
+    let figures = [
+        ("empirical_se", stored.empirical_se, spread),
+        (
+            "empirical_se_mcse",
+            stored.empirical_se_mcse,
+            spread.map(|se| se / (2.0 * (count - 1.0)).sqrt()),
+        ),
+        ("rmse", stored.rmse, row.bias.map(|bias| (bias * bias + variance).sqrt())),
+        ("rmse_mcse", stored.rmse_mcse, any(stored.rmse_mcse, spread.is_some())),
+        ("model_se", stored.model_se, any(stored.model_se, stored.model_se_mcse.is_some())),
+        ("bias_eliminated_coverage", centred, any(centred, has_centred)),
+        (
+            "bias_eliminated_coverage_mcse",
+            stored.bias_eliminated_coverage_mcse,
+            centred.map(|share| error_of_share(share, defined)),
+        ),
+    ];
+    // The rounding of `bias_se` grows with the root of the count.
+    let slack = |right: f64| 1e-7 * (1.0 + right) + 1e-10 * count.sqrt();
+    let is_wrong = |(name, stored, right): &(&str, Option<f64>, Option<f64>)| match (stored, right)
+    {
+        (Some(stored), Some(right)) => (stored - right).abs() > slack(*right) || right.is_nan(),
+        // A method may have given just one standard error.
+        (Some(stored), None) if *name == "model_se" => *stored < 0.0,
+        _ => stored.is_some() != right.is_some(),
+    };
+    let (name, ..) = figures.into_iter().find(is_wrong)?;
+    Some(format!("{name} does not follow from bias, bias_se and the other measures"))
 }

@@ -11,9 +11,8 @@ use crate::base::note::Note;
 use crate::defer::mean;
 use crate::defer::model::Quality;
 use crate::defer::staffed::About;
-use crate::interval::Confidence;
-use crate::interval::Interval;
 use crate::interval::student::Student;
+use crate::interval::{Confidence, Interval};
 
 #[derive(Serialize)]
 pub(crate) struct BenchmarkResults {

@@ -5,22 +5,29 @@ use crate::base::error::Result;
 use crate::labels::SheetOptions;
 use crate::labels::columns::label_columns;
 use crate::labels::marks::{Item, Mark, RaterRole, items};
-use crate::measure::chance::drops_the_least;
-use crate::measure::{Doubt, Guard};
-use crate::table::{Binding, Column, Filter, Table};
+use crate::measure::{Difference, Guard, Selection, Term, Unselected};
+use crate::table::{Binding, Column, Table};
 
-/// A table from which rows are to be selected.
-pub(crate) struct Selection<'a> {
+pub(crate) struct SheetSelection<'a> {
     pub table: &'a Table,
     pub binding: &'a Binding,
     pub options: &'a SheetOptions,
+    /// Those of the whole table. Only doubts need them.
+    pub marks: &'a [Mark],
+    pub roles: &'a [RaterRole],
 }
 
-impl Selection<'_> {
+impl Selection for SheetSelection<'_> {
+    const WHO_DID_LESS: &'static str = "people who rated fewer items";
+
+    fn rows(&self) -> Unselected<'_> {
+        Unselected { table: self.table, binding: self.binding, options: &self.options.read }
+    }
+
     /// The guard for selecting on the column `name`, if it holds labels or, unless it is planned,
     /// belongs to neither items, raters nor runs.
-    pub(crate) fn guard(&self, name: &str) -> Result<Option<Guard>> {
-        let Self { table, binding, options } = *self;
+    fn guard(&self, name: &str) -> Result<Option<Guard>> {
+        let Self { table, binding, options, .. } = *self;
         let (column, labels) =
             (binding.column(table, name)?, label_columns(table, binding, options)?);
         if labels.iter().any(|label| label.name() == column.name()) {
@@ -39,7 +46,7 @@ impl Selection<'_> {
         let units =
             ["item", "rater", "run"].map(|field| binding.field(table, field).ok().flatten());
         let why = match may_be_rater {
-            _ if self.is_planned(name) => return Ok(None),
+            _ if binding.is_planned(table, name, &options.read) => return Ok(None),
             true => "may hold a rater's labels, since --raters is not given",
             false if units.iter().flatten().any(|unit| column.is_constant_within(unit)) => {
                 return Ok(None);
@@ -49,54 +56,19 @@ impl Selection<'_> {
         Ok(Some(Guard::after_the_fact(column.name(), why).offering_planned(name)))
     }
 
-    /// Whether selecting on `name` needs a test: it is not planned, and no guard already holds it.
-    pub(crate) fn is_unsettled(&self, name: &str) -> Result<bool> {
-        Ok(!self.is_planned(name) && self.guard(name)?.is_none())
-    }
-
-    /// The doubt about a filter that drops, beyond chance, people with fewer ratings or ratings of
-    /// another outcome. `marks` and `roles` are those of the whole table.
-    pub(crate) fn doubt_on_filter(
-        &self,
-        filter: &Filter,
-        marks: &[Mark],
-        roles: &[RaterRole],
-    ) -> Result<Option<Doubt>> {
-        if !self.is_unsettled(filter.column())? {
-            return Ok(None);
-        }
-        let kept = self.binding.kept(self.table, std::slice::from_ref(filter))?;
+    fn workloads(&self, kept: &[bool]) -> Result<Vec<(f64, bool)>> {
+        let Self { marks, roles, .. } = *self;
         let mut workloads = vec![(0.0, false); roles.len()];
         for rating in items(marks, roles).flat_map(|item| item.by(RaterRole::Human)) {
             let workload = &mut workloads[rating.rater() as usize];
             *workload = (workload.0 + 1.0, workload.1 || kept[rating.row()]);
         }
         workloads.retain(|workload| workload.0 > 0.0);
-        if drops_the_least(&workloads) {
-            return Ok(Some(Doubt::of_filter(
-                filter,
-                "people who rated fewer items than the others",
-            )));
-        }
-        let sides: Vec<u32> = kept.into_iter().map(u32::from).collect();
-        let drops = |outcome| format!("rows that differ from the others in {outcome}");
-        Ok(difference(marks, roles, &sides).map(|it| Doubt::of_filter(filter, &drops(it))))
+        Ok(workloads)
     }
 
-    /// The doubt about reporting on each value of a column whose values differ in outcome.
-    pub(crate) fn doubt_on_grouping(
-        &self,
-        name: &str,
-        marks: &[Mark],
-        roles: &[RaterRole],
-    ) -> Result<Option<Doubt>> {
-        let column = self.binding.column(self.table, name)?;
-        let outcome = self.is_unsettled(name)?.then(|| difference(marks, roles, column.codes()));
-        Ok(outcome.flatten().map(|outcome| Doubt::of_grouping(column.name(), outcome)))
-    }
-
-    fn is_planned(&self, name: &str) -> bool {
-        self.binding.is_planned(self.table, name, &self.options.read)
+    fn difference(&self, _: &Column, of_row: &[u32], _: usize) -> Result<Option<Difference>> {
+        Ok(difference(self.marks, self.roles, of_row).map(|it| (it, Term::FairSelection)))
     }
 }
 

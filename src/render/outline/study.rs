@@ -1,6 +1,6 @@
 //! What the report of a study shows, and whom each measure speaks for.
 
-use aided_core::{Condition, Outcome, Output, Quantity, Rate, StudyClaim};
+use aided_core::{Condition, Outcome, Output, Quantity, Rate, Records, StudyClaim};
 
 use super::comparisons::{contrasts, differences, omnibus};
 use super::{Outline, Section};
@@ -31,13 +31,8 @@ impl Facts {
         };
         // The classes are shown once, under the claim that leads. A held narrower claim is left out.
         let of_claim = |claim: StudyClaim| -> Vec<&'static Metric> {
-            let classes = [Outcome::Sensitivity, Outcome::Specificity]
-                .into_iter()
-                .filter(|_| lead == Some(claim));
-            let outcomes = [Outcome::Accuracy]
-                .into_iter()
-                .chain(classes)
-                .chain([Outcome::Auc, Outcome::Score]);
+            let outcomes =
+                Outcome::ALL.into_iter().filter(|it| it.class().is_none() || lead == Some(claim));
             let applies = |metric: &&Metric| {
                 let is_usable = |it: &Measure| {
                     it.can_decide() || it.approximate || metric.name.ends_with("in_study")
@@ -49,7 +44,8 @@ impl Facts {
                 .filter(applies)
                 .collect()
         };
-        let levels = [Outcome::Auc, Outcome::Score].into_iter().flat_map(|outcome| {
+        let of_numbers = Outcome::ALL.into_iter().filter(|it| it.reads() != Records::Answers);
+        let levels = of_numbers.flat_map(|outcome| {
             [Condition::Without, Condition::With]
                 .map(|condition| Of(outcome, StudyClaim::Alone(condition)))
         });

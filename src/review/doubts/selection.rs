@@ -1,19 +1,18 @@
 //! Whether a filter or grouping of a log selects on how things turned out.
 
 use crate::base::error::Result;
-use crate::measure::chance::{drops_the_least, separates};
+use crate::measure::chance::separates;
 use crate::measure::unevenness::is_uneven;
-use crate::measure::{Doubt, Guard, Term};
+use crate::measure::{Difference, Guard, Selection, Term, Unselected};
 use crate::review::fields::{ACTIONS, TRUTHS, of_items};
 use crate::review::item::Action;
-use crate::table::{BadRows, Binding, Column, Filter, ReadOptions, Table};
+use crate::table::{BadRows, Column};
 
 /// These are settled before anybody reviews, so a rule may speak for some of their values.
 const KNOWN_BEFOREHAND: [&str; 4] = ["category", "reviewer", "sample", "time"];
 
-/// The outcomes that a selection is tested on. Each has words that complete "rows that differ in",
-/// and the term that a difference questions.
-const OUTCOMES: [(&str, Term); 6] = [
+/// The outcomes that a selection is tested on.
+const OUTCOMES: [Difference; 6] = [
     ("how often an error got through", Term::FairSelection),
     ("how often the proposal was wrong", Term::FairSelection),
     ("how often the proposal was overridden", Term::FairSelection),
@@ -22,20 +21,19 @@ const OUTCOMES: [(&str, Term); 6] = [
     ("how many are planted errors", Term::PlantedLikeReal),
 ];
 
-/// A table from which rows are to be selected. The rows that will be dropped may be no reviews at
-/// all, so faults are passed over.
-pub(crate) struct Selection<'a> {
-    pub table: &'a Table,
-    pub binding: &'a Binding,
-    pub options: &'a ReadOptions,
-}
+pub(crate) struct LogSelection<'a>(pub Unselected<'a>);
 
-impl Selection<'_> {
-    /// The guard for selecting on the column `name`, if that records or gives away what happened.
-    pub(crate) fn guard(&self, name: &str) -> Result<Option<Guard>> {
-        let Self { table, binding, .. } = *self;
+impl Selection for LogSelection<'_> {
+    const WHO_DID_LESS: &'static str = "reviewers who made fewer reviews";
+
+    fn rows(&self) -> Unselected<'_> {
+        self.0
+    }
+
+    fn guard(&self, name: &str) -> Result<Option<Guard>> {
+        let Unselected { table, binding, .. } = self.0;
         let (column, unchecked) = (binding.column(table, name)?, &mut BadRows::default());
-        if self.is_field(&column, &KNOWN_BEFOREHAND) || self.is_field(&column, &["planted"]) {
+        if self.0.is_field(&column, &KNOWN_BEFOREHAND) || self.0.is_field(&column, &["planted"]) {
             return Ok(None);
         }
         let gives_away = |outcomes: Vec<Option<bool>>| {
@@ -48,57 +46,29 @@ impl Selection<'_> {
         };
         let actions = binding.required(table, "action")?.words(&ACTIONS, unchecked);
         let errors = binding.field(table, "error")?.map(|column| column.words(&TRUTHS, unchecked));
-        let is_outcome = self.is_field(&column, &["action", "error", "seconds"])
+        let is_outcome = self.0.is_field(&column, &["action", "error", "seconds"])
             || gives_away(actions.iter().map(|&action| Some(action == Action::Approve)).collect())
             || errors.is_some_and(gives_away);
         Ok(is_outcome.then(|| Guard::after_the_fact(column.name(), "records what happened")))
     }
 
-    /// The doubt about a filter that drops, beyond chance, reviewers with fewer reviews or rows of
-    /// another outcome.
-    pub(crate) fn doubt_on_filter(&self, filter: &Filter) -> Result<Option<Doubt>> {
-        let Some(column) = self.unsettled(filter.column())? else { return Ok(None) };
-        let kept = self.binding.kept(self.table, std::slice::from_ref(filter))?;
-        let reviewer = self.binding.required(self.table, "reviewer")?;
+    fn workloads(&self, kept: &[bool]) -> Result<Vec<(f64, bool)>> {
+        let reviewer = self.0.binding.required(self.0.table, "reviewer")?;
         let mut workloads = vec![(0.0, false); reviewer.values().len()];
-        for (&code, &is_kept) in reviewer.codes().iter().zip(&kept) {
+        for (&code, &is_kept) in reviewer.codes().iter().zip(kept) {
             let workload = &mut workloads[code as usize];
             *workload = (workload.0 + 1.0, workload.1 || is_kept);
         }
-        if drops_the_least(&workloads) {
-            let drops = "reviewers who made fewer reviews than the others";
-            return Ok(Some(Doubt::of_filter(filter, drops)));
-        }
-        let doubt = |(outcome, term)| {
-            let drops = format!("rows that differ from the others in {outcome}");
-            Doubt { term, ..Doubt::of_filter(filter, &drops) }
-        };
-        let sides: Vec<u32> = kept.iter().map(|&is_kept| u32::from(!is_kept)).collect();
-        Ok(self.difference(&column, &sides, 2)?.map(doubt))
+        Ok(workloads)
     }
 
-    /// The doubt about reporting on each value of a column whose values differ in outcome.
-    pub(crate) fn doubt_on_grouping(&self, name: &str) -> Result<Option<Doubt>> {
-        let Some(column) = self.unsettled(name)? else { return Ok(None) };
-        let doubt = |(outcome, term)| Doubt { term, ..Doubt::of_grouping(column.name(), outcome) };
-        Ok(self.difference(&column, column.codes(), column.values().len())?.map(doubt))
-    }
-
-    /// The column `name`, unless it is planned or a guard already holds it.
-    fn unsettled(&self, name: &str) -> Result<Option<Column>> {
-        let column = self.binding.column(self.table, name)?;
-        let is_planned = self.binding.is_planned(self.table, name, self.options);
-        Ok((!is_planned && self.guard(name)?.is_none()).then_some(column))
-    }
-
-    /// The first outcome in which the sides differ beyond chance. `of_row` gives each row's side.
     fn difference(
         &self,
         column: &Column,
         of_row: &[u32],
         sides: usize,
-    ) -> Result<Option<(&'static str, Term)>> {
-        if self.is_field(column, &KNOWN_BEFOREHAND) {
+    ) -> Result<Option<Difference>> {
+        if self.0.is_field(column, &KNOWN_BEFOREHAND) {
             return Ok(None);
         }
         let counts = self.count_outcomes(of_row, sides)?;
@@ -110,11 +80,13 @@ impl Selection<'_> {
         };
         Ok(OUTCOMES.into_iter().zip(counts).find(differs).map(|found| found.0))
     }
+}
 
+impl LogSelection<'_> {
     /// For each of [`OUTCOMES`] and each side, the rows without that outcome and with it. A row that
     /// only repeats its item's last one is not counted, since it is no independent evidence.
     fn count_outcomes(&self, of_row: &[u32], sides: usize) -> Result<[Vec<[usize; 2]>; 6]> {
-        let (table, binding, unchecked) = (self.table, self.binding, &mut BadRows::default());
+        let (table, binding, unchecked) = (self.0.table, self.0.binding, &mut BadRows::default());
         let (item, reviewer) =
             (binding.required(table, "item")?, binding.required(table, "reviewer")?);
         // A word that is no action reads as the first meaning, which is none.
@@ -154,9 +126,5 @@ impl Selection<'_> {
             }
         }
         Ok(counts)
-    }
-
-    fn is_field(&self, column: &Column, fields: &[&str]) -> bool {
-        fields.iter().any(|field| self.binding.source(self.table, field) == Some(column.name()))
     }
 }

@@ -1,6 +1,6 @@
 //! What keeps a study from a claim, and what its interval leaves out.
 
-use aided_core::{Condition, Outcome, Output, Quantity, StudyClaim, Tally};
+use aided_core::{Condition, Outcome, Output, Quantity, Records, StudyClaim, Tally};
 
 use super::Level;
 use crate::base::wording::counted;
@@ -35,11 +35,11 @@ impl Study {
                 .iter()
                 .any(|tally| is_shown(tally, Output::Right) || is_shown(tally, Output::Wrong))
         };
-        Some(match (outcome, claim, self.design.misfit(metric)) {
-            (Outcome::Sensitivity | Outcome::Auc, ..) if !measured.is_positive.contains(&true) => {
+        Some(match (outcome.reads(), claim, self.design.misfit(metric)) {
+            _ if outcome.needs(true) && !measured.is_positive.contains(&true) => {
                 "No case is positive. Check --positive and any filter, or add positive cases."
             }
-            (Outcome::Specificity | Outcome::Auc, ..) if !measured.is_positive.contains(&false) => {
+            _ if outcome.needs(false) && !measured.is_positive.contains(&false) => {
                 "No case is negative. Check --positive and any filter, or add negative cases."
             }
             (_, Some(StudyClaim::InStudy | StudyClaim::ForTeam | StudyClaim::InGeneral), _)
@@ -54,7 +54,7 @@ impl Study {
             (_, Some(StudyClaim::InGeneral), _) if !(has_condition(0) && has_condition(1)) => {
                 "This metric needs decisions in both conditions."
             }
-            (Outcome::Score, ..) if measured.score_range.is_none() && !method.is_approximate() => {
+            (Records::Scores, ..) if measured.score_range.is_none() && !method.is_approximate() => {
                 NO_RANGE
             }
             _ => return None,

@@ -10,7 +10,7 @@ mod observations;
 mod team;
 mod units;
 
-use aided_core::{Condition, Outcome, StudyClaim};
+use aided_core::{Condition, Outcome, Records, StudyClaim};
 
 use self::general::TwoWayTable;
 pub(super) use self::observations::Level;
@@ -28,12 +28,12 @@ impl Study {
     /// Why the study cannot give `outcome`, if it cannot.
     pub(super) fn why_unrecorded(&self, outcome: Outcome) -> Option<&str> {
         let measured = &self.decisions.measurements;
-        let is_absent = match outcome {
-            Outcome::Accuracy => false,
-            Outcome::Sensitivity | Outcome::Specificity => measured.is_positive.is_empty(),
-            Outcome::Score => measured.scores.is_empty(),
-            Outcome::Auc => measured.ratings.is_empty() || measured.is_positive.is_empty(),
+        let lacks_numbers = match outcome.reads() {
+            Records::Answers => false,
+            Records::Scores => measured.scores.is_empty(),
+            Records::Ratings => measured.ratings.is_empty(),
         };
+        let is_absent = lacks_numbers || outcome.needs_classes() && measured.is_positive.is_empty();
         self.from_file.lacks[outcome as usize]
             .as_deref()
             .or(is_absent.then_some("The study does not record what this metric counts."))

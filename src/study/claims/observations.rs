@@ -1,6 +1,6 @@
 //! Each decision's value for one outcome, and each person's level of it in the two conditions.
 
-use aided_core::{Answer, Condition, Outcome, Tally};
+use aided_core::{Answer, Condition, Outcome, Records, Tally};
 
 use super::auc::Placements;
 use crate::interval::Scale;
@@ -45,8 +45,8 @@ pub(crate) struct Observed<'a> {
 impl Observed<'_> {
     /// The values that one person's level can take, in the outcome's own units.
     pub(crate) fn range(self) -> Option<Scale> {
-        match self.outcome {
-            Outcome::Score => self.study.decisions.measurements.score_range,
+        match self.outcome.reads() {
+            Records::Scores => self.study.decisions.measurements.score_range,
             _ => Some(Scale::RATE),
         }
     }
@@ -78,7 +78,7 @@ impl Observed<'_> {
                 unreturned.split_off(..count).unwrap_or_default()
             {
                 // A case of no known class may be one that the outcome counts.
-                let is_positive = is_positive.unwrap_or(self.outcome != Outcome::Specificity);
+                let is_positive = is_positive.unwrap_or(self.outcome.counts(true));
                 let conditions = [
                     encounter.without.and(Some(Condition::Without)),
                     encounter.with.and(Some(Condition::With)),
@@ -92,8 +92,8 @@ impl Observed<'_> {
             }
             let has_condition = [Condition::Without, Condition::With]
                 .map(|side| own.iter().any(|it| it.condition == side));
-            if matches!(self.outcome, Outcome::Sensitivity | Outcome::Specificity) {
-                own.retain(|it| it.is_positive == (self.outcome == Outcome::Sensitivity));
+            if let Some(class) = self.outcome.class() {
+                own.retain(|it| it.is_positive == class);
             }
             visit(&own, has_condition);
         }
@@ -119,10 +119,10 @@ impl Observed<'_> {
         let measured = &self.study.decisions.measurements;
         let classes = measured.is_positive.get(rows.start..).unwrap_or_default();
         own.iter_mut().zip(classes).for_each(|(it, &is_positive)| it.is_positive = is_positive);
-        let (numbers, range) = match self.outcome {
-            Outcome::Auc => (&measured.ratings, None),
-            Outcome::Score => (&measured.scores, measured.score_range),
-            Outcome::Accuracy | Outcome::Sensitivity | Outcome::Specificity => return,
+        let (numbers, range) = match self.outcome.reads() {
+            Records::Ratings => (&measured.ratings, None),
+            Records::Scores => (&measured.scores, measured.score_range),
+            Records::Answers => return,
         };
         for (observation, &number) in own.iter_mut().zip(&numbers[rows.start..]) {
             observation.value =

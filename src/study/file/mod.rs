@@ -32,14 +32,13 @@ pub(crate) use self::outcome_options::{Loss, OutcomeOptions, ScoreRange};
 pub(crate) use self::returned::with_returned_sheets;
 use self::rows::Rows;
 use self::scoring::Scorer;
-use self::selection::SelectionCheck;
+use self::selection::StudySelection;
 use super::Study;
 use super::analysis::FromFile;
 use super::design::DeclaredDesign;
 use super::workflow::{Breach, Workflow};
 use crate::base::error::{Error, Result};
-use crate::measure::Guard;
-use crate::measure::{Doubt, Reading, Source};
+use crate::measure::{Doubt, Guard, Reading, Selection, Source};
 use crate::table::{Binding, Field, Filter, ReadOptions, Table, dropped_note, quoted};
 
 /// The options of the reader, and those that only a study has.
@@ -93,7 +92,7 @@ impl Source for StudyFile {
     fn open(whole: Table, options: &StudyOptions) -> Result<Self> {
         let (binding, read) = (fields::bind(&whole, options)?, options.read.clone());
         let mut guards = Vec::new();
-        let selection = SelectionCheck { table: &whole, binding: &binding, options: &read };
+        let selection = StudySelection::new(&whole, &binding, &read);
         add_post_hoc(&mut guards, &selection, read.filters.iter().map(Filter::column))?;
         let table = binding.filtered(whole.clone(), &read.filters)?;
         let table = binding.without_folded_repeats(table, &["person", "case", "condition"])?;
@@ -120,7 +119,7 @@ impl Source for StudyFile {
     fn doubts(&self, filters: &[Filter]) -> Result<Vec<Doubt>> {
         let mut doubts = self.doubts.get_or_init(|| self.doubts_on_file()).clone()?;
         for filter in filters {
-            doubts.extend(self.selection(&self.rows.table).doubt(filter)?);
+            doubts.extend(self.selection(&self.rows.table).doubt_on_filter(filter)?);
         }
         Ok(doubts)
     }
@@ -164,9 +163,13 @@ impl Source for StudyFile {
             .rows
             .all
             .split(groups.names.len(), |row| Some(groups.of_code[codes[row] as usize]));
-        let filters = Vec::from_iter(groups.names.iter().map(|value| Filter::keeping(name, value)));
-        let (on_file, on_groups) =
-            (self.doubts(&[])?, self.selection(&self.rows.table).doubts(&filters)?);
+        let (on_file, selection) = (self.doubts(&[])?, self.selection(&self.rows.table));
+        let is_settled = selection.unsettled(name)?.is_none();
+        let on_group = |value: &String| match is_settled {
+            true => Ok(None),
+            false => selection.doubt_if_unsettled(&Filter::keeping(name, value), &column),
+        };
+        let on_groups = groups.names.iter().map(on_group).collect::<Result<Vec<_>>>()?;
         let mut scorer = Scorer::new(&self.rows);
         let readings = groups_of_rows.into_iter().zip(on_groups).map(|(rows, doubt)| {
             let mut evidence = self.study_of(&mut scorer, &rows, &guards);
@@ -239,7 +242,7 @@ impl StudyFile {
         let mut doubts =
             Vec::from_iter(Doubt::of_ids(&self.rows.table, &self.binding, &self.options.read));
         for filter in &self.options.read.filters {
-            doubts.extend(self.selection(&self.whole).doubt(filter)?);
+            doubts.extend(self.selection(&self.whole).doubt_on_filter(filter)?);
         }
         if self.rows.order.is_none() && !self.options.read.maps("order") {
             doubts.extend(order_column::doubts_on_unread(&self.rows, &self.binding));
@@ -247,8 +250,8 @@ impl StudyFile {
         Ok(doubts)
     }
 
-    fn selection<'a>(&'a self, table: &'a Table) -> SelectionCheck<'a> {
-        SelectionCheck { table, binding: &self.binding, options: &self.options.read }
+    fn selection<'a>(&'a self, table: &'a Table) -> StudySelection<'a> {
+        StudySelection::new(table, &self.binding, &self.options.read)
     }
 
     fn selecting_on<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Result<Vec<Guard>> {
@@ -259,11 +262,11 @@ impl StudyFile {
 
 fn add_post_hoc<'a>(
     guards: &mut Vec<Guard>,
-    selection: &SelectionCheck<'_>,
+    selection: &StudySelection<'_>,
     columns: impl Iterator<Item = &'a str>,
 ) -> Result<()> {
     for column in columns {
-        let guard = selection.after_the_fact(column)?;
+        let guard = selection.guard(column)?;
         guards.extend(guard.filter(|guard| !guards.contains(guard)));
     }
     Ok(())

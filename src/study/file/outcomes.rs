@@ -1,6 +1,6 @@
 //! The columns that give outcomes other than accuracy: classes, scores, losses and ratings.
 
-use aided_core::Outcome;
+use aided_core::{Outcome, Records};
 
 use super::by_person::RowsByPerson;
 use super::outcome_options::{LARGEST_SCORE, Loss, OutcomeOptions, ScoreRange};
@@ -24,7 +24,7 @@ pub(super) struct OutcomeColumns {
     ratings: Option<Numbers>,
     pub positive: Option<String>,
     /// For each outcome that the file cannot give, why not.
-    pub lacks: [Option<String>; 5],
+    pub lacks: [Option<String>; Outcome::ALL.len()],
 }
 
 /// A table, with how it is to be read.
@@ -60,22 +60,15 @@ impl OutcomeColumns {
         };
         let on_classes = columns.read_classes(&reader)?;
         let on_score = columns.read_scores(&reader, bad)?;
-        let on_ratings = match reader.numbers("rating", bad)? {
-            Ok(ratings) => {
-                columns.ratings = Some(ratings);
-                on_classes.clone()
-            }
-            Err(lack) => Some(lack),
-        };
-        let on_a_class = on_accuracy.clone().or(on_classes);
-        for (outcome, lack) in [
-            (Outcome::Accuracy, on_accuracy),
-            (Outcome::Sensitivity, on_a_class.clone()),
-            (Outcome::Specificity, on_a_class),
-            (Outcome::Score, on_score),
-            (Outcome::Auc, on_ratings),
-        ] {
-            columns.lacks[outcome as usize] = lack;
+        let on_ratings = reader.numbers("rating", bad)?.map(|it| columns.ratings = Some(it)).err();
+        for outcome in Outcome::ALL {
+            let on_records = match outcome.reads() {
+                Records::Answers => &on_accuracy,
+                Records::Scores => &on_score,
+                Records::Ratings => &on_ratings,
+            };
+            let on_classes = on_classes.clone().filter(|_| outcome.needs_classes());
+            columns.lacks[outcome as usize] = on_records.clone().or(on_classes);
         }
         Ok(columns)
     }

@@ -1,20 +1,20 @@
 //! Whether a filter or grouping could have been settled before anybody decided.
 
+use std::cell::OnceCell;
+
 use super::fields;
 use super::rows::read_correct;
 use crate::base::error::Result;
 use crate::measure::chance::{excess_of_dropped, is_unlikely, ln_normal_tail, separates};
-use crate::measure::{Doubt, Guard};
-use crate::table::{BadRows, Binding, Column, Filter, ReadOptions, Table, is_placeholder};
+use crate::measure::{Difference, Guard, Selection, Term, Unselected};
+use crate::table::{BadRows, Binding, Column, ReadOptions, Table, is_placeholder};
 
 const DECISIONS: [&str; 3] = ["decision", "decision_without", "decision_with"];
 
-/// A table from which rows are to be selected.
-#[derive(Clone, Copy)]
-pub(super) struct SelectionCheck<'a> {
-    pub table: &'a Table,
-    pub binding: &'a Binding,
-    pub options: &'a ReadOptions,
+pub(super) struct StudySelection<'a> {
+    rows: Unselected<'a>,
+    /// As [`outcomes`] gives them. The groups of a column share them.
+    outcomes: OnceCell<Vec<(usize, Option<f64>)>>,
 }
 
 /// What a column's values belong to.
@@ -27,22 +27,26 @@ enum Owner {
     Neither,
 }
 
-impl SelectionCheck<'_> {
-    /// The guard for selecting rows on the column `name`, if that selects on the outcome.
-    pub(super) fn after_the_fact(&self, name: &str) -> Result<Option<Guard>> {
-        let column = self.binding.column(self.table, name)?;
+impl Selection for StudySelection<'_> {
+    const WHO_DID_LESS: &'static str = "people who made fewer decisions";
+
+    fn rows(&self) -> Unselected<'_> {
+        self.rows
+    }
+
+    fn guard(&self, name: &str) -> Result<Option<Guard>> {
+        let Unselected { table, binding, options } = self.rows;
+        let column = binding.column(table, name)?;
         let guard = |why| Guard::after_the_fact(column.name(), why);
         Ok(match self.owner(&column)? {
-            _ if self
-                .is_field(&column, &fields::outcomes(self.table, self.binding, self.options)) =>
-            {
+            _ if self.rows.is_field(&column, &fields::outcomes(table, binding, options)) => {
                 Some(guard("records what happened"))
             }
             Owner::PeopleOrCases => None,
-            _ if tells_right_from_wrong(self.table, self.binding, &column) => {
+            _ if tells_right_from_wrong(table, binding, &column) => {
                 Some(guard("tells right decisions from wrong ones"))
             }
-            Owner::Neither if !self.is_planned(name, &column) => Some(
+            Owner::Neither if !binding.is_planned(table, name, options) => Some(
                 guard("is not a fixed property of each person or of each case")
                     .offering_planned(column.name()),
             ),
@@ -50,65 +54,46 @@ impl SelectionCheck<'_> {
         })
     }
 
-    /// The doubt about a filter that drops, beyond chance, people with fewer decisions or rows of
-    /// another outcome.
-    pub(super) fn doubt(&self, filter: &Filter) -> Result<Option<Doubt>> {
-        Ok(self.doubts(std::slice::from_ref(filter))?.pop().flatten())
-    }
-
-    /// The same for each of `filters`, of which there is at least one, and which are all on one column.
-    pub(super) fn doubts(&self, filters: &[Filter]) -> Result<Vec<Option<Doubt>>> {
-        let (Self { table, binding, .. }, name) = (*self, filters[0].column());
-        let column = binding.column(table, name)?;
-        if self.is_planned(name, &column) || self.after_the_fact(name)?.is_some() {
-            return Ok(vec![None; filters.len()]);
+    fn workloads(&self, kept: &[bool]) -> Result<Vec<(f64, bool)>> {
+        let person = self.rows.binding.required(self.rows.table, "person")?;
+        let (codes, mut workloads) = (person.codes(), vec![(0.0, false); person.values().len()]);
+        for &(row, _) in self.outcomes().iter().filter(|outcome| outcome.1.is_some()) {
+            workloads[codes[row] as usize].0 += 1.0;
         }
-        let (person, outcomes) = (binding.required(table, "person")?, outcomes(table, binding));
-        let mut made = vec![0.0; person.values().len()];
-        for &(row, _) in outcomes.iter().filter(|outcome| outcome.1.is_some()) {
-            made[person.codes()[row] as usize] += 1.0;
-        }
-        let is_of_single_rows = self.owner(&column)? == Owner::SingleRows;
-        let doubt = |filter: &Filter| {
-            let kept = binding.kept(table, std::slice::from_ref(filter))?;
-            let mut has_row = vec![false; made.len()];
-            let rows = person.codes().iter().zip(&kept);
-            rows.filter(|row| *row.1).for_each(|(&person, _)| has_row[person as usize] = true);
-            let people = made.iter().copied().zip(has_row.iter().copied());
-            if is_unlikely(ln_normal_tail(-excess_of_dropped(people))) {
-                return Ok(Some(Doubt::of_filter(
-                    filter,
-                    "people who made fewer decisions than the others",
-                )));
-            }
-            let differs = || {
-                let rows = outcomes.iter().filter_map(|&(row, value)| Some((value?, kept[row])));
-                is_unlikely(std::f64::consts::LN_2 + ln_normal_tail(excess_of_dropped(rows).abs()))
-            };
-            let drops = "decisions that turned out differently from the others";
-            Ok((is_of_single_rows && differs()).then(|| Doubt::of_filter(filter, drops)))
-        };
-        filters.iter().map(doubt).collect()
+        codes.iter().zip(kept).for_each(|(&code, &is_kept)| workloads[code as usize].1 |= is_kept);
+        Ok(workloads)
     }
 
-    fn is_planned(&self, name: &str, column: &Column) -> bool {
-        self.options.is_planned(name) || self.options.is_planned(column.name())
+    /// People and cases may differ in any way, so only a column of single rows is tested.
+    fn difference(&self, column: &Column, of_row: &[u32], _: usize) -> Result<Option<Difference>> {
+        let rows =
+            self.outcomes().iter().filter_map(|&(row, value)| Some((value?, of_row[row] == 0)));
+        let ln_chance = std::f64::consts::LN_2 + ln_normal_tail(excess_of_dropped(rows).abs());
+        let differs = is_unlikely(ln_chance) && self.owner(column)? == Owner::SingleRows;
+        Ok(differs.then_some(("how they turned out", Term::FairSelection)))
+    }
+}
+
+impl<'a> StudySelection<'a> {
+    pub(super) fn new(table: &'a Table, binding: &'a Binding, options: &'a ReadOptions) -> Self {
+        Self { rows: Unselected { table, binding, options }, outcomes: OnceCell::new() }
     }
 
-    fn is_field(&self, column: &Column, fields: &[&str]) -> bool {
-        fields.iter().any(|field| self.binding.source(self.table, field) == Some(column.name()))
+    fn outcomes(&self) -> &[(usize, Option<f64>)] {
+        self.outcomes.get_or_init(|| outcomes(self.rows.table, self.rows.binding))
     }
 
     fn owner(&self, column: &Column) -> Result<Owner> {
-        let person = self.binding.required(self.table, "person")?;
-        let case = self.binding.field(self.table, "case")?.unwrap_or_else(|| person.clone());
+        let person = self.rows.binding.required(self.rows.table, "person")?;
+        let case =
+            self.rows.binding.field(self.rows.table, "case")?.unwrap_or_else(|| person.clone());
         let units = [(&person, &case), (&case, &person)];
         let constant: Vec<_> =
             units.into_iter().filter(|(unit, _)| column.is_constant_within(unit)).collect();
         Ok(if constant.is_empty() {
             Owner::Neither
         } else if constant.iter().all(|(unit, other)| other.is_constant_within(unit))
-            && !self.is_field(column, &["reference", "output"])
+            && !self.rows.is_field(column, &["reference", "output"])
         {
             Owner::SingleRows
         } else {

@@ -21,7 +21,7 @@ use super::draft::Draft;
 use super::header::{Header, SAMPLE};
 use super::row::Row;
 use super::spelling::listed;
-use super::{limits, other_formats, stream};
+use super::{bytes, limits, other_formats};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::counted;
@@ -34,7 +34,7 @@ pub(super) fn read(
     draft: &mut Draft,
 ) -> Result<Vec<ColumnBuilder>> {
     let mut bytes = Vec::new();
-    stream::append(stream, limits::WORKBOOK_BYTES as usize + 1, &mut bytes)?;
+    bytes::append(stream, limits::WORKBOOK_BYTES as usize + 1, &mut bytes)?;
     let mut archive = open_archive(&bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(&bytes[..])).map_err(damaged)?;
     let sheet = sheet_choice::choose(&mut workbook, sheet, &mut draft.notes)?;

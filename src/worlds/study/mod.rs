@@ -5,10 +5,9 @@ pub(super) mod example;
 pub(crate) mod sheet;
 pub(super) mod team_example;
 
-use aided_core::{Quantity, Seed};
+use aided_core::{Quantity, Records, Seed};
 use aided_sim::study::{
-    Arrangement, Design, DrawnStudy, Mistake, Parameters as StudyParameters, Records, Sample,
-    StudyWorld,
+    Arrangement, Design, DrawnStudy, Mistake, Parameters as StudyParameters, Sample, StudyWorld,
 };
 
 use self::batches::Batches;

@@ -1,7 +1,7 @@
 //! A simulated study as the file that its plan and its mistake would leave.
 
-use aided_core::{Answer, Condition, Output, Row};
-use aided_sim::study::{Arrangement, DrawnStudy, Mistake, Parameters, Records, StudyWorld};
+use aided_core::{Answer, Condition, Output, Records, Row};
+use aided_sim::study::{Arrangement, DrawnStudy, Mistake, Parameters, StudyWorld};
 
 use crate::table::Columns;
 

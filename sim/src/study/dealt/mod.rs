@@ -12,8 +12,9 @@ use self::mistake::Slip;
 pub use self::plan::Arrangement;
 use self::plan::{Dealer, Task};
 use super::population::{Population, Profile};
-use super::{Design, DrawnStudy, Parameters, Records, Recruiting, StudyWorld, Suite};
+use super::{Design, DrawnStudy, Parameters, Recruiting, StudyWorld, Suite};
 use crate::draw::{Table, Tables, happens};
+use aided_core::Records;
 
 pub(super) struct Dealing {
     tables: Tables,

@@ -1,16 +1,16 @@
-//! A column that is mostly empty, kept as its filled cells alone.
-//!
-//! JSON lines in which each row has a key of its own have as many columns as rows. A code for every
-//! cell would take time and memory in proportion to the square of the file's size.
+//! The ways in which a column keeps its cells.
 
 use std::sync::OnceLock;
 
-use super::column::{Cells, Coded, IndexSet};
 use super::texts::Texts;
 
 /// A column stays sparse if it has more than this many rows for each filled cell.
 const ROWS_PER_FILLED: usize = 4;
 
+/// A column that is mostly empty, kept as its filled cells alone.
+///
+/// JSON lines in which each row has a key of its own have as many columns as rows. A code for every
+/// cell would take time and memory in proportion to the square of the file's size.
 #[derive(Debug)]
 pub(super) struct SparseCells {
     pub values: Texts,
@@ -23,7 +23,7 @@ pub(super) struct SparseCells {
 }
 
 /// A column of `rows` cells, all empty but those `given`, which come in order of row.
-pub(super) fn cells<'a>(given: impl Iterator<Item = (usize, &'a str)>, rows: usize) -> Cells {
+pub(super) fn sparse<'a>(given: impl Iterator<Item = (usize, &'a str)>, rows: usize) -> Cells {
     let (mut values, mut filled, mut empty_code) = (IndexSet::default(), Vec::new(), None);
     for (row, text) in given.filter(|cell| !cell.1.is_empty()) {
         // Codes follow the order of first appearance, and that holds for the empty text too.
@@ -60,12 +60,68 @@ impl SparseCells {
     /// `rows` must rise.
     pub(super) fn select(&self, rows: &[u32]) -> Cells {
         let kept = |&(row, code)| Some((rows.binary_search(&row).ok()?, self.values.get(code)));
-        cells(self.filled.iter().filter_map(kept), rows.len())
+        sparse(self.filled.iter().filter_map(kept), rows.len())
     }
 
     fn code_every_row(&self) -> Vec<u32> {
         let mut codes = vec![self.empty_code; self.rows];
         self.filled().for_each(|(row, code)| codes[row] = code);
         codes
+    }
+}
+
+pub(super) type IndexSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
+
+#[derive(Debug)]
+pub(super) enum Cells {
+    Coded(Coded),
+    /// One text a row, as suits timestamps. They are coded only when the codes are asked for.
+    Plain(Texts, OnceLock<Coded>),
+    Sparse(SparseCells),
+}
+
+#[derive(Debug)]
+pub(super) struct Coded {
+    pub values: Texts,
+    pub codes: Vec<u32>,
+}
+
+impl Cells {
+    pub(super) fn texts(&self) -> &Texts {
+        match self {
+            Self::Coded(coded) => &coded.values,
+            Self::Plain(texts, _) => texts,
+            Self::Sparse(sparse) => &sparse.values,
+        }
+    }
+
+    #[inline]
+    pub(super) fn text(&self, row: usize) -> &str {
+        match self {
+            Self::Coded(coded) => coded.values.get(coded.codes[row]),
+            Self::Plain(texts, _) => texts.get(row as u32),
+            Self::Sparse(sparse) => sparse.text(row),
+        }
+    }
+}
+
+impl Coded {
+    pub(super) fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let mut values = IndexSet::default();
+        let codes = texts.map(|text| values.insert_full(text).0 as u32).collect();
+        Self { values: values.into_iter().collect(), codes }
+    }
+
+    pub(super) fn select(&self, rows: &[u32]) -> Self {
+        let (mut values, mut new_codes) =
+            (Texts::<String>::default(), vec![None; self.values.len()]);
+        let recode = |&row: &u32| {
+            let old = self.codes[row as usize];
+            *new_codes[old as usize].get_or_insert_with(|| {
+                values.push(self.values.get(old));
+                values.len() as u32 - 1
+            })
+        };
+        Self { codes: rows.iter().map(recode).collect(), values }
     }
 }
