@@ -5,8 +5,10 @@ use strum::{Display, EnumString, VariantNames};
 
 use crate::base::error::Result;
 use crate::base::wording::{counted, unknown};
+use crate::labels;
 use crate::measure::Metric;
-use crate::{labels, review, study};
+use crate::review;
+use crate::study;
 
 /// What the rows of a file are.
 #[derive(

@@ -4,8 +4,10 @@ use super::kind::Kind;
 use super::setting::Topic;
 use super::{Options, Settings};
 use crate::base::error::{Error, Result};
+use crate::labels;
+use crate::review;
+use crate::study;
 use crate::table::Table;
-use crate::{labels, review, study};
 
 impl Kind {
     /// The kind that `options` name, or else the likeliest. A setting of another kind is an error.

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may use only those in earlier layers.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["base"],
     &["interval", "table"],
     &["measure"],
-    &["study", "review", "labels", "defer", "escalate"],
+    &["study", "labels", "defer", "escalate"],
+    &["review"],
     &["assign"],
     &["audit"],
     &["worlds"],

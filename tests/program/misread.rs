@@ -359,5 +359,5 @@ fn a_flag_that_a_message_suggests_is_accepted_as_printed() {
     let file = helped(12).replace("c0,1,", "c0,-ve,");
     let found = report(&file, "");
     let advice = note(&found, "stray_labels").unwrap().split('`').filter(|it| it.starts_with("--"));
-    assert_eq!(advice.map(|flag| run(&file, flag).exits(0)).count(), 3);
+    assert_eq!(Vec::from_iter(advice.map(|flag| run(&file, flag).status)), [0; 3]);
 }

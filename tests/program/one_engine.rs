@@ -27,7 +27,7 @@ fn simulated(grid: &str) -> String {
 fn accuracy_is_a_score_of_zeros_and_ones() {
     for (design, suffix, methods) in [
         ("crossed", "", &["betting", "gaffke", "bold", "t"][..]),
-        ("crossed", "_these_people", &["serfling"]),
+        ("crossed", "_in_study", &["serfling"]),
         ("before_after", "", &["betting", "gaffke", "t"]),
         ("between_people", "_between", &["betting", "gaffke", "joint", "t"]),
     ] {
@@ -50,7 +50,9 @@ fn accuracy_is_a_score_of_zeros_and_ones() {
         });
         folder.write("f.csv", scored.collect::<String>());
         for method in methods {
-            let flags = format!("--score-range 0,1 --method {method} --json");
+            // A metric that has one method takes no flag for it.
+            let flag = if methods.len() > 1 { format!("--method {method}") } else { String::new() };
+            let flags = format!("--score-range 0:1 --json {flag}");
             let report = folder.run(&format!("report f.csv {flags}")).exits(0).json();
             let [accuracy, score] = ["accuracy", "score"]
                 .map(|it| &report["metrics"][format!("{it}_difference{suffix}")]);

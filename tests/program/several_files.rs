@@ -247,7 +247,8 @@ fn a_copy_of_a_persons_file_is_refused_by_its_name() {
 
 #[test]
 fn files_that_are_alike_hold_a_verdict_that_needs_them_all() {
-    let copies: [(fn(usize) -> String, usize); 2] =
+    type Naming = fn(usize) -> String;
+    let copies: [(Naming, usize); 2] =
         [(|at| format!("q{at}.csv"), 0), (|at| format!("p{at} Kopie.csv"), 100)];
     for (name, change) in copies {
         let folder = Folder::new();

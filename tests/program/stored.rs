@@ -19,11 +19,13 @@ fn stored(folder: &Folder, name: &str) -> Value {
     serde_json::from_str(&folder.read(name)).unwrap()
 }
 
-/// A later release may add fields, metrics and notes, and may reword its sentences. All else must stay.
+/// A later release may add fields, metrics and notes, and may reword its sentences. All else must stay,
+/// but for the last digits of a figure.
 #[track_caller]
 fn assert_keeps(fresh: &Value, stored: &Value, path: &str) {
     match stored {
         Value::Object(fields) => {
+            let is_between = stored["metric"].as_str().is_some_and(|it| it.ends_with("_between"));
             for (name, stored) in fields {
                 let (fresh, path) = (&fresh[name], format!("{path}/{name}"));
                 match name.as_str() {
@@ -31,7 +33,7 @@ fn assert_keeps(fresh: &Value, stored: &Value, path: &str) {
                     // The sentence beside it has the same number.
                     "people_needed" => {}
                     // Separate groups have another default method, and these studies have no groups.
-                    "method" if path.contains("_between/") => {}
+                    "method" if path.contains("_between/") || is_between => {}
                     "can_decide" => {
                         let names = fresh.as_array().unwrap();
                         assert!(
@@ -57,6 +59,10 @@ fn assert_keeps(fresh: &Value, stored: &Value, path: &str) {
             for (at, item) in items.iter().enumerate() {
                 assert_keeps(&fresh[at], item, &format!("{path}/{at}"));
             }
+        }
+        Value::Number(number) if number.is_f64() => {
+            let near = |it: f64| (it - number.as_f64().unwrap()).abs() <= 1e-9;
+            assert!(fresh.as_f64().is_some_and(near), "{path}: {fresh} is not {stored}");
         }
         _ => assert_eq!(fresh, stored, "{path}"),
     }

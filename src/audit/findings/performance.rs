@@ -29,7 +29,7 @@ pub struct Performance {
     /// The error of `rmse`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rmse_mcse: Option<f64>,
-    /// With [`Measures::All`], the share of intervals that cover the mean estimate.
+    /// With `measures: all`, the share of intervals that cover the mean estimate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bias_eliminated_coverage: Option<f64>,
     /// The error of `bias_eliminated_coverage`.

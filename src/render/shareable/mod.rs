@@ -13,8 +13,9 @@ use self::settings::Mask;
 use crate::base::note::Note;
 use crate::engine::{Facts, Report, Ruling};
 use crate::labels::{self, AgreementMatrix, RaterRole};
+use crate::review;
+use crate::study;
 use crate::table::Dropped;
-use crate::{review, study};
 
 pub(super) const LEFT_OUT: &str = "Names of people and files, and the values of filters and \
     groups, are left out here. The output of the command and its JSON give them.";

@@ -57,7 +57,8 @@ impl Vocabulary {
             .with("reference", each(&|it| self.label(mistake, it, true)))
             .with("output", each(&|it| self.label(mistake, it, it.row.output == Output::Right)))
             .with(order, lines.iter().map(|it| it.row.order));
-        let further: [(bool, &str, &dyn Fn(Line<'_>) -> String); 5] = [
+        type Cell<'a> = &'a dyn Fn(Line<'_>) -> String;
+        let further: [(bool, &str, Cell<'_>); 5] = [
             (seconds > 0.0, "seconds", &|it| number(it.row.seconds)),
             (records == Records::Scores, "score", &|it| number(it.number)),
             (records == Records::Ratings, "rating", &|it| number(it.number)),
