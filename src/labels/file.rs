@@ -14,7 +14,7 @@ use super::vocabulary::Vocabulary;
 use super::{SheetOptions, models, outliers};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::measure::{Doubt, Guard, Reading, Selection, Source, Term};
+use crate::measure::{Doubt, Guard, Reading, RowSelection, Source, Term};
 use crate::table::{BadRows, Binding, Column, Filter, Table, dropped_note};
 
 pub(crate) struct SheetFile {

@@ -29,6 +29,6 @@ pub(crate) use self::options::{Declarations, IntervalOptions};
 pub(crate) use self::readings::Readings;
 pub(crate) use self::rule::Rule;
 pub use self::rule::{OtherReading, Ruling};
-pub(crate) use self::selection::{Difference, Selection, Unselected};
+pub(crate) use self::selection::{Difference, RowSelection, Unselected};
 pub(crate) use self::term::{SuitePart, Term};
 pub use self::verdict::{Hold, Verdict};

@@ -18,7 +18,7 @@ pub(crate) struct Unselected<'a> {
 
 /// What one kind of file knows about its rows. The rows that will be dropped may be faulty, so
 /// faults are passed over.
-pub(crate) trait Selection {
+pub(crate) trait RowSelection {
     /// Such as "people who made fewer decisions".
     const WHO_DID_LESS: &str;
 

@@ -12,7 +12,7 @@ use super::item::{Review, arrange};
 use super::notes;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::measure::{Doubt, Guard, Reading, Selection, Source, Unselected};
+use crate::measure::{Doubt, Guard, Reading, RowSelection, Source, Unselected};
 use crate::table::{Binding, Column, Filter, ReadOptions, Table, dropped_note};
 
 /// The options of the reader, and those that only a review log has.

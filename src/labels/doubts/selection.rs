@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::labels::SheetOptions;
 use crate::labels::columns::label_columns;
 use crate::labels::marks::{Item, Mark, RaterRole, items};
-use crate::measure::{Difference, Guard, Selection, Term, Unselected};
+use crate::measure::{Difference, Guard, RowSelection, Term, Unselected};
 use crate::table::{Binding, Column, Table};
 
 pub(crate) struct SheetSelection<'a> {
@@ -17,7 +17,7 @@ pub(crate) struct SheetSelection<'a> {
     pub roles: &'a [RaterRole],
 }
 
-impl Selection for SheetSelection<'_> {
+impl RowSelection for SheetSelection<'_> {
     const WHO_DID_LESS: &'static str = "people who rated fewer items";
 
     fn rows(&self) -> Unselected<'_> {

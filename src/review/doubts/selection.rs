@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::measure::chance::separates;
 use crate::measure::unevenness::is_uneven;
-use crate::measure::{Difference, Guard, Selection, Term, Unselected};
+use crate::measure::{Difference, Guard, RowSelection, Term, Unselected};
 use crate::review::fields::{ACTIONS, TRUTHS, of_items};
 use crate::review::item::Action;
 use crate::table::{BadRows, Column};
@@ -23,7 +23,7 @@ const OUTCOMES: [Difference; 6] = [
 
 pub(crate) struct LogSelection<'a>(pub Unselected<'a>);
 
-impl Selection for LogSelection<'_> {
+impl RowSelection for LogSelection<'_> {
     const WHO_DID_LESS: &'static str = "reviewers who made fewer reviews";
 
     fn rows(&self) -> Unselected<'_> {

@@ -38,7 +38,7 @@ use super::analysis::FromFile;
 use super::design::DeclaredDesign;
 use super::workflow::{Breach, Workflow};
 use crate::base::error::{Error, Result};
-use crate::measure::{Doubt, Guard, Reading, Selection, Source};
+use crate::measure::{Doubt, Guard, Reading, RowSelection, Source};
 use crate::table::{Binding, Field, Filter, ReadOptions, Table, dropped_note, quoted};
 
 /// The options of the reader, and those that only a study has.

@@ -6,7 +6,7 @@ use super::fields;
 use super::rows::read_correct;
 use crate::base::error::Result;
 use crate::measure::chance::{excess_of_dropped, is_unlikely, ln_normal_tail, separates};
-use crate::measure::{Difference, Guard, Selection, Term, Unselected};
+use crate::measure::{Difference, Guard, RowSelection, Term, Unselected};
 use crate::table::{BadRows, Binding, Column, ReadOptions, Table, is_placeholder};
 
 const DECISIONS: [&str; 3] = ["decision", "decision_without", "decision_with"];
@@ -27,7 +27,7 @@ enum Owner {
     Neither,
 }
 
-impl Selection for StudySelection<'_> {
+impl RowSelection for StudySelection<'_> {
     const WHO_DID_LESS: &'static str = "people who made fewer decisions";
 
     fn rows(&self) -> Unselected<'_> {
