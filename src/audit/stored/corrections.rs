@@ -18,7 +18,7 @@ const SINGLE_RATINGS: &str = "single_ratings_in_margins";
 
 const EVERY_METHOD: &str = "every_method_in_the_study_world";
 
-const ALL: [Correction; 6] = [
+const ALL: [Correction; 7] = [
     Correction {
         name: SINGLE_RATINGS,
         moves: |_, check, _| ["fleiss_kappa", "gwet_ac1"].contains(&&*check.metric),
@@ -55,6 +55,12 @@ const ALL: [Correction; 6] = [
         moves: |world, check, _| world == "readers" && check.is_gated(),
         is_other_draw: false,
         change: "rows that seem lost count as missing decisions for every outcome",
+    },
+    Correction {
+        name: "one_test_of_filters",
+        moves: |_, check, _| !check.filters.is_empty(),
+        is_other_draw: false,
+        change: "every kind of file tests in one way whether a filter drops those who did less",
     },
     Correction {
         name: "one_study_world",
