@@ -92,6 +92,11 @@ pub(crate) fn some_of(some: usize, all: usize, noun: &str) -> String {
     if all == 1 { format!("The {noun}") } else { format!("{some} of {all} {noun}s") }
 }
 
+/// A share as a percentage with one decimal.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,9 +5,9 @@ use indexmap::IndexMap;
 use super::catalogue::Quantity;
 use super::counts::{CountingRules, ReviewCounts};
 use super::item::{Review, Sample};
-use super::summary::percent;
 use crate::base::error::Result;
 use crate::base::note::Note;
+use crate::base::wording::percent;
 use crate::interval::exact;
 use crate::measure::{Guard, Measure, Term};
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::autonomy::Supervision;
 use super::catalogue::Quantity;
 use super::notes::Fading;
-use crate::base::wording::{counted, thousands};
+use crate::base::wording::{counted, percent, thousands};
 use crate::interval::Confidence;
 use crate::measure::Measure;
 
@@ -41,10 +41,6 @@ impl Part {
     pub(crate) fn get(&self, quantity: Quantity) -> Option<&Measure> {
         self.metrics.get(quantity.metric().name)
     }
-}
-
-pub(super) fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }
 
 pub(super) fn answer(

@@ -49,7 +49,7 @@ pub(crate) fn false_holds(results: &AuditResults) -> Option<GatedTable> {
 }
 
 fn percent(share: Option<f64>) -> String {
-    share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
+    share.map_or("-".into(), crate::base::wording::percent)
 }
 
 /// The figure that the row's claim is about, with the sign of its finding.

@@ -36,6 +36,14 @@ pub(crate) struct Listing {
     pub rows: Vec<Vec<String>>,
 }
 
+pub(super) const ON_TRUST: &str = "The verdict takes these settings on trust";
+
+/// A sentence that starts so and lists `settings`, if there are any.
+pub(super) fn listing_settings(start: &str, settings: &[String]) -> Option<String> {
+    let quoted: Vec<_> = settings.iter().map(|it| format!("`{it}`")).collect();
+    (!quoted.is_empty()).then(|| format!("{start}: {}.", quoted.join(", ")))
+}
+
 impl Report {
     pub(super) fn outline(&self) -> Outline {
         match &self.facts {
@@ -63,10 +71,7 @@ impl Report {
 
     /// Which rows the verdict leaves out and what it takes on trust, in whole sentences.
     pub(super) fn provisos(&self) -> Vec<String> {
-        let declared: Vec<_> = self.declarations.iter().map(|it| format!("`{it}`")).collect();
-        let declared = (!declared.is_empty()).then(|| {
-            format!("The verdict takes these settings on trust: {}.", declared.join(", "))
-        });
+        let declared = listing_settings(ON_TRUST, &self.declarations);
         let filters = self.filters.iter().map(ToString::to_string);
         filters.chain(declared).chain(self.overrides.iter().cloned()).collect()
     }

@@ -1,15 +1,11 @@
 //! A replay. In its charts, proved policies stand on the left, and those only measured on the right.
 
 use super::Page;
-use crate::base::wording::{counted, thousands};
+use crate::base::wording::{counted, percent, thousands};
 use crate::escalate::policy::Policy;
 use crate::escalate::replay::{MeanRates, PolicyResults, Replay};
 use crate::render::chart::{Axis, Figure, Plot, Series, Tone, Unit};
 use crate::render::outline::Listing;
-
-pub(super) fn percent(share: f64) -> String {
-    super::percent(Some(share))
-}
 
 /// A setting as a percentage, with all the digits that it was given.
 pub(super) fn as_typed(share: f64) -> String {

@@ -1,8 +1,8 @@
 //! A live run of an escalation policy.
 
 use super::Page;
-use super::escalation::{as_typed, percent};
-use crate::base::wording::{counted, thousands};
+use super::escalation::as_typed;
+use crate::base::wording::{counted, percent, thousands};
 use crate::escalate::Policy;
 use crate::escalate::run_report::{Period, RunReport};
 use crate::render::chart::{Axis, Figure, Plot, Series, Tone, Unit};

@@ -233,7 +233,7 @@ impl Page {
 
 /// A share as a percentage, or a dash when there is none.
 fn percent(share: Option<f64>) -> String {
-    share.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
+    share.map_or("-".into(), crate::base::wording::percent)
 }
 
 impl Listing {

@@ -30,7 +30,7 @@ pub(crate) fn text(report: &Report) -> String {
 pub(crate) fn verdict(report: &Report, has_receipt: bool) -> String {
     let mut page = Page::saying(report.headline(), report.verdict);
     for rule in &report.rules {
-        page.check(Check { reason: rule.reason.clone(), ..check(report, rule) });
+        page.check(plain_check(rule));
     }
     page.provisos(report.provisos());
     let (urgent, others): (Vec<_>, Vec<_>) =
@@ -163,6 +163,12 @@ fn row(
     Span { label: label.into(), estimate: Some(estimate), bounds, figures, tone }
 }
 
+fn plain_check(rule: &Ruling) -> Check {
+    let (id, reason) = (rule.id.clone(), rule.reason.clone());
+    Check { id, statement: rule.statement(), verdict: rule.verdict, reason, figure: None }
+}
+
+/// The same, with its chart and its method.
 fn check(report: &Report, rule: &Ruling) -> Check {
     let metric =
         report.facts.kind().metrics().into_iter().find(|metric| metric.name == rule.metric);
@@ -185,12 +191,12 @@ fn check(report: &Report, rule: &Ruling) -> Check {
         Figure::new(&format!("rule-{}", rule.id), title, chart.against(rule.bar))
             .caption(&rule.reason)
     });
-    let (id, mut reason) = (rule.id.clone(), rule.reason.clone());
+    let mut check = Check { figure, ..plain_check(rule) };
     if rule.lower.is_some() {
         let (method, confidence) = (rule.method.name(), report.confidence.percent());
-        reason += &format!(" The method is `{method}`, at {confidence} confidence.");
+        check.reason += &format!(" The method is `{method}`, at {confidence} confidence.");
     }
-    Check { id, statement: rule.statement(), verdict: rule.verdict, reason, figure }
+    check
 }
 
 fn groups(report: &Report, by: &str, metric: &Metric) -> Option<Figure> {

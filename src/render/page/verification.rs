@@ -4,6 +4,7 @@ use super::Page;
 use crate::audit::{Provisos, Verification};
 use crate::base::wording::{counted, thousands};
 use crate::measure::Verdict;
+use crate::render::outline::{ON_TRUST, listing_settings};
 
 pub(crate) fn text(files: &[Verification]) -> String {
     Vec::from_iter(files.iter().map(|found| lay_out(found).text())).join("\n")
@@ -51,12 +52,8 @@ fn finding(found: &Verification) -> String {
 }
 
 fn provisos(Provisos { declarations, filters, rows_dropped, overrides }: &Provisos) -> Vec<String> {
-    let sentence = |start: &str, settings: &[String]| {
-        let quoted: Vec<_> = settings.iter().map(|it| format!("`{it}`")).collect();
-        (!quoted.is_empty()).then(|| format!("{start}: {}.", quoted.join(", ")))
-    };
-    let declared = sentence("The verdict takes these settings on trust", declarations);
-    let filtered = sentence("The verdict is on the rows that pass these filters", filters);
+    let declared = listing_settings(ON_TRUST, declarations);
+    let filtered = listing_settings("The verdict is on the rows that pass these filters", filters);
     declared
         .into_iter()
         .chain(filtered.filter(|_| rows_dropped.is_empty()))

@@ -1,7 +1,8 @@
 //! The cells of an audit that call for a closer look.
 
-use super::summary::{MOST_CELLS_SHOWN, one_study, percent};
+use super::summary::{MOST_CELLS_SHOWN, one_study};
 use crate::audit::{AuditResults, Expect, Finding, Row};
+use crate::base::wording::percent;
 use crate::render::page::Page;
 
 /// For each expectation that was not met, and each refutation: where, and what to run next.

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::follow_ups::follow_ups;
 use super::trust::{trust, trust_in_gate};
 use crate::audit::{AuditResults, Finding, GridBlock, IntervalCheck, Row};
-use crate::base::wording::{counted, some_of, thousands};
+use crate::base::wording::{counted, percent, some_of, thousands};
 use crate::measure::Verdict;
 use crate::render::outline::Listing;
 use crate::render::outline::gated::{GatedTable, false_holds, wrong_passes};
@@ -57,10 +57,6 @@ pub(crate) fn text(results: &AuditResults, grid: Option<&str>) -> String {
     }
     follow_ups(&mut page, results, grid);
     page.text()
-}
-
-pub(super) fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }
 
 fn show_block(page: &mut Page, block: &GridBlock, rows: &[&Row]) {

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::summary::percent;
 use crate::audit::{AuditResults, Expect, Finding, Row};
-use crate::base::wording::thousands;
+use crate::base::wording::{percent, thousands};
 use crate::render::page::Page;
 
 /// Which methods were upheld everywhere, and how far the others fell.
