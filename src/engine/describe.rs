@@ -19,15 +19,9 @@ pub(super) fn describe<S: Source>(
     let intervals = options.for_intervals();
     let report_on = |rows: &Reading<S::Evidence>, judge: &dyn Fn(&Rule) -> Result<Ruling>| {
         let mut summary = rows.evidence.summarise(intervals)?;
-        let mut held = None;
-        if let Some((claim, caution)) = &summary.claim
-            && let Some(hold) = judge(claim)?.hold_for_review()
-        {
-            summary.answer = format!("{caution} {}", hold.reason());
-            held = Some((claim.metric.name, hold));
-        }
+        let (answer, held) = summary.answer.worded(judge)?;
         summary.add_doubts(rows.doubts());
-        Ok::<_, Error>((Report::new(summary, facts, intervals.confidence), held))
+        Ok::<_, Error>((Report::new(summary, answer, facts, intervals.confidence), held))
     };
     let (mut report, _) = report_on(&*file.whole()?, &|claim| file.judge(claim, intervals))?;
     let Some(column) = &options.by else { return Ok(report) };
@@ -50,7 +44,7 @@ pub(super) fn describe<S: Source>(
                 let [filters, versus] =
                     [value, versus].map(|it| Filter::keeping(column, it).into());
                 let claim = Rule { filters, versus, ..Rule::new(metric, bar) };
-                measure.hold = measure.hold.or(file.judge(&claim, intervals)?.hold_for_review());
+                measure.hold = measure.hold.or(file.judge(&claim, intervals)?.hold());
             }
             let (group, versus, metric) = (value.clone(), versus.clone(), metric.name.into());
             report.differences.push(GroupDifference { group, versus, metric, measure });

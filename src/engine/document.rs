@@ -67,7 +67,8 @@ impl Document {
                 )?)
             }
             kind if kind.parse::<Kind>().is_ok() => {
-                let report: Report = parse_json(&text, &path, "a report")?;
+                let mut report: Report = parse_json(&text, &path, "a report")?;
+                report.migrate();
                 if report.metrics.is_empty() {
                     let fix = "store the JSON of `report`, not of `check`";
                     return Err(refuse("it holds no measures".into(), fix));

@@ -8,7 +8,7 @@ use crate::base::SCHEMA;
 use crate::base::note::Note;
 use crate::interval::Confidence;
 use crate::interval::obuchowski_rockette::Omnibus;
-use crate::measure::{Measure, Ruling, Summary, Verdict};
+use crate::measure::{Hold, Measure, Ruling, Summary, Verdict};
 use crate::table::{Dropped, FileDigest};
 
 /// The measures of a file, and the verdicts on it if it was gated.
@@ -107,6 +107,7 @@ pub struct FileCheck {
 impl Report {
     pub(super) fn new<F>(
         summary: Summary<F>,
+        answer: String,
         facts: fn(F) -> Facts,
         confidence: Confidence,
     ) -> Self {
@@ -116,7 +117,7 @@ impl Report {
             confidence,
             can_decide: deciding.map(|(name, _)| name.clone()).collect(),
             facts: facts(summary.facts),
-            answer: summary.answer,
+            answer,
             metrics: summary.metrics,
             notes: summary.notes,
             by: None,
@@ -134,6 +135,15 @@ impl Report {
             plan_command: None,
             input: None,
         }
+    }
+
+    /// Brings a stored report up to date. Version 0.1.0 did not mark an interval that is too narrow.
+    pub(super) fn migrate(&mut self) {
+        for measure in self.metrics.values_mut() {
+            let reason = measure.hold.as_ref().map_or("", Hold::reason);
+            measure.approximate |= reason.contains(" recur among these decisions");
+        }
+        self.groups.values_mut().chain(&mut self.contrasts).for_each(Self::migrate);
     }
 
     fn forget_results(&mut self) {

@@ -13,8 +13,8 @@ use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::interval::{Method, Scale};
 use crate::measure::{
-    Assumption, Decides, Doubt, Entry, Evidence, Guard, IntervalOptions, Measure, Metric, Summary,
-    Term,
+    Answer, Assumption, Decides, Doubt, Entry, Evidence, Guard, IntervalOptions, Measure, Metric,
+    Summary,
 };
 use crate::table::Column;
 
@@ -53,8 +53,6 @@ pub(crate) struct LabelSheet {
     pub(super) gaps: Gaps,
     notes: Vec<Note>,
     pub(super) guards: Vec<Guard>,
-    /// The terms that doubts about the text of the file question.
-    questioned_by_text: Vec<Term>,
     doubts: Vec<Doubt>,
 }
 
@@ -64,7 +62,6 @@ impl LabelSheet {
         selected: SelectedMarks,
         notes: Vec<Note>,
         guards: Vec<Guard>,
-        questioned_by_text: Vec<Term>,
     ) -> Self {
         let sheet = SortedMarks { marks: &selected.marks, scheme: &context.scheme };
         let gaps = Gaps::find(sheet, &selected.blanks, &selected.models);
@@ -72,7 +69,7 @@ impl LabelSheet {
         if !context.is_absence_settled {
             doubts.extend(gaps.doubts(&context.raters, context.scheme.multi_label));
         }
-        Self { context, selected, gaps, notes, guards, questioned_by_text, doubts }
+        Self { context, selected, gaps, notes, guards, doubts }
     }
 
     pub(super) fn sheet(&self) -> SortedMarks<'_> {
@@ -147,17 +144,9 @@ impl Evidence for LabelSheet {
             self.notes.clone(),
         ]
         .concat();
-        let (answer, quoted) = answer(&metrics, &facts, options.confidence);
-        let mut summary = Summary { facts, answer, claim: None, metrics, notes };
-        let own = self.doubts().iter().map(|doubt| doubt.term);
-        let questioned = self
-            .guards
-            .iter()
-            .flat_map(|guard| guard.terms.clone())
-            .chain(own)
-            .chain(self.questioned_by_text.clone());
-        summary.qualify(&quoted.map(Quantity::metric), questioned);
-        Ok(summary)
+        let (text, quoted) = answer(&metrics, &facts, options.confidence);
+        let quoted = quoted.map(Quantity::metric).map(|it| (it, &metrics[it.name]));
+        Ok(Summary { facts, answer: Answer::quoting(text, quoted), metrics, notes })
     }
 
     fn doubts(&self) -> &[Doubt] {

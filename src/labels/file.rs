@@ -144,7 +144,6 @@ impl Source for SheetFile {
             self.selected(marks, blanks, self.selects_items(columns.clone())?),
             self.notes.iter().cloned().chain(dropped_note(filters, &kept)).collect(),
             self.guards_selecting_on(columns)?,
-            self.doubts(&[])?.iter().map(|doubt| doubt.term).collect(),
         ))
     }
 
@@ -162,14 +161,9 @@ impl Source for SheetFile {
         let selects_items = self.selects_items([column].into_iter())?;
         let sheet = |((name, marks), (_, blanks))| {
             let selected = self.selected(marks, blanks, selects_items);
-            let questioned = doubts.iter().map(|doubt| doubt.term).collect();
-            let evidence = LabelSheet::new(
-                self.context.clone(),
-                selected,
-                self.notes.clone(),
-                guards.clone(),
-                questioned,
-            );
+
+            let evidence =
+                LabelSheet::new(self.context.clone(), selected, self.notes.clone(), guards.clone());
             (name, Reading { evidence, doubts_on_text: doubts.clone() })
         };
         Ok(deal(&self.marks)?.into_iter().zip(deal(&self.blanks)?).map(sheet).collect())

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::options::IntervalOptions;
-use super::{Alternative, Assumption, Bar, Doubt, Measure, Metric, Rereading, Rule, Term};
+use super::{Alternative, Answer, Assumption, Bar, Doubt, Measure, Metric, Rereading};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::thousands;
@@ -115,27 +115,12 @@ pub(crate) struct NarrowerClaim {
 /// All that a kind of file has to say about some evidence.
 pub(crate) struct Summary<F> {
     pub facts: F,
-    /// The main finding, in a sentence or two.
-    pub answer: String,
-    /// The claim that the answer makes, as a rule, and what to say first if a doubt holds that rule.
-    pub claim: Option<(Rule, &'static str)>,
+    pub answer: Answer,
     pub metrics: IndexMap<String, Measure>,
     pub notes: Vec<Note>,
 }
 
 impl<F> Summary<F> {
-    /// Ends the answer with a warning if one of `questioned` is a term of a metric that it quotes.
-    pub(crate) fn qualify(
-        &mut self,
-        quoted: &[&Metric],
-        mut questioned: impl Iterator<Item = Term>,
-    ) {
-        let is_quoted = |metric: &&&Metric| self.metrics[metric.name].estimate.is_some();
-        if questioned.any(|term| quoted.iter().filter(is_quoted).any(|it| it.rests_on(term))) {
-            self.answer += " The notes give a reason to doubt these figures.";
-        }
-    }
-
     /// Puts a note for each doubt first. It replaces a plain note that points to the same setting.
     pub(crate) fn add_doubts<'a>(&mut self, doubts: impl IntoIterator<Item = &'a Doubt>) {
         let mut notes = Vec::new();

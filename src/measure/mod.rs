@@ -1,5 +1,6 @@
 //! Metrics, their measured values, and the verdicts that follow from them.
 
+mod answer;
 mod bar;
 pub(crate) mod chance;
 mod doubt;
@@ -18,6 +19,7 @@ pub(crate) mod unevenness;
 mod verdict;
 mod weighing;
 
+pub(crate) use self::answer::Answer;
 pub use self::bar::Bar;
 pub(crate) use self::doubt::{Alternative, Assumption, Doubt, Rereading};
 pub(crate) use self::evidence::{Evidence, NarrowerClaim, PlannedSize, Reading, Source, Summary};

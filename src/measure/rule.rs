@@ -96,10 +96,13 @@ impl Ruling {
         Self { verdict: hold.verdict(), ..self }
     }
 
-    /// The hold that keeps this rule from a verdict, if a person must judge it.
-    pub(crate) fn hold_for_review(&self) -> Option<Hold> {
-        let holds = self.held_by.iter().map(|code| Hold::manual_review(code, &self.reason));
-        holds.reduce(Hold::along_with).filter(|_| self.verdict == Verdict::ManualReview)
+    /// What keeps the interval from deciding this rule, if anything does.
+    pub(crate) fn hold(&self) -> Option<Hold> {
+        let hold = |code: &String| match self.verdict {
+            Verdict::ManualReview => Hold::manual_review(code, &self.reason),
+            _ => Hold::insufficient(code, &self.reason),
+        };
+        self.held_by.iter().map(hold).reduce(Hold::along_with)
     }
 
     /// Whether the interval is known to be too narrow, so that only JSON gives it.

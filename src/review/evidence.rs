@@ -17,7 +17,8 @@ use super::summary::{Facts, Part, Parts};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::measure::{
-    Assumption, Doubt, Entry, Evidence, Guard, IntervalOptions, Measure, Metric, Summary, Term,
+    Answer, Assumption, Doubt, Entry, Evidence, Guard, IntervalOptions, Measure, Metric, Summary,
+    Term,
 };
 
 /// What all the reviews of one log share, whichever of them are selected.
@@ -189,13 +190,10 @@ impl Evidence for Log {
         notes.extend(fading.as_ref().map(notes::Fading::note));
         notes.extend(notes::on_measures(&metrics, facts.error_cost, tail)?);
         notes.extend_from_slice(&self.notes);
-        let answer = super::summary::answer(&metrics, fading.as_ref(), options.confidence);
-        let mut summary = Summary { facts, answer, claim: None, metrics, notes };
-        summary.qualify(
-            &[Quantity::Overrides, Quantity::Catches].map(Quantity::metric),
-            self.questioned(),
-        );
-        Ok(summary)
+        let text = super::summary::answer(&metrics, fading.as_ref(), options.confidence);
+        let quoted = [Quantity::Overrides, Quantity::Catches].map(Quantity::metric);
+        let answer = Answer::quoting(text, quoted.map(|it| (it, &metrics[it.name])));
+        Ok(Summary { facts, answer, metrics, notes })
     }
 
     fn doubts(&self) -> &[Doubt] {

@@ -8,7 +8,7 @@ use super::catalogue::{Entry, entry, entry_of};
 use super::design::Design;
 use super::summary::Facts;
 use crate::interval::{Confidence, Interval};
-use crate::measure::{Bar, Measure, Rule, Ruling, Verdict};
+use crate::measure::{Answer, Bar, Measure, Ruling, Verdict};
 use crate::table::quoted;
 
 /// No bar worth setting can be settled by an interval wider than this share of its outcome's range.
@@ -71,12 +71,7 @@ fn is_only_approximate(measure: &Measure) -> bool {
     measure.hold.as_ref().is_some_and(|hold| hold.codes() == ["approximate"])
 }
 
-/// The answer, and its claim as a rule with what to say in its place if a doubt holds that rule.
-pub(super) fn answer(
-    facts: &Facts,
-    measures: &Measures,
-    confidence: Confidence,
-) -> (String, Option<(Rule, &'static str)>) {
+pub(super) fn answer(facts: &Facts, measures: &Measures, confidence: Confidence) -> Answer {
     const NO_COMPARISON: &str = "This file cannot show what the output does";
     let entry = facts.lead_entry();
     let (outcome, claim) =
@@ -88,35 +83,25 @@ pub(super) fn answer(
         let reason =
             gain.filter(|_| outcome != Outcome::Accuracy).and_then(|it| it.reason.as_ref());
         let usual = || format!("{NO_COMPARISON}: it needs decisions both with it and without.");
-        return (reason.map_or_else(usual, |reason| format!("{NO_COMPARISON}. {reason}")), None);
+        let text = reason.map_or_else(usual, |reason| format!("{NO_COMPARISON}. {reason}"));
+        return Answer::plain(text);
     };
-    let hold = gain.hold.as_ref().filter(|_| !is_only_approximate(gain));
     let [up, down, either] = effects(outcome);
-    let (finding, bar) = match hold {
-        Some(_) => (format!("This file cannot show whether the output {either}"), None),
-        None if interval.lower > 0.0 => (format!("The output {up}"), Some(Bar::Minimum(0.0))),
-        None if interval.upper < 0.0 => (format!("The output {down}"), Some(Bar::Maximum(0.0))),
-        None => (format!("It is not yet clear whether the output {either}"), None),
+    let (finding, bar) = if interval.lower > 0.0 {
+        (format!("The output {up}"), Bar::Minimum(0.0))
+    } else if interval.upper < 0.0 {
+        (format!("The output {down}"), Bar::Maximum(0.0))
+    } else {
+        (format!("It is not yet clear whether the output {either}"), Bar::Minimum(0.0))
     };
-    let mut answer = format!(
-        "{finding}: {}.",
-        in_figures(entry, outcome, gain.approximate, estimate, interval, confidence)
-    );
-    match hold {
-        Some(hold) => answer += &format!(" {}", hold.reason()),
-        None => {
-            answer.extend(gain.speaks_for.iter().map(|whom| format!(" This speaks for {whom}.")))
-        }
+    let figures = in_figures(entry, outcome, gain.approximate, estimate, interval, confidence);
+    let mut text = format!("{finding}: {figures}.");
+    text.extend(gain.speaks_for.iter().map(|whom| format!(" This speaks for {whom}.")));
+    if outcome == Outcome::Accuracy && estimate > 0.0 {
+        text.extend(class_that_falls(claim, measures, confidence));
     }
-    if outcome == Outcome::Accuracy && estimate > 0.0 && hold.is_none() {
-        answer.extend(class_that_falls(claim, measures, confidence));
-    }
-    let rule = |bar| {
-        let mut rule = Rule::new(&entry.metric, bar);
-        rule.declared.allow_approximate = true;
-        (rule, "This file cannot yet show what the output does.")
-    };
-    (answer, bar.map(rule))
+    let if_held = format!("This file cannot show whether the output {either}: {figures}.");
+    Answer { text, claims: vec![Answer::claim(&entry.metric, bar)], if_held }
 }
 
 /// What the output does if the outcome rises, if it falls, and if it moves either way.

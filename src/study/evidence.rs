@@ -42,8 +42,8 @@ impl Evidence for Study {
             notes.extend(self.uneven_workloads(main, options)?);
             notes.extend(too_wide(&metrics[main.metric.name]));
         }
-        let (answer, claim) = answer::answer(&facts, &metrics, options.confidence);
-        Ok(Summary { facts, answer, claim, metrics, notes })
+        let answer = answer::answer(&facts, &metrics, options.confidence);
+        Ok(Summary { facts, answer, metrics, notes })
     }
 
     fn doubts(&self) -> &[Doubt] {

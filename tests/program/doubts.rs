@@ -289,7 +289,7 @@ fn an_unread_order_is_found_by_its_name_or_by_what_it_holds() {
         let answer = gate(&file, HELPS, "").json()["answer"].clone();
         assert!(answer.as_str().unwrap().starts_with("This file cannot show"));
         let report = Folder::new().run_with_input("report - --json", file).exits(0).json();
-        assert!(report["answer"].as_str().unwrap().starts_with("This file cannot yet show"));
+        assert!(report["answer"].as_str().unwrap().starts_with("This file cannot show"));
     }
     gate(&csv(&helpful()).replacen("order", "trial", 1), HELPS, "").exits(0);
 }

@@ -242,7 +242,7 @@ fn a_group_is_held_by_the_doubts_that_would_hold_a_rule_on_it() {
             .starts_with("The output helps")
     );
     let held = group("--by site");
-    assert!(held["answer"].as_str().unwrap().starts_with("This file cannot yet show"), "{held}");
+    assert!(held["answer"].as_str().unwrap().starts_with("This file cannot show"), "{held}");
     assert!(held["metrics"]["accuracy_difference"]["hold"].is_object());
 }
 
