@@ -113,6 +113,25 @@ class Row(Record):
     pass_rate_difference: float | None
     pass_rate_difference_mcse: float | None
     first_miss: int | None
+    errors: int | None
+    first_error: dict[str, Any] | None
+
+
+class Search(Record):
+    """The search for the world in which one entry of a block does worst."""
+
+    block: str
+    metric: str
+    method: str
+    claim: str
+    limit: float
+    worlds: int
+    studies: int
+    finding: Literal["refuted", "not_found"]
+    worst: dict[str, Any]
+    counter_example: dict[str, Any] | None
+    errors: int | None
+    first_error: dict[str, Any] | None
 
 
 class Findings(Record):

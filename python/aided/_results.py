@@ -11,7 +11,7 @@ from ._arguments import whole
 from ._callers import Run
 from ._error import Error
 from ._frames import Frame
-from ._records import Findings, Record, Row, Ruling, Verdict
+from ._records import Findings, Record, Row, Ruling, Search, Verdict
 from ._tables import Library, frame
 
 
@@ -127,6 +127,11 @@ class AuditResults(ResultWithPage):
         """A row for each entry of `intervals` in each cell."""
         return [Row(it) for it in self._fields["results"]]
 
+    @property
+    def searches(self) -> list[Search]:
+        """A search for each entry of `intervals` in each block that has `search`."""
+        return [Search(it) for it in self._fields.get("searches", [])]
+
     def to_frame(self, library: Library | None = None) -> Frame:
         """The rows of results.csv. By default the library is the first one installed."""
         return frame(_columns(json.loads(self._outcome.flat_rows())), library)
@@ -157,6 +162,18 @@ class Comparison(Result):
 
     verdict: Verdict
     changes: list[dict[str, Any]]
+
+
+class WorstCase(Result):
+    """The populations in which each bound of a method misses most often."""
+
+    verdict: Verdict
+    limit: float
+    lower_miss: float
+    upper_miss: float
+    lower_population: dict[str, Any]
+    upper_population: dict[str, Any]
+    errors: int | None
 
 
 def _columns(rows: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:

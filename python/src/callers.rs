@@ -110,7 +110,7 @@ impl IntervalMethod for Function {
 }
 
 /// Reads `(lower, upper)`, a mapping that may add `estimate` and `se`, or `None`. Two NaN
-/// bounds are how NumPy and SciPy say that there is no interval.
+/// bounds are how NumPy and SciPy say that there is no interval. One bound that is `None` is open.
 fn answer(returned: &Bound<'_, PyAny>) -> PyResult<Option<MethodAnswer>> {
     if returned.is_none() {
         return Ok(None);
@@ -128,12 +128,15 @@ fn answer(returned: &Bound<'_, PyAny>) -> PyResult<Option<MethodAnswer>> {
         Ok([lower, upper, ..]) if [lower, upper].iter().all(|it| it.is_none_or(f64::is_nan)) => {
             Ok(None)
         }
-        Ok([Some(lower), Some(upper), estimate, se]) => {
-            let answer = MethodAnswer::new(lower, upper);
+        Ok([lower, upper, estimate, se]) => {
+            let answer = MethodAnswer::new(
+                lower.unwrap_or(f64::NEG_INFINITY),
+                upper.unwrap_or(f64::INFINITY),
+            );
             let answer = estimate.into_iter().fold(answer, MethodAnswer::with_estimate);
             Ok(Some(se.into_iter().fold(answer, MethodAnswer::with_standard_error)))
         }
-        _ => Err(PyTypeError::new_err(format!(
+        Err(_) => Err(PyTypeError::new_err(format!(
             "{:.80} is not (lower, upper), a mapping with those keys, or None",
             returned.repr()?.to_string()
         ))),

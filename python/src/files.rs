@@ -27,7 +27,7 @@ pub enum Document {
 }
 
 impl Document {
-    fn policy(&self) -> Result<Policy, aided::Error> {
+    pub fn policy(&self) -> Result<Policy, aided::Error> {
         match self {
             Self::Path { path } => Policy::read(path),
             Self::Text { text } => Policy::parse(text),
@@ -36,7 +36,7 @@ impl Document {
 }
 
 /// The flags, over the settings of a policy if there is one.
-fn options(flags: Flags, policy: Option<Document>) -> Result<Options, aided::Error> {
+pub fn options(flags: Flags, policy: Option<Document>) -> Result<Options, aided::Error> {
     let set = |mut options: Options, name: &str, value: &str| {
         match name {
             "confidence" => options.confidence = Some(value.parse()?),

@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use super::assignment::Assignment;
     #[pymodule_export]
-    use super::audits::{audit, compare, read_results, simulate, verify};
+    use super::audits::{audit, compare, read_results, simulate, verify, worst_case};
     #[pymodule_export]
     use super::callers::Study;
     #[pymodule_export]

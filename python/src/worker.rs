@@ -19,6 +19,9 @@ const LOOK_FOR_SIGNALS_EVERY: Duration = Duration::from_millis(50);
 /// How long Ctrl-C waits for the engine to stop. Work that takes longer ends in the background.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// A method may fail in every one of millions of studies, and an error quotes one of the first.
+const MOST_EXCEPTIONS_KEPT: usize = 1_000;
+
 type Task = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 
 /// How the engine's threads reach the thread that waits for them.
@@ -35,18 +38,23 @@ impl Caller {
         &self,
         task: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
     ) -> Result<T, CallerError> {
-        let (reply, answer) = mpsc::channel();
+        let ((reply, answer), stop) = (mpsc::channel(), self.stop.clone());
         let task = move |py: Python<'_>| {
             let (sent, outcome) = match task(py) {
                 Ok(value) => (Ok(value), Ok(())),
-                Err(exception) => (Err(exception.to_string()), Err(exception)),
+                Err(exception) => {
+                    // The engine must know of Ctrl-C before it would count it as an error of the method.
+                    stop.fetch_or(!exception.is_instance_of::<PyException>(py), Ordering::Relaxed);
+                    (Err(exception.to_string()), Err(exception))
+                }
             };
             let _ = reply.send(sent);
             outcome
         };
         // If nobody waits any more, the task is dropped, and the answer below is an error.
         let _ = self.tasks.send(Some(Box::new(task)));
-        Ok(answer.recv().map_err(|_| "the run was stopped")??)
+        let answer = answer.recv().inspect_err(|_| self.stop.store(true, Ordering::Relaxed));
+        Ok(answer.map_err(|_| "the run was stopped")??)
     }
 }
 
@@ -73,7 +81,9 @@ pub fn run<T: Send + 'static>(
     let result = result.map_err(|_| Error::new_err("the run ended without a result"))?;
     result.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|error| {
         // Several threads may have met an exception, and the error quotes just one of them.
-        let cause = exceptions.into_iter().find(|it| error.message().contains(&it.to_string()));
+        let cause = exceptions.into_iter().find(|it| {
+            error.message().contains(&it.to_string().chars().take(100).collect::<String>())
+        });
         let error = raised(error);
         error.set_cause(py, cause);
         error
@@ -95,7 +105,8 @@ fn serve(py: Python<'_>, inbox: Receiver<Option<Task>>) -> PyResult<Vec<PyErr>> 
                 Err(exception) if !exception.is_instance_of::<PyException>(py) => {
                     return Err(exception);
                 }
-                outcome => exceptions.extend(outcome.err()),
+                outcome => exceptions
+                    .extend(outcome.err().filter(|_| exceptions.len() < MOST_EXCEPTIONS_KEPT)),
             },
             Err(mpsc::RecvTimeoutError::Timeout) => {}
             Ok(None) | Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(exceptions),

@@ -1,5 +1,6 @@
 """A caller's own methods and worlds."""
 
+import json
 import math
 import random
 import re
@@ -95,23 +96,77 @@ def test_a_metric_of_ones_own_has_the_measures_of_its_closed_form():
 
 
 @pytest.mark.parametrize("threads", [1, 4])
-def test_an_exception_comes_back_with_its_traceback_cell_and_replication(threads):
+def test_exceptions_are_counted_and_the_first_names_its_study(threads):
+    raised = []
+
     def fragile(study):
         if study.seed % 40 == 0:
+            raised.append(study.seed)
             raise ZeroDivisionError(sorted(study.gains))
         return 0, 1
 
-    with pytest.raises(aided.Error) as caught:
-        aided.audit(grid("fragile"), methods={"fragile": fragile}, threads=threads)
-    cause = caught.value.__cause__
-    assert caught.value.kind == "external" and isinstance(cause, ZeroDivisionError)
-    assert traceback.extract_tb(cause.__traceback__)[-1].name == "fragile"
-    cell, number = re.search(r"in cell (\w+), replication (\d+)", str(caught.value)).groups()
-    rows = aided.simulate(grid("t"), cell=cell, replication=int(number)).to_frame()
+    row = aided.audit(grid("fragile"), methods={"fragile": fragile}, threads=threads).results[0]
+    assert row.errors == len(raised) > 0
+    kind, gains = row.first_error["message"].split(": ")
+    assert kind == "ZeroDivisionError"
+    number = row.first_error["replication"]
+    rows = aided.simulate(grid("t"), cell=row.cell_id, replication=number).to_frame()
     means = (
         (rows.decision == rows.reference).groupby([rows.person, rows.condition]).mean().unstack()
     )
-    assert cause.args[0] == pytest.approx(sorted(means["with"] - means["without"]))
+    assert json.loads(gains) == pytest.approx(sorted(means["with"] - means["without"]))
+
+
+def test_an_exception_in_every_study_comes_back_with_its_traceback():
+    def broken(study):
+        return 1 / 0
+
+    with pytest.raises(aided.Error, match=r"in cell \w+, replication 0") as caught:
+        aided.audit(grid("broken"), methods={"broken": broken})
+    cause = caught.value.__cause__
+    assert caught.value.kind == "external" and isinstance(cause, ZeroDivisionError)
+    assert traceback.extract_tb(cause.__traceback__)[-1].name == "broken"
+
+
+@pytest.mark.parametrize("upper", [None, math.inf])
+def test_an_open_bound_makes_an_interval_one_sided(upper):
+    row = aided.audit(grid("mine"), methods={"mine": lambda study: (-1, upper)}).results[0]
+    assert (row.one_sided, row.limit, row.coverage) == (200, pytest.approx(0.05), 1)
+
+
+def test_a_search_runs_on_a_callers_method_and_world():
+    def narrow_for_few(study):
+        return (0.6, 1) if len(study.gains) < 8 else (0, 1)
+
+    hunt = grid("mine", world="coins", base={}, search={"people": {"from": 3, "to": 30}})
+    functions = {"methods": {"mine": narrow_for_few}, "worlds": {"coins": coins}}
+    found = aided.audit(hunt | {"budget": 1000}, **functions).searches[0]
+    assert (found.finding, found.counter_example["cell"]) == ("refuted", {"people": 3})
+    cell = {found.block: found.counter_example["cell"]}
+    study = aided.simulate(hunt, cell=cell, replication=0, **functions)
+    assert study.to_dict()["person"] == [0, 1, 2]
+
+
+def test_worlds_are_made_like_a_frame_and_verified_against_it():
+    table = coins({"people": 30}, 1)[0].rename(columns={"person": "reader"})
+    results = aided.audit(like=table, map={"person": "reader"}, replications=200, out="out")
+    assert results.results[0].truth == pytest.approx(table.decision_with.mean())
+    assert aided.verify("out", like=table)
+    with pytest.raises(aided.Error, match="no keyword `map`"):
+        aided.audit(grid("t"), map={"person": "reader"})
+
+
+def test_a_run_stops_when_resolved_and_is_verified_afresh():
+    entry = {"metric": GAIN, "expect": "holds"}
+    row = aided.audit({"intervals": [entry]}, until_resolved=True, out="out").results[0]
+    assert row.finding == "upheld" and row.replications < 1000
+    assert aided.verify("out", fresh=True, seed=5).files[0]["fresh"]["seed"] == 5
+
+
+def test_the_worst_case_of_a_callers_method_is_exact():
+    # The least gain is above the mean when all three people have the greater of two gains.
+    found = aided.worst_case(lambda study: (min(study.gains), 1), people=3, least_share=0.2)
+    assert not found and found.lower_miss == pytest.approx(0.8**3, abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +184,7 @@ def test_a_broken_world_is_named_with_its_study(world, words, cause):
     assert isinstance(caught.value.__cause__, cause)
 
 
-@pytest.mark.parametrize("answer", [0.5, (1, 0), (0, math.nan), (0, None), {"lower": 0}, "ab"])
+@pytest.mark.parametrize("answer", [0.5, (1, 0), (0, math.nan), "ab"])
 def test_an_answer_that_is_no_interval_stops_the_run(answer):
     with pytest.raises(aided.Error, match=r"the method `mine` .* replication 0"):
         aided.audit(grid("mine"), methods={"mine": lambda study: answer}, threads=1)

@@ -6,6 +6,7 @@
 mod draw;
 pub mod experts;
 pub mod labels;
+pub mod mistakes;
 pub mod readers;
 pub mod review;
 pub mod streams;

@@ -7,6 +7,7 @@
 mod findings;
 mod grid;
 mod run;
+mod search;
 mod stored;
 pub(crate) mod worst_case;
 
@@ -19,14 +20,16 @@ pub use self::findings::results::AuditResults;
 pub use self::findings::row::Row;
 pub(crate) use self::findings::statistic::{Observed, STATISTICS, Statistic};
 pub use self::grid::check::Expect;
-pub(crate) use self::grid::check::{IntervalCheck, MethodInput};
+pub(crate) use self::grid::check::{IntervalCheck, MethodInput, Through};
 pub(crate) use self::grid::layout::MOST_REPLICATIONS;
+pub(crate) use self::grid::likeness::{LikeRule, Likeness};
 pub(crate) use self::grid::looks::{LookedAt, Looks};
 pub use self::grid::measures::Measures;
-pub(crate) use self::grid::schedule::Schedule;
+pub(crate) use self::grid::schedule::{Part, Schedule};
 pub(crate) use self::grid::shipped::SHIPPED;
 pub(crate) use self::grid::{Grid, GridBlock};
 pub(crate) use self::run::gate::Gates;
+pub use self::run::outcome::MethodError;
 pub(crate) use self::run::outcome::{GateOutcome, Promise, TrialOutcome};
 pub(crate) use self::run::outside::unboxed;
 pub use self::run::own_method::{CallerError, IntervalMethod, MethodAnswer, SimulatedStudy};
@@ -38,14 +41,16 @@ pub(crate) use self::run::registry::{OutsideWorld, Registry};
 pub(crate) use self::run::runner::{Keeping, PIECE_SECONDS, ReplayedRow, Runner, Watcher};
 pub use self::run::world::Parameters;
 pub(crate) use self::run::world::{
-    Cell, Description, Disclosure, Refusal, Simulator, Trials, fields, parse_parameters,
+    Cell, Description, Disclosure, Refusal, Simulator, Trials, parameters_of, parse_parameters,
 };
+pub use self::search::{FoundWorld, Search, SearchError, SearchFinding, Side, Slice, SlicePoint};
 pub(crate) use self::stored::Stored;
 pub(crate) use self::stored::difference::differences;
 pub(crate) use self::stored::store::Store;
 pub(crate) use self::stored::table::{flatten, plain};
-pub use self::stored::verification::{Differences, Provisos, Verification};
+pub use self::stored::verification::{Differences, FreshTest, Provisos, Verification};
 pub use self::stored::verify::Selection;
+pub use self::worst_case::{Population, WorstCase};
 
 #[cfg(test)]
 mod tests;

@@ -34,8 +34,12 @@ const HOLDS: &str = "intervals: [{metric: accuracy_difference, expect: holds}]";
 #[test]
 fn an_interval_narrowed_on_purpose_is_refuted() {
     let schedule = schedule(HOLDS);
-    let outcomes =
-        Runner::new(&schedule, &[0], false).unwrap().replay(0, 0..4000).unwrap().remove(0).outcomes;
+    let outcomes = Runner::new(&schedule, &schedule.whole(), false)
+        .unwrap()
+        .replay(0, 0..4000)
+        .unwrap()
+        .remove(0)
+        .outcomes;
     let narrowed = |outcome: &TrialOutcome| match *outcome {
         TrialOutcome::Interval { truth, estimate, se, interval } => {
             let [lower, upper] =

@@ -4,50 +4,151 @@
 //! finite sum. That sum jumps wherever the population's mean crosses one of the possible bounds, and is
 //! largest just before a jump, so those are the weights that the search tries.
 
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::base::error::Result;
+use super::grid::check::fault_of_command;
+use super::run::outside;
+use super::run::own_method::{self, Reply};
+use super::run::sums::is_blank;
+use super::{IntervalCheck, IntervalMethod, MethodAnswer, Programs, Registry, SimulatedStudy};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::interval::bootstrap::Bootstrap;
 use crate::interval::student::Student;
 use crate::interval::{Confidence, Interval, MeanSolver, Method, Scale};
 use crate::measure::Verdict;
 
-pub(crate) const METHODS: &[Method] =
+const METHODS: &[Method] =
     &[Method::Betting, Method::Gaffke, Method::Bold, Method::T, Method::Bootstrap];
 pub(crate) const MOST_PEOPLE: u32 = 1_000;
+/// The least share of a value that is searched unless another is asked for.
+pub(crate) const RAREST: f64 = 1e-4;
 
-/// The search leaves out populations in which a value is rarer than this.
-const LEAST_WEIGHT: f64 = 1e-4;
 /// How far short of a jump the search stops.
 const NUDGE: f64 = 1e-9;
 /// Shares of the middle value that are tried, when there are three.
 const MIDDLE_WEIGHTS: [f64; 7] = [0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98];
 
-#[derive(Serialize)]
-pub(crate) struct WorstCase {
+/// The worst that a method did. It serialises to the JSON that `aided worst-case --json` prints.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct WorstCase {
     schema: u32,
     kind: &'static str,
-    pub method: Method,
+    /// The name of the method.
+    pub method: String,
+    /// The people in each study.
     pub people: u32,
+    /// The chance that the interval should cover the truth.
     pub confidence: Confidence,
+    /// No gain in the populations that were searched has a smaller share of the people.
+    pub least_share: f64,
+    /// How often each side may miss.
     pub limit: f64,
+    /// FAIL if a side misses more often, or else INSUFFICIENT_EVIDENCE if the method gave errors.
     pub verdict: Verdict,
+    /// The worst chance that the lower bound misses.
     pub lower_miss: f64,
+    /// The worst chance that the upper bound misses.
     pub upper_miss: f64,
+    /// The population that is worst for the lower bound.
     pub lower_population: Population,
+    /// The population that is worst for the upper bound.
     pub upper_population: Population,
-    /// How many sets of two and of three values were searched.
+    /// How many sets of two values were searched.
     pub pairs: usize,
+    /// How many sets of three values were searched.
     pub triples: usize,
+    /// The studies on which a caller's method gave an error. They count as having no interval.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub errors: usize,
+    /// The first of those errors, with the gains of its study.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_error: Option<String>,
 }
 
-#[derive(Clone, Default, Serialize)]
-pub(crate) struct Population {
+/// People whose gains take a few values.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Population {
+    /// The gains.
     pub values: Vec<f64>,
+    /// The share of people who have each.
     pub weights: Vec<f64>,
+    /// The true mean.
     pub mean: f64,
+    /// The chance that the bound misses it.
     pub miss: f64,
+}
+
+/// The method under test.
+pub(crate) struct Suspect<'a> {
+    name: &'a str,
+    way: Way<'a>,
+}
+
+enum Way<'a> {
+    BuiltIn(Method),
+    Callers(&'a dyn IntervalMethod),
+    Outside(Box<IntervalCheck>, Programs),
+}
+
+impl<'a> Suspect<'a> {
+    pub(crate) fn new(
+        name: &'a str,
+        command: Option<Vec<String>>,
+        registry: &'a Registry,
+    ) -> Result<Self> {
+        if let Some((cause, fix)) = fault_of_command(command.as_deref(), None) {
+            return Err(Error::new(cause).fix(fix));
+        }
+        let way = match registry.method(name) {
+            _ if command.is_some() => Way::Outside(
+                IntervalCheck { command, ..IntervalCheck::default() }.into(),
+                Programs::new(Path::new("")),
+            ),
+            Some(method) => Way::Callers(method),
+            None => Way::BuiltIn(Method::among(name, METHODS)?),
+        };
+        Ok(Self { name, way })
+    }
+
+    fn replies(&self, studies: &[SimulatedStudy], tail: f64) -> Result<Vec<Reply>> {
+        let mut replies = Vec::new();
+        let asked = match &self.way {
+            Way::Callers(method) => own_method::ask(*method, studies, &mut replies),
+            Way::Outside(check, programs) => outside::ask(programs, check, studies, &mut replies),
+            Way::BuiltIn(method) => {
+                let mut solver = method.for_means().map(|method| MeanSolver::new(method, tail));
+                let (mut student, mut bootstrap) = (Student::new(tail), Bootstrap::new(tail));
+                for SimulatedStudy { gains, .. } in studies {
+                    let interval = match &mut solver {
+                        Some(solver) => Some(solver.interval(gains, gains, Scale::DIFFERENCE)?),
+                        None if *method == Method::T => {
+                            student.interval(gains, None).map(|found| found.interval)
+                        }
+                        None => bootstrap.interval(gains),
+                    };
+                    replies.push(Ok(interval.map(|it| MethodAnswer::new(it.lower, it.upper))));
+                }
+                Ok(())
+            }
+        };
+        let blame = |cause| {
+            Error::new(format!("the method `{}` {cause}", self.name)).of_kind(ErrorKind::External)
+        };
+        asked.map(|()| replies).map_err(blame)
+    }
+}
+
+/// What a method says about every study of one set of values.
+#[derive(Default)]
+struct Answers {
+    studies: Vec<Study>,
+    errors: Vec<String>,
 }
 
 /// One possible study: how many people have each value, in how many orders, and its interval.
@@ -57,10 +158,16 @@ struct Study {
     interval: Interval,
 }
 
-pub(crate) fn search(method: Method, people: u32, confidence: Confidence) -> Result<WorstCase> {
+/// Tries each of the `least_shares` in turn, until one refutes the method.
+pub(crate) fn search(
+    suspect: &Suspect<'_>,
+    (people, confidence): (u32, Confidence),
+    least_shares: &[f64],
+    stop: &AtomicBool,
+) -> Result<WorstCase> {
+    let is_slow = !matches!(suspect.way, Way::BuiltIn(method) if method != Method::Bootstrap);
     // More people make more possible studies, so fewer values are tried to keep a search to seconds.
-    let (pair_steps, triple_steps) = match people * if method == Method::Bootstrap { 3 } else { 1 }
-    {
+    let (pair_steps, triple_steps) = match people * if is_slow { 3 } else { 1 } {
         ..=15 => (40, 10),
         16..=40 => (40, 4),
         41..=150 => (20, 0),
@@ -69,30 +176,65 @@ pub(crate) fn search(method: Method, people: u32, confidence: Confidence) -> Res
         _ => (1, 0),
     };
     let (pairs, triples) = (value_sets(pair_steps, 2), value_sets(triple_steps, 3));
-    let found: Result<Vec<_>> = pairs
-        .par_iter()
-        .chain(&triples)
-        .map(|values| Ok(worst_weights(values, &studies(values, people, method, confidence)?)))
-        .collect();
-    let found = found?;
-    let [lower, upper] = [0, 1].map(|side| {
-        found.iter().map(|sides| sides[side].clone()).fold(Population::default(), worse)
-    });
-    let limit = confidence.tail();
+    let sets = Vec::from_iter(pairs.iter().chain(&triples));
+    let answer = |values: &&Vec<f64>| match answers(values, people, suspect, confidence) {
+        _ if stop.load(Ordering::Relaxed) => Err(Error::new("the run was stopped")),
+        answers => answers,
+    };
+    let all = sets.par_iter().map(answer).collect::<Result<Vec<_>>>()?;
+    if let Way::Outside(_, programs) = &suspect.way {
+        programs.finish()?;
+    }
+    let (errors, intervals) =
+        (|| all.iter().flat_map(|it| &it.errors), || all.iter().flat_map(|it| &it.studies));
+    if intervals().next().is_none() {
+        let what = errors()
+            .next()
+            .map_or("gave no interval".into(), |first| format!("failed with {first}, and"));
+        return Err(Error::new(format!("the method `{}` {what} in every study", suspect.name))
+            .of_kind(ErrorKind::External));
+    }
+    let is_one_sided = intervals().all(|it| (it.interval.upper - it.interval.lower).is_infinite());
+    let limit = confidence.tail() * if is_one_sided { 2.0 } else { 1.0 };
+    let mut worst = (RAREST, [Population::default(), Population::default()]);
+    let is_refuted = |sides: &[Population; 2]| sides.iter().any(|it| it.miss > limit);
+    for &least in least_shares {
+        let found =
+            sets.par_iter().zip(&all).map(|(values, it)| worst_weights(values, &it.studies, least));
+        let found: Vec<_> = found.collect();
+        worst = (
+            least,
+            [0, 1].map(|side| {
+                found.iter().map(|it| it[side].clone()).fold(Population::default(), worse)
+            }),
+        );
+        if is_refuted(&worst.1) {
+            break;
+        }
+    }
+    let verdict = match errors().next() {
+        _ if is_refuted(&worst.1) => Verdict::Fail,
+        Some(_) => Verdict::InsufficientEvidence,
+        None => Verdict::Pass,
+    };
+    let (least_share, [lower, upper]) = worst;
     Ok(WorstCase {
         schema: crate::base::SCHEMA,
         kind: "worst_case",
-        method,
+        method: suspect.name.into(),
         people,
         confidence,
+        least_share,
         limit: (limit * 1e16).round() / 1e16,
-        verdict: if lower.miss.max(upper.miss) > limit { Verdict::Fail } else { Verdict::Pass },
+        verdict,
         lower_miss: lower.miss,
         upper_miss: upper.miss,
         lower_population: lower,
         upper_population: upper,
         pairs: pairs.len(),
         triples: triples.len(),
+        errors: errors().count(),
+        first_error: errors().next().cloned(),
     })
 }
 
@@ -114,54 +256,77 @@ fn value_sets(steps: u32, size: usize) -> Vec<Vec<f64>> {
     sets.iter().map(|set| set.iter().map(gain).collect()).collect()
 }
 
-fn studies(
+fn answers(
     values: &[f64],
     people: u32,
-    method: Method,
+    suspect: &Suspect<'_>,
     confidence: Confidence,
-) -> Result<Vec<Study>> {
-    let tail = confidence.tail();
-    let mut solver = method.for_means().map(|method| MeanSolver::new(method, tail));
-    let (mut student, mut bootstrap) = (Student::new(tail), Bootstrap::new(tail));
-    let log_factorial = |count: u32| libm::lgamma(f64::from(count) + 1.0);
-    let mut studies = Vec::new();
-    for middle in 0..=if values.len() == 3 { people } else { 0 } {
-        for top in 0..=people - middle {
-            let bottom = people - middle - top;
-            let counts =
-                if values.len() == 3 { vec![bottom, middle, top] } else { vec![bottom, top] };
-            let gains: Vec<_> = values
-                .iter()
-                .zip(&counts)
-                .flat_map(|(&value, &count)| vec![value; count as usize])
-                .collect();
-            let interval = match &mut solver {
-                Some(solver) => Some(solver.interval(&gains, &gains, Scale::DIFFERENCE)?),
-                None if method == Method::T => {
-                    student.interval(&gains, None).map(|found| found.interval)
-                }
-                None => bootstrap.interval(&gains),
-            };
-            let log_orders =
-                log_factorial(people) - counts.iter().copied().map(log_factorial).sum::<f64>();
-            studies.extend(interval.map(|interval| Study { counts, log_orders, interval }));
+) -> Result<Answers> {
+    let middles = 0..=if values.len() == 3 { people } else { 0 };
+    let counts = Vec::from_iter(middles.flat_map(|middle| {
+        (0..=people - middle).map(move |top| match people - middle - top {
+            bottom if values.len() == 3 => vec![bottom, middle, top],
+            bottom => vec![bottom, top],
+        })
+    }));
+    let study = |(counts, seed): (&Vec<u32>, u64)| {
+        let gains =
+            values.iter().zip(counts).flat_map(|(&value, &count)| vec![value; count as usize]);
+        SimulatedStudy {
+            gains: gains.collect(),
+            rows: None,
+            confidence,
+            seed: seed << 33,
+            origin: None,
+        }
+    };
+    let replies =
+        suspect.replies(&Vec::from_iter(counts.iter().zip(0..).map(study)), confidence.tail())?;
+    let (log_factorial, mut answers) =
+        (|count: u32| libm::lgamma(f64::from(count) + 1.0), Answers::default());
+    for (counts, reply) in counts.into_iter().zip(replies) {
+        match reply {
+            Ok(None) => {}
+            Ok(Some(MethodAnswer { lower, upper, .. })) => {
+                let log_orders =
+                    log_factorial(people) - counts.iter().copied().map(log_factorial).sum::<f64>();
+                answers.studies.push(Study {
+                    counts,
+                    log_orders,
+                    interval: Interval { lower, upper },
+                });
+            }
+            Err(message) => {
+                let parts = counts
+                    .iter()
+                    .zip(values)
+                    .filter(|it| *it.0 > 0)
+                    .map(|(count, value)| format!("{count} of {value}"));
+                answers.errors.push(format!(
+                    "`{message}` for the gains {}",
+                    Vec::from_iter(parts).join(" and ")
+                ));
+            }
         }
     }
-    Ok(studies)
+    Ok(answers)
 }
 
 /// The worst population on these values for the lower bound, and for the upper.
-fn worst_weights(values: &[f64], studies: &[Study]) -> [Population; 2] {
+fn worst_weights(values: &[f64], studies: &[Study], least: f64) -> [Population; 2] {
     let middles: &[f64] = if values.len() == 3 { &MIDDLE_WEIGHTS } else { &[0.0] };
     let (bottom, top) = (values[0], values[values.len() - 1]);
     [false, true].map(|upper| {
         let mut worst = Population::default();
-        for &middle in middles {
+        let middles = middles
+            .iter()
+            .map(|&it| if values.len() == 3 { it.clamp(least, 1.0 - 2.0 * least) } else { it });
+        for middle in middles {
             for Study { interval, .. } in studies {
                 let target = if upper { interval.upper + NUDGE } else { interval.lower - NUDGE };
                 let on_top =
                     (target - middle * values[1] - (1.0 - middle) * bottom) / (top - bottom);
-                let on_top = on_top.clamp(LEAST_WEIGHT, 1.0 - middle - LEAST_WEIGHT);
+                let on_top = on_top.min(1.0 - middle - least).max(least);
                 let weights = if values.len() == 3 {
                     vec![1.0 - middle - on_top, middle, on_top]
                 } else {

@@ -5,25 +5,45 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::exports::{self, VerdictFiles};
+use super::file_args::{with_files_of, with_tables};
+use super::input_flags::{InputFlags, hide_if_for_reading};
 use super::output::{print_json, print_text, print_with, remark};
 use super::running::Running;
 use super::{DONE, Status};
 use crate::audit::{GateOutcome, ReplayedRow, SHIPPED, Shard, TrialOutcome, plain};
 use crate::base::SCHEMA;
-use crate::base::error::Result;
-use crate::engine::{self, Audit, AuditOptions, AuditResults, GridSource, Measures, RunOptions};
+use crate::base::error::{Error, Result};
+use crate::base::files::RunFiles;
+use crate::engine::{
+    self, Audit, AuditOptions, AuditResults, Data, GridSource, Like, Measures, Policy, RunOptions,
+    Settings,
+};
+use crate::interval::Confidence;
 use crate::render::outline::Listing;
 use crate::render::page::Page;
 use crate::render::page::audit::{AuditRun, page, text};
+use crate::table::shell_word;
 
 /// Simulate many studies, and measure how often each interval covers the truth
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  aided audit\n  aided audit my-grid.yaml --out results\n\n\
-    Exit status: 0 PASS, 1 FAIL, 2 bad input, 3 INSUFFICIENT_EVIDENCE")]
+#[command(
+    after_help = "Example:\n  aided audit\n  aided audit my-grid.yaml --out results\n  aided audit --like decisions.csv\n\n\
+    Exit status: 0 PASS, 1 FAIL, 2 bad input, 3 INSUFFICIENT_EVIDENCE"
+)]
+#[command(mut_args(hide_if_for_reading))]
 pub(super) struct Args {
     /// A grid file, or the name of a shipped grid
     #[arg(default_value = SHIPPED[0].0)]
     grid: String,
+    /// In place of a grid, audit worlds that are made from your own file. It takes the flags of `report` for reading
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["grid", "list"])]
+    like: Vec<PathBuf>,
+    /// With --like, audit the rules of this policy, and read the file as it says
+    #[arg(long, value_name = "FILE", requires = "like")]
+    policy: Option<PathBuf>,
+    /// With --like, the chance that each interval covers the truth [default: the policy's, or 0.95]
+    #[arg(long, value_name = "LEVEL", requires = "like")]
+    confidence: Option<Confidence>,
     /// List the shipped grids
     #[arg(long, conflicts_with_all = ["grid", "out", "cell", "estimates"])]
     #[arg(conflicts_with_all = exports::FLAGS)]
@@ -46,10 +66,13 @@ pub(super) struct Args {
     /// Studies in each cell, in place of the grid's own number
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
     replications: Option<u64>,
+    /// Stop each cell as soon as its findings are settled
+    #[arg(long, conflicts_with = "extend")]
+    until_resolved: bool,
     /// In place of the grid's own seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Run only this cell
+    /// Run only this cell: its id, or a block and parameters as in '{BLOCK: {people: 6}}'
     #[arg(long, value_name = "ID", conflicts_with = "out")]
     cell: Option<String>,
     /// Print the bounds of this one study of the cell, counted from 0
@@ -63,6 +86,31 @@ pub(super) struct Args {
     running: Running,
     #[command(flatten)]
     files: VerdictFiles,
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+impl Args {
+    /// The grid, and the files of this run that the engine does not know of.
+    fn source(&self) -> Result<(GridSource, RunFiles)> {
+        let mut options = self.input.0.clone();
+        if self.like.is_empty() {
+            return match options.flags().first() {
+                Some((flag, _)) => {
+                    Err(Error::new(format!("--{} is for reading the file of --like", flag.name))
+                        .fix("add --like FILE, or set it in the grid"))
+                }
+                None => Ok((GridSource::from(&*self.grid), self.files.run_files())),
+            };
+        }
+        let policy = self.policy.as_ref().map(Policy::read).transpose()?;
+        options.confidence = self.confidence;
+        let settings = policy.iter().fold(options.clone(), |options, policy| options.over(policy));
+        let files =
+            with_files_of(&settings, self.files.run_files().reads("the policy", &self.policy));
+        let like = Like::new(Data::files(&self.like), policy.as_ref(), &options);
+        Ok((like.into(), with_tables("the input", &self.like, files)?))
+    }
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
@@ -74,6 +122,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let options = AuditOptions {
         seed: *seed,
         replications: *replications,
+        until_resolved: args.until_resolved,
         cell,
         out,
         extend: args.extend,
@@ -81,8 +130,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
         measures: args.measures,
         run: running.options(),
     };
-    let mut audit =
-        Audit::new(&GridSource::from(&*args.grid), &options, args.shard, files.run_files())?;
+    let (source, run_files) = args.source()?;
+    let mut audit = Audit::new(&source, &options, args.shard, run_files)?;
     if let (Some(cell), Some(replication)) = (&args.cell, args.replication) {
         return one_study(&audit.replay(replication)?, cell, replication, running.json);
     }
@@ -107,13 +156,22 @@ pub(super) fn run(args: Args) -> Result<Status> {
         }
         .map(|()| DONE);
     }
-    let results = audit.results(&progress)?;
+    let mut results = audit.results(&progress)?;
+    if !args.like.is_empty() {
+        // No command can name such a grid but by its stored results.
+        let Some(folder) = &args.out else {
+            return show(&results, [None, None], &options.run, files, running.json, |page| page);
+        };
+        results.grid.source = folder.join("results.json").display().to_string();
+        return show_stored(&results, &options.run, files, running.json, |page| page);
+    }
     let grid = results.grid_argument(seed.is_some());
     let mut command = format!("aided audit {grid}");
     command.extend(replications.map(|count| format!(" --replications {count}")));
     command.extend(args.measures.map(|set| format!(" --measures {}", plain(&json!(set)))));
-    command.extend(args.cell.iter().map(|id| format!(" --cell {id}")));
-    show(&results, [grid, command], &options.run, files, running.json, |page| page)
+    command.extend(args.until_resolved.then_some(" --until-resolved"));
+    command.extend(args.cell.iter().map(|id| format!(" --cell {}", shell_word(id))));
+    show(&results, [grid, command].map(Some), &options.run, files, running.json, |page| page)
 }
 
 /// Shows results that are in the file which their grid's `source` names.
@@ -126,13 +184,13 @@ pub(super) fn show_stored(
 ) -> Result<Status> {
     let grid = results.grid_argument(false);
     let command = format!("aided verify {grid}");
-    show(results, [grid, command], run, files, json, add_sources)
+    show(results, [grid, command].map(Some), run, files, json, add_sources)
 }
 
 /// `grid` is how a command names the grid, and `command` gives these results again.
 fn show(
     results: &AuditResults,
-    [grid, command]: [String; 2],
+    [grid, command]: [Option<String>; 2],
     run: &RunOptions,
     files: &VerdictFiles,
     json: bool,
@@ -143,13 +201,13 @@ fn show(
         remark(&format!("{folder} held other results, which were moved to {earlier}."));
     }
     files.write(|| {
-        let commands = [grid.clone(), command].map(Some);
+        let commands = [grid.clone(), command];
         let shown = AuditRun::new(results, commands, &run.registry, run.allow_commands);
         Ok(add_sources(page(results, &shown)))
     })?;
     match json {
         true => print_with(|out| results.write_json(out)),
-        false => print_text(&text(results, Some(&grid))),
+        false => print_text(&text(results, grid.as_deref())),
     }?;
     Ok(results.verdict.exit_status())
 }
@@ -180,7 +238,12 @@ fn one_study(
     for replay in replays {
         let check = &replay.block.intervals[replay.interval];
         let (figures, words) = match replay.outcomes[0] {
-            TrialOutcome::Interval { truth, estimate, interval, .. } => {
+            TrialOutcome::Interval { truth, interval, .. }
+            | TrialOutcome::OneSided { truth, interval } => {
+                let estimate = match replay.outcomes[0] {
+                    TrialOutcome::Interval { estimate, .. } => Some(estimate),
+                    _ => None,
+                };
                 let (lower, upper) = (interval.lower, interval.upper);
                 let covered = lower <= truth && truth <= upper;
                 let words = format!(
@@ -219,6 +282,13 @@ fn one_study(
                         verdict.name(),
                         span.unwrap_or_default()
                     ),
+                )
+            }
+            TrialOutcome::Failed => {
+                let error = replay.first_error.clone().unwrap_or_default();
+                (
+                    json!({ "lower": null, "upper": null, "error": error }),
+                    format!("failed with `{error}`"),
                 )
             }
             TrialOutcome::Undefined => (

@@ -64,6 +64,12 @@ impl<const ANY_KIND: bool, S: Settings> FromArgMatches for InputFlags<ANY_KIND, 
     }
 }
 
+/// For a command that only sometimes reads a file, and whose help says that it takes these flags.
+pub(super) fn hide_if_for_reading(flag: Arg) -> Arg {
+    let is_for_reading = Options::SETTINGS.iter().any(|setting| flag.get_id() == setting.id);
+    if is_for_reading { flag.hide(true) } else { flag }
+}
+
 fn argument<S: Settings>(setting: &'static Setting) -> Arg {
     let heading = match setting.topic {
         Topic::Only(Kind::Review) => Some("Review logs"),

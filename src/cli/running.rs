@@ -42,14 +42,15 @@ impl Running {
                 "Extending the finished run, and keeping {}.",
                 counted(kept, "simulation", "simulations")
             )),
-            RunEvent::Started { grid, work, wait, is_resumable } => {
+            RunEvent::Started { grid, work, wait, is_resumable, may_stop } => {
                 if wait > LONG_WAIT {
                     let safety = if is_resumable {
                         "; if it is stopped, the same command resumes"
                     } else {
                         ""
                     };
-                    remark(&format!("This will take roughly {}{safety}.", duration(wait)));
+                    let how = if may_stop { "at the very most" } else { "roughly" };
+                    remark(&format!("This will take {how} {}{safety}.", duration(wait)));
                 }
                 bar.set_length((work * TICKS) as u64);
                 bar.set_message(printable(grid).into_owned());

@@ -16,7 +16,7 @@ use crate::engine::{self, RunOptions};
 pub(super) struct Args {
     /// A grid file, the name of a shipped grid, or stored results
     grid: String,
-    /// The cell's id, from the results
+    /// The cell's id, from the results, or a block and parameters as in '{BLOCK: {people: 6}}'
     #[arg(long, value_name = "ID")]
     cell: String,
     /// Which study, counted from 0

@@ -48,11 +48,11 @@ pub fn gate(data: impl Into<Data>, policy: &Policy, options: &Options) -> Result
 
 /// A file whose kind is known and whose rows have been checked.
 pub(crate) struct OpenFile {
-    input: InputFile,
-    rows: RowsOfKind,
+    pub(super) input: InputFile,
+    pub(super) rows: RowsOfKind,
 }
 
-enum RowsOfKind {
+pub(super) enum RowsOfKind {
     Study(Contrasts),
     Review(Box<Readings<LogFile>>),
     Labels(Box<Readings<SheetFile>>),
@@ -74,6 +74,14 @@ impl OpenFile {
             Kind::Labels => RowsOfKind::Labels(Readings::open(table, options.for_labels())?.into()),
         };
         Ok(Self { input, rows })
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        match self.rows {
+            RowsOfKind::Study(_) => Kind::Study,
+            RowsOfKind::Review(_) => Kind::Review,
+            RowsOfKind::Labels(_) => Kind::Labels,
+        }
     }
 
     /// The report, with the verdicts of `policy` if there is one.

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Like;
 use super::run::{Observer, RunEvent, RunOptions};
 use crate::audit::{
-    AuditResults, Grid, Keeping, MOST_REPLICATIONS, Measures, Progress, ReplayedRow, Runner,
+    AuditResults, Grid, Keeping, MOST_REPLICATIONS, Measures, Part, Progress, ReplayedRow, Runner,
     SHIPPED, Schedule, Selection, Shard, Store, Stored,
 };
 use crate::base::error::{Error, Result};
@@ -19,6 +20,41 @@ pub enum GridSource {
     Named(String),
     /// A grid as YAML or JSON text.
     Text(String),
+    /// Three worlds that are made from a file of your own.
+    Like(Box<Like>),
+}
+
+impl From<Like> for GridSource {
+    fn from(like: Like) -> Self {
+        Self::Like(like.into())
+    }
+}
+
+impl GridSource {
+    fn load(&self, run: &RunOptions) -> Result<Grid> {
+        match self {
+            Self::Named(name) => Grid::load(name, &run.registry),
+            Self::Text(text) => Grid::parse(text, "grid", &run.registry),
+            Self::Like(like) => like.grid(),
+        }
+    }
+
+    /// Adds the files that `grid` comes from, or that it names.
+    fn inputs(&self, grid: &Grid, files: RunFiles) -> RunFiles {
+        let path = if let Self::Named(name) = self { Some(name) } else { None };
+        (files.reads("the grid", path).reads("an outside method", grid.command_files()))
+            .reads("the input", grid.like.iter().flat_map(|like| &like.files))
+    }
+}
+
+/// Lays `grid` out, with the part of it that `cell` names by its id, or by its block and parameters.
+fn lay_out(mut grid: Grid, cell: Option<&str>, run: &RunOptions) -> Result<(Schedule, Part)> {
+    let written = cell.filter(|cell| cell.starts_with('{'));
+    written.into_iter().try_for_each(|written| grid.narrow_to(written))?;
+    let schedule = Schedule::new(grid, &run.registry)?;
+    let id = cell.filter(|_| written.is_none());
+    let part = id.map_or(Selection::All, |id| Selection::Cell(id.into())).of(&schedule)?;
+    Ok((schedule, part))
 }
 
 impl From<&str> for GridSource {
@@ -35,7 +71,10 @@ pub struct AuditOptions {
     pub seed: Option<u64>,
     /// Takes the place of the grid's own number of studies in each cell.
     pub replications: Option<u64>,
-    /// Runs only the cell with this id. It cannot be combined with `out`.
+    /// Stops each cell as soon as its findings are settled, or else at its number of studies.
+    pub until_resolved: bool,
+    /// Runs only the cell with this id, or with a block and parameters as in `{BLOCK: {people: 6}}`.
+    /// It cannot be combined with `out`.
     pub cell: Option<String>,
     /// A folder for results.json and results.csv. Work is saved there as it goes, so that a stopped
     /// run resumes.
@@ -113,7 +152,7 @@ pub fn audit(grid: impl Into<GridSource>, options: &AuditOptions) -> Result<Audi
 pub(crate) struct Audit<'a> {
     options: &'a AuditOptions,
     schedule: Schedule,
-    jobs: Vec<usize>,
+    part: Part,
     shard: Shard,
     store: Option<Store>,
     /// Held from the start of the run until its results and pages are written.
@@ -128,8 +167,17 @@ impl<'a> Audit<'a> {
         shard: Option<Shard>,
         files: RunFiles,
     ) -> Result<Self> {
-        let AuditOptions { seed, replications, cell, out, extend, estimates, measures, run } =
-            options;
+        let AuditOptions {
+            seed,
+            replications,
+            until_resolved,
+            cell,
+            out,
+            extend,
+            estimates,
+            measures,
+            run,
+        } = options;
         if cell.is_some() && out.is_some() {
             return Err(Error::new("the results of one cell cannot be saved")
                 .fix("leave out `cell` or `out`"));
@@ -137,14 +185,12 @@ impl<'a> Audit<'a> {
             return Err(Error::new("`extend` needs `out`, and cannot write `estimates`")
                 .fix("give the folder of a finished run as `out`, and leave out `estimates`"));
         }
-        let (mut grid, path) = match source {
-            GridSource::Named(name) => (Grid::load(name, &run.registry)?, Some(name)),
-            GridSource::Text(text) => (Grid::parse(text, "grid", &run.registry)?, None),
-        };
+        let mut grid = source.load(run)?;
         let store = out.as_ref().map(|folder| Store::new(folder, shard));
         let results =
             out.iter().filter(|_| shard.is_none()).flat_map(|out| AuditResults::files(out));
-        (files.reads("the grid", path).reads("an outside method", grid.command_files()))
+        source
+            .inputs(&grid, files)
             .writes(
                 "--out",
                 store.iter().flat_map(Store::files).chain(results),
@@ -152,6 +198,7 @@ impl<'a> Audit<'a> {
             )
             .writes("--estimates", estimates, |start| start.starts_with("cell_id,metric,method,"))
             .refuse_overwrite()?;
+        grid.until_resolved = *until_resolved;
         grid.measures = measures.unwrap_or(grid.measures);
         grid.seed = seed.unwrap_or(grid.seed);
         match *replications {
@@ -162,12 +209,11 @@ impl<'a> Audit<'a> {
             }
             None => {}
         }
-        let schedule = Schedule::new(grid, &run.registry)?;
-        let jobs = cell.clone().map_or(Selection::All, Selection::Cell).jobs(&schedule)?;
+        let (schedule, part) = lay_out(grid, cell.as_deref(), run)?;
         Ok(Self {
             options,
             schedule,
-            jobs,
+            part,
             shard: shard.unwrap_or(Shard::WHOLE),
             store,
             lock: None,
@@ -195,7 +241,7 @@ impl<'a> Audit<'a> {
         let mut progress = saved.unwrap_or_else(|| Progress::new(&self.schedule, self.shard));
         progress.limit_measures(&mut self.schedule);
         let mut run = |keeping: Keeping<'_>| {
-            self.options.run.run(&self.schedule, &self.jobs, &mut progress, keeping, observe)
+            self.options.run.run(&self.schedule, &self.part, &mut progress, keeping, observe)
         };
         match &self.options.estimates {
             Some(path) => files::write_while(path, |out| run(Keeping::Estimates(out))),
@@ -219,14 +265,14 @@ impl<'a> Audit<'a> {
     /// How one study came out for each row.
     pub(crate) fn replay(&self, replication: u64) -> Result<Vec<ReplayedRow<'_>>> {
         let (runner, mut rows) = (self.runner()?, Vec::new());
-        for &job in &self.jobs {
+        for &job in &self.part.jobs {
             rows.extend(runner.replay(job, replication..replication + 1)?);
         }
         Ok(rows)
     }
 
     fn runner(&self) -> Result<Runner<'_>> {
-        Runner::new(&self.schedule, &self.jobs, self.options.run.allow_commands)
+        Runner::new(&self.schedule, &self.part, self.options.run.allow_commands)
     }
 }
 
@@ -251,7 +297,7 @@ pub(crate) fn merge(shards: &[PathBuf], out: &Path, files: RunFiles) -> Result<A
 
 /// Draws one study of an audit again. `grid` may also name stored results.
 ///
-/// Of `options`, only the seed and the `run` count.
+/// `cell` is as in [`AuditOptions`]. Of `options`, only the seed and the `run` count.
 pub fn simulate(
     grid: impl Into<GridSource>,
     cell: &str,
@@ -271,19 +317,16 @@ pub(crate) fn simulate_csv(
     run: &RunOptions,
     files: RunFiles,
 ) -> Result<Vec<u8>> {
-    let (mut grid, path) = match source {
-        GridSource::Text(text) => (Grid::parse(text, "grid", &run.registry)?, None),
+    let mut grid = source.load(run).or_else(|not_a_grid| match source {
         GridSource::Named(name) => {
-            let grid = Grid::load(name, &run.registry).or_else(|not_a_grid| {
-                Stored::read(Path::new(name)).map_err(|_| not_a_grid)?.grid_to_draw_again()
-            });
-            (grid?, Some(name))
+            Stored::read(Path::new(name)).map_err(|_| not_a_grid)?.grid_to_draw_again()
         }
-    };
-    (files.reads("the grid", path).reads("an outside method", grid.command_files()))
-        .refuse_overwrite()?;
+        _ => Err(not_a_grid),
+    })?;
+    source.inputs(&grid, files).refuse_overwrite()?;
     grid.seed = seed.unwrap_or(grid.seed);
-    Schedule::new(grid, &run.registry)?.simulate(cell, replication, run.allow_commands)
+    let (schedule, part) = lay_out(grid, Some(cell), run)?;
+    schedule.simulate(part.jobs[0], replication, run.allow_commands)
 }
 
 /// A grid that is built into the program.
@@ -301,7 +344,7 @@ pub(crate) fn shipped_grids() -> Result<Vec<ShippedGrid>> {
         let schedule = Schedule::new(Grid::parse(text, name, &registry)?, &registry)?;
         let about = schedule.grid.about.as_deref().unwrap_or_default();
         let about = about.split_inclusive(". ").next().unwrap_or_default().trim().into();
-        Ok(ShippedGrid { name, cells: schedule.all().len(), about })
+        Ok(ShippedGrid { name, cells: schedule.whole().jobs.len(), about })
     };
     SHIPPED.iter().map(describe).collect()
 }

@@ -7,9 +7,9 @@ use super::describe::describe;
 use super::{Facts, Measure, Options, Policy, Report, Ruling};
 use crate::base::error::{Error, Result};
 use crate::interval::obuchowski_rockette::Omnibus;
-use crate::measure::{IntervalOptions, Readings, Rule};
+use crate::measure::{IntervalOptions, Readings, Rule, Source};
 use crate::study::{Arms, Design, Study, StudyFile, StudyOptions};
-use crate::table::{Dropped, Table, quoted};
+use crate::table::{Dropped, Filter, Table, quoted};
 
 pub(super) struct Contrasts {
     arms: Option<Arms>,
@@ -95,6 +95,17 @@ impl Contrasts {
         }?;
         let [with, without] = pair.map(|arm| Some(arms.names[arm].clone()));
         Ok(Ruling { with, without, ..ruling })
+    }
+
+    /// The rows that a rule with these arms and filters is about.
+    pub(super) fn evidence(
+        &self,
+        named: &[Option<String>; 2],
+        filters: [&[Filter]; 2],
+    ) -> Result<Study> {
+        let Some(arms) = &self.arms else { return self.main().as_written().evidence_of(filters) };
+        let pair = arms.pair(named.each_ref().map(Option::as_deref))?;
+        read(self.main().table(), self.main().options(), pair)?.as_written().evidence_of(filters)
     }
 
     /// What each filter dropped. Those of a rule are counted among the rows of its own arms.

@@ -2,6 +2,7 @@
 //!
 //! [`check`], [`report`] and [`gate`] take a file or [`Columns`] in memory. [`plan`] sizes a study.
 //! [`audit`] tests intervals on simulated studies, and [`verify`] works its stored results out again.
+//! [`worst_case`] finds the gains that hurt a method most.
 //! [`compare`] tells whether two audits differ by more than Monte Carlo error.
 //! To audit something of your own, implement [`IntervalMethod`] or [`World`].
 
@@ -14,6 +15,7 @@ mod data;
 mod describe;
 mod document;
 mod kind;
+mod like;
 mod likeliest_kind;
 mod options;
 mod outside_world;
@@ -26,6 +28,7 @@ mod report;
 mod run;
 mod setting;
 mod verify;
+mod worst_case;
 
 pub(crate) use self::analyse::OpenFile;
 pub use self::analyse::{check, gate, report};
@@ -36,6 +39,7 @@ pub use self::data::Data;
 pub(crate) use self::document::{Document, DocumentContent};
 pub use self::kind::Kind;
 pub(crate) use self::kind::{Facts, find_metric};
+pub use self::like::Like;
 pub use self::options::Options;
 pub use self::own_world::{Simulation, World};
 pub use self::plan::{PlanOptions, plan};
@@ -48,11 +52,13 @@ pub(crate) use self::run::{Observer, RunEvent};
 pub(crate) use self::setting::{Setting, Settings, Topic};
 pub(crate) use self::verify::verify_file;
 pub use self::verify::{Verifications, VerifyOptions, verify};
+pub use self::worst_case::{WorstCaseOptions, worst_case};
 pub use crate::assign::Assignment;
 pub use crate::audit::{
     AuditResults, CallerError, Change, Comparison, Differences, Expect, Expectation, Finding,
-    IntervalMethod, Measures, MethodAnswer, Paired, Parameters, Performance, Provisos, Row,
-    RowName, Selection, SimulatedStudy, Verification, compare, small_seed,
+    FoundWorld, FreshTest, IntervalMethod, Measures, MethodAnswer, MethodError, Paired, Parameters,
+    Performance, Population, Provisos, Row, RowName, Search, SearchError, SearchFinding, Selection,
+    Side, SimulatedStudy, Slice, SlicePoint, Verification, WorstCase, compare, small_seed,
 };
 pub use crate::base::note::Note;
 pub use crate::measure::{Bar, Hold, Measure, OtherReading, Ruling, Verdict};

@@ -207,12 +207,14 @@ impl Trials for CallersTrials<'_> {
             let (plain, truth) = (Options::default(), |it: &Metric| truth(&truths, it.name));
             let table = table.to_table(&plain.for_reader())?;
             match kind_of(gates.metrics().map(|metric| metric.name))? {
-                Some(Kind::Review) => gates.on_text::<LogFile>(&table, &plain.for_review(), truth),
+                Some(Kind::Review) => {
+                    gates.on_text::<LogFile>(&table, &plain.for_review(), false, truth)
+                }
                 Some(Kind::Labels) => {
-                    gates.on_text::<SheetFile>(&table, &plain.for_labels(), truth)
+                    gates.on_text::<SheetFile>(&table, &plain.for_labels(), false, truth)
                 }
                 Some(Kind::Study) | None => {
-                    gates.on_text::<StudyFile>(&table, &plain.for_study()?, truth)
+                    gates.on_text::<StudyFile>(&table, &plain.for_study()?, false, truth)
                 }
             }
         })

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::outside_world;
 use super::own_world::{CallersSimulator, World};
-use crate::audit::{IntervalMethod, Keeping, Progress, Registry, Runner, Schedule, Watcher};
+use crate::audit::{IntervalMethod, Keeping, Part, Progress, Registry, Runner, Schedule, Watcher};
 use crate::base::error::{Error, Result};
 use crate::base::wording::duration;
 
@@ -20,7 +20,7 @@ pub struct RunOptions {
     /// Starts a run that is expected to take more than a day.
     pub allow_long: bool,
     pub(crate) registry: Registry,
-    stop: Arc<AtomicBool>,
+    pub(super) stop: Arc<AtomicBool>,
 }
 
 /// What a front end may want to show while a run goes on.
@@ -34,6 +34,8 @@ pub(crate) enum RunEvent<'a> {
         work: f64,
         wait: f64,
         is_resumable: bool,
+        /// Whether cells may stop early, so that it may take much less.
+        may_stop: bool,
     },
     /// This much more of the work is done.
     Advanced(f64),
@@ -44,7 +46,11 @@ pub(crate) type Observer<'a> = &'a (dyn Fn(RunEvent<'_>) + Sync);
 
 impl Default for RunOptions {
     fn default() -> Self {
-        let registry = Registry::new(crate::worlds::built_in(), outside_world::simulator);
+        let registry = Registry::new(
+            crate::worlds::built_in(),
+            outside_world::simulator,
+            super::like::read_again,
+        );
         Self { allow_commands: false, allow_long: false, registry, stop: Arc::default() }
     }
 }
@@ -71,30 +77,34 @@ impl RunOptions {
         Self { stop: flag, ..self }
     }
 
-    /// Runs what `progress` still lacks of `jobs`, unless that would take too long.
+    /// Runs what `progress` still lacks of `part`, unless that would take too long.
     pub(super) fn run(
         &self,
         schedule: &Schedule,
-        jobs: &[usize],
+        part: &Part,
         progress: &mut Progress,
         keeping: Keeping<'_>,
         observe: Observer<'_>,
     ) -> Result<()> {
-        let runner = Runner::new(schedule, jobs, self.allow_commands)?;
+        let runner = Runner::new(schedule, part, self.allow_commands)?;
         let work = runner.seconds_left(progress);
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let wait = work / cores.min(rayon::current_num_threads()) as f64;
         if wait > DAY && !self.allow_long {
             let cause =
                 format!("the grid is too large to finish: it would take about {}", duration(wait));
-            let fix = "lower --replications, split it with --shard, or add --allow-long and --out";
-            return Err(schedule.grid.locate(Error::new(cause).fix(fix), None));
+            let size = if part.hunts.is_empty() { "--replications" } else { "`budget`" };
+            let fix = format!("lower {size}, split it with --shard, or add --allow-long and --out");
+            return Err(schedule
+                .grid
+                .locate(Error::new(cause).fix(fix), schedule.line_of_budget()));
         }
         observe(RunEvent::Started {
             grid: &schedule.grid.name,
             work,
             wait,
             is_resumable: matches!(keeping, Keeping::Checkpoints(_)),
+            may_stop: schedule.grid.until_resolved,
         });
         let advance = &|seconds| observe(RunEvent::Advanced(seconds));
         let outcome = runner.run(progress, keeping, &Watcher { advance, stop: &self.stop });

@@ -1,14 +1,18 @@
 //! Working stored results out again.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::receipt::verify_if_receipt;
 use super::run::{Observer, RunOptions};
-use crate::audit::{Keeping, Progress, Selection, Shard, Stored, Verification};
+use super::{Data, like};
+use crate::audit::{
+    AuditResults, Keeping, Progress, Schedule, Selection, Shard, Stored, Verification,
+};
 use crate::base::SCHEMA;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::measure::Verdict;
 
 /// How to verify stored results. Start from [`Default`].
@@ -17,6 +21,13 @@ use crate::measure::Verdict;
 pub struct VerifyOptions {
     /// The cells to draw again. The other rows are checked against their own counts.
     pub cells: Selection,
+    /// Tests each stored expectation again on studies from another seed, and stops each cell once it
+    /// is resolved. That works for the results of any version.
+    pub fresh: bool,
+    /// The seed for `fresh`. By default one is drawn.
+    pub seed: Option<u64>,
+    /// For results of worlds like a file, that file. By default it is read from where the audit read it.
+    pub like: Option<Data>,
     /// The folder in which outside methods run. By default it is the current one.
     pub commands_in: Option<PathBuf>,
     /// The methods and worlds that the results may name, and what the run may do.
@@ -50,9 +61,26 @@ impl From<Vec<Verification>> for Verifications {
 ///
 /// `path` is a receipt, a results.json, its folder, or a folder of such folders. Each file gets its own answer.
 pub fn verify(path: impl AsRef<Path>, options: &VerifyOptions) -> Result<Vec<Verification>> {
-    Stored::find(path.as_ref()).iter().map(|path| verify_file(path, options, &|_| {})).collect()
+    let options = options.clone().with_seed()?;
+    Stored::find(path.as_ref()).iter().map(|path| verify_file(path, &options, &|_| {})).collect()
 }
 
+impl VerifyOptions {
+    /// These options with a seed if they test afresh, so that one seed serves every file.
+    pub(crate) fn with_seed(self) -> Result<Self> {
+        let is_mixed =
+            if self.fresh { !matches!(self.cells, Selection::All) } else { self.seed.is_some() };
+        if is_mixed {
+            return Err(Error::new("`fresh` tests every cell, and only it takes a `seed`")
+                .fix("give `seed` with `fresh`, and `cell` or `sample` without it"));
+        }
+        // The standard library keys each hasher from the system's source of randomness.
+        let drawn = self.fresh.then(|| RandomState::new().hash_one(0) >> 32);
+        Ok(Self { seed: self.seed.or(drawn), ..self })
+    }
+}
+
+/// `options` have been given their seed.
 pub(crate) fn verify_file(
     path: &Path,
     options: &VerifyOptions,
@@ -61,14 +89,26 @@ pub(crate) fn verify_file(
     if let Some(verification) = verify_if_receipt(path)? {
         return Ok(verification);
     }
-    let stored = Stored::read(path)?;
-    if let Some(verification) = stored.out_of_reach()? {
-        return Ok(verification);
+    let (mut stored, run) = (Stored::read(path)?, &options.run);
+    if let Some((data, likeness)) = options.like.as_ref().zip(stored.likeness()) {
+        likeness.worlds = like::made_from(likeness, data)?;
     }
     let folder = options.commands_in.clone().unwrap_or_default();
-    let schedule = stored.schedule(folder, &options.run.registry)?;
-    let mut progress = Progress::new(&schedule, Shard::WHOLE);
-    let jobs = options.cells.jobs(&schedule)?;
-    options.run.run(&schedule, &jobs, &mut progress, Keeping::Nothing, observe)?;
-    stored.verify(&schedule, &progress)
+    let drawn = |schedule: &Schedule, cells: &Selection| {
+        let mut progress = Progress::new(schedule, Shard::WHOLE);
+        run.run(schedule, &cells.of(schedule)?, &mut progress, Keeping::Nothing, observe)
+            .map(|()| progress)
+    };
+    let checked = |cells: &Selection| {
+        let schedule = stored.schedule(folder.clone(), &run.registry)?;
+        stored.verify(&schedule, &drawn(&schedule, cells)?)
+    };
+    let out_of_reach = stored.out_of_reach()?;
+    let Some(seed) = options.seed else {
+        return out_of_reach.map_or_else(|| checked(&options.cells), Ok);
+    };
+    let schedule = Schedule::new(stored.fresh_grid(seed, folder.clone())?, &run.registry)?;
+    let fresh = AuditResults::new(&schedule, &drawn(&schedule, &Selection::All)?)?;
+    let by_counts = out_of_reach.is_none().then(|| checked(&Selection::Sample(0))).transpose()?;
+    Ok(stored.verify_fresh(&fresh, by_counts))
 }

@@ -12,6 +12,7 @@
 //! # Ok::<(), aided::Error>(())
 //! ```
 
+pub(crate) mod any_stop;
 mod betting;
 pub(crate) mod bootstrap;
 pub(crate) mod exact;

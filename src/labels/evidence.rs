@@ -1,6 +1,6 @@
 //! Some marks of a sheet as evidence.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::answer::answer;
 use super::catalogue::{CATALOGUE, Quantity};
@@ -54,6 +54,8 @@ pub(crate) struct LabelSheet {
     notes: Vec<Note>,
     pub(super) guards: Vec<Guard>,
     doubts: Vec<Doubt>,
+    /// The marks of each independent unit, once they are resampled.
+    pub(super) by_unit: OnceLock<Vec<Vec<Mark>>>,
 }
 
 impl LabelSheet {
@@ -69,7 +71,7 @@ impl LabelSheet {
         if !context.is_absence_settled {
             doubts.extend(gaps.doubts(&context.raters, context.scheme.multi_label));
         }
-        Self { context, selected, gaps, notes, guards, doubts }
+        Self { context, selected, gaps, notes, guards, doubts, by_unit: OnceLock::new() }
     }
 
     pub(super) fn sheet(&self) -> SortedMarks<'_> {

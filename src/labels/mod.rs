@@ -20,6 +20,7 @@ mod models;
 pub(crate) mod options;
 mod outliers;
 pub(crate) mod panel;
+mod resampling;
 mod summary;
 mod vocabulary;
 

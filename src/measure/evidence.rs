@@ -32,6 +32,11 @@ pub(crate) trait Source: Sized {
         Err(Error::new("`versus` is for a study").fix("write a rule with `where` for each group"))
     }
 
+    /// The rows of a rule with this `where` and this `versus`.
+    fn evidence_of(&self, [own, others]: [&[Filter]; 2]) -> Result<Self::Evidence> {
+        if others.is_empty() { self.evidence(own) } else { self.evidence_versus(own, others) }
+    }
+
     /// The rows for each value of a column, with the doubts that a filter on that value would raise.
     fn split_by(&self, column: &str) -> Result<Vec<(String, Reading<Self::Evidence>)>>;
 

@@ -172,10 +172,7 @@ impl<S: Source> Readings<S> {
         changes: &[Rereading],
     ) -> Result<SharedReading<S>> {
         let of = |source: &S, [own, others]: [&[Filter]; 2]| {
-            let evidence = match others {
-                [] => source.evidence(own)?,
-                _ => source.evidence_versus(own, others)?,
-            };
+            let evidence = source.evidence_of([own, others])?;
             Ok(Rc::new(Reading {
                 evidence,
                 doubts_on_text: source.doubts(&[own, others].concat())?,

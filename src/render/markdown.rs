@@ -51,6 +51,9 @@ fn with_rows(page: &Page, most_rows: usize) -> (String, bool) {
             Block::Paragraph(text) | Block::Remark(text) => prose(text),
             Block::Bullets(items) => bullets(items.iter().map(|item| prose(item))),
             Block::Command(line) => code(line),
+            Block::Lines(lines) => {
+                Vec::from_iter(lines.iter().map(|it| format!("    {}", printable(it)))).join("\n")
+            }
             Block::Check(check) => format!(
                 "- {} **{}** {}: {}. {}",
                 self::mark(check.verdict),

@@ -4,7 +4,7 @@ use super::page::audit::AuditRun;
 use super::page::{self, Page};
 use super::{junit, markdown};
 use crate::engine::{
-    AuditResults, Comparison, FileCheck, Plans, Report, RunOptions, Verifications,
+    AuditResults, Comparison, FileCheck, Plans, Report, RunOptions, Verifications, WorstCase,
 };
 
 /// A result that can be shown as its command shows it.
@@ -99,6 +99,12 @@ impl Shown for AuditResults {
 impl Shown for Verifications {
     fn text(&self) -> String {
         uncoloured(&page::verification::text(&self.files))
+    }
+}
+
+impl Shown for WorstCase {
+    fn text(&self) -> String {
+        uncoloured(&page::worst_case::text(self))
     }
 }
 

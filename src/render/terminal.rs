@@ -51,6 +51,11 @@ impl Page {
                 Block::Command(line) => {
                     text.title(heading.take()).0 += &format!("    {}\n", printable(line));
                 }
+                Block::Lines(lines) => {
+                    text.title(heading.take())
+                        .0
+                        .extend(lines.iter().map(|it| format!("    {}\n", printable(it))));
+                }
             }
         }
         text.0

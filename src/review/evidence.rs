@@ -22,6 +22,7 @@ use crate::measure::{
 };
 
 /// What all the reviews of one log share, whichever of them are selected.
+#[derive(Clone)]
 pub(super) struct LogContext {
     /// Names, by the numbers that reviews hold.
     pub reviewers: Vec<String>,
@@ -40,7 +41,7 @@ pub(super) struct LogContext {
 /// Some reviews of a log, in order of item.
 pub(crate) struct Log {
     context: Arc<LogContext>,
-    reviews: Arc<Vec<Review>>,
+    pub(super) reviews: Arc<Vec<Review>>,
     counts: ReviewCounts,
     notes: Vec<Note>,
     guards: Vec<Guard>,
@@ -67,6 +68,15 @@ impl Log {
             questioned_by_text,
             doubts: OnceLock::new(),
         }
+    }
+
+    /// A log of other reviews by the same people, whose order is known.
+    pub(super) fn of_other(&self, reviews: Vec<Review>) -> Self {
+        let context = match self.context.tied.is_empty() {
+            true => self.context.clone(),
+            false => LogContext { tied: Vec::new(), ..LogContext::clone(&self.context) }.into(),
+        };
+        Self::new(context, reviews.into(), Vec::new(), Vec::new(), Vec::new())
     }
 
     fn ties(&self) -> Ties<'_> {

@@ -9,6 +9,7 @@ mod fields;
 pub(crate) mod file;
 pub(crate) mod item;
 pub(crate) mod notes;
+mod resampling;
 mod summary;
 
 pub(crate) use self::autonomy::{Oversight, Stakes, Supervision};

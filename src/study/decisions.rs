@@ -120,6 +120,10 @@ impl Decisions {
         &self.all
     }
 
+    pub(super) fn position(&self, place: usize) -> Option<f64> {
+        self.positions.get(place).copied()
+    }
+
     pub(super) fn seconds(&self) -> &[Vec<f64>; 2] {
         &self.seconds
     }

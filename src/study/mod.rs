@@ -16,6 +16,7 @@ mod layout;
 mod measuring;
 mod narrower;
 mod pilot;
+mod resampling;
 mod summary;
 mod tallies;
 pub(crate) mod values;

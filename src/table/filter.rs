@@ -99,6 +99,11 @@ impl Filter {
         Self { column: column.into(), value: value.into(), negated: false }
     }
 
+    /// Drops the rows that have this value.
+    pub(crate) fn dropping(column: &str, value: &str) -> Self {
+        Self { negated: true, ..Self::keeping(column, value) }
+    }
+
     /// Whether it is meant to drop a value that `column` does not have, though it has a choice of others.
     pub(super) fn finds_nothing_in(&self, column: &Column) -> bool {
         let (wanted, values) = (fold(&self.value), column.values());

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use aided_core::Seed;
+use aided_core::{Rng, Seed};
 
 use crate::audit::{
     Cell, Description, Disclosure, Gates, IntervalCheck, LookedAt, MethodInput, Parameters,
@@ -13,12 +13,26 @@ use crate::audit::{
 };
 use crate::base::error::Result;
 use crate::interval::{Confidence, Method};
-use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Source};
+use crate::measure::{Evidence, IntervalOptions, Metric, Source};
 use crate::table::{Columns, Table};
 
 pub(crate) type EvidenceOf<W> = <<W as World>::Source as Source>::Evidence;
 
-/// One cell of a built-in world.
+/// A world that a grid can name.
+pub(crate) trait BuiltIn: World {
+    /// As [`Simulator::has_kinds`].
+    const HAS_KINDS: bool = false;
+
+    /// As [`Simulator::defaults`]. `name` is what the grid calls the world.
+    fn defaults(name: &str) -> Parameters;
+
+    fn new(name: &str, given: &Parameters) -> Result<Self, Refusal>;
+
+    /// As [`Simulator::complete`].
+    fn complete(name: &str, check: &mut IntervalCheck) -> Result<()>;
+}
+
+/// One cell of a world.
 ///
 /// A world that makes mistakes calls the parameter for their size `strength`, since pages draw the
 /// wrong passes against that.
@@ -29,14 +43,6 @@ pub(crate) trait World: Sized + Send + Sync + 'static {
     type Drawn;
     /// The column of the units that arrive one by one, for `looks`.
     const UNIT: &str;
-    /// As [`Simulator::has_kinds`].
-    const HAS_KINDS: bool = false;
-
-    /// `name` is what the grid calls the world.
-    fn new(name: &str, given: &Parameters) -> Result<Self, Refusal>;
-
-    /// As [`Simulator::complete`].
-    fn complete(name: &str, check: &mut IntervalCheck) -> Result<()>;
 
     fn describe(&self) -> Description;
 
@@ -56,8 +62,13 @@ pub(crate) trait World: Sized + Send + Sync + 'static {
     /// The true value in one replication, or NaN if it has none.
     fn truth(&self, drawn: &Self::Drawn, metric: &Metric) -> f64;
 
-    /// The file that people would have saved.
-    fn columns(&self, drawn: &Self::Drawn) -> Columns;
+    /// The file that people would have saved. `rng` is for what the export does to it.
+    fn columns(&self, drawn: &Self::Drawn, rng: &mut Rng) -> Columns;
+
+    /// Whether a mistake can leave a file that the reader rightly refuses. Such a file counts as held.
+    fn may_be_unreadable(&self) -> bool {
+        false
+    }
 
     /// The settings with which its owner would read that file.
     fn options(&self, drawn: &Self::Drawn) -> <Self::Source as Source>::Options;
@@ -120,19 +131,23 @@ pub(crate) fn looks_of(check: &IntervalCheck, units: u32) -> f64 {
 /// A world under a name that a grid can give.
 pub(crate) struct Named<W>(&'static str, PhantomData<W>);
 
-impl<W: World> Named<W> {
+impl<W: BuiltIn> Named<W> {
     pub(crate) fn new(name: &'static str) -> Self {
         Self(name, PhantomData)
     }
 }
 
-impl<W: World> Simulator for Named<W> {
+impl<W: BuiltIn> Simulator for Named<W> {
     fn name(&self) -> &str {
         self.0
     }
 
     fn has_kinds(&self) -> bool {
         W::HAS_KINDS
+    }
+
+    fn defaults(&self) -> Option<Parameters> {
+        Some(W::defaults(self.0))
     }
 
     fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
@@ -202,7 +217,64 @@ impl<W: World> Cell for Adapted<W> {
     }
 
     fn write(&self, seed: &Seed, replication: u64, out: &mut dyn Write) -> io::Result<()> {
-        self.0.columns(&self.0.draw(seed, replication)).write_csv(out)
+        Replication::draw(&self.0, seed, replication).columns().write_csv(out)
+    }
+}
+
+/// One replication of a world.
+struct Replication<'a, W: World> {
+    world: &'a W,
+    seed: &'a Seed,
+    number: u64,
+    drawn: W::Drawn,
+}
+
+impl<'a, W: World> Replication<'a, W> {
+    fn draw(world: &'a W, seed: &'a Seed, number: u64) -> Self {
+        Self { world, seed, number, drawn: world.draw(seed, number) }
+    }
+
+    fn columns(&self) -> Columns {
+        self.world.columns(&self.drawn, &mut self.seed.child("export").stream(self.number))
+    }
+
+    fn table(&self) -> Result<(Table, <W::Source as Source>::Options)> {
+        let mut options = self.world.options(&self.drawn);
+        Ok((self.columns().to_table(options.as_mut())?, options))
+    }
+
+    /// The evidence of the whole file, or as it stood when only the first so many units had arrived.
+    /// It is `None` if a mistake has made the file unreadable.
+    fn read(&self, units: Option<u32>) -> Result<Option<EvidenceOf<W>>> {
+        let read = || {
+            let (mut table, options) = self.table()?;
+            if let Some(units) = units {
+                let codes = table.find(W::UNIT)?.codes();
+                let rows = (0..codes.len() as u32).filter(|&row| codes[row as usize] < units);
+                table = table.select(&Vec::from_iter(rows));
+            }
+            W::Source::open(table, &options)?.evidence(&[])
+        };
+        if self.world.may_be_unreadable() { Ok(read().ok()) } else { read().map(Some) }
+    }
+
+    fn outcome(&self, whole: &EvidenceOf<W>, target: &Target, truth: f64) -> Result<TrialOutcome> {
+        let Target { check, metric, options, .. } = target;
+        let Some(looks) = check.looks.filter(|_| truth.is_finite()) else {
+            return Ok(TrialOutcome::of(&whole.measure(metric, *options)?, truth));
+        };
+        let mut looked_at = LookedAt::new(truth, check.bar());
+        for units in looks.sizes(self.world.size().0) {
+            let measure = match whole.measure_first(units as usize, metric, *options) {
+                Some(measure) => Some(measure),
+                None => self.read(Some(units))?.map(|it| it.measure(metric, *options)),
+            };
+            let found = measure.transpose()?.and_then(|it| it.estimate.zip(it.interval()));
+            if found.is_some_and(|(estimate, interval)| looked_at.add(units, estimate, interval)) {
+                break;
+            }
+        }
+        Ok(looked_at.outcome())
     }
 }
 
@@ -221,47 +293,6 @@ struct Target {
     options: IntervalOptions,
 }
 
-impl<W: World> Replications<'_, W> {
-    fn table(&self, drawn: &W::Drawn) -> Result<(Table, <W::Source as Source>::Options)> {
-        let mut options = self.world.options(drawn);
-        Ok((self.world.columns(drawn).to_table(options.as_mut())?, options))
-    }
-
-    /// The evidence as it stood when only the first so many units had arrived.
-    fn read_first(&self, drawn: &W::Drawn, units: u32) -> Result<EvidenceOf<W>> {
-        let (table, options) = self.table(drawn)?;
-        let codes = table.find(W::UNIT)?.codes();
-        let rows =
-            Vec::from_iter((0..codes.len() as u32).filter(|&row| codes[row as usize] < units));
-        W::Source::open(table.select(&rows), &options)?.evidence(&[])
-    }
-
-    fn outcome(
-        &self,
-        drawn: &W::Drawn,
-        whole: &EvidenceOf<W>,
-        target: &Target,
-        truth: f64,
-    ) -> Result<TrialOutcome> {
-        let Target { check, metric, options, .. } = target;
-        let Some(looks) = check.looks.filter(|_| truth.is_finite()) else {
-            return Ok(TrialOutcome::of(&whole.measure(metric, *options)?, truth));
-        };
-        let mut looked_at = LookedAt::new(truth, check.bar());
-        for units in looks.sizes(self.world.size().0) {
-            let measure: Measure = match whole.measure_first(units as usize, metric, *options) {
-                Some(measure) => measure,
-                None => self.read_first(drawn, units)?.measure(metric, *options),
-            }?;
-            let found = measure.estimate.zip(measure.interval());
-            if found.is_some_and(|(estimate, interval)| looked_at.add(units, estimate, interval)) {
-                break;
-            }
-        }
-        Ok(looked_at.outcome())
-    }
-}
-
 impl<W: World> Trials for Replications<'_, W> {
     fn run(
         &self,
@@ -274,14 +305,18 @@ impl<W: World> Trials for Replications<'_, W> {
             })?;
         }
         for replication in replications.take_while(|_| !self.targets.is_empty()) {
-            let drawn = self.world.draw(&self.seed, replication);
-            let typed = self.world.typed(&drawn, false);
-            let whole = typed.map_or_else(|| self.read_first(&drawn, u32::MAX), Ok)?;
+            let one = Replication::draw(self.world, &self.seed, replication);
+            let whole = self
+                .world
+                .typed(&one.drawn, false)
+                .map_or_else(|| one.read(None), |it| Ok(Some(it)))?;
             // Entries for one metric stand together, and share a truth that may be slow to work out.
             for targets in self.targets.chunk_by(|a, b| a.metric.name == b.metric.name) {
-                let truth = self.world.truth(&drawn, targets[0].metric);
+                let truth = self.world.truth(&one.drawn, targets[0].metric);
                 for target in targets {
-                    record(target.place, replication, self.outcome(&drawn, &whole, target, truth)?);
+                    let outcome =
+                        whole.as_ref().map(|it| one.outcome(it, target, truth)).transpose()?;
+                    record(target.place, replication, outcome.unwrap_or(TrialOutcome::Undefined));
                 }
             }
         }
@@ -289,20 +324,26 @@ impl<W: World> Trials for Replications<'_, W> {
     }
 
     fn through_gate(&self, replication: u64, gates: &Gates) -> Result<Vec<TrialOutcome>> {
-        let drawn = self.world.draw(&self.seed, replication);
-        let truth = |metric: &Metric| Ok(self.world.truth(&drawn, metric));
-        match (!gates.need_text()).then(|| self.world.typed(&drawn, true)).flatten() {
-            Some(evidence) => gates.on_evidence(evidence, truth),
-            None => {
-                let (table, options) = self.table(&drawn)?;
-                gates.on_text::<W::Source>(&table, &options, truth)
+        let one = Replication::draw(self.world, &self.seed, replication);
+        let truth = |metric: &Metric| Ok(self.world.truth(&one.drawn, metric));
+        if let Some(evidence) =
+            (!gates.need_text()).then(|| self.world.typed(&one.drawn, true)).flatten()
+        {
+            return gates.on_evidence(evidence, truth);
+        }
+        let may_be_unreadable = self.world.may_be_unreadable();
+        match one.table() {
+            Ok((table, options)) => {
+                gates.on_text::<W::Source>(&table, &options, may_be_unreadable, truth)
             }
+            Err(_) if may_be_unreadable => gates.on_refusal(truth),
+            Err(error) => Err(error),
         }
     }
 
     fn disclose(&self, check: &IntervalCheck, replication: u64) -> Result<Disclosure> {
         let (gains, truth) = self.world.gains(&self.seed, replication, check.metric()?);
-        let rows = || self.world.columns(&self.world.draw(&self.seed, replication));
+        let rows = || Replication::draw(self.world, &self.seed, replication).columns();
         Ok(Disclosure { gains, rows: (check.input == Some(MethodInput::Rows)).then(rows), truth })
     }
 }

@@ -29,6 +29,10 @@ impl Simulator for EscalationSimulator {
         "escalation"
     }
 
+    fn defaults(&self) -> Option<audit::Parameters> {
+        Some(audit::parameters_of(&Parameters::default()))
+    }
+
     fn complete(&self, check: &mut IntervalCheck) -> Result<()> {
         if ![OVERALL, LATE].contains(&check.metric.as_str()) {
             return Err(unknown("metric", &check.metric, &[OVERALL, LATE]));

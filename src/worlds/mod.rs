@@ -2,7 +2,9 @@
 
 mod adaptor;
 mod escalation;
+mod export;
 mod labels;
+pub(crate) mod like;
 mod readers;
 mod review;
 pub(crate) mod study;
@@ -16,7 +18,7 @@ use aided_sim::review::ReviewWorld;
 use aided_sim::review::file::ReviewFileWorld;
 
 pub(crate) use self::adaptor::Adapted;
-use self::adaptor::{Named, QuickTrials, World, looks_of};
+use self::adaptor::{BuiltIn, Named, QuickTrials, World, looks_of};
 use self::escalation::EscalationSimulator;
 pub(crate) use self::study::Studies;
 use crate::audit::Simulator;

@@ -1,10 +1,12 @@
 //! The world of readers, as an audit sees it.
 
-use aided_core::{Answer, Condition, Output, Seed};
+use aided_core::{Answer, Condition, Output, Rng, Seed};
 use aided_sim::readers::{ReaderParameters, ReaderRow, ReaderStudy, ReaderWorld, Response};
 use aided_sim::study::Design;
 
-use crate::audit::{Description, IntervalCheck, Parameters, Promise, Refusal, parse_parameters};
+use crate::audit::{
+    Description, IntervalCheck, Parameters, Promise, Refusal, parameters_of, parse_parameters,
+};
 use crate::base::error::Result;
 use crate::interval::{Method, Scale};
 use crate::measure::Metric;
@@ -13,14 +15,14 @@ use crate::study::catalogue::entry;
 use crate::study::decisions::{Decision, Decisions};
 use crate::study::{DeclaredDesign, ScoreRange, Study, StudyFile, StudyOptions};
 use crate::table::Columns;
-use crate::worlds::{World, looks_of};
+use crate::worlds::{BuiltIn, World, looks_of};
 
 const ARMS: [&str; 5] = ["without", "with", "third", "fourth", "fifth"];
 
-impl World for ReaderWorld {
-    type Source = StudyFile;
-    type Drawn = ReaderStudy;
-    const UNIT: &str = "person";
+impl BuiltIn for ReaderWorld {
+    fn defaults(_: &str) -> Parameters {
+        parameters_of(&ReaderParameters::default())
+    }
 
     fn new(_: &str, given: &Parameters) -> Result<Self, Refusal> {
         Ok(Self::new(parse_parameters(given)?)?)
@@ -29,6 +31,12 @@ impl World for ReaderWorld {
     fn complete(_: &str, check: &mut IntervalCheck) -> Result<()> {
         check.complete_for_deciding(&entry(&check.metric)?.metric)
     }
+}
+
+impl World for ReaderWorld {
+    type Source = StudyFile;
+    type Drawn = ReaderStudy;
+    const UNIT: &str = "person";
 
     fn describe(&self) -> Description {
         Description::of(self.parameters())
@@ -70,7 +78,7 @@ impl World for ReaderWorld {
         pair.map_or(f64::NAN, |(outcome, claim)| drawn.truth(outcome, claim))
     }
 
-    fn columns(&self, drawn: &ReaderStudy) -> Columns {
+    fn columns(&self, drawn: &ReaderStudy, _: &mut Rng) -> Columns {
         columns(&drawn.rows)
     }
 

@@ -227,3 +227,19 @@ fn the_worst_population_misses_as_often_as_every_ordered_study_says() {
     assert_near(&worst["miss"], (0..values.len().pow(4)).map(chance_of_miss).sum(), 1e-12);
     assert!(worst["miss"].as_f64() > Some(0.01));
 }
+
+#[test]
+fn the_worst_population_for_t_is_one_that_could_be_met() {
+    let worst = |flags: &str| {
+        Folder::new()
+            .run(&format!("worst-case --method t --people 10 --json {flags}"))
+            .exits(1)
+            .json()
+    };
+    for (flags, least) in [("", 0.05), ("--least-share 0.2", 0.2)] {
+        let found = worst(flags);
+        let weights = found["lower_population"]["weights"].as_array().unwrap();
+        assert!(weights.iter().all(|it| it.as_f64().unwrap() >= least - 1e-9), "{found}");
+    }
+    Folder::new().run("worst-case --least-share 0.9").refuses(&["least share"]);
+}

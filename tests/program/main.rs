@@ -26,6 +26,7 @@ mod label_doubts;
 mod labels;
 mod layers;
 mod library;
+mod like;
 mod live;
 #[cfg(unix)]
 mod manual;
@@ -34,6 +35,7 @@ mod measures;
 mod misread;
 #[cfg(unix)]
 mod one_engine;
+mod operators;
 mod outside;
 mod pages;
 mod pages_stored;
@@ -44,11 +46,13 @@ mod receipts;
 mod review;
 mod review_doubts;
 mod route;
+mod search;
 mod several_files;
 mod sheets;
 #[cfg(unix)]
 mod slurm;
 mod snapshots;
+mod stopping;
 mod stored;
 mod study_guards;
 mod sweeps;

@@ -237,3 +237,39 @@ fn studies_without_an_interval_are_counted_in_the_text_and_in_a_table() {
         assert!(!table.contains("has 300 simulations"), "{table}");
     }
 }
+
+#[test]
+fn an_error_is_counted_with_its_study_and_never_upholds() {
+    let script = r#"while read -r line; do case $line in
+        *7\}) echo '{"error": "singular fit"}' ;;
+        *) echo '{"lower": -1, "upper": 1}' ;;
+    esac; done"#;
+    let folder = with_method(script, "");
+    let row = folder.run(&format!("{AUDIT} --json")).exits(3).json()["results"][0].take();
+    assert!((15..=45).contains(&row["errors"].as_u64().unwrap()), "{row}");
+    assert_eq!(row["first_error"]["message"], "singular fit");
+    let (cell, number) = (row["cell_id"].as_str().unwrap(), &row["first_error"]["replication"]);
+    let one = folder.run(&format!("{AUDIT} --cell {cell} --replication {number}"));
+    assert!(one.out.contains("singular fit"), "{}{}", one.out, one.err);
+    assert!(folder.run(AUDIT).out.contains("singular fit"));
+
+    with_method(&answering(r#"{"error": "no package"}"#), "").run(AUDIT).refuses(&["no package"]);
+}
+
+#[test]
+fn a_one_sided_interval_may_miss_twice_as_often_on_its_one_side() {
+    let folder = with_method(&answering(r#"{"lower": -1, "upper": null}"#), "");
+    let row = folder.run(&format!("{AUDIT} --json")).exits(0).json()["results"][0].take();
+    crate::common::assert_near(&row["limit"], 0.05, 1e-12);
+    assert_eq!([&row["one_sided"], &row["upper_misses"], &row["undefined"]], [300, 0, 0]);
+    assert!(row["mean_width"].is_null());
+}
+
+#[test]
+fn the_exact_worst_case_takes_an_outside_method() {
+    let folder = Folder::new();
+    folder.write("mine.sh", answering(r#"{"lower": 0, "upper": 1}"#));
+    let run = folder.run("worst-case --people 2 --json --command 'sh mine.sh'").exits(1).json();
+    crate::common::assert_near(&run["lower_miss"], 1.0, 1e-9);
+    crate::common::assert_near(&run["upper_miss"], 0.0, 0.0);
+}

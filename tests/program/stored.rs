@@ -182,3 +182,15 @@ fn filled_sheets_give_their_report_again() {
     let fresh = folder.run("report Ann.xlsx Bob.xlsx Cyd.xlsx --assigned sheet.csv --json");
     assert_keeps(&fresh.exits(0).json(), &stored(&folder, "report.json"), "sheets");
 }
+
+#[test]
+fn a_stored_report_shows_no_interval_that_is_known_to_be_too_narrow() {
+    let folder = copy_of("gates/study");
+    let report = stored(&folder, "report.json");
+    let bound = |metric: &str| {
+        format!("{:.1}%", 100.0 * report["metrics"][metric]["lower"].as_f64().unwrap())
+    };
+    let text = folder.run("render report.json").exits(0).out;
+    assert!(text.contains(&bound("accuracy_with_per_person")), "{text}");
+    assert!(!text.contains(&bound("accuracy_with")), "{text}");
+}

@@ -5,11 +5,12 @@ use aided_core::{Invalid, Rng};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use super::mistake::LARGEST_BATCH;
+pub use super::mistake::{Mistake, Mistakes};
 use super::{LabelWorld, Truth};
 use crate::draw::happens;
+use crate::mistakes::{Among, LostOutcome, Trace, validate_strength};
 
-/// The size of a batch of items at a strength of 1.
-const LARGEST_BATCH: f64 = 20.0;
 /// The share of items that a second person rates in [`Arrangement::Subset`].
 const RATED_TWICE: f64 = 0.3;
 
@@ -25,8 +26,9 @@ pub struct Parameters {
     pub hard: f64,
     pub plan: Arrangement,
     pub mistake: Mistake,
-    /// From 0 to 1. Each [`Mistake`] says what it means.
     pub strength: f64,
+    #[serde(flatten)]
+    pub mistakes: Mistakes,
 }
 
 impl Default for Parameters {
@@ -41,6 +43,7 @@ impl Default for Parameters {
             plan: Arrangement::Long,
             mistake: Mistake::None,
             strength: 1.0,
+            mistakes: Mistakes::default(),
         }
     }
 }
@@ -65,38 +68,6 @@ pub enum Arrangement {
     NoKey,
 }
 
-/// Ordinary mistakes, each with what its `strength` means. At a strength of 0 a sheet is sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mistake {
-    None,
-    /// Items have sets of labels. The chance that the model's empty set has no row.
-    NoRowNoLabel,
-    /// The chance that the model leaves a cell empty where it would differ from the key.
-    ModelBlank,
-    /// A second model only guesses. The chance that it leaves a cell empty.
-    DeadModel,
-    /// The chance that the second person leaves a cell empty where they would differ from the first.
-    RaterSkips,
-    /// As `RaterSkips`, but a skipped item leaves no row.
-    RaterSkipsRows,
-    /// The chance that an item on which people differ says yes in the column `adjudicated`.
-    Adjudicated,
-    /// The chance that the sheet has no `role` column.
-    NoRole,
-    /// Items are easy or hard together in batches of this share of twenty, in a column `batch`.
-    BatchUnread,
-    /// There is no key. The chance that the model leaves a cell empty where it would differ from
-    /// the first person.
-    JudgeBlank,
-    /// There is no key, and one person. The chance that they leave a cell empty where they would
-    /// differ from the model.
-    LonePersonSkips,
-    /// There is no key. The chance that an item on which the model differs from the first person
-    /// says yes in the column `adjudicated`.
-    JudgeAdjudicated,
-}
-
 /// Whose rating it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rater {
@@ -109,17 +80,26 @@ pub enum Rater {
 /// The ratings of one item that have a cell. Each has a bit for each label, and none if it is empty.
 pub struct DrawnItem {
     pub ratings: Vec<(Rater, u64)>,
-    /// Whether it was adjudicated or, with two sites, went to the second.
-    pub is_marked: bool,
+    pub is_at_second_site: bool,
+    /// Whether a disagreement on it was settled, which leaves it out of a selection.
+    pub is_adjudicated: bool,
 }
 
-pub struct DrawnSheet {
-    pub items: Vec<DrawnItem>,
-    pub has_roles: bool,
+impl Rater {
+    pub fn kind(self) -> Among {
+        match self {
+            Self::Person(_) => Among::People,
+            Self::Model => Among::Model,
+            Self::SecondModel => Among::Guesser,
+            Self::Key => Among::Key,
+        }
+    }
 }
 
 pub struct LabelFileWorld {
     parameters: Parameters,
+    /// Those of the parameters, with what their named mistake stands for.
+    mistakes: Mistakes,
     sound: LabelWorld,
     truth: Truth,
 }
@@ -136,18 +116,13 @@ impl LabelFileWorld {
             plan,
             mistake,
             strength,
+            ..
         } = parameters;
         Invalid::unless_within("items", items, 20..=100_000)?;
-        Invalid::unless_within("strength", strength, 0.0..=1.0)?;
-        if mistake == Mistake::None && strength != 1.0 {
-            let cause = "`strength` has no meaning without a mistake";
-            return Err(Invalid::new("strength", cause, "add `mistake`, or leave `strength` out"));
-        }
-        if mistake != Mistake::None && plan != Arrangement::Long {
-            let cause = "a mistake chooses the layout of its sheet";
-            return Err(Invalid::new("plan", cause, "leave out `plan` or `mistake`"));
-        }
-        let batch = if mistake == Mistake::BatchUnread { strength * LARGEST_BATCH } else { 1.0 };
+
+        validate_strength(strength, mistake != Mistake::None)?;
+        let mut mistakes = parameters.mistakes.clone().with(mistake, strength)?;
+        mistakes.raters.key &= plan != Arrangement::NoKey;
         let with_model = |model_accuracy| {
             LabelWorld::new(super::Parameters {
                 items,
@@ -162,19 +137,22 @@ impl LabelFileWorld {
                 } else {
                     2
                 },
-                multi_label: mistake == Mistake::NoRowNoLabel,
-                group_size: batch.round().max(1.0) as u32,
+                multi_label: mistakes.raters.multi_label,
+                group_size: mistakes.groups.size.max(1),
                 ..Default::default()
             })
         };
         let sound = with_model(model_accuracy)?;
-        let truth =
-            if mistake == Mistake::DeadModel { with_model(0.0)?.truth() } else { sound.truth() };
-        Ok(Self { parameters, sound, truth })
+        let truth = if mistakes.raters.guesser { with_model(0.0)?.truth() } else { sound.truth() };
+        Ok(Self { parameters, mistakes, sound, truth })
     }
 
     pub fn parameters(&self) -> &Parameters {
         &self.parameters
+    }
+
+    pub fn mistakes(&self) -> &Mistakes {
+        &self.mistakes
     }
 
     /// The sheet as it would be with no mistake.
@@ -189,14 +167,11 @@ impl LabelFileWorld {
 
     /// How many items in a row share a value of the column `batch`, if the sheet has one.
     pub fn batch_size(&self) -> Option<u32> {
-        match (self.parameters.mistake, self.parameters.plan) {
-            (Mistake::BatchUnread, _) => Some(self.sound().group_size),
-            (_, Arrangement::Batches) => Some(LARGEST_BATCH as u32),
-            _ => None,
-        }
+        let planned = (self.parameters.plan == Arrangement::Batches).then_some(LARGEST_BATCH);
+        Some(self.mistakes.groups.size).filter(|&size| size > 0).or(planned)
     }
 
-    pub fn draw(&self, rng: &mut Rng) -> DrawnSheet {
+    pub fn draw(&self, rng: &mut Rng) -> Vec<DrawnItem> {
         let (people, mut ratings) = (self.sound().people, Vec::new());
         self.sound.draw(rng, &mut ratings);
         ratings.retain(|rating| rating.run == 0);
@@ -206,56 +181,57 @@ impl LabelFileWorld {
             Some(_) => (Rater::Key, rating.labels),
         };
         let items = ratings.chunks(people as usize + 2);
-        let items = items.map(|item| self.as_kept(item.iter().map(named).collect(), rng)).collect();
-        let Parameters { mistake, strength, .. } = self.parameters;
-        DrawnSheet { items, has_roles: !(mistake == Mistake::NoRole && happens(strength, rng)) }
+        items.map(|item| self.as_kept(item.iter().map(named).collect(), rng)).collect()
     }
 
     /// `ratings` are those of the people, the model and the key, in that order.
     fn as_kept(&self, mut ratings: Vec<(Rater, u64)>, rng: &mut Rng) -> DrawnItem {
-        let Parameters { plan, mistake, strength, .. } = self.parameters;
-        let (model, key) = (ratings.len() - 2, ratings[ratings.len() - 1].1);
-        let (slips, people_differ) = (happens(strength, rng), ratings[0].1 != ratings[1].1);
-        let judge_differs = ratings[model].1 != ratings[0].1;
-        match (mistake, plan) {
-            (Mistake::JudgeBlank, _) if slips && judge_differs => ratings[model].1 = 0,
-            (Mistake::LonePersonSkips, _) => {
-                ratings.remove(1);
-                if slips && judge_differs {
-                    ratings[0].1 = 0;
-                }
-            }
-            (Mistake::NoRowNoLabel, _) if slips && ratings[model].1 == 0 => {
-                _ = ratings.remove(model)
-            }
-            (Mistake::ModelBlank, _) if slips && ratings[model].1 != key => ratings[model].1 = 0,
-            (Mistake::DeadModel, _) => {
-                ratings.push((
-                    Rater::SecondModel,
-                    if slips { 0 } else { self.sound.rate(0, 0.0, rng) },
-                ));
-            }
-            (Mistake::RaterSkips, _) if slips && people_differ => ratings[1].1 = 0,
-            (Mistake::RaterSkipsRows, _) if slips && people_differ => _ = ratings.remove(1),
-            (_, Arrangement::Subset) if !happens(RATED_TWICE, rng) => _ = ratings.remove(1),
-            (_, Arrangement::Rotating | Arrangement::NoKey) => {
-                ratings[rng.random_range(0..3u32) as usize].1 = 0
-            }
-            _ => {}
-        }
-        if plan == Arrangement::NoKey
-            || matches!(
-                mistake,
-                Mistake::JudgeBlank | Mistake::LonePersonSkips | Mistake::JudgeAdjudicated
-            )
-        {
-            ratings.pop();
-        }
-        let is_marked = match plan {
-            Arrangement::TwoSites => rng.random(),
-            _ if mistake == Mistake::JudgeAdjudicated => slips && judge_differs,
-            _ => mistake == Mistake::Adjudicated && slips && people_differ,
+        let (plan, Mistakes { raters, lost, selected, .. }) =
+            (self.parameters.plan, &self.mistakes);
+        let [first, second, model, key] =
+            [0, 1, ratings.len() - 2, ratings.len() - 1].map(|place| ratings[place].1);
+        // One toss serves whichever of the two mistakes is made, and only both need another.
+        let toss = happens(if lost.chance > 0.0 { lost.chance } else { selected.chance }, rng);
+        let slips = toss && lost.chance > 0.0;
+        let is_looked_at = match lost.chance {
+            0.0 => toss,
+            _ => selected.chance > 0.0 && happens(selected.chance, rng),
         };
-        DrawnItem { ratings, is_marked }
+        let is_adjudicated = is_looked_at
+            && (selected.among.has(Among::People) && first != second
+                || selected.among.has(Among::Model) && first != model);
+        if raters.guesser {
+            let is_silent =
+                slips && (lost.among, lost.outcome) == (Among::Guesser, LostOutcome::Any);
+            ratings.push((
+                Rater::SecondModel,
+                if is_silent { 0 } else { self.sound.rate(0, 0.0, rng) },
+            ));
+        }
+        let has_second =
+            raters.second_person && (plan != Arrangement::Subset || happens(RATED_TWICE, rng));
+        if matches!(plan, Arrangement::Rotating | Arrangement::NoKey) {
+            ratings[rng.random_range(0..3u32) as usize].1 = 0;
+        }
+        ratings.retain_mut(|(rater, labels)| {
+            // The rating that this one is right to match. Of several people, the first loses nothing.
+            let standard = match *rater {
+                Rater::Person(0) if raters.second_person => return true,
+                Rater::Person(0) => model,
+                Rater::Person(1) if !has_second => return false,
+                Rater::Person(_) if !raters.second_person => return false,
+                Rater::Key if !raters.key => return false,
+                Rater::Model | Rater::SecondModel if raters.key => key,
+                Rater::Key => model,
+                _ => first,
+            };
+            let is_lost = slips
+                && lost.among.has(rater.kind())
+                && lost.outcome.fits(*labels == standard, *labels == 0);
+            *labels = if is_lost { 0 } else { *labels };
+            !is_lost || lost.leaves == Trace::Blank
+        });
+        let is_at_second_site = plan == Arrangement::TwoSites && rng.random();
+        DrawnItem { ratings, is_at_second_site, is_adjudicated }
     }
 }

@@ -5,6 +5,7 @@
 //! often as the truth does, and each measure's truth is a finite sum.
 
 pub mod file;
+mod mistake;
 mod truth;
 
 use aided_core::{Invalid, Rng};

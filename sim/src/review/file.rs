@@ -8,12 +8,12 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::Truth;
+pub use super::mistake::{Mistake, Mistakes};
 use crate::draw::happens;
+use crate::mistakes::{Among, validate_strength};
 
 const DAY: u64 = 86_400;
 const DAYS: u64 = 56;
-/// The size of a batch of planted errors at a strength of 1.
-const LARGEST_BATCH: f64 = 20.0;
 
 /// Defaults never change: they stay out of a cell's id, so a change would move stored results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,8 +31,9 @@ pub struct Parameters {
     pub twice: f64,
     pub plan: Arrangement,
     pub mistake: Mistake,
-    /// From 0 to 1. Each [`Mistake`] says what it means.
     pub strength: f64,
+    #[serde(flatten)]
+    pub mistakes: Mistakes,
 }
 
 impl Default for Parameters {
@@ -47,6 +48,7 @@ impl Default for Parameters {
             plan: Arrangement::AtRandom,
             mistake: Mistake::None,
             strength: 1.0,
+            mistakes: Mistakes::default(),
         }
     }
 }
@@ -68,28 +70,6 @@ pub enum Arrangement {
     TwoDesks,
 }
 
-/// Ordinary mistakes, each with what its `strength` means. At a strength of 0 a log is sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mistake {
-    None,
-    /// The chance that an error which got through has the `ticket_state` "reopened".
-    Reopened,
-    /// The chance that a planted error goes to the first reviewer, and not to one drawn by lot.
-    PlantedOneReviewer,
-    /// The chance that a planted error comes in the first of eight weeks, and not at a random time.
-    PlantedFirstWeek,
-    /// One reviewer gets this share of twenty planted errors at a time.
-    PlantedInBatches,
-    /// The log has only dates. The chance that a checker who misses nothing sees an item later the
-    /// same day, and is listed first.
-    TiedDates,
-    /// The chance that a rejected proposal is later approved. Only this mistake moves the truth.
-    FinallyApproved,
-    /// The chance that a first review is there again, under another spelling of the reviewer's name.
-    SelfAgreement,
-}
-
 /// Whose row it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
@@ -107,12 +87,15 @@ pub struct LogRow {
     pub time: u64,
     pub planted: bool,
     pub error: bool,
-    /// Whether the ticket was reopened or, with two desks, went to the second.
-    pub is_marked: bool,
+    pub is_at_second_desk: bool,
+    /// Whether its error got through and was found, which leaves it out of a selection.
+    pub is_reopened: bool,
 }
 
 pub struct ReviewFileWorld {
     parameters: Parameters,
+    /// Those of the parameters, with what their named mistake stands for.
+    mistakes: Mistakes,
     /// Each reviewer's share of the proposals.
     workloads: Vec<f64>,
 }
@@ -131,26 +114,28 @@ impl ReviewFileWorld {
                 "list one for each reviewer, as in [0.9, 0.7]",
             ));
         }
-        let chances = [("error_rate", p.error_rate), ("twice", p.twice), ("strength", p.strength)];
+        let chances = [("error_rate", p.error_rate), ("twice", p.twice)];
         for (name, chance) in
             chances.into_iter().chain(p.vigilance.iter().map(|&it| ("vigilance", it)))
         {
             Invalid::unless_within(name, chance, 0.0..=1.0)?;
         }
-        if p.mistake == Mistake::None && p.strength != 1.0 {
-            let cause = "`strength` has no meaning without a mistake";
-            return Err(Invalid::new("strength", cause, "add `mistake`, or leave `strength` out"));
-        }
+        validate_strength(p.strength, p.mistake != Mistake::None)?;
+        let mistakes = p.mistakes.clone().with(p.mistake, p.strength)?;
         let weight = |rank: usize| {
             if p.plan == Arrangement::UnevenWorkloads { 1.0 / rank as f64 } else { 1.0 }
         };
         let weights = (1..=p.vigilance.len()).map(weight);
         let total: f64 = weights.clone().sum();
-        Ok(Self { workloads: weights.map(|weight| weight / total).collect(), parameters })
+        Ok(Self { workloads: weights.map(|weight| weight / total).collect(), parameters, mistakes })
     }
 
     pub fn parameters(&self) -> &Parameters {
         &self.parameters
+    }
+
+    pub fn mistakes(&self) -> &Mistakes {
+        &self.mistakes
     }
 
     /// The mean of each measure over endless logs of this team. Kappa is left out, as NaN.
@@ -168,7 +153,7 @@ impl ReviewFileWorld {
         let both = over_team(&|own| own * others(own)) * mean_over_time(p.fade * p.fade);
         let (real, planted) = (f64::from(p.items), f64::from(p.planted));
         let wrong = (real * p.error_rate + planted) / (real + planted);
-        let stopped = catch_rate * (1.0 - self.strength_of(Mistake::FinallyApproved));
+        let stopped = catch_rate * (1.0 - self.mistakes.second_look.overturns);
         Truth {
             override_rate: p.error_rate * catch_rate,
             catch_rate,
@@ -183,7 +168,8 @@ impl ReviewFileWorld {
     pub fn draw(&self, rng: &mut Rng) -> Vec<LogRow> {
         let (p, mut rows) = (&self.parameters, Vec::new());
         let reviewers = p.vigilance.len() as u32;
-        let makes = |mistake, rng: &mut Rng| p.mistake == mistake && happens(p.strength, rng);
+        let Mistakes { lost, second_look, selected, .. } = &self.mistakes;
+        let makes = |chance: f64, rng: &mut Rng| chance > 0.0 && happens(chance, rng);
         for (item, (moment, reviewer, planted)) in (0..).zip(self.arrivals(rng)) {
             let error = planted || happens(p.error_rate, rng);
             let rejects = |reviewer: u32, rng: &mut Rng| {
@@ -192,22 +178,35 @@ impl ReviewFileWorld {
             let (time, author) =
                 ((moment * (DAYS * DAY) as f64) as u64, Author::Reviewer(reviewer));
             let stops = rejects(reviewer, rng);
-            let is_marked = match p.plan {
-                Arrangement::TwoDesks => rng.random(),
-                _ => error && !stops && makes(Mistake::Reopened, rng),
+            let is_at_risk = moment >= lost.after
+                && lost.among.has(if planted { Among::Planted } else { Among::Real })
+                && lost.outcome.fits(stops == error, false);
+            if is_at_risk && makes(lost.chance, rng) {
+                continue;
+            }
+            let is_at_second_desk = p.plan == Arrangement::TwoDesks && rng.random();
+            let is_reopened = error && !stops && makes(selected.chance, rng);
+            let first = LogRow {
+                item,
+                author,
+                rejects: stops,
+                time,
+                planted,
+                error,
+                is_at_second_desk,
+                is_reopened,
             };
-            let first = LogRow { item, author, rejects: stops, time, planted, error, is_marked };
             let later = |days: u64, author, rejects| LogRow {
                 author,
                 rejects,
                 time: time + days * DAY,
                 ..first
             };
-            if makes(Mistake::TiedDates, rng) {
+            if makes(second_look.listed_first, rng) {
                 rows.push(later(0, Author::Checker, error));
             }
             rows.push(first);
-            if makes(Mistake::SelfAgreement, rng) {
+            if makes(second_look.repeats, rng) {
                 rows.push(LogRow {
                     time: time + 1,
                     ..later(0, Author::Respelled(reviewer), stops)
@@ -220,7 +219,7 @@ impl ReviewFileWorld {
                 // The first reviewer has the last word.
                 rows.extend((opinion != stops).then(|| later(2, author, stops)));
             }
-            if stops && !planted && makes(Mistake::FinallyApproved, rng) {
+            if stops && !planted && makes(second_look.overturns, rng) {
                 rows.push(later(3, author, false));
             }
         }
@@ -232,8 +231,7 @@ impl ReviewFileWorld {
         let p = &self.parameters;
         let mut arrivals: Vec<_> =
             (0..p.items).map(|_| (rng.random(), self.reviewer(rng), false)).collect();
-        let size =
-            (self.strength_of(Mistake::PlantedInBatches) * LARGEST_BATCH).round().max(1.0) as usize;
+        let size = self.mistakes.groups.size.max(1) as usize;
         for start in (0..p.planted).step_by(size) {
             let (mut moment, mut reviewer) = match p.plan {
                 Arrangement::PlantedEvenly => (
@@ -242,10 +240,10 @@ impl ReviewFileWorld {
                 ),
                 _ => (rng.random(), self.reviewer(rng)),
             };
-            if happens(self.strength_of(Mistake::PlantedOneReviewer), rng) {
+            if happens(self.mistakes.lean.reviewer, rng) {
                 reviewer = 0;
             }
-            if happens(self.strength_of(Mistake::PlantedFirstWeek), rng) {
+            if happens(self.mistakes.lean.early, rng) {
                 moment *= 7.0 / DAYS as f64;
             }
             arrivals.extend((start..p.planted).take(size).map(|_| (moment, reviewer, true)));
@@ -261,10 +259,6 @@ impl ReviewFileWorld {
             left < 0.0
         });
         found.unwrap_or(0) as u32
-    }
-
-    fn strength_of(&self, mistake: Mistake) -> f64 {
-        if self.parameters.mistake == mistake { self.parameters.strength } else { 0.0 }
     }
 }
 
@@ -285,6 +279,7 @@ mod tests {
             plan: Arrangement::UnevenWorkloads,
             mistake: Mistake::FinallyApproved,
             strength: 0.4,
+            ..Parameters::default()
         });
         let (world, rng) = (world.unwrap(), &mut Seed::new(1).stream(0));
         let (rows, truth) = (world.draw(rng), world.truth());

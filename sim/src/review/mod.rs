@@ -4,6 +4,7 @@
 //! measures of a log speak for that team over that period.
 
 pub mod file;
+mod mistake;
 
 use aided_core::{Action, Invalid, Rng};
 use rand::RngExt;

@@ -22,7 +22,7 @@ use rand_distr::StandardNormal;
 use self::cases::{Cases, Meeting, Scratch};
 use self::counts::Counts;
 use self::dealt::Dealing;
-pub use self::dealt::{Arrangement, Mistake};
+pub use self::dealt::{Arrangement, Grouped, Mistake, Mistakes};
 pub use self::kinds::{Mix, PersonKind, PersonKinds};
 pub use self::parameters::{Design, MissingWhen, Order, Parameters, Recruiting, Split, Suite};
 use self::population::Population;
@@ -36,6 +36,8 @@ const TIME_NOISE: f64 = 0.5;
 /// A population and a design: enough to know every truth.
 pub struct StudyWorld {
     parameters: Parameters,
+    /// Those of the parameters, with what their named mistake stands for.
+    mistakes: Mistakes,
     population: Population,
     /// The tables, which are made when the first study is drawn.
     way: OnceLock<Way>,
@@ -76,8 +78,10 @@ pub struct Sample {
 pub struct DrawnStudy {
     /// Person by person. The two decisions of a pair stand together, the unaided one first.
     pub rows: Vec<Row>,
-    /// For each row, whether the mistake changes how it is written. It is empty without a mistake.
-    pub marked: Vec<bool>,
+    /// The people who lost a row, in order.
+    pub incomplete: Vec<u32>,
+    /// The people who are left out for their results, in order.
+    pub left_out: Vec<u32>,
     /// For each row its score or rating, which is NaN if it is missing. It is empty if there are none.
     pub numbers: Vec<f64>,
     /// The mean expected gain of everybody who took part, on the cases that they were dealt.
@@ -98,11 +102,17 @@ impl StudyWorld {
     pub fn new(parameters: Parameters) -> Result<Self, Invalid> {
         parameters.validate()?;
         let (way, dealing) = Default::default();
-        Ok(Self { population: Population::new(&parameters)?, parameters, way, dealing })
+        let mistakes = parameters.mistakes.clone().with(parameters.mistake, parameters.strength)?;
+        let population = Population::new(&parameters, mistakes.ordering.reach())?;
+        Ok(Self { parameters, mistakes, population, way, dealing })
     }
 
     pub fn parameters(&self) -> &Parameters {
         &self.parameters
+    }
+
+    pub fn mistakes(&self) -> &Mistakes {
+        &self.mistakes
     }
 
     /// `None` when this design cannot measure the quantity.

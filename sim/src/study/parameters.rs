@@ -3,9 +3,10 @@
 use aided_core::{Invalid, Outcome, Records};
 use serde::{Deserialize, Serialize};
 
-use super::dealt::{Arrangement, Mistake};
+use super::dealt::{Arrangement, Grouped, Mistake, Mistakes};
 use super::kinds::{Mix, PersonKind, PersonKinds};
 use super::population::right_outputs;
+use crate::mistakes::validate_strength;
 
 const MOST_PEOPLE: u32 = 1_000_000;
 const MOST_CASES: u32 = 100_000;
@@ -48,8 +49,9 @@ pub struct Parameters {
     pub suite: Suite,
     pub plan: Arrangement,
     pub mistake: Mistake,
-    /// From 0 to 1. Each [`Mistake`] says what it means.
     pub strength: f64,
+    #[serde(flatten)]
+    pub mistakes: Mistakes,
     /// The share of the suite that is positive.
     pub prevalence: f64,
     pub recruiting: Recruiting,
@@ -150,6 +152,7 @@ impl Default for Parameters {
             plan: Arrangement::Halves,
             mistake: Mistake::None,
             strength: 1.0,
+            mistakes: Mistakes::default(),
             prevalence: 0.5,
             recruiting: Recruiting::Random,
             keep_or_adopt: false,
@@ -196,6 +199,7 @@ impl Parameters {
         let is_of_crossed = self.practice > 0.0 || self.suite != Suite::Fixed;
         self.draws_each_decision
             || !is_plain
+            || self.mistakes != usual.mistakes
             || self.design == Design::Crossover
             || self.design != Design::Crossed && is_of_crossed
     }
@@ -239,7 +243,6 @@ impl Parameters {
             ("time_ratio", self.time_ratio, 0.01..=10.0),
             ("pace", self.pace, 0.0..=2.0),
             ("practice", self.practice, 0.0..=1.0),
-            ("strength", self.strength, 0.0..=1.0),
             ("prevalence", self.prevalence, 0.001..=0.999),
             ("contrary", self.contrary, 0.0..=1.0),
             ("noise", self.noise, 0.001..=0.5),
@@ -256,9 +259,11 @@ impl Parameters {
     }
 
     fn validate_dealing(&self) -> Result<(), Invalid> {
-        if self.mistake == Mistake::None && self.strength != 1.0 {
-            let cause = "`strength` has no meaning without a mistake";
-            return Err(Invalid::new("strength", cause, "add `mistake`, or leave `strength` out"));
+        validate_strength(self.strength, self.mistake != Mistake::None)?;
+        let groups = self.mistakes.groups;
+        if groups.of == Grouped::Cases && groups.alike > 0.0 && self.suite == Suite::Fixed {
+            let cause = "cases of a group can be alike only if they are drawn";
+            return Err(Invalid::new("groups.alike", cause, "add `suite: resampled`"));
         } else if self.keep_or_adopt && self.design != Design::BeforeAfter {
             let cause = "`keep_or_adopt` has no meaning in this design";
             return Err(Invalid::new("keep_or_adopt", cause, "use `design: before_after`"));

@@ -58,7 +58,8 @@ pub(super) struct Population {
 }
 
 impl Population {
-    pub fn new(parameters: &Parameters) -> Result<Self, Invalid> {
+    /// Practice moves a chance by at most `reach` times its size.
+    pub fn new(parameters: &Parameters, reach: f64) -> Result<Self, Invalid> {
         let mut population = if parameters.kinds.are_experts() {
             Self::of_experts(parameters)?
         } else {
@@ -67,7 +68,7 @@ impl Population {
         if parameters.contrary > 0.0 {
             population.add_contrary(parameters.contrary);
         }
-        population.leave_room_for(parameters.practice)?;
+        population.leave_room_for(parameters.practice, reach)?;
         Ok(population)
     }
 
@@ -158,12 +159,16 @@ impl Population {
     }
 
     /// Refuses a `practice` that would push a chance past 0 or 1, since cutting it off would move the truth.
-    fn leave_room_for(&self, practice: f64) -> Result<(), Invalid> {
+    fn leave_room_for(&self, practice: f64, reach: f64) -> Result<(), Invalid> {
         let all = self.profiles.iter().flat_map(|profile| &profile.cases);
         let least = all.map(|case| room(case.alone).min(room(case.fallback))).fold(1.0, f64::min);
-        if practice > 0.0 && practice / 2.0 > least + 1e-12 {
+        if practice > 0.0 && practice * reach > least + 1e-12 {
             let cause = format!("a `practice` of {practice} would push a chance outside 0 to 1");
-            return Err(Invalid::new("practice", cause, format!("use at most {:.3}", 2.0 * least)));
+            return Err(Invalid::new(
+                "practice",
+                cause,
+                format!("use at most {:.3}", least / reach),
+            ));
         }
         Ok(())
     }

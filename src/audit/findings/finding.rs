@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::audit::Promise;
+use crate::audit::grid::layout::Job;
 use crate::audit::grid::layout::MOST_REPLICATIONS;
 use crate::audit::run::sums::{BINS, Sums};
+use crate::audit::{Promise, Schedule};
 use crate::base::error::Result;
-use crate::interval::{Group, Interval, MeanMethod, MeanSolver, exact};
+use crate::interval::{Group, Interval, MeanMethod, MeanSolver, any_stop, exact};
 
 /// The chance that a grid of sound methods has any row refuted.
 const FALSE_REFUTATION: f64 = 0.001;
@@ -58,6 +59,35 @@ pub(in crate::audit) struct PromiseTest<'a> {
     pub limit: f64,
     pub margin: Option<f64>,
     pub rows_in_grid: usize,
+    /// Whether the drawing stopped by what it had found, so that the test must hold at any stop.
+    pub may_have_stopped: bool,
+}
+
+impl Schedule {
+    pub(in crate::audit) fn claim_test<'a>(
+        &self,
+        job: &Job,
+        claim: Promise,
+        sums: &'a Sums,
+    ) -> PromiseTest<'a> {
+        let tail = self.block(job).confidence.tail();
+        let limit = match claim {
+            Promise::Coverage if sums.is_one_sided() => 2.0 * tail,
+            Promise::Coverage | Promise::WrongPass => tail,
+            Promise::RateAtMost(limit) | Promise::MeanAtMost(limit) | Promise::FalseHold(limit) => {
+                limit
+            }
+        };
+        let (margin, may_have_stopped) = (self.grid.margin, self.grid.until_resolved);
+        PromiseTest {
+            claim,
+            sums,
+            limit,
+            margin,
+            rows_in_grid: self.claims_tested,
+            may_have_stopped,
+        }
+    }
 }
 
 impl PromiseTest<'_> {
@@ -68,7 +98,7 @@ impl PromiseTest<'_> {
         Ok(Conclusion { finding, replications_needed })
     }
 
-    fn finding(&self) -> Result<Finding> {
+    pub fn finding(&self) -> Result<Finding> {
         self.finding_with(1.0)
     }
 
@@ -89,7 +119,22 @@ impl PromiseTest<'_> {
 
     fn finding_with(&self, factor: f64) -> Result<Finding> {
         let [lower_tail, upper_tail] = self.deciding_tails();
-        Ok(self.finding_from(self.bounds(factor, lower_tail, upper_tail)?))
+        let mut bounds = self.bounds(factor, lower_tail, upper_tail)?;
+        if let errors @ 1.. = self.sums.errors {
+            // A method must not be upheld for failing on the studies in which it would miss.
+            let counts = [self.sums.deciding_count(), self.sums.defined()].map(|it| it + errors);
+            bounds.upper = self.bounds_of_rate(counts, factor, [lower_tail, upper_tail])?.upper;
+        }
+        Ok(self.finding_from(bounds))
+    }
+
+    /// The rate or the mean that is held against the limit, if any study gave a result.
+    pub fn figure(&self) -> Option<f64> {
+        let defined = Some(self.sums.defined()).filter(|&count| count > 0)?;
+        match self.claim {
+            Promise::MeanAtMost(_) => self.sums.error.mean(defined),
+            _ => Some(self.sums.deciding_count() as f64 / defined as f64),
+        }
     }
 
     /// The tails of the lower and the upper bound that decide the finding.
@@ -126,11 +171,27 @@ impl PromiseTest<'_> {
                 upper: 1.0 - bound(upper_tail, &|bin| BINS - 1 - bin)?,
             });
         }
-        let counts = [sums.deciding_count(), sums.defined()];
+        self.bounds_of_rate(
+            [sums.deciding_count(), sums.defined()],
+            factor,
+            [lower_tail, upper_tail],
+        )
+    }
+
+    /// As [`Self::bounds`], for so many of so many studies.
+    pub fn bounds_of_rate(
+        &self,
+        counts: [u64; 2],
+        factor: f64,
+        tails: [f64; 2],
+    ) -> Result<Interval> {
         let [count, total] = counts.map(|count| (count as f64 * factor).round() as u64);
+        if self.may_have_stopped {
+            return Ok(any_stop::interval(count, total, tails));
+        }
         Ok(Interval {
-            lower: exact::lower(count, total, lower_tail)?,
-            upper: exact::upper(count, total, upper_tail)?,
+            lower: exact::lower(count, total, tails[0])?,
+            upper: exact::upper(count, total, tails[1])?,
         })
     }
 }
@@ -141,7 +202,7 @@ mod tests {
     use crate::audit::TrialOutcome;
 
     fn claim_test(claim: Promise, sums: &Sums, limit: f64) -> PromiseTest<'_> {
-        PromiseTest { claim, sums, limit, margin: None, rows_in_grid: 10 }
+        PromiseTest { claim, sums, limit, margin: None, rows_in_grid: 10, may_have_stopped: false }
     }
 
     #[test]

@@ -4,41 +4,34 @@ use serde::{Deserialize, Serialize};
 
 use std::collections::HashMap;
 
-use super::finding::{Conclusion, PromiseTest};
+use super::finding::Conclusion;
 use crate::audit::grid::layout::Job;
 use crate::audit::run::sums::Sums;
-use crate::audit::{Expect, Finding, Promise, Row, Schedule};
+use crate::audit::{Expect, Finding, Promise, Row, Schedule, Search, SearchFinding};
 use crate::base::error::Result;
 use crate::measure::Verdict;
 
 pub(in crate::audit) struct Judge<'a> {
     pub schedule: &'a Schedule,
-    rows_in_grid: usize,
     /// A conclusion takes many exact bounds, and the rows of a large grid repeat few counts.
-    /// The key is the deciding count, the defined and all replications, and the limit's bits.
-    concluded: HashMap<[u64; 4], Conclusion>,
+    /// The key is the deciding count, the defined, failed and all replications, and the limit's bits.
+    concluded: HashMap<[u64; 5], Conclusion>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(schedule: &'a Schedule) -> Self {
-        Self { schedule, rows_in_grid: schedule.rows().count(), concluded: HashMap::new() }
-    }
-
-    pub fn claim_test<'s>(&self, job: &Job, claim: Promise, sums: &'s Sums) -> PromiseTest<'s> {
-        let limit = match claim {
-            Promise::Coverage | Promise::WrongPass => self.schedule.block(job).confidence.tail(),
-            Promise::RateAtMost(limit) | Promise::MeanAtMost(limit) | Promise::FalseHold(limit) => {
-                limit
-            }
-        };
-        let (margin, rows_in_grid) = (self.schedule.grid.margin, self.rows_in_grid);
-        PromiseTest { claim, sums, limit, margin, rows_in_grid }
+        Self { schedule, concluded: HashMap::new() }
     }
 
     pub fn row(&mut self, job: &Job, interval: usize, claim: Promise, sums: &Sums) -> Result<Row> {
-        let claim_test = self.claim_test(job, claim, sums);
-        let key =
-            [sums.deciding_count(), sums.defined(), sums.replications, claim_test.limit.to_bits()];
+        let claim_test = self.schedule.claim_test(job, claim, sums);
+        let key = [
+            sums.deciding_count(),
+            sums.defined(),
+            sums.errors,
+            sums.replications,
+            claim_test.limit.to_bits(),
+        ];
         let conclusion = match (claim, self.concluded.get(&key)) {
             (Promise::MeanAtMost(_), _) => claim_test.conclusion()?,
             (_, Some(&known)) => known,
@@ -60,17 +53,28 @@ impl FindingCounts {
         self.0[job.block][row.interval][row.finding as usize] += 1;
     }
 
-    /// Each `expect` that has a row, and the worst of their verdicts.
-    pub fn expectations(&self, schedule: &Schedule) -> (Vec<Expectation>, Verdict) {
+    /// Each `expect` that has a row or a search, and the worst of their verdicts.
+    pub fn expectations(
+        &self,
+        schedule: &Schedule,
+        searches: &[Search],
+    ) -> (Vec<Expectation>, Verdict) {
         let mut expectations = Vec::new();
         for (block, counts) in schedule.grid.blocks.iter().zip(&self.0) {
-            for (check, &[upheld, unresolved, refuted]) in block.intervals.iter().zip(counts) {
+            for (entry, (check, &[upheld, unresolved, refuted])) in
+                block.intervals.iter().zip(counts).enumerate()
+            {
                 let Some(expect) = check.expect else { continue };
+                let search =
+                    searches.iter().find(|it| (&it.block, it.interval) == (&block.name, entry));
                 let worst = match (refuted, unresolved, upheld) {
                     (1.., _, _) => Finding::Refuted,
                     (_, 1.., _) => Finding::Unresolved,
                     (_, _, 1..) => Finding::Upheld,
-                    _ => continue,
+                    _ => match search {
+                        Some(search) => search.as_finding(),
+                        None => continue,
+                    },
                 };
                 let verdict = match (expect, worst) {
                     (_, Finding::Unresolved) => Verdict::InsufficientEvidence,
@@ -88,6 +92,7 @@ impl FindingCounts {
                     upheld,
                     unresolved,
                     refuted,
+                    search: search.map(|it| it.finding),
                 });
             }
         }
@@ -116,4 +121,7 @@ pub struct Expectation {
     pub unresolved: u64,
     /// The cells in which the claim was refuted.
     pub refuted: u64,
+    /// What the search found, in a block that has one in place of cells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<SearchFinding>,
 }

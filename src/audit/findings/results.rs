@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::judge::{Expectation, FindingCounts, Judge};
 use crate::audit::grid::cell_parameters::ParameterPool;
 use crate::audit::stored::corrections::Corrections;
-use crate::audit::{Grid, Parameters, Progress, Row, Schedule};
+use crate::audit::{Grid, Parameters, Progress, Row, Schedule, Search};
 use crate::base::error::Result;
 use crate::measure::Verdict;
 
@@ -31,6 +31,9 @@ pub struct AuditResults {
     pub(crate) grid: Grid,
     /// Each `expect` of the grid, judged.
     pub expectations: Vec<Expectation>,
+    /// What the search for each entry of `intervals` found, in the blocks that have a `search`.
+    #[serde(default)]
+    pub searches: Vec<Search>,
     /// A row for each entry of `intervals` in each cell.
     #[serde(deserialize_with = "rows_sharing_settings")]
     pub results: Vec<Row>,
@@ -51,16 +54,18 @@ impl AuditResults {
                 rows.push(row);
             }
         }
-        Ok(Self::of(schedule, &counts, progress.corrections.of(schedule), rows))
+        let searches = progress.searches.iter().filter_map(|strands| Search::of(strands)).collect();
+        Ok(Self::of(schedule, &counts, progress.corrections.of(schedule), searches, rows))
     }
 
     pub(in crate::audit) fn of(
         schedule: &Schedule,
         counts: &FindingCounts,
         corrections: Corrections,
+        searches: Vec<Search>,
         results: Vec<Row>,
     ) -> Self {
-        let (expectations, verdict) = counts.expectations(schedule);
+        let (expectations, verdict) = counts.expectations(schedule, &searches);
         Self {
             schema: crate::base::SCHEMA,
             kind: "audit".into(),
@@ -69,6 +74,7 @@ impl AuditResults {
             verdict,
             grid: schedule.grid.clone(),
             expectations,
+            searches,
             results,
             earlier_results: None,
         }
@@ -84,8 +90,9 @@ impl AuditResults {
     /// For each expectation, the place of its entry in its block's `intervals`. Entries may share a
     /// metric and a method, and the expectations then follow their order.
     pub(crate) fn entries_of_expectations(&self) -> Vec<Option<usize>> {
+        let searched = self.searches.iter().map(|it| (&it.block, it.interval));
         let with_rows: HashSet<_> =
-            self.results.iter().map(|it| (&it.block, it.interval)).collect();
+            self.results.iter().map(|it| (&it.block, it.interval)).chain(searched).collect();
         let mut entries: HashMap<_, VecDeque<_>> = HashMap::new();
         for block in &self.grid.blocks {
             for (at, check) in block.intervals.iter().enumerate() {
@@ -103,6 +110,12 @@ impl AuditResults {
             .collect()
     }
 
+    /// The studies of all the cells and searches.
+    pub(crate) fn simulations(&self) -> u64 {
+        let searched = self.searches.iter().map(|search| search.studies);
+        self.cells().map(|rows| rows[0].replications).chain(searched).fold(0, u64::saturating_add)
+    }
+
     /// The rows, cell by cell.
     pub(crate) fn cells(&self) -> impl Iterator<Item = &[Row]> {
         self.results.chunk_by(|a, b| (&a.block, &a.cell_id) == (&b.block, &b.cell_id))
@@ -118,9 +131,10 @@ impl AuditResults {
             ("verdict", json!(self.verdict)),
             ("grid", json!(self.grid)),
             ("expectations", json!(self.expectations)),
+            ("searches", json!(self.searches)),
         ];
         let is_kept =
-            |(name, _): &(&str, _)| *name != "corrections" || !self.corrections.is_empty();
+            |(name, value): &(&str, Value)| *name == "expectations" || *value != json!([]);
         fields.into_iter().filter(is_kept).map(|(name, value)| (name.into(), value)).collect()
     }
 

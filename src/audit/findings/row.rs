@@ -8,9 +8,9 @@ use super::finding::{Conclusion, PromiseTest};
 use super::performance::to_ten_decimals;
 use crate::audit::grid::cell_parameters::CellParameters;
 use crate::audit::grid::layout::Job;
-use crate::audit::{Finding, Paired, Performance, Promise, Schedule};
+use crate::audit::run::sums::is_blank;
+use crate::audit::{Finding, MethodError, Paired, Performance, Promise, Schedule};
 use crate::base::error::Result;
-use crate::interval::exact;
 
 /// Each side of the 95% intervals that show the Monte Carlo error of a row's own figures.
 pub(in crate::audit) const DISPLAY_TAIL: f64 = 0.025;
@@ -49,6 +49,15 @@ pub struct Row {
     pub replications: u64,
     /// The studies that gave no result.
     pub undefined: u64,
+    /// The studies, among those, on which a caller's method gave an error.
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub errors: u64,
+    /// The first of those errors.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_error: Option<MethodError>,
+    /// The intervals that bound only one side. If all do, that side has all of 1 − confidence.
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub one_sided: u64,
     /// The studies whose lower bound was above the truth.
     pub lower_misses: u64,
     /// The studies whose upper bound was below the truth.
@@ -150,19 +159,14 @@ impl Row {
             (check.is_gated() && defined > 0)
                 .then(|| to_ten_decimals(count as f64 / defined as f64))
         };
-        let (covered, rate) = (defined - sums.misses(), Some(sums.events as f64 / defined as f64));
+        let covered = defined - sums.misses();
+        let of_two_sides =
+            |figure: Option<f64>| of_coverage(figure).filter(|_| sums.one_sided == 0);
         let may_stop_early = check.looks.is_some() && check.bar().is_some();
         let shown = if is_coverage {
-            exact::interval(covered, defined, DISPLAY_TAIL)?
+            claim_test.bounds_of_rate([covered, defined], 1.0, [DISPLAY_TAIL; 2])?
         } else {
             claim_test.bounds(1.0, DISPLAY_TAIL, DISPLAY_TAIL)?
-        };
-        let (claim, value) = match claim_test.claim {
-            Promise::Coverage => ("coverage", None),
-            Promise::RateAtMost(_) => ("rate_at_most", rate),
-            Promise::WrongPass => ("wrong_pass", rate),
-            Promise::FalseHold(_) => ("false_hold", rate),
-            Promise::MeanAtMost(_) => ("mean_at_most", sums.error.mean(defined)),
         };
         let reason = match (defined, is_coverage) {
             (0, _) => Some("No replication gave a result."),
@@ -170,12 +174,15 @@ impl Row {
                 Some("The truth met the bar in every study, so no pass could be wrong.")
             }
             (_, false) => Some("This claim is not about an interval."),
+            _ if sums.one_sided > 0 => {
+                Some("An interval with one side has no width and no middle.")
+            }
             (1, true) => Some("One replication has no standard error."),
             _ => None,
         };
         Ok(Self {
             block: block.name.clone(),
-            claim: claim.into(),
+            claim: claim_test.claim.name().into(),
             cell_id: job.id.clone(),
             cell: job.parameters.clone(),
             interval,
@@ -192,17 +199,23 @@ impl Row {
                 .map(to_ten_decimals),
             replications: sums.replications,
             undefined: sums.undefined,
+            errors: sums.errors,
+            first_error: sums.first_error.clone(),
+            one_sided: sums.one_sided,
             lower_misses: sums.lower_misses,
             upper_misses: sums.upper_misses,
             both_misses: check.looks.map(|_| sums.looks.both_missed),
             coverage: of_coverage(Some(covered as f64 / defined as f64)),
             coverage_lower: of_coverage(Some(shown.lower)),
             coverage_upper: of_coverage(Some(shown.upper)),
-            mean_width: of_coverage(sums.width.mean(defined)),
-            width_se: of_coverage(sums.width.standard_error(defined)),
-            bias: of_coverage(sums.error.mean(defined)),
-            bias_se: of_coverage(sums.error.standard_error(defined)),
-            performance: match is_coverage && !schedule.grid.measures.is_basic() {
+            mean_width: of_two_sides(sums.width.mean(defined)),
+            width_se: of_two_sides(sums.width.standard_error(defined)),
+            bias: of_two_sides(sums.error.mean(defined)),
+            bias_se: of_two_sides(sums.error.standard_error(defined)),
+            performance: match is_coverage
+                && sums.one_sided == 0
+                && !schedule.grid.measures.is_basic()
+            {
                 true => Performance::of(sums),
                 false => Performance::default(),
             },
@@ -218,7 +231,7 @@ impl Row {
             false_rule_rate: of_gated(sums.gate.false_rules),
             wrong_pass_rate: of_gated(sums.gate.wrong_passes),
             unguarded_wrong_pass_rate: of_gated(sums.gate.unguarded_wrong_passes),
-            measured: of_others(value),
+            measured: of_others(claim_test.figure()),
             measured_lower: of_others(Some(shown.lower)),
             measured_upper: of_others(Some(shown.upper)),
             first_miss: sums.first_miss,

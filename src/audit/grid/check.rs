@@ -33,6 +33,9 @@ pub(crate) struct IntervalCheck {
     /// The seconds that an outside method may take for one study.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout: Option<f64>,
+    /// In a block with a `search`, the studies that it may draw for this entry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub looks: Option<Looks>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -156,6 +159,12 @@ impl IntervalCheck {
             .chain(filters)
             .chain(flag(self.is_gated(), "through the gate"))
             .collect()
+    }
+
+    /// Whether the two would give the same rows.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (&self.metric, &self.method) == (&other.metric, &other.method)
+            && self.particulars() == other.particulars()
     }
 
     /// Completes a check on a catalogued metric.

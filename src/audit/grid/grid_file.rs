@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::layout::MOST_REPLICATIONS;
+use super::span::Span;
 use crate::audit::{Grid, GridBlock, IntervalCheck, Measures, Parameters, Registry, SHIPPED};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::wording::nearest;
@@ -36,6 +37,10 @@ struct Layer {
     baseline: Option<Spanned<String>>,
     base: IndexMap<String, Spanned<Value>>,
     sweep: IndexMap<String, Spanned<Value>>,
+    #[serde(deserialize_with = "given")]
+    search: Option<Spanned<IndexMap<String, Spanned<Value>>>>,
+    #[serde(deserialize_with = "given")]
+    budget: Option<Spanned<u64>>,
     intervals: Option<Vec<Spanned<IntervalCheck>>>,
     blocks: Option<Spanned<Vec<Layer>>>,
 }
@@ -101,6 +106,11 @@ impl Layer {
                 .at_line(line_of(margin))
                 .fix("give a number from 0 to 0.1"));
         }
+        if let Some(budget) =
+            self.budget.as_ref().filter(|_| blocks.iter().all(|it| it.search.is_empty()))
+        {
+            return Err(idle_budget(budget));
+        }
         let measures = self.measures.as_ref().map_or(Ok(Measures::Standard), |name| {
             name.value.parse().map_err(|error: Error| error.at_line(line_of(name)))
         })?;
@@ -114,6 +124,8 @@ impl Layer {
             confidence: top.confidence,
             margin: self.margin.map(|margin| margin.value),
             measures,
+            until_resolved: false,
+            like: None,
             blocks,
             source: source.into(),
             folder: Default::default(),
@@ -194,6 +206,8 @@ impl Layer {
             confidence: confidence.unwrap_or_else(Confidence::default),
             base: Parameters::new(),
             sweep: IndexMap::new(),
+            search: IndexMap::new(),
+            most_budget: None,
             intervals: self
                 .intervals
                 .as_ref()
@@ -210,50 +224,76 @@ impl Layer {
         };
         top.set_parameters(&mut block, has_kinds)?;
         self.set_parameters(&mut block, has_kinds)?;
+        match (self.budget.as_ref(), top.budget.as_ref(), block.search.is_empty()) {
+            (Some(budget), _, true) => return Err(idle_budget(budget)),
+            (Some(budget), _, false) | (None, Some(budget), false) => {
+                block.lines.insert("budget".into(), line_of(budget));
+                block
+                    .intervals
+                    .iter_mut()
+                    .for_each(|it| it.budget = it.budget.or(Some(budget.value)));
+            }
+            _ => {}
+        }
         Ok(block)
     }
 
-    /// Each parameter replaces whatever the layer below said about it, in `base` or in `sweep`.
+    /// Each parameter replaces whatever the layer below said about it, under any of the three keys.
     fn set_parameters(&self, block: &mut GridBlock, has_kinds: bool) -> Result<()> {
+        if let Some(search) = self.search.as_ref().filter(|search| search.value.is_empty()) {
+            return Err(Error::new("`search` is empty").at_line(line_of(search)).fix(
+                "give a parameter a range, as in `people: {from: 6, to: 200}`, or remove the key",
+            ));
+        }
         let mut seen = HashMap::new();
-        let written = self
-            .base
-            .iter()
-            .map(|entry| (entry, false))
-            .chain(self.sweep.iter().map(|entry| (entry, true)));
-        for ((name, written), swept) in written {
+        let searched = self.search.iter().flat_map(|search| &search.value);
+        let written = (self.base.iter().map(|entry| (entry, Key::Base)))
+            .chain(self.sweep.iter().map(|entry| (entry, Key::Sweep)))
+            .chain(searched.map(|entry| (entry, Key::Search)));
+        for ((name, written), key) in written {
             let name = if has_kinds && name == "mix" { "kinds" } else { name.as_str() };
-            let refuse =
-                |cause: String, fix| Err(Error::new(cause).at_line(line_of(written)).fix(fix));
+            let locate = |error: Error| error.at_line(line_of(written));
             if let Some(first) = seen.insert(name, line_of(written)) {
-                return refuse(
-                    format!("`{name}` is also set on line {first}"),
-                    "keep one of the two",
-                );
+                let error = Error::new(format!("`{name}` is also set on line {first}"));
+                return Err(locate(error.fix("keep one of the two")));
             }
             block.lines.insert(name.into(), line_of(written));
-            match (swept, &written.value) {
-                (false, value) => {
-                    block.sweep.shift_remove(name);
-                    block.base.insert(name.into(), value.clone());
+            // A block in another world may have to shed a parameter of the top level.
+            let key = Some(key).filter(|&key| key == Key::Base || written.value != "default");
+            block.base.retain(|known, _| known != name || key == Some(Key::Base));
+            block.sweep.retain(|known, _| known != name || key == Some(Key::Sweep));
+            block.search.retain(|known, _| known != name || key == Some(Key::Search));
+            match (key, &written.value) {
+                (None, _) => {}
+                (Some(Key::Base), value) => _ = block.base.insert(name.into(), value.clone()),
+                (Some(Key::Search), value) => {
+                    block.search.insert(name.into(), Span::parse(name, value).map_err(locate)?);
                 }
-                // A block in another world may have to shed a parameter of the top level.
-                (true, Value::String(word)) if word == "default" => {
-                    block.sweep.shift_remove(name);
-                    block.base.shift_remove(name);
-                }
-                (true, Value::Array(values)) if !values.is_empty() => {
-                    block.base.shift_remove(name);
+                (Some(Key::Sweep), Value::Array(values)) if !values.is_empty() => {
                     block.sweep.insert(name.into(), values.clone());
                 }
-                _ => {
-                    return refuse(
-                        format!("`{name}` in `sweep` must be a list of values"),
-                        "write it as [a, b], or move it to `base`",
-                    );
+                (Some(Key::Sweep), _) => {
+                    let error = Error::new(format!("`{name}` in `sweep` must be a list of values"));
+                    return Err(locate(
+                        error.fix("write it as [a, b], or move it to `base` or `search`"),
+                    ));
                 }
             }
         }
         Ok(())
     }
+}
+
+/// Where a layer sets a parameter.
+#[derive(Clone, Copy, PartialEq)]
+enum Key {
+    Base,
+    Sweep,
+    Search,
+}
+
+fn idle_budget(budget: &Spanned<u64>) -> Error {
+    Error::new("`budget` is for a search")
+        .at_line(line_of(budget))
+        .fix("add `search`, or use `replications`")
 }

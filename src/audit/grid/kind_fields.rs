@@ -13,7 +13,7 @@ use crate::base::wording::{counted, unknown};
 const KINDS: &str = "kinds";
 const FIELDS: [&str; 5] = ["share", "skill", "follow_right", "follow_wrong", "complacency"];
 
-fn is_field(name: &str) -> bool {
+pub(in crate::audit) fn is_field(name: &str) -> bool {
     FIELDS.contains(&name) || name.starts_with("kinds.") || name.starts_with("kinds[")
 }
 

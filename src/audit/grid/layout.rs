@@ -17,38 +17,32 @@ const MOST_GATED_ROWS: u64 = 1_000_000;
 /// A guess at the seconds that an outside method takes for one study.
 const OUTSIDE_COST: f64 = 2e-4;
 
-pub(in crate::audit) fn lay_out(
-    block: &mut GridBlock,
-    index: usize,
-    seed: u64,
-    (world, registry): (&dyn Simulator, &Registry),
-    pool: &mut ParameterPool,
-) -> Result<Vec<Job>> {
-    complete_checks(block, world, registry)?;
-    let (mut jobs, mut ids, mut first) = (Vec::new(), HashSet::new(), None);
-    let mut idle_cell = None;
-    for given in combinations(block) {
-        let (cell, description) =
-            kind_fields::cell(world, &given).map_err(|Refusal { parameter, error }| {
-                block
-                    .lines
-                    .get(&parameter)
-                    .into_iter()
-                    .fold(*error, |error, &line| error.at_line(line))
-            })?;
-        let identity = format!("{} {}", world.name(), description.identity);
-        let id = hex::encode(&Sha256::digest(&identity)[..6]);
-        if !ids.insert(id.clone()) {
-            let error = Error::new(format!("the sweep of `{}` makes one cell twice", block.name))
-                .fix("list each value once");
-            return Err(block
-                .sweep
-                .keys()
-                .filter_map(|name| block.lines.get(name))
-                .fold(error, |error, &line| error.at_line(line)));
+/// A block whose entries are complete, in its world.
+#[derive(Clone, Copy)]
+pub(in crate::audit) struct Layout<'a> {
+    pub block: &'a GridBlock,
+    pub index: usize,
+    pub seed: u64,
+    pub world: &'a dyn Simulator,
+}
+
+impl Layout<'_> {
+    /// The cell with these parameters, for all the entries that apply to it or for `only` one.
+    pub fn job(
+        &self,
+        given: &Parameters,
+        only: Option<usize>,
+        pool: &mut ParameterPool,
+    ) -> Result<Job, Refusal> {
+        let Self { block, world, .. } = *self;
+        let (cell, mut description) = kind_fields::cell(world, given)?;
+        // A parameter that varies is listed even where it is at its default.
+        for name in block.varied() {
+            description.parameters.entry(name).or_insert_with(|| given[name].clone());
         }
         let claims = block.intervals.iter().enumerate().filter_map(|(at, check)| {
-            let claim = cell.claim(check).filter(|_| !check.has_no_rows)?;
+            let is_wanted = !check.has_no_rows && only.is_none_or(|only| only == at);
+            let claim = is_wanted.then(|| cell.claim(check))??;
             Some((at, check.gate_claim().unwrap_or(claim)))
         });
         let rows: Vec<_> = claims.collect();
@@ -63,26 +57,50 @@ pub(in crate::audit) fn lay_out(
                 "keep each cell to {} rows, or remove `through`",
                 thousands(MOST_GATED_ROWS)
             );
-            return Err(check.line.into_iter().fold(Error::new(cause).fix(fix), Error::at_line));
+            let error = check.line.into_iter().fold(Error::new(cause).fix(fix), Error::at_line);
+            return Err(Refusal { parameter: String::new(), error: error.into() });
         }
         let cost = cell.cost(&own)
             + cell.cost_through_gate() * gated.len() as f64
             + OUTSIDE_COST * outside.len() as f64;
-        first.get_or_insert_with(|| description.parameters.clone());
-        if rows.is_empty() {
+        let identity = format!("{} {}", world.name(), description.identity);
+        Ok(Job {
+            block: self.index,
+            id: hex::encode(&Sha256::digest(&identity)[..6]),
+            seed: Seed::new(self.seed).child(&identity),
+            parameters: pool.share(&description.parameters),
+            baselines: baselines(block, &rows),
+            rows,
+            cost,
+        })
+    }
+}
+
+/// Every cell of the sweep that some entry applies to.
+pub(in crate::audit) fn cells(
+    block: &mut GridBlock,
+    (index, seed, world): (usize, u64, &dyn Simulator),
+    pool: &mut ParameterPool,
+) -> Result<Vec<Job>> {
+    if let Some(check) = block.intervals.iter().find(|check| check.budget.is_some()) {
+        let error = Error::new("`budget` is for a search").fix("add `search`, or remove it");
+        return Err(check.line.into_iter().fold(error, Error::at_line));
+    }
+    let (mut jobs, mut ids, mut first, mut idle_cell) = (Vec::new(), HashSet::new(), None, None);
+    for given in combinations(block) {
+        let job = (Layout { block, index, seed, world }.job(&given, None, pool))
+            .map_err(|Refusal { parameter, error }| block.blame(&parameter, *error))?;
+        if !ids.insert(job.id.clone()) {
+            let error = Error::new(format!("the sweep of `{}` makes one cell twice", block.name))
+                .fix("list each value once");
+            return Err(block.sweep.keys().fold(error, |error, name| block.blame(name, error)));
+        }
+        first.get_or_insert_with(|| job.parameters.to_parameters());
+        if job.rows.is_empty() {
             let swept = block.sweep.keys().map(|name| format!("{name}: {}", given[name]));
             idle_cell.get_or_insert_with(|| Vec::from_iter(swept).join(", "));
         } else {
-            let seed = Seed::new(seed).child(&identity);
-            jobs.push(Job {
-                block: index,
-                id,
-                seed,
-                parameters: pool.share(&description.parameters),
-                baselines: baselines(block, &rows),
-                rows,
-                cost,
-            });
+            jobs.push(job);
         }
     }
     block.idle_cell = idle_cell;
@@ -91,7 +109,7 @@ pub(in crate::audit) fn lay_out(
     Ok(jobs)
 }
 
-fn complete_checks(
+pub(in crate::audit) fn complete_checks(
     block: &mut GridBlock,
     world: &dyn Simulator,
     registry: &Registry,
@@ -137,6 +155,7 @@ fn combinations(block: &GridBlock) -> impl Iterator<Item = Parameters> {
 pub(crate) const MOST_REPLICATIONS: u64 = 1_000_000_000_000;
 
 /// One cell of one block.
+#[derive(Clone)]
 pub(in crate::audit) struct Job {
     pub block: usize,
     pub id: String,

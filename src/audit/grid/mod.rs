@@ -5,11 +5,13 @@ pub(super) mod check;
 pub(super) mod grid_file;
 pub(super) mod kind_fields;
 pub(super) mod layout;
+pub(super) mod likeness;
 pub(super) mod looks;
 pub(super) mod measures;
 pub(super) mod schedule;
 pub(super) mod setting;
 pub(super) mod shipped;
+pub(super) mod span;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -18,8 +20,11 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{IntervalCheck, Measures, Parameters};
+use self::span::Span;
+use super::{IntervalCheck, Likeness, Measures, Parameters};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::wording::unknown;
+use crate::base::yaml;
 use crate::interval::Confidence;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +43,11 @@ pub(crate) struct Grid {
     pub margin: Option<f64>,
     #[serde(default = "Measures::basic", skip_serializing_if = "Measures::is_basic")]
     pub measures: Measures,
+    /// Whether each cell stops as soon as its findings are settled.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub until_resolved: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub like: Option<Likeness>,
     pub blocks: Vec<GridBlock>,
     /// What to call the grid in errors and in commands to paste.
     #[serde(skip)]
@@ -63,6 +73,9 @@ pub(crate) struct GridBlock {
     pub confidence: Confidence,
     pub base: Parameters,
     pub sweep: IndexMap<String, Vec<Value>>,
+    /// If there are any, the block has no cells, and each entry is searched over these and the sweep.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub(in crate::audit) search: IndexMap<String, Span>,
     pub intervals: Vec<IntervalCheck>,
     /// The method that the others are set against, study by study.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -75,15 +88,37 @@ pub(crate) struct GridBlock {
     /// The swept parameters of the first cell to which no entry applies.
     #[serde(skip)]
     pub(super) idle_cell: Option<String>,
+    /// The largest budget that the run leaves a search.
+    #[serde(skip)]
+    pub(in crate::audit) most_budget: Option<u64>,
     /// Where each parameter was written.
     #[serde(skip)]
     pub(super) lines: HashMap<String, u64>,
 }
 
 impl Grid {
+    /// A search confirms its worst world on a tenth of its budget, and so on no more than these.
     pub(crate) fn set_replications(&mut self, replications: u64) {
         self.replications = replications;
-        self.blocks.iter_mut().for_each(|block| block.replications = replications);
+        for block in &mut self.blocks {
+            (block.replications, block.most_budget) = (replications, Some(10 * replications));
+        }
+    }
+
+    /// Keeps only the cell that is `written` as its block and parameters: `{NAME: {people: 6}}`.
+    pub(crate) fn narrow_to(&mut self, written: &str) -> Result<()> {
+        let chosen = yaml::parse::<IndexMap<String, Parameters>>(written, "--cell").ok();
+        let Some((name, parameters)) =
+            chosen.filter(|it| it.len() == 1).and_then(|mut it| it.pop())
+        else {
+            return Err(Error::new(format!("there is no cell `{written}`"))
+                .fix("give its id, or its block and parameters as in {BLOCK: {people: 6}}"));
+        };
+        let names = Vec::from_iter(self.blocks.iter().map(|block| &*block.name));
+        let block = self.blocks.iter().find(|block| block.name == name);
+        let block = block.ok_or_else(|| self.locate(unknown("block", &name, &names), None))?;
+        self.blocks = vec![block.at(parameters)];
+        Ok(())
     }
 
     /// The error for a `command` that the user has not allowed, if there is one.
@@ -103,6 +138,25 @@ impl Grid {
 }
 
 impl GridBlock {
+    /// This block with the one cell that has these parameters over its `base`.
+    pub(in crate::audit) fn at(&self, parameters: Parameters) -> Self {
+        let (sweep, search, lines) = Default::default();
+        let mut block = Self { sweep, search, lines, baseline: None, ..self.clone() };
+        block.base.extend(parameters);
+        block.intervals.iter_mut().for_each(|check| (check.budget, check.line) = (None, None));
+        block
+    }
+
+    /// The parameters that it searches or sweeps.
+    pub(crate) fn varied(&self) -> impl Iterator<Item = &String> {
+        self.search.keys().chain(self.sweep.keys())
+    }
+
+    /// Places `error` at the line of a parameter.
+    pub(in crate::audit) fn blame(&self, parameter: &str, error: Error) -> Error {
+        self.lines.get(parameter).into_iter().fold(error, |error, &line| error.at_line(line))
+    }
+
     /// The words that tell an entry of `intervals` from others with its metric and method, if any.
     pub(crate) fn distinction(&self, entry: usize) -> Option<String> {
         let check = self.intervals.get(entry)?;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::cell_parameters::ParameterPool;
 use super::kind_fields;
-use super::layout::{Job, lay_out};
+use super::layout::{self, Job, Layout};
+use crate::audit::search::Hunt;
 use crate::audit::{
     Cell, Grid, GridBlock, IntervalCheck, Measures, Programs, Promise, Registry, Simulator,
 };
@@ -21,11 +22,21 @@ const MOST_KEPT_INTERVALS: u64 = 20_000_000;
 pub(crate) struct Schedule {
     pub grid: Grid,
     pub(in crate::audit) jobs: Vec<Job>,
+    pub(in crate::audit) hunts: Vec<Hunt>,
+    /// The rows and the searches together, which share the chance of a false refutation.
+    pub(in crate::audit) claims_tested: usize,
     pub(in crate::audit) registry: Registry,
     /// The outside methods and worlds that are running.
     pub(in crate::audit) programs: Arc<Programs>,
     /// The world of each block.
     worlds: Vec<Arc<dyn Simulator>>,
+}
+
+/// Some of the cells and the searches of a schedule, by their places in it.
+#[derive(Default)]
+pub(crate) struct Part {
+    pub jobs: Vec<usize>,
+    pub hunts: Vec<usize>,
 }
 
 impl Schedule {
@@ -34,6 +45,7 @@ impl Schedule {
             block
                 .sweep
                 .values()
+                .filter(|_| block.search.is_empty())
                 .fold(1, |cells: u64, values| cells.saturating_mul(values.len() as u64))
         };
         let cells = grid.blocks.iter().map(size).fold(0, u64::saturating_add);
@@ -57,16 +69,23 @@ impl Schedule {
             return Err(grid.locate(Error::new(cause).fix(fix), None));
         }
         let (mut jobs, mut worlds, mut pool) = (Vec::new(), Vec::new(), ParameterPool::default());
-        let programs = Arc::new(Programs::new(&grid.folder));
+        let (programs, mut hunts) = (Arc::new(Programs::new(&grid.folder)), Vec::new());
+        let registry = registry.with_worlds_of(&mut grid)?;
         for index in 0..grid.blocks.len() {
             let world = registry.world_of(&grid.blocks[index], &programs);
             let world = world.map_err(|error| grid.locate(error, None))?;
-            let block = &mut grid.blocks[index];
-            let laid_out = lay_out(block, index, grid.seed, (&*world, registry), &mut pool);
+            let (block, place) = (&mut grid.blocks[index], (index, grid.seed, &*world));
+            let laid_out = layout::complete_checks(block, &*world, &registry).and_then(|()| {
+                match block.search.is_empty() {
+                    true => layout::cells(block, place, &mut pool).map(|it| jobs.extend(it)),
+                    false => Hunt::all_of(block, place).map(|it| hunts.extend(it)),
+                }
+            });
+            laid_out.map_err(|error| grid.locate(error, None))?;
             worlds.push(world);
-            jobs.extend(laid_out.map_err(|error| grid.locate(error, None))?);
         }
-        let schedule = Self { grid, jobs, registry: registry.clone(), programs, worlds };
+        let claims_tested = jobs.iter().map(|job| job.rows.len()).sum::<usize>() + hunts.len();
+        let schedule = Self { grid, jobs, hunts, claims_tested, registry, programs, worlds };
         schedule.refuse_silences()?;
         schedule.refuse_idle_baselines()?;
         schedule.refuse_keeping_too_much()?;
@@ -103,9 +122,9 @@ impl Schedule {
         made.map(|(cell, _)| cell).map_err(|refusal| *refusal.error)
     }
 
-    /// Fails if drawing from this job would start a program.
-    pub(in crate::audit) fn refuse_outside_world(&self, job: &Job) -> Result<()> {
-        let block = self.block(job);
+    /// Fails if drawing from this block would start a program.
+    pub(in crate::audit) fn refuse_outside_world(&self, block: usize) -> Result<()> {
+        let block = &self.grid.blocks[block];
         self.grid.refuse_command(block.command.as_deref(), block.command_line)
     }
 
@@ -114,27 +133,41 @@ impl Schedule {
         let found: Vec<_> = (0..self.jobs.len()).filter(|&job| self.jobs[job].id == id).collect();
         if found.is_empty() {
             let error = Error::new(format!("there is no cell `{id}`"));
-            let fix =
-                format!("take a `cell_id` from the results; the first is {}", self.jobs[0].id);
+            let fix = self.jobs.first().map_or(
+                "give a block and parameters, as in {BLOCK: {people: 6}}".into(),
+                |first| format!("take a `cell_id` from the results; the first is {}", first.id),
+            );
             return Err(self.grid.locate(error.fix(fix), None));
         }
         Ok(found)
     }
 
-    pub(crate) fn all(&self) -> Vec<usize> {
-        (0..self.jobs.len()).collect()
+    pub(crate) fn whole(&self) -> Part {
+        Part { jobs: (0..self.jobs.len()).collect(), hunts: (0..self.hunts.len()).collect() }
     }
 
-    /// One replication of a cell as a file.
+    /// Where the budget of the costliest search was written, if it was.
+    pub(crate) fn line_of_budget(&self) -> Option<u64> {
+        let seconds = |hunt: &&Hunt| hunt.seconds_left(&Default::default()) * hunt.strands as f64;
+        let costliest = self.hunts.iter().max_by(|a, b| seconds(a).total_cmp(&seconds(b)))?;
+        self.grid.blocks[costliest.block].lines.get("budget").copied()
+    }
+
+    pub(in crate::audit) fn layout(&self, block: usize) -> Layout<'_> {
+        let world = &*self.worlds[block];
+        Layout { block: &self.grid.blocks[block], index: block, seed: self.grid.seed, world }
+    }
+
+    /// One replication of a job as a file.
     pub(crate) fn simulate(
         &self,
-        id: &str,
+        job: usize,
         replication: u64,
         allow_commands: bool,
     ) -> Result<Vec<u8>> {
-        let (job, mut file) = (&self.jobs[self.find(id)?[0]], Vec::new());
+        let (job, mut file) = (&self.jobs[job], Vec::new());
         if !allow_commands {
-            self.refuse_outside_world(job)?;
+            self.refuse_outside_world(job.block)?;
         }
         let written = self.cell(job)?.write(&job.seed, replication, &mut file);
         written.map_err(|cause| cause.downcast().unwrap_or_else(Error::from))?;
@@ -182,7 +215,9 @@ impl Schedule {
         let key = |check: &IntervalCheck| {
             (check.metric.clone(), check.method.clone(), check.particulars(), check.line)
         };
-        let entries: HashSet<_> = self.rows().map(|(job, entry, _)| (job.block, entry)).collect();
+        let searched = self.hunts.iter().map(|hunt| (hunt.block, hunt.entry));
+        let entries: HashSet<_> =
+            self.rows().map(|(job, entry, _)| (job.block, entry)).chain(searched).collect();
         let used: HashSet<_> = entries
             .iter()
             .map(|&(block, entry)| key(&self.grid.blocks[block].intervals[entry]))

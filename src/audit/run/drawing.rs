@@ -6,13 +6,16 @@ use std::sync::Arc;
 use rand::Rng as _;
 
 use super::outside;
-use super::own_method::{self, StudyOrigin};
+use super::own_method::{self, Reply, StudyOrigin};
 use crate::audit::grid::layout::Job;
 use crate::audit::{
-    Cell, Disclosure, Gates, IntervalCheck, MethodInput, Schedule, SimulatedStudy, TrialOutcome,
-    Trials,
+    Cell, Disclosure, Gates, IntervalCheck, MethodError, MethodInput, Schedule, SimulatedStudy,
+    TrialOutcome, Trials,
 };
 use crate::base::error::{Error, ErrorKind, Result};
+
+/// The errors of callers' methods, each with the place of its row.
+type Failures = Vec<(usize, MethodError)>;
 
 /// One job, ready to be drawn from by many threads.
 pub(in crate::audit) struct Drawing<'a> {
@@ -36,14 +39,14 @@ impl Drawing<'_> {
         work(&Drawing { schedule, job, cell: &cell, trials: &*trials })
     }
 
-    /// For each row, the outcomes of `replications` in order.
-    pub fn outcomes(&self, replications: Range<u64>) -> Result<Vec<Vec<TrialOutcome>>> {
+    /// For each row, the outcomes of `replications` in order, and then what [`Self::run`] returns.
+    pub fn outcomes(&self, replications: Range<u64>) -> Result<(Vec<Vec<TrialOutcome>>, Failures)> {
         let (first, count) = (replications.start, replications.clone().count());
         let mut rows = vec![vec![TrialOutcome::Undefined; count]; self.job.rows.len()];
-        self.run(replications, |row, replication, outcome| {
+        let failures = self.run(replications, |row, replication, outcome| {
             rows[row][(replication - first) as usize] = outcome;
         })?;
-        Ok(rows)
+        Ok((rows, failures))
     }
 
     /// Calls `record` with each row's place, each replication, and how it came out.
@@ -51,7 +54,7 @@ impl Drawing<'_> {
         &self,
         replications: Range<u64>,
         mut record: impl FnMut(usize, u64, TrialOutcome),
-    ) -> Result<()> {
+    ) -> Result<Failures> {
         let (outside, own): (Vec<_>, Vec<_>) =
             self.schedule.checks(self.job).enumerate().partition(|(_, check)| check.is_outside());
         let (gated, own): (Vec<_>, Vec<_>) =
@@ -69,11 +72,22 @@ impl Drawing<'_> {
             let mut record = |check: usize, replication, it| record(own[check].0, replication, it);
             self.trials.run(replications.clone(), &mut record).map_err(|it| self.in_cell(it))?;
         }
+        let mut failures = Failures::new();
         for (row, check) in outside {
-            let outcomes = self.ask(check, replications.clone())?;
-            replications.clone().zip(outcomes).for_each(|(number, it)| record(row, number, it));
+            for (replication, (reply, truth)) in
+                replications.clone().zip(self.ask(check, replications.clone())?)
+            {
+                let outcome = match reply {
+                    Ok(answer) => answer.map_or(TrialOutcome::Undefined, |it| it.against(truth)),
+                    Err(message) => {
+                        failures.push((row, MethodError { replication, message }));
+                        TrialOutcome::Failed
+                    }
+                };
+                record(row, replication, outcome);
+            }
         }
-        Ok(())
+        Ok(failures)
     }
 
     /// A caller's world knows its parameters, but not the id that they were given.
@@ -109,7 +123,7 @@ impl Drawing<'_> {
             rows,
             confidence: self.schedule.block(self.job).confidence,
             seed: self.job.seed.child("method").stream(replication).next_u64(),
-            origin: StudyOrigin { cell: self.cell.clone(), seed: self.job.seed, replication },
+            origin: Some(StudyOrigin { cell: self.cell.clone(), seed: self.job.seed, replication }),
         };
         if input == MethodInput::Rows && study.rows.is_none() {
             study.rows = Some(study.table()?);
@@ -117,8 +131,9 @@ impl Drawing<'_> {
         Ok((study, truth))
     }
 
-    /// Asks an outside program, or a caller's own method, about some replications.
-    fn ask(&self, check: &IntervalCheck, replications: Range<u64>) -> Result<Vec<TrialOutcome>> {
+    /// Asks an outside program, or a caller's own method, about some replications. Each reply comes
+    /// with its truth.
+    fn ask(&self, check: &IntervalCheck, replications: Range<u64>) -> Result<Vec<(Reply, f64)>> {
         let disclosed = replications.clone().map(|replication| self.disclose(check, replication));
         let (studies, truths): (Vec<_>, Vec<_>) = disclosed.collect::<Result<_>>()?;
         let mut answers = Vec::new();
@@ -126,13 +141,10 @@ impl Drawing<'_> {
         let (asked, fix) = match method {
             Some(method) => (
                 own_method::ask(method, &studies, &mut answers),
-                "it must return finite bounds with the lower first, or `None` for no interval",
+                "it must return two bounds with the lower first, or `None` for no interval",
             ),
             None => (
-                studies.iter().try_for_each(|study| {
-                    outside::ask(&self.schedule.programs, check, study)
-                        .map(|answer| answers.push(answer))
-                }),
+                outside::ask(&self.schedule.programs, check, &studies, &mut answers),
                 "it must answer each line with exactly one line such as {\"lower\": -0.1, \"upper\": 0.3}, and flush",
             ),
         };
@@ -144,9 +156,6 @@ impl Drawing<'_> {
             let error = Error::new(cause).of_kind(ErrorKind::External).fix(fix);
             return Err(self.schedule.grid.locate(error, check.line));
         }
-        let outcome = |(answer, truth): (Option<crate::audit::MethodAnswer>, f64)| {
-            answer.map_or(TrialOutcome::Undefined, |answer| answer.against(truth))
-        };
-        Ok(answers.into_iter().zip(truths).map(outcome).collect())
+        Ok(answers.into_iter().zip(truths).collect())
     }
 }

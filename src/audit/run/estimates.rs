@@ -82,10 +82,13 @@ fn figures(outcome: TrialOutcome) -> [Option<f64>; 5] {
         TrialOutcome::Looks { truth, estimate, interval, .. } => {
             (Some(truth), Some(estimate), None, Some(interval))
         }
+        TrialOutcome::OneSided { truth, interval } => (Some(truth), None, None, Some(interval)),
         TrialOutcome::Gate(outcome) => (Some(outcome.truth), None, None, outcome.interval),
         TrialOutcome::Event(happened) => (None, Some(u8::from(happened).into()), None, None),
         TrialOutcome::Value(value) => (None, Some(value), None, None),
-        TrialOutcome::Undefined | TrialOutcome::Interval { .. } => (None, None, None, None),
+        TrialOutcome::Undefined | TrialOutcome::Failed | TrialOutcome::Interval { .. } => {
+            (None, None, None, None)
+        }
     };
     [truth, estimate, se, interval.map(|it| it.lower), interval.map(|it| it.upper)]
 }

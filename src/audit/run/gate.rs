@@ -5,8 +5,8 @@ use crate::audit::{IntervalCheck, Promise, TrialOutcome};
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Interval, Method};
 use crate::measure::{
-    Bar, Declarations, Evidence, IntervalOptions, Metric, Reading, Readings, Rule, Ruling, Source,
-    Verdict,
+    Bar, Declarations, Evidence, IntervalOptions, Metric, OtherReading, Reading, Readings, Rule,
+    Ruling, Source, Verdict,
 };
 use crate::table::Table;
 
@@ -51,29 +51,45 @@ impl Gates {
         let reading = Reading::of_table(evidence);
         let outcome = |entry: &GateEntry| {
             let ruling = entry.rule.judge(|_| Ok(reading.clone()), self.options)?;
-            Ok(entry.outcome(&ruling, truth(entry.rule.metric)?))
+            Ok(entry.outcome(Some(&ruling), truth(entry.rule.metric)?))
         };
         self.entries.iter().map(outcome).collect()
     }
 
-    /// The outcome of each entry on a table of text, which is read as a user's file would be.
+    /// The outcome of each entry on a table of text, which is read as a user's file would be. If it
+    /// `may_be_unreadable`, a refusal to open it holds every rule.
     pub(crate) fn on_text<S: Source>(
         &self,
         table: &Table,
         options: &S::Options,
+        may_be_unreadable: bool,
         truth: impl Fn(&Metric) -> Result<f64>,
     ) -> Result<Vec<TrialOutcome>> {
         let mut outcomes = Vec::new();
         for entries in self.entries.chunk_by(|a, b| a.planned == b.planned) {
             let mut options = options.clone();
             options.as_mut().planned.extend_from_slice(&entries[0].planned);
-            let file = Readings::<S>::open(table.clone(), options)?;
+            let file = match Readings::<S>::open(table.clone(), options) {
+                Err(_) if may_be_unreadable => return self.on_refusal(truth),
+                opened => opened?,
+            };
             for entry in entries {
                 let ruling = file.judge(&entry.rule, self.options)?;
-                outcomes.push(entry.outcome(&ruling, truth(entry.rule.metric)?));
+                outcomes.push(entry.outcome(Some(&ruling), truth(entry.rule.metric)?));
             }
         }
         Ok(outcomes)
+    }
+
+    /// The outcome of each entry on a file that the reader refuses.
+    pub(crate) fn on_refusal(
+        &self,
+        truth: impl Fn(&Metric) -> Result<f64>,
+    ) -> Result<Vec<TrialOutcome>> {
+        self.entries
+            .iter()
+            .map(|entry| Ok(entry.outcome(None, truth(entry.rule.metric)?)))
+            .collect()
     }
 }
 
@@ -99,18 +115,20 @@ impl GateEntry {
         Ok(Self { rule, planned, bar_as_meant, claims_few_holds })
     }
 
-    fn outcome(&self, ruling: &Ruling, truth: f64) -> TrialOutcome {
-        let interval =
-            ruling.lower.zip(ruling.upper).map(|(lower, upper)| Interval { lower, upper });
+    /// A file that is refused has no `ruling`.
+    fn outcome(&self, ruling: Option<&Ruling>, truth: f64) -> TrialOutcome {
+        let interval = ruling.and_then(|it| Some(Interval { lower: it.lower?, upper: it.upper? }));
         let is_rule_false =
             self.bar_as_meant.judge(Interval { lower: truth, upper: truth }) == Verdict::Fail;
-        let (verdict, is_held) = (ruling.verdict, !ruling.held_by.is_empty());
+        let (verdict, is_held) =
+            ruling.map_or((Verdict::ManualReview, true), |it| (it.verdict, !it.held_by.is_empty()));
         let is_miss =
             if self.claims_few_holds { is_held } else { is_rule_false && verdict == Verdict::Pass };
         match truth.is_finite() {
             true => TrialOutcome::Gate(GateOutcome {
                 truth,
                 interval,
+                of_all_readings: ruling.zip(interval).and_then(|it| of_all_readings(it.0, it.1)),
                 verdict,
                 is_held,
                 is_rule_false,
@@ -119,4 +137,14 @@ impl GateEntry {
             false => TrialOutcome::Undefined,
         }
     }
+}
+
+fn of_all_readings(ruling: &Ruling, first: Interval) -> Option<Interval> {
+    let readings = || ruling.other_readings.iter();
+    let is_of_a_reading =
+        |code| readings().any(|it| it.doubts.contains(code) && it.verdict != Verdict::ManualReview);
+    let widen = |Interval { lower, upper }, other: &OtherReading| {
+        Some(Interval { lower: lower.min(other.lower?), upper: upper.max(other.upper?) })
+    };
+    readings().try_fold(first, widen).filter(|_| ruling.held_by.iter().all(is_of_a_reading))
 }

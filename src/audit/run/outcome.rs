@@ -1,5 +1,7 @@
 //! What a row of an audit promises, and what one replication came to.
 
+use serde::{Deserialize, Serialize};
+
 use crate::interval::Interval;
 use crate::measure::{Measure, Verdict};
 
@@ -22,6 +24,10 @@ pub(crate) enum TrialOutcome {
     Undefined,
     /// For [`Promise::Coverage`]. `se` is the standard error that the method gave, if it gives one.
     Interval { truth: f64, estimate: f64, se: Option<f64>, interval: Interval },
+    /// For [`Promise::Coverage`], from a caller's method that bounds one side. The other is infinite.
+    OneSided { truth: f64, interval: Interval },
+    /// A caller's method gave an error. The study also counts as one with no result.
+    Failed,
     /// For [`Promise::Coverage`] over several looks. The figures are those of the last look taken,
     /// and `missed` says whether the lower and the upper bound missed at any look.
     Looks { truth: f64, estimate: f64, interval: Interval, missed: [bool; 2], people: u32 },
@@ -31,6 +37,28 @@ pub(crate) enum TrialOutcome {
     Event(bool),
     /// For [`Promise::MeanAtMost`]; in [0, 1].
     Value(f64),
+}
+
+/// The first error of a caller's method.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MethodError {
+    /// The study that it was asked about, counted from 0.
+    pub replication: u64,
+    /// The start of what it said.
+    pub message: String,
+}
+
+impl Promise {
+    pub(in crate::audit) fn name(self) -> &'static str {
+        match self {
+            Self::Coverage => "coverage",
+            Self::RateAtMost(_) => "rate_at_most",
+            Self::MeanAtMost(_) => "mean_at_most",
+            Self::WrongPass => "wrong_pass",
+            Self::FalseHold(_) => "false_hold",
+        }
+    }
 }
 
 impl TrialOutcome {
@@ -50,6 +78,8 @@ pub(crate) struct GateOutcome {
     pub truth: f64,
     /// On the file as it is written.
     pub interval: Option<Interval>,
+    /// The furthest that any reading takes each bound, unless the rule is held whatever they are.
+    pub of_all_readings: Option<Interval>,
     pub verdict: Verdict,
     /// Whether a guard or a doubt kept the interval from deciding.
     pub is_held: bool,

@@ -2,18 +2,23 @@
 
 use serde_json::{Value, json};
 
+use super::own_method::{Reply, failure};
 use crate::audit::{
     IntervalCheck, MethodAnswer, MethodInput, Programs, SimulatedStudy, small_seed,
 };
 
-/// An error completes the sentence "the method …".
+/// As [`own_method::ask`](super::own_method::ask).
 pub(in crate::audit) fn ask(
     programs: &Programs,
     check: &IntervalCheck,
-    study: &SimulatedStudy,
-) -> Result<Option<MethodAnswer>, String> {
+    studies: &[SimulatedStudy],
+    replies: &mut Vec<Reply>,
+) -> Result<(), String> {
     let command = check.command.as_deref().unwrap_or_default();
-    programs.ask(command, check.timeout, &question(study, check.input), interpret)
+    studies.iter().try_for_each(|study| {
+        let question = question(study, check.input);
+        programs.ask(command, check.timeout, &question, interpret).map(|it| replies.push(it))
+    })
 }
 
 fn question(study: &SimulatedStudy, input: Option<MethodInput>) -> Value {
@@ -31,20 +36,30 @@ fn question(study: &SimulatedStudy, input: Option<MethodInput>) -> Value {
     question
 }
 
-fn interpret(line: &[u8]) -> Result<Option<MethodAnswer>, String> {
-    read(line).ok_or("is no interval").and_then(MethodAnswer::checked).map_err(Into::into)
+fn interpret(line: &[u8]) -> Result<Reply, String> {
+    // Python's `json` writes these words bare, which JSON does not allow.
+    let mended = || {
+        let text = String::from_utf8_lossy(line).replace("NaN", "\"NA\"");
+        text.replace("-Infinity", "\"-inf\"").replace("Infinity", "\"inf\"")
+    };
+    let reply: Value = (serde_json::from_slice(line).or_else(|_| serde_json::from_str(&mended())))
+        .map_err(|_| "is no interval")?;
+    let reply = unboxed(&reply);
+    match unboxed(&reply["error"]) {
+        Value::String(message) => Ok(failure(message)),
+        _ => Ok(Ok(read(reply).ok_or("is no interval")?.checked()?)),
+    }
 }
 
-/// Both bounds must be present, and a null counts as NaN.
-fn read(line: &[u8]) -> Option<MethodAnswer> {
-    // Python's `json` writes these two words bare, which JSON does not allow.
-    let mended =
-        || String::from_utf8_lossy(line).replace("NaN", "null").replace("Infinity", "1e308");
-    let reply: Value =
-        serde_json::from_slice(line).or_else(|_| serde_json::from_str(&mended())).ok()?;
-    let reply = unboxed(&reply);
+/// Both bounds must be present. Two nulls are no interval, and one leaves its side open.
+fn read(reply: &Value) -> Option<MethodAnswer> {
     let optional = |name: &str| Some(Some(number(&reply[name])?).filter(|it| !it.is_nan()));
-    let (lower, upper) = (number(reply.get("lower")?)?, number(reply.get("upper")?)?);
+    let bounds = [reply.get("lower")?, reply.get("upper")?].map(unboxed);
+    let (lower, upper) = match (number(bounds[0])?, number(bounds[1])?) {
+        (_, upper) if bounds[0].is_null() && !upper.is_nan() => (f64::NEG_INFINITY, upper),
+        (lower, _) if bounds[1].is_null() && !lower.is_nan() => (lower, f64::INFINITY),
+        both => both,
+    };
     Some(MethodAnswer { lower, upper, estimate: optional("estimate")?, se: optional("se")? })
 }
 

@@ -12,7 +12,10 @@ use crate::table::Columns;
 /// The fixed-point sums hold widths up to a few million.
 const LARGEST_BOUND: f64 = 1e6;
 
-/// Any error of a caller's own method or world. The audit stops, and shows its text.
+/// An error keeps this many letters.
+const LONGEST_ERROR: usize = 200;
+
+/// Any error of a caller's own method or world. A method's is counted, and a world's stops the audit.
 pub type CallerError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A caller's own way to take an interval, for an audit to test.
@@ -26,7 +29,8 @@ pub trait IntervalMethod: Send + Sync {
 
     /// Adds the interval of each of `studies` to `answers` in order, and stops at the first error.
     ///
-    /// The audit calls this. Replace it if a call costs much whatever its size.
+    /// The audit calls this, and goes on after the study that failed. Replace it if a call costs much
+    /// whatever its size.
     fn intervals(
         &self,
         studies: &[SimulatedStudy],
@@ -48,7 +52,8 @@ pub struct SimulatedStudy {
     pub confidence: Confidence,
     /// For a method that draws random numbers. It is fixed by the grid's seed, the cell and the study.
     pub seed: u64,
-    pub(in crate::audit) origin: StudyOrigin,
+    /// A study that is only its gains has none.
+    pub(in crate::audit) origin: Option<StudyOrigin>,
 }
 
 /// What it takes to draw a study's rows when a method turns out to want them.
@@ -71,7 +76,10 @@ impl SimulatedStudy {
         if let Some(rows) = &self.rows {
             return Ok(rows.clone());
         }
-        let (StudyOrigin { cell, seed, replication }, mut file) = (&self.origin, Vec::new());
+        let Some(StudyOrigin { cell, seed, replication }) = &self.origin else {
+            return Err(crate::base::error::Error::new("this study has only `gains`, and no rows"));
+        };
+        let mut file = Vec::new();
         cell.write(seed, *replication, &mut file)?;
         Ok(Columns::from_csv(&file)?)
     }
@@ -87,7 +95,7 @@ pub struct MethodAnswer {
 }
 
 impl MethodAnswer {
-    /// An interval whose estimate is its middle.
+    /// An interval whose estimate is its middle. One bound may be infinite, for a one-sided interval.
     pub fn new(lower: f64, upper: f64) -> Self {
         Self { lower, upper, estimate: None, se: None }
     }
@@ -112,13 +120,19 @@ impl MethodAnswer {
             Ok(None)
         } else if numbers().any(f64::is_nan) || lower > upper || se.is_some_and(|se| se < 0.0) {
             Err("is no interval")
-        } else if numbers().any(|it| it.abs() > LARGEST_BOUND) {
+        } else if numbers().filter(|it| it.abs() > LARGEST_BOUND).count()
+            > usize::from(self.is_one_sided())
+        {
             Err(
-                "is too large to add up (cut each number off at a million either way, or at the range of the metric)",
+                "is too large to add up (keep each number within a million either way, but for one infinite bound)",
             )
         } else {
             Ok(Some(self))
         }
+    }
+
+    pub(in crate::audit) fn is_one_sided(self) -> bool {
+        (self.lower == f64::NEG_INFINITY) != (self.upper == f64::INFINITY)
     }
 
     pub(in crate::audit) fn against(self, truth: f64) -> TrialOutcome {
@@ -126,32 +140,44 @@ impl MethodAnswer {
         let (estimate, interval) =
             (estimate.unwrap_or(lower.midpoint(upper)), Interval { lower, upper });
         match truth.is_finite() {
+            true if self.is_one_sided() => TrialOutcome::OneSided { truth, interval },
             true => TrialOutcome::Interval { truth, estimate, se, interval },
             false => TrialOutcome::Undefined,
         }
     }
 }
 
-/// Fills `answers` up to the first study that fails. An error completes the sentence "the method …".
+/// What a method gave for one study: an interval, none, or the words of its error.
+pub(in crate::audit) type Reply = Result<Option<MethodAnswer>, String>;
+
+pub(in crate::audit) fn failure(message: &str) -> Reply {
+    Err(message.chars().take(LONGEST_ERROR).collect())
+}
+
+/// Fills `replies` up to the first answer that makes no sense. The error for that completes the
+/// sentence "the method …".
 pub(in crate::audit) fn ask(
     method: &dyn IntervalMethod,
     studies: &[SimulatedStudy],
-    answers: &mut Vec<Option<MethodAnswer>>,
+    replies: &mut Vec<Reply>,
 ) -> Result<(), String> {
-    let asked = method.intervals(studies, answers);
-    for place in 0..answers.len() {
-        let Some(answer) = answers[place] else { continue };
-        let Err(fault) = answer.checked().map(|checked| answers[place] = checked) else { continue };
-        answers.truncate(place);
-        let extras = [("an estimate", answer.estimate), ("a standard error", answer.se)];
-        let extras =
-            extras.iter().filter_map(|(name, it)| Some(format!(" with {name} of {}", (*it)?)));
-        let (lower, upper, extras) = (answer.lower, answer.upper, extras.collect::<String>());
-        return Err(format!("gave an answer that {fault}: {lower} to {upper}{extras}"));
+    while let Some(left) = studies.get(replies.len()..).filter(|left| !left.is_empty()) {
+        let mut answers = Vec::new();
+        let asked = method.intervals(left, &mut answers);
+        if answers.len() > left.len() || asked.is_ok() != (answers.len() == left.len()) {
+            return Err(format!("gave {} answers for {} studies", answers.len(), left.len()));
+        }
+        for answer in answers {
+            let check = |it: MethodAnswer| it.checked().map_err(|fault| complaint(fault, it));
+            replies.push(Ok(answer.map_or(Ok(None), check)?));
+        }
+        replies.extend(asked.err().map(|cause| failure(&cause.to_string())));
     }
-    asked.map_err(|cause| format!("failed with `{cause}`"))?;
-    match answers.len() == studies.len() {
-        true => Ok(()),
-        false => Err(format!("gave {} answers for {} studies", answers.len(), studies.len())),
-    }
+    Ok(())
+}
+
+fn complaint(fault: &str, MethodAnswer { lower, upper, estimate, se }: MethodAnswer) -> String {
+    let extras = [("an estimate", estimate), ("a standard error", se)];
+    let extras = extras.iter().filter_map(|(name, it)| Some(format!(" with {name} of {}", (*it)?)));
+    format!("gave an answer that {fault}: {lower} to {upper}{}", extras.collect::<String>())
 }

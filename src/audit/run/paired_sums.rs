@@ -35,6 +35,7 @@ fn passed(outcome: TrialOutcome, bar: Bar) -> bool {
         TrialOutcome::Interval { interval, .. } | TrialOutcome::Looks { interval, .. } => {
             (interval.upper - interval.lower).is_finite() && bar.judge(interval) == Verdict::Pass
         }
+        TrialOutcome::OneSided { interval, .. } => bar.judge(interval) == Verdict::Pass,
         TrialOutcome::Gate(outcome) => outcome.verdict == Verdict::Pass,
         _ => false,
     }

@@ -9,15 +9,26 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::sums::Sums;
+use crate::audit::search::Strand;
 use crate::audit::stored::corrections::Corrections;
 use crate::audit::stored::difference::{brief, differences};
-use crate::audit::{Grid, Measures, Registry, Schedule};
+use crate::audit::{Finding, Grid, Measures, Registry, Schedule};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 
 const MOST_SHARDS: u64 = 100_000;
+const FIRST_BATCH: u64 = 40;
 
-/// One of `count` equal parts of every cell's replications, from 1.
+/// The first number of replications above `done` at which a cell may stop. Each batch adds a fifth.
+pub(in crate::audit) fn end_of_batch(done: u64) -> u64 {
+    let mut end = FIRST_BATCH;
+    while end <= done {
+        end += end.div_ceil(5);
+    }
+    end
+}
+
+/// One of `count` parts of the work, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Shard {
     pub(in crate::audit) index: u64,
@@ -31,8 +42,18 @@ impl Shard {
         (1..=self.count).contains(&self.index) && self.count <= MOST_SHARDS
     }
 
-    pub(in crate::audit) fn of(self, replications: u64) -> Range<u64> {
-        replications * (self.index - 1) / self.count..replications * self.index / self.count
+    /// Work that cannot be cut up is dealt to the shards in turn.
+    fn has_turn(self, turn: usize) -> bool {
+        turn as u64 % self.count == self.index - 1
+    }
+
+    /// Its replications of a job. Only one who has them all can tell when to stop.
+    fn of(self, schedule: &Schedule, job: usize) -> Range<u64> {
+        let all = schedule.block(&schedule.jobs[job]).replications;
+        match schedule.grid.until_resolved {
+            true => 0..if self.has_turn(job) { all } else { 0 },
+            false => all * (self.index - 1) / self.count..all * self.index / self.count,
+        }
     }
 }
 
@@ -67,6 +88,9 @@ pub(crate) struct Progress {
     pub(in crate::audit) grid: Grid,
     /// By job and row. A job's sums cover the first replications of this shard, and skip none.
     pub(in crate::audit) sums: Vec<Vec<Sums>>,
+    /// By search and strand.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(in crate::audit) searches: Vec<Vec<Strand>>,
     /// The seal of a file that was read. Version 0.1.0 wrote none.
     #[serde(default, skip_serializing)]
     sha256: Option<String>,
@@ -90,6 +114,11 @@ impl Progress {
             shard,
             grid: schedule.grid.clone(),
             sums,
+            searches: schedule
+                .hunts
+                .iter()
+                .map(|hunt| vec![Strand::default(); hunt.strands])
+                .collect(),
             sha256: None,
         }
     }
@@ -105,13 +134,50 @@ impl Progress {
                 sums.fill(Sums::default());
             }
         }
+        for (hunt, strands) in schedule.hunts.iter().zip(&mut self.searches) {
+            if self.corrections.is_outdated(&schedule.grid.blocks[hunt.block], hunt.entry) {
+                strands.fill(Strand::default());
+            }
+        }
         self.corrections = self.corrections.renewed(schedule);
     }
 
     /// The replications of a job that are still to run.
     pub(in crate::audit) fn remaining(&self, schedule: &Schedule, job: usize) -> Range<u64> {
-        let part = self.shard.of(schedule.block(&schedule.jobs[job]).replications);
-        part.start + self.sums[job][0].replications..part.end
+        let part = self.shard.of(schedule, job);
+        let next = part.start + self.sums[job][0].replications;
+        next..if self.has_stopped(schedule, job) { next } else { part.end }
+    }
+
+    /// Whether a job may stop when it is resolved, and has ended a batch with all its findings settled.
+    pub(in crate::audit) fn has_stopped(&self, schedule: &Schedule, job: usize) -> bool {
+        let (sums, job) = (&self.sums[job], &schedule.jobs[job]);
+        let is_settled = |(&(_, claim), sums)| {
+            schedule
+                .claim_test(job, claim, sums)
+                .finding()
+                .is_ok_and(|it| it != Finding::Unresolved)
+        };
+        let done = sums[0].replications;
+        schedule.grid.until_resolved
+            && end_of_batch(done.saturating_sub(1)) == done
+            && job.rows.iter().zip(sums).all(is_settled)
+    }
+
+    /// The strands of a search that are still to run.
+    pub(in crate::audit) fn strands_left(
+        &self,
+        hunt: usize,
+    ) -> impl Iterator<Item = (usize, &Strand)> {
+        let strands = self.searches[hunt].iter().enumerate();
+        strands.filter(move |(place, strand)| {
+            self.shard.has_turn(hunt + place) && !strand.is_finished()
+        })
+    }
+
+    fn is_finished(&self, schedule: &Schedule) -> bool {
+        (0..schedule.jobs.len()).all(|job| self.remaining(schedule, job).is_empty())
+            && (0..schedule.hunts.len()).all(|hunt| self.strands_left(hunt).next().is_none())
     }
 
     /// How many simulations have been drawn.
@@ -141,6 +207,9 @@ impl Progress {
         let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&origin)?);
         for sums in &self.sums {
             digest.update(serde_json::to_vec(sums)?);
+        }
+        for strands in &self.searches {
+            digest.update(serde_json::to_vec(strands)?);
         }
         Ok(hex::encode(digest.finalize()))
     }
@@ -181,14 +250,20 @@ impl Progress {
         {
             return Err(Error::new(format!("it was made from another grid: {change}")).fix(fix));
         }
-        let fits = |(job, sums): (&crate::audit::grid::layout::Job, &Vec<Sums>)| {
-            let part = self.shard.of(schedule.block(job).replications);
+        let fits = |(job, sums): (usize, &Vec<Sums>)| {
+            let part = self.shard.of(schedule, job);
             let done = sums.first().map_or(0, |first| first.replications);
-            sums.len() == job.rows.len()
+            sums.len() == schedule.jobs[job].rows.len()
                 && done <= part.end - part.start
                 && sums.iter().all(|sums| sums.is_of(done))
         };
-        if self.sums.len() != schedule.jobs.len() || !schedule.jobs.iter().zip(&self.sums).all(fits)
+        if self.sums.len() != schedule.jobs.len()
+            || !self.sums.iter().enumerate().all(fits)
+            || !self
+                .searches
+                .iter()
+                .map(Vec::len)
+                .eq(schedule.hunts.iter().map(|hunt| hunt.strands))
         {
             return Err(Error::new("its counts do not fit its grid")
                 .fix("delete it and run that part again"));
@@ -225,8 +300,7 @@ impl Progress {
                     format!("shard {} is given twice, also as {}", part.shard, earlier.display()),
                     "give each shard once",
                 );
-            } else if (0..schedule.jobs.len()).any(|job| !part.remaining(&schedule, job).is_empty())
-            {
+            } else if !part.is_finished(&schedule) {
                 return refuse(
                     format!("shard {} is not finished", part.shard),
                     "run its command again, and it will resume",
@@ -239,6 +313,9 @@ impl Progress {
                 .flatten()
                 .zip(part.sums.iter().flatten())
                 .for_each(|(all, part)| all.merge(part));
+            let strands =
+                whole.searches.iter_mut().flatten().zip(part.searches.into_iter().flatten());
+            strands.filter(|(_, own)| own.is_finished()).for_each(|(all, own)| *all = own);
         }
         let absent: Vec<_> = (1..)
             .zip(&seen)

@@ -1,8 +1,8 @@
 //! The first simulations of the worst cells, drawn again from the seed for a page to show.
 
 use crate::audit::{
-    AuditResults, Expect, Grid, GridBlock, Progress, Registry, Row, Runner, Schedule, Shard,
-    TrialOutcome,
+    AuditResults, Expect, Grid, GridBlock, Progress, Registry, Row, Runner, Schedule, Selection,
+    Shard, TrialOutcome,
 };
 use crate::base::error::{Error, Result};
 
@@ -89,13 +89,15 @@ fn draw_again(
     block.baseline = None;
     block.sweep.clear();
     let schedule = Schedule::new(Grid { blocks: vec![block], ..results.grid.clone() }, registry)?;
-    let jobs = schedule.find(&row.cell_id)?;
-    let runner = Runner::new(&schedule, &jobs, allow_commands)?;
+    let part = Selection::Cell(row.cell_id.clone()).of(&schedule)?;
+    let runner = Runner::new(&schedule, &part, allow_commands)?;
     let affordable = seconds / runner.seconds_left(&Progress::new(&schedule, Shard::WHOLE));
     match MOST_DRAWN.min(row.replications).min(affordable as u64) {
         0 => Err(Error::new("even one study of this cell takes too long")),
-        count => {
-            Ok(runner.replay(jobs[0], 0..count)?.into_iter().flat_map(|it| it.outcomes).collect())
-        }
+        count => Ok(runner
+            .replay(part.jobs[0], 0..count)?
+            .into_iter()
+            .flat_map(|it| it.outcomes)
+            .collect()),
     }
 }

@@ -1,9 +1,10 @@
 //! The worlds and the callers' methods that a grid may name.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::audit::grid::check::fault_of_command;
-use crate::audit::{GridBlock, IntervalMethod, Programs, Simulator};
+use crate::audit::{Grid, GridBlock, IntervalMethod, Likeness, Programs, Simulator};
 use crate::base::error::{Error, Result};
 use crate::base::wording::unknown;
 
@@ -18,18 +19,38 @@ pub(crate) struct OutsideWorld {
 /// Makes an outside world auditable. That takes the readers of files, which lie above this module.
 type Adapter = fn(OutsideWorld) -> Arc<dyn Simulator>;
 
+/// Reads the file of a likeness, whose paths start from this folder, and makes its worlds.
+type LikeReader = fn(&Likeness, &Path) -> Result<Vec<Arc<dyn Simulator>>>;
+
 #[derive(Clone)]
 pub(crate) struct Registry {
     /// The first is the default.
     worlds: Vec<Arc<dyn Simulator>>,
     methods: Vec<(String, Arc<dyn IntervalMethod>)>,
     adapt: Adapter,
+    read_like: LikeReader,
 }
 
 impl Registry {
     /// A grid that names no world gets the first of `worlds`.
-    pub(crate) fn new(worlds: Vec<Arc<dyn Simulator>>, adapt: Adapter) -> Self {
-        Self { worlds, methods: Vec::new(), adapt }
+    pub(crate) fn new(
+        worlds: Vec<Arc<dyn Simulator>>,
+        adapt: Adapter,
+        read_like: LikeReader,
+    ) -> Self {
+        Self { worlds, methods: Vec::new(), adapt, read_like }
+    }
+
+    /// This, with the worlds that `grid` makes from a file.
+    pub(in crate::audit) fn with_worlds_of(&self, grid: &mut Grid) -> Result<Self> {
+        let mut registry = self.clone();
+        if let Some(like) = &mut grid.like {
+            if like.worlds.is_empty() && self.world(&grid.world).is_err() {
+                like.worlds = (self.read_like)(like, &grid.folder)?;
+            }
+            registry.worlds.extend(like.worlds.iter().cloned());
+        }
+        Ok(registry)
     }
 
     pub(crate) fn add_world(&mut self, world: Arc<dyn Simulator>) {

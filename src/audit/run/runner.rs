@@ -6,13 +6,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::drawing::Drawing;
 use super::estimates::EstimateLines;
+use super::progress::end_of_batch;
 use super::sums::Sums;
-use crate::audit::{IntervalCheck, Measures, Progress, Schedule, Store, TrialOutcome};
-use crate::base::error::{Error, Result};
+use crate::audit::grid::layout::Job;
+use crate::audit::search::{Notebook, Strand};
+use crate::audit::{IntervalCheck, Measures, Part, Progress, Schedule, Store, TrialOutcome};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// The processor seconds of one piece of work. That is much longer than it takes to set a piece up,
 /// and short enough that the threads finish together.
@@ -25,7 +29,7 @@ const SAVE_EVERY: Duration = Duration::from_millis(500);
 
 pub(crate) struct Runner<'a> {
     schedule: &'a Schedule,
-    jobs: &'a [usize],
+    part: &'a Part,
 }
 
 /// Whoever waits for a run.
@@ -52,8 +56,13 @@ struct Ledger<'a> {
 }
 
 impl Ledger<'_> {
-    fn enter(&mut self, job: usize, round: &[Sums]) -> Result<()> {
+    /// Returns whether the job has stopped.
+    fn enter(&mut self, schedule: &Schedule, job: usize, round: &[Sums]) -> Result<bool> {
         self.progress.sums[job].iter_mut().zip(round).for_each(|(all, part)| all.merge(part));
+        self.save_if_due().map(|()| self.progress.has_stopped(schedule, job))
+    }
+
+    fn save_if_due(&mut self) -> Result<()> {
         if Instant::now() >= self.next_save { self.save() } else { Ok(()) }
     }
 
@@ -82,28 +91,34 @@ struct Piece {
 }
 
 impl<'a> Runner<'a> {
-    /// Refuses jobs that would start a program, unless `allow_commands`.
+    /// Refuses a part that would start a program, unless `allow_commands`.
     pub(crate) fn new(
         schedule: &'a Schedule,
-        jobs: &'a [usize],
+        part: &'a Part,
         allow_commands: bool,
     ) -> Result<Self> {
-        for job in jobs.iter().map(|&job| &schedule.jobs[job]).filter(|_| !allow_commands) {
-            schedule.refuse_outside_world(job)?;
-            for check in schedule.checks(job) {
-                schedule.grid.refuse_command(check.command.as_deref(), check.line)?;
-            }
+        let jobs = part.jobs.iter().map(|&job| &schedule.jobs[job]);
+        let rows = jobs.flat_map(|job| job.rows.iter().map(|row| (job.block, row.0)));
+        let hunts =
+            part.hunts.iter().map(|&hunt| (schedule.hunts[hunt].block, schedule.hunts[hunt].entry));
+        for (block, entry) in rows.chain(hunts).filter(|_| !allow_commands) {
+            let check = &schedule.grid.blocks[block].intervals[entry];
+            schedule.refuse_outside_world(block)?;
+            schedule.grid.refuse_command(check.command.as_deref(), check.line)?;
         }
-        Ok(Self { schedule, jobs })
+        Ok(Self { schedule, part })
     }
 
-    /// Roughly the processor seconds that are still to run.
+    /// Roughly the processor seconds that are still to run, if no cell stops early.
     pub(crate) fn seconds_left(&self, progress: &Progress) -> f64 {
-        let left = |&job: &usize| {
+        let of_job = |&job: &usize| {
             let Range { start, end } = progress.remaining(self.schedule, job);
             self.schedule.jobs[job].cost * (end - start) as f64
         };
-        self.jobs.iter().map(left).sum()
+        let of_hunt = |&hunt: &usize| -> f64 {
+            progress.strands_left(hunt).map(|it| self.schedule.hunts[hunt].seconds_left(it.1)).sum()
+        };
+        self.part.jobs.iter().map(of_job).chain(self.part.hunts.iter().map(of_hunt)).sum()
     }
 
     pub(crate) fn run(
@@ -112,35 +127,89 @@ impl<'a> Runner<'a> {
         keeping: Keeping<'_>,
         watcher: &Watcher<'_>,
     ) -> Result<()> {
+        let schedule = self.schedule;
         let work: Vec<_> =
-            self.jobs.iter().map(|&job| (job, progress.remaining(self.schedule, job))).collect();
+            self.part.jobs.iter().map(|&job| (job, progress.remaining(schedule, job))).collect();
+        let strands = self.part.hunts.iter().flat_map(|&hunt| {
+            progress.strands_left(hunt).map(move |(place, strand)| (hunt, place, strand.clone()))
+        });
+        let strands = Vec::from_iter(strands);
         let mut run = Run { runner: self, watcher, lines: None, failure: OnceLock::new() };
         let store = if let Keeping::Checkpoints(store) = keeping { Some(store) } else { None };
-        let mut ledger = Ledger { progress, store, next_save: Instant::now() };
+        let ledger = Mutex::new(Ledger { progress, store, next_save: Instant::now() });
+        let locked = || ledger.lock().unwrap_or_else(PoisonError::into_inner);
         // Save before any work is done, so that a folder which cannot be written to costs none.
-        ledger.save()?;
+        locked().save()?;
         if let Keeping::Estimates(out) = keeping {
-            out.write_all(run.lines.insert(EstimateLines::new(self.schedule)).header().as_bytes())?;
+            out.write_all(run.lines.insert(EstimateLines::new(schedule)).header().as_bytes())?;
             for (job, replications) in work {
                 run.job(job, replications, |round| {
                     out.write_all(&round.lines)?;
-                    ledger.enter(job, &round.sums)
+                    locked().enter(schedule, job, &round.sums)
                 });
             }
         } else {
-            let ledger = Mutex::new(ledger);
             work.into_par_iter().with_max_len(1).for_each(|(job, replications)| {
-                run.job(job, replications, |round| {
-                    ledger.lock().unwrap_or_else(PoisonError::into_inner).enter(job, &round.sums)
-                });
+                run.job(job, replications, |round| locked().enter(schedule, job, &round.sums));
             });
         }
-        let ended = self.schedule.end_programs();
-        if let Some(store) = store.filter(|_| self.schedule.programs.has_surplus()) {
-            // Nothing shows since when the answers were shifted.
+        strands.into_par_iter().with_max_len(1).for_each(|(hunt, place, saved)| {
+            let keep = |strand: Strand| {
+                let mut ledger = locked();
+                ledger.progress.searches[hunt][place].add(strand);
+                ledger.save_if_due()
+            };
+            let notebook =
+                Notebook { saved, keep: &keep, advance: watcher.advance, go_on: &|| run.go_on() };
+            schedule.hunts[hunt].run(schedule, place, notebook).unwrap_or_else(|it| run.fail(&it));
+        });
+        let ended = schedule.end_programs();
+        let broken = run
+            .failure
+            .get()
+            .is_none()
+            .then(|| self.method_that_never_answers(locked().progress))
+            .flatten();
+        if let Some(store) = store.filter(|_| schedule.programs.has_surplus() || broken.is_some()) {
+            // Nothing shows since when the answers were shifted, and a mended method must start afresh.
             store.discard_checkpoint()?;
         }
-        run.failure.into_inner().map_or(ended, Err)
+        run.failure.into_inner().or(broken).map_or(ended, Err)
+    }
+
+    /// An error in every study is a fault of the method's code, and no finding about its interval.
+    fn method_that_never_answers(&self, progress: &Progress) -> Option<Error> {
+        let (schedule, mut entries) = (self.schedule, IndexMap::new());
+        let rows = schedule.rows().zip(progress.sums.iter().flatten());
+        let rows = rows.map(|((job, entry, _), sums)| {
+            (
+                (job.block, entry),
+                [sums.errors, sums.replications],
+                sums.first_error.as_ref().map(|it| (&job.id, it)),
+            )
+        });
+        let strands = schedule.hunts.iter().zip(&progress.searches).flat_map(|(hunt, strands)| {
+            strands.iter().filter_map(Strand::search).map(|it| {
+                let first = it.first_error.as_ref().map(|it| (&it.cell_id, &it.error));
+                ((hunt.block, hunt.entry), [it.errors, it.studies], first)
+            })
+        });
+        for (entry, [errors, studies], first) in rows.chain(strands) {
+            let (has_answered, known) = entries.entry(entry).or_insert((false, None));
+            (*has_answered, *known) = (*has_answered || errors < studies, known.or(first));
+        }
+        let mut silent = entries.into_iter().filter(|(_, (has_answered, _))| !has_answered);
+        let ((block, entry), (cell, first)) =
+            silent.find_map(|(entry, (_, first))| Some((entry, first?)))?;
+        let check = &schedule.grid.blocks[block].intervals[entry];
+        let cause = format!(
+            "the method `{}` failed with `{}`, in cell {cell}, replication {}, and in every other study",
+            check.method, first.message, first.replication
+        );
+        let error = Error::new(cause)
+            .of_kind(ErrorKind::External)
+            .fix("mend the method, and run the audit again");
+        Some(schedule.grid.locate(error, check.line))
     }
 
     /// Draws some replications of one job again: for each of its rows, their outcomes in order.
@@ -151,41 +220,52 @@ impl<'a> Runner<'a> {
     ) -> Result<Vec<ReplayedRow<'a>>> {
         let job = &self.schedule.jobs[job];
         let block = self.schedule.block(job);
-        let outcomes = Drawing::with(self.schedule, job, |it| it.outcomes(replications))?;
+        let (outcomes, failures) =
+            Drawing::with(self.schedule, job, |it| it.outcomes(replications))?;
         self.schedule.end_programs()?;
-        let row = |(&(interval, _), outcomes)| ReplayedRow { block, interval, outcomes };
-        Ok(job.rows.iter().zip(outcomes).map(row).collect())
+        let row = |(place, (&(interval, _), outcomes))| {
+            let first_error =
+                failures.iter().find(|it| it.0 == place).map(|it| it.1.message.clone());
+            ReplayedRow { block, interval, outcomes, first_error }
+        };
+        Ok(job.rows.iter().zip(outcomes).enumerate().map(row).collect())
     }
 }
 
 impl Run<'_> {
-    /// Runs one job round by round, and hands each round to `enter` in order.
+    /// Runs one job round by round, and hands each round to `enter` in order, until that says to stop.
     fn job(
         &self,
         job: usize,
         Range { mut start, end }: Range<u64>,
-        mut enter: impl FnMut(Piece) -> Result<()>,
+        mut enter: impl FnMut(Piece) -> Result<bool>,
     ) {
         if start == end || self.failure.get().is_some() {
             return;
         }
         let schedule = self.runner.schedule;
         let (job, threads) = (&schedule.jobs[job], rayon::current_num_threads() as u64);
-        let size = ((PIECE_SECONDS / job.cost) as u64).min((end - start) / threads).max(1);
         let each = if self.lines.is_some() { PIECES_A_ROUND_OF_LINES } else { PIECES_A_ROUND };
         let outcome = Drawing::with(schedule, job, |drawing| {
             while start < end {
-                let pieces = (end - start).div_ceil(size).min(each * threads);
+                let pause =
+                    if schedule.grid.until_resolved { end.min(end_of_batch(start)) } else { end };
+                let size = job.piece_size(pause - start);
+                let pieces = (pause - start).div_ceil(size).min(each * threads);
                 let piece = |number: u64| {
                     let from = start + number * size;
-                    self.piece(drawing, from..end.min(from + size)).inspect_err(|it| self.fail(it))
+                    self.piece(drawing, from..pause.min(from + size))
+                        .inspect_err(|it| self.fail(it))
                 };
                 let round = (0..pieces)
                     .into_par_iter()
                     .map(piece)
                     .try_reduce_with(|all, next| Ok(all.followed_by(next)));
-                round.into_iter().try_for_each(|round| enter(round?))?;
-                start += pieces * size;
+                start = pause.min(start + pieces * size);
+                if round.map_or(Ok(false), |round| enter(round?))? {
+                    (self.watcher.advance)(job.cost * (end - start) as f64);
+                    break;
+                }
             }
             Ok(())
         });
@@ -196,10 +276,14 @@ impl Run<'_> {
         self.failure.get_or_init(|| error.clone());
     }
 
+    /// Ask after a piece too, since a method fails when it is interrupted, and that must not be counted.
+    fn go_on(&self) -> Result<()> {
+        let is_stopped = self.watcher.stop.load(Ordering::Relaxed) || self.failure.get().is_some();
+        if is_stopped { Err(Error::new("the run was stopped")) } else { Ok(()) }
+    }
+
     fn piece(&self, drawing: &Drawing<'_>, replications: Range<u64>) -> Result<Piece> {
-        if self.watcher.stop.load(Ordering::Relaxed) || self.failure.get().is_some() {
-            return Err(Error::new("the run was stopped"));
-        }
+        self.go_on()?;
         let Drawing { schedule, job, .. } = *drawing;
         let bars: Vec<_> = schedule.checks(job).map(IntervalCheck::bar).collect();
         let mut piece = Piece { sums: vec![Sums::default(); bars.len()], lines: Vec::new() };
@@ -210,10 +294,10 @@ impl Run<'_> {
                 piece.sums[row].bounds.add(outcome);
             }
         };
-        if job.baselines.is_empty() && self.lines.is_none() {
-            drawing.run(replications.clone(), record)?;
+        let failures = if job.baselines.is_empty() && self.lines.is_none() {
+            drawing.run(replications.clone(), record)?
         } else {
-            let outcomes = drawing.outcomes(replications.clone())?;
+            let (outcomes, failures) = drawing.outcomes(replications.clone())?;
             for (row, own) in outcomes.iter().enumerate() {
                 replications.clone().zip(own).for_each(|(number, &it)| record(row, number, it));
             }
@@ -227,9 +311,19 @@ impl Run<'_> {
             if let Some(lines) = &self.lines {
                 piece.lines = lines.of(job, replications.start, &outcomes)?;
             }
-        }
+            failures
+        };
+        failures.iter().for_each(|(row, error)| piece.sums[*row].note_error(error));
         (self.watcher.advance)(job.cost * (replications.end - replications.start) as f64);
-        Ok(piece)
+        self.go_on().map(|()| piece)
+    }
+}
+
+impl Job {
+    /// How many of so many replications make one piece of work. It moves no result.
+    pub(in crate::audit) fn piece_size(&self, replications: u64) -> u64 {
+        let threads = rayon::current_num_threads() as u64;
+        ((PIECE_SECONDS / self.cost) as u64).min(replications / threads).max(1)
     }
 }
 
@@ -247,4 +341,6 @@ pub(crate) struct ReplayedRow<'a> {
     /// The entry's place in the block's `intervals`.
     pub interval: usize,
     pub outcomes: Vec<TrialOutcome>,
+    /// What a method said when it first failed, if it did.
+    pub first_error: Option<String>,
 }

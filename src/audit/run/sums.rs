@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::moments::{KeptBounds, Moments, Powers};
 use super::paired_sums::PairedSums;
-use crate::audit::{GateOutcome, TrialOutcome};
+use crate::audit::{GateOutcome, MethodError, TrialOutcome};
 use crate::interval::Interval;
 use crate::measure::{Bar, Verdict};
 
@@ -43,6 +43,14 @@ pub(in crate::audit) struct Sums {
     pub bounds: KeptBounds,
     #[serde(default, skip_serializing_if = "is_blank")]
     pub paired: Option<Box<PairedSums>>,
+    /// The intervals that bound only one side.
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub one_sided: u64,
+    /// The studies, among the `undefined`, on which a caller's method failed.
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub errors: u64,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub first_error: Option<MethodError>,
 }
 
 /// What only a row that goes through the gate counts.
@@ -65,7 +73,7 @@ pub(in crate::audit) struct LookCounts {
     pub both_missed: u64,
 }
 
-fn is_blank<T: Default + PartialEq>(counts: &T) -> bool {
+pub(in crate::audit) fn is_blank<T: Default + PartialEq>(counts: &T) -> bool {
     *counts == T::default()
 }
 
@@ -86,6 +94,19 @@ impl Sums {
                 self.looks.people += u64::from(people);
                 self.looks.both_missed += u64::from(sides == [true; 2]);
                 missed = self.add_interval([truth, estimate], interval, sides, bar);
+            }
+            TrialOutcome::OneSided { truth, interval } => {
+                self.one_sided += 1;
+                missed = self.add_misses(
+                    truth,
+                    interval,
+                    [interval.lower > truth, interval.upper < truth],
+                    bar,
+                );
+            }
+            TrialOutcome::Failed => {
+                self.undefined += 1;
+                self.errors += 1;
             }
             TrialOutcome::Gate(outcome) => {
                 self.add_ruling(outcome, bar);
@@ -115,15 +136,26 @@ impl Sums {
         &mut self,
         [truth, estimate]: [f64; 2],
         interval: Interval,
+        sides: [bool; 2],
+        bar: Option<Bar>,
+    ) -> bool {
+        self.width.add(interval.upper - interval.lower);
+        self.error.add(estimate - truth);
+        self.error_powers.add(estimate - truth);
+        self.add_misses(truth, interval, sides, bar)
+    }
+
+    #[inline(always)]
+    fn add_misses(
+        &mut self,
+        truth: f64,
+        interval: Interval,
         [low, high]: [bool; 2],
         bar: Option<Bar>,
     ) -> bool {
         self.lower_misses += u64::from(low);
         self.upper_misses += u64::from(high);
         self.truth.add(truth);
-        self.width.add(interval.upper - interval.lower);
-        self.error.add(estimate - truth);
-        self.error_powers.add(estimate - truth);
         self.add_verdict(bar.map(|bar| bar.judge(interval)));
         low || high
     }
@@ -135,7 +167,7 @@ impl Sums {
     }
 
     fn add_ruling(&mut self, outcome: GateOutcome, bar: Option<Bar>) {
-        let GateOutcome { truth, interval, verdict, is_held, is_rule_false, is_miss } = outcome;
+        let GateOutcome { truth, interval, verdict, is_held, is_rule_false, is_miss, .. } = outcome;
         let unguarded = bar.zip(interval).map(|(bar, interval)| bar.judge(interval));
         let is_wrong = |verdict| is_rule_false && verdict == Some(Verdict::Pass);
         self.events += u64::from(is_miss);
@@ -153,6 +185,9 @@ impl Sums {
         self.lower_misses += other.lower_misses;
         self.upper_misses += other.upper_misses;
         self.events += other.events;
+        self.one_sided += other.one_sided;
+        self.errors += other.errors;
+        other.first_error.iter().for_each(|error| self.note_error(error));
         self.passes += other.passes;
         self.fails += other.fails;
         self.gate.held += other.gate.held;
@@ -180,6 +215,15 @@ impl Sums {
         self.first_miss = Some(self.first_miss.map_or(replication, |first| first.min(replication)));
     }
 
+    pub fn note_error(&mut self, error: &MethodError) {
+        self.first_error = self.first_error.take().into_iter().chain([error.clone()]).min();
+    }
+
+    /// Whether every interval bounds one side, which may then take all the misses that are allowed.
+    pub fn is_one_sided(&self) -> bool {
+        self.one_sided > 0 && self.one_sided == self.defined()
+    }
+
     pub fn defined(&self) -> u64 {
         self.replications - self.undefined
     }
@@ -192,7 +236,10 @@ impl Sums {
 
     /// The count that the finding rests on: the events, or the misses of the side that misses more.
     pub fn deciding_count(&self) -> u64 {
-        self.lower_misses.max(self.upper_misses).max(self.events)
+        match self.is_one_sided() {
+            true => self.misses(),
+            false => self.lower_misses.max(self.upper_misses).max(self.events),
+        }
     }
 
     /// Whether stored sums could have come from so many replications.
@@ -205,6 +252,9 @@ impl Sums {
             && fit(&mut [self.misses()].into_iter())
             && fit(&mut [self.passes, self.fails, self.gate.held].into_iter())
             && fit(&mut [self.gate.false_rules].into_iter())
+            && fit(&mut [self.one_sided].into_iter())
+            && self.errors <= self.undefined
+            && self.first_error.is_some() == (self.errors > 0)
             && self.wrong_passes_add_up()
             && fit(&mut self.values.values().copied())
             && self.values.keys().all(|&bin| bin < BINS)

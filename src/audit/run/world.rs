@@ -28,6 +28,11 @@ pub(crate) trait Simulator: Send + Sync {
         false
     }
 
+    /// Every parameter at its default, unless the world takes any parameter.
+    fn defaults(&self) -> Option<Parameters> {
+        None
+    }
+
     /// Refuses an entry of `intervals` that this world does not know, and fills in its method.
     fn complete(&self, check: &mut IntervalCheck) -> Result<()>;
 
@@ -38,6 +43,12 @@ pub(crate) trait Simulator: Send + Sync {
 
     /// This should be quick. Slow preparations belong in [`Cell::trials`].
     fn cell(&self, given: &Parameters) -> Result<Box<dyn Cell>, Refusal>;
+}
+
+impl std::fmt::Debug for dyn Simulator {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(self.name())
+    }
 }
 
 /// One combination of parameters.
@@ -101,7 +112,7 @@ pub(crate) struct Disclosure {
 }
 
 pub(crate) struct Description {
-    /// Every parameter, defaults included.
+    /// Every parameter, defaults included, but for the families of mistakes that are not made.
     pub parameters: Parameters,
     /// The parameters that differ from their defaults. The cell's id and seed come from these
     /// alone, so that a new parameter moves no old result.
@@ -115,11 +126,13 @@ impl Description {
 
     /// `canonical` is `parameters` with one fixed spelling for values that can be written in several ways.
     pub(crate) fn against<P: Serialize>(defaults: &P, parameters: &P, canonical: &P) -> Self {
-        let (defaults, mut distinct) = (fields(defaults), fields(canonical));
+        let (defaults, mut distinct) = (parameters_of(defaults), parameters_of(canonical));
         distinct.retain(|name, value| defaults.get(name) != Some(value));
         let mut distinct = Value::Object(distinct);
         distinct.sort_all_objects();
-        Self { parameters: fields(parameters), identity: distinct.to_string() }
+        let mut parameters = parameters_of(parameters);
+        parameters.retain(|name, value| !name.contains('.') || defaults.get(name) != Some(value));
+        Self { parameters, identity: distinct.to_string() }
     }
 }
 
@@ -129,6 +142,31 @@ pub(crate) fn fields(of: &impl Serialize) -> Parameters {
         Ok(Value::Object(fields)) => fields,
         _ => Parameters::new(),
     }
+}
+
+/// The fields of a world's parameters. Those of an inner struct get names such as `lost.chance`.
+pub(crate) fn parameters_of(parameters: &impl Serialize) -> Parameters {
+    let dotted = |(family, value): (String, Value)| match value {
+        Value::Object(own) => {
+            own.into_iter().map(|it| (format!("{family}.{}", it.0), it.1)).collect()
+        }
+        value => vec![(family, value)],
+    };
+    fields(parameters).into_iter().flat_map(dotted).collect()
+}
+
+/// The reverse of [`parameters_of`].
+fn nested(parameters: Parameters) -> Value {
+    let mut all = Value::Object(Parameters::new());
+    for (name, value) in parameters {
+        match name.split_once('.') {
+            Some((family, own)) if all[family].is_object() || all[family].is_null() => {
+                all[family][own] = value
+            }
+            _ => all[name] = value,
+        }
+    }
+    all
 }
 
 /// An error, with the parameter whose line it should name.
@@ -147,9 +185,10 @@ impl From<Invalid> for Refusal {
 pub(crate) fn parse_parameters<P: Serialize + DeserializeOwned + Default>(
     given: &Parameters,
 ) -> Result<P, Refusal> {
-    let parse = |given: Parameters| serde_json::from_value::<P>(Value::Object(given));
+    let parse = |given: Parameters| serde_json::from_value::<P>(nested(given));
+    let given = parameters_of(given);
     parse(given.clone()).map_err(|whole| {
-        let defaults = fields(&P::default());
+        let defaults = parameters_of(&P::default());
         let alone = |(name, value): (&String, &Value)| {
             let cause = parse(Parameters::from_iter([(name.clone(), value.clone())])).err()?;
             let cause = without_type_names(&cause.to_string());

@@ -6,8 +6,8 @@ use crate::audit::{Grid, GridBlock, IntervalCheck, Schedule};
 
 pub(in crate::audit) struct Correction {
     name: &'static str,
-    /// Whether it can move the rows of this entry by this method, in this world.
-    moves: fn(&str, &IntervalCheck, &str) -> bool,
+    /// Whether it can move the rows of this entry by this method, in this block.
+    moves: fn(&GridBlock, &IntervalCheck, &str) -> bool,
     /// Whether what was drawn before it is as right as what is drawn now, and only differs by chance.
     is_other_draw: bool,
     /// What was changed, as part of a sentence.
@@ -18,7 +18,7 @@ const SINGLE_RATINGS: &str = "single_ratings_in_margins";
 
 const EVERY_METHOD: &str = "every_method_in_the_study_world";
 
-const ALL: [Correction; 7] = [
+const ALL: [Correction; 8] = [
     Correction {
         name: SINGLE_RATINGS,
         moves: |_, check, _| ["fleiss_kappa", "gwet_ac1"].contains(&&*check.metric),
@@ -33,16 +33,16 @@ const ALL: [Correction; 7] = [
     },
     Correction {
         name: "t_as_in_the_gate",
-        moves: |world, check, method| world == "study" && method == "t" && !check.is_gated(),
+        moves: |block, check, method| block.world == "study" && method == "t" && !check.is_gated(),
         is_other_draw: false,
         change: "`t` gives no interval when all gains are alike, and none beyond the range of a gain",
     },
     Correction {
         name: EVERY_METHOD,
-        moves: |world, check, method| {
+        moves: |block, check, method| {
             let is_of_levels =
                 check.metric.ends_with("_per_person") || check.metric.ends_with("_between");
-            world == "study"
+            block.world == "study"
                 && ["t", "joint"].contains(&method)
                 && is_of_levels
                 && !check.is_gated()
@@ -52,7 +52,7 @@ const ALL: [Correction; 7] = [
     },
     Correction {
         name: "lost_rows_as_missing",
-        moves: |world, check, _| world == "readers" && check.is_gated(),
+        moves: |block, check, _| block.world == "readers" && check.is_gated(),
         is_other_draw: false,
         change: "rows that seem lost count as missing decisions for every outcome",
     },
@@ -64,9 +64,20 @@ const ALL: [Correction; 7] = [
     },
     Correction {
         name: "one_study_world",
-        moves: |world, _, _| world == "team",
+        moves: |block, _, _| block.world == "team",
         is_other_draw: true,
         change: "the world `team` draws other studies from the same seed",
+    },
+    Correction {
+        name: "mistakes_as_operators",
+        moves: |block, _, _| {
+            let garbling =
+                ["y_and_yes", "timeout_word", "ratings", "estimates", "two_ids", "no_role"];
+            let swept = block.sweep.get("mistake").into_iter().flatten();
+            swept.chain(block.base.get("mistake")).any(|it| garbling.iter().any(|name| it == name))
+        },
+        is_other_draw: true,
+        change: "a mistake that garbles a column strikes other rows from the same seed",
     },
 ];
 
@@ -74,7 +85,7 @@ impl Correction {
     fn moves_entry(&self, block: &GridBlock, entry: usize) -> bool {
         let check = &block.intervals[entry];
         let mut methods = std::iter::once(&check.method).chain(&block.baseline);
-        methods.any(|method| (self.moves)(&block.world, check, method))
+        methods.any(|method| (self.moves)(block, check, method))
     }
 }
 
@@ -96,10 +107,12 @@ impl Corrections {
         let had = if has_first { Self(vec![SINGLE_RATINGS.into()]) } else { self.clone() };
         // Such work has no rows for the methods that its world passed over.
         for correction in ALL.iter().filter(|it| it.name == EVERY_METHOD && !had.has(it)) {
-            for GridBlock { world, intervals, .. } in &mut grid.blocks {
-                intervals
-                    .iter_mut()
-                    .for_each(|it| it.has_no_rows = (correction.moves)(world, it, &it.method));
+            for block in &mut grid.blocks {
+                for entry in 0..block.intervals.len() {
+                    let check = &block.intervals[entry];
+                    block.intervals[entry].has_no_rows =
+                        (correction.moves)(block, check, &check.method);
+                }
             }
         }
         had

@@ -29,7 +29,12 @@ impl Progress {
     pub(in crate::audit) fn carried_over(folder: &Path, schedule: &Schedule) -> Result<Self> {
         let (path, results) = (&folder.join(SUMS_NAME), folder.join(JSON_NAME));
         let refuse = |cause: &str, fix: &str| Error::new(cause).in_file(path.display()).fix(fix);
-        if !path.exists() || !results.exists() {
+        if schedule.grid.until_resolved {
+            return Err(refuse(
+                "a run that stops when it is resolved cannot extend another",
+                "leave out one of the two",
+            ));
+        } else if !path.exists() || !results.exists() {
             return Err(refuse(
                 "there are no sums and results of a finished run to extend",
                 "run the audit once with --out and without --extend, which saves both",

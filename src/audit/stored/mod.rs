@@ -4,6 +4,7 @@ pub(super) mod corrections;
 pub(super) mod difference;
 pub(super) mod extend;
 pub(super) mod folder;
+mod fresh;
 pub(super) mod recount;
 pub(super) mod store;
 pub(super) mod table;
@@ -21,7 +22,7 @@ use serde_json::value::RawValue;
 
 use self::corrections::Corrections;
 use self::folder::JSON_NAME;
-use super::{Grid, Parameters, Registry, Schedule};
+use super::{Grid, Likeness, Parameters, Registry, Schedule};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::measure::Verdict;
@@ -49,10 +50,10 @@ struct Head {
     #[serde(default)]
     corrections: Corrections,
     verdict: Option<Value>,
-    /// These are named so that a file which has one of them twice is refused. Different programs
-    /// would read different copies.
-    #[serde(rename = "expectations")]
-    _expectations: Option<IgnoredAny>,
+    expectations: Option<Value>,
+    searches: Option<Value>,
+    /// It is named so that a file which has it twice is refused. Different programs would read
+    /// different copies.
     #[serde(rename = "results")]
     _results: Vec<IgnoredAny>,
 }
@@ -99,6 +100,11 @@ impl Stored {
         &self.head.corrections
     }
 
+    /// The file that the worlds are made from, if there is one.
+    pub(crate) fn likeness(&mut self) -> Option<&mut Likeness> {
+        self.head.grid.like.as_mut()
+    }
+
     /// Why this release cannot draw these results again, if it cannot.
     pub(super) fn other_generator(&self) -> Option<String> {
         let (theirs, ours) = (self.head.generator, aided_core::GENERATOR);
@@ -117,7 +123,7 @@ impl Stored {
     /// The stored grid, laid out. Outside methods run in `folder`.
     pub(crate) fn schedule(&self, folder: PathBuf, registry: &Registry) -> Result<Schedule> {
         let grid = Grid { folder, ..self.grid_to_draw_again()? };
-        if grid.command.is_none() {
+        if grid.command.is_none() && grid.like.is_none() {
             registry.world(&grid.world).map_err(|error| grid.locate(error, None))?;
         }
         let mut schedule = Schedule::new(grid, registry)?;

@@ -44,7 +44,7 @@ pub(in crate::audit) fn recount(
         *figure = figure.and(drawn);
     }
     let measures = judge.schedule.grid.measures;
-    if claim == Promise::Coverage && !measures.is_basic() {
+    if claim == Promise::Coverage && stored.one_sided == 0 && !measures.is_basic() {
         if let Some(fault) = impossible_performance(stored, measures) {
             return Ok(Err(fault));
         }
@@ -59,7 +59,8 @@ pub(in crate::audit) fn recount(
         }
     }
     if matches!(claim, Promise::MeanAtMost(_)) && sums.defined() > 0 {
-        if let Some(fault) = impossible_mean(&judge.claim_test(job, claim, &sums), stored)? {
+        if let Some(fault) = impossible_mean(&judge.schedule.claim_test(job, claim, &sums), stored)?
+        {
             return Ok(Err(fault));
         }
         (row.measured, row.finding) = (stored.measured, stored.finding);
@@ -83,6 +84,8 @@ fn stored_sums(claim: Promise, replications: u64, stored: &Row) -> Sums {
     match claim {
         Promise::Coverage => {
             (sums.lower_misses, sums.upper_misses) = (stored.lower_misses, stored.upper_misses);
+            (sums.errors, sums.one_sided) = (stored.errors, stored.one_sided);
+            sums.first_error.clone_from(&stored.first_error);
             if stored.looks_from.is_some() {
                 let both_missed = stored.both_misses.unwrap_or(0);
                 sums.looks = LookCounts { people: count(stored.mean_people, defined), both_missed };

@@ -40,6 +40,11 @@ pub(crate) fn flatten(row: &Row) -> Parameters {
     flat
 }
 
+/// The columns that the table has even if it has no row.
+fn first_columns() -> IndexSet<String> {
+    ["block", "claim", "cell_id", "interval"].map(String::from).into()
+}
+
 fn cell(flat: &Parameters, name: &str) -> String {
     flat.get(name).map_or(String::new(), plain)
 }
@@ -51,7 +56,8 @@ impl AuditResults {
     }
 
     pub(in crate::audit) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let header: IndexSet<_> = self.flat_rows().flatten().map(|(name, _)| name).collect();
+        let mut header = first_columns();
+        header.extend(self.flat_rows().flatten().map(|(name, _)| name));
         let mut csv = CsvWriter::new(out);
         csv.row(&header)?;
         for flat in self.flat_rows() {
@@ -83,7 +89,7 @@ impl StoredTable {
             .from_reader(Cursor::new(files::read_text(&path)?))
             .into_records();
         let header = records.by_ref().flatten().next().unwrap_or_default();
-        Ok(Some(Self { header, records, wanted: IndexSet::new(), rows_wanted: 0, rows_found: 0 }))
+        Ok(Some(Self { header, records, wanted: first_columns(), rows_wanted: 0, rows_found: 0 }))
     }
 
     /// Compares the next line with `row`, or passes over it when there is no row to compare with.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::audit::run::sums::is_blank;
 use crate::measure::Verdict;
 
 /// Results from another seed differ in every figure, and listing millions of those helps nobody.
@@ -31,12 +32,33 @@ pub struct Verification {
     pub cells: usize,
     /// The cells that were drawn again.
     pub cells_run: usize,
+    /// The searches that the file holds.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub searches: usize,
+    /// The searches that were run again.
+    #[serde(skip_serializing_if = "is_blank")]
+    pub searches_run: usize,
+    /// If the expectations were tested on fresh studies, how.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fresh: Option<FreshTest>,
     /// What differs.
     #[serde(flatten)]
     pub differences: Differences,
     /// Why this version cannot tell whether the file is true, if it cannot.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+}
+
+/// A test of stored expectations on studies from another seed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FreshTest {
+    /// The seed of those studies.
+    pub seed: u64,
+    /// The expectations that were tested.
+    pub expectations: usize,
+    /// The studies that it took.
+    pub simulations: u64,
 }
 
 /// What the verdict of a gate rests on, beside its files and its rules.
@@ -90,6 +112,9 @@ impl Verification {
             provisos: Provisos::default(),
             cells: 0,
             cells_run: 0,
+            searches: 0,
+            searches_run: 0,
+            fresh: None,
             differences,
             reason,
         }

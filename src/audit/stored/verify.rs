@@ -11,15 +11,19 @@ use super::difference::differences;
 use super::recount::recount;
 use super::table::StoredTable;
 use crate::audit::findings::judge::{FindingCounts, Judge};
+use crate::audit::run::progress::end_of_batch;
 use crate::audit::run::world::fields;
-use crate::audit::{AuditResults, Differences, Progress, Row, Schedule, Stored, Verification};
+use crate::audit::search::{Hunt, Strand};
+use crate::audit::{
+    AuditResults, Differences, Part, Progress, Row, Schedule, Search, Stored, Verification,
+};
 use crate::base::error::Result;
 
 /// Which cells of a grid to draw.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Selection {
-    /// Every cell.
+    /// Every cell, and every search.
     #[default]
     All,
     /// The cell with this id.
@@ -29,15 +33,17 @@ pub enum Selection {
 }
 
 impl Selection {
-    pub(crate) fn jobs(&self, schedule: &Schedule) -> Result<Vec<usize>> {
-        let all = schedule.all();
-        Ok(match self {
+    pub(crate) fn of(&self, schedule: &Schedule) -> Result<Part> {
+        let all = schedule.jobs.len();
+        let jobs = match self {
+            Self::All => return Ok(schedule.whole()),
             Self::Cell(id) => schedule.find(id)?,
-            Self::Sample(size) if *size < all.len() => {
-                (0..*size).map(|step| (2 * step + 1) * all.len() / (2 * size)).collect()
+            &Self::Sample(size) if size < all => {
+                (0..size).map(|step| (2 * step + 1) * all / (2 * size)).collect()
             }
-            _ => all,
-        })
+            Self::Sample(_) => (0..all).collect(),
+        };
+        Ok(Part { jobs, ..Part::default() })
     }
 }
 
@@ -105,9 +111,15 @@ impl Stored {
             }
             let right = match &stored {
                 _ if fresh.is_some() => fresh,
-                Ok(stored) => recount(&mut judge, job, claim, block.replications, stored)?
-                    .inspect_err(|fault| note(fault))
-                    .ok(),
+                Ok(stored) => recount(
+                    &mut judge,
+                    job,
+                    claim,
+                    replications_of(stored, schedule, block.replications),
+                    stored,
+                )?
+                .inspect_err(|fault| note(fault))
+                .ok(),
                 Err(_) => None,
             };
             stored.as_ref().err().into_iter().for_each(|fault| note(fault));
@@ -124,9 +136,18 @@ impl Stored {
         }
         table.into_iter().for_each(|table| table.finish(all_judged, &mut found_in_table));
 
-        let right =
-            AuditResults::of(schedule, &counts, self.listed_corrections().of(schedule), Vec::new())
-                .head();
+        let search = |(place, (hunt, strands)): (usize, (&Hunt, &Vec<Strand>))| {
+            let stored = || Search::deserialize(&head["searches"][place]).ok();
+            Search::of(strands).or_else(|| hunt.recount(schedule, &stored()?))
+        };
+        let searches = Vec::from_iter(
+            schedule.hunts.iter().zip(&drawn.searches).enumerate().filter_map(search),
+        );
+        if searches.len() < schedule.hunts.len() {
+            found.add("a search is missing, or its worlds and counts do not fit its block");
+        }
+        let corrections = self.listed_corrections().of(schedule);
+        let right = AuditResults::of(schedule, &counts, corrections, searches, Vec::new()).head();
         if !all_judged {
             // The verdicts cannot be worked out without the faulty rows, which are named already.
             for name in ["verdict", "expectations"] {
@@ -149,6 +170,12 @@ impl Stored {
         Ok(Verification {
             cells: schedule.jobs.len(),
             cells_run: drawn.sums.iter().filter(|sums| sums[0].replications > 0).count(),
+            searches: schedule.hunts.len(),
+            searches_run: drawn
+                .searches
+                .iter()
+                .filter(|strands| strands.iter().all(Strand::is_finished))
+                .count(),
             ..Verification::new(&self.path, self.verdict(), all, reason)
         })
     }
@@ -189,6 +216,12 @@ fn match_rows<'a>(
         ));
     }
     matched
+}
+
+/// The replications that a row should have, in a block that allows `most`.
+fn replications_of(stored: &Row, schedule: &Schedule, most: u64) -> u64 {
+    let batch = end_of_batch(stored.replications.clamp(1, most) - 1);
+    if schedule.grid.until_resolved { batch.min(most) } else { most }
 }
 
 fn is_same(text: &RawValue, right: &Row) -> bool {

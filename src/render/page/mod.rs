@@ -53,6 +53,8 @@ pub(crate) enum Block {
     Remark(String),
     Bullets(Vec<String>),
     Command(String),
+    /// The lines of a file to paste.
+    Lines(Vec<String>),
     Highlights(Vec<Highlight>),
     Check(Check),
     Figures(Vec<Figure>),
@@ -146,6 +148,10 @@ impl Page {
 
     pub(crate) fn command(&mut self, line: impl Into<String>) -> &mut Self {
         self.push(true, Block::Command(line.into()))
+    }
+
+    pub(crate) fn lines(&mut self, lines: Vec<String>) -> &mut Self {
+        self.push(true, Block::Lines(lines))
     }
 
     pub(crate) fn highlights(&mut self, all: impl IntoIterator<Item = Highlight>) -> &mut Self {

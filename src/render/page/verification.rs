@@ -1,7 +1,7 @@
 //! What `verify` found.
 
 use super::Page;
-use crate::audit::{Provisos, Verification};
+use crate::audit::{FreshTest, Provisos, Verification};
 use crate::base::wording::{counted, thousands};
 use crate::measure::Verdict;
 use crate::render::outline::{ON_TRUST, listing_settings};
@@ -36,6 +36,25 @@ fn finding(found: &Verification) -> String {
     let extent = format!("{cells_run} of its {}", counted(*cells as u64, "cell", "cells"));
     let count = (differences.listed.len() + differences.not_listed) as u64;
     let unlike = counted(count, "difference", "differences");
+    let extent = match (found.searches_run, found.searches) {
+        (_, 0) => extent,
+        (run, all) => {
+            let searches = format!("{run} of its {}", counted(all as u64, "search", "searches"));
+            if *cells == 0 { searches } else { format!("{extent} and {searches}") }
+        }
+    };
+    if let Some(FreshTest { seed, expectations, simulations }) = found.fresh {
+        let (tested, studies) =
+            (counted(expectations as u64, "expectation", "expectations"), thousands(simulations));
+        let outcome = match (reason, count) {
+            (Some(reason), _) => reason.clone(),
+            (None, 0) => "They agree with what it records.".into(),
+            (None, _) => format!("That shows {unlike}."),
+        };
+        return format!(
+            "Its {tested} got {studies} fresh simulations, with --seed {seed}. {outcome}"
+        );
+    }
     match (reason, count) {
         (Some(reason), _) => reason.clone(),
         (None, 0) if *receipt => {
@@ -43,7 +62,7 @@ fn finding(found: &Verification) -> String {
                 .into()
         }
         (None, _) if *receipt => format!("Checking it and its files shows {unlike}."),
-        (None, 0) if cells_run < cells => format!(
+        (None, 0) if cells_run < cells || found.searches_run < found.searches => format!(
             "Every figure came out the same, in {extent}. The other cells were not drawn again, but agree with their own counts."
         ),
         (None, 0) => format!("Every figure came out the same, in {extent}."),

@@ -2,16 +2,18 @@
 
 use super::Page;
 use crate::audit::worst_case::{Population, WorstCase};
+use crate::base::wording::counted;
 use crate::measure::Verdict;
+use crate::render::chart::Unit;
 use crate::render::outline::Listing;
 
 pub(crate) fn text(found: &WorstCase) -> String {
-    let place = if found.verdict == Verdict::Pass { "within" } else { "beyond" };
+    let place = if found.verdict == Verdict::Fail { "beyond" } else { "within" };
     let answer = format!(
         "{}: with {} people, the worst population found makes one side of `{}` miss with chance {:.5}, {place} its limit of {}.",
         found.verdict.name(),
         found.people,
-        found.method.name(),
+        found.method,
         found.lower_miss.max(found.upper_miss),
         found.limit
     );
@@ -32,8 +34,12 @@ pub(crate) fn text(found: &WorstCase) -> String {
     let header = ["bound", "misses", "true mean", "people"];
     let mut page = Page::saying(answer, Some(found.verdict));
     page.table(Listing::new("The worst population for each bound", &header, rows)).paragraph(format!(
-        "Each chance is worked out exactly. The search tried {} populations with two different gains and {} with three. It can show that a method fails, but cannot prove that it never does.",
-        found.pairs, found.triples
+        "Each chance is worked out exactly. The search tried {} populations with two different gains and {} with three, in which each gain has at least {} of the people. It can show that a method fails, but cannot prove that it never does.",
+        found.pairs, found.triples, Unit::Percent.write(found.least_share)
     ));
+    if let Some(first) = &found.first_error {
+        let studies = counted(found.errors as u64, "study", "studies");
+        page.paragraph(format!("The method failed in {studies}, which count as having no interval. The first error was {first}."));
+    }
     page.text()
 }

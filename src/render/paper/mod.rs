@@ -9,6 +9,7 @@ use super::outline::Listing;
 use crate::audit::{AuditResults, GridBlock, Observed, Row, STATISTICS, Statistic, flatten, plain};
 use crate::base::error::Result;
 use crate::base::wording::{thousands, unknown};
+use crate::render::page::audit::words::replications;
 
 /// The figures of a table whose columns are not chosen. Those that no row has are left out.
 const USUAL: [&str; 7] =
@@ -52,6 +53,13 @@ pub fn tables(
     decimals: Option<u8>,
     format: TableFormat,
 ) -> Result<String> {
+    if results.results.is_empty() {
+        let error =
+            crate::base::error::Error::new("it has only searches, and no rows to put in a table");
+        return Err(error
+            .in_file(&results.grid.source)
+            .fix("`aided render` shows them, with their charts"));
+    }
     refuse_unknown(results, columns)?;
     let (rows, chosen) = (results.rows_by_block(), columns.iter().map(String::as_str));
     let usual = USUAL.into_iter().filter(|_| columns.is_empty());
@@ -115,7 +123,7 @@ impl PaperTable {
         ));
         columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
         let metric = if has_metrics { String::new() } else { format!(" of {}", rows[0].metric) };
-        let (count, confidence) = (thousands(block.replications), block.confidence.percent());
+        let (count, confidence) = (replications(rows), block.confidence.percent());
         let mut note = match Row::what_is_undefined(rows.iter().copied()) {
             None => {
                 format!("Each row has {count} simulations{metric}, at {confidence} confidence.")

@@ -2,25 +2,32 @@
 
 use std::num::NonZeroU32;
 
-use aided_core::Seed;
+use aided_core::{Rng, Seed};
 use aided_sim::labels::GATE;
 use aided_sim::labels::file::{
-    Arrangement, DrawnSheet, LabelFileWorld, Mistake, Parameters, Rater,
+    Arrangement, DrawnItem, LabelFileWorld, Mistakes, Parameters, Rater,
 };
+use aided_sim::mistakes::Trace;
 
 use super::{numbered_label, value};
-use crate::audit::{self, Description, IntervalCheck, Promise, Refusal, parse_parameters};
+use crate::audit::{
+    self, Description, IntervalCheck, Promise, Refusal, parameters_of, parse_parameters,
+};
 use crate::base::error::Result;
 use crate::labels::catalogue::{CATALOGUE, Quantity};
 use crate::labels::{SheetFile, SheetOptions};
 use crate::measure::{Entry, Metric};
 use crate::table::{Columns, List};
-use crate::worlds::World;
+use crate::worlds::export::{self, Export};
+use crate::worlds::{BuiltIn, World};
 
-impl World for LabelFileWorld {
-    type Source = SheetFile;
-    type Drawn = DrawnSheet;
-    const UNIT: &str = "item";
+/// The column that marks a selection of items, and its value for those that stay.
+const AGREED: (&str, &str) = ("adjudicated", "no");
+
+impl BuiltIn for LabelFileWorld {
+    fn defaults(_: &str) -> audit::Parameters {
+        parameters_of(&Parameters::default())
+    }
 
     fn new(_: &str, given: &audit::Parameters) -> Result<Self, Refusal> {
         Ok(Self::new(parse_parameters(given)?)?)
@@ -29,6 +36,12 @@ impl World for LabelFileWorld {
     fn complete(_: &str, check: &mut IntervalCheck) -> Result<()> {
         check.complete_for_deciding(&Entry::find(&CATALOGUE, &check.metric)?.metric)
     }
+}
+
+impl World for LabelFileWorld {
+    type Source = SheetFile;
+    type Drawn = Vec<DrawnItem>;
+    const UNIT: &str = "item";
 
     fn describe(&self) -> Description {
         Description::of(self.parameters())
@@ -42,31 +55,42 @@ impl World for LabelFileWorld {
         (self.parameters().items, 4 * u64::from(self.parameters().items))
     }
 
-    fn draw(&self, seed: &Seed, replication: u64) -> DrawnSheet {
+    fn draw(&self, seed: &Seed, replication: u64) -> Vec<DrawnItem> {
         self.draw(&mut seed.stream(replication))
     }
 
-    fn truth(&self, _: &DrawnSheet, metric: &Metric) -> f64 {
+    fn truth(&self, _: &Vec<DrawnItem>, metric: &Metric) -> f64 {
         truth_of(self, metric).unwrap_or(f64::NAN)
     }
 
-    fn columns(&self, sheet: &DrawnSheet) -> Columns {
-        columns(self, sheet)
+    fn columns(&self, items: &Vec<DrawnItem>, rng: &mut Rng) -> Columns {
+        if is_wide(self) { wide(items) } else { long(self, items, rng) }
     }
 
-    fn options(&self, sheet: &DrawnSheet) -> SheetOptions {
-        let sound = self.sound();
+    fn may_be_unreadable(&self) -> bool {
+        *self.mistakes() != Mistakes::default()
+    }
+
+    fn options(&self, items: &Vec<DrawnItem>) -> SheetOptions {
+        let (sound, Mistakes { garbled, selected, .. }) = (self.sound(), self.mistakes());
         // `--gates` may name only a label that somebody gave.
-        let mut ratings = sheet.items.iter().flat_map(|item| &item.ratings);
+        let mut ratings = items.iter().flat_map(|item| &item.ratings);
         let has_gate = ratings.any(|(_, labels)| labels >> GATE & 1 == 1);
-        SheetOptions {
+        // Where names or roles are garbled, the model and the key may count as people.
+        let may_be_people = if ["role", "rater"].contains(&&*garbled.column) { 2 } else { 0 };
+        let mut options = SheetOptions {
             multi_label: sound.multi_label,
             gates: has_gate.then(|| List(vec![numbered_label(GATE)])),
             max_labels: NonZeroU32::new(sound.labels),
-            // With no roles, the model and the key count as people.
-            max_raters: NonZeroU32::new(sound.people + if sheet.has_roles { 0 } else { 2 }),
+            max_raters: NonZeroU32::new(sound.people + may_be_people),
             ..SheetOptions::default()
-        }
+        };
+        let ids =
+            (1..).zip(items).filter(|it| it.1.is_adjudicated).map(|it: (u32, _)| it.0.to_string());
+        options.read.filters = export::filters(selected, AGREED, "item", ids);
+        options.selected_on =
+            options.read.filters.iter().take(1).map(|it| it.column().into()).collect();
+        options
     }
 }
 
@@ -88,50 +112,61 @@ fn identity(rater: Rater) -> (&'static str, &'static str) {
     }
 }
 
-fn columns(world: &LabelFileWorld, sheet: &DrawnSheet) -> Columns {
-    let Parameters { plan, mistake, labels, .. } = *world.parameters();
-    let names: Vec<String> = (0..labels).map(numbered_label).collect();
-    let name = |bits: u64| names.get(bits.trailing_zeros() as usize).map_or("", String::as_str);
-    if matches!(plan, Arrangement::Wide | Arrangement::Rotating | Arrangement::NoKey)
-        || matches!(
-            mistake,
-            Mistake::ModelBlank
-                | Mistake::RaterSkips
-                | Mistake::JudgeBlank
-                | Mistake::LonePersonSkips
-        )
-    {
-        let items = Columns::new().with("item", 1..=sheet.items.len());
-        return sheet.items[0].ratings.iter().enumerate().fold(
-            items,
-            |columns, (place, rating)| {
-                let cells = sheet.items.iter().map(|item| name(item.ratings[place].1));
-                columns.with(identity(rating.0).0, cells)
-            },
-        );
-    }
+/// A column for each rater shows an empty cell best. It has no room for sets, absent rows or other columns.
+fn is_wide(world: &LabelFileWorld) -> bool {
+    let (plan, Mistakes { raters, lost, groups, garbled, selected }) =
+        (world.parameters().plan, world.mistakes());
+    let has_blanks = lost.leaves == Trace::Blank;
+    let is_wanted = matches!(plan, Arrangement::Wide | Arrangement::Rotating | Arrangement::NoKey)
+        || plan == Arrangement::Long && has_blanks;
+    let has_more = raters.multi_label
+        || raters.guesser
+        || groups.size > 0
+        || garbled.is_on()
+        || selected.is_on();
+    is_wanted && !has_more && (has_blanks || lost.chance == 0.0)
+}
+
+/// The one label of `bits`, if it has any.
+fn label(bits: u64) -> String {
+    if bits == 0 { String::new() } else { numbered_label(bits.trailing_zeros()) }
+}
+
+fn wide(items: &[DrawnItem]) -> Columns {
+    let raters = items[0].ratings.iter().enumerate();
+    raters.fold(Columns::new().with("item", 1..=items.len()), |columns, (place, rating)| {
+        columns.with(identity(rating.0).0, items.iter().map(|item| label(item.ratings[place].1)))
+    })
+}
+
+fn long(world: &LabelFileWorld, items: &[DrawnItem], rng: &mut Rng) -> Columns {
+    let (Parameters { plan, labels, .. }, Mistakes { garbled, selected, .. }) =
+        (world.parameters(), world.mistakes());
     let mut rows = Vec::new();
-    for (item, drawn) in sheet.items.iter().enumerate() {
+    for (item, drawn) in items.iter().enumerate() {
         for &(rater, bits) in &drawn.ratings {
-            let given = (0..labels).map(|label| bits & 1 << label).filter(|&bit| bit != 0);
+            let given = (0..*labels).map(|label| bits & 1 << label).filter(|&bit| bit != 0);
             rows.extend(given.chain((bits == 0).then_some(0)).map(|bit| (item, rater, bit)));
         }
     }
     let mut columns = Columns::new()
         .with("item", rows.iter().map(|row| row.0 + 1))
         .with("rater", rows.iter().map(|row| identity(row.1).0))
-        .with("label", rows.iter().map(|row| name(row.2)));
-    if sheet.has_roles {
-        columns = columns.with("role", rows.iter().map(|row| identity(row.1).1));
+        .with("label", rows.iter().map(|row| label(row.2)))
+        .with("role", rows.iter().map(|row| identity(row.1).1));
+    let of_rows = || rows.iter().map(|row| &items[row.0]);
+    if let Some(size) = world.batch_size() {
+        columns = columns.with("batch", rows.iter().map(|row| row.0 as u32 / size + 1));
     }
-    let marks =
-        |yes, no| rows.iter().map(move |row| if sheet.items[row.0].is_marked { yes } else { no });
-    match (world.batch_size(), plan, mistake) {
-        (Some(size), ..) => columns.with("batch", rows.iter().map(|row| row.0 as u32 / size + 1)),
-        (_, Arrangement::TwoSites, _) => columns.with("site", marks("south", "north")),
-        (_, _, Mistake::Adjudicated | Mistake::JudgeAdjudicated) => {
-            columns.with("adjudicated", marks("yes", "no"))
-        }
-        _ => columns,
+    if *plan == Arrangement::TwoSites {
+        columns = columns
+            .with("site", of_rows().map(|it| if it.is_at_second_site { "south" } else { "north" }));
     }
+    if export::is_marked(selected) {
+        columns = columns
+            .with(AGREED.0, of_rows().map(|it| if it.is_adjudicated { "yes" } else { AGREED.1 }));
+    }
+    let is_among = |row: usize| garbled.among.has(rows[row].1.kind());
+    let export = Export::new(garbled, columns.get("item").unwrap_or_default(), is_among, rng);
+    export.spoil(columns, &["rater"])
 }

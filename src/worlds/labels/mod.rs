@@ -6,11 +6,12 @@ mod file;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-use aided_core::Seed;
+use aided_core::{Rng, Seed};
 use aided_sim::labels::{self as sim, GATE, LabelWorld};
 
 use crate::audit::{
-    Description, IntervalCheck, Parameters, Promise, Refusal, TrialOutcome, parse_parameters,
+    Description, IntervalCheck, Parameters, Promise, Refusal, TrialOutcome, parameters_of,
+    parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Method};
@@ -22,7 +23,7 @@ use crate::labels::options::{Level, SheetOptions};
 use crate::labels::panel::Leeway;
 use crate::measure::{Entry, Metric};
 use crate::table::{Columns, List};
-use crate::worlds::{QuickTrials, World, looks_of};
+use crate::worlds::{BuiltIn, QuickTrials, World, looks_of};
 
 /// The true value of a quantity, if this world has one.
 fn truth_of(world: &LabelWorld, quantity: Quantity) -> Option<f64> {
@@ -64,10 +65,10 @@ fn target(world: &LabelWorld, check: &IntervalCheck) -> Option<(Quantity, Method
     ))
 }
 
-impl World for LabelWorld {
-    type Source = SheetFile;
-    type Drawn = Vec<Mark>;
-    const UNIT: &str = "item";
+impl BuiltIn for LabelWorld {
+    fn defaults(_: &str) -> Parameters {
+        parameters_of(&sim::Parameters::default())
+    }
 
     fn new(_: &str, given: &Parameters) -> Result<Self, Refusal> {
         Ok(Self::new(parse_parameters(given)?)?)
@@ -76,6 +77,12 @@ impl World for LabelWorld {
     fn complete(_: &str, check: &mut IntervalCheck) -> Result<()> {
         check.complete_for_deciding(&Entry::find(&CATALOGUE, &check.metric)?.metric)
     }
+}
+
+impl World for LabelWorld {
+    type Source = SheetFile;
+    type Drawn = Vec<Mark>;
+    const UNIT: &str = "item";
 
     fn describe(&self) -> Description {
         Description::of(self.parameters())
@@ -109,7 +116,7 @@ impl World for LabelWorld {
         entry.and_then(|entry| truth_of(self, entry.quantity)).unwrap_or(f64::NAN)
     }
 
-    fn columns(&self, marks: &Vec<Mark>) -> Columns {
+    fn columns(&self, marks: &Vec<Mark>, _: &mut Rng) -> Columns {
         columns(self, marks, "item", numbered_label)
     }
 
@@ -180,7 +187,7 @@ pub(super) fn numbered_label(label: u32) -> String {
     format!("label-{}", label + 1)
 }
 
-pub(super) fn marks(world: &LabelWorld, rng: &mut aided_core::Rng) -> Vec<Mark> {
+pub(super) fn marks(world: &LabelWorld, rng: &mut Rng) -> Vec<Mark> {
     let mut ratings = Vec::new();
     world.draw(rng, &mut ratings);
     let mut marks = Vec::with_capacity(ratings.len());

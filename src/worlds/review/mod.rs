@@ -4,11 +4,12 @@ mod file;
 
 use std::ops::Range;
 
-use aided_core::Seed;
+use aided_core::{Rng, Seed};
 use aided_sim::review::{self as sim, ReviewWorld, Truth};
 
 use crate::audit::{
-    Description, IntervalCheck, Parameters, Promise, Refusal, TrialOutcome, parse_parameters,
+    Description, IntervalCheck, Parameters, Promise, Refusal, TrialOutcome, parameters_of,
+    parse_parameters,
 };
 use crate::base::error::{Error, Result};
 use crate::base::example::{Example, Files};
@@ -20,7 +21,7 @@ use crate::review::file::{LogFile, LogOptions};
 use crate::review::item::{Action, Review, Sample, arrange};
 use crate::review::notes::Fading;
 use crate::table::Columns;
-use crate::worlds::{QuickTrials, World, looks_of};
+use crate::worlds::{BuiltIn, QuickTrials, World, looks_of};
 
 pub(crate) const EXAMPLE: Example = Example {
     name: "review",
@@ -38,10 +39,10 @@ pub(super) const START: u64 = 1_736_121_600;
 const FALSE_ALARM: (&str, f64) = ("fading_false_alarm", 0.05);
 const MISS: (&str, f64) = ("fading_missed", 0.2);
 
-impl World for ReviewWorld {
-    type Source = LogFile;
-    type Drawn = (Vec<sim::Review>, Truth);
-    const UNIT: &str = "item";
+impl BuiltIn for ReviewWorld {
+    fn defaults(_: &str) -> Parameters {
+        parameters_of(&sim::Parameters::default())
+    }
 
     fn new(_: &str, given: &Parameters) -> Result<Self, Refusal> {
         Ok(Self::new(parse_parameters(given)?)?)
@@ -60,6 +61,12 @@ impl World for ReviewWorld {
         check.method = "thirds".into();
         Ok(())
     }
+}
+
+impl World for ReviewWorld {
+    type Source = LogFile;
+    type Drawn = (Vec<sim::Review>, Truth);
+    const UNIT: &str = "item";
 
     fn describe(&self) -> Description {
         Description::of(self.parameters())
@@ -104,7 +111,7 @@ impl World for ReviewWorld {
         value(truth, metric)
     }
 
-    fn columns(&self, (reviews, _): &Self::Drawn) -> Columns {
+    fn columns(&self, (reviews, _): &Self::Drawn, _: &mut Rng) -> Columns {
         columns(reviews, numbered_category)
     }
 

@@ -5,15 +5,17 @@ pub(super) mod example;
 pub(crate) mod sheet;
 pub(super) mod team_example;
 
-use aided_core::{Quantity, Records, Seed};
+use aided_core::{Quantity, Records, Rng, Seed};
+use aided_sim::mistakes::Trace;
 use aided_sim::study::{
-    Arrangement, Design, DrawnStudy, Mistake, Parameters as StudyParameters, Sample, StudyWorld,
+    Arrangement, Design, DrawnStudy, Mistakes, Parameters as StudyParameters, Sample, StudyWorld,
 };
 
 use self::batches::Batches;
 use self::sheet::Vocabulary;
 use crate::audit::{
-    Description, IntervalCheck, MethodInput, Parameters, Promise, Refusal, fields, parse_parameters,
+    Description, IntervalCheck, MethodInput, Parameters, Promise, Refusal, parameters_of,
+    parse_parameters,
 };
 use crate::base::error::Result;
 use crate::interval::{Confidence, Method, Scale};
@@ -24,7 +26,7 @@ use crate::study::decisions::Decisions;
 use crate::study::values::gains;
 use crate::study::{DeclaredDesign, ScoreRange, Study, StudyFile, StudyOptions, Workflow};
 use crate::table::Columns;
-use crate::worlds::{QuickTrials, World, looks_of};
+use crate::worlds::{BuiltIn, QuickTrials, World, looks_of};
 
 /// The world under one of its names. They differ in their defaults, and in the parameters that
 /// results list even at their defaults.
@@ -61,25 +63,25 @@ impl Studies {
     /// Whether the file has a spelling, a name or a column that the typed table cannot hold. Only
     /// the labels show whether somebody broke the workflow.
     fn needs_text(&self, is_guarded: bool) -> bool {
-        use Mistake::*;
-        let StudyParameters { mistake, plan, keep_or_adopt, .. } = *self.world.parameters();
-        let is_in_the_rows = matches!(
-            mistake,
-            None | RowsTimedOut | QuitBeforeAided | WarmUp | MostlyBlocked | EasySplit
-        );
-        !is_in_the_rows || is_guarded && (plan == Arrangement::PracticeRounds || keep_or_adopt)
+        let StudyParameters { plan, keep_or_adopt, .. } = *self.world.parameters();
+        let Mistakes { lost, groups, garbled, selected, .. } = self.world.mistakes();
+        let has_column = lost.leaves == Trace::Note || groups.count > 0;
+        garbled.is_on()
+            || selected.is_on()
+            || is_guarded && (has_column || plan == Arrangement::PracticeRounds || keep_or_adopt)
     }
 }
 
-impl World for Studies {
-    type Source = StudyFile;
-    type Drawn = DrawnStudy;
-    const UNIT: &str = "person";
+impl BuiltIn for Studies {
     const HAS_KINDS: bool = true;
+
+    fn defaults(name: &str) -> Parameters {
+        parameters_of(&defaults_of(name).0)
+    }
 
     fn new(name: &str, given: &Parameters) -> Result<Self, Refusal> {
         let (defaults, _) = defaults_of(name);
-        let mut all = fields(&defaults);
+        let mut all = parameters_of(&defaults);
         all.extend(given.clone());
         let draws_each_decision = defaults.draws_each_decision;
         let parameters = StudyParameters { draws_each_decision, ..parse_parameters(&all)? };
@@ -94,6 +96,12 @@ impl World for Studies {
         }
         check.complete_for(&entry.metric)
     }
+}
+
+impl World for Studies {
+    type Source = StudyFile;
+    type Drawn = DrawnStudy;
+    const UNIT: &str = "person";
 
     fn describe(&self) -> Description {
         let (parameters, (defaults, listed)) = (self.world.parameters(), defaults_of(&self.name));
@@ -101,7 +109,8 @@ impl World for Studies {
         let canonical =
             if defaults.draws_each_decision { parameters.clone() } else { parameters.canonical() };
         let mut description = Description::against(&defaults, parameters, &canonical);
-        let (usual, mut all) = (fields(&defaults), std::mem::take(&mut description.parameters));
+        let (usual, mut all) =
+            (parameters_of(&defaults), std::mem::take(&mut description.parameters));
         description
             .parameters
             .extend(listed.split(' ').filter_map(|name| all.shift_remove_entry(name)));
@@ -134,11 +143,15 @@ impl World for Studies {
         entry(metric.name).map_or(f64::NAN, |entry| self.world.truth_in(drawn, entry.quantity))
     }
 
-    fn columns(&self, drawn: &DrawnStudy) -> Columns {
-        Vocabulary::PLAIN.columns(&self.world, drawn)
+    fn columns(&self, drawn: &DrawnStudy, rng: &mut Rng) -> Columns {
+        Vocabulary::PLAIN.exported(&self.world, drawn, rng)
     }
 
-    fn options(&self, _: &DrawnStudy) -> StudyOptions {
+    fn may_be_unreadable(&self) -> bool {
+        *self.world.mistakes() != Mistakes::default()
+    }
+
+    fn options(&self, drawn: &DrawnStudy) -> StudyOptions {
         let StudyParameters { design, keep_or_adopt, records, .. } = *self.world.parameters();
         let mut options = StudyOptions {
             design: (design == Design::Crossover).then_some(DeclaredDesign::Crossover),
@@ -147,6 +160,7 @@ impl World for Studies {
         };
         options.outcomes.score_range =
             (records == Records::Scores).then_some(ScoreRange(Scale::RATE));
+        options.read.filters = Vocabulary::PLAIN.filters(&self.world, drawn);
         options
     }
 

@@ -1,9 +1,14 @@
 //! A simulated study as the file that its plan and its mistake would leave.
 
-use aided_core::{Answer, Condition, Output, Records, Row};
-use aided_sim::study::{Arrangement, DrawnStudy, Mistake, Parameters, StudyWorld};
+use aided_core::{Answer, Condition, Output, Records, Rng, Row};
+use aided_sim::mistakes::{Among, Garbling, Trace};
+use aided_sim::study::{Arrangement, DrawnStudy, Grouped, Mistakes, Parameters, StudyWorld};
 
-use crate::table::Columns;
+use crate::table::{Columns, Filter};
+use crate::worlds::export::{self, Export};
+
+/// The column that marks a selection of people, and its value for those who stay.
+const KEPT: (&str, &str) = ("kept", "yes");
 
 /// What to call people, cases, and the positive and the negative label.
 pub(crate) struct Vocabulary {
@@ -12,93 +17,131 @@ pub(crate) struct Vocabulary {
     pub labels: [&'static str; 2],
 }
 
-/// One line of the file.
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    row: &'a Row,
-    is_positive: bool,
-    /// Whether the mistake changes how it is written.
-    is_marked: bool,
-    number: Option<f64>,
-}
-
 impl Vocabulary {
     pub(crate) const PLAIN: Self = Self { person: "p", case: "c", labels: ["yes", "no"] };
 
+    /// The file before any column is garbled.
     pub(crate) fn columns(&self, world: &StudyWorld, study: &DrawnStudy) -> Columns {
-        let Parameters { mistake, plan, records, seconds, .. } = *world.parameters();
-        let once = study.rows.iter().enumerate().map(|(place, row)| Line {
-            row,
-            is_positive: world.is_positive(study, row.case),
-            is_marked: study.marked.get(place) == Some(&true),
-            number: study.numbers.get(place).copied().filter(|number| !number.is_nan()),
-        });
-        let lines: Vec<Line<'_>> = match mistake {
-            // Only the second copy of a row is miswritten.
-            Mistake::TwoIds => {
-                let first = once.clone().map(|line| Line { is_marked: false, ..line });
-                first.chain(once.filter(|line| line.is_marked)).collect()
-            }
-            _ => once.collect(),
-        };
-        let each =
-            |cell: &dyn Fn(Line<'_>) -> String| Vec::from_iter(lines.iter().map(|&it| cell(it)));
+        let Parameters { plan, records, seconds, people, cases, .. } = *world.parameters();
+        let Mistakes { lost, groups, selected, .. } = world.mistakes();
+        type Cell<'a> = &'a dyn Fn(&Row) -> String;
+        let each = |cell: Cell<'_>| Vec::from_iter(study.rows.iter().map(cell));
         let number = |number: Option<f64>| number.map_or(String::new(), |it| it.to_string());
-        let person = |Line { row, is_marked, .. }: Line<'_>| match mistake {
-            Mistake::TwoIds => format!("{}{}", if is_marked { "0" } else { "" }, row.person + 1),
-            _ => format!("{}{}", self.person, row.person + 1),
+        let label = |row: &Row, is_right| {
+            self.labels[usize::from(world.is_positive(study, row.case) != is_right)].into()
         };
-        let order = if mistake == Mistake::OrderUnread { "trial" } else { "order" };
         let mut columns = Columns::new()
-            .with("person", each(&person))
-            .with("case", each(&|it| format!("{}{}", self.case, it.row.case + 1)))
-            .with("condition", lines.iter().map(|it| condition_name(it.row.condition)))
-            .with("decision", each(&|it| self.decision(mistake, it)))
-            .with("reference", each(&|it| self.label(mistake, it, true)))
-            .with("output", each(&|it| self.label(mistake, it, it.row.output == Output::Right)))
-            .with(order, lines.iter().map(|it| it.row.order));
-        type Cell<'a> = &'a dyn Fn(Line<'_>) -> String;
-        let further: [(bool, &str, Cell<'_>); 5] = [
-            (seconds > 0.0, "seconds", &|it| number(it.row.seconds)),
-            (records == Records::Scores, "score", &|it| number(it.number)),
-            (records == Records::Ratings, "rating", &|it| number(it.number)),
-            (mistake == Mistake::StoppedEarly, "completed", &|it| {
-                if it.is_marked { "no" } else { "yes" }.into()
-            }),
-            (plan == Arrangement::PracticeRounds, "phase", &|it| {
-                if it.row.is_practice { "practice" } else { "main" }.into()
+            .with("person", each(&|row| self.person(world, row.person)))
+            .with("case", each(&|row| format!("{}{}", self.case, row.case + 1)))
+            .with("condition", study.rows.iter().map(|row| condition_name(row.condition)));
+        columns = with_labels(columns, &study.rows, &label, &|_, row| {
+            label(row, row.answer == Answer::Right)
+        })
+        .with("order", study.rows.iter().map(|row| row.order));
+        if seconds > 0.0 {
+            columns = columns.with("seconds", each(&|row| number(row.seconds)));
+        }
+        if records != Records::Answers {
+            let name = if records == Records::Scores { "score" } else { "rating" };
+            let numbers =
+                study.numbers.iter().map(|&it| number(Some(it).filter(|it| !it.is_nan())));
+            columns = columns.with(name, numbers);
+        }
+        let unless_among = |people: &[u32], row: &Row| {
+            if people.binary_search(&row.person).is_ok() { "no" } else { KEPT.1 }.into()
+        };
+        let group = |row: &Row| {
+            let of_person = groups.group_of(Grouped::People, row.person, people);
+            let group = of_person.or(groups.group_of(Grouped::Cases, row.case, cases));
+            format!("g{}", group.unwrap_or(0) + 1)
+        };
+        let further: [(bool, &str, Cell<'_>); 4] = [
+            (lost.leaves == Trace::Note, "completed", &|row| unless_among(&study.incomplete, row)),
+            (export::is_marked(selected), KEPT.0, &|row| unless_among(&study.left_out, row)),
+            (
+                groups.count > 0,
+                if groups.of == Grouped::People { "site" } else { "template" },
+                &group,
+            ),
+            (plan == Arrangement::PracticeRounds, "phase", &|row| {
+                if row.is_practice { "practice" } else { "main" }.into()
             }),
         ];
-        for (_, name, cell) in further.into_iter().filter(|column| column.0) {
-            columns = columns.with(name, each(cell));
-        }
-        columns
+        let further = further.into_iter().filter(|column| column.0);
+        further.fold(columns, |columns, (_, name, cell)| columns.with(name, each(cell)))
     }
 
-    /// The right or the wrong answer to a line's case, as a reference or an output is written.
-    fn label(&self, mistake: Mistake, line: Line<'_>, is_right: bool) -> String {
-        match mistake {
-            Mistake::Ratings => u8::from(line.is_positive == is_right).to_string(),
-            Mistake::Estimates => (amount(line.row) + if is_right { 0 } else { 500 }).to_string(),
-            _ => self.labels[usize::from(line.is_positive != is_right)].into(),
-        }
-    }
-
-    fn decision(&self, mistake: Mistake, line: Line<'_>) -> String {
-        let is_right = line.row.answer == Answer::Right;
-        let either =
-            |yes: &str, no: &str| if line.is_positive == is_right { yes } else { no }.to_owned();
-        match (mistake, line.is_marked) {
-            _ if line.row.answer == Answer::Missing => String::new(),
-            (Mistake::YAndYes, true) => either("Y", "N"),
-            (Mistake::TimeoutWord, true) => "timeout".into(),
+    /// The file as it is exported.
+    pub(super) fn exported(
+        &self,
+        world: &StudyWorld,
+        study: &DrawnStudy,
+        rng: &mut Rng,
+    ) -> Columns {
+        let (mut columns, garbled, rows) =
+            (self.columns(world, study), &world.mistakes().garbled, &study.rows);
+        let is_among = |row: usize| {
+            garbled.among.has(if rows[row].condition == Condition::With {
+                Among::With
+            } else {
+                Among::Without
+            })
+        };
+        let export = Export::new(garbled, columns.get("person").unwrap_or_default(), is_among, rng);
+        let is_yes = |row: &Row, is_right| world.is_positive(study, row.case) == is_right;
+        if garbled.how == Garbling::Rated {
+            let label = |row: &Row, is_right| u8::from(is_yes(row, is_right)).to_string();
             // One answer in five is less than sure. A sure "no" is a 1, which is how references say "yes".
-            (Mistake::Ratings, true) if line.row.order.is_multiple_of(5) => either("4", "2"),
-            (Mistake::Ratings, true) => either("5", "1"),
-            (Mistake::Estimates, true) => (amount(line.row) + 1).to_string(),
-            _ => self.label(mistake, line, is_right),
+            let rating = |place: usize, row: &Row| {
+                let (is_right, doubt) =
+                    (row.answer == Answer::Right, u8::from(row.order.is_multiple_of(5)));
+                match export.marks[place] {
+                    true => if is_yes(row, is_right) { 5 - doubt } else { 1 + doubt }.to_string(),
+                    false => label(row, is_right),
+                }
+            };
+            columns = with_labels(columns, rows, &label, &rating);
+        } else if garbled.how == Garbling::Estimated {
+            let label =
+                |row: &Row, is_right| (amount(row) + if is_right { 0 } else { 500 }).to_string();
+            let estimate = |place: usize, row: &Row| match row.answer == Answer::Right {
+                true => (amount(row) + u32::from(export.marks[place])).to_string(),
+                false => label(row, false),
+            };
+            columns = with_labels(columns, rows, &label, &estimate);
         }
+        export.spoil(columns, &["person", "condition"])
     }
+
+    /// The filters with which the file's owner would read it.
+    pub(super) fn filters(&self, world: &StudyWorld, study: &DrawnStudy) -> Vec<Filter> {
+        let ids = study.left_out.iter().map(|&person| self.person(world, person));
+        export::filters(&world.mistakes().selected, KEPT, "person", ids)
+    }
+
+    /// Ids that are to be garbled are bare numbers, which a spreadsheet can pad.
+    fn person(&self, world: &StudyWorld, person: u32) -> String {
+        let start = if world.mistakes().garbled.column == "person" { "" } else { self.person };
+        format!("{start}{}", person + 1)
+    }
+}
+
+/// Sets the columns that hold labels. `label` gives the right or the wrong answer to a row's case,
+/// and `decision` what was answered in the row with this place.
+fn with_labels(
+    columns: Columns,
+    rows: &[Row],
+    label: &dyn Fn(&Row, bool) -> String,
+    decision: &dyn Fn(usize, &Row) -> String,
+) -> Columns {
+    let answer = |(place, row): (usize, &Row)| match row.answer {
+        Answer::Missing => String::new(),
+        _ => decision(place, row),
+    };
+    columns
+        .with("decision", rows.iter().enumerate().map(answer))
+        .with("reference", rows.iter().map(|row| label(row, true)))
+        .with("output", rows.iter().map(|row| label(row, row.output == Output::Right)))
 }
 
 /// The number that an estimate of this case should come to.

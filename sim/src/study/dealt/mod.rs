@@ -2,13 +2,13 @@
 
 mod mistake;
 mod plan;
+mod slips;
 
 use aided_core::{Answer, Condition, Output, Rng, Row};
 use rand::{Rng as _, RngExt};
 use rand_distr::{Beta, Exp1};
 
-pub use self::mistake::Mistake;
-use self::mistake::Slip;
+pub use self::mistake::{Grouped, Mistake, Mistakes};
 pub use self::plan::Arrangement;
 use self::plan::{Dealer, Task};
 use super::population::{Population, Profile};
@@ -36,43 +36,80 @@ impl Dealing {
     }
 
     pub fn draw(&self, world: &StudyWorld, rng: &mut Rng) -> DrawnStudy {
-        let Parameters {
-            design, people, cases, plan, mistake, strength, suite, recruiting, ..
-        } = world.parameters;
-        let profiles = &world.population.profiles;
-        let case = |place| if suite == Suite::Fixed { place } else { rng.random_range(0..cases) };
+        let Parameters { design, people, cases, plan, suite, recruiting, .. } = world.parameters;
+        let (profiles, Mistakes { ordering, groups, selected, .. }) =
+            (&world.population.profiles, &world.mistakes);
+        let any_sort = |rng: &mut Rng| self.tables.draw(self.profile_table, rng.next_u32());
+        let any_case = |rng: &mut Rng| rng.random_range(0..cases);
+        let pattern = |_| if groups.of == Grouped::People { any_sort(rng) } else { any_case(rng) };
+        let patterns = Vec::from_iter((0..groups.count).map(pattern));
+        let like_group = |group: Option<u32>, rng: &mut Rng| {
+            group.filter(|_| happens(groups.alike, rng)).map(|group| patterns[group as usize])
+        };
+        let case = |place| match suite {
+            Suite::Fixed => place,
+            Suite::Resampled => like_group(groups.group_of(Grouped::Cases, place, cases), rng)
+                .unwrap_or_else(|| any_case(rng)),
+        };
         let suite: Vec<u32> = (0..cases).map(case).collect();
         let offset = (recruiting == Recruiting::InProportion).then(|| rng.random::<f64>());
         let (dealer, mut tasks, mut own) = (Dealer::new(plan, cases, rng), Vec::new(), Vec::new());
         let rows = Vec::with_capacity(people as usize * cases as usize);
         let mut study =
             DrawnStudy { rows, people: vec![0.0; profiles.len()], ..DrawnStudy::default() };
-        let mut left_of_share = (strength * f64::from(people)).round() as u32;
+        let mut left_of_share = (ordering.share * f64::from(people)).round() as u32;
         for person in 0..people {
-            let sort = match offset {
-                None => self.tables.draw(self.profile_table, rng.next_u32()) as usize,
-                Some(offset) => sort_at(profiles, (f64::from(person) + offset) / f64::from(people)),
-            };
+            let sort =
+                match (like_group(groups.group_of(Grouped::People, person, people), rng), offset) {
+                    (Some(sort), _) => sort as usize,
+                    (None, None) => any_sort(rng) as usize,
+                    (None, Some(offset)) => {
+                        sort_at(profiles, (f64::from(person) + offset) / f64::from(people))
+                    }
+                };
             study.people[sort] += 1.0;
             let worker = Worker { world, suite: &suite, person, profile: &profiles[sort] };
             let is_in_share = rng.random_range(0..people - person) < left_of_share;
             left_of_share -= u32::from(is_in_share);
-            let slip =
-                Slip { mistake, strength, is_in_share, is_harmed: worker.profile.gain < 0.0 };
             dealer.deal(person as usize, design, rng, &mut tasks);
-            slip.alter_plan(&mut tasks, (design, cases), rng);
-            study.gain_of_these_people += worker.work(&tasks, rng, &mut own) / f64::from(people);
-            let has_stopped = slip.lose_rows(&mut own, rng);
+            worker.alter_split(&mut tasks, rng);
+            ordering.rearrange(&mut tasks, is_in_share);
+            let looks = Looks::of(&tasks, design, cases);
+            study.gain_of_these_people +=
+                worker.work(&tasks, &looks, rng, &mut own) / f64::from(people);
+            study.incomplete.extend(worker.lose_rows(&mut own, rng).then_some(person));
             if matches!(design, Design::BeforeAfter | Design::Crossover) {
                 own.sort_by_key(|row| (row.case, row.condition as usize));
             }
-            if mistake != Mistake::None {
-                study.marked.extend(own.iter().map(|row| has_stopped || slip.marks(row, rng)));
-            }
-            study.numbers.extend(own.iter().map_while(|row| worker.number(row, rng)));
+            study.numbers.extend(own.iter().map_while(|row| worker.number(row, &looks, rng)));
             study.rows.append(&mut own);
         }
+        if selected.is_on() {
+            let worse = slips::did_worse(&study.rows);
+            study.left_out = worse.filter(|_| happens(selected.chance, rng)).collect();
+        }
         DrawnStudy { suite, ..study }
+    }
+}
+
+/// For each case that a person decides twice, whether the second look is the aided one.
+struct Looks(Vec<Option<bool>>);
+
+impl Looks {
+    fn of(tasks: &[Task], design: Design, cases: u32) -> Self {
+        if !matches!(design, Design::BeforeAfter | Design::Crossover) {
+            return Self(Vec::new());
+        }
+        let (mut is_met, mut second) = (vec![false; cases as usize], vec![None; cases as usize]);
+        for &Task { case, is_aided, .. } in tasks {
+            second[case as usize] =
+                std::mem::replace(&mut is_met[case as usize], true).then_some(is_aided);
+        }
+        Self(second)
+    }
+
+    fn is_second(&self, case: u32, is_aided: bool) -> bool {
+        self.0.get(case as usize) == Some(&Some(is_aided))
     }
 }
 
@@ -87,17 +124,23 @@ fn sort_at(profiles: &[Profile], mut quantile: f64) -> usize {
 
 impl Worker<'_> {
     /// Adds the person's decisions to `rows`, and returns their expected gain on the cases that count.
-    fn work(&self, tasks: &[Task], rng: &mut Rng, rows: &mut Vec<Row>) -> f64 {
+    fn work(&self, tasks: &[Task], looks: &Looks, rng: &mut Rng, rows: &mut Vec<Row>) -> f64 {
         let Parameters { design, cases, practice, missing, .. } = self.world.parameters;
         let counted = tasks.iter().filter(|task| !task.is_practice).count() as f64;
         // Before and after, the first answer stands until the person adopts the output.
         let mut firsts = vec![None; if design == Design::BeforeAfter { cases as usize } else { 0 }];
         let (mut step, mut gain) = (0.0, 0.0);
+        let Mistakes { ordering, second_look, .. } = &self.world.mistakes;
+        let progress = ordering.progress(counted);
         for (&Task { case, is_aided, is_practice }, order) in tasks.iter().zip(1..) {
             let chances = self.profile.cases[self.suite[case as usize] as usize];
             let output = self.world.population.outputs[self.suite[case as usize] as usize];
-            // Skill passes through its usual level halfway, so practice leaves the truth as it is.
-            let learned = practice * (step / (counted - 1.0).max(1.0) - 0.5);
+            let learned = practice * progress(step);
+            let mends = |rng: &mut Rng| {
+                second_look.mends > 0.0
+                    && looks.is_second(case, is_aided)
+                    && happens(second_look.mends, rng)
+            };
             let aided = chances.right_with(output) + (1.0 - chances.follow) * learned;
             let [alone, aided] =
                 if is_practice { [0.5; 2] } else { [chances.alone + learned, aided] };
@@ -110,10 +153,10 @@ impl Worker<'_> {
                     if is_aided && happens(chances.follow, rng) {
                         output == Output::Right
                     } else {
-                        first
+                        first || mends(rng)
                     }
                 }
-                None => happens(if is_aided { aided } else { alone }, rng),
+                None => happens(if is_aided { aided } else { alone }, rng) || mends(rng),
             };
             if !is_practice {
                 (step, gain) = (step + 1.0, gain + chances.gain(output) / counted);
@@ -137,7 +180,7 @@ impl Worker<'_> {
     }
 
     /// The score or the rating of a decision, if the study records one.
-    fn number(&self, row: &Row, rng: &mut Rng) -> Option<f64> {
+    fn number(&self, row: &Row, looks: &Looks, rng: &mut Rng) -> Option<f64> {
         let (parameters, case) = (&self.world.parameters, self.suite[row.case as usize]);
         let level = self.profile.cases[case as usize].right_in(row.condition, row.output);
         let level = level.clamp(1e-9, 1.0 - 1e-9);
@@ -147,7 +190,10 @@ impl Worker<'_> {
                 // Near an end of the range there is no room for so much noise, and scores pile up there.
                 let size =
                     (level * (1.0 - level) / (parameters.noise * parameters.noise) - 1.0).max(0.1);
-                Beta::new(size * level, size * (1.0 - level)).map_or(level, |law| rng.sample(law))
+                let score = Beta::new(size * level, size * (1.0 - level))
+                    .map_or(level, |law| rng.sample(law));
+                let is_second = looks.is_second(row.case, row.condition == Condition::With);
+                score * if is_second { 1.0 - self.world.mistakes.second_look.saves } else { 1.0 }
             }
             // Exponential ratings are the model of Hanley and McNeil (1982).
             Records::Ratings => {

@@ -1,8 +1,8 @@
 //! A block's figures against each parameter that it sweeps.
 
 use super::sweep::{Parameter, Sweep, grouped, only};
+use super::words;
 use crate::audit::{Finding, Row};
-use crate::base::wording::thousands;
 use crate::render::chart::{Axis, Figure, Plot, Point, Series, Tone, Unit};
 
 /// More intervals than this are merged, method by method.
@@ -77,7 +77,7 @@ fn merged(how: &str, sweep: &Sweep<'_>, x: &Parameter<'_>, metrics: bool) -> Str
 }
 
 fn bands(sweep: &Sweep<'_>) -> String {
-    let replications = thousands(sweep.block.replications);
+    let replications = words::replications(&sweep.rows);
     format!("Each cell has {replications} simulations. The band shows their 95% Monte Carlo error.")
 }
 

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::misses;
 use super::sweep::Sweep;
+use super::words::meaning;
 use crate::audit::{AuditResults, IntervalCheck, Row};
 use crate::base::wording::thousands;
 use crate::render::chart::{Axis, Figure, Plot, Point, Series, Tone, Unit};
@@ -76,7 +77,7 @@ impl Curve<'_> {
                 band: row.measured_lower.zip(row.measured_upper),
             })
         });
-        let x = match Axis::new(self.parameter, Unit::Number) {
+        let x = match Axis::new(meaning(self.parameter), Unit::Number) {
             evenly if self.parameter == STRENGTH => evenly,
             other => other.at(self.points.iter().map(|point| point.0)),
         };

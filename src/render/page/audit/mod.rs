@@ -1,20 +1,26 @@
 //! The page of an audit, for any world and any claim.
 
+mod counter_example;
 mod curves;
 mod follow_ups;
 mod gated;
+mod like;
 mod misses;
 mod redrawn;
+mod searches;
 mod summary;
 mod surfaces;
 mod sweep;
 mod trust;
+pub(crate) mod words;
 
 pub(crate) use self::summary::text;
 use self::sweep::Sweep;
 use self::trust::trust;
 use super::{Check, Highlight, Page};
-use crate::audit::{AuditResults, Expect, Expectation, Finding, Redrawn, Registry, Row};
+use crate::audit::{
+    AuditResults, Expect, Expectation, Finding, Redrawn, Registry, Row, SearchFinding,
+};
 use crate::base::wording::{counted, thousands};
 use crate::measure::Verdict;
 use crate::render::chart::Unit;
@@ -54,15 +60,19 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
     let mut page = Page::new(format!("Audit: {}", results.grid.name), results.headline());
     page.verdict = Some(results.verdict);
     page.has_badge = !results.expectations.is_empty();
-    page.refutes = results.results.iter().any(|row| row.finding == Finding::Refuted);
+    page.refutes = results.results.iter().any(|row| row.finding == Finding::Refuted)
+        || results.searches.iter().any(|it| it.counter_example.is_some());
+    like::answers(results).fold(&mut page, Page::paragraph);
     page.paragraph(trust(results).join(" "));
     page.paragraph(results.grid.about.as_deref().unwrap_or_default().trim());
-    page.highlights(highlights(results));
+    page.highlights(highlights(results).into_iter().filter(|_| !results.results.is_empty()));
+    page.figures(like::figures(results));
     let sweeps = Sweep::all(results);
 
     page.heading("Expectations");
     let entries = results.entries_of_expectations();
-    let checks = results.expectations.iter().zip(entries).map(|(it, at)| check(it, at, &sweeps));
+    let checks =
+        results.expectations.iter().zip(entries).map(|(it, at)| check(it, at, results, &sweeps));
     let mut checks: Vec<_> = checks.collect();
     checks.sort_by_key(|check| std::cmp::Reverse(check.verdict));
     let mut cards = 0;
@@ -79,6 +89,7 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
         page.figure(misses::overview(&ungated));
     }
     page.table(expectations(results));
+    searches::add(&mut page, results, run.grid.as_deref(), true);
     gated::add(&mut page, results, &sweeps);
 
     if ungated.len() > MOST_OPEN_BLOCKS {
@@ -87,7 +98,7 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
     for (place, sweep) in ungated.iter().enumerate() {
         let block = sweep.block;
         let cells = sweep.rows.chunk_by(|a, b| a.cell_id == b.cell_id).count() as u64;
-        let (cells, each) = (counted(cells, "cell", "cells"), thousands(block.replications));
+        let (cells, each) = (counted(cells, "cell", "cells"), words::replications(&sweep.rows));
         let title = format!("{}: {cells} of {each} simulations", block.name);
         let about = block.about.as_deref().unwrap_or_default().trim();
         let figures = [
@@ -135,6 +146,9 @@ pub(crate) fn page(results: &AuditResults, run: &AuditRun<'_>) -> Page {
         page.heading("Run it again").command(format!("{command}{consent}"));
     }
     page.source("Seed", results.grid.seed.to_string());
+    if let Some(like) = &results.grid.like {
+        page.source("SHA-256", &like.sha256);
+    }
     page
 }
 
@@ -166,7 +180,12 @@ fn expected(expect: Expect) -> &'static str {
 }
 
 /// `entry` is the expectation's place in its block's `intervals`.
-fn check(expectation: &Expectation, entry: Option<usize>, sweeps: &[Sweep<'_>]) -> Check {
+fn check(
+    expectation: &Expectation,
+    entry: Option<usize>,
+    results: &AuditResults,
+    sweeps: &[Sweep<'_>],
+) -> Check {
     let Expectation { block, metric, method, upheld, unresolved, refuted, .. } = expectation;
     let mut id = format!("{block}: {metric} by {method}");
     let mut reason = format!("Cells: {upheld} upheld, {unresolved} unresolved, {refuted} refuted.");
@@ -181,6 +200,12 @@ fn check(expectation: &Expectation, entry: Option<usize>, sweeps: &[Sweep<'_>]) 
         if let (Verdict::InsufficientEvidence, Some(needed)) = (expectation.verdict, needed) {
             reason += &format!(" About `--replications {needed}` would settle it.");
         }
+    }
+    if let Some(searched) = searches::all(results)
+        .find(|it| (&it.search.block, Some(it.search.interval)) == (block, entry))
+    {
+        id = format!("{block}: {}", searched.entry());
+        reason = searched.standing();
     }
     Check {
         id,
@@ -205,7 +230,13 @@ fn standing(row: &Row) -> String {
 fn expectations(results: &AuditResults) -> Listing {
     let row = |it: &Expectation| {
         let words = [it.verdict.name(), &it.block, &it.metric, &it.method, expected(it.expect)];
-        let counts = [it.upheld, it.unresolved, it.refuted].map(thousands);
+        let counts = match it.search {
+            None => [it.upheld, it.unresolved, it.refuted].map(thousands),
+            Some(finding) => {
+                ["", "", if finding == SearchFinding::Refuted { "by search" } else { "not found" }]
+                    .map(String::from)
+            }
+        };
         words.map(String::from).into_iter().chain(counts).collect()
     };
 
@@ -217,11 +248,12 @@ fn expectations(results: &AuditResults) -> Listing {
         header: header.map(String::from).into(),
         rows: worst_first(results).into_iter().map(row).collect(),
     }
+    .without_empty_columns()
 }
 
 type Column = (&'static str, fn(&Row) -> Option<String>);
 
-const COLUMNS: [Column; 20] = [
+const COLUMNS: [Column; 21] = [
     ("method", |row| Some(row.label())),
     ("finding", |row| Some(row.finding.name().into())),
     ("coverage", |row| row.coverage.map(percent)),
@@ -241,6 +273,7 @@ const COLUMNS: [Column; 20] = [
     ("passes", |row| row.pass_rate.map(percent)),
     ("mean people", |row| row.mean_people.map(|people| format!("{people:.1}"))),
     ("undefined", |row| (row.undefined > 0).then(|| thousands(row.undefined))),
+    ("errors", |row| (row.errors > 0).then(|| thousands(row.errors))),
     ("cell", |row| Some(row.cell_id.clone())),
 ];
 

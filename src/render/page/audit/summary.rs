@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::follow_ups::follow_ups;
 use super::trust::{trust, trust_in_gate};
+use super::{like, searches, words};
 use crate::audit::{AuditResults, Finding, GridBlock, IntervalCheck, Row};
 use crate::base::wording::{counted, percent, some_of, thousands};
 use crate::measure::Verdict;
@@ -26,6 +27,7 @@ pub(crate) fn text(results: &AuditResults, grid: Option<&str>) -> String {
     let mut page = Page::saying(results.headline(), Some(results.verdict));
     trust(results).into_iter().fold(&mut page, Page::remark);
     trust_in_gate(&mut page, results);
+    like::answers(results).fold(&mut page, Page::paragraph);
     if let Some(about) = &results.grid.about {
         page.paragraph(about.trim());
     }
@@ -56,6 +58,7 @@ pub(crate) fn text(results: &AuditResults, grid: Option<&str>) -> String {
         }
     }
     follow_ups(&mut page, results, grid);
+    searches::add(&mut page, results, grid, false);
     page.text()
 }
 
@@ -70,7 +73,7 @@ fn show_block(page: &mut Page, block: &GridBlock, rows: &[&Row]) {
         "{}: {} of {} simulations{level}",
         block.name,
         counted(cells.len() as u64, "cell", "cells"),
-        thousands(block.replications)
+        words::replications(rows)
     ));
     if let Some(about) = &block.about {
         page.remark(about.trim());
@@ -224,10 +227,17 @@ pub(super) fn one_study(grid: Option<&str>, cell: &str, replication: u64) -> Str
 impl AuditResults {
     /// The answer in a sentence.
     pub(super) fn headline(&self) -> String {
-        let studies =
-            self.cells().fold(0u64, |studies, rows| studies.saturating_add(rows[0].replications));
-        let cells = counted(self.cells().count() as u64, "cell", "cells");
-        let extent = format!("{} simulations in {cells}", thousands(studies));
+        let sizes =
+            [(self.cells().count(), "cell", "cells"), (self.searches.len(), "search", "searches")];
+        let sizes = sizes
+            .into_iter()
+            .filter(|it| it.0 > 0)
+            .map(|(count, one, many)| counted(count as u64, one, many));
+        let extent = format!(
+            "{} simulations in {}",
+            thousands(self.simulations()),
+            Vec::from_iter(sizes).join(" and ")
+        );
         if self.expectations.is_empty() {
             return format!(
                 "The audit ran {extent}. The grid sets no `expect`, so it can neither pass nor fail."

@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
+use super::words::meaning;
 use crate::audit::{AuditResults, Finding, GridBlock, Row};
 use crate::render::chart::{Axis, Tone, Unit};
 
@@ -98,8 +99,8 @@ impl<'a> Parameter<'a> {
 
     pub fn axis(&self) -> Axis {
         match self.numbers() {
-            Some(numbers) => Axis::new(self.name, Unit::Number).at(numbers),
-            None => Axis::named(self.name, self.values.values().cloned().collect()),
+            Some(numbers) => Axis::new(meaning(self.name), Unit::Number).at(numbers),
+            None => Axis::named(meaning(self.name), self.values.values().cloned().collect()),
         }
     }
 }

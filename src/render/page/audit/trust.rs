@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use crate::audit::{AuditResults, Expect, Finding, Row};
-use crate::base::wording::{percent, thousands};
+use super::sweep::grouped;
+use crate::audit::{AuditResults, Expect, Finding, MethodError, Row, SearchFinding};
+use crate::base::wording::{counted, percent, thousands};
 use crate::render::page::Page;
 
 /// Which methods were upheld everywhere, and how far the others fell.
@@ -39,6 +40,35 @@ pub(super) fn trust(results: &AuditResults) -> Vec<String> {
         }
     }
     sentences.extend(without_result(results));
+    let failed = Vec::from_iter(results.results.iter().filter(|row| row.errors > 0));
+    for (method, rows) in grouped(&failed, Row::label) {
+        let errors = rows.iter().map(|row| row.errors).fold(0, u64::saturating_add);
+        sentences.extend(rows[0].first_error.iter().map(|MethodError { replication, message }| {
+            let (studies, cell) = (counted(errors, "study", "studies"), &rows[0].cell_id);
+            format!("{method} failed in {studies}, which count against upholding it. The first error was `{message}`, in cell {cell}, replication {replication}.")
+        }));
+    }
+    let searched = |finding| {
+        let methods = results.searches.iter().filter(move |it| it.finding == finding);
+        IndexSet::<_>::from_iter(methods.map(|it| {
+            if ["wrong_pass", "false_hold"].contains(&&*it.claim) {
+                format!("{} through the gate", it.method)
+            } else {
+                it.method.clone()
+            }
+        }))
+    };
+    let refuted = searched(SearchFinding::Refuted);
+    let others = &searched(SearchFinding::NotFound) - &refuted;
+    for (label, methods) in [
+        ("A search found a counter-example to", refuted),
+        ("It proves nothing, but no search found a counter-example to", others),
+    ] {
+        sentences.extend(
+            (!methods.is_empty())
+                .then(|| format!("{label}: {}.", Vec::from_iter(methods).join(", "))),
+        );
+    }
     sentences
 }
 
