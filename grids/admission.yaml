@@ -336,3 +336,43 @@ blocks:
     intervals:
       - {metric: accuracy_difference_for_team, method: betting, minimum: 0, expect: holds}
       - {metric: accuracy_difference_for_team, method: bold, minimum: 0, expect: holds}
+  - name: search
+    about: The worlds between the cells above. A search that finds nothing proves nothing.
+    sweep: {design: [crossed, before_after, between_people]}
+    base: {kinds: one_in_five}
+    search:
+      people: {from: 2, to: 300}
+      cases: {from: 2, to: 100}
+      system_accuracy: {from: 0, to: 1}
+      kinds.1.skill: {from: 0, to: 1}
+      kinds.1.follow_right: {from: 0, to: 1}
+      kinds.2.share: {from: 0.001, to: 0.9}
+      kinds.2.skill: {from: 0.2, to: 1}
+      kinds.2.follow_right: {from: 0, to: 1}
+      kinds.2.follow_wrong: {from: 0, to: 1}
+    budget: 100000
+    intervals:
+      - {metric: accuracy_difference, method: betting, expect: holds}
+      - {metric: accuracy_difference, method: gaffke, expect: holds}
+      - {metric: accuracy_difference, method: bold, expect: holds}
+      - {metric: accuracy_difference_in_study, method: serfling, expect: holds}
+      - {metric: accuracy_difference_between, method: joint, budget: 20000, expect: holds}
+      - {metric: over_reliance_per_person, method: gaffke, expect: holds}
+      - {metric: accuracy_difference, method: t, expect: fails}
+  - name: search-new-cases
+    about: The same, for the claims whose units are cases.
+    world: team
+    sweep: {design: [crossed, before_after]}
+    base: {kinds: one_in_five, suite: resampled}
+    search:
+      people: {from: 2, to: 20}
+      cases: {from: 4, to: 60}
+      system_accuracy: {from: 0, to: 1}
+      kinds.1.skill: {from: 0, to: 1}
+      kinds.2.share: {from: 0.001, to: 0.9}
+      difficulty: {from: 0, to: 4}
+    budget: 20000
+    intervals:
+      - {metric: accuracy_difference_for_team, method: betting, expect: holds}
+      - {metric: accuracy_difference_for_team, method: bold, expect: holds}
+      - {metric: accuracy_difference_in_general, method: two_way, budget: 5000, expect: holds}

@@ -194,7 +194,7 @@ fn the_worst_case_reaches_the_known_figures() {
         [("betting", 0.00519, 0), ("gaffke", 0.02495, 0), ("t", 0.625, 1)]
     {
         let found = Folder::new()
-            .run(&format!("worst-case --method {method} --people 10 --json"))
+            .run(&format!("worst-case --method {method} --people 10 --least-share 0.0001 --json"))
             .exits(status)
             .json();
         for side in ["lower_miss", "upper_miss"] {

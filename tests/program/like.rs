@@ -78,7 +78,7 @@ fn a_policy_gives_the_metrics_and_the_bars() {
 
 #[test]
 fn review_logs_and_label_sheets_are_served_too() {
-    for (world, metric) in [("review_file", "catch_rate"), ("label_file", "human_agreement")] {
+    for (world, metric) in [("review_file", "catch_rate"), ("label_file", "model_f1")] {
         let folder = Folder::new();
         let entry =
             format!("{{world: {world}, replications: 1, intervals: [{{metric: {metric}}}]}}");

@@ -89,7 +89,7 @@ fn a_broken_program_stops_the_run_and_names_the_study() {
         (r#"read -r line; echo '{"low": 0, "high": 1}'"#, "no interval"),
         (r#"read -r line; echo '{"lower": NaN, "upper": 1}'"#, "no interval"),
         (r#"read -r line; echo '{"lower": 0, "upper": 2e6}'"#, "too large to add up"),
-        (r#"read -r line; echo '{"lower": -Infinity, "upper": 1}'"#, "too large to add up"),
+        (r#"read -r line; echo '{"lower": Infinity, "upper": null}'"#, "no interval"),
         ("exec sleep 600", "timed out"),
     ] {
         let folder = with_method(&after_two(last), ", timeout: 2");

@@ -219,7 +219,7 @@ fn no_category_becomes_autonomous_on_rows_that_are_in_doubt() {
         let group = report(format!("--by state {planned}"))["groups"]["closed"].clone();
         for part in [filtered, group] {
             assert_eq!(part["autonomy"]["tag"]["level"], level);
-            assert_eq!(part["answer"].as_str().unwrap().contains("doubt"), planned.is_empty());
+            assert_eq!(part["notes"][0]["code"] == "filter_selective", planned.is_empty());
         }
     }
 }

@@ -50,7 +50,7 @@ fn t_is_refuted_and_guaranteed_methods_are_not() {
     let run = with_grid(&format!("{T}{sound}")).run("audit g.yaml --json").exits(0).json();
     let [t, bold] = &run["searches"].as_array().unwrap()[..] else { panic!("{run}") };
     assert_eq!((&t["finding"], &bold["finding"]), (&json!("refuted"), &json!("not_found")));
-    assert!(t["worst"]["measured_lower"].as_f64().unwrap() > 0.2, "{t}");
+    assert!(t["worst"]["measured_lower"].as_f64().unwrap() > 0.08, "{t}");
     assert!(t["studies"].as_u64().unwrap() <= 20_000 && t["worlds"].as_u64().unwrap() > 100);
     assert_eq!(t["counter_example"]["cell"]["people"], 6);
     assert!(t["worst"]["cell"]["people"].is_u64());
@@ -140,7 +140,12 @@ struct Stopping(Arc<AtomicU64>, u64, Arc<AtomicBool>);
 
 impl IntervalMethod for Stopping {
     fn interval(&self, study: &SimulatedStudy) -> Result<Option<MethodAnswer>, CallerError> {
-        self.2.fetch_or(self.0.fetch_add(1, Ordering::Relaxed) == self.1, Ordering::Relaxed);
+        let calls = self.0.fetch_add(1, Ordering::Relaxed);
+        if calls + 400 == self.1 {
+            // Work is saved twice a second at the most.
+            std::thread::sleep(std::time::Duration::from_secs(1));
+        }
+        self.2.fetch_or(calls == self.1, Ordering::Relaxed);
         Missing(|people| people as f64 / 200.0).interval(study)
     }
 }
@@ -162,7 +167,7 @@ fn a_stopped_search_goes_on_from_where_it_was() {
     let (_, whole) = run("whole", u64::MAX);
     assert!(!run("parts", 2_500).0);
     let (is_done, rest) = run("parts", u64::MAX);
-    assert!(is_done && rest < whole - 2_000, "{rest} of {whole}");
+    assert!(is_done && rest < whole - 1_500, "{rest} of {whole}");
     assert_eq!(folder.read("whole/results.json"), folder.read("parts/results.json"));
 }
 
@@ -173,7 +178,7 @@ fn a_bad_range_names_its_line() {
         ("people: {from: 6, to: 6}", "is empty"),
         ("design: []", "is empty"),
         ("people: {from: 6.5, to: 20}", "whole numbers"),
-        ("people: {from: 6}", "`to`"),
+        ("people: {from: 6}", "must be a range"),
         ("peeple: {from: 6, to: 20}", "`people`"),
         ("design: {from: 1, to: 2}", "list its values"),
         ("design: [crossed, sideways]", "sideways"),

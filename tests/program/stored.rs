@@ -68,16 +68,17 @@ fn assert_keeps(fresh: &Value, stored: &Value, path: &str) {
     }
 }
 
-fn without_people_needed(mut stored: Value) -> Value {
+fn unmigrated(mut stored: Value) -> Value {
     if let Some(fields) = stored.as_object_mut() {
         fields.shift_remove("people_needed");
+        fields.shift_remove("approximate");
     }
     let parts: Vec<&mut Value> = match &mut stored {
         Value::Object(fields) => fields.values_mut().collect(),
         Value::Array(items) => items.iter_mut().collect(),
         _ => Vec::new(),
     };
-    parts.into_iter().for_each(|part| *part = without_people_needed(part.take()));
+    parts.into_iter().for_each(|part| *part = unmigrated(part.take()));
     stored
 }
 
@@ -111,7 +112,7 @@ fn policies_give_their_reports_and_verdicts_again_and_the_stored_ones_render() {
             let fresh = folder.run(&format!("{command} input.csv --policy policy.yaml --json"));
             assert_keeps(&fresh.exits(status).json(), &old, kind);
             let rendered = folder.run(&format!("render {command}.json --json --html page.html"));
-            assert_eq!(rendered.exits(0).json(), without_people_needed(old));
+            assert_eq!(unmigrated(rendered.exits(0).json()), unmigrated(old));
         }
     }
 }
@@ -187,10 +188,11 @@ fn filled_sheets_give_their_report_again() {
 fn a_stored_report_shows_no_interval_that_is_known_to_be_too_narrow() {
     let folder = copy_of("gates/study");
     let report = stored(&folder, "report.json");
-    let bound = |metric: &str| {
-        format!("{:.1}%", 100.0 * report["metrics"][metric]["lower"].as_f64().unwrap())
-    };
     let text = folder.run("render report.json").exits(0).out;
-    assert!(text.contains(&bound("accuracy_with_per_person")), "{text}");
-    assert!(!text.contains(&bound("accuracy_with")), "{text}");
+    let is_shown = |metric: &str| {
+        let line = text.lines().find(|line| line.trim().split(' ').next() == Some(metric));
+        line.unwrap()
+            .contains(&format!("{:.3}", report["metrics"][metric]["lower"].as_f64().unwrap()))
+    };
+    assert!(is_shown("over_reliance_per_person") && !is_shown("over_reliance"), "{text}");
 }
