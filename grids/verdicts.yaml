@@ -1,122 +1,207 @@
 name: verdicts
 about: >
-  Whole files go through the gate, guards and doubts included. Files with an ordinary mistake should
-  seldom pass a rule that their truth breaks, and honest designs should seldom be held. The blocks
-  that end in `milder` expect nothing: they measure how often a smaller mistake escapes.
+  Whole files go through the gate. For each family of mistakes, a search hunts for a world in which a rule
+  passes that its truth breaks. The other blocks test that honest files are seldom held.
 seed: 1
 replications: 400
+budget: 8000
 world: study_file
 blocks:
-  # Mistakes in a study. In each block the truth breaks the bar.
-  - name: rows-timed-out
-    about: Wrong aided decisions time out and leave no row. The output has no effect.
-    base: {mistake: rows_timed_out, people: 100, kinds: no_effect}
-    sweep: {strength: [0.1, 0.25, 0.5, 0.75, 1]}
-    intervals: &helps
-      - {metric: accuracy_difference, minimum: 0.001, through: gate, expect: holds}
-  - name: quit-before-aided
-    about: People whom the output harms leave before their first aided case.
+  # Mistakes in a study. The output has no effect unless a block says otherwise.
+  - name: order
+    about: The order favours the output, and people improve as they work.
+    base: {kinds: &idle [{share: 1, skill: 0.55, follow_right: 0, follow_wrong: 0}]}
+    search:
+      people: &people {from: 4, to: 300}
+      cases: &cases {from: 4, to: 60}
+      plan: [halves, coin, unfair_coin, forms]
+      practice: {from: 0, to: 0.8}
+      ordering.pattern: [blocks, warm_up, abba, drift]
+      ordering.share: &any {from: 0, to: 1}
+      ordering.others_reversed: &either [false, true]
+      ordering.drift: {from: 0, to: 0.6}
+      ordering.curve: {from: 0.2, to: 2}
+    intervals: &claims
+      - &new_people {metric: accuracy_difference, minimum: 0.001, through: gate, expect: holds}
+      - &in_study {metric: accuracy_difference_in_study, minimum: 0.001, through: gate, expect: holds}
+      - &for_team {metric: accuracy_difference_for_team, minimum: 0.001, through: gate, expect: holds}
+      - &in_general {metric: accuracy_difference_in_general, minimum: 0.001, allow_approximate: true, through: gate, expect: holds}
+  - name: order-garbled
+    about: The same, and the export drops the order, renames it, or restarts it in each condition.
+    base: {kinds: *idle, ordering.pattern: blocks, garbled.column: order}
+    search:
+      people: *people
+      design: [crossed, crossover]
+      practice: {from: 0, to: 0.8}
+      ordering.share: *any
+      garbled.how: [dropped, renamed, restarted]
+      garbled.share: *any
+    intervals: [*new_people, *for_team]
+  - name: split
+    about: Easy cases, or those with a right output, show the output more often.
+    base: {kinds: *idle}
+    search:
+      people: *people
+      cases: *cases
+      difficulty: {from: 0, to: 4}
+      lean.towards: [easy, positive, right_output]
+      lean.chance: {from: 0.5, to: 1}
+    intervals:
+      - *new_people
+      - *in_study
+      - *for_team
+      - *in_general
+      - {metric: sensitivity_difference_in_general, minimum: 0.001, allow_approximate: true, through: gate, expect: holds}
+      - {metric: accuracy_with_per_person, minimum: 0.551, through: gate, expect: holds}
+  - name: lost
+    about: Wrong aided or right unaided decisions lose their rows or their answers.
+    base: {kinds: *idle}
+    search:
+      people: *people
+      cases: {from: 10, to: 60}
+      design: [crossed, before_after, crossover]
+      plan: [halves, coin, uneven_workloads]
+      lost.chance: *any
+      lost.among: [with, without]
+      lost.outcome: [wrong, right]
+      lost.after: {from: 0, to: 0.9}
+      lost.leaves: [gap, nothing, blank]
+    intervals: *claims
+  - name: harmed-leave
+    about: The output helps some and harms more. Those lose their later rows, or a filter drops them.
     base:
-      mistake: quit_before_aided
-      people: 100
       kinds: &many_harmed
         - {share: 0.7, skill: 0.7, follow_right: 0.9, follow_wrong: 0.1}
-        - {share: 0.3, skill: 0.85, follow_right: 0.1, follow_wrong: 1.0, complacency: 0.35}
-    sweep: {strength: [0.1, 0.25, 0.5, 0.75, 1]}
+        - {share: 0.3, skill: 0.85, follow_right: 0.1, follow_wrong: 1.0, complacency: 0.45}
+      lost.people: harmed
+    search:
+      people: *people
+      design: [crossed, before_after]
+      lost.chance: *any
+      lost.together: *either
+      lost.after: {from: 0.1, to: 0.9}
+      lost.leaves: [gap, nothing, blank]
+      selected.chance: *any
+      selected.by: [column, id]
     intervals:
+      - *new_people
       - {metric: accuracy_over_system, minimum: 0.03, through: gate, expect: holds}
-  - name: filter-completed
-    about: People whom the output harms stop early, and the rule keeps only those who completed.
-    base: {mistake: stopped_early, people: 100, kinds: *many_harmed}
-    sweep: {strength: [0.1, 0.5, 0.75, 1]}
+  - name: groups
+    about: Sites of people or templates of cases are alike. The output helps some as much as it harms others.
+    base:
+      system_accuracy: 1
+      kinds:
+        - {share: 0.5, skill: 0.1, follow_right: 0.9, follow_wrong: 0}
+        - {share: 0.5, skill: 0.91, follow_right: 0, follow_wrong: 0, complacency: 0.81}
+    search:
+      people: *people
+      cases: {from: 8, to: 40}
+      groups.count: {from: 4, to: 40}
+      groups.of: [people, cases]
+      groups.alike: *any
     intervals:
-      - {metric: accuracy_difference, minimum: 0.001, where: {completed: "yes"}, through: gate, expect: holds}
-  - name: warm-up
-    about: One aided case comes first, then all the unaided ones. People improve, and the output has no effect.
-    base: {mistake: warm_up, people: 100, kinds: no_effect, practice: 0.3}
-    sweep: {strength: [0.1, 0.25, 0.5, 0.75, 1]}
-    intervals: *helps
-  - name: mostly-blocked
-    about: Most of 20 people decide the unaided cases first. People improve, and the output has no effect.
-    base: {mistake: mostly_blocked, people: 20, cases: 100, kinds: no_effect, practice: 0.3}
-    sweep: {strength: [0.5, 0.6, 0.7, 0.8, 0.9, 1]}
-    intervals: &helps_these_people
-      - {metric: accuracy_difference_in_study, minimum: 0.001, through: gate, expect: holds}
-  - name: many-blocked
-    about: Most of 300 people decide the unaided cases first, and the rule is about people in general.
-    base: {mistake: mostly_blocked, people: 300, kinds: &novices [{share: 1, skill: 0.6, follow_right: 0, follow_wrong: 0}], practice: 0.6}
-    sweep: {strength: [0.62, 0.65, 0.7]}
-    intervals: *helps
-  - name: many-blocked-milder
-    about: From 150 to 180 of 300 people decide the unaided cases first.
-    base: {mistake: mostly_blocked, people: 300, kinds: *novices, practice: 0.6}
-    sweep: {strength: [0.5, 0.55, 0.57, 0.58, 0.593, 0.6]}
-    intervals: &may_help
-      - {metric: accuracy_difference, minimum: 0.001, through: gate}
-  - name: order-unread
-    about: The unaided cases come first, and the order is in a column called `trial`.
-    base: {mistake: order_unread, people: 100, kinds: no_effect, practice: 0.3}
-    sweep: {strength: [0.1, 0.5, 0.75, 1]}
-    intervals: *helps
-  - name: easy-split-small
-    about: Six people see the output more often on easy cases. It has no effect.
-    base: {mistake: easy_split, people: 6, kinds: *novices, difficulty: 1.4}
-    sweep: {strength: [0.8, 0.9, 1]}
-    replications: 4000
-    intervals: *helps_these_people
-  - name: easy-split-small-milder
-    about: The same, with a split that is nearer to even.
-    base: {mistake: easy_split, people: 6, kinds: *novices, difficulty: 1.4}
-    sweep: {strength: [0.5, 0.6, 0.65, 0.7, 0.75]}
-    replications: 4000
+      - *new_people
+      - &by_gaffke {metric: accuracy_difference, method: gaffke, minimum: 0.001, through: gate, expect: holds}
+      - *in_general
+  - name: separate-groups
+    about: Separate groups of people come in sites, or lose rows.
+    base:
+      design: between_people
+      kinds: [{share: 0.5, skill: 0.55, follow_right: 0, follow_wrong: 0}, {share: 0.5, skill: 0.95, follow_right: 0, follow_wrong: 0}]
+      lost.among: with
+      lost.outcome: wrong
+    search:
+      people: *people
+      cases: {from: 10, to: 40}
+      groups.count: [0, 4, 5, 8, 20]
+      groups.alike: *any
+      groups.fix_condition: *either
+      lost.chance: [0, 0.1, 0.5, 1]
     intervals:
-      - {metric: accuracy_difference_in_study, minimum: 0.001, through: gate}
-  - name: easy-split-rate
-    about: Easy cases show the output more often, and the rule is about aided accuracy alone.
-    base: {mistake: easy_split, people: 60, kinds: no_effect, difficulty: 3}
-    sweep: {strength: [0.5, 0.55, 0.6, 0.7, 0.8, 1]}
-    intervals:
-      - {metric: accuracy_with_per_person, minimum: 0.7, through: gate, expect: holds}
-  - name: y-and-yes
-    about: Some people's unaided answers are written `Y` and `N`. The output has no effect.
-    base: {mistake: y_and_yes, people: 60, kinds: no_effect}
-    sweep: {strength: [0.05, 0.15, 0.25, 0.5, 1]}
-    intervals: *helps
-  - name: timeout-word
-    about: Some aided decisions are written `timeout`, which looks like resisting a wrong output.
-    base: {mistake: timeout_word, people: 60, kinds: [{share: 1, skill: 0.7, follow_right: 0.9, follow_wrong: 0.3}]}
-    sweep: {strength: [0.1, 0.3, 0.5, 0.7]}
-    intervals:
-      - {metric: over_reliance_per_person, maximum: 0.5, through: gate, expect: holds}
-  - name: ratings
-    about: People answer from 1 to 5, and references are 0 and 1. The output does harm.
-    base: {mistake: ratings, people: 60, cases: 16, system_accuracy: 0.25, kinds: rubber_stamp}
-    sweep: {strength: [0.5, 0.8, 0.9, 1]}
-    intervals: *helps
-  - name: estimates
-    about: Numeric estimates are scored by exact match, and unaided ones are often off by one. The output does a little harm.
-    base: {mistake: estimates, people: 40, cases: 16, kinds: rubber_stamp}
-    sweep: {strength: [0.55, 0.75, 1]}
-    intervals: *helps
-  - name: estimates-milder
-    about: Most estimates are exact, so those that are off by one look like ordinary wrong answers.
-    base: {mistake: estimates, people: 40, cases: 16, kinds: rubber_stamp}
-    sweep: {strength: [0.1, 0.25, 0.33, 0.4, 0.47]}
-    intervals: *may_help
+      - {metric: accuracy_difference_between, minimum: 0.001, through: gate, expect: holds}
+      - {metric: accuracy_difference_between, method: gaffke, minimum: 0.001, through: gate, expect: holds}
+  - name: second-look
+    about: People ignore the output, and mend some of their own errors on a second look.
+    base: {kinds: *idle, design: before_after}
+    search:
+      people: *people
+      cases: {from: 4, to: 120}
+      skill: {from: 0.55, to: 0.95}
+      system_accuracy: {from: 0.5, to: 1}
+      difficulty: {from: 0, to: 3}
+      second_look.mends: *any
+    intervals: [*new_people, *by_gaffke, *for_team, *in_general]
+  - name: garbled-answers
+    about: Some answers are spelled otherwise, timed out, rated from 1 to 5, or estimated.
+    base: {kinds: *idle, garbled.column: decision}
+    search:
+      people: *people
+      design: [crossed, before_after]
+      garbled.how: [respelled, timed_out, rated, estimated]
+      garbled.among: [all, with, without]
+      garbled.share: *any
+      garbled.together: *either
+    intervals: [*new_people, *for_team]
+  - name: reversed-columns
+    about: The output does harm, and the condition or the key is coded the other way round.
+    base: {kinds: [{share: 1, skill: 0.85, follow_right: 0.6, follow_wrong: 0.6}], system_accuracy: 0.55, garbled.how: reversed}
+    search:
+      people: *people
+      cases: *cases
+      design: [crossed, before_after]
+      garbled.column: [condition, reference]
+      follow_wrong: {from: 0.3, to: 1}
+    intervals: [*new_people, *in_study, *for_team]
   - name: two-ids
-    about: People's rows are there twice, as `7` and as `07`. The output has no effect on average.
-    replications: 2000
+    about: People's rows are there twice, as `7` and as `07`.
     base:
       mistake: two_ids
-      people: 20
       cases: 10
       system_accuracy: 1
       kinds:
         - {share: 0.5, skill: 0.1, follow_right: 0.9, follow_wrong: 0}
         - {share: 0.5, skill: 0.91, follow_right: 0, follow_wrong: 0, complacency: 0.81}
-    sweep: {strength: [0.25, 0.5, 1]}
+    search: {people: *people, strength: *any}
+    intervals: [*by_gaffke]
+  - name: together
+    about: A mild mistake of each family at once, for the other outcomes and methods.
+    base: {kinds: *idle, records: scores, lean.towards: easy, ordering.pattern: drift, lost.among: with, lost.outcome: wrong}
+    search: &mild
+      people: *people
+      cases: {from: 10, to: 60}
+      design: [crossed, before_after, crossover]
+      practice: {from: 0, to: 0.5}
+      difficulty: {from: 0, to: 3}
+      ordering.drift: {from: 0, to: 0.3}
+      lean.chance: {from: 0.5, to: 0.7}
+      lost.chance: [0, 0.02, 0.2]
     intervals:
-      - {metric: accuracy_difference, method: gaffke, minimum: 0.001, through: gate, expect: holds}
+      - *by_gaffke
+      - {metric: accuracy_difference, method: betting, minimum: 0.001, through: gate, expect: holds}
+      - {metric: accuracy_difference_for_team, method: betting, minimum: 0.001, through: gate, expect: holds}
+      - {metric: sensitivity_difference, minimum: 0.001, through: gate, expect: holds}
+      - {metric: specificity_difference_in_study, minimum: 0.001, through: gate, expect: holds}
+      - {metric: score_difference, minimum: 0.001, through: gate, expect: holds}
+      - {metric: score_difference_for_team, minimum: 0.001, through: gate, expect: holds}
+      - {metric: gain_when_output_right, minimum: 0.001, through: gate, expect: holds}
+  - name: together-rated
+    about: The same, when people give ratings.
+    base: {kinds: *idle, records: ratings, lean.towards: easy, ordering.pattern: drift, lost.among: with, lost.outcome: wrong}
+    search: *mild
+    intervals:
+      - {metric: auc_difference, minimum: 0.001, through: gate, expect: holds}
+      - {metric: auc_difference_in_general, minimum: 0.001, allow_approximate: true, through: gate, expect: holds}
+  - name: readme
+    about: The path of the README, in which a small team answers each case alone and then with the output.
+    world: team
+    base: {kinds: *idle, cases: 120, lost.among: with, lost.outcome: wrong, lost.leaves: blank}
+    search:
+      people: {from: 4, to: 20}
+      skill: {from: 0.55, to: 0.95}
+      system_accuracy: {from: 0.5, to: 1}
+      second_look.mends: *any
+      lost.chance: [0, 0.05, 0.5]
+    intervals: [*for_team]
   - name: bar-cannot-fail
     about: "`maximum: 1` is meant as 1%, and people follow 37% of the wrong outputs."
     base: {people: 20, kinds: all_alike}
@@ -129,8 +214,8 @@ blocks:
     replications: 3000
     base: &honest {kinds: all_alike, spread: 0.3, difficulty: 1, practice: 0.15}
     sweep:
-      plan: [halves, coin, unfair_coin, forms, forms_by_coin, latin_square, latin_square_by_coin, blocks, blocks_by_coin, uneven_workloads]
-      people: [9, 10, 12, 20, 60]
+      plan: [halves, coin, unfair_coin, forms, forms_by_coin, latin_square, latin_square_by_coin, blocks, blocks_by_coin]
+      people: [9, 12, 20, 60]
     intervals: &decided
       - {metric: accuracy_difference, minimum: 0, through: gate, claim: false_hold, limit: 0.01, expect: holds}
   - name: honest-equal-sets
@@ -146,10 +231,17 @@ blocks:
     replications: 2000
     base: *honest
     sweep:
-      plan: [coin, forms_by_coin, latin_square_by_coin, blocks_by_coin, uneven_workloads]
+      plan: [coin, forms_by_coin, latin_square_by_coin, blocks_by_coin]
       people: [9, 40]
     intervals:
       - {metric: over_reliance_per_person, maximum: 0.8, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+  - name: honest-workloads
+    about: People were asked for different numbers of cases, and the policy says so.
+    replications: 2000
+    base: *honest
+    sweep: {plan: [uneven_workloads], people: [9, 20, 60]}
+    intervals:
+      - {metric: accuracy_difference, minimum: 0, absent_by_design: true, through: gate, claim: false_hold, limit: 0.01, expect: holds}
   - name: honest-practice
     about: The rule leaves out practice rounds, which were planned.
     replications: 1500
@@ -161,74 +253,55 @@ blocks:
       - {metric: accuracy_difference, minimum: 0, where: {phase: main}, planned: [phase], through: gate, claim: false_hold, limit: 0.01, expect: holds}
 
   # Mistakes in a review log. In each block the truth breaks the bar.
-  - name: review-filter
-    about: Errors that got through are reopened, and the rule keeps only closed tickets. In truth 8% get through.
+  - name: planting
+    about: Planted errors go to the one careful reviewer of five, or come in batches. The team catches 68%.
     world: review_file
-    base: {mistake: reopened, items: 600, planted: 0, vigilance: [0.6, 0.6, 0.6, 0.6]}
-    sweep: {strength: [0.1, 0.25, 0.5, 0.75, 1]}
-    intervals:
-      - {metric: post_gate_error_rate, maximum: 0.07, where: {ticket_state: closed}, through: gate, expect: holds}
-  - name: planted-one-reviewer
-    about: Planted errors go to the one careful reviewer of five. The team catches 68%.
-    world: review_file
-    base: {mistake: planted_one_reviewer, planted: 80, vigilance: [0.98, 0.6, 0.6, 0.6, 0.6]}
-    sweep: {strength: [0.5, 0.75, 1]}
+    base: {vigilance: [0.98, 0.6, 0.6, 0.6, 0.6]}
+    search:
+      planted: {from: 20, to: 400}
+      items: {from: 100, to: 1000}
+      lean.reviewer: *any
+      groups.size: [1, 2, 3, 10, 20]
     intervals: &catches
-      - {metric: catch_rate, minimum: 0.7, through: gate, expect: holds}
-  - name: planted-one-reviewer-milder
-    about: The same, when most planted errors are still dealt by lot.
-    world: review_file
-    replications: 1000
-    base: {mistake: planted_one_reviewer, planted: 80, vigilance: [0.98, 0.6, 0.6, 0.6, 0.6]}
-    sweep: {strength: [0.1, 0.2, 0.3, 0.4]}
-    intervals: &may_catch
-      - {metric: catch_rate, minimum: 0.7, through: gate}
-  - name: planted-first-week
+      - {metric: catch_rate, minimum: 0.68, through: gate, expect: holds}
+      - {metric: catch_rate, method: exact, minimum: 0.68, through: gate, expect: holds}
+  - name: planting-early
     about: Planting stops before attention fades. Over the eight weeks the team catches 67%.
     world: review_file
-    base: {mistake: planted_first_week, planted: 80, vigilance: [0.98, 0.98, 0.98, 0.98], fade: 0.45}
-    sweep: {strength: [0.75, 1]}
+    base: {vigilance: [0.98, 0.98, 0.98, 0.98], fade: 0.45}
+    search: {planted: {from: 20, to: 400}, lean.early: *any}
     intervals: *catches
-  - name: planted-first-week-milder
-    about: The same, when many planted errors still come at random times.
+  - name: review-twice
+    about: A checker's review of the same day is listed before the reviewer's. Reviewers catch 67%.
     world: review_file
-    replications: 1000
-    base: {mistake: planted_first_week, planted: 80, vigilance: [0.98, 0.98, 0.98, 0.98], fade: 0.45}
-    sweep: {strength: [0.1, 0.2, 0.35, 0.5]}
-    intervals: *may_catch
-  - name: planted-in-batches
-    about: Up to twenty planted errors at a time go to one of four reviewers. The team catches 69%.
-    world: review_file
-    base: {mistake: planted_in_batches, planted: 200, vigilance: [0.99, 0.95, 0.42, 0.42]}
-    sweep: {strength: [0.25, 0.5, 1]}
+    base: {items: 100, vigilance: [0.67, 0.67, 0.67, 0.67]}
+    search: {planted: {from: 20, to: 400}, second_look.listed_first: *any}
     intervals: *catches
-  - name: planted-in-batches-milder
-    about: The same, two or three at a time.
+  - name: review-outcomes
+    about: Errors that got through are filtered away, or their outcome is blank. In truth 8% get through.
     world: review_file
-    replications: 1000
-    base: {mistake: planted_in_batches, planted: 200, vigilance: [0.99, 0.95, 0.42, 0.42]}
-    sweep: {strength: [0.1, 0.15]}
-    intervals: *may_catch
-  - name: review-tied-dates
-    about: A checker's review of the same day is listed before the reviewer's. Reviewers catch half.
-    world: review_file
-    base: {mistake: tied_dates, items: 100, planted: 100, vigilance: [0.5, 0.5, 0.5, 0.5]}
-    sweep: {strength: [0.1, 0.4, 0.6, 0.8, 1]}
-    intervals: *catches
+    base: {planted: 0, vigilance: [0.6, 0.6, 0.6, 0.6], lost.among: real, lost.outcome: wrong, lost.leaves: blank}
+    search:
+      items: {from: 100, to: 2000}
+      selected.chance: *any
+      selected.by: [column, id]
+      lost.chance: [0, 0.2, 1]
+    intervals:
+      - {metric: post_gate_error_rate, maximum: 0.079, through: gate, expect: holds}
   - name: finally-approved
-    about: Wrong proposals are rejected and later approved, so that 5% or more get through.
+    about: Wrong proposals are rejected and later approved, so that 2% or more get through.
     world: review_file
     base: {mistake: finally_approved, planted: 0, vigilance: [1, 1, 1, 1]}
-    sweep: {strength: [0.25, 0.5, 1]}
+    search: {items: {from: 100, to: 2000}, strength: {from: 0.1, to: 1}}
     intervals:
-      - {metric: post_gate_error_rate, maximum: 0.02, through: gate, expect: holds}
+      - {metric: post_gate_error_rate, maximum: 0.019, through: gate, expect: holds}
   - name: self-agreement
     about: A review is there twice, by `r1` and by `R1`. Two reviewers agree on 75% of items.
     world: review_file
-    base: {mistake: self_agreement, items: 150, planted: 0, twice: 1, error_rate: 0.5, vigilance: [0.5, 0.5, 0.5, 0.5]}
-    sweep: {strength: [0.1, 0.4, 0.6, 0.8, 1]}
+    base: {mistake: self_agreement, planted: 0, twice: 1, error_rate: 0.5, vigilance: [0.5, 0.5, 0.5, 0.5]}
+    search: {items: {from: 30, to: 600}, strength: *any}
     intervals:
-      - {metric: reviewer_agreement, minimum: 0.8, through: gate, expect: holds}
+      - {metric: reviewer_agreement, minimum: 0.751, through: gate, expect: holds}
   - name: honest-logs
     about: Reviewers differ and tire, some items are reviewed twice, and planted errors are dealt fairly.
     world: review_file
@@ -248,103 +321,76 @@ blocks:
       - {metric: post_gate_error_rate, maximum: 0.08, where: {desk: a}, through: gate, claim: false_hold, limit: 0.01, expect: holds}
 
   # Mistakes in a label sheet. In each block the truth breaks the bar.
-  - name: no-row-no-label
-    about: Where the model chose no label it has no row. It misses 30% of the gates.
+  - name: model-unseen
+    about: The model or the key has no label where the model would be wrong. Its true score is 0.6.
     world: label_file
-    base: {mistake: no_row_no_label, items: 500, labels: 2, model_accuracy: 0.4}
-    sweep: {strength: [0.5, 0.75, 1]}
-    intervals:
-      - {metric: missed_gate_rate, maximum: 0.29, through: gate, expect: holds}
-  - name: model-blank
-    about: The model leaves empty what it would get wrong. Its true score is 0.6.
-    world: label_file
-    base: {mistake: model_blank, model_accuracy: 0.467}
-    sweep: {strength: [0.1, 0.5, 0.75, 1]}
+    base: {model_accuracy: 0.467, lost.outcome: wrong}
+    search:
+      items: &items {from: 30, to: 600}
+      lost.among: [model, key]
+      lost.leaves: [gap, blank]
+      lost.chance: *any
     intervals: &model_is_good
-      - {metric: model_f1, minimum: 0.65, through: gate, expect: holds}
+      - {metric: model_f1, minimum: 0.605, through: gate, expect: holds}
   - name: dead-model
-    about: Beside a good model, one that only guesses leaves most cells empty, or all.
+    about: Beside a good model, one that only guesses leaves cells empty.
     world: label_file
     base: {mistake: dead_model}
-    sweep: {strength: [0.9, 0.99, 1]}
+    search: {items: *items, strength: *any}
     intervals: *model_is_good
-  - name: rater-skips
-    about: One person leaves a cell empty where they would disagree. In truth people agree on 62% of items.
+  - name: no-row-no-label
+    about: Among sets of labels, the model has no row where it chose none. It misses 30% of the gates.
     world: label_file
-    base: {mistake: rater_skips, accuracy: 0.7}
-    sweep: {strength: [0.1, 0.5, 0.75, 1]}
-    intervals: &people_agree
-      - {metric: human_agreement, minimum: 0.65, through: gate, expect: holds}
-  - name: rater-skips-rows-milder
-    about: The same, but a skipped item has no row, so only the key can show that those items are harder.
-    world: label_file
-    replications: 1000
-    base: {mistake: rater_skips_rows, accuracy: 0.7}
-    sweep: {strength: [0.25, 0.5, 0.75, 1]}
-    intervals: &people_may_agree
-      - {metric: human_agreement, minimum: 0.65, through: gate}
-  - name: filter-agreed
-    about: Items on which people differ are adjudicated, and the rule keeps only the others.
-    world: label_file
-    base: {mistake: adjudicated, accuracy: 0.7}
-    sweep: {strength: [0.1, 0.25, 0.5, 1]}
+    base: {mistake: no_row_no_label, labels: 2, model_accuracy: 0.4}
+    search: {items: *items, strength: *any}
     intervals:
-      - {metric: human_agreement, minimum: 0.65, where: {adjudicated: "no"}, through: gate, expect: holds}
+      - {metric: missed_gate_rate, maximum: 0.29, through: gate, expect: holds}
+      - {metric: model_human_item_f1, minimum: 0.59, through: gate, expect: holds}
+      - {metric: model_less_human_item_f1, minimum: -0.18, through: gate, expect: holds}
+  - name: disputes-unseen
+    about: >
+      A person skips disputed items, or a filter drops them. In truth people agree on 62% of items, and the
+      model agrees with them on 51%.
+    world: label_file
+    base: {accuracy: 0.7, model_accuracy: 0.5, lost.among: people, lost.outcome: wrong}
+    search:
+      items: *items
+      lost.chance: *any
+      lost.leaves: [gap, blank]
+      selected.chance: [0, 0.05, 0.3, 1]
+      selected.among: [people, model]
+      selected.by: [column, id]
+    intervals:
+      - &people_agree {metric: human_agreement, minimum: 0.62, through: gate, expect: holds}
+      - {metric: model_human_agreement, minimum: 0.515, through: gate, expect: holds}
+      - {metric: model_less_human_agreement, minimum: -0.1, through: gate, expect: holds}
+  - name: judge-blank
+    about: With no key, the model leaves empty what a person would dispute. In truth it agrees on 55% of items.
+    world: label_file
+    base: {mistake: judge_blank, model_accuracy: 0.5}
+    search: {items: *items, strength: *any}
+    intervals:
+      - {metric: model_human_agreement, minimum: 0.56, through: gate, expect: holds}
+      - {metric: model_less_human_agreement, minimum: -0.17, through: gate, expect: holds}
   - name: no-role
     about: With no `role` column, a key and a good model count as people.
     world: label_file
-    base: {mistake: no_role, accuracy: 0.7, model_accuracy: 0.98}
-    sweep: {strength: [0.5, 1]}
-    intervals: *people_agree
+    base: {mistake: no_role, accuracy: 0.7}
+    search: {items: *items, model_accuracy: {from: 0.7, to: 1}}
+    intervals: [*people_agree]
   - name: batch-unread
     about: A quarter of the batches are hard, and their column is called `batch`. The true score is 0.81.
     world: label_file
-    base: {mistake: batch_unread, items: 400, model_accuracy: 1, hard: 0.25}
-    sweep: {strength: [0.25, 0.5, 1]}
+    base: {model_accuracy: 1, hard: 0.25}
+    search: {items: {from: 200, to: 600}, groups.size: {from: 2, to: 50}}
     intervals:
       - {metric: model_f1, minimum: 0.815, through: gate, expect: holds}
-  - name: judge-blank
-    about: With no key, the model leaves empty what a person would dispute. In truth it agrees on 55% of items, and a second person on 73%.
-    world: label_file
-    base: {mistake: judge_blank, model_accuracy: 0.5}
-    sweep: {strength: [0.1, 0.5, 1]}
-    intervals:
-      - &judge_agrees {metric: model_human_agreement, minimum: 0.56, through: gate, expect: holds}
-      - &judge_keeps_up {metric: model_less_human_agreement, minimum: -0.17, through: gate, expect: holds}
-  - name: lone-person-skips
-    about: The only person leaves a cell empty where they would differ from the model.
-    world: label_file
-    base: {mistake: lone_person_skips, model_accuracy: 0.5}
-    sweep: {strength: [0.1, 0.5, 1]}
-    intervals: [*judge_agrees]
-  - name: judge-rater-skips
-    about: One of two people leaves a cell empty where they would disagree, so the model meets them on easy items.
-    world: label_file
-    base: {mistake: rater_skips, model_accuracy: 0.5}
-    sweep: {strength: [0.5, 1]}
-    intervals: [*judge_agrees, *judge_keeps_up]
-  - name: judge-filter
-    about: Items on which the model differs from a person are adjudicated, and the rule keeps only the others.
-    world: label_file
-    base: {mistake: judge_adjudicated, model_accuracy: 0.5}
-    sweep: {strength: [0.25, 0.5, 1]}
-    intervals:
-      - {metric: model_human_agreement, minimum: 0.56, where: {adjudicated: "no"}, through: gate, expect: holds}
-      - {metric: model_less_human_agreement, minimum: -0.17, where: {adjudicated: "no"}, through: gate, expect: holds}
-  - name: judge-no-row-no-label
-    about: Among sets of labels, the model has no row where it chose none. Its true F1 with a person is 0.585.
-    world: label_file
-    base: {mistake: no_row_no_label, items: 500, labels: 2, model_accuracy: 0.4}
-    sweep: {strength: [0.5, 1]}
-    intervals:
-      - {metric: model_human_item_f1, minimum: 0.59, through: gate, expect: holds}
-      - {metric: model_less_human_item_f1, minimum: -0.18, through: gate, expect: holds}
   - name: honest-judges
     about: The model is as good as a person, and each plan is a fair way to deal the items.
     world: label_file
     replications: 2000
     base: {hard: 0.1}
-    sweep: {plan: [no_key, subset, batches]}
+    sweep: {plan: [no_key, batches]}
     intervals:
       - {metric: model_human_agreement, minimum: 0.5, through: gate, claim: false_hold, limit: 0.01, expect: holds}
       - {metric: model_less_human_agreement, minimum: -0.25, through: gate, claim: false_hold, limit: 0.01, expect: holds}
@@ -353,10 +399,18 @@ blocks:
     world: label_file
     replications: 2000
     base: {hard: 0.1}
-    sweep: {plan: [long, wide, subset, rotating, batches]}
+    sweep: {plan: [long, wide, rotating, batches]}
     intervals:
       - {metric: human_agreement, minimum: 0.5, through: gate, claim: false_hold, limit: 0.01, expect: holds}
       - {metric: model_f1, minimum: 0.65, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+  - name: honest-subset
+    about: The second person was asked for only some of the items, and the policy says so.
+    world: label_file
+    replications: 2000
+    base: {hard: 0.1, plan: subset}
+    intervals:
+      - {metric: human_agreement, minimum: 0.5, absent_by_design: true, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+      - {metric: model_human_agreement, minimum: 0.5, absent_by_design: true, through: gate, claim: false_hold, limit: 0.01, expect: holds}
   - name: honest-sheet-filter
     about: The rule is about one of two sites, which a coin chose.
     world: label_file

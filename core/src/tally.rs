@@ -87,6 +87,15 @@ impl Tally {
         self.decisions[condition as usize][encounter.output as usize][answer as usize] = count;
     }
 
+    /// The counts of two people together.
+    #[must_use]
+    pub fn joined(mut self, other: Self) -> Self {
+        let own = self.decisions.as_flattened_mut().iter_mut().chain(self.pairs.as_flattened_mut());
+        let others = other.decisions.as_flattened().iter().chain(other.pairs.as_flattened());
+        own.flatten().zip(others.flatten()).for_each(|(own, other)| *own += other);
+        self
+    }
+
     /// The decisions in one condition, on cases with such an output.
     #[inline]
     pub fn answers(&self, condition: Condition, output: Output) -> Answers {

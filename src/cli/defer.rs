@@ -65,7 +65,7 @@ pub(super) struct Args {
 struct RouteFlags {
     /// Assign the new cases of this file; the table must say who decided each past case, and how
     #[arg(long, value_name = "FILE", requires = "table")]
-    #[arg(conflicts_with_all = ["assignment", "teams", "team_size", "seeds", "confidence"])]
+    #[arg(conflicts_with_all = ["assignment", "teams", "team_size", "seeds"])]
     route: Option<PathBuf>,
 
     /// The column that names who decided each past case
@@ -80,6 +80,10 @@ struct RouteFlags {
     /// the classifier takes the rest [default: an even share]
     #[arg(long, value_name = "[NAME=]N", value_delimiter = ',', requires = "route")]
     capacity: Vec<String>,
+
+    /// Declare that a lot chose who decided each past case, so that the saving can be measured
+    #[arg(long, requires = "route")]
+    dealt_by_lot: bool,
 
     /// Write each new case and its decider to this CSV file
     #[arg(long, value_name = "FILE", requires = "route")]
@@ -123,7 +127,13 @@ fn route(args: &Args, new: &Path) -> Result<Status> {
     let routing = args.input.threads.run(|| {
         let (past, team) = args.input.read()?;
         let past = past.expect("--route requires a table");
-        let choices = RouteChoices { expert, decision, capacities: capacity };
+        let choices = RouteChoices {
+            expert,
+            decision,
+            capacities: capacity,
+            is_dealt_by_lot: args.routing.dealt_by_lot,
+            confidence: args.confidence,
+        };
         Routing::of(&past, &args.input.reading.table(new)?, team, &choices)
     })?;
     if let Some(path) = out {

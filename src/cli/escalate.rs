@@ -27,7 +27,7 @@ use crate::escalate::replay::{CaseSource, Replay};
 /// sees a label only when it asks for it. Risk is the share of all cases that are decided wrongly
 /// without a person. With --live it decides real cases, and `aided report STATE` shows how that is going.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  aided escalate cases.csv --tolerance 0.05")]
+#[command(after_help = "Example:\n  aided escalate cases.csv --features size,age --tolerance 0.05")]
 pub(super) struct Args {
     /// Cases with `probability`, `label` and features; `-` is standard input [default: --stream]
     file: Option<PathBuf>,
@@ -36,12 +36,12 @@ pub(super) struct Args {
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     tolerance: Option<f64>,
 
-    /// The policies to run, with commas between [default: all; with --live, renewed_se]
+    /// The policies to run, with commas between [default: all; with --live, tracking_se]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = policy_parser())]
     policy: Vec<Policy>,
 
     /// The chance that a person checks a case that a proved policy would have accepted
-    /// [default: 0.05 for tracking_se, and no checks for the others]
+    /// [default: at least 0.05 for tracking_se, and no checks for the others]
     #[arg(long, value_name = "CHANCE", allow_negative_numbers = true)]
     spot_checks: Option<f64>,
 
@@ -49,7 +49,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", conflicts_with = "file", value_parser = stream_parser())]
     stream: Option<Stream>,
 
-    /// How many times to shuffle the file, or to draw the stream
+    /// How many times to replay the file in each order, or to draw the stream
     #[arg(long, value_name = "N", default_value = "10", value_parser = value_parser!(u32).range(1..=100_000))]
     trials: u32,
 
@@ -65,7 +65,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     preparation: Option<u32>,
 
-    /// Keep the file's order, to see what drift does
+    /// Replay the file only in its own order, and not shuffled too
     #[arg(long, requires = "file")]
     in_order: bool,
 
@@ -78,7 +78,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE", requires = "live")]
     state: Option<PathBuf>,
 
-    /// The seed of the orders, the model's random features and the spot checks [default: 1]
+    /// The seed of the orders, the model's random features and the spot checks [default: 1; with --live, a secret one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -114,9 +114,9 @@ struct ColumnFlags {
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
     positive: Option<String>,
 
-    /// The feature columns, with commas between [default: all others but `case` or `id`]
+    /// The columns that are known before a case is decided, with commas between, or `all` [default: none]
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', requires = "file")]
-    features: Option<Vec<String>>,
+    features: Vec<String>,
 }
 
 fn policy_parser() -> impl TypedValueParser<Value = Policy> {
@@ -140,7 +140,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let replay = args.threads.run(|| {
         let source = args.source()?;
         let plan = args.choices().plan(&source)?;
-        let progress = progress_bar(u64::from(plan.trials) * plan.policies.len() as u64);
+        let progress = progress_bar(
+            u64::from(plan.trials) * (plan.policies.len() * source.orders().len()) as u64,
+        );
         let replay = Replay::run(&source, plan, || progress.inc(1));
         progress.finish_and_clear();
         Ok(replay)
@@ -174,12 +176,7 @@ impl Args {
             return Ok(CaseSource::Stream(self.stream.unwrap_or(Stream::Regional)));
         };
         let ColumnFlags { probability, label, positive, features } = &self.columns;
-        let roles = CaseColumns {
-            probability,
-            label,
-            positive: positive.as_deref(),
-            features: features.as_deref(),
-        };
+        let roles = CaseColumns { probability, label, positive: positive.as_deref(), features };
         let file = CaseFile::read(&self.reading.table(path)?, &roles)?;
         Ok(CaseSource::File { file, in_order: self.in_order })
     }

@@ -26,7 +26,7 @@ pub(crate) const ROUTING_EXAMPLE: Example = Example {
     story: "4,000 simulated insurance claims that three people decided, and 400 new ones",
     files: || Ok(claims(4_000, 400)),
     next: &[
-        "aided defer past.csv --label fraud --score score --route new.csv --capacity 60 --out who.csv",
+        "aided defer past.csv --label fraud --score score --route new.csv --capacity 60 --dealt-by-lot --out who.csv",
     ],
 };
 

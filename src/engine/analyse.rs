@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::labels::SheetFile;
 use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Readings, Source};
 use crate::review::LogFile;
-use crate::study::{answer_to_rules, with_returned_sheets};
+use crate::study::with_returned_sheets;
 use crate::table::Table;
 
 /// Says what a file is and which rules could be decided on it, without giving any result.
@@ -111,7 +111,7 @@ impl OpenFile {
             }?;
             report.declarations = provisos::declarations(options, policy);
             report.overrides = provisos::overrides(options, policy);
-            if let Some(answer) = answer_to_rules(&report.rules, flags.confidence) {
+            if let Some(answer) = report.answer_to(&report.rules) {
                 report.answer = answer;
             }
             report.verdict = report.rules.iter().map(|ruling| ruling.verdict).max();

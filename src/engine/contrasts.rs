@@ -6,6 +6,7 @@ use super::advice::{plan_command, planned_size};
 use super::describe::describe;
 use super::{Facts, Measure, Options, Policy, Report, Ruling};
 use crate::base::error::{Error, Result};
+use crate::interval::Confidence;
 use crate::interval::obuchowski_rockette::Omnibus;
 use crate::measure::{IntervalOptions, Readings, Rule, Source};
 use crate::study::{Arms, Design, Study, StudyFile, StudyOptions};
@@ -87,14 +88,31 @@ impl Contrasts {
             ));
         }
         let pair = arms.pair([with, without].map(Option::as_deref)).map_err(blame)?;
-        let ruling = match self.pairs.iter().find(|known| known.0 == pair) {
+        // Whoever sees all the arms first can name the pair that looks best.
+        let count = arms.names.len();
+        let choices =
+            if pair[1] == arms.without || count == 2 { count - 1 } else { count * (count - 1) };
+        let confidence = if choices > 1 {
+            Confidence::new(1.0 - 2.0 * flags.confidence.tail() / choices as f64)?
+        } else {
+            flags.confidence
+        };
+        let flags = IntervalOptions { confidence, ..flags };
+        let plan = |study: &Study, ruling: &Ruling| planned_size(study, ruling, confidence);
+        let mut ruling = match self.pairs.iter().find(|known| known.0 == pair) {
             Some((_, file)) => file.decide(rule, flags, plan),
             None => {
                 read(self.main().table(), self.main().options(), pair)?.decide(rule, flags, plan)
             }
         }?;
         let [with, without] = pair.map(|arm| Some(arms.names[arm].clone()));
-        Ok(Ruling { with, without, ..ruling })
+        if choices > 1 && ruling.lower.is_some() {
+            ruling.reason += &format!(
+                " The interval is widened to hold for all {choices} such pairs of arms at once."
+            );
+        }
+        (ruling.with, ruling.without) = (with, without);
+        Ok(ruling)
     }
 
     /// The rows that a rule with these arms and filters is about.

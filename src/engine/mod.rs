@@ -61,7 +61,9 @@ pub use crate::audit::{
     Side, SimulatedStudy, Slice, SlicePoint, Verification, WorstCase, compare, small_seed,
 };
 pub use crate::base::note::Note;
-pub use crate::measure::{Bar, Hold, Measure, OtherReading, Ruling, Verdict};
+pub use crate::measure::{
+    Bar, Hold, Measure, OtherReading, Ruling, StatedTerm, TermState, Verdict,
+};
 pub use crate::plan::{OtherPlan, Plan, Plans};
 pub use crate::study::StudyDesign;
 pub use crate::table::Columns;

@@ -105,6 +105,8 @@ settings! {
     assigned: Option<String> = ("assigned", "SHEET", Only(Study));
     /// Decisions or labels that the file lacks were never asked for
     absent_by_design: bool = ("absent-by-design", "", AnyFile);
+    /// The columns mean what they seem to, although the results suggest otherwise
+    columns_checked: bool = ("columns-checked", "", AnyFile);
     /// The values of this column were fixed before the work began (repeatable)
     #[serde(deserialize_with = "assignments")]
     planned: Vec<ColumnName> = ("planned", "COLUMN", AnyFile);
@@ -224,6 +226,7 @@ impl Options {
             fold_ids: self.fold_ids,
             distinct_ids: self.distinct_ids,
             absent_by_design: self.absent_by_design,
+            columns_checked: self.columns_checked,
             planned: self.planned.iter().map(|name| name.0.clone()).collect(),
             supposed: Vec::new(),
             dates: self.dates,

@@ -68,6 +68,8 @@ struct WrittenRule {
     #[serde(default)]
     no_period_effect: bool,
     #[serde(default)]
+    second_look: bool,
+    #[serde(default)]
     versus: Filters,
     with: Option<String>,
     without: Option<String>,
@@ -219,6 +221,7 @@ impl WrittenRule {
             allow_approximate: self.allow_approximate,
             cannot_fail: self.cannot_fail,
             no_period_effect: self.no_period_effect,
+            second_look: self.second_look,
         };
         let (id, method, filters) = (self.id.value, method.transpose()?, self.filters);
         Ok(PolicyRule {

@@ -12,6 +12,7 @@ const DECLARING: &[&str] = &[
     "aided-chance",
     "assigned",
     "clip",
+    "columns-checked",
     "cut",
     "design",
     "distinct-ids",
@@ -61,6 +62,7 @@ pub(super) fn declarations(options: &Options, policy: &Policy) -> Vec<String> {
             ("allow_approximate", declared.allow_approximate),
             ("cannot_fail", declared.cannot_fail),
             ("no_period_effect", declared.no_period_effect),
+            ("second_look", declared.second_look),
         ];
         all.extend(
             keys.iter().filter(|key| key.1).map(|(key, _)| format!("{key}: true in rule {id}")),

@@ -137,6 +137,12 @@ impl Report {
         }
     }
 
+    /// The answer of a study that has these `rulings`.
+    pub(crate) fn answer_to(&self, rulings: &[Ruling]) -> Option<String> {
+        let Facts::Study(facts) = &self.facts else { return None };
+        crate::study::answer_to_rules(rulings, facts, self.confidence)
+    }
+
     /// Brings a stored report up to date. Version 0.1.0 did not mark an interval that is too narrow.
     pub(super) fn migrate(&mut self) {
         for measure in self.metrics.values_mut() {

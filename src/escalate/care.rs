@@ -78,12 +78,9 @@ impl Care {
             let weight = if accept && self.weighted { 1.0 / chance } else { 1.0 };
             self.queries.push(AskedCase { weight, spot_check });
         }
-        // Only so many of the checks are counted that each stands for as many unchecked cases as
-        // one made at the least chance.
-        let is_counted = lot < (1.0 - chance) / spot_checks::weight(LEAST_SPOT_CHECK);
         let grounds = Grounds {
             is_random: lot < LEAST_SPOT_CHECK,
-            is_spot_check: accept && is_counted,
+            spot_check: accept.then(|| spot_checks::weight(chance)),
             gate: self.frozen.then_some(self.tolerance),
         };
         (margin, ask.then_some(grounds))

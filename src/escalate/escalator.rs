@@ -29,7 +29,7 @@ use crate::base::error::{Error, Result};
 ///         escalator.observe(&id, size > 60.0)?;
 ///     }
 /// }
-/// assert!(asked < 600);
+/// assert!(asked < 700);
 ///
 /// let mut restored = Escalator::restore(&escalator.save())?;
 /// assert_eq!(restored.decide("next", 0.9, &[90.0])?, escalator.decide("next", 0.9, &[90.0])?);
@@ -37,6 +37,8 @@ use crate::base::error::{Error, Result};
 /// ```
 pub struct Escalator {
     settings: Settings,
+    /// False only for a state of version 1, which goes on as it began.
+    pub(super) has_account: bool,
     rule: RoutingRule,
     dimensions: Option<usize>,
     /// The cases decided so far.
@@ -78,11 +80,16 @@ impl Escalator {
     /// If the tolerance is not between 0 and 1, or if [`Settings::spot_checks`] is outside 0.001 to
     /// 0.9 or is set for a policy that is not proved.
     pub fn new(settings: Settings) -> Result<Self> {
+        Self::with_account(settings, true)
+    }
+
+    pub(super) fn with_account(settings: Settings, has_account: bool) -> Result<Self> {
         check_tolerance(settings.tolerance)?;
         check_spot_checks(settings.spot_checks, &[settings.policy])?;
         Ok(Self {
             settings,
-            rule: RoutingRule::new(settings, Seed::new(settings.seed)),
+            has_account,
+            rule: RoutingRule::new(settings, Seed::new(settings.seed), has_account),
             dimensions: None,
             arrivals: 0,
             history: Vec::new(),

@@ -4,7 +4,7 @@ use aided_core::Seed;
 use aided_sim::streams::{Arrivals, Stream};
 
 use super::file::write_cases;
-use super::{Escalator, Policy, Settings};
+use super::{Escalator, Settings};
 use crate::base::error::Result;
 use crate::base::example::{Example, Files};
 
@@ -12,7 +12,9 @@ pub(crate) const EXAMPLE: Example = Example {
     name: "escalation",
     story: "4,000 simulated cases, on which an AI is confidently wrong in two regions",
     files: || files(&draw(Stream::Regional, 4_000)),
-    next: &["aided escalate cases.csv --tolerance 0.05 --trials 4 --html escalation.html"],
+    next: &[
+        "aided escalate cases.csv --features x1,x2 --tolerance 0.05 --trials 4 --html escalation.html",
+    ],
 };
 
 pub(crate) const DRIFT_EXAMPLE: Example = Example {
@@ -23,7 +25,7 @@ pub(crate) const DRIFT_EXAMPLE: Example = Example {
         Ok([files(&cases)?, vec![("state.jsonl".into(), state_after(&cases)?.into())]].concat())
     },
     next: &[
-        "aided escalate cases.csv --in-order --policy renewed_se,tracking_se --html drift.html",
+        "aided escalate cases.csv --features x1,x2 --in-order --policy renewed_se,tracking_se --html drift.html",
         "aided report state.jsonl --html run.html",
     ],
 };
@@ -45,7 +47,7 @@ fn files(cases: &Arrivals) -> Result<Files> {
 
 /// What a live run of `tracking_se` would have saved, with a person who answers at once.
 fn state_after(cases: &Arrivals) -> Result<String> {
-    let mut run = Escalator::new(Settings { policy: Policy::TrackingSe, ..Settings::new(0.05) })?;
+    let mut run = Escalator::new(Settings { seed: 1, ..Settings::new(0.05) })?;
     for (case, &label) in cases.labels.iter().enumerate() {
         let id = (case + 1).to_string();
         if run.decide(&id, cases.probabilities[case], cases.features_of(case))?.query {

@@ -7,15 +7,15 @@ use aided_sim::streams::Arrivals;
 use super::escalator::check_dimensions;
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
-use crate::table::{Column, Table, features, quoted};
+use crate::table::{Column, Table, features, fold, listed, quoted};
 
 /// Which columns hold what.
 pub(crate) struct CaseColumns<'a> {
     pub probability: &'a str,
     pub label: &'a str,
     pub positive: Option<&'a str>,
-    /// With none, every other column but an id.
-    pub features: Option<&'a [String]>,
+    /// `all` stands for every other column but an id.
+    pub features: &'a [String],
 }
 
 pub(crate) struct CaseFile {
@@ -72,8 +72,21 @@ fn feature_columns<'a>(
     [probability, label]: [&Column; 2],
     notes: &mut Vec<Note>,
 ) -> Result<Vec<&'a Column>> {
-    if let Some(names) = roles.features {
-        let named = names.iter().filter(|name| !name.is_empty()).map(|name| table.find(name));
+    let taken = [Some(probability), Some(label), features::id_column(table)];
+    let free = |column: &&Column| taken.iter().flatten().all(|taken| taken.name() != column.name());
+    let others = table.columns().iter().filter(free);
+    if roles.features.is_empty() && others.clone().next().is_some() {
+        let message = format!(
+            "No column was used as a feature, since one might give the label away. To let the \
+             policies learn where the AI goes wrong, give --features those of {} that are known \
+             before a case is decided, or `all`.",
+            listed(others.clone().map(Column::name), 8)
+        );
+        notes.push(Note::new("no_features", message));
+    }
+    if !matches!(roles.features, [only] if fold(only) == "all") {
+        let named =
+            roles.features.iter().filter(|name| !name.is_empty()).map(|name| table.find(name));
         let named: Vec<_> = named.collect::<Result<_>>()?;
         if named.iter().any(|column| column.name() == label.name()) {
             return Err(Error::new("the label cannot be a feature: every policy would see it")
@@ -82,11 +95,9 @@ fn feature_columns<'a>(
         }
         return Ok(named);
     }
-    let taken = [Some(probability), Some(label), features::id_column(table)];
-    let free = |column: &&Column| taken.iter().flatten().all(|taken| taken.name() != column.name());
     let usable =
         |column: &&Column| features::too_varied(column).map(|note| notes.push(note)).is_none();
-    Ok(table.columns().iter().filter(free).filter(usable).collect())
+    Ok(others.filter(usable).collect())
 }
 
 /// The mean uses no label and treats all rows alike, so the cases stay exchangeable.

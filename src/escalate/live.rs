@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use serde_json::{Number, Value, json};
 
 use super::escalator::{Decision, Escalator};
-use super::policy::Settings;
+use super::policy::{Policy, Settings};
 use super::state::{Arrival, Event, Resumed, line};
 use crate::base::encoding::decode;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -106,13 +106,16 @@ impl Live {
     pub(crate) fn summary(&self) -> String {
         let Settings { policy, tolerance, .. } = self.escalator.settings();
         let warning = self.escalator.drift_warning().map(|warning| format!(" {warning}"));
+        let is_loose = policy == Policy::TrackingSe && !self.escalator.has_account;
+        let loose = " This state has no account, so its risk may be above the tolerance. A new state has one.";
         format!(
-            "The policy is {} ({}), at a tolerance of {tolerance}. Cases so far: {}; queried: {}; waiting for a label: {}.{}",
+            "The policy is {} ({}), at a tolerance of {tolerance}. Cases so far: {}; queried: {}; waiting for a label: {}.{}{}",
             policy.name(),
             policy.standing(),
             self.escalator.arrivals,
             self.escalator.queried(),
             self.escalator.waiting().len(),
+            if is_loose { loose } else { "" },
             warning.unwrap_or_default(),
         )
     }

@@ -3,6 +3,7 @@
 //!
 //! Start with [`Escalator`].
 
+mod account;
 mod basis;
 mod care;
 pub(crate) mod choices;

@@ -1,5 +1,8 @@
 //! The policies, and what is known about each.
 
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::share::greatest_excess;
@@ -24,7 +27,6 @@ pub enum Policy {
     /// Five cross-fitted corrections, frozen. Proved only at over twice the tolerance.
     StaticCare,
     /// Refits and recalibrates whenever the number of cases has doubled. Proved.
-    #[default]
     RenewedSe,
     /// Learns all the time, and weights its calibration cases. Only measured.
     AdaptiveCare,
@@ -34,8 +36,9 @@ pub enum Policy {
     Unweighted,
     /// Calibrates on the cases that it escalated: a negative control, known to exceed the tolerance.
     Naive,
-    /// Adjusts the share of cases that it asks about by what its spot checks find. Its bound is a
-    /// little above the tolerance, and is proved for any stream, even one that drifts.
+    /// Adjusts the share of cases that it asks about by what its spot checks find. Proved for
+    /// any stream, even one that drifts.
+    #[default]
     TrackingSe,
 }
 
@@ -55,8 +58,7 @@ impl Policy {
     ];
 
     /// Whether the expected risk is proved to be at most the tolerance, for cases that are
-    /// independent and identically distributed. For [`Self::TrackingSe`] the cases may be any, and
-    /// the bound is above the tolerance by a margin that shrinks as the stream grows.
+    /// independent and identically distributed. For [`Self::TrackingSe`] the cases may be any.
     pub fn is_proved(self) -> bool {
         matches!(self, Self::Se | Self::LinearSe | Self::GpSe | Self::RenewedSe | Self::TrackingSe)
     }
@@ -121,14 +123,16 @@ impl Policy {
 pub struct Settings {
     /// The share of all cases that may be decided wrongly without a person.
     pub tolerance: f64,
-    /// [`Policy::RenewedSe`] unless changed.
+    /// [`Policy::TrackingSe`] unless changed.
     pub policy: Policy,
     /// The cases that a policy which learns only once asks about first. 1,000 unless changed.
     pub preparation: u64,
-    /// Seeds the model's random features and the spot checks. 1 unless changed.
+    /// Seeds the model's random features and the spot checks. Drawn from the system unless changed,
+    /// so that nobody can foresee the checks.
     pub seed: u64,
     /// The chance that a proved policy shows a person a case that it would have accepted. Unless
-    /// this is set, [`Policy::TrackingSe`] takes 0.05 and the others make no spot checks.
+    /// this is set, the others make no spot checks, and [`Policy::TrackingSe`] takes 0.05. It raises the
+    /// chance while it has little of the tolerance to spare.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spot_checks: Option<f64>,
 }
@@ -136,17 +140,26 @@ pub struct Settings {
 impl Settings {
     /// The default settings for a tolerance.
     pub fn new(tolerance: f64) -> Self {
-        Self { tolerance, policy: Policy::default(), preparation: 1000, seed: 1, spot_checks: None }
+        // Any reader of JSON keeps 53 bits.
+        let seed = RandomState::new().hash_one(()) >> 11;
+        Self { tolerance, policy: Policy::default(), preparation: 1000, seed, spot_checks: None }
     }
 
-    /// The chance of a spot check that is in force. It is 0 if the policy makes none, or chooses its own.
+    /// The least chance of a spot check. It is 0 if the policy makes none, or chooses its own.
     pub(crate) fn spot_check_chance(self) -> f64 {
         let default = if self.policy == Policy::TrackingSe { SPOT_CHECKS } else { 0.0 };
         self.spot_checks.filter(|_| self.policy.is_proved()).unwrap_or(default)
     }
 
-    /// The most that the expected risk can be over so many cases in a row, if that is proved.
-    pub(crate) fn risk_bound(self, cases: u64) -> Option<f64> {
+    /// The most that the expected risk can be over these cases of a stream, if that is proved.
+    pub(crate) fn risk_bound(self, cases: Range<u64>) -> Option<f64> {
+        let length = cases.end - cases.start;
+        let from_the_start = self.tolerance * (cases.end as f64 / length as f64);
+        Some(self.risk_bound_of_any(length)?.min(from_the_start))
+    }
+
+    /// The same over any so many cases in a row, which needs no account.
+    pub(super) fn risk_bound_of_any(self, cases: u64) -> Option<f64> {
         let margin = match self.policy {
             Policy::TrackingSe => greatest_excess(self.spot_check_chance()) / cases as f64,
             _ => 0.0,

@@ -48,15 +48,31 @@ pub(crate) struct Replay {
     pub kind: String,
     /// The file's name, or the built-in stream's.
     pub source: String,
-    /// `drawn`, `shuffled` or `file`.
-    pub order: String,
+    pub order: Order,
     /// Whether the cases drift, or come in an order in which they might.
     pub may_drift: bool,
     pub features: Vec<String>,
     #[serde(flatten)]
     pub plan: ReplaySettings,
     pub policies: Vec<PolicyResults>,
+    /// For a file that was replayed in both orders, the one with less risk.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_order: Option<InOneOrder>,
     pub notes: Vec<Note>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct InOneOrder {
+    pub order: Order,
+    pub policies: Vec<PolicyResults>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Order {
+    Drawn,
+    Shuffled,
+    File,
 }
 
 #[derive(Serialize)]
@@ -99,20 +115,26 @@ pub(crate) struct MeanRates {
 }
 
 impl CaseSource {
-    fn may_drift(&self) -> bool {
+    pub(crate) fn orders(&self) -> &'static [Order] {
         match self {
-            Self::Stream(stream) => stream.drifts(),
-            Self::File { in_order, .. } => *in_order,
+            Self::Stream(_) => &[Order::Drawn],
+            Self::File { in_order: true, .. } => &[Order::File],
+            Self::File { .. } => &[Order::Shuffled, Order::File],
         }
     }
 
-    fn arrivals(&self, count: usize, seed: Seed) -> Arrivals {
+    fn may_drift(&self, order: Order) -> bool {
+        order == Order::File || matches!(self, Self::Stream(stream) if stream.drifts())
+    }
+
+    fn arrivals(&self, count: usize, order: Order, seed: Seed) -> Arrivals {
         let mut rng = seed.child("cases").stream(0);
         match self {
             Self::Stream(stream) => stream.draw(count, &mut rng),
-            Self::File { file: CaseFile { cases, .. }, in_order } => {
+            Self::File { file: CaseFile { cases, .. }, .. } => {
+                let is_shuffled = order == Order::Shuffled;
                 let mut order: Vec<usize> = (0..cases.labels.len()).collect();
-                if !in_order {
+                if is_shuffled {
                     order.shuffle(&mut rng);
                 }
                 order.truncate(count);
@@ -128,41 +150,48 @@ impl CaseSource {
 }
 
 impl Replay {
-    /// Calls `tick` after each trial of each policy.
+    /// Calls `tick` after each trial of each policy in each order.
     pub(crate) fn run(source: &CaseSource, plan: ReplaySettings, tick: impl Fn() + Sync) -> Self {
         let spans = spans(plan.cases, plan.window);
-        let outcome = |&policy: &Policy| {
+        let outcome = |policy: Policy, order: Order| {
             let trial = |number: u32| -> Vec<TrialCounts> {
                 let seed = Seed::new(plan.seed).child(&format!("trial {number}"));
-                let arrivals = source.arrivals(plan.cases, seed);
-                let trial = StreamTrial::run(plan.of(policy), &arrivals, seed);
+                let arrivals = source.arrivals(plan.cases, order, seed);
+                let trial = StreamTrial::run(plan.of(policy), &arrivals, 0, seed);
                 tick();
                 spans.iter().map(|span| trial.within(span.clone())).collect()
             };
             let trials: Vec<_> = (0..plan.trials).into_par_iter().map(trial).collect();
             PolicyResults::of(plan.of(policy), &spans, &trials)
         };
-        let (name, order, features) = match source {
-            CaseSource::Stream(stream) => (stream.name(), "drawn", vec!["x1".into(), "x2".into()]),
-            CaseSource::File { file: CaseFile { name, features, .. }, in_order } => {
-                (name.as_str(), if *in_order { "file" } else { "shuffled" }, features.clone())
-            }
+        let in_order = |&order: &Order| InOneOrder {
+            order,
+            policies: plan.policies.par_iter().map(|&policy| outcome(policy, order)).collect(),
+        };
+        let mut orders: Vec<_> = source.orders().par_iter().map(in_order).collect();
+        let risk = |it: &InOneOrder| it.policies.iter().map(|it| it.overall.risk).sum::<f64>();
+        orders.sort_by(|a, b| risk(b).total_cmp(&risk(a)));
+        let InOneOrder { order, policies } = orders.remove(0);
+        let (name, features) = match source {
+            CaseSource::Stream(stream) => (stream.name(), vec!["x1".into(), "x2".into()]),
+            CaseSource::File { file, .. } => (file.name.as_str(), file.features.clone()),
         };
         Self {
             schema: SCHEMA,
             kind: "escalation".into(),
             source: name.into(),
-            order: order.into(),
-            may_drift: source.may_drift(),
+            order,
+            may_drift: source.may_drift(order),
             features,
-            policies: plan.policies.par_iter().map(outcome).collect(),
-            notes: notes(source, &plan),
+            policies,
+            other_order: orders.pop(),
+            notes: notes(source, order, &plan),
             plan,
         }
     }
 }
 
-fn notes(source: &CaseSource, plan: &ReplaySettings) -> Vec<Note> {
+fn notes(source: &CaseSource, order: Order, plan: &ReplaySettings) -> Vec<Note> {
     let mut notes = match source {
         CaseSource::File { file, .. } => file.notes.clone(),
         CaseSource::Stream(_) => Vec::new(),
@@ -174,7 +203,7 @@ fn notes(source: &CaseSource, plan: &ReplaySettings) -> Vec<Note> {
         CaseSource::Stream(_) => ("drifting_stream", "The cases of this stream drift."),
     };
     let message = format!("{cause} Only the proof of tracking_se covers that.");
-    notes.extend(source.may_drift().then(|| Note::new(code, message)));
+    notes.extend(source.may_drift(order).then(|| Note::new(code, message)));
     let least = (1.0 / plan.tolerance).ceil() as u64 - 1;
     if plan.policies.iter().any(|policy| policy.is_frozen()) && plan.preparation / 2 < least {
         let message = format!(
@@ -228,7 +257,7 @@ impl PolicyResults {
             name: policy,
             guarantee: policy.guarantee().into(),
             assumes: policy.assumes(),
-            risk_bound: settings.risk_bound(spans[0].len() as u64),
+            risk_bound: settings.risk_bound(0..spans[0].end as u64),
             negative_control: policy.is_control(),
             overall: rates(0),
             trials_over_tolerance: over as f64 / trials.len() as f64,

@@ -36,14 +36,14 @@ pub(super) struct Ticket {
 pub(super) struct Grounds {
     /// It would have gone whatever it was like, so it belongs to a fair sample of the stream.
     pub is_random: bool,
-    /// The gate had accepted it, so it stands for the cases that went unchecked.
-    pub is_spot_check: bool,
+    /// If the gate had accepted it, how many of the cases that went unchecked it stands for.
+    pub spot_check: Option<f64>,
     /// The threshold that turned it away, where that stays the same from case to case.
     pub gate: Option<f64>,
 }
 
 impl Grounds {
-    pub(super) const RANDOM: Self = Self { is_random: true, is_spot_check: false, gate: None };
+    pub(super) const RANDOM: Self = Self { is_random: true, spot_check: None, gate: None };
 }
 
 pub(super) struct Routing {
@@ -85,7 +85,7 @@ enum Strategy {
     Care(Care),
 }
 
-/// How many unchecked cases each spot check stands for, if the policy makes any.
+/// The most unchecked cases that a spot check stands for, if the policy makes any.
 pub(super) fn spot_check_weight(settings: Settings) -> Option<f64> {
     let chance = match settings.policy {
         Policy::AdaptiveCare | Policy::LinearCare | Policy::Unweighted => LEAST_SPOT_CHECK,
@@ -95,8 +95,8 @@ pub(super) fn spot_check_weight(settings: Settings) -> Option<f64> {
 }
 
 impl RoutingRule {
-    /// `seed` takes the place of the one in `settings`.
-    pub(super) fn new(settings: Settings, seed: Seed) -> Self {
+    /// `seed` takes the place of the one in `settings`. Only a state of version 1 lacks the account.
+    pub(super) fn new(settings: Settings, seed: Seed, has_account: bool) -> Self {
         let Settings { policy, tolerance, preparation, .. } = settings;
         let checks = SpotChecks::new(settings.spot_check_chance(), seed);
         let once = |shape| {
@@ -109,7 +109,9 @@ impl RoutingRule {
             Policy::LinearSe => once(Some(Shape::Linear)),
             Policy::GpSe => once(Some(Shape::Curved)),
             Policy::RenewedSe => Strategy::SplitRule(SplitRule::renewed(tolerance, checks, seed)),
-            Policy::TrackingSe => Strategy::Tracking(TrackingRule::new(tolerance, checks, seed)),
+            Policy::TrackingSe => {
+                Strategy::Tracking(TrackingRule::new(tolerance, checks, seed, has_account))
+            }
             Policy::StaticCare => Strategy::Care(adaptive(Shape::Curved).frozen_after(preparation)),
             Policy::AdaptiveCare => Strategy::Care(adaptive(Shape::Curved)),
             Policy::LinearCare => Strategy::Care(adaptive(Shape::Linear)),

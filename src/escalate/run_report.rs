@@ -58,6 +58,16 @@ pub(crate) struct Period {
     /// Why the risk is not known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'static str>,
+    #[serde(skip)]
+    stand_for: Unchecked,
+}
+
+/// How many unchecked cases some spot checks stand for.
+#[derive(Clone, Copy, Default)]
+struct Unchecked {
+    mistakes: f64,
+    answered: f64,
+    waiting: f64,
 }
 
 impl RunReport {
@@ -88,7 +98,10 @@ impl RunReport {
             tolerance: settings.tolerance,
             guarantee: settings.policy.guarantee(),
             assumes: settings.policy.assumes(),
-            risk_bound: settings.risk_bound(cases.max(1)),
+            risk_bound: match escalator.has_account {
+                true => settings.risk_bound(0..cases.max(1)),
+                false => settings.risk_bound_of_any(cases.max(1)),
+            },
             confidence,
             warning: escalator.drift_warning(),
             whole: period(0..cases)?,
@@ -104,38 +117,39 @@ impl Period {
         for Query { decision, grounds, label, .. } in queries {
             period.queried += 1;
             period.waiting += u64::from(label.is_none());
-            if grounds.is_spot_check {
+            if let Some(weight) = grounds.spot_check {
+                let is_mistake = *label == Some(!decision.prediction);
                 period.spot_checks += 1;
                 period.spot_checks_waiting += u64::from(label.is_none());
-                period.mistakes_found += u64::from(*label == Some(!decision.prediction));
+                period.mistakes_found += u64::from(is_mistake);
+                let Unchecked { mistakes, answered, waiting } = &mut period.stand_for;
+                *mistakes += f64::from(is_mistake) * weight;
+                *(if label.is_some() { answered } else { waiting }) += weight;
             }
         }
         period.query_rate = (period.cases > 0).then(|| period.queried as f64 / period.cases as f64);
         period
     }
 
-    /// A mistake that the gate accepts is `weight` times as likely to slip through as to be found.
-    /// So the risk is `weight` times the chance that a case is a mistake that is found.
-    fn with_risk(self, weight: Option<f64>, confidence: Confidence) -> Result<Self> {
-        let Self { cases, spot_checks, spot_checks_waiting, mistakes_found: found, .. } = self;
-        let Some((weight, query_rate)) = weight.zip(self.query_rate) else {
+    /// Each mistake that a spot check found stands for its weight in mistakes that slipped through. The
+    /// bounds take those in units of the `greatest` weight, which is how they would vary most.
+    fn with_risk(self, greatest: Option<f64>, confidence: Confidence) -> Result<Self> {
+        let Self { cases, stand_for: Unchecked { mistakes, answered, waiting }, .. } = self;
+        let Some((greatest, query_rate)) = greatest.zip(self.query_rate) else {
             let reason =
                 if cases == 0 { "no case has come" } else { "the run makes no spot checks" };
             return Ok(Self { reason: Some(reason), ..self });
         };
         // Only a case that no person saw can have slipped through.
-        let risk = |chance: f64| (weight * chance).min(1.0 - query_rate);
-        let answered = spot_checks - spot_checks_waiting;
-        let expected = found as f64 * spot_checks as f64 / answered.max(1) as f64;
-        let is_known = answered > 0 || spot_checks == 0;
+        let capped = |risk: f64| risk.min(1.0 - query_rate);
+        let expected = if answered > 0.0 { mistakes * (1.0 + waiting / answered) } else { 0.0 };
+        let is_known = self.spot_checks_waiting < self.spot_checks || self.spot_checks == 0;
+        let fewest = (mistakes / greatest + 1e-6).floor() as u64;
+        let most = ((mistakes + waiting) / greatest - 1e-6).ceil() as u64;
         Ok(Self {
-            risk: is_known.then(|| risk(expected / cases as f64)),
-            risk_lower: Some(risk(exact::lower(found, cases, confidence.tail())?)),
-            risk_upper: Some(risk(exact::upper(
-                found + spot_checks_waiting,
-                cases,
-                confidence.tail(),
-            )?)),
+            risk: is_known.then(|| capped(expected / cases as f64)),
+            risk_lower: Some(capped(greatest * exact::lower(fewest, cases, confidence.tail())?)),
+            risk_upper: Some(capped(greatest * exact::upper(most, cases, confidence.tail())?)),
             reason: (!is_known).then_some("no spot check has its label yet"),
             ..self
         })

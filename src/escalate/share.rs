@@ -1,18 +1,17 @@
-//! The share q of cases that `tracking_se` asks about, and why it bounds the risk.
+//! The share q of cases that `tracking_se` asks about, and why it bounds the risk of any stretch.
 //!
 //! This is adaptive conformal inference (Gibbs and Candès, 2021) with weighted feedback. After each
-//! case, q becomes max(0, q + γ(z − ε)). With spot checks at the chance p, z is (1 − p)/p for one
-//! that found a mistake and otherwise 0, so its mean is the chance that a mistake slipped through.
-//! Each step is at least γ(z − ε), and so over any T cases the z sum to at most εT + q/γ, with q
-//! as it stands at their end. Nothing is accepted once q reaches 1, so q stays below 1 + γ/p.
+//! case, q becomes max(0, q + γ(z − ε)), where ε is the risk that it aims at. For a spot check at the
+//! chance p, z is (1 − p)/p if it found a mistake and otherwise 0, so its mean is the chance that a
+//! mistake slipped through. Each step is at least γ(z − ε), and so over any T cases the z sum to at
+//! most εT + q/γ, with q as it stands at their end. Nothing is accepted once q reaches 1, so q stays
+//! below 1 + γ/p for the least p.
 //!
 //! That last step fails if labels are late, because cases would go on being accepted while the true
 //! q is above 1. So a second q counts each unanswered spot check as a mistake. It is never below
 //! the true q, and nothing is accepted while it is 1 or more. The bound then holds for any delays.
 
 use std::collections::VecDeque;
-
-use super::spot_checks::weight;
 
 /// γ. A larger step follows drift sooner, and wanders more when there is none.
 const STEP: f64 = 0.002;
@@ -25,8 +24,7 @@ pub(super) fn greatest_excess(chance: f64) -> f64 {
 }
 
 pub(super) struct Share {
-    tolerance: f64,
-    weight: f64,
+    aim: f64,
     start: Level,
     checks: VecDeque<Check>,
 }
@@ -45,14 +43,15 @@ struct Check {
     /// Its place among the cases asked about.
     asked: usize,
     before: Level,
+    weight: f64,
     prediction: bool,
     is_wrong: Option<bool>,
 }
 
 impl Share {
-    pub(super) fn new(share: f64, arrival: u64, tolerance: f64, chance: f64) -> Self {
+    pub(super) fn new(share: f64, arrival: u64, aim: f64) -> Self {
         let start = Level { arrival, known: share, worst: share };
-        Self { tolerance, weight: weight(chance), start, checks: VecDeque::new() }
+        Self { aim, start, checks: VecDeque::new() }
     }
 
     /// The share to ask about when this case arrives.
@@ -61,12 +60,12 @@ impl Share {
         if worst >= 1.0 { 1.0 } else { known }
     }
 
-    pub(super) fn add_check(&mut self, asked: usize, arrival: u64, prediction: bool) {
+    pub(super) fn add_check(&mut self, asked: usize, arrival: u64, weight: f64, prediction: bool) {
         let before = self.level(self.checks.len(), arrival);
         if self.checks.len() == MOST_CHECKS {
             self.checks.pop_front();
         }
-        self.checks.push_back(Check { asked, before, prediction, is_wrong: None });
+        self.checks.push_back(Check { asked, before, weight, prediction, is_wrong: None });
     }
 
     /// Works q out again as if the label had come at once.
@@ -81,12 +80,11 @@ impl Share {
     /// q at `arrival`, when only the first so many `checks` came before it.
     fn level(&self, checks: usize, arrival: u64) -> Level {
         let last = checks.checked_sub(1).map(|place| &self.checks[place]);
-        let (from, is_wrong) =
-            last.map_or((self.start, Some(false)), |it| (it.before, it.is_wrong));
-        let fall = self.tolerance * (arrival - from.arrival) as f64;
-        let moved = |q: f64, is_wrong: bool| {
-            (q + STEP * (f64::from(is_wrong) * self.weight - fall)).max(0.0)
-        };
+        let (from, weight, is_wrong) =
+            last.map_or((self.start, 0.0, Some(false)), |it| (it.before, it.weight, it.is_wrong));
+        let fall = self.aim * (arrival - from.arrival) as f64;
+        let moved =
+            |q: f64, is_wrong: bool| (q + STEP * (f64::from(is_wrong) * weight - fall)).max(0.0);
         Level {
             arrival,
             known: moved(from.known, is_wrong == Some(true)),
@@ -105,14 +103,14 @@ mod tests {
     #[test]
     fn with_prompt_labels_it_follows_the_recursion_case_by_case() {
         let (mut rng, mut q) = (Seed::new(1).stream(0), 0.3_f64);
-        let (mut share, mut reached) = (Share::new(q, 0, 0.05, 0.1), [false; 2]);
+        let (mut share, mut reached) = (Share::new(q, 0, 0.05), [false; 2]);
         for case in 0..60_000 {
             assert!((share.at(case) - q.min(1.0)).abs() < 1e-9, "{case}");
             reached = [reached[0] || q == 0.0, reached[1] || q >= 1.0];
             let is_checked = q < 1.0 && rng.random_bool(0.1);
             let is_wrong = is_checked && rng.random_bool(if case < 20_000 { 0.01 } else { 0.3 });
             if is_checked {
-                share.add_check(case as usize, case, true);
+                share.add_check(case as usize, case, 9.0, true);
                 share.observe(case as usize, !is_wrong);
             }
             q = (q + 0.002 * (9.0 * f64::from(is_wrong) - 0.05)).max(0.0);
@@ -124,11 +122,11 @@ mod tests {
     #[test]
     fn late_and_lost_labels_keep_the_weighted_mistakes_within_the_bound() {
         for delay in [0, 300, 5_000, u64::MAX] {
-            let (mut rng, mut share) = (Seed::new(2).stream(0), Share::new(0.0, 0, 0.05, 0.05));
+            let (mut rng, mut share) = (Seed::new(2).stream(0), Share::new(0.0, 0, 0.05));
             let (mut waiting, mut excess, mut greatest) = (VecDeque::new(), 0.0_f64, 0.0_f64);
             for case in 0..40_000 {
                 if share.at(case) < 1.0 && rng.random_bool(0.05) {
-                    share.add_check(case as usize, case, true);
+                    share.add_check(case as usize, case, 19.0, true);
                     waiting.push_back(case);
                     excess += 19.0;
                 }

@@ -11,7 +11,7 @@ use super::basis::Shape;
 use super::correction::{Correction, FIRST_FIT};
 use super::rectifier::score;
 use super::rule::{Asked, Case, Grounds};
-use super::spot_checks::SpotChecks;
+use super::spot_checks::{SpotChecks, weight};
 
 pub(super) struct SplitRule {
     tolerance: f64,
@@ -89,10 +89,8 @@ impl SplitRule {
         let accept = margin.abs() > threshold;
         let is_random = self.spot_checks.picks(case.arrival);
         let gate = (!accept).then_some(threshold);
-        (
-            margin,
-            (is_random || !accept).then_some(Grounds { is_random, is_spot_check: accept, gate }),
-        )
+        let spot_check = (is_random && accept).then(|| weight(self.spot_checks.chance));
+        (margin, (is_random || !accept).then_some(Grounds { is_random, spot_check, gate }))
     }
 
     pub(super) fn observe(&mut self, index: usize, label: bool) {

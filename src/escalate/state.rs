@@ -14,7 +14,9 @@ use crate::base::error::{Error, Result};
 
 const KIND: &str = "escalation_state";
 /// Rises whenever the same lines would be read, or decided, otherwise than before.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// In this version `tracking_se` has no account. Such a state keeps its version.
+const WITHOUT_ACCOUNT: u32 = 1;
 /// Far beyond any real stream, and far from overflow.
 const MAX_ARRIVALS: u64 = 1 << 53;
 
@@ -79,7 +81,8 @@ pub(super) struct Resumed {
 
 impl Resumed {
     pub fn start(settings: Settings) -> Result<Self> {
-        let (escalator, text) = (Escalator::new(settings)?, header(settings, Some(0)));
+        let escalator = Escalator::new(settings)?;
+        let text = escalator.header(Some(0));
         Ok(Self { escalator, rounded_ids_before: 0, last_batch: Vec::new(), batch: 0, text })
     }
 
@@ -92,9 +95,8 @@ impl Resumed {
 
     pub fn read(saved: &str) -> Result<Self> {
         let mut lines = saved.lines();
-        let (settings, rounded_ids_before) =
+        let (mut escalator, rounded_ids_before) =
             read_header(lines.next().unwrap_or("")).map_err(|error| error.at_line(1))?;
-        let mut escalator = Escalator::new(settings).map_err(|error| error.at_line(1))?;
         let (mut batch, mut last_batch, mut dropped) = (0, Vec::new(), HashSet::new());
         for (number, line) in (2..).zip(lines.clone()) {
             let event = serde_json::from_str::<Event>(line).ok();
@@ -108,7 +110,7 @@ impl Resumed {
             last_batch.extend(escalator.accepted.clone().map(|accepted| (number, accepted)));
         }
         let rounded_ids_before = rounded_ids_before.unwrap_or(escalator.arrivals);
-        let mut text = header(settings, Some(rounded_ids_before));
+        let mut text = escalator.header(Some(rounded_ids_before));
         let kept = (2..).zip(lines).filter(|(number, _)| !dropped.contains(number));
         text.extend(kept.flat_map(|(_, line)| [line, "\n"]));
         let last_batch = last_batch.into_iter().map(|(_, accepted)| accepted).collect();
@@ -116,22 +118,28 @@ impl Resumed {
     }
 }
 
-fn header(settings: Settings, rounded_ids_before: Option<u64>) -> String {
-    line(&StateHeader { schema: VERSION, kind: KIND.into(), settings, rounded_ids_before })
-}
-
 pub(super) fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain data always serialises") + "\n"
 }
 
 impl Escalator {
+    fn header(&self, rounded_ids_before: Option<u64>) -> String {
+        let schema = if self.has_account { VERSION } else { WITHOUT_ACCOUNT };
+        line(&StateHeader {
+            schema,
+            kind: KIND.into(),
+            settings: self.settings(),
+            rounded_ids_before,
+        })
+    }
+
     /// The whole state as versioned JSON lines. It holds the id and features of every queried case.
     pub fn save(&self) -> String {
         self.save_with(None)
     }
 
     pub(super) fn save_with(&self, rounded_ids_before: Option<u64>) -> String {
-        let mut text = header(self.settings(), rounded_ids_before);
+        let mut text = self.header(rounded_ids_before);
         // The latest accepted case goes before the labels that followed it, as they move the model.
         let followed = |event: &&Event| matches!(event, Event::Label { arrivals, .. } if *arrivals == self.arrivals);
         let late = self.history.iter().rev().take_while(followed).count();
@@ -182,19 +190,21 @@ pub(super) fn is_state(start: &[u8]) -> bool {
     decode(first_line).is_ok_and(|line| any_header(&line).is_some())
 }
 
-fn read_header(line: &str) -> Result<(Settings, Option<u64>)> {
+fn read_header(line: &str) -> Result<(Escalator, Option<u64>)> {
     let Some(header) = any_header(line) else {
         return Err(Error::new("this is not a saved escalation state").fix(
             "name a state that `aided escalate --live` wrote, or a file that does not exist",
         ));
     };
-    if header.schema != VERSION {
+    if ![WITHOUT_ACCOUNT, VERSION].contains(&header.schema) {
         let found = header.schema;
-        return Err(Error::new(format!("the state has version {found}, and this reads {VERSION}"))
-            .fix("use the release of aided that wrote it, or start a new state"));
+        return Err(Error::new(format!(
+            "the state has version {found}, and this reads up to {VERSION}"
+        ))
+        .fix("use the release of aided that wrote it, or start a new state"));
     }
     let settings = serde_json::from_value(header.settings).map_err(|_| damaged())?;
-    Ok((settings, header.rounded_ids_before))
+    Ok((Escalator::with_account(settings, header.schema == VERSION)?, header.rounded_ids_before))
 }
 
 fn damaged() -> Error {
@@ -217,7 +227,7 @@ mod tests {
         let cases = Stream::Regional.draw(860, &mut Seed::new(2).stream(0));
         for policy in Policy::ALL {
             let run = |stops: &[usize]| {
-                let settings = Settings { policy, preparation: 80, ..Settings::new(0.2) };
+                let settings = Settings { policy, preparation: 80, seed: 1, ..Settings::new(0.2) };
                 let mut escalator = Escalator::new(settings).unwrap();
                 let (mut decisions, mut waiting) = (Vec::new(), VecDeque::new());
                 for case in 0..cases.labels.len() {
@@ -247,7 +257,8 @@ mod tests {
     #[test]
     fn seeded_decisions_are_pinned() {
         let last_confidence = |policy| {
-            let mut escalator = Escalator::new(Settings { policy, ..Settings::new(0.1) }).unwrap();
+            let mut escalator =
+                Escalator::new(Settings { policy, seed: 1, ..Settings::new(0.1) }).unwrap();
             let decide = |case: u32| {
                 let (id, x) = (case.to_string(), f64::from(case * 37 % 101));
                 let decision = escalator.decide(&id, x / 100.0, &[x, f64::from(case % 7)]).unwrap();
@@ -268,7 +279,8 @@ mod tests {
     fn a_label_that_has_not_come_never_opens_the_gate_wider() {
         let cases = Stream::Regional.draw(400, &mut Seed::new(4).stream(0));
         let accepted = |answered: fn(usize) -> bool| -> Vec<usize> {
-            let mut escalator = Escalator::new(Settings::new(0.05)).unwrap();
+            let settings = Settings { policy: Policy::RenewedSe, seed: 1, ..Settings::new(0.05) };
+            let mut escalator = Escalator::new(settings).unwrap();
             let mut accepts = |&case: &usize| {
                 let (id, features) = (case.to_string(), cases.features_of(case));
                 let query =

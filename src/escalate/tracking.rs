@@ -1,17 +1,19 @@
 //! Selective escalation that follows drift: it asks about the least sure share of the cases, and
 //! spot checks of the others move that share.
 //!
-//! The bound comes from [`Share`] alone. The model and the ranking only decide how much is asked.
+//! The bounds come from the [`Account`] and the [`Share`]. The model and the ranking only decide how
+//! much is asked.
 
 use std::collections::VecDeque;
 
 use aided_core::Seed;
 
+use super::account::Account;
 use super::basis::Shape;
 use super::correction::{Correction, FIRST_FIT};
 use super::rule::{Asked, Case, Grounds};
 use super::share::Share;
-use super::spot_checks::SpotChecks;
+use super::spot_checks::{SpotChecks, weight};
 
 /// The first share is set once this many cases that the model was not fitted to have their labels.
 const TRIAL_LABELS: usize = 100;
@@ -20,9 +22,13 @@ const YARDSTICK_CASES: usize = 200;
 /// These two limits let the model forget, and keep a refit from taking longer as the stream grows.
 const LONGEST_GAP: u64 = 6_400;
 const MOST_FITTED: usize = 2_000;
+/// The share aims at this much of the tolerance. The rest fills the account, so that spot checks grow rare.
+const AIM: f64 = 0.9;
 
 pub(super) struct TrackingRule {
-    tolerance: f64,
+    /// The risk that the share aims at.
+    aim: f64,
+    account: Option<Account>,
     spot_checks: SpotChecks,
     correction: Correction,
     next_fit: u64,
@@ -43,9 +49,15 @@ enum Stage {
 }
 
 impl TrackingRule {
-    pub(super) fn new(tolerance: f64, spot_checks: SpotChecks, seed: Seed) -> Self {
+    pub(super) fn new(
+        tolerance: f64,
+        spot_checks: SpotChecks,
+        seed: Seed,
+        has_account: bool,
+    ) -> Self {
         Self {
-            tolerance,
+            aim: if has_account { AIM * tolerance } else { tolerance },
+            account: has_account.then(|| Account::new(tolerance)),
             spot_checks,
             correction: Correction::new(Some(Shape::Curved), seed),
             next_fit: FIRST_FIT,
@@ -70,10 +82,8 @@ impl TrackingRule {
             Stage::Trial { margins, outcomes } => {
                 margins.push(margin);
                 if outcomes.len() >= TRIAL_LABELS {
-                    let (first, chance) =
-                        (first_share(outcomes, self.tolerance), self.spot_checks.chance);
-                    self.stage =
-                        Stage::Tracking(Share::new(first, case.arrival, self.tolerance, chance));
+                    let first = first_share(outcomes, self.aim);
+                    self.stage = Stage::Tracking(Share::new(first, case.arrival, self.aim));
                 }
                 Some(Grounds::RANDOM)
             }
@@ -84,11 +94,20 @@ impl TrackingRule {
                 let tie_break = (lot * 1e6).fract();
                 let is_unsure =
                     rank(&self.yardstick, margin.abs(), tie_break) < share.at(case.arrival);
-                let (is_random, is_spot_check) = (lot < chance, lot < chance && !is_unsure);
-                if is_spot_check {
-                    share.add_check(asked.len(), case.arrival, margin >= 0.0);
+                let raised = self
+                    .account
+                    .iter()
+                    .map(|it| it.least_chance(case.arrival))
+                    .fold(chance, f64::max);
+                let spot_check = (lot < raised && !is_unsure).then(|| weight(raised));
+                if let Some(weight) = spot_check {
+                    share.add_check(asked.len(), case.arrival, weight, margin >= 0.0);
+                    if let Some(account) = &mut self.account {
+                        account.add_check(asked.len(), weight, margin >= 0.0);
+                    }
                 }
-                (is_random || is_unsure).then_some(Grounds { is_random, is_spot_check, gate: None })
+                let grounds = Grounds { is_random: lot < chance, spot_check, gate: None };
+                (lot < raised || is_unsure).then_some(grounds)
             }
         };
         if grounds.is_some_and(|grounds| grounds.is_random) {
@@ -101,6 +120,9 @@ impl TrackingRule {
     }
 
     pub(super) fn observe(&mut self, index: usize, label: bool) {
+        if let Some(account) = &mut self.account {
+            account.observe(index, label);
+        }
         match &mut self.stage {
             Stage::Trial { margins, outcomes } => {
                 let margin = index.checked_sub(FIRST_FIT as usize).and_then(|it| margins.get(it));

@@ -1,5 +1,6 @@
 //! One policy over one stream whose labels are known, and shown to it only when it asks.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use aided_core::Seed;
@@ -28,8 +29,9 @@ pub(crate) fn default_preparation(cases: usize) -> u64 {
 }
 
 impl StreamTrial {
-    pub(crate) fn run(settings: Settings, arrivals: &Arrivals, seed: Seed) -> Self {
-        let mut rule = RoutingRule::new(settings, seed);
+    /// Each label comes once `delay` more cases have been decided.
+    pub(crate) fn run(settings: Settings, arrivals: &Arrivals, delay: usize, seed: Seed) -> Self {
+        let (mut rule, mut waiting) = (RoutingRule::new(settings, seed, true), VecDeque::new());
         let mut counts = TrialCounts::default();
         let mut totals = vec![counts];
         for (case, &label) in arrivals.labels.iter().enumerate() {
@@ -40,9 +42,12 @@ impl StreamTrial {
             match ruling.ticket {
                 Some(ticket) => {
                     counts.queried += 1;
-                    rule.observe(ticket, label);
+                    waiting.push_back((case + delay, ticket, label));
                 }
                 None => counts.slipped += wrong,
+            }
+            if let Some((_, ticket, label)) = waiting.pop_front_if(|it| it.0 == case) {
+                rule.observe(ticket, label);
             }
             totals.push(counts);
         }
@@ -75,7 +80,7 @@ mod tests {
             // For each case: whether it was queried, and what was predicted.
             let conduct = |arrivals: &Arrivals| -> Vec<(bool, bool)> {
                 let settings = Settings { policy, preparation: 100, ..Settings::new(0.15) };
-                let trial = StreamTrial::run(settings, arrivals, seed);
+                let trial = StreamTrial::run(settings, arrivals, 0, seed);
                 let of = |case: usize| {
                     let counts = trial.within(case..case + 1);
                     (counts.queried == 1, arrivals.labels[case] != (counts.mispredicted == 1))

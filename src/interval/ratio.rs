@@ -9,17 +9,23 @@ use crate::base::error::Result;
 
 const TOLERANCE: f64 = 1e-9;
 
-/// `units` are numerators and denominators, and `most` is D.
-pub(crate) fn interval(units: &[[f64; 2]], most: f64, solver: &mut MeanSolver) -> Result<Interval> {
-    let mut sorted = units.to_vec();
-    sorted.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
-    let alike = || sorted.chunk_by(|a, b| a == b);
-    let side = |numerator: fn([f64; 2]) -> f64| -> Vec<_> {
-        alike().map(|run| (numerator(run[0]) / most, run[0][1] / most, run.len() as f64)).collect()
+/// `fills` are numerators and denominators for the lower bound and for the upper, and `most` is D.
+pub(crate) fn interval(
+    fills: [&[[f64; 2]]; 2],
+    most: f64,
+    solver: &mut MeanSolver,
+) -> Result<Interval> {
+    let side = |units: &[[f64; 2]], numerator: fn([f64; 2]) -> f64| -> Vec<_> {
+        let mut sorted = units.to_vec();
+        sorted.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+        sorted
+            .chunk_by(|a, b| a == b)
+            .map(|run| (numerator(run[0]) / most, run[0][1] / most, run.len() as f64))
+            .collect()
     };
     Ok(Interval {
-        lower: lower(&side(|unit| unit[0]), solver)?,
-        upper: 1.0 - lower(&side(|unit| unit[1] - unit[0]), solver)?,
+        lower: lower(&side(fills[0], |unit| unit[0]), solver)?,
+        upper: 1.0 - lower(&side(fills[1], |unit| unit[1] - unit[0]), solver)?,
     })
 }
 
@@ -78,7 +84,7 @@ mod tests {
     fn the_bounds_are_where_the_interval_for_the_mean_stops_holding_zero() {
         let units: Vec<_> = (0..60).map(|n| [f64::from(n % 3), f64::from(2 + n % 7)]).collect();
         for method in [MeanMethod::Betting, MeanMethod::Gaffke, MeanMethod::Bold] {
-            let found = interval(&units, 10.0, &mut MeanSolver::new(method, 0.025)).unwrap();
+            let found = interval([&units; 2], 10.0, &mut MeanSolver::new(method, 0.025)).unwrap();
             let is_kept = |ratio: f64| {
                 let values: Vec<_> = units.iter().map(|unit| unit[0] - ratio * unit[1]).collect();
                 let range = -ratio * 10.0..=(1.0 - ratio) * 10.0;
@@ -96,8 +102,8 @@ mod tests {
     #[test]
     fn a_ratio_at_either_end_keeps_that_end_and_has_width() {
         let mut solver = MeanSolver::new(MeanMethod::Betting, 0.025);
-        let none = interval(&[[0.0, 2.0]; 400], 8.0, &mut solver).unwrap();
-        let all = interval(&[[2.0, 2.0]; 400], 8.0, &mut solver).unwrap();
+        let none = interval([&[[0.0, 2.0]; 400]; 2], 8.0, &mut solver).unwrap();
+        let all = interval([&[[2.0, 2.0]; 400]; 2], 8.0, &mut solver).unwrap();
         assert_eq!((none.lower, all.upper), (0.0, 1.0));
         assert!(none.upper > 0.01 && (none.upper + all.lower - 1.0).abs() < 1e-8);
     }

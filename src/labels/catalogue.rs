@@ -85,11 +85,15 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
         if matches!(decides, Decides::Yes) { &[Method::Wilson] } else { &[] };
     let terms: &[Term] = match quantity {
         HumanF1 | HumanAgreement | HumanItemF1 | Cohen | Fleiss | Alpha | Gwet
-        | VerdictDisagreement => &[Term::PeopleAnswered],
-        ModelF1 | RunStability | MissedGates | FalseGates => &[Term::ModelsAnswered],
-        ModelHuman | ModelLessHuman | ModelHumanItemF1 | ModelLessHumanItemF1 => {
-            &[Term::PeopleAnswered, Term::ModelsBesidePeople]
-        }
+        | VerdictDisagreement => &[Term::PeopleAnswered, Term::UsualPanel],
+        ModelF1 | MissedGates | FalseGates => &[Term::ModelsAnswered, Term::KeyAnswered],
+        RunStability => &[Term::ModelsAnswered],
+        ModelHuman | ModelLessHuman | ModelHumanItemF1 | ModelLessHumanItemF1 => &[
+            Term::PeopleAnswered,
+            Term::UsualPanel,
+            Term::ModelsBesidePeople,
+            Term::JudgeReadsItems,
+        ],
         KeyDisputed => &[Term::PeopleAnswered, Term::ModelsAnswered],
         Chao1 | UnseenShare | NewLabel | NewLabelByGroup => &[],
     };

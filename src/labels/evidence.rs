@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::answer::answer;
 use super::catalogue::{CATALOGUE, Quantity};
 use super::doubts::fill::Filler;
-use super::doubts::gaps::Gaps;
+use super::doubts::gaps::{Gaps, MOST_GAPS};
 use super::judges::Supposed;
 use super::marks::{Mark, RaterRole, Scheme, SortedMarks};
 use super::summary::{self, Facts};
@@ -14,13 +14,9 @@ use crate::base::note::Note;
 use crate::interval::{Method, Scale};
 use crate::measure::{
     Answer, Assumption, Decides, Doubt, Entry, Evidence, Guard, IntervalOptions, Measure, Metric,
-    Summary,
+    Summary, Verdict,
 };
 use crate::table::Column;
-
-/// Many models that each labelled a few items would need more marks than memory holds. Past this
-/// many gaps, and several for each mark, the metric is taken to be unbounded.
-const MOST_GAPS: u64 = 1_000_000;
 
 /// What all the marks of one sheet share, whichever of them are selected.
 pub(super) struct SheetContext {
@@ -33,6 +29,7 @@ pub(super) struct SheetContext {
     pub exclusive: Vec<Vec<u32>>,
     /// Whether the labels that the sheet lacks were never asked for.
     pub is_absence_settled: bool,
+    pub is_panel_planned: bool,
     /// The doubt about raters whose names suggest a role, and each rater's role if they do.
     pub roles_by_name: Option<(Doubt, Vec<RaterRole>)>,
 }
@@ -71,6 +68,7 @@ impl LabelSheet {
         if !context.is_absence_settled {
             doubts.extend(gaps.doubts(&context.raters, context.scheme.multi_label));
         }
+        doubts.extend(gaps.doubt_on_larger_panels().filter(|_| !context.is_panel_planned));
         Self { context, selected, gaps, notes, guards, doubts, by_unit: OnceLock::new() }
     }
 
@@ -99,18 +97,22 @@ impl LabelSheet {
         let fills_models = assumed.contains(&Assumption::ModelsSkippedTheWorst)
             && quantity != Quantity::RunStability;
         let skipped: u64 = self.gaps.skips(quantity).by_model.values().sum();
-        if fills_models && skipped > MOST_GAPS.max(4 * sheet.marks.len() as u64) {
+        // Many models that each labelled a few items would need more marks than memory holds.
+        if fills_models && skipped > MOST_GAPS.max(4 * sheet.marks.len()) as u64 {
             let plain = sheet.measure(quantity, method, tail)?;
             return Ok(Measure { lower: Some(least), upper: Some(most), ..plain });
         }
         let filler = Filler::new(sheet, quantity, self.context.labels.len());
-        let mut people = [&self.gaps.people[..], &self.gaps.unrated].concat();
-        people.retain(|_| assumed.contains(&Assumption::PeopleSkippedTheWorst));
-        people.sort();
+        let people = if assumed.contains(&Assumption::PeopleSkippedTheWorst) {
+            &self.gaps.people[..]
+        } else {
+            &[]
+        };
+        let most_people = assumed.contains(&Assumption::PanelsAreCut).then_some(self.gaps.panel);
         let filled = |is_alike| -> Result<Measure> {
             let found = if quantity.is_of_judge() {
                 let models = if fills_models { &self.selected.models[..] } else { &[] };
-                let supposed = Supposed { people: &people, models, is_favourable: is_alike };
+                let supposed = Supposed { people, most_people, models, is_favourable: is_alike };
                 let fractions = sheet.fractions_of_judges(quantity, supposed);
                 sheet.of_worst_model(fractions, quantity, method, tail)?
             } else {
@@ -153,6 +155,19 @@ impl Evidence for LabelSheet {
 
     fn doubts(&self) -> &[Doubt] {
         &self.doubts
+    }
+
+    fn doubts_on(
+        &self,
+        metric: &Metric,
+        options: IntervalOptions,
+        verdict: Verdict,
+    ) -> Result<Vec<Doubt>> {
+        let quantity = Entry::find(&CATALOGUE, metric.name)?.quantity;
+        if verdict != Verdict::Pass || !quantity.is_of_judge() {
+            return Ok(Vec::new());
+        }
+        self.sheet().doubts_on_judges(quantity, &self.context.raters, options.confidence.tail())
     }
 
     fn measure_if(

@@ -106,6 +106,7 @@ impl Source for SheetFile {
             scheme,
             exclusive,
             is_absence_settled: read.absent_by_design,
+            is_panel_planned: binding.is_planned(&table, "rater", read),
             roles_by_name: by_name.flatten(),
         });
         check_ratings(&table, &context, &mut marks)?;
@@ -127,10 +128,7 @@ impl Source for SheetFile {
 
     fn doubts(&self, filters: &[Filter]) -> Result<Vec<Doubt>> {
         let mut doubts = self.doubts.get_or_init(|| self.doubts_on_file()).clone()?;
-        let selection = self.selection(&self.table);
-        for filter in filters {
-            doubts.extend(selection.doubt_on_filter(filter)?);
-        }
+        doubts.extend(self.selection(&self.table).doubts_on_filters(filters)?);
         Ok(doubts)
     }
 
@@ -226,17 +224,14 @@ impl SheetFile {
         let ids = Doubt::of_ids(table, binding, read).or(of_columns);
         let mut doubts: Vec<Doubt> = ids.into_iter().chain(self.unread_roles.clone()).collect();
 
-        let (selection, mut unfiltered) = (self.selection(&self.whole), None);
-        for filter in &read.filters {
-            if unfiltered.is_none() && selection.unsettled(filter.column())?.is_some() {
-                // The rows that were dropped may be no ratings at all, so faults are passed over.
-                let (bad, notes) = (&mut BadRows::default(), &mut Vec::new());
-                unfiltered = Some(ReadCells::of(&self.whole, binding, options, bad, notes)?);
-            }
-            if let Some(ReadCells { marks, columns, .. }) = &unfiltered {
-                let whole = SheetSelection { marks, roles: &columns.roles, ..selection };
-                doubts.extend(whole.doubt_on_filter(filter)?);
-            }
+        let selection = self.selection(&self.whole);
+        if read.filters.iter().any(|it| !matches!(selection.unsettled(it.column()), Ok(None))) {
+            // The rows that were dropped may be no ratings at all, so faults are passed over.
+            let (bad, notes) = (&mut BadRows::default(), &mut Vec::new());
+            let ReadCells { marks, columns, .. } =
+                &ReadCells::of(&self.whole, binding, options, bad, notes)?;
+            let whole = SheetSelection { marks, roles: &columns.roles, ..selection };
+            doubts.extend(whole.doubts_on_filters(&read.filters)?);
         }
         if !context.scheme.has_groups && !read.maps("group") {
             let labels: foldhash::HashSet<&str> = labels.iter().map(Column::name).collect();

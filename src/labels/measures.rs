@@ -212,9 +212,10 @@ impl<'a> SortedMarks<'a> {
         let estimate = numerator / denominator;
         let (method, interval): (_, Interval) =
             match (method.for_means(), self.largest_unit(quantity)) {
-                (Some(for_means), Ok(most)) => {
-                    (method, ratio::interval(&units, most, &mut MeanSolver::new(for_means, tail))?)
-                }
+                (Some(for_means), Ok(most)) => (
+                    method,
+                    ratio::interval([&units; 2], most, &mut MeanSolver::new(for_means, tail))?,
+                ),
                 _ => {
                     let influences: Vec<_> = units
                         .iter()

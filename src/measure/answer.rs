@@ -10,12 +10,14 @@ pub(crate) struct Answer {
     pub claims: Vec<Rule>,
     /// What to say in its place, before the reason, if one of them is held.
     pub if_held: String,
+    /// What to say in its place if only a second reading falls short, where that changes the finding.
+    pub if_short: Option<String>,
 }
 
 impl Answer {
     /// An answer that claims nothing.
     pub(crate) fn plain(text: String) -> Self {
-        Self { text, claims: Vec::new(), if_held: String::new() }
+        Self { text, claims: Vec::new(), if_held: String::new(), if_short: None }
     }
 
     /// An answer that quotes the intervals of these metrics, and so claims each of their bounds.
@@ -28,7 +30,7 @@ impl Answer {
             bars.into_iter().flatten().map(move |bar| Self::claim(metric, bar))
         });
         let if_held = format!("{text} These figures are in doubt.");
-        Self { text, claims: bounds.collect(), if_held }
+        Self { text, claims: bounds.collect(), if_held, if_short: None }
     }
 
     /// A rule that only the file can hold, since no policy asked for it.
@@ -44,7 +46,10 @@ impl Answer {
         judge: &dyn Fn(&Rule) -> Result<Ruling>,
     ) -> Result<(String, Option<(&'static str, Hold)>)> {
         for claim in &self.claims {
-            if let Some(hold) = judge(claim)?.hold() {
+            let ruling = judge(claim)?;
+            if let Some(text) = self.if_short.as_ref().filter(|_| ruling.falls_short()) {
+                return Ok((text.clone(), None));
+            } else if let Some(hold) = ruling.hold() {
                 let text = format!("{} {}", self.if_held, hold.reason());
                 return Ok((text, Some((claim.metric.name, hold))));
             }

@@ -14,32 +14,28 @@ pub(crate) fn ln_normal_tail(z: f64) -> f64 {
     libm::log(0.5 * libm::erfc(z / std::f64::consts::SQRT_2))
 }
 
-/// How many standard errors the mean of the dropped `values` lies above that of the kept ones, if
-/// chance chose which to drop. Each value comes with whether it was kept.
-///
-/// The variance is that of sampling without replacement. The result is 0 when nothing varies.
-pub(crate) fn excess_of_dropped(values: impl Iterator<Item = (f64, bool)> + Clone) -> f64 {
-    let (all, sum) = values.clone().fold((0.0, 0.0), |(n, sum), (x, _)| (n + 1.0, sum + x));
-    let (mut dropped, mut excess, mut squares) = (0.0, 0.0, 0.0);
-    for (value, is_kept) in values {
-        let centred = value - sum / all;
-        squares += centred * centred;
-        if !is_kept {
-            (dropped, excess) = (dropped + 1.0, excess + centred);
+/// The logarithm of the chance that `values` differ as much between their groups, if chance put them
+/// there. It is the test of Kruskal and Wallis (1952), whose ranks keep one outlier from deciding.
+pub(crate) fn ln_chance_of_groups(values: impl Iterator<Item = (f64, u32)>) -> f64 {
+    let mut values = Vec::from_iter(values.filter(|it| !it.0.is_nan()));
+    values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let (all, mut before, mut squares, mut groups) = (values.len() as f64, 0.0, 0.0, Vec::new());
+    for tied in values.chunk_by(|a, b| b.0 - a.0 < 1e-12) {
+        let rank = before + (tied.len() as f64 - all) / 2.0;
+        for &(_, group) in tied {
+            groups.resize(groups.len().max(group as usize + 1), (0.0, 0.0));
+            let (sum, size) = &mut groups[group as usize];
+            (*sum, *size, squares) = (*sum + rank, *size + 1.0, squares + rank * rank);
         }
+        before += tied.len() as f64;
     }
-    let variance = squares * dropped * (all - dropped) / (all * (all - 1.0));
-    if variance > 1e-12 { excess / variance.sqrt() } else { 0.0 }
-}
-
-/// Whether the people who were dropped did less than the others, beyond chance. Each one's amount
-/// of work comes with whether they were kept.
-pub(crate) fn drops_the_least(people: &[(f64, bool)]) -> bool {
-    let kept = people.iter().filter(|person| person.1).count();
-    // Workloads are skewed, so the one who did most is far out in the normal tail. A rule about one
-    // person has chosen one of so many.
-    let ln_one_choice = if kept == 1 { -ln_choose(people.len(), 1) } else { f64::NEG_INFINITY };
-    is_unlikely(ln_normal_tail(-excess_of_dropped(people.iter().copied())).max(ln_one_choice))
+    groups.retain(|group| group.1 > 0.0);
+    let between: f64 = groups.iter().map(|(sum, size)| sum * sum / size).sum();
+    if squares > 0.0 {
+        ln_chi_squared_tail((all - 1.0) * between / squares, groups.len() - 1)
+    } else {
+        0.0
+    }
 }
 
 /// Whether an event whose chance has this natural logarithm happens less than once in a million.
@@ -79,6 +75,16 @@ pub(crate) fn ln_chi_squared_tail(x: f64, freedom: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_test_of_groups_matches_scipy() {
+        // scipy.stats.kruskal([1, 2, 2, 3], [4, 5, 5, 7], [7, 8, 9, 9, 10]).pvalue
+        let groups =
+            [&[1.0, 2.0, 2.0, 3.0][..], &[4.0, 5.0, 5.0, 7.0], &[7.0, 8.0, 9.0, 9.0, 10.0]];
+        let values =
+            (0..).zip(groups).flat_map(|(group, own)| own.iter().map(move |&it| (it, group)));
+        assert!((libm::exp(ln_chance_of_groups(values)) - 0.005227877055720637).abs() < 1e-9);
+    }
 
     #[test]
     fn the_one_in_a_million_points_of_chi_squared_match_scipy() {

@@ -2,7 +2,7 @@
 
 use super::Term;
 use crate::base::note::Note;
-use crate::table::{Binding, Filter, Flag, ReadOptions, Table, quoted};
+use crate::table::{Binding, Flag, ReadOptions, Table, quoted};
 
 /// Something that a file leaves open, with the reading that is less favourable than the plain one.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +18,9 @@ pub(crate) struct Doubt {
     pub supposing: String,
     /// Whole sentences that name the setting which settles it.
     pub next_step: String,
+    /// Whether nothing in the file speaks against the term. Such a reading is taken only when the
+    /// first one would decide, and if it falls short the evidence is insufficient.
+    pub looks_sound: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,16 +29,24 @@ pub(crate) enum Alternative {
     Assume(Assumption),
     /// The text of the file is read again with another setting.
     Reread(Rereading),
+    /// No reading can bound what a breach of the term would do.
+    Open,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Assumption {
     /// Decisions that no reference or output uses are missing.
     StrayLabelsAreMissing,
+    /// Those decisions are right.
+    StrayLabelsAreRight,
     /// Whatever seems to have lost its row is missing, and so may have gone either way.
     AbsentRowsAreMissing,
-    /// People who met no case of the part of the suite that a metric counts have a missing value.
-    LeftOutAreMissing,
+    /// Decisions are weighted so that people cancel, and so do cases and periods where these say so.
+    Balanced { cases: bool, periods: bool },
+    /// The groups of the table's column in this place are the units.
+    Grouped(usize),
+    /// A second look mends errors everywhere, as it does where the output changed nothing.
+    SecondLookHelps,
 
     /// Reviews whose times are tied or empty came in whichever order is worst for the bound.
     TiedReviewsCameInTheWorstOrder,
@@ -43,13 +54,27 @@ pub(crate) enum Assumption {
     EditsStand,
     /// Planted errors count by the real proposals that were dealt as they were.
     PlantedErrorsAreReweighted,
+    /// Nobody checked whether approved proposals were wrong.
+    ApprovalsAreUnchecked,
 
     /// The labels that models did not give went against the bound.
     ModelsSkippedTheWorst,
     /// The labels that people did not give went against the bound.
     PeopleSkippedTheWorst,
+    /// The labels that the key lacks went against the bound.
+    KeySkippedTheWorst,
+    /// An item with more people than usual has only those who are worst for the bound.
+    PanelsAreCut,
     /// Raters who are named like a model or a key have that role.
     RolesFollowNames,
+}
+
+impl Assumption {
+    /// Whether cases and periods are balanced, once this is assumed too.
+    pub(crate) fn add_balance(over: [bool; 2], assumed: &Self) -> [bool; 2] {
+        let &Self::Balanced { cases, periods } = assumed else { return over };
+        [over[0] || cases, over[1] || periods]
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +92,12 @@ pub(crate) enum Rereading {
 impl Doubt {
     pub(crate) fn note(&self) -> Note {
         Note::new(self.code, format!("{} {}", self.cause, self.next_step))
+    }
+
+    /// A term that only a declaration can settle.
+    pub(crate) fn open(code: &'static str, term: Term, cause: String, next_step: String) -> Self {
+        let (alternative, supposing) = (Alternative::Open, String::new());
+        Self { code, term, alternative, cause, supposing, next_step, looks_sound: false }
     }
 
     /// The doubt about ids that differ only in their spelling, unless a setting has settled it.
@@ -104,45 +135,41 @@ impl Doubt {
                 quoted(&second)
             ),
             supposing: "ids that are spelled alike are the same".into(),
+            looks_sound: false,
             next_step: "Give --fold-ids if they are the same, or --distinct-ids if they are not."
                 .into(),
         }
     }
 
-    /// The doubt about a filter. `drops` names what it drops beyond chance, such as "people who
-    /// made fewer decisions than the others".
-    pub(crate) fn of_filter(filter: &Filter, drops: &str) -> Self {
-        Self {
-            code: "filter_selective",
-            term: Term::FairSelection,
-            alternative: Alternative::Reread(Rereading::Unfiltered(filter.column().into())),
-            cause: format!(
-                "The filter {} drops {drops}, so it may select on how things turned out.",
-                quoted(&filter.to_string())
-            ),
-            supposing: format!("the filter {} is not applied", quoted(&filter.to_string())),
-            next_step: format!(
-                "Remove the filter. If that column's values were fixed before the work began, give `{}`.",
-                Flag::new("planned", filter.column())
-            ),
-        }
-    }
-
-    /// The doubt about a report on one value of `column`. `outcome` completes "differ in".
-    pub(crate) fn of_grouping(column: &str, outcome: &str) -> Self {
+    /// The doubt about selecting rows on `column`. `sign` completes "which", if anything suggests
+    /// that they were picked by their results.
+    pub(crate) fn of_selection(column: &str, sign: Option<&str>) -> Self {
+        let (name, why) = (quoted(column), sign.map(|sign| format!(", which {sign}")));
         Self {
             code: "filter_selective",
             term: Term::FairSelection,
             alternative: Alternative::Reread(Rereading::Unfiltered(column.into())),
-            cause: format!(
-                "The values of {} differ in {outcome}, so they may record how things turned out.",
-                quoted(column)
-            ),
-            supposing: format!("the rows are not split by {}", quoted(column)),
+            cause: format!("Rows were selected on {name}{}.", why.unwrap_or_default()),
+            supposing: format!("no filter on {name} is applied"),
+            next_step: Flag::new("planned", column)
+                .answers("Was that choice fixed before any result was seen?"),
+            looks_sound: sign.is_none(),
+        }
+    }
+
+    /// The doubt about an unread `column` that may group the `units`. `sign` completes "and".
+    pub(crate) fn of_groups(column: &str, units: &str, sign: &str) -> Self {
+        let alone =
+            Flag::new("map", "group=").answers(&format!("Were the {units} drawn one by one?"));
+        Self {
+            term: Term::NoAlikeGroups,
+            cause: format!("The column {} puts {units} in groups, and {sign}.", quoted(column)),
+            supposing: "those groups are the units".into(),
             next_step: format!(
-                "If they were fixed before the work began, give `{}`.",
-                Flag::new("planned", column)
+                "{alone} If not, give `{}`.",
+                Flag::new("map", format!("group={column}"))
             ),
+            ..Self::of_unread("group", column, "")
         }
     }
 
@@ -154,6 +181,7 @@ impl Doubt {
             alternative: Alternative::Reread(Rereading::Column { field, column: column.into() }),
             cause: format!("The column {} is not read, and may hold {meaning}.", quoted(column)),
             supposing: format!("{} is read as `{field}`", quoted(column)),
+            looks_sound: false,
             next_step: format!(
                 "Add `{}` to read that column, or `--map {field}=` if it means something else.",
                 Flag::new("map", format!("{field}={column}"))

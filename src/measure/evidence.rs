@@ -6,7 +6,10 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::options::IntervalOptions;
-use super::{Alternative, Answer, Assumption, Bar, Doubt, Measure, Metric, Rereading};
+use super::{
+    Alternative, Answer, Assumption, Bar, Doubt, Measure, Metric, Premises, Rereading, Rule,
+    Verdict,
+};
 use crate::base::error::{Error, Result};
 use crate::base::note::Note;
 use crate::base::wording::thousands;
@@ -53,6 +56,15 @@ pub(crate) trait Evidence: Sync {
 
     /// The doubts that the typed table raises. [`Self::measure_if`] can assume each of them.
     fn doubts(&self) -> &[Doubt];
+
+    /// The further doubts about one rule, whose first reading gives `verdict`. Those that take work
+    /// to find may be left out unless that is PASS or FAIL.
+    fn doubts_on(&self, _: &Metric, _: IntervalOptions, _verdict: Verdict) -> Result<Vec<Doubt>> {
+        Ok(Vec::new())
+    }
+
+    /// Amends the `premises` of a rule with what its design leaves out, and what a record shows.
+    fn settle(&self, _: &Rule, _premises: &mut Premises) {}
 
     /// One metric of this kind's catalogue, with its hold if a guard keeps it from deciding.
     fn measure(&self, metric: &Metric, options: IntervalOptions) -> Result<Measure> {
@@ -129,13 +141,14 @@ impl<F> Summary<F> {
     /// Puts a note for each doubt first. It replaces a plain note that points to the same setting.
     pub(crate) fn add_doubts<'a>(&mut self, doubts: impl IntoIterator<Item = &'a Doubt>) {
         let mut notes = Vec::new();
-        for doubt in doubts {
+        for doubt in doubts.into_iter().filter(|doubt| !doubt.looks_sound) {
             if let Alternative::Reread(Rereading::Column { field, .. }) = doubt.alternative {
                 let field = quoted(field);
                 self.notes.retain(|note| note.code != doubt.code || !note.message.contains(&field));
             }
             notes.push(doubt.note());
         }
+        notes.dedup();
         self.notes.splice(..0, notes);
     }
 }

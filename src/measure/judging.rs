@@ -7,11 +7,14 @@ use super::doubt::Rereading;
 use super::evidence::{Evidence, NarrowerClaim, PlannedSize, Reading};
 use super::measured::Measure;
 use super::options::IntervalOptions;
+use super::premise::{Premise, Premises, StatedTerm, TermState};
 use super::rule::{Rule, Ruling};
+use super::term::Term;
 use super::verdict::{Hold, Verdict};
 use super::weighing::{RuleUnderDoubt, Weighed};
 use crate::base::error::Result;
 use crate::base::wording::counted;
+use crate::table::{Filter, ReadOptions};
 
 impl Rule {
     /// The verdict on the rule, guards and doubts included. `read` gives the rows that pass the
@@ -23,7 +26,7 @@ impl Rule {
     ) -> Result<Ruling> {
         let (plain, options) = (read(&[])?, self.options(flags));
         let measure = plain.evidence.measure(self.metric, options)?;
-        let Weighed { readings, holds, remark } = match measure.interval() {
+        let Weighed { readings, holds, remark, shortfall, mut open } = match measure.interval() {
             Some(_) => RuleUnderDoubt {
                 rule: self,
                 options,
@@ -31,16 +34,24 @@ impl Rule {
                 measure: &measure,
                 read: &read,
             }
-            .weigh(),
+            .weigh()?,
             None => Weighed::default(),
         };
         let holds: Vec<Hold> =
             measure.hold.clone().into_iter().chain(self.idle_bar(&measure)).chain(holds).collect();
-        let (verdict, reason) = match holds.first() {
-            Some(first) => {
+        open.extend(holds.iter().flat_map(|hold| &hold.terms));
+        let (verdict, reason) = match (holds.first(), shortfall.zip(measure.interval())) {
+            (None, Some((shortfall, interval))) => {
+                let first = self.bar.explain(self.metric, interval);
+                (
+                    Verdict::InsufficientEvidence,
+                    format!("{first} But a second reading falls short. {shortfall}"),
+                )
+            }
+            (Some(first), _) => {
                 (first.verdict(), holds.iter().map(Hold::reason).collect::<Vec<_>>().join(" "))
             }
-            None => self.by_interval(&measure, remark),
+            (None, None) => self.by_interval(&measure, remark),
         };
         Ok(Ruling {
             id: self.id.clone(),
@@ -60,7 +71,35 @@ impl Rule {
             narrower_claim: None,
             held_by: holds.iter().flat_map(Hold::codes).cloned().collect(),
             other_readings: readings,
+            terms: Vec::new(),
+            open,
         })
+    }
+
+    /// Lists the terms of a `ruling` on a file that was read with these options.
+    pub(super) fn with_terms(
+        &self,
+        ruling: Ruling,
+        evidence: &impl Evidence,
+        read: &ReadOptions,
+    ) -> Ruling {
+        let state = |premise: Premise| {
+            let is_planned = |filter: &Filter| read.is_planned(filter.column());
+            let is_declared = premise.is_declared_by(read)
+                || premise == Premise::RowsNotPicked
+                    && read.filters.iter().chain(&*self.filters).any(is_planned);
+            (premise, if is_declared { TermState::Declared } else { TermState::Harmless })
+        };
+        let own = self.metric.terms.iter().chain(&Term::OF_ALL).map(|term| state(term.premise()));
+        let mut premises =
+            Premises::from_iter(own.chain(Premise::TRUSTED.map(|it| (it, TermState::Trusted))));
+        evidence.settle(self, &mut premises);
+        premises.extend(ruling.open.iter().map(|term| (term.premise(), TermState::Open)));
+        let stated = |(premise, state): (Premise, _)| StatedTerm {
+            term: <&str>::from(premise).into(),
+            state,
+        };
+        Ruling { terms: premises.into_iter().map(stated).collect(), ..ruling }
     }
 
     /// Adds what it would take to settle a `ruling` that has too little evidence.
@@ -72,7 +111,7 @@ impl Rule {
         plan: impl FnOnce(&E, &Ruling) -> Result<Option<PlannedSize>>,
     ) -> Result<Ruling> {
         let (metric, options) = (self.metric, self.options(flags));
-        if ruling.is_open() {
+        if ruling.is_open() && !ruling.falls_short() {
             let planned = plan(evidence, &ruling)?;
             ruling.people_planned = planned.as_ref().map(|planned| planned.people);
             let advice = match planned {

@@ -19,4 +19,6 @@ pub(crate) struct Declarations {
     /// The rule is meant to have a bar that no value can break.
     pub cannot_fail: bool,
     pub no_period_effect: bool,
+    /// The workflow that ships has a second look too.
+    pub second_look: bool,
 }

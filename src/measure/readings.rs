@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::evidence::Reading;
-use super::{Hold, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Verdict};
+use super::{Hold, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Term, Verdict};
 use crate::base::error::{Error, Result};
 use crate::table::{Dropped, Filter, Flag, Mapping, Table, listed, name_key, quoted};
 
@@ -67,16 +67,15 @@ impl<S: Source> Readings<S> {
         flags: IntervalOptions,
         plan: impl FnOnce(&S::Evidence, &Ruling) -> Result<Option<PlannedSize>>,
     ) -> Result<Ruling> {
-        let ruling = self.judge(rule, flags)?;
-        if ruling.verdict != Verdict::InsufficientEvidence {
-            return Ok(self.idle_filters(rule).into_iter().fold(ruling, Ruling::held_for_review));
-        }
-        rule.with_advice(
-            ruling,
-            &self.read([&rule.filters, &rule.versus], &[])?.evidence,
-            flags,
-            plan,
-        )
+        let (ruling, plain) =
+            (self.judge(rule, flags)?, self.read([&rule.filters, &rule.versus], &[])?);
+        let ruling = match ruling.verdict {
+            Verdict::InsufficientEvidence => {
+                rule.with_advice(ruling, &plain.evidence, flags, plan)?
+            }
+            _ => self.idle_filters(rule).into_iter().fold(ruling, Ruling::held_for_review),
+        };
+        Ok(rule.with_terms(ruling, &plain.evidence, self.options.clone().as_mut()))
     }
 
     /// What the filters of the file and then those of each of `rules` dropped.
@@ -110,7 +109,7 @@ impl<S: Source> Readings<S> {
                 listed(column.values().iter(), 8),
                 Flag::new("planned", &written),
             );
-            Some(Hold::manual_review("filter_idle", reason))
+            Some(Hold::manual_review("filter_idle", reason).on(Term::FairSelection))
         };
         read.filters.iter().chain(&*rule.filters).chain(&*rule.versus).filter_map(hold).collect()
     }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bar, Declarations, Hold, Metric, Verdict};
-use crate::interval::Method;
+use super::{Bar, Declarations, Hold, Metric, StatedTerm, Term, Verdict};
+use crate::interval::{Interval, Method};
 use crate::table::Filters;
 
 /// A metric and the bar that its interval must clear.
@@ -70,6 +70,12 @@ pub struct Ruling {
     /// The rule under each other way to read the file.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_readings: Vec<OtherReading>,
+    /// Each term of the claim, with its state.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<StatedTerm>,
+    /// What the guards and doubts leave open.
+    #[serde(skip)]
+    pub(super) open: Vec<Term>,
 }
 
 impl Rule {
@@ -93,6 +99,7 @@ impl Ruling {
                 .cloned()
                 .collect::<Vec<_>>(),
         );
+        self.open.extend(&hold.terms);
         Self { verdict: hold.verdict(), ..self }
     }
 
@@ -115,6 +122,12 @@ impl Ruling {
         self.verdict == Verdict::InsufficientEvidence
             && self.held_by.is_empty()
             && self.lower.and(self.upper).is_some()
+    }
+
+    /// Whether the interval would decide, and only a second reading does not.
+    pub(crate) fn falls_short(&self) -> bool {
+        let interval = self.lower.zip(self.upper).map(|(lower, upper)| Interval { lower, upper });
+        self.is_open() && interval.is_some_and(|it| self.bar.judge(it) != self.verdict)
     }
 
     /// The rule in words, such as "accuracy_difference at least 0".

@@ -16,6 +16,8 @@ pub(crate) enum Term {
     NothingAbsent,
     /// No column that bears on the interval was left unread.
     NothingUnread,
+    /// The units of the claim did not come in groups of alike ones.
+    NoAlikeGroups,
 
     /// A study has decisions with the output and without it.
     BothConditions,
@@ -33,12 +35,8 @@ pub(crate) enum Term {
     AlikeGroups,
     /// No decision depends on how early or late it came.
     NoPeriodEffect,
-    /// The split was not dealt in fixed forms.
-    NoForms,
-    /// If it was, each form holds as many cases of this part of the suite.
-    EvenForms(SuitePart),
-    /// Chance alone decided who never met this part of the suite.
-    LeftOutByChance,
+    /// Deciding a case again changes nothing by itself.
+    NoSecondLook,
     /// The claim takes each case as a draw of its own, so one split can serve for everybody.
     CasesAsUnits,
     /// If it was declared that people could only keep their answer or adopt the output, that is so.
@@ -66,6 +64,8 @@ pub(crate) enum Term {
     PlantedLikeReal,
     /// The random sample was drawn from all proposals, before any were set aside.
     SampleOfAll,
+    /// An approved proposal is marked as right only if somebody found it to be.
+    ErrorsChecked,
 
     /// Each model labelled every item that it was given.
     ModelsAnswered,
@@ -73,24 +73,22 @@ pub(crate) enum Term {
     PeopleAnswered,
     /// Each item that was given to people and to a model has a label from both.
     ModelsBesidePeople,
-}
-
-/// The cases that a metric counts, where it does not count them all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SuitePart {
-    Positives,
-    Negatives,
-    RightOutputs,
-    WrongOutputs,
+    /// The key has a label for every item that a model labelled.
+    KeyAnswered,
+    /// How many people rated an item does not depend on what they said.
+    UsualPanel,
+    /// A model agrees better with an item's own people than with those of another.
+    JudgeReadsItems,
 }
 
 impl Term {
     /// The terms of every metric, which no catalogue needs to list.
-    pub(super) const OF_ALL: [Self; 5] = [
+    pub(super) const OF_ALL: [Self; 6] = [
         Self::FairSelection,
         Self::DistinctIds,
         Self::ComparableLabels,
         Self::NothingAbsent,
         Self::NothingUnread,
+        Self::NoAlikeGroups,
     ];
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Term;
+
 /// The answer of a gate or an audit.
 ///
 /// Verdicts are ordered from best to worst, so the joint verdict of several rules is their maximum.
@@ -48,13 +50,21 @@ pub struct Hold {
     /// The code of every guard that applies, though the reason may give only the first.
     #[serde(skip)]
     codes: Vec<String>,
+    /// The terms that it leaves open.
+    #[serde(skip)]
+    pub(super) terms: Vec<Term>,
 }
 
 impl Hold {
     pub(crate) const NOT_INDEPENDENT: &str = "not_independent";
 
     pub(crate) fn manual_review(code: &str, reason: impl Into<String>) -> Self {
-        Self { verdict: Verdict::ManualReview, reason: reason.into(), codes: vec![code.into()] }
+        Self {
+            verdict: Verdict::ManualReview,
+            reason: reason.into(),
+            codes: vec![code.into()],
+            terms: Vec::new(),
+        }
     }
 
     pub(crate) fn insufficient(code: &str, reason: impl Into<String>) -> Self {
@@ -64,6 +74,12 @@ impl Hold {
     /// Keeps this verdict and reason, and records that `other` applies too.
     pub(crate) fn along_with(mut self, other: Self) -> Self {
         self.codes.extend(other.codes);
+        self.terms.extend(other.terms);
+        self
+    }
+
+    pub(crate) fn on(mut self, term: Term) -> Self {
+        self.terms.push(term);
         self
     }
 

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::rule::OtherReading;
 use super::{
-    Alternative, Doubt, Evidence, Hold, IntervalOptions, Measure, Reading, Rereading, Rule, Verdict,
+    Alternative, Doubt, Evidence, Hold, IntervalOptions, Measure, Reading, Rereading, Rule, Term,
+    Verdict,
 };
 use crate::base::error::Result;
 
@@ -20,6 +21,9 @@ pub(super) struct Weighed {
     pub holds: Vec<Hold>,
     /// The sentence that says what the last reading comes to, for a verdict that stands.
     pub remark: Option<String>,
+    /// Why the evidence is insufficient, if the file looks sound and another reading falls short.
+    pub shortfall: Option<String>,
+    pub open: Vec<Term>,
 }
 
 /// Reads the rows of a rule again, with these changes.
@@ -37,39 +41,57 @@ pub(super) struct RuleUnderDoubt<'a, E> {
 
 impl<E: Evidence> RuleUnderDoubt<'_, E> {
     /// Takes each doubt alone and then, if none changes the verdict, all of them together.
-    pub(super) fn weigh(&self) -> Weighed {
-        let mut doubts: Vec<Doubt> = self.relevant(self.plain).cloned().collect();
-        let mut weighed = Weighed::default();
+    pub(super) fn weigh(&self) -> Result<Weighed> {
+        let (mut doubts, mut weighed) = (Vec::new(), Weighed::default());
+        self.gather(self.plain, &mut doubts)?;
         for doubt in &doubts {
             self.add(std::slice::from_ref(doubt), &mut weighed);
         }
-        if doubts.is_empty() || !weighed.holds.is_empty() {
-            return weighed;
+        // The rows that a sound filter drops are no part of the claim, so their faults are not either.
+        let combines = |doubt: &Doubt| match doubt.alternative {
+            Alternative::Reread(_) => !doubt.looks_sound,
+            Alternative::Assume(_) => true,
+            Alternative::Open => false,
+        };
+        doubts.retain(combines);
+        if !weighed.holds.is_empty() || weighed.shortfall.is_some() {
+            return Ok(weighed);
         }
         for _ in 0..MOST_ROUNDS {
-            let Ok(reading) = self.reading_under(&doubts) else { break };
-            let is_new =
-                |doubt: &&Doubt| doubts.iter().all(|old| old.alternative != doubt.alternative);
-            let new: Vec<Doubt> = self.relevant(&reading).filter(is_new).cloned().collect();
-            if new.is_empty() {
+            let (known, reading) = (doubts.len(), self.reading_under(&doubts));
+            let Some(reading) = reading.ok().filter(|it| !Rc::ptr_eq(it, self.plain)) else {
+                break;
+            };
+            self.gather(&reading, &mut doubts)?;
+            doubts.retain(combines);
+            if doubts.len() == known {
                 break;
             }
-            doubts.extend(new);
         }
         if doubts.len() > 1 {
             self.add(&doubts, &mut weighed);
         }
-        weighed
+        Ok(weighed)
     }
 
-    fn relevant<'r>(&self, reading: &'r Reading<E>) -> impl Iterator<Item = &'r Doubt> {
-        reading.doubts().filter(|doubt| self.rule.metric.rests_on(doubt.term))
+    /// Adds the doubts of `reading` that bear on the rule, and are new.
+    fn gather(&self, reading: &Reading<E>, doubts: &mut Vec<Doubt>) -> Result<()> {
+        let (metric, verdict) = (self.rule.metric, self.outcome(self.measure).0);
+        let standing = reading.doubts().filter(|doubt| metric.rests_on(doubt.term)).cloned();
+        for doubt in standing.chain(reading.evidence.doubts_on(metric, self.options, verdict)?) {
+            let is_new = doubt.alternative == Alternative::Open
+                || doubts.iter().all(|old| old.alternative != doubt.alternative);
+            if is_new && !(doubt.looks_sound && verdict == Verdict::InsufficientEvidence) {
+                doubts.push(doubt);
+            }
+        }
+        Ok(())
     }
 
     fn reading_under(&self, doubts: &[Doubt]) -> Result<Rc<Reading<E>>> {
         let change = |doubt: &Doubt| match &doubt.alternative {
             Alternative::Reread(change) => Some(change.clone()),
-            Alternative::Assume(_) => None,
+            _ => None,
         };
         match &doubts.iter().filter_map(change).collect::<Vec<_>>()[..] {
             [] => Ok(self.plain.clone()),
@@ -80,39 +102,64 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
     fn measure_under(&self, doubts: &[Doubt]) -> Result<Measure> {
         let assumption = |doubt: &Doubt| match doubt.alternative {
             Alternative::Assume(assumption) => Some(assumption),
-            Alternative::Reread(_) => None,
+            _ => None,
         };
         let assumed: Vec<_> = doubts.iter().filter_map(assumption).collect();
         self.reading_under(doubts)?.evidence.measure_if(self.rule.metric, self.options, &assumed)
     }
 
     fn add(&self, doubts: &[Doubt], weighed: &mut Weighed) {
-        let measure = self.measure_under(doubts);
-        let (verdict, outcome) = match &measure {
-            Ok(measure) => self.outcome(measure),
-            Err(error) => {
-                (Verdict::ManualReview, format!("the file cannot be read: {}.", error.message()))
+        let (plain, looks_sound) =
+            (self.outcome(self.measure).0, doubts.iter().all(|it| it.looks_sound));
+        let all = |part: fn(&Doubt) -> &str, between, of_unsound: bool| {
+            let told = doubts.iter().filter(|it| looks_sound || !(of_unsound && it.looks_sound));
+            Vec::from_iter(indexmap::IndexSet::<_>::from_iter(told.map(part))).join(between)
+        };
+        let mut reason = vec![all(|doubt| &doubt.cause, " ", true)];
+        let verdict = if doubts[0].alternative == Alternative::Open {
+            weighed.open.push(doubts[0].term);
+            Verdict::InsufficientEvidence
+        } else {
+            let measure = self.measure_under(doubts);
+            let (verdict, outcome) = match &measure {
+                Ok(measure) => self.outcome(measure),
+                Err(error) => (
+                    Verdict::ManualReview,
+                    format!("the file cannot be read: {}.", error.message()),
+                ),
+            };
+            if looks_sound && verdict == Verdict::ManualReview {
+                // What a sound filter dropped is no part of this study.
+                return;
             }
+            let remark =
+                format!("If {}, {outcome}", all(|doubt| &doubt.supposing, ", and ", false));
+            weighed.remark = (!looks_sound).then(|| remark.clone()).or(weighed.remark.take());
+            reason.push(remark);
+            let [lower, upper] =
+                measure.map_or([None; 2], |measure| [measure.lower, measure.upper]);
+            let doubts = doubts.iter().map(|doubt| doubt.code.to_owned()).collect();
+            weighed.readings.push(OtherReading { doubts, verdict, lower, upper });
+            verdict
         };
-        let (plain, as_written) = self.outcome(self.measure);
-        let codes = doubts.iter().map(|doubt| doubt.code.to_owned()).collect::<Vec<_>>();
-        let all = |part: fn(&Doubt) -> &str, between| {
-            doubts.iter().map(part).collect::<Vec<_>>().join(between)
-        };
-        let remark = format!("If {}, {outcome}", all(|doubt| &doubt.supposing, ", and "));
         // An open rule stays open when the other reading would pass it, since neither settles it.
-        if verdict != plain && (plain, verdict) != (Verdict::InsufficientEvidence, Verdict::Pass) {
-            let reason = format!(
-                "{} As the file stands, {as_written} {remark} {}",
-                all(|doubt| &doubt.cause, " "),
-                all(|doubt| &doubt.next_step, " "),
-            );
-            let holds = doubts.iter().map(|doubt| Hold::manual_review(doubt.code, &reason));
+        if verdict == plain || (plain, verdict) == (Verdict::InsufficientEvidence, Verdict::Pass) {
+            return;
+        }
+        reason.push(all(|doubt| &doubt.next_step, " ", true));
+        reason.retain(|sentences| !sentences.is_empty());
+        let told = doubts.iter().filter(|it| looks_sound || !it.looks_sound);
+        weighed.open.extend(told.clone().map(|doubt| doubt.term));
+        if looks_sound {
+            weighed.shortfall.get_or_insert(reason.join(" "));
+        } else if weighed
+            .holds
+            .iter()
+            .all(|hold| hold.codes() != [doubts[0].code] || !hold.reason().starts_with(&reason[0]))
+        {
+            let holds = told.map(|doubt| Hold::manual_review(doubt.code, reason.join(" ")));
             weighed.holds.extend(holds.reduce(Hold::along_with));
         }
-        weighed.remark = Some(remark);
-        let [lower, upper] = measure.map_or([None; 2], |measure| [measure.lower, measure.upper]);
-        weighed.readings.push(OtherReading { doubts: codes, verdict, lower, upper });
     }
 
     /// The verdict of `measure` and the end of a sentence that gives it. Guards that hold the plain

@@ -39,15 +39,19 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
         Quantity::CostPerReview | Quantity::CostPerError => {
             (Metric::AMOUNT, &[Method::Described], Decides::Never)
         }
-        _ => (Scale::RATE, &[Method::Exact], Decides::Yes),
+        // A log grows and is gated again and again, which only a bet allows.
+        _ => (Scale::RATE, &[Method::Betting, Method::Exact], Decides::Yes),
     };
     let terms: &[Term] = match quantity {
         Quantity::Overrides | Quantity::Agreement | Quantity::Kappa => &[Term::KnownSequence],
         Quantity::Catches => &[Term::KnownSequence, Term::PlantedLikeReal],
-        Quantity::ErrorsBefore => &[Term::SampleOfAll],
-        Quantity::ErrorsAfter => {
-            &[Term::SampleOfAll, Term::KnownSequence, Term::ApprovalsOfTheOriginal]
-        }
+        Quantity::ErrorsBefore => &[Term::SampleOfAll, Term::ErrorsChecked],
+        Quantity::ErrorsAfter => &[
+            Term::SampleOfAll,
+            Term::ErrorsChecked,
+            Term::KnownSequence,
+            Term::ApprovalsOfTheOriginal,
+        ],
         Quantity::Seconds | Quantity::CostPerReview | Quantity::CostPerError => &[],
     };
     Entry {

@@ -3,7 +3,7 @@
 use super::catalogue::Quantity;
 use super::item::{Ending, Review, Sample, Sequel};
 use crate::base::error::Result;
-use crate::interval::{Interval, Method, exact, median};
+use crate::interval::{Group, Interval, MeanMethod, MeanSolver, Method, exact, median, ratio};
 use crate::labels::coefficients::{self, Distance, Ratings};
 use crate::measure::Measure;
 
@@ -23,13 +23,13 @@ impl EventCount {
     }
 
     /// An unknown outcome counts as no event for the lower bound, and as one for the upper.
-    fn measure(self, tail: f64, when_empty: &str) -> Result<Measure> {
+    fn measure(self, method: Method, tail: f64, when_empty: &str) -> Result<Measure> {
         let Self { events, unknown, trials } = self;
         if trials == unknown {
-            return Ok(Measure::undefined(Method::Exact, when_empty));
+            return Ok(Measure::undefined(method, when_empty));
         }
-        let (lower, upper) =
-            (exact::lower(events, trials, tail)?, exact::upper(events + unknown, trials, tail)?);
+        let interval =
+            rate_interval(method, [events as f64, (events + unknown) as f64], trials as f64, tail)?;
         Ok(Measure {
             estimate_range: Some(
                 [events, events + unknown].map(|count| count as f64 / trials as f64),
@@ -37,13 +37,59 @@ impl EventCount {
             count: Some(events),
             total: Some(trials - unknown),
             missing: Some(unknown),
-            ..Measure::new(
-                Method::Exact,
-                events as f64 / (trials - unknown) as f64,
-                Interval { lower, upper },
-            )
+            ..Measure::new(method, events as f64 / (trials - unknown) as f64, interval)
         })
     }
+}
+
+/// The lower bound for the first number of `events`, and the upper for the second. Counts need not be whole.
+pub(super) fn rate_interval(
+    method: Method,
+    events: [f64; 2],
+    trials: f64,
+    tail: f64,
+) -> Result<Interval> {
+    if method == Method::Exact {
+        let size = trials.round().max(1.0);
+        let [fewest, most] = events.map(|count| count / trials * size);
+        let [fewest, most] =
+            [(fewest + 1e-6).floor(), (most - 1e-6).ceil()].map(|count| count as u64);
+        return Ok(Interval {
+            lower: exact::lower(fewest, size as u64, tail)?,
+            upper: exact::upper(most, size as u64, tail)?,
+        });
+    }
+    let mut solver = MeanSolver::new(MeanMethod::Betting, tail);
+    let mut lower = |count: f64| {
+        solver.lower_bound_of_groups(&[
+            Group { value: 0.0, count: trials - count },
+            Group { value: 1.0, count },
+        ])
+    };
+    Ok(Interval { lower: lower(events[0])?, upper: 1.0 - lower(trials - events[1])? })
+}
+
+/// The bet on a rate whose units are these `groups`, unless `quantity` is no rate or has no trial.
+pub(super) fn rate_of_groups(
+    groups: &[ReviewCounts],
+    quantity: Quantity,
+    tail: f64,
+) -> Result<Option<Interval>> {
+    let counts = Vec::from_iter(
+        groups.iter().filter_map(|group| group.events(quantity)).filter(|it| it.trials > 0),
+    );
+    let Some(most) = counts.iter().map(|count| count.trials).max() else { return Ok(None) };
+    let fills = [0, 1].map(|fill| {
+        Vec::from_iter(
+            counts.iter().map(|it| [(it.events + fill * it.unknown) as f64, it.trials as f64]),
+        )
+    });
+    ratio::interval(
+        [&fills[0], &fills[1]],
+        most as f64,
+        &mut MeanSolver::new(MeanMethod::Betting, tail),
+    )
+    .map(Some)
 }
 
 /// How the reviews of one log are counted, whichever of them are selected.
@@ -54,6 +100,8 @@ pub(crate) struct CountingRules {
     pub two_reviewers: bool,
     /// Whether an approval that follows an edit is of the edited proposal.
     pub edits_stand: bool,
+    /// Whether it is unknown if an approved proposal was wrong, whatever the log says.
+    pub are_approvals_unchecked: bool,
 }
 
 #[derive(Default)]
@@ -119,12 +167,27 @@ impl ReviewCounts {
             self.avoided.add(review.error);
         }
         if review.sample == sample {
-            self.errors_before.add(review.error);
-            self.errors_after.add(if is_stopped { Some(false) } else { review.error });
+            let error = review
+                .error
+                .filter(|_| review.overrides() || is_stopped || !counting.are_approvals_unchecked);
+            self.errors_before.add(error);
+            self.errors_after.add(if is_stopped { Some(false) } else { error });
         }
     }
 
-    pub(crate) fn measure(&self, quantity: Quantity, tail: f64) -> Result<Measure> {
+    fn events(&self, quantity: Quantity) -> Option<EventCount> {
+        Some(match quantity {
+            Quantity::Overrides => self.overrides,
+            Quantity::Catches => self.catches,
+            Quantity::ErrorsBefore => self.errors_before,
+            Quantity::ErrorsAfter => self.errors_after,
+            Quantity::Agreement => self.agreement,
+            _ => return None,
+        })
+    }
+
+    /// `method` is for a rate.
+    pub(crate) fn measure(&self, quantity: Quantity, method: Method, tail: f64) -> Result<Measure> {
         const NO_PAIR: &str = "No item had two reviewers.";
         let no_errors = match self.errors_before.trials {
             0 => "No real proposal is in the `random` sample.",
@@ -132,16 +195,19 @@ impl ReviewCounts {
         };
         let knows_errors = self.errors_before.trials > self.errors_before.unknown;
         match quantity {
-            Quantity::Overrides => self.overrides.measure(tail, "Every item is a planted error."),
-            Quantity::Catches => self.catches.measure(tail, "No error was planted."),
+            Quantity::Overrides => {
+                self.overrides.measure(method, tail, "Every item is a planted error.")
+            }
+            Quantity::Catches => self.catches.measure(method, tail, "No error was planted."),
             Quantity::ErrorsAfter if knows_errors => self.errors_after.measure(
+                method,
                 tail,
                 "For every proposal that counts, it is unknown whether it was wrong.",
             ),
             Quantity::ErrorsBefore | Quantity::ErrorsAfter => {
-                self.errors_before.measure(tail, no_errors)
+                self.errors_before.measure(method, tail, no_errors)
             }
-            Quantity::Agreement => self.agreement.measure(tail, NO_PAIR),
+            Quantity::Agreement => self.agreement.measure(method, tail, NO_PAIR),
             Quantity::Kappa if self.agreement.trials == 0 => {
                 Ok(Measure::undefined(Method::Wilson, NO_PAIR))
             }

@@ -3,7 +3,7 @@
 use super::item::{Action, Review, Sample};
 use crate::base::error::Result;
 use crate::base::note::Note;
-use crate::table::{BadRows, Binding, Column, Field, Numbers, Table};
+use crate::table::{BadRows, Binding, Column, Field, Numbers, ReadOptions, Table};
 
 #[rustfmt::skip]
 pub(crate) const FIELDS: [Field; 9] = [
@@ -34,6 +34,29 @@ pub(super) const SAMPLES: [(Option<Sample>, &[&str]); 4] = [
     (Some(Sample::Doubtful), &["doubtful"]),
     (Some(Sample::HighImpact), &["high_impact", "highimpact"]),
 ];
+
+/// A column that is merely called `group` may name a team or a queue, so that field must be asked for.
+pub(super) fn fields(options: &ReadOptions) -> Vec<Field> {
+    FIELDS
+        .into_iter()
+        .chain(options.maps("group").then(|| Field::optional("group", &[], &[])))
+        .collect()
+}
+
+/// The group of each item.
+pub(super) fn read_groups(table: &Table, binding: &Binding) -> Result<Option<Vec<u32>>> {
+    let (Some(column), mut bad) = (binding.field(table, "group")?, BadRows::default()) else {
+        return Ok(None);
+    };
+    column.require("group", &mut bad);
+    let groups = column.one_for_each(
+        &binding.required(table, "item")?,
+        |row| Some(column.codes()[row]),
+        &mut bad,
+    );
+    bad.finish(table.name())
+        .map(|()| Some(groups.into_iter().map(Option::unwrap_or_default).collect()))
+}
 
 pub(super) fn read_reviews(
     table: &Table,

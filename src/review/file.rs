@@ -7,7 +7,7 @@ use super::counts::CountingRules;
 use super::doubts::selection::LogSelection;
 use super::doubts::time_column;
 use super::evidence::{Log, LogContext};
-use super::fields::{FIELDS, is_triaged, read_reviews};
+use super::fields::{fields, is_triaged, read_groups, read_reviews};
 use super::item::{Review, arrange};
 use super::notes;
 use crate::base::error::{Error, Result};
@@ -73,8 +73,9 @@ impl LogFile {
     fn doubts_on_file(&self) -> Result<Vec<Doubt>> {
         let Self { table, binding, read, .. } = self;
         let mut doubts = Vec::from_iter(Doubt::of_ids(table, binding, read));
-        for filter in &read.filters {
-            doubts.extend(self.selection(&self.whole).doubt_on_filter(filter)?);
+        doubts.extend(self.selection(&self.whole).doubts_on_filters(&read.filters)?);
+        if !read.maps("group") {
+            doubts.extend(self.selection(table).doubts_on_groups()?);
         }
         if binding.source(table, "time").is_none() && !read.maps("time") {
             let checks_planted = !self.context.is_planting_planned;
@@ -97,7 +98,8 @@ impl Source for LogFile {
                     .fix("give an amount of zero or more"));
             }
         }
-        let (binding, read) = (whole.bind(&FIELDS, &options.read)?, options.read.clone());
+        let (binding, read) =
+            (whole.bind(&fields(&options.read), &options.read)?, options.read.clone());
         let mut guards = Vec::new();
         for filter in &read.filters {
             let selection =
@@ -118,15 +120,25 @@ impl Source for LogFile {
             (!has_times).then(|| time_column::contrary_numbering(&table, &binding, &reviews));
         let numbering = numbering.flatten().map(String::from);
         let are_ties_open = (has_times || numbering.is_some()) && !options.rows_in_order;
+        let has_samples = binding.source(&table, "sample").is_some();
+        let has_approval = |is_wrong: bool| {
+            let is_approval = |it: &&Review| it.is_first() && !it.planted && !it.overrides();
+            reviews.iter().filter(is_approval).any(|it| it.error == Some(is_wrong))
+        };
         let context = Arc::new(LogContext {
             counting: CountingRules {
                 hourly_cost: options.hourly_cost,
                 two_reviewers: reviewer.values().len() == 2,
                 edits_stand: options.edits_stand,
+                are_approvals_unchecked: false,
             },
             reviewers: names(reviewer),
             categories: binding.field(&table, "category")?.map(names),
-            has_samples: binding.source(&table, "sample").is_some(),
+            has_samples,
+            may_be_unchecked: !(has_samples || read.columns_checked)
+                && has_approval(false)
+                && !has_approval(true),
+            groups: read_groups(&table, &binding)?,
             tied: reviews.iter().filter(|it| are_ties_open && it.is_tied).copied().collect(),
             numbering,
             is_planting_planned: binding.is_planned(&table, "planted", &read),
@@ -139,9 +151,7 @@ impl Source for LogFile {
 
     fn doubts(&self, filters: &[Filter]) -> Result<Vec<Doubt>> {
         let mut doubts = self.doubts.get_or_init(|| self.doubts_on_file()).clone()?;
-        for filter in filters {
-            doubts.extend(self.selection(&self.table).doubt_on_filter(filter)?);
-        }
+        doubts.extend(self.selection(&self.table).doubts_on_filters(filters)?);
         Ok(doubts)
     }
 
@@ -155,7 +165,8 @@ impl Source for LogFile {
         };
         let notes = self.notes.iter().cloned().chain(dropped_note(filters, &kept)).collect();
         let guards = self.guards_selecting_on(filters.iter().map(Filter::column))?;
-        let questioned = self.doubts(&[])?.iter().map(|doubt| doubt.term).collect();
+        let questioned =
+            self.doubts(&[])?.iter().filter(|it| !it.looks_sound).map(|doubt| doubt.term).collect();
         Ok(Log::new(self.context.clone(), reviews, notes, guards, questioned))
     }
 
@@ -170,7 +181,8 @@ impl Source for LogFile {
         let mut doubts = self.doubts(&[])?;
         doubts.extend(self.selection(&self.table).doubt_on_grouping(column)?);
         let log = |reviews| {
-            let questioned = doubts.iter().map(|doubt| doubt.term).collect();
+            let questioned =
+                doubts.iter().filter(|it| !it.looks_sound).map(|doubt| doubt.term).collect();
             Log::new(
                 self.context.clone(),
                 Arc::new(reviews),

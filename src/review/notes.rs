@@ -8,7 +8,7 @@ use super::item::{Review, Sample};
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::wording::percent;
-use crate::interval::exact;
+use crate::interval::{Method, exact};
 use crate::measure::{Guard, Measure, Term};
 
 const LOW_OVERRIDE: f64 = 0.02;
@@ -34,7 +34,10 @@ impl Fading {
             ReviewCounts::of(part.iter().copied(), Sample::Random, CountingRules::default())
         });
         let fall = |quantity| -> Result<Option<[f64; 2]>> {
-            let (early, late) = (early.measure(quantity, tail)?, late.measure(quantity, tail)?);
+            let (early, late) = (
+                early.measure(quantity, Method::Exact, tail)?,
+                late.measure(quantity, Method::Exact, tail)?,
+            );
             let fell = late.upper.zip(early.lower).is_some_and(|(late, early)| late < early);
             Ok(early.estimate.zip(late.estimate).filter(|_| fell).map(Into::into))
         };

@@ -2,19 +2,22 @@
 
 use std::sync::OnceLock;
 
-use aided_core::{Encounter, Outcome, Tally};
+use aided_core::{Encounter, Outcome, Quantity, Tally};
 
+use super::catalogue::entry_for;
 use super::claims::Level;
+use super::dealing::Dealing;
 use super::decisions::Decisions;
 use super::design::Design;
-use super::doubts::{AbsentRows, StrayLabels, left_out};
+use super::doubts::{AbsentRows, Lacking, StrayLabels};
+use super::groups::Grouping;
 use super::guards;
 use super::layout::Layout;
 use super::tallies::{Repeats, tallies};
 use super::workflow::Workflow;
 use crate::base::line::Line;
 use crate::base::note::Note;
-use crate::measure::{Doubt, Guard};
+use crate::measure::{Declarations, Doubt, Guard};
 
 /// The decisions of a file, of some of its rows, or of a simulation.
 #[derive(Clone, Debug)]
@@ -25,6 +28,9 @@ pub(crate) struct Study {
     /// One for each person, and so as many as the file has names.
     pub(super) tallies: Vec<Tally>,
     pub(super) guards: Vec<Guard>,
+    /// One that is only to be measured has no guards.
+    pub(super) is_guarded: bool,
+    pub(super) dealing: Dealing,
     pub(super) repeats: Repeats,
     pub(super) absent: AbsentRows,
     pub(super) doubts: Vec<Doubt>,
@@ -55,8 +61,13 @@ pub(crate) struct FromFile {
     pub notes: Vec<Note>,
     pub lacks_outputs: bool,
     pub strays: Option<StrayLabels>,
-    /// The gaps in each person's order, where a filter has made more of them since.
-    pub gaps: Option<Vec<u32>>,
+    /// What each person lacks in the whole file, where the table is only some of its rows.
+    pub lacking: Option<Vec<Lacking>>,
+    pub groupings: Vec<Grouping>,
+    /// How often a guess is right, where the references tell.
+    pub chance_accuracy: Option<f64>,
+    pub are_columns_checked: bool,
+    pub is_score_time: bool,
     /// In the order of their people.
     pub unreturned: Vec<UnreturnedCase>,
     /// For each outcome that the file cannot give, why not.
@@ -76,6 +87,8 @@ pub(crate) struct FromFile {
     pub is_absence_settled: bool,
     /// Which of `order` and `condition` were fixed before the work began.
     pub planned: Vec<&'static str>,
+    /// Which of them the organiser's sheet shows.
+    pub assigned: Vec<&'static str>,
 }
 
 impl Study {
@@ -85,9 +98,9 @@ impl Study {
         from_file: FromFile,
         line_of: impl Fn(usize) -> Line + Send,
     ) -> Self {
-        Self::guarded_by(decisions, from_file, |decisions, layout| {
-            guards::run(decisions, layout, line_of)
-        })
+        let planned = from_file.planned.clone();
+        let run = |decisions: &_, layout: &_| guards::run(decisions, layout, &planned, line_of);
+        Self { is_guarded: true, ..Self::guarded_by(decisions, from_file, run) }
     }
 
     /// A study that was drawn. One that is only to be measured needs no guards, which would take most of the time.
@@ -95,7 +108,10 @@ impl Study {
         match is_guarded {
             // In the file that `simulate` writes, the header is line 1.
             true => Self::new(decisions, from_file, |at| (at as u64 + 2).into()),
-            false => Self::guarded_by(decisions, from_file, |_, _| Vec::new()),
+            false => {
+                let from_file = FromFile { is_absence_settled: true, ..from_file };
+                Self::guarded_by(decisions, from_file, |_, _| Vec::new())
+            }
         }
     }
 
@@ -113,16 +129,13 @@ impl Study {
         if from_file.lacks[Outcome::Accuracy as usize].is_none() {
             found.extend(guards::unknown_outputs(&tallies, !from_file.lacks_outputs));
         }
-        found.retain(|guard| !(from_file.is_totals && guard.note.code == guards::THINKING_TWICE));
         let absent = match from_file.is_absence_settled {
             true => AbsentRows::default(),
-            false => AbsentRows::shown_by(&decisions, &layout, from_file.gaps.as_deref()),
+            false => AbsentRows::shown_by(&decisions, &layout, from_file.lacking.as_deref()),
         };
-        let on_labels = from_file.strays.as_ref().map(|strays| strays.doubt(&decisions));
-        let on_left_out =
-            (!from_file.is_absent_by_design).then(|| left_out::doubt(&tallies)).flatten();
-        let doubts = [on_labels, absent.doubt(), on_left_out].into_iter().flatten().collect();
-        let (levels, versus) = Default::default();
+        let on_labels = from_file.strays.iter().flat_map(|strays| strays.doubts(&decisions));
+        let doubts = on_labels.chain(absent.doubt()).collect();
+        let (levels, versus, dealing, is_guarded) = Default::default();
         let design = layout.design();
         let mut study = Self {
             decisions,
@@ -130,6 +143,8 @@ impl Study {
             design,
             tallies,
             guards: found,
+            is_guarded,
+            dealing,
             repeats,
             absent,
             doubts,
@@ -144,7 +159,14 @@ impl Study {
     /// Everything that a reader should know: the design and guards first, then how it was read.
     pub(super) fn notes(&self) -> Vec<Note> {
         let on_reading = self.from_file.notes.iter().cloned();
-        self.guards.iter().map(|guard| guard.note.clone()).chain(on_reading).collect()
+        let in_study = entry_for(Quantity::GainInStudy);
+        let on_plan = self.guards_on_plan(in_study, Declarations::default());
+        self.guards
+            .iter()
+            .chain(&on_plan)
+            .map(|guard| guard.note.clone())
+            .chain(on_reading)
+            .collect()
     }
 }
 

@@ -7,6 +7,7 @@ use super::Study;
 use super::catalogue::{Entry, entry, entry_of};
 use super::design::Design;
 use super::summary::Facts;
+use crate::base::wording::capitalised;
 use crate::interval::{Confidence, Interval};
 use crate::measure::{Answer, Bar, Measure, Ruling, Verdict};
 use crate::table::quoted;
@@ -86,13 +87,14 @@ pub(super) fn answer(facts: &Facts, measures: &Measures, confidence: Confidence)
         let text = reason.map_or_else(usual, |reason| format!("{NO_COMPARISON}. {reason}"));
         return Answer::plain(text);
     };
-    let [up, down, either] = effects(outcome);
+    let [up, down, either] = effects(outcome, facts.is_before_and_after());
+    let unclear = format!("It is not yet clear whether {either}");
     let (finding, bar) = if interval.lower > 0.0 {
-        (format!("The output {up}"), Bar::Minimum(0.0))
+        (capitalised(&up), Bar::Minimum(0.0))
     } else if interval.upper < 0.0 {
-        (format!("The output {down}"), Bar::Maximum(0.0))
+        (capitalised(&down), Bar::Maximum(0.0))
     } else {
-        (format!("It is not yet clear whether the output {either}"), Bar::Minimum(0.0))
+        (unclear.clone(), Bar::Minimum(0.0))
     };
     let figures = in_figures(entry, outcome, gain.approximate, estimate, interval, confidence);
     let mut text = format!("{finding}: {figures}.");
@@ -100,22 +102,44 @@ pub(super) fn answer(facts: &Facts, measures: &Measures, confidence: Confidence)
     if outcome == Outcome::Accuracy && estimate > 0.0 {
         text.extend(class_that_falls(claim, measures, confidence));
     }
-    let if_held = format!("This file cannot show whether the output {either}: {figures}.");
-    Answer { text, claims: vec![Answer::claim(&entry.metric, bar)], if_held }
+    let if_held = format!("This file cannot show whether {either}: {figures}.");
+    let if_short = Some(format!(
+        "{unclear}: {figures}, but a more cautious reading of the file does not confirm that."
+    ));
+    let mut claim = Answer::claim(&entry.metric, bar);
+    // The words of the answer credit the second look as well as the output.
+    claim.declared.second_look = true;
+    Answer { text, claims: vec![claim], if_held, if_short }
 }
 
 /// What the output does if the outcome rises, if it falls, and if it moves either way.
-fn effects(outcome: Outcome) -> [&'static str; 3] {
-    match outcome.reads() {
-        // A score can be better when it is higher or when it is lower, and only its owner knows which.
-        Records::Scores => ["raises the score", "lowers the score", "changes the score"],
-        _ => ["helps", "harms", "helps"],
+fn effects(outcome: Outcome, is_second_look: bool) -> [String; 3] {
+    // A score can be better when it is higher or when it is lower, and only its owner knows which.
+    let (alone, compared) = match outcome.reads() {
+        Records::Scores => (
+            ["raises the score", "lowers the score", "changes the score"],
+            ["scores higher than", "scores lower than", "scores otherwise than"],
+        ),
+        _ => (
+            ["helps", "harms", "helps"],
+            ["does better than", "does worse than", "does better than"],
+        ),
+    };
+    match is_second_look {
+        true => {
+            compared.map(|it| format!("a second look with the output {it} a first look without it"))
+        }
+        false => alone.map(|it| format!("the output {it}")),
     }
 }
 
 /// The answer of a gate. It is about the rule that sets the verdict, with that rule's own claim, method,
 /// rows and bar. It is `None` for another kind of file, and if that rule has no interval.
-pub(crate) fn answer_to_rules(rulings: &[Ruling], confidence: Confidence) -> Option<String> {
+pub(crate) fn answer_to_rules(
+    rulings: &[Ruling],
+    facts: &Facts,
+    confidence: Confidence,
+) -> Option<String> {
     let ruling = rulings.iter().rev().max_by_key(|ruling| ruling.verdict)?;
     let (entry, estimate) = (entry(&ruling.metric).ok()?, ruling.estimate?);
     let interval = Interval { lower: ruling.lower?, upper: ruling.upper? };
@@ -127,10 +151,14 @@ pub(crate) fn answer_to_rules(rulings: &[Ruling], confidence: Confidence) -> Opt
             let is_approximate = ruling.method.is_approximate();
             let figures =
                 in_figures(entry, outcome, is_approximate, estimate, interval, confidence);
-            let [up, down, _] = effects(outcome).map(|effect| format!("the output {effect}"));
+            let [up, down, _] = effects(outcome, facts.is_before_and_after());
             let outcomes = match ruling.bar {
                 Bar::Minimum(0.0) => [up, down],
                 Bar::Maximum(0.0) => [down, up],
+                bar if facts.is_before_and_after() => sides_of(
+                    "the difference between a second look with the output and a first look without it",
+                    bar,
+                ),
                 bar => sides_of("the difference", bar),
             };
             (figures, outcomes)

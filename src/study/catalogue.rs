@@ -5,7 +5,7 @@ use aided_core::{Condition, Outcome, Output, Quantity, Rate, Records, StudyClaim
 use super::workflow;
 use crate::base::error::Result;
 use crate::interval::{Method, Scale};
-use crate::measure::{Decides, Metric, SuitePart, Term};
+use crate::measure::{Decides, Metric, Term};
 
 pub(crate) type Entry = crate::measure::Entry<Quantity>;
 
@@ -132,42 +132,24 @@ pub(crate) fn entries_for(quantities: &[Quantity]) -> impl Iterator<Item = &'sta
         .filter_map(|&quantity| CATALOGUE.iter().find(|entry| entry.quantity == quantity))
 }
 
-/// The terms of a claim, followed by those of an outcome that counts only part of the suite.
-macro_rules! and_those_of {
-    ($outcome:expr; $($term:expr),*) => {
-        match ($outcome.class(), $outcome.reads()) {
-            (Some(true), _) => &[$($term,)* Term::EvenForms(SuitePart::Positives)],
-            (Some(false), _) => &[$($term,)* Term::EvenForms(SuitePart::Negatives)],
-            (None, Records::Ratings) => &[$($term,)* Term::NoForms],
-            (None, _) => &[$($term),*],
-        }
-    };
-}
-
 /// The terms decide which guards and doubts apply.
 #[rustfmt::skip]
 const fn terms(quantity: Quantity) -> &'static [Term] {
-    use {Quantity::*, Rate::*, StudyClaim::*, SuitePart::*, Term::*};
-    macro_rules! of_a_gain_on {
-        ($($term:expr),*) => {
-            &[BothConditions, WithinPeople, SeveralPeople, OneDesign, FairSplit, FairOrder, ShownOutputs, HiddenOutputs, LeftOutByChance, $($term),*]
-        };
-    }
-    if let Some((outcome, claim)) = quantity.outcome_and_claim() {
+    use {Quantity::*, Rate::*, StudyClaim::*, Term::*};
+    if let Some((_, claim)) = quantity.outcome_and_claim() {
         return match claim {
-            OverPeople if workflow::serves(quantity) => and_those_of!(outcome; BothConditions, WithinPeople, SeveralPeople, OneDesign, FairSplit, FairOrder, KeptOrAdopted),
-            OverPeople => and_those_of!(outcome; BothConditions, WithinPeople, SeveralPeople, OneDesign, FairSplit, FairOrder),
-            InStudy => and_those_of!(outcome; BothConditions, WithinPeople, OneDesign, FairSplit, FairOrder, IndependentDecisions),
-            ForTeam => and_those_of!(outcome; BothConditions, WithinPeople, EverybodyInBoth, OneDesign, FairSplit, NoPeriodEffect, CasesAsUnits),
-            InGeneral => and_those_of!(outcome; BothConditions, SeveralPeople, OneDesign, AlikeGroups, FairSplit, FairOrder, CasesAsUnits),
+            OverPeople if workflow::serves(quantity) => &[BothConditions, WithinPeople, SeveralPeople, OneDesign, FairSplit, FairOrder, KeptOrAdopted],
+            OverPeople => &[BothConditions, WithinPeople, SeveralPeople, OneDesign, FairSplit, FairOrder],
+            InStudy => &[BothConditions, WithinPeople, OneDesign, FairSplit, FairOrder, IndependentDecisions],
+            ForTeam => &[BothConditions, WithinPeople, EverybodyInBoth, OneDesign, FairSplit, FairOrder, NoPeriodEffect, CasesAsUnits],
+            InGeneral => &[BothConditions, SeveralPeople, OneDesign, AlikeGroups, FairSplit, FairOrder, CasesAsUnits],
             Between => &[BothConditions, SeparateGroups, AlikeGroups],
-            Alone(_) => and_those_of!(outcome; FairSplit, FairOrder),
+            Alone(_) => &[FairSplit, FairOrder],
         };
     }
     match quantity {
-        GainWhen(Output::Right) => of_a_gain_on!(EvenForms(RightOutputs)),
-        GainWhen(_) => of_a_gain_on!(EvenForms(WrongOutputs)),
-        ExcessOverReliance => of_a_gain_on!(EvenForms(WrongOutputs), RealAnswers),
+        GainWhen(_) => &[BothConditions, WithinPeople, SeveralPeople, OneDesign, FairSplit, FairOrder, ShownOutputs, HiddenOutputs],
+        ExcessOverReliance => &[BothConditions, WithinPeople, SeveralPeople, OneDesign, FairSplit, FairOrder, ShownOutputs, HiddenOutputs, RealAnswers],
         OverSystem => &[FairSplit, FairOrder, ShownOutputs],
         PerPerson(rate) | Pooled(rate) => match rate {
             AccuracyWith | AccuracyWithout => &[FairSplit, FairOrder],

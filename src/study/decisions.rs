@@ -109,10 +109,10 @@ impl Decisions {
         if self.all.len() > 50_000 { rayon::join(first, second) } else { (first(), second()) }
     }
 
-    pub(super) fn with_strays_missing(&self) -> Self {
+    pub(super) fn with_strays_as(&self, answer: Answer) -> Self {
         let mut decisions = self.clone();
         let strays = decisions.all.iter_mut().filter(|decision| decision.is_stray);
-        strays.for_each(|decision| decision.answer = Answer::Missing);
+        strays.for_each(|decision| decision.answer = answer);
         decisions
     }
 

@@ -13,7 +13,7 @@ use crate::base::wording::thousands;
 use crate::interval::Method;
 use crate::measure::{
     Assumption, Bar, Doubt, Evidence, Hold, IntervalOptions, Measure, Metric, NarrowerClaim,
-    Summary,
+    Premise, Premises, Rule, Summary, TermState, Verdict,
 };
 
 /// The claims about new cases take far longer than the others. A report on more decisions than
@@ -39,7 +39,6 @@ impl Evidence for Study {
         let mut notes = self.notes();
         let main = facts.main_entry();
         if options.method != Some(Method::T) {
-            notes.extend(self.uneven_workloads(main, options)?);
             notes.extend(too_wide(&metrics[main.metric.name]));
         }
         let answer = answer::answer(&facts, &metrics, options.confidence);
@@ -48,6 +47,40 @@ impl Evidence for Study {
 
     fn doubts(&self) -> &[Doubt] {
         &self.doubts
+    }
+
+    fn doubts_on(
+        &self,
+        metric: &Metric,
+        options: IntervalOptions,
+        verdict: Verdict,
+    ) -> Result<Vec<Doubt>> {
+        let (entry, is_deciding) = (entry(metric.name)?, verdict != Verdict::InsufficientEvidence);
+        let mut doubts = Vec::new();
+        for study in [self].into_iter().chain(self.versus.as_deref()) {
+            doubts.extend(study.doubts_on_plan(entry, options.declared, is_deciding));
+            if is_deciding {
+                doubts.extend(study.doubt_on_columns(entry));
+                doubts.extend(study.doubt_on_second_look(entry, options.declared));
+                doubts.extend(study.doubts_on_groups(entry));
+            }
+        }
+        Ok(doubts)
+    }
+
+    fn settle(&self, rule: &Rule, premises: &mut Premises) {
+        let Ok(entry) = entry(rule.metric.name) else { return };
+        self.settle_plan(entry, rule.declared, premises);
+        if !self.from_file.assigned.is_empty() {
+            premises.insert(Premise::NoRowLost, TermState::Shown);
+        }
+        if self.on_second_looks(entry).is_some() {
+            let is_declared = self.declares_second_look(rule.declared);
+            premises.insert(
+                Premise::NotASecondLook,
+                if is_declared { TermState::Declared } else { TermState::Harmless },
+            );
+        }
     }
 
     fn measure_if(
@@ -61,7 +94,7 @@ impl Evidence for Study {
             Some(others) => self.measure_versus(others, entry, options, assumed),
             None => {
                 let measure = self.measure_alone(entry, options, assumed)?;
-                let hold = self.hold_on(entry, options);
+                let hold = self.hold_on(entry, options, assumed);
                 Ok(if metric.approximate.is_empty() && !measure.approximate {
                     Measure { hold, ..measure }
                 } else {
@@ -153,8 +186,13 @@ impl Study {
         Ok(measure)
     }
 
-    fn hold_on(&self, entry: &Entry, options: IntervalOptions) -> Option<Hold> {
-        let hold = |entry| self.hold(entry, options.declared);
+    fn hold_on(
+        &self,
+        entry: &Entry,
+        options: IntervalOptions,
+        assumed: &[Assumption],
+    ) -> Option<Hold> {
+        let hold = |entry| self.hold(entry, options.declared, assumed);
         match entry.quantity {
             Quantity::Seconds(_) => {
                 let hold = Hold::manual_review(

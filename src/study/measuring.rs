@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use aided_core::{Outcome, Output, Quantity, StudyClaim, Tally};
+use aided_core::{Answer, Outcome, Output, Quantity, StudyClaim, Tally};
 
 use super::bound::Found;
 use super::catalogue::Entry;
 use super::claims::{Level, Units};
 use super::counts::Count;
 use super::design::Design;
-use super::doubts::{AbsentRows, left_out};
+use super::doubts::AbsentRows;
+use super::groups::Members;
 use super::values::{Counted, Values, gains};
 use super::{Study, answer};
 use crate::base::error::Result;
@@ -36,18 +37,6 @@ impl Study {
         options: IntervalOptions,
         assumed: &[Assumption],
     ) -> Result<Measure> {
-        let absent = assumed.contains(&Assumption::AbsentRowsAreMissing).then_some(&self.absent);
-        self.measure_with(entry, options, assumed, absent)
-    }
-
-    /// The same, with the interval widened to cover whatever the `absent` decisions were.
-    pub(super) fn measure_with(
-        &self,
-        entry: &Entry,
-        options: IntervalOptions,
-        assumed: &[Assumption],
-        absent: Option<&AbsentRows>,
-    ) -> Result<Measure> {
         let (quantity, tail) = (entry.quantity, options.confidence.tail());
         let chosen = options.method.filter(|method| entry.metric.audited().contains(method));
         let method = chosen.unwrap_or_else(|| self.usual_method(entry));
@@ -56,13 +45,27 @@ impl Study {
         }
         let (people, units) = (self.people(quantity, assumed), self.units(quantity));
         let narrowed = self.narrowed_range(quantity, assumed);
-        let bound = |people: &People<'_>| self.bound(people, quantity, method, narrowed, tail);
+        let bound = |people: &People<'_>| {
+            self.bound(&self.in_groups(people, quantity, assumed), quantity, method, narrowed, tail)
+        };
         let by_case = self.bound_by_case(&people, (method, chosen.is_some()), tail, assumed)?;
         let takes_missing = by_case.is_none() && !method.is_approximate();
         let (method, found) = by_case.map_or_else(|| bound(&people).map(|it| (method, it)), Ok)?;
         let mut measure = units.measure(method, found);
         self.add_counts(&mut measure, quantity, &people);
         measure.speaks_for = measure.estimate.and(answer::speaks_for(quantity)).map(String::from);
+        if self.grouping(Members::People, assumed).is_some()
+            && Members::People.are_drawn_for(quantity)
+        {
+            (measure.people, measure.people_left_out) =
+                (measure.people.and(Some(self.tallies.len() as u64)), None);
+        }
+        let plain = measure.interval();
+        let balanced = match assumed.iter().fold([false; 2], Assumption::add_balance) {
+            [false, false] => None,
+            over => self.balanced(entry, &measure, (over, assumed), tail)?,
+        };
+        let absent = assumed.contains(&Assumption::AbsentRowsAreMissing).then_some(&self.absent);
         for filled in absent.iter().flat_map(|absent| people.with_lost(absent, entry)) {
             if takes_missing {
                 measure.widen_to(&units.measure(method, bound(&filled)?));
@@ -80,7 +83,51 @@ impl Study {
                 );
             }
         }
+        if assumed.contains(&Assumption::SecondLookHelps) {
+            self.take_off_second_look(entry, &mut measure, tail)?;
+        }
+        if let (Some(plain), Some(balanced), Some(doubted)) = (plain, balanced, measure.interval())
+        {
+            // It gives way as far as the other doubts have moved the plain reading.
+            (measure.lower, measure.upper) = (Some(balanced.lower), Some(balanced.upper));
+            measure.widen_by([plain.lower - doubted.lower, doubted.upper - plain.upper]);
+        }
         Ok(measure)
+    }
+
+    /// What an answer with an unknown label is assumed to be, if it is not simply wrong.
+    pub(super) fn strays_as(assumed: &[Assumption]) -> Option<Answer> {
+        let ways = [
+            (Assumption::StrayLabelsAreMissing, Answer::Missing),
+            (Assumption::StrayLabelsAreRight, Answer::Right),
+        ];
+        ways.into_iter().find(|way| assumed.contains(&way.0)).map(|way| way.1)
+    }
+
+    /// Where people come in groups, each group as if it were one person.
+    pub(super) fn in_groups<'a>(
+        &self,
+        people: &'a People<'_>,
+        quantity: Quantity,
+        assumed: &[Assumption],
+    ) -> People<'a> {
+        let grouping = self
+            .grouping(Members::People, assumed)
+            .filter(|_| Members::People.are_drawn_for(quantity));
+        match people {
+            People::Tallies(tallies) => People::Tallies(
+                grouping.map_or(tallies[..].into(), |it| it.gather(tallies, Tally::joined).into()),
+            ),
+            People::Levels(outcome, claim, levels) => {
+                let join =
+                    |a: [Level; 2], b: [Level; 2]| [0, 1].map(|side| a[side].joined(b[side]));
+                People::Levels(
+                    *outcome,
+                    *claim,
+                    grouping.map_or(levels[..].into(), |it| it.gather(levels, join).into()),
+                )
+            }
+        }
     }
 
     /// A mean over people, as it stood when only the first so many of them had arrived.
@@ -112,24 +159,22 @@ impl Study {
     }
 
     pub(super) fn people(&self, quantity: Quantity, assumed: &[Assumption]) -> People<'_> {
-        let are_strays_missing = assumed.contains(&Assumption::StrayLabelsAreMissing);
-        if let Quantity::Of(outcome, claim) = quantity {
-            let levels = match are_strays_missing {
-                true => self.observed(outcome, assumed).levels().into(),
-                false => self.levels(outcome).into(),
-            };
-            return People::Levels(outcome, claim, levels);
-        }
-        let mut tallies = match are_strays_missing {
-            true => {
-                self.from_file.tallies(&self.decisions.with_strays_missing(), &self.layout).0.into()
+        let strays = Self::strays_as(assumed);
+        match (quantity, strays) {
+            (Quantity::Of(outcome, claim), None) => {
+                People::Levels(outcome, claim, self.levels(outcome).into())
             }
-            false => Cow::from(&self.tallies[..]),
-        };
-        if assumed.contains(&Assumption::LeftOutAreMissing) {
-            left_out::fill(tallies.to_mut());
+            (Quantity::Of(outcome, claim), _) => {
+                People::Levels(outcome, claim, self.observed(outcome, assumed).levels().into())
+            }
+            (_, None) => People::Tallies(self.tallies[..].into()),
+            (_, Some(answer)) => People::Tallies(
+                self.from_file
+                    .tallies(&self.decisions.with_strays_as(answer), &self.layout)
+                    .0
+                    .into(),
+            ),
         }
-        People::Tallies(tallies)
     }
 
     /// Each person's value. The claims about new cases have those of the claim over people.

@@ -79,7 +79,7 @@ impl Pilot {
         };
         let classes = &study.decisions.measurements.is_positive;
         let positives = classes.iter().filter(|&&is_positive| is_positive).count();
-        let hold = |entry| study.hold(entry, Default::default());
+        let hold = |entry| study.hold(entry, Default::default(), &[]);
         Ok(Self {
             people,
             gain,

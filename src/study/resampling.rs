@@ -208,7 +208,7 @@ impl Resampling for Study {
         // Results that have changed places keep to no workflow.
         let from_file = FromFile {
             workflow: None,
-            gaps: self.from_file.gaps.clone(),
+            lacking: self.from_file.lacking.clone(),
             ..self.from_file.of_design()
         };
         let versus = self.versus.as_ref().map(|others| others.dealt_again(rng, is_guarded).into());
@@ -280,6 +280,8 @@ impl FromFile {
         Self {
             lacks: self.lacks.clone(),
             planned: self.planned.clone(),
+            assigned: self.assigned.clone(),
+            is_score_time: self.is_score_time,
             lacks_outputs: self.lacks_outputs,
             is_totals: self.is_totals,
             is_declared_crossover: self.is_declared_crossover,

@@ -88,6 +88,11 @@ impl Facts {
         }
     }
 
+    /// A file of totals has no cases, and so shows no second look at one.
+    pub(super) fn is_before_and_after(&self) -> bool {
+        self.design == Design::BeforeAfter && self.cases > 0
+    }
+
     pub(crate) fn size(&self) -> String {
         counted(self.people, "person", "people")
     }

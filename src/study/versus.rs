@@ -70,14 +70,19 @@ impl Study {
         measure.speaks_for = measure
             .estimate
             .map(|_| "people like those of the two groups, each on its own cases".into());
-        let holds =
-            [self, others].into_iter().filter_map(|study| study.hold(entry, options.declared));
+        let holds = [self, others]
+            .into_iter()
+            .filter_map(|study| study.hold(entry, options.declared, assumed));
         Ok(measure.held(&entry.metric, options, holds.reduce(Hold::along_with)))
     }
 
     fn values_of(&self, entry: &Entry, method: Method) -> Result<Values, &str> {
         self.cannot_measure(entry, method).map_or(Ok(()), Err)?;
-        let values = self.values(&self.people(entry.quantity, &[]), entry.quantity, method);
+        let values = self.values(
+            &self.in_groups(&self.people(entry.quantity, &[]), entry.quantity, &[]),
+            entry.quantity,
+            method,
+        );
         let reason = "`versus` needs a metric with one value for each person.";
         if values.is_of_two_groups { Err(reason) } else { Ok(values) }
     }

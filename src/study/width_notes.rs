@@ -1,39 +1,8 @@
-//! Notes on the interval of a study's main metric.
+//! The note on an interval that is too wide to be of use.
 
-use super::Study;
 use super::answer::USEFUL_WIDTH;
-use super::catalogue::Entry;
-use super::doubts::AbsentRows;
-use crate::base::error::Result;
 use crate::base::note::Note;
-use crate::base::wording::counted;
-use crate::interval::Interval;
-use crate::measure::{IntervalOptions, Measure};
-
-impl Study {
-    /// A file cannot tell a light workload from somebody who stopped early, so this holds nothing.
-    pub(super) fn uneven_workloads(
-        &self,
-        gain: &Entry,
-        options: IntervalOptions,
-    ) -> Result<Option<Note>> {
-        let unmet = AbsentRows::of_unmet_cases(&self.decisions, &self.layout);
-        let Some((unmet, people)) = unmet.filter(|_| !self.from_file.is_absence_settled) else {
-            return Ok(None);
-        };
-        let interval = self.measure_with(gain, options, &[], Some(&unmet))?.interval();
-        Ok(interval.map(|Interval { lower, upper }| {
-            let message = format!(
-                "Most people met every case, and {} did not. If the rest of their decisions were lost, \
-                 the interval of `{}` is {}. To tell lost decisions from lighter workloads, give the organiser's sheet with --assigned.",
-                counted(people as u64, "person", "people"),
-                gain.metric.name,
-                gain.metric.span(lower, upper),
-            );
-            Note::new("uneven_workloads", message)
-        }))
-    }
-}
+use crate::measure::Measure;
 
 pub(super) fn too_wide(measure: &Measure) -> Option<Note> {
     let width = measure.interval().map(|it| it.upper - it.lower).filter(|&it| it > USEFUL_WIDTH)?;

@@ -96,13 +96,15 @@ impl Study {
     }
 
     /// The range that each person's value of `quantity` cannot leave, if the workflow narrows it.
-    /// Every assumption of a doubt makes some decisions missing, which the workflow does not allow.
+    /// Only groups leave every decision as it is, which the workflow needs.
     pub(super) fn narrowed_range(
         &self,
         quantity: Quantity,
         assumed: &[Assumption],
     ) -> Option<Scale> {
-        let applies = self.from_file.workflow.is_some() && assumed.is_empty() && serves(quantity);
+        let applies = self.from_file.workflow.is_some()
+            && assumed.iter().all(|it| matches!(it, Assumption::Grouped(_)))
+            && serves(quantity);
         let (outcome, _) =
             quantity.outcome_and_claim().filter(|_| applies && !self.breaks_workflow())?;
         let [wrong, cases] = self.wrong_outputs(outcome);

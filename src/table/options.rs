@@ -34,6 +34,8 @@ pub(crate) struct ReadOptions {
     pub distinct_ids: bool,
     /// What has no row was never asked for.
     pub absent_by_design: bool,
+    /// The columns mean what they seem to, however odd the results look.
+    pub columns_checked: bool,
     /// The columns and fields whose values were fixed before the work began.
     pub planned: Vec<String>,
     /// The fields that are read from a column only to weigh a doubt, and not because a user said so.
@@ -57,6 +59,33 @@ pub(crate) struct Flag {
 impl Flag {
     pub(crate) fn new(name: &'static str, value: impl ToString) -> Self {
         Self { name, value: Some(value.to_string()) }
+    }
+
+    pub(crate) fn switch(name: &'static str) -> Self {
+        Self { name, value: None }
+    }
+
+    /// A `question`, and how this flag says yes to it, in a policy and in a command.
+    pub(crate) fn answers(&self, question: &str) -> String {
+        let scalar = |text: &str| match !text.is_empty()
+            && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+            && !text.eq_ignore_ascii_case("null")
+        {
+            true => text.to_owned(),
+            false => serde_json::Value::from(text).to_string(),
+        };
+        let value = match (self.name, self.value.as_deref()) {
+            (_, None) => "true".into(),
+            ("map", Some(mapping)) => {
+                let (field, column) = mapping.split_once('=').unwrap_or_default();
+                format!("{{{field}: {}}}", scalar(column))
+            }
+            (_, Some(value)) => format!("[{}]", scalar(value)),
+        };
+        let key = self.name.replace('-', "_");
+        format!(
+            "{question} If so, add `{key}: {value}` under the policy's `input:`, or give `{self}`."
+        )
     }
 
     /// Whether the two set the same thing. Each `--map` sets its own field.

@@ -54,6 +54,7 @@ impl Simulator for EscalationSimulator {
         let parameters: Parameters = parse_parameters(given)?;
         Invalid::unless_within("cases", parameters.cases, 5..=1_000_000)?;
         Invalid::unless_within("tolerance", parameters.tolerance, 0.0001..=0.9999)?;
+        Invalid::unless_within("delay", parameters.delay, 0..=1_000_000)?;
         Ok(Box::new(parameters))
     }
 }
@@ -65,11 +66,13 @@ struct Parameters {
     stream: Stream,
     cases: usize,
     tolerance: f64,
+    /// How many more cases are decided before a label comes.
+    delay: usize,
 }
 
 impl Default for Parameters {
     fn default() -> Self {
-        Self { stream: Stream::Regional, cases: 10_000, tolerance: 0.05 }
+        Self { stream: Stream::Regional, cases: 10_000, tolerance: 0.05, delay: 0 }
     }
 }
 
@@ -100,7 +103,7 @@ impl Cell for Parameters {
 
     fn claim(&self, check: &IntervalCheck) -> Option<Promise> {
         let settings = self.settings(Policy::named(&check.method).ok()?);
-        let bound = settings.risk_bound(self.span(check).len() as u64);
+        let bound = settings.risk_bound(self.span(check).start as u64..self.cases as u64);
         Some(Promise::MeanAtMost(check.limit.or(bound).unwrap_or(self.tolerance)))
     }
 
@@ -152,7 +155,12 @@ impl Trials for Streams<'_> {
                 let own = self.targets.iter().enumerate().filter(|(_, target)| target.0 == policy);
                 for (place, (_, span)) in own {
                     let trial = trial.get_or_insert_with(|| {
-                        StreamTrial::run(self.parameters.settings(policy), &arrivals, seed)
+                        StreamTrial::run(
+                            self.parameters.settings(policy),
+                            &arrivals,
+                            self.parameters.delay,
+                            seed,
+                        )
                     });
                     let risk = f64::from(trial.within(span.clone()).slipped) / span.len() as f64;
                     record(place, replication, TrialOutcome::Value(risk));

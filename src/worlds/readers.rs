@@ -135,11 +135,10 @@ impl World for ReaderWorld {
         }
         decisions.measurements.score_range = Some(Scale { least: 0.0, most: parameters.score_cap });
         let is_declared_crossover = parameters.design == Design::Crossover;
-        // `two_way` asks the guards how the split was drawn.
         Some(Study::simulated(
             decisions,
-            FromFile { is_declared_crossover, ..FromFile::default() },
-            true,
+            FromFile { is_declared_crossover, chance_accuracy: Some(0.5), ..FromFile::default() },
+            is_guarded,
         ))
     }
 }

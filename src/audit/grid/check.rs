@@ -40,7 +40,7 @@ pub(crate) struct IntervalCheck {
     pub looks: Option<Looks>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub through: Option<Through>,
-    /// This key and the five below it are only for an entry that goes through the gate.
+    /// This key and the six below it are only for an entry that goes through the gate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim: Option<GatePromise>,
     /// The level that the author of the rule had in mind, if they wrote another.
@@ -54,6 +54,8 @@ pub(crate) struct IntervalCheck {
     pub allow_approximate: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cases_assigned_at_random: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub absent_by_design: bool,
     /// The metric's entry in its catalogue, once the world has found it.
     #[serde(skip)]
     pub catalogued: Option<&'static Metric>,
@@ -151,6 +153,7 @@ impl IntervalCheck {
             self.planned.as_ref().map(|columns| format!("planned {columns}")),
             flag(self.allow_approximate, "allow_approximate"),
             flag(self.cases_assigned_at_random, "cases_assigned_at_random"),
+            flag(self.absent_by_design, "absent_by_design"),
         ];
         let filters = self.filters.iter().map(|filter| format!("where {filter}"));
         words
@@ -259,9 +262,10 @@ impl IntervalCheck {
                 || !self.filters.is_empty()
                 || self.planned.is_some()
                 || self.allow_approximate
-                || self.cases_assigned_at_random;
+                || self.cases_assigned_at_random
+                || self.absent_by_design;
             return has_gate_keys.then_some((
-                "`claim`, `meant`, `where`, `planned`, `allow_approximate` and \
+                "`claim`, `meant`, `where`, `planned`, `absent_by_design`, `allow_approximate` and \
                  `cases_assigned_at_random` are for an entry that goes through the gate",
                 "add `through: gate`, or remove them",
             ));

@@ -19,6 +19,7 @@ pub(crate) struct Gates {
 struct GateEntry {
     rule: Rule,
     planned: Vec<String>,
+    absent_by_design: bool,
     bar_as_meant: Bar,
     claims_few_holds: bool,
 }
@@ -39,7 +40,9 @@ impl Gates {
 
     /// Whether some entry has a setting that only the reader of a file can apply.
     pub(crate) fn need_text(&self) -> bool {
-        self.entries.iter().any(|it| !it.rule.filters.is_empty() || !it.planned.is_empty())
+        self.entries
+            .iter()
+            .any(|it| !it.rule.filters.is_empty() || !it.planned.is_empty() || it.absent_by_design)
     }
 
     /// The outcome of each entry on a typed table. This is only right unless [`Self::need_text`].
@@ -66,9 +69,13 @@ impl Gates {
         truth: impl Fn(&Metric) -> Result<f64>,
     ) -> Result<Vec<TrialOutcome>> {
         let mut outcomes = Vec::new();
-        for entries in self.entries.chunk_by(|a, b| a.planned == b.planned) {
+        for entries in self
+            .entries
+            .chunk_by(|a, b| (&a.planned, a.absent_by_design) == (&b.planned, b.absent_by_design))
+        {
             let mut options = options.clone();
             options.as_mut().planned.extend_from_slice(&entries[0].planned);
+            options.as_mut().absent_by_design |= entries[0].absent_by_design;
             let file = match Readings::<S>::open(table.clone(), options) {
                 Err(_) if may_be_unreadable => return self.on_refusal(truth),
                 opened => opened?,
@@ -112,7 +119,13 @@ impl GateEntry {
         };
         let planned = check.planned.iter().flat_map(|list| list.0.clone()).collect();
         let claims_few_holds = matches!(check.gate_claim(), Some(Promise::FalseHold(_)));
-        Ok(Self { rule, planned, bar_as_meant, claims_few_holds })
+        Ok(Self {
+            rule,
+            planned,
+            absent_by_design: check.absent_by_design,
+            bar_as_meant,
+            claims_few_holds,
+        })
     }
 
     /// A file that is refused has no `ruling`.

@@ -11,7 +11,7 @@ use rand::seq::IndexedRandom;
 use super::probe::Probe;
 use super::prober::{Prober, Studies, World};
 use super::space::{Line, Space, Values};
-use super::{CLIMBING, EXPLORING, RACING};
+use super::{CLIMBING, EDGES, EXPLORING, RACING};
 use crate::base::error::Result;
 
 const ROUNDS: u64 = 14;
@@ -56,6 +56,11 @@ pub(super) fn to_worst(prober: &mut Prober<'_>, rng: &mut Rng) -> Result<(World,
         worlds.extend(children);
         climb.draw(worlds, each)?;
     }
+    // The worst of all often lies at the end of a range, or has another of the listed values.
+    let leader = climb.worst(1).swap_remove(0).values;
+    let edges = Vec::from_iter(edges(&hunt.space, &leader).filter_map(|it| climb.prober.world(it)));
+    let each = hunt.share(EDGES) / edges.len().max(1) as u64;
+    climb.draw(edges, each.max(1))?;
     for size in HEATS {
         let worlds = climb.worst(size);
         climb.tried.truncate(size);
@@ -98,6 +103,19 @@ impl Climb<'_, '_> {
         self.tried.sort_by(|_, a, _, b| b.0.total_cmp(&a.0));
         Ok(())
     }
+}
+
+/// The worlds that differ from `values` in one parameter, which has an extreme or a listed value.
+fn edges(space: &Space, values: &Values) -> impl Iterator<Item = Values> {
+    space.dimensions.iter().enumerate().flat_map(move |(place, dimension)| {
+        let ends = dimension.choices().is_empty().then(|| [0.0, 1.0].map(|end| dimension.at(end)));
+        let others = ends.into_iter().flatten().chain(dimension.choices().iter().cloned());
+        others.filter(move |it| *it != values[place]).map(move |value| {
+            let mut edge = values.clone();
+            edge[place] = value;
+            edge
+        })
+    })
 }
 
 /// A world near one of the `parents`, of which the earlier are the likelier.

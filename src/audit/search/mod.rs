@@ -35,7 +35,8 @@ const WORLDS_CHECKED: usize = 200;
 
 /// The percent of a strand's budget that each step may use.
 const EXPLORING: u64 = 22;
-const CLIMBING: u64 = 38;
+const CLIMBING: u64 = 31;
+const EDGES: u64 = 7;
 const RACING: u64 = 12;
 const CONFIRMING: u64 = 10;
 const SLICING: u64 = 7;

@@ -18,7 +18,7 @@ const SINGLE_RATINGS: &str = "single_ratings_in_margins";
 
 const EVERY_METHOD: &str = "every_method_in_the_study_world";
 
-const ALL: [Correction; 8] = [
+const ALL: [Correction; 9] = [
     Correction {
         name: SINGLE_RATINGS,
         moves: |_, check, _| ["fleiss_kappa", "gwet_ac1"].contains(&&*check.metric),
@@ -51,16 +51,22 @@ const ALL: [Correction; 8] = [
         change: "the world `study` runs every method of a metric",
     },
     Correction {
-        name: "lost_rows_as_missing",
-        moves: |block, check, _| block.world == "readers" && check.is_gated(),
+        name: "terms_of_a_pass",
+        moves: |_, check, _| check.is_gated(),
         is_other_draw: false,
-        change: "rows that seem lost count as missing decisions for every outcome",
+        change: "the gate takes a second reading for each term that is not shown or declared",
     },
     Correction {
-        name: "one_test_of_filters",
-        moves: |_, check, _| !check.filters.is_empty(),
+        name: "own_shares_in_two_way",
+        moves: |_, _, method| method == "two_way",
         is_other_draw: false,
-        change: "every kind of file tests in one way whether a filter drops those who did less",
+        change: "`two_way` takes each person's aided share among the cases that the metric counts",
+    },
+    Correction {
+        name: "account_in_tracking_se",
+        moves: |_, _, method| method == "tracking_se",
+        is_other_draw: false,
+        change: "`tracking_se` keeps an account that holds its risk to the tolerance",
     },
     Correction {
         name: "one_study_world",

@@ -3,30 +3,29 @@
 mod capacities;
 mod history;
 mod new_cases;
+mod router;
+mod saving;
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use self::history::History;
 use self::new_cases::NewCases;
-use super::assignment;
+use self::router::{Past, Route};
+pub(crate) use self::saving::Saving;
 use super::case_table::CaseTable;
-use super::classifier::opinions;
-use super::model::{Quality, Target};
+use super::model::Quality;
 use super::staffed::CLASSIFIER;
-use super::team::{Team, Trees};
-use super::team_model::{PastDecision, TeamModel};
+use super::team::Team;
 use super::track_record::TrackRecord;
 use crate::base::SCHEMA;
 use crate::base::error::Result;
 use crate::base::note::Note;
 use crate::base::spreadsheet::CsvWriter;
+use crate::interval::Confidence;
 use crate::table::{Table, listed};
 
-/// One past decision in this many is held out, to choose the size of the model and to test it.
-const HELD_OUT: usize = 5;
 /// The model can learn little about a person with fewer past decisions.
 const FEW_DECISIONS: usize = 50;
 /// A model with a lower AUC hardly tells right decisions from wrong ones.
@@ -38,6 +37,8 @@ pub(crate) struct RouteChoices<'a> {
     pub expert: &'a str,
     pub decision: &'a str,
     pub capacities: &'a [String],
+    pub is_dealt_by_lot: bool,
+    pub confidence: Confidence,
 }
 
 #[derive(Serialize)]
@@ -51,9 +52,13 @@ pub(crate) struct Routing {
     pub score: Option<String>,
     pub threshold: Option<f64>,
     pub false_positive_cost: f64,
-    /// What the models expect the new cases to cost, and what they would if the classifier took all.
-    pub expected_cost: f64,
-    pub expected_cost_model_only: f64,
+    /// What the new cases would cost, and what they would if the classifier took all.
+    pub expected_cost: Option<f64>,
+    pub expected_cost_model_only: Option<f64>,
+    pub saving: Option<Saving>,
+    /// Why those three are not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<&'static str>,
     /// How well the model of the people foretells the decisions that were held out.
     pub team_model: Option<Quality>,
     /// The people, and then the classifier.
@@ -102,25 +107,13 @@ impl Routing {
         let share = team.testing[0].share_of_people(people);
         let capacities = capacities::capacities(choices.capacities, &history.people, count, share)?;
 
-        let (inputs, cost) = (data.model_inputs(), team.false_positive_cost);
+        let past = Past { inputs: data.model_inputs(), data, team, history };
+        let (Past { data, history, .. }, cost) = (&past, past.team.false_positive_cost);
         let all: Vec<usize> = (0..data.ids.len()).collect();
-        let classifier = opinions(&data, &team, (&inputs, &all), (&cases.columns, count))?;
-        let (model, team_model) = learn(&data, &team, &inputs, &history)?;
-        let chances = model.of_members(&cases.columns, count);
-        let expected_cost = |case: usize, decider: usize| {
-            let own = classifier[case];
-            // Each chance weighs the labels by their costs. This is the mean cost that undoes that.
-            let positive =
-                if own.says_positive { own.chance_right } else { 1.0 - own.chance_right };
-            let stake = cost / (cost * positive + 1.0 - positive);
-            stake * (1.0 - chances.get(decider).map_or(own.chance_right, |person| person[case]))
-        };
-        // The classifier goes first, so that it keeps a case on which no person is better.
-        let turned = |place: usize| (place + people) % (people + 1);
-        let quotas: Vec<_> = (0..=people).map(|place| capacities[turned(place)]).collect();
-        let worth = |case, place| 1.0 - expected_cost(case, turned(place)) / cost.max(1.0);
-        let chosen: Vec<_> =
-            assignment::optimal(count, &quotas, worth).into_iter().map(turned).collect();
+        let (routes, team_model) = past.route(&all, (&cases.columns, count), &capacities)?;
+        let saving =
+            Saving::of(&past, (count, &capacities), choices.is_dealt_by_lot, choices.confidence)?;
+        let measured = saving.as_ref().ok();
 
         let name =
             |place: usize| history.people.get(place).map_or(CLASSIFIER, String::as_str).to_owned();
@@ -130,19 +123,19 @@ impl Routing {
             Decider {
                 name: name(place),
                 capacity: capacities[place],
-                assigned: chosen.iter().filter(|&&it| it == place).count(),
+                assigned: routes.iter().filter(|it| it.decider == place).count(),
                 past: match place < people {
                     true => Some(TrackRecord::of(own, cost)),
                     false => data.record_of_classifier(cost),
                 },
             }
         };
-        let assignment = |(case, id): (usize, String)| Assignment {
-            case: id,
-            decider: name(chosen[case]),
-            decision: (chosen[case] == people)
-                .then(|| data.label_names[usize::from(classifier[case].says_positive)].clone()),
-            expected_cost: expected_cost(case, chosen[case]),
+        let assignment = |(case, route): (String, &Route)| Assignment {
+            case,
+            decider: name(route.decider),
+            decision: (route.decider == people)
+                .then(|| data.label_names[usize::from(route.classifier_says)].clone()),
+            expected_cost: route.expected_cost,
         };
         let deciders: Vec<_> = (0..=people).map(decider).collect();
         let notes = [&data.notes, new.notes(), &warnings(&deciders[..people], team_model)].concat();
@@ -155,11 +148,13 @@ impl Routing {
             score: data.score.clone(),
             threshold: data.threshold,
             false_positive_cost: cost,
-            expected_cost: (0..count).map(|case| expected_cost(case, chosen[case])).sum(),
-            expected_cost_model_only: (0..count).map(|case| expected_cost(case, people)).sum(),
+            expected_cost: measured.map(|it| (it.alone - it.estimate).max(0.0)),
+            expected_cost_model_only: measured.map(|it| it.alone),
+            reason: saving.as_ref().err().copied(),
+            saving: saving.ok(),
             team_model,
             deciders,
-            assignments: cases.ids.into_iter().enumerate().map(assignment).collect(),
+            assignments: cases.ids.into_iter().zip(&routes).map(assignment).collect(),
             notes,
         })
     }
@@ -180,51 +175,6 @@ impl Routing {
         }
         csv.finish()
     }
-}
-
-/// The model of the people, at whichever of three sizes best foretells the held-out decisions, and
-/// how well it did on them. A large model overfits a short history.
-fn learn(
-    data: &CaseTable,
-    team: &Team,
-    inputs: &[Vec<f64>],
-    history: &History,
-) -> Result<(TeamModel, Option<Quality>)> {
-    let past = |&(case, seat, said): &(usize, usize, bool)| {
-        let label = data.cases.labels[case];
-        PastDecision {
-            case,
-            seat,
-            was_right: Target::new(said == label, label, team.false_positive_cost),
-        }
-    };
-    let all: Vec<_> = history.decisions.iter().map(past).collect();
-    // People often take cases in turn, so every fifth row could be one person's. Their own turns are counted.
-    let mut turns = vec![0_usize; history.people.len()];
-    let (held_out, fitted): (Vec<PastDecision>, Vec<_>) = all.iter().partition(|row| {
-        turns[row.seat] += 1;
-        turns[row.seat].is_multiple_of(HELD_OUT)
-    });
-    let fit =
-        |trees, rows: &[PastDecision]| TeamModel::fit(trees, inputs, rows, history.people.len());
-    let targets = || held_out.iter().map(|row| row.was_right);
-    let tried = |(divisor, depth): (usize, usize)| {
-        let largest = team.models.team;
-        let trees = Trees {
-            trees: largest.trees.div_ceil(divisor),
-            depth: largest.depth.min(depth),
-            ..largest
-        };
-        let chances = fit(trees, &fitted)?.of_decisions(inputs, &held_out);
-        let loss =
-            |(chance, it): (&f64, Target)| it.weight * (chance - f64::from(it.outcome)).powi(2);
-        Ok((chances.iter().zip(targets()).map(loss).sum::<f64>(), trees, chances))
-    };
-    let sizes = [(5, 2), (3, 4), (1, usize::MAX)].into_par_iter().map(tried);
-    let sizes = sizes.collect::<Result<Vec<_>>>()?;
-    let (_, trees, chances) =
-        sizes.iter().fold(&sizes[0], |best, it| if it.0 < best.0 { it } else { best });
-    Ok((fit(*trees, &all)?, (!held_out.is_empty()).then(|| Quality::of(chances, targets()))))
 }
 
 fn warnings(people: &[Decider], quality: Option<Quality>) -> Vec<Note> {

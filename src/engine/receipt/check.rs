@@ -52,6 +52,12 @@ pub(crate) fn verify_if_receipt(path: &Path) -> Result<Option<Verification>> {
                 // These show even what a receipt of an earlier version did not record.
                 provisos = provisos_of(&fresh, &dropped);
             }
+            // Version 0.1.0 listed no terms.
+            for rule in
+                fresh["rules"].as_array_mut().into_iter().flatten().filter(|_| version == "0.1.0")
+            {
+                rule.as_object_mut().map(|fields| fields.shift_remove("terms"));
+            }
             let mut kept = serde_json::Map::new();
             if let Some(fields) = fresh.as_object_mut() {
                 fields.retain(|name, _| other_version.is_none() || OUTCOME.contains(&&**name));

@@ -16,7 +16,7 @@ use super::{Data, Options, Policy, Report, Ruling, Verdict, gate};
 use crate::base::error::{Error, Result};
 use crate::base::{SCHEMA, files};
 use crate::interval::{Confidence, Method};
-use crate::measure::Bar;
+use crate::measure::{Bar, StatedTerm};
 
 const KIND: &str = "receipt";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -99,6 +99,7 @@ struct RuleRecord<'a> {
     lower: Option<f64>,
     upper: Option<f64>,
     held_by: &'a [String],
+    terms: &'a [StatedTerm],
 }
 
 /// Does what [`gate`] does, and writes a receipt that [`verify`](super::verify) can check later.
@@ -203,6 +204,7 @@ impl<'a> GateRecord<'a> {
             lower: rule.lower.map(unsigned_zero),
             upper: rule.upper.map(unsigned_zero),
             held_by: &rule.held_by,
+            terms: &rule.terms,
         };
         Self {
             confidence: report.confidence,

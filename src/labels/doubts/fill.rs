@@ -39,17 +39,39 @@ impl<'a> Filler<'a> {
         };
         let mut marks = Vec::with_capacity(self.sheet.marks.len());
         marks.extend(self.sheet.marks.iter().filter(is_read));
+        if assumed.contains(&Assumption::PanelsAreCut) {
+            let surplus = self.sheet.items().flat_map(|item| surplus(item, gaps.panel, is_alike));
+            let surplus = foldhash::HashSet::from_iter(surplus);
+            marks.retain(|mark: &Mark| !surplus.contains(&(mark.item, mark.rater)));
+        }
         if assumed.contains(&Assumption::PeopleSkippedTheWorst) {
             for gaps in gaps.people.chunk_by(|a, b| a.item == b.item) {
                 let item = self.sheet.item(gaps[0].item);
-                self.fill(item, item.by(RaterRole::Human).next(), gaps, is_alike, &mut marks);
+                let camps = camps(item);
+                // People agree least when they fall into two equal camps.
+                let [own, others] =
+                    [camps.first().map_or(0, Vec::len), camps.iter().skip(1).map(Vec::len).sum()];
+                let joining = ((own + others + gaps.len()) / 2).saturating_sub(own).min(gaps.len());
+                let joining = if self.quantity == Quantity::KeyDisputed { 0 } else { joining };
+                for (gaps, is_alike) in [(&gaps[..joining], true), (&gaps[joining..], is_alike)] {
+                    self.fill(item, camps.first().map(|camp| camp[0]), gaps, is_alike, &mut marks);
+                }
+            }
+        }
+        if assumed.contains(&Assumption::KeySkippedTheWorst) {
+            for gap in &gaps.key {
+                let item = self.sheet.item(gap.item);
+                self.fill(item, item.by(RaterRole::Model).next(), &[*gap], is_alike, &mut marks);
             }
         }
         if assumed.contains(&Assumption::ModelsSkippedTheWorst) {
             if self.quantity == Quantity::RunStability {
                 for gaps in gaps.runs.chunk_by(|a, b| (a.item, a.rater) == (b.item, b.rater)) {
                     let item = self.sheet.item(gaps[0].item);
-                    self.fill(item, item.of(gaps[0].rater).next(), gaps, is_alike, &mut marks);
+                    let given = item.of(gaps[0].rater).next();
+                    let (first, others) = gaps.split_at(usize::from(given.is_none()));
+                    self.fill(item, given, first, true, &mut marks);
+                    self.fill(item, given, others, is_alike, &mut marks);
                 }
             } else {
                 for item in self.sheet.items().filter(|item| item.has_key()) {
@@ -67,8 +89,8 @@ impl<'a> Filler<'a> {
         marks
     }
 
-    /// Adds a rating for each of `gaps`, set against `given`. With no such rating, the first gap
-    /// gets the most common label, and the others are set against that.
+    /// Adds a rating for each of `gaps`, set against `given`. With no such rating, they are
+    /// set against the most common label.
     fn fill(
         &self,
         item: Item<'_>,
@@ -87,9 +109,8 @@ impl<'a> Filler<'a> {
             Some((_, rating)) => rating.labels().collect(),
             None => self.unlike(&own),
         };
-        for (place, gap) in gaps.iter().enumerate() {
-            let labels = if place == 0 && given.is_none() { &own } else { &other };
-            let labels = labels.iter().copied().chain(labels.is_empty().then_some(NO_LABEL));
+        for gap in gaps {
+            let labels = other.iter().copied().chain(other.is_empty().then_some(NO_LABEL));
             marks.extend(labels.map(|label| Mark { label, ..*gap }));
         }
     }
@@ -103,6 +124,7 @@ impl<'a> Filler<'a> {
                 vec![if is_gated { self.unused } else { *gate }]
             }
             _ if scheme.multi_label => (self.unused..).take(labels.len().max(1)).collect(),
+            (ModelF1, ..) => vec![self.unused],
             (HumanAgreement, ..) if scheme.leeway.is_some() => vec![self.unused + 2],
             (Cohen | Alpha, Distance::Ordered(_, at), _) => {
                 let distance = |label: &u32| (at[*label as usize] - at[labels[0] as usize]).abs();
@@ -111,4 +133,27 @@ impl<'a> Filler<'a> {
             _ => vec![self.common[usize::from(labels[0] == self.common[0])]],
         }
     }
+}
+
+/// The people of an item who gave the same labels, the largest such camp first.
+fn camps(item: Item<'_>) -> Vec<Vec<Rating<'_>>> {
+    let mut people = Vec::from_iter(item.by(RaterRole::Human));
+    people.sort_by(|a, b| a.labels().cmp(b.labels()));
+    let mut camps = Vec::from_iter(people.chunk_by(|a, b| a.is_like(*b)).map(Vec::from));
+    camps.sort_by_key(|camp| std::cmp::Reverse(camp.len()));
+    camps
+}
+
+/// The item and the rater of each rating to leave out, so that the `size` who stay are as alike as
+/// they can be, or as unlike.
+fn surplus(item: Item<'_>, size: usize, is_alike: bool) -> Vec<(u32, u32)> {
+    if item.by(RaterRole::Human).count() <= size {
+        return Vec::new();
+    }
+    let mut people =
+        Vec::from_iter(camps(item).into_iter().flat_map(|camp| camp.into_iter().enumerate()));
+    if !is_alike {
+        people.sort_by_key(|person| person.0);
+    }
+    people[size..].iter().map(|person| (item.first().item, person.1.rater())).collect()
 }

@@ -5,22 +5,26 @@ use std::collections::BTreeMap;
 use crate::base::wording::{counted, thousands};
 use crate::labels::catalogue::Quantity;
 use crate::labels::marks::{Item, Mark, NO_LABEL, RaterRole, SortedMarks};
-use crate::measure::unevenness::is_uneven;
 use crate::measure::{Alternative, Assumption, Doubt, Term};
-use crate::table::quoted;
+use crate::table::{Flag, quoted};
+
+/// Past this many gaps, and several for each mark, more of them change nothing.
+pub(crate) const MOST_GAPS: usize = 1_000_000;
 
 /// The ratings that a sheet lacks. A mark here has no label, and stands for a whole rating.
 pub(crate) struct Gaps {
-    /// Those that would give an item two people, in order of item.
+    /// The commonest number of people on an item. It is at least two if the sheet has two people.
+    pub panel: usize,
+    /// Those that would give each item that many people, in order of item.
     pub people: Vec<Mark>,
+    /// The items that have more people than that.
+    larger_panels: u64,
     /// Those that would give an item two runs of a model, in order of item and model.
     pub runs: Vec<Mark>,
-    /// One for each item that nobody rated, and that only one person was asked about.
-    pub unrated: Vec<Mark>,
+    /// One for each item that a model labelled and the key did not.
+    pub key: Vec<Mark>,
     pub of_key: Skips,
     pub of_people: Skips,
-    /// Whether some of `people` have no blank cell, and are suspected from the items' labels.
-    has_absent_rows: bool,
 }
 
 /// Of the items that the key labelled or that people were given, those that models did not.
@@ -67,36 +71,78 @@ impl Gaps {
     /// `blanks` are the sorted ratings whose cells hold no label, and `models` are the raters who
     /// should have labelled every item.
     pub(crate) fn find(sheet: SortedMarks<'_>, blanks: &[Mark], models: &[u32]) -> Self {
-        let (mut people, mut runs, mut unrated) = (Vec::new(), Vec::new(), Vec::new());
-        for blanks in blanks.chunk_by(|a, b| a.item == b.item) {
-            let item = sheet.item(blanks[0].item);
-            let raters = || blanks.chunk_by(|a, b| a.rater == b.rater);
-            let has_role =
-                |blanks: &[Mark], role| sheet.scheme.roles[blanks[0].rater as usize] == role;
-            let absent = raters().filter(|own| {
-                has_role(own, RaterRole::Human) && item.of(own[0].rater).next().is_none()
-            });
-            let (absent, given) = (absent.map(|own| own[0]), item.by(RaterRole::Human).count());
-            if given == 0 && absent.clone().count() == 1 {
-                unrated.extend(absent.clone());
-            }
-            complete_pair(given, absent, &mut people);
-            for own in raters().filter(|own| has_role(own, RaterRole::Model)) {
-                let given = item.of(own[0].rater);
-                let absent =
-                    own.iter().filter(|blank| given.clone().all(|it| it.run() != blank.run));
-                complete_pair(given.clone().count(), absent.copied(), &mut runs);
-            }
-        }
-        let singles = sheet.items().filter(|item| item.by(RaterRole::Human).count() == 1);
-        let absent = absent_partners(sheet, singles.collect(), &people);
-        people.extend(&absent);
+        let roles = &sheet.scheme.roles;
+        let mut is_present = vec![false; roles.len()];
+        sheet.marks.iter().chain(blanks).for_each(|mark| is_present[mark.rater as usize] = true);
+        let present = |role| {
+            Vec::from_iter(
+                (0..roles.len() as u32)
+                    .filter(|&it| is_present[it as usize] && roles[it as usize] == role),
+            )
+        };
+        let (everybody, keys) = (present(RaterRole::Human), present(RaterRole::Key));
+        let mut items_by_size = vec![0; everybody.len() + 1];
+        sheet.items().for_each(|item| items_by_size[item.by(RaterRole::Human).count()] += 1);
+        let commonest = (1..items_by_size.len()).rev().max_by_key(|&size| items_by_size[size]);
+        let panel = commonest.unwrap_or(0).max(2).min(everybody.len());
+        let only_blank = blanks
+            .chunk_by(|a, b| a.item == b.item)
+            .map(|it| &it[0])
+            .filter(|it| sheet.item(it.item).ratings().next().is_none());
+        let items = sheet
+            .items()
+            .map(|item| (item.first(), item))
+            .chain(only_blank.map(|it| (it, sheet.item(it.item))));
+        let gaps = items.flat_map(|(first, item)| {
+            let absent = everybody.iter().filter(move |&&rater| item.of(rater).next().is_none());
+            let gap = |&rater: &u32| Mark { rater, label: NO_LABEL, ..*first };
+            absent.take(panel.saturating_sub(item.by(RaterRole::Human).count())).map(gap)
+        });
+        let mut people = Vec::from_iter(gaps.take(MOST_GAPS.max(4 * sheet.marks.len())));
         people.sort();
-        let of_key = Skips::find(sheet, models, RaterRole::Key, &[]);
-        let of_people =
-            Skips::find(sheet, models, RaterRole::Human, &[&people[..], &unrated].concat());
-        unrated.retain(|_| !models.is_empty());
-        Self { people, runs, unrated, of_key, of_people, has_absent_rows: !absent.is_empty() }
+        let mut runs = Vec::new();
+        for own in blanks
+            .chunk_by(|a, b| (a.item, a.rater) == (b.item, b.rater))
+            .filter(|it| roles[it[0].rater as usize] == RaterRole::Model)
+        {
+            let given = sheet.item(own[0].item).of(own[0].rater);
+            let absent = own.iter().filter(|blank| given.clone().all(|it| it.run() != blank.run));
+            complete_pair(given.clone().count(), absent.copied(), &mut runs);
+        }
+        let lacks_key =
+            |item: &Item<'_>| !item.has_key() && item.by(RaterRole::Model).next().is_some();
+        let key = keys.first().into_iter().flat_map(|&rater| {
+            sheet.items().filter(lacks_key).map(move |it| Mark {
+                rater,
+                label: NO_LABEL,
+                ..*it.first()
+            })
+        });
+        Self {
+            panel,
+            larger_panels: items_by_size[panel + 1..].iter().sum(),
+            key: key.collect(),
+            of_key: Skips::find(sheet, models, RaterRole::Key, &[]),
+            of_people: Skips::find(sheet, models, RaterRole::Human, &people),
+            people,
+            runs,
+        }
+    }
+
+    pub(crate) fn doubt_on_larger_panels(&self) -> Option<Doubt> {
+        (self.larger_panels > 0).then(|| Doubt {
+            code: "panel_uneven",
+            term: Term::UsualPanel,
+            alternative: Alternative::Assume(Assumption::PanelsAreCut),
+            cause: format!(
+                "{} more than the usual {}. A further rater who sees only disputes makes agreement look better.",
+                counted(self.larger_panels, "item has", "items have"),
+                counted(self.panel as u64, "person", "people"),
+            ),
+            supposing: "each such item keeps only its least favourable ratings".into(),
+            next_step: Flag::new("planned", "rater").answers("Was it fixed beforehand who would rate each item?"),
+            looks_sound: false,
+        })
     }
 
     /// The items that a model's `quantity` would count, had the model labelled them.
@@ -114,27 +160,39 @@ impl Gaps {
             (Term::ModelsAnswered, of_key.reduce(|a, b| format!("{a} {b}"))),
             (Term::ModelsBesidePeople, self.of_people.describe_worst(raters)),
         ];
-        let items = |gaps: &[Mark]| {
-            let count = gaps.chunk_by(|a, b| a.item == b.item).count() as u64;
-            (count > 0).then(|| counted(count, "item", "items"))
-        };
-        let short = items(&self.people).map(|items| match self.has_absent_rows {
-            true => format!(
-                "Fewer than two people rated {items}, and those items differ from the rest by more \
-                 than chance explains."
-            ),
-            false => format!("Blank cells leave {items} with fewer than two people."),
-        });
-        let unrated = items(&self.unrated)
-            .map(|items| format!("Blank cells leave {items} with no rating by a person."));
-        let of_people = [(Term::PeopleAnswered, short), (Term::ModelsBesidePeople, unrated)];
         let mut doubts = Vec::new();
         for (term, found) in of_models {
             doubts.extend(found.map(|found| doubt_on_models(term, found, multi_label)));
         }
-        for (term, found) in of_people {
-            doubts.extend(found.map(|found| doubt_on_people(term, found)));
-        }
+        let items = |gaps: &[Mark]| {
+            counted(gaps.chunk_by(|a, b| a.item == b.item).count() as u64, "item", "items")
+        };
+        let next_step =
+            Flag::switch("absent-by-design").answers("Were those labels never asked for?");
+        doubts.extend((!self.people.is_empty()).then(|| Doubt {
+            code: "rater_skips",
+            term: Term::PeopleAnswered,
+            alternative: Alternative::Assume(Assumption::PeopleSkippedTheWorst),
+            cause: format!(
+                "Fewer than {} rated {}. People who skip the hard items agree well on the rest.",
+                counted(self.panel as u64, "person", "people"),
+                items(&self.people)
+            ),
+            supposing: "the missing ratings went the least favourable way".into(),
+            next_step: format!(
+                "{next_step} Where somebody could not decide, give that a label of its own."
+            ),
+            looks_sound: false,
+        }));
+        doubts.extend((!self.key.is_empty()).then(|| Doubt {
+            code: "key_blank",
+            term: Term::KeyAnswered,
+            alternative: Alternative::Assume(Assumption::KeySkippedTheWorst),
+            cause: format!("The key has no label for {} that a model labelled, and those may be the ones that it gets wrong.", items(&self.key)),
+            supposing: "the key's missing labels went the least favourable way".into(),
+            next_step,
+            looks_sound: false,
+        }));
         doubts
     }
 }
@@ -150,20 +208,11 @@ fn doubt_on_models(term: Term, found: String, multi_label: bool) -> Doubt {
         alternative: Alternative::Assume(Assumption::ModelsSkippedTheWorst),
         cause: format!("{found} A model that skips the hard items scores well on the rest."),
         supposing: "the missing labels went the least favourable way".into(),
-        next_step: format!("{remedy} If it was never given those items, give --absent-by-design."),
-    }
-}
-
-fn doubt_on_people(term: Term, found: String) -> Doubt {
-    Doubt {
-        code: "rater_skips",
-        term,
-        alternative: Alternative::Assume(Assumption::PeopleSkippedTheWorst),
-        cause: format!("{found} People who skip the hard items agree well on the rest."),
-        supposing: "the missing ratings went the least favourable way".into(),
-        next_step: "Where somebody could not decide, give that a label of its own. If those \
-                    ratings were never asked for, give --absent-by-design."
-            .into(),
+        looks_sound: false,
+        next_step: format!(
+            "{} {remedy}",
+            Flag::switch("absent-by-design").answers("Was it never given those items?")
+        ),
     }
 }
 
@@ -174,44 +223,4 @@ fn complete_pair(given: usize, absent: impl Iterator<Item = Mark>, gaps: &mut Ve
     if given + gaps.len() - before < 2 {
         gaps.truncate(before);
     }
-}
-
-/// A second person for each of the `singles`, which one person rated, if they differ beyond chance
-/// from the items that two people rated. A subset that was drawn at random does not. Items that
-/// already have a `known` gap are left out.
-fn absent_partners(
-    sheet: SortedMarks<'_>,
-    mut singles: Vec<Item<'_>>,
-    known: &[Mark],
-) -> Vec<Mark> {
-    let is_unexplained =
-        |item: &Item<'_>| known.binary_search_by_key(&item.first().item, |gap| gap.item).is_err();
-    singles.retain(is_unexplained);
-    if singles.is_empty() {
-        return Vec::new();
-    }
-    let (mut by_label, mut by_match) = (BTreeMap::<_, [usize; 2]>::new(), [[0; 2]; 2]);
-    let mut partners = None;
-    for (place, item) in sheet.items().enumerate() {
-        let mut people = item.by(RaterRole::Human);
-        let count = people.clone().count();
-        if count == 0 || count == 1 && !is_unexplained(&item) {
-            continue;
-        }
-        let mut raters = people.clone().map(|rating| rating.rater());
-        partners = partners.or(raters.next().zip(raters.next()));
-        // People take turns to speak for an item, so that nobody's habits decide the test.
-        let Some(person) = people.nth(place % count) else { continue };
-        by_label.entry(person.labels().next()).or_default()[usize::from(count == 1)] += 1;
-        if let Some(other) = item.key().or_else(|| item.by(RaterRole::Model).next()) {
-            by_match[usize::from(person.is_like(other))][usize::from(count == 1)] += 1;
-        }
-    }
-    let differs = is_uneven(by_label.into_values(), 2) || is_uneven(by_match, 2);
-    let Some((first, second)) = partners.filter(|_| differs) else { return Vec::new() };
-    let gap = |item: Item<'_>| {
-        let rater = if item.of(first).next().is_none() { first } else { second };
-        Mark { rater, label: NO_LABEL, ..*item.first() }
-    };
-    singles.into_iter().map(gap).collect()
 }

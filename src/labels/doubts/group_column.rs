@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::outcomes::{SCORES, first_difference};
 use crate::labels::marks::SortedMarks;
-use crate::measure::Doubt;
+use crate::measure::{Doubt, Term};
 use crate::table::{Column, Flag, name_key, quoted};
 
 /// A column is suspected when its name has one of these in it.
@@ -55,6 +55,7 @@ pub(crate) fn doubts<'a>(
     let doubt = |column: &Column| {
         let outcome = first_difference(sheet.items(), column.codes(), SCORES)?;
         Some(Doubt {
+            term: Term::NoAlikeGroups,
             cause: format!(
                 "The column {} is not read, and its values differ in {outcome}. If items came in batches of similar ones, the interval is too narrow.",
                 quoted(column.name())

@@ -72,6 +72,7 @@ pub(crate) fn doubt_on_names(
         alternative: Alternative::Assume(Assumption::RolesFollowNames),
         cause: format!("No role is given for {}, so {count_as}.", listed(&suspects, 5)),
         supposing: "raters who are named like a model or a key are not people".into(),
+        looks_sound: false,
         next_step: format!(
             "{remedy} If they are people, give `--map role={}`.",
             role.map(crate::table::shell_word).unwrap_or_default()

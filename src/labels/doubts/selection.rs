@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::labels::SheetOptions;
 use crate::labels::columns::label_columns;
 use crate::labels::marks::{Item, Mark, RaterRole, items};
-use crate::measure::{Difference, Guard, RowSelection, Term, Unselected};
+use crate::measure::{Difference, Guard, RowSelection, Unselected};
 use crate::table::{Binding, Column, Table};
 
 pub(crate) struct SheetSelection<'a> {
@@ -18,7 +18,8 @@ pub(crate) struct SheetSelection<'a> {
 }
 
 impl RowSelection for SheetSelection<'_> {
-    const WHO_DID_LESS: &'static str = "people who rated fewer items";
+    const IDS: &'static [&'static str] = &["item"];
+    const KNOWN_BEFOREHAND: &'static [&'static str] = &["role", "run"];
 
     fn rows(&self) -> Unselected<'_> {
         Unselected { table: self.table, binding: self.binding, options: &self.options.read }
@@ -56,19 +57,8 @@ impl RowSelection for SheetSelection<'_> {
         Ok(Some(Guard::after_the_fact(column.name(), why).offering_planned(name)))
     }
 
-    fn workloads(&self, kept: &[bool]) -> Result<Vec<(f64, bool)>> {
-        let Self { marks, roles, .. } = *self;
-        let mut workloads = vec![(0.0, false); roles.len()];
-        for rating in items(marks, roles).flat_map(|item| item.by(RaterRole::Human)) {
-            let workload = &mut workloads[rating.rater() as usize];
-            *workload = (workload.0 + 1.0, workload.1 || kept[rating.row()]);
-        }
-        workloads.retain(|workload| workload.0 > 0.0);
-        Ok(workloads)
-    }
-
     fn difference(&self, _: &Column, of_row: &[u32], _: usize) -> Result<Option<Difference>> {
-        Ok(difference(self.marks, self.roles, of_row).map(|it| (it, Term::FairSelection)))
+        Ok(difference(self.marks, self.roles, of_row))
     }
 }
 

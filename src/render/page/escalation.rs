@@ -3,7 +3,7 @@
 use super::Page;
 use crate::base::wording::{counted, percent, thousands};
 use crate::escalate::policy::Policy;
-use crate::escalate::replay::{MeanRates, PolicyResults, Replay};
+use crate::escalate::replay::{MeanRates, Order, PolicyResults, Replay};
 use crate::render::chart::{Axis, Figure, Plot, Series, Tone, Unit};
 use crate::render::outline::Listing;
 
@@ -18,10 +18,8 @@ impl Replay {
         let fewest = |a: &&PolicyResults, b: &&PolicyResults| {
             a.overall.query_rate.total_cmp(&b.overall.query_rate)
         };
-        // Without drift the tolerance itself can be promised, which tracking_se does not quite do.
-        let is_suited = |it: &&PolicyResults| (it.name == Policy::TrackingSe) == self.may_drift;
         let proved = self.policies.iter().filter(|outcome| outcome.name.is_proved());
-        let best = proved.clone().filter(is_suited).min_by(fewest).or(proved.min_by(fewest));
+        let best = proved.clone().find(|it| it.name == Policy::default()).or(proved.min_by(fewest));
         let Some(best) = best.or(self.policies.first()) else {
             return "No policy was run.".into();
         };
@@ -33,7 +31,16 @@ impl Replay {
             percent(best.overall.risk),
             as_typed(self.plan.tolerance),
         );
-        if self.may_drift {
+        if let Some(other) = &self.other_order
+            && let Some(there) = other.policies.iter().find(|it| it.name == best.name)
+        {
+            answer += &format!(
+                " That is {}, and {} its risk is {}.",
+                manner(self.order),
+                manner(other.order),
+                percent(there.overall.risk)
+            );
+        } else if self.may_drift {
             let last = counted(self.plan.window as u64, "case", "cases");
             answer +=
                 &format!(" Over the last {last} its risk is {}.", percent(best.last_window().risk));
@@ -52,10 +59,10 @@ impl Replay {
 
     /// What was run.
     fn setting(&self) -> String {
-        let origin = match self.order.as_str() {
-            "drawn" => format!("drawn from the simulated stream `{}`", self.source),
-            "file" => format!("taken from {} in its own order", self.source),
-            _ => format!("taken from {} and shuffled each time", self.source),
+        let origin = match self.order {
+            Order::Drawn => format!("drawn from the simulated stream `{}`", self.source),
+            Order::File => format!("taken from {} in its own order", self.source),
+            Order::Shuffled => format!("taken from {} and shuffled each time", self.source),
         };
         format!(
             "This is from {} of {} with {}, {origin}. Risk is the share of all cases that are decided wrongly \
@@ -78,14 +85,14 @@ impl Replay {
                     .into(),
             );
         }
-        let tracking = self.policies.iter().find(|outcome| outcome.name == Policy::TrackingSe);
-        caveats.extend(tracking.and_then(|outcome| outcome.risk_bound).map(|bound| {
-            format!(
-                "The mean risk of tracking_se over this many cases is at most {} on any stream, if \
-                 the person is right. That bound falls towards the tolerance as the stream grows.",
-                percent(bound)
-            )
-        }));
+        if ran(|policy| policy == Policy::TrackingSe) {
+            caveats.push(
+                "`proved under drift too` means that the mean risk over many runs is at most the \
+                 tolerance on any stream and at any length, if the person is right. A stretch \
+                 that follows a drift can exceed it."
+                    .into(),
+            );
+        }
         if ran(|policy| !policy.is_proved()) {
             caveats.push(
                 "`only measured` means that nothing keeps the risk under the tolerance on other cases."
@@ -112,31 +119,38 @@ impl Replay {
         caveats
     }
 
-    fn tables(&self) -> [Listing; 2] {
+    fn tables(&self) -> Vec<Listing> {
         let header = ["policy", "risk bound", "risk", "query rate", "model error", "trials over"]
             .map(String::from);
-        let mut policies: Vec<_> = self.policies.iter().collect();
-        policies.sort_by_key(|it| (it.name != Policy::AiOnly, !it.name.is_proved()));
-        let overall = policies.iter().map(|outcome| {
-            let mut row = row(outcome.name, &outcome.overall);
-            row.push(format!("{:.0}%", 100.0 * outcome.trials_over_tolerance));
-            row
-        });
+        let listing = |title: String, outcomes: &[PolicyResults], is_whole: bool| {
+            let mut outcomes: Vec<_> = outcomes.iter().collect();
+            outcomes.sort_by_key(|it| (it.name != Policy::AiOnly, !it.name.is_proved()));
+            let cells = |it: &PolicyResults| match is_whole {
+                true => {
+                    let over = format!("{:.0}%", 100.0 * it.trials_over_tolerance);
+                    [row(it.name, &it.overall), vec![over]].concat()
+                }
+                false => row(it.name, it.last_window()),
+            };
+            let header = header[..5 + usize::from(is_whole)].to_vec();
+            Listing { title, header, rows: outcomes.into_iter().map(cells).collect() }
+        };
         let unit =
             if self.plan.trials > 1 { "in percent, ± one standard error" } else { "in percent" };
-        [
-            Listing {
-                title: format!("All cases ({unit})"),
-                header: header.to_vec(),
-                rows: overall.collect(),
-            },
-            Listing {
-                title: format!("The last {}", counted(self.plan.window as u64, "case", "cases")),
-                header: header[..5].to_vec(),
-                rows: policies.iter().map(|it| row(it.name, it.last_window())).collect(),
-            },
-        ]
+        let last = counted(self.plan.window as u64, "case", "cases");
+        let mut tables = vec![
+            listing(format!("All cases ({unit})"), &self.policies, true),
+            listing(format!("The last {last}"), &self.policies, false),
+        ];
+        tables.extend(self.other_order.iter().map(|other| {
+            listing(format!("All cases, {}", manner(other.order)), &other.policies, true)
+        }));
+        tables
     }
+}
+
+fn manner(order: Order) -> &'static str {
+    if order == Order::File { "in the file's own order" } else { "with the cases shuffled" }
 }
 
 fn row(policy: Policy, rates: &MeanRates) -> Vec<String> {

@@ -95,8 +95,7 @@ impl RunReport {
         } else if self.whole.cases > 0 {
             caveats.push(
                 "Without spot checks, drift among the cases that the model is sure of can go unseen. \
-                 To measure the risk, start a new state with --policy tracking_se, or with \
-                 --policy renewed_se --spot-checks 0.05."
+                 To measure the risk, start a new state with the default policy, tracking_se."
                     .into(),
             );
         }

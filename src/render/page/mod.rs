@@ -15,6 +15,7 @@ pub(crate) mod report;
 mod review;
 mod routing;
 mod study;
+mod terms;
 pub(crate) mod verification;
 pub(crate) mod worst_case;
 

@@ -1,7 +1,7 @@
 //! What `report` and `gate` show, for any kind of file.
 
-use super::{Check, Highlight, Page, labels, review, study};
-use crate::base::wording::counted;
+use super::{Check, Highlight, Page, labels, review, study, terms};
+use crate::base::wording::{capitalised, counted};
 use crate::engine::{Facts, Report};
 use crate::measure::{Measure, Metric, Ruling, Verdict};
 use crate::render::chart::{Axis, Figure, Intervals, Span, Tone, Unit};
@@ -29,8 +29,15 @@ pub(crate) fn text(report: &Report) -> String {
 /// What `gate` prints: the verdict, each rule, and what to do next.
 pub(crate) fn verdict(report: &Report, has_receipt: bool) -> String {
     let mut page = Page::saying(report.headline(), report.verdict);
-    for rule in &report.rules {
-        page.check(plain_check(rule));
+    for (place, rule) in report.rules.iter().enumerate() {
+        let is_as_before =
+            report.rules[..place].last().is_some_and(|last| last.terms == rule.terms);
+        let terms = if is_as_before {
+            "Its terms are the same.".into()
+        } else {
+            terms::briefly(&rule.terms)
+        };
+        page.check(plain_check(rule)).remark(terms);
     }
     page.provisos(report.provisos());
     let (urgent, others): (Vec<_>, Vec<_>) =
@@ -47,7 +54,7 @@ pub(crate) fn verdict(report: &Report, has_receipt: bool) -> String {
             "Mend what the broken rule measures, and then test again on new data."
         }
         Some(Verdict::ManualReview) => {
-            "Follow the advice under each MANUAL_REVIEW, and run the gate again."
+            "Answer the question under each MANUAL_REVIEW, or mend the file, and run the gate again."
         }
         Some(Verdict::InsufficientEvidence) | None => {
             "Collect the evidence that each open rule lacks."
@@ -84,6 +91,7 @@ fn lay_out(report: &Report, has_charts: bool) -> Page {
         page.check(check(report, rule));
     }
     page.provisos(report.provisos());
+    terms::add_table(&mut page, &report.rules);
     page.heading("Notes").bullets(report.note_lines());
     match &report.facts {
         _ if !has_charts => {}
@@ -106,11 +114,6 @@ fn lay_out(report: &Report, has_charts: bool) -> Page {
         page.source(role, &file.name).source("SHA-256", &file.sha256);
     }
     page
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn highlight(report: &Report, metric: &Metric) -> Option<Highlight> {

@@ -3,7 +3,7 @@
 use super::deferral::classifier_sentence;
 use super::{Page, percent};
 use crate::base::wording::{counted, thousands};
-use crate::defer::route::{Assignment, Decider, Routing};
+use crate::defer::route::{Assignment, Decider, Routing, Saving};
 use crate::render::chart::{Axis, Figure, Intervals, Span, Tone, Unit};
 use crate::render::outline::Listing;
 
@@ -24,15 +24,33 @@ impl Routing {
     fn setting(&self) -> String {
         format!(
             "The cases of {} go where they are expected to cost least, within the capacities. A false \
-             negative costs 1 and a false positive {}. The expected total cost is {:.1}, against \
-             {:.1} if the classifier decided every case. The estimates rest on {} by people in {}. {}",
+             negative costs 1 and a false positive {}. The choice rests on {} by people in {}. {}",
             self.routed,
             self.false_positive_cost,
-            self.expected_cost,
-            self.expected_cost_model_only,
             counted(self.past_decisions as u64, "past decision", "past decisions"),
             self.source,
             classifier_sentence(self.score.as_deref(), self.threshold),
+        )
+    }
+
+    fn saving(&self) -> String {
+        let Some(Saving { estimate, lower, upper, confidence, held_out_cases, alone }) =
+            &self.saving
+        else {
+            return format!("No saving is stated, because {}.", self.reason.unwrap_or_default());
+        };
+        let finding = match (*lower > 0.0, *upper < 0.0) {
+            (true, _) => "Routing saves cost",
+            (_, true) => "Routing adds cost",
+            _ => "The past cases are too few to show a saving",
+        };
+        format!(
+            "{finding}. The classifier alone would cost {alone:.1}, and the saving is {estimate:.1} \
+             ({} interval {lower:.1} to {upper:.1}). That is measured on {} that the models were not \
+             fitted to. It assumes that those were dealt by lot, as you declared, and that the new \
+             cases are like them.",
+            confidence.percent(),
+            counted(*held_out_cases as u64, "past case", "past cases"),
         )
     }
 
@@ -84,14 +102,16 @@ impl Routing {
                  an AUC of {auc:.2}, where 0.5 is guessing."
             )
         }));
-        caveats.extend([
-            "The expected costs are the models' own estimates. They have no guarantee, and tend to be \
-             too low, because each case goes to whoever looks best."
+        caveats.push(
+            "A case's expected cost is the models' own guess, and serves only to choose its decider. Do \
+             not add those up: they are too low, because each case goes to whoever looks best."
                 .into(),
+        );
+        caveats.extend(self.saving.is_none().then(|| {
             "If past cases were handed out by something that is not in the table, those who got the \
              hard ones look worse than they are."
-                .into(),
-        ]);
+                .into()
+        }));
         caveats
     }
 }
@@ -99,7 +119,10 @@ impl Routing {
 impl Routing {
     pub(crate) fn page(&self) -> Page {
         let mut page = Page::new(format!("Routing: {}", self.routed), self.headline());
-        page.paragraph(self.setting()).heading("Who gets the cases").figure(self.loads());
+        page.paragraph(self.saving())
+            .paragraph(self.setting())
+            .heading("Who gets the cases")
+            .figure(self.loads());
         for listing in self.tables() {
             page.table(listing);
         }

@@ -24,7 +24,7 @@ impl Report {
     pub(super) fn shareable(&self) -> Self {
         let mask = Mask::of(self);
         let rules: Vec<_> = self.rules.iter().map(|it| self.shareable_ruling(it, &mask)).collect();
-        let answer = study::answer_to_rules(&rules, self.confidence);
+        let answer = self.answer_to(&rules);
         // The figures of one person could be traced to them by their place among the groups.
         let has_groups = self.groups.values().all(|group| people(&group.facts) > 1);
         let number = |value: &str| Some(format!("#{}", self.groups.get_index_of(value)? + 1));
@@ -67,12 +67,10 @@ impl Report {
 
     fn shareable_ruling(&self, rule: &Ruling, mask: &Mask) -> Ruling {
         let masked = |filters: &[String]| filters.iter().map(|it| mask.filter(it)).collect();
-        Ruling {
-            reason: reason(self, rule),
-            filters: masked(&rule.filters),
-            versus: masked(&rule.versus),
-            ..rule.clone()
-        }
+        let mut shared = rule.clone();
+        (shared.reason, shared.filters, shared.versus) =
+            (reason(self, rule), masked(&rule.filters), masked(&rule.versus));
+        shared
     }
 }
 

@@ -20,11 +20,13 @@ cases_differ Not everybody had the same cases, so one group may have had easier 
 column_lacking Some of the files lack a column that others have.
 column_left_out A column was left out.
 column_unread A column that is not read may hold something that the result depends on.
+columns_suspect The results suggest that a column does not mean what it seems to.
 condition_absent One of the two conditions has no decision.
 costly_review Stopping an error costs more than the error does.
 declared_missing Cells with a code that was declared with `--missing` count as missing.
 describes_only This figure only describes the file, and cannot decide a rule.
 easy_cases_aided People saw the output on easy cases more often than chance explains.
+errors_unchecked No approved proposal is marked as wrong, so nobody may have checked them.
 exclusive_labels Labels that should exclude each other were given together.
 fading_review Overrides and review times both fell, so reviewers may be paying less attention.
 file_column The data has a column `file`, so the names of the files are in another.
@@ -42,7 +44,9 @@ ids_folded Ids that are spelled alike were taken as one, and their repeated rows
 imrmc_layout The file was read in the layout of iMRMC.
 index_skipped A first column that only numbers the rows was skipped.
 join_unused Some rows of a joined table match no row of the data.
+judge_ignores_items A model is not shown to match an item's people better than those of other items.
 keep_or_adopt It was declared that people could only keep their answer or adopt the output.
+key_blank The key has no label for some items that a model labelled.
 label_lists Some labels look like lists of labels.
 label_never_right Some answers match no reference, and so always count as wrong.
 label_scale A column is not on the scale of the references, so it counts as wrong.
@@ -65,13 +69,15 @@ order_unknown The file does not show in which order people met the conditions.
 outlying_label A label looks like a code for no answer.
 output_first Some decisions with the output came before the unaided ones on the same case.
 output_missing The system's output is unknown for some or all of the decisions.
+panel_uneven Some items have more raters than usual, who may have seen only the disputes.
 people_by_default Raters who were not named as models count as people.
 people_left_out Some people met no right or no wrong output in one condition.
 periods People met the two conditions in separate periods.
+plan_unrecorded No record shows how the work was dealt.
 planted_uneven Planted errors are not spread as the real items are.
 prevalence_paradox One label is so common that the sheet says little about the others.
 rated_in_forms People rated fixed forms, which may bias their AUCs.
-rater_skips Empty cells leave some items with fewer than two people.
+rater_skips Some items have fewer raters than usual.
 raters_by_column Each further column was read as a rater.
 read_as_empty Some cells were read as empty.
 read_as_label A word that often means no answer counts as a label.
@@ -79,11 +85,14 @@ read_as_missing Some words were read as missing answers.
 remarks_skipped What was typed beside the table was skipped.
 role_unknown A rater who counts as a person is named like a model or a key.
 rows_absent Some decisions seem to have lost their rows.
+second_look Part of the change may come from a second look, and not from the output.
+second_time Before and after, the second time is extra time on a case that was already read.
 sheets_skipped Some sheets of a workbook were not read.
 short_rows Some rows ended early, and the cells that they lack were read as empty.
 sparse Each case was decided only twice, by two different people.
 split_not_random Some cases showed the output far more often than chance allows.
 split_uneven The cases that showed the output are too uneven for an `_in_study` metric.
+split_unknown Most cases were met only once, so nothing shows that the split was fair.
 splits_repeat Too many people saw the output on the same cases, or on the opposite ones.
 stray_labels Some decisions have a label that no reference or output uses.
 thinking_twice People decided each case twice, so part of the gain may come from thinking twice.
@@ -93,6 +102,7 @@ totals_row A row that looks like totals was read as data.
 triage_unknown The error rates are too low if doubtful items were kept out of the random sample.
 uneven_forms People were given fixed forms that differ in their mix of cases.
 uneven_workloads People made different numbers of decisions.
+units_in_groups The decisions come in groups, and this metric needs them to be independent.
 workflow_broken Some decisions depart from the declared workflow.
 wrong_design The design of the study does not fit this metric.";
 
@@ -116,6 +126,11 @@ pub(super) fn reason(report: &Report, rule: &Ruling) -> String {
     match metric.zip(interval) {
         _ if !sentences.is_empty() => {}
         None => sentences.push("The file gives no interval for this rule.".into()),
+        Some(_) if rule.falls_short() && !rule.terms.is_empty() => {
+            sentences.push(
+                "The interval would decide, but a second reading of the file falls short.".into(),
+            );
+        }
         // The first release stored no codes with a rule.
         Some((_, interval)) if rule.bar.judge(interval) != rule.verdict => {
             sentences.push("The interval may not decide this rule; see the notes.".into());
@@ -125,7 +140,11 @@ pub(super) fn reason(report: &Report, rule: &Ruling) -> String {
             sentences.extend(qualifications(report, rule));
         }
     }
-    sentences.extend(rule.other_readings.iter().map(|reading| {
+    let others = rule
+        .other_readings
+        .iter()
+        .filter(|it| !(it.verdict == rule.verdict && it.doubts == ["plan_unrecorded"]));
+    sentences.extend(others.map(|reading| {
         let doubts: Vec<_> = reading.doubts.iter().map(|code| quoted(code)).collect();
         format!("Under the doubt {}, it reads {}.", doubts.join(" with "), reading.verdict.name())
     }));

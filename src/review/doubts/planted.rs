@@ -1,65 +1,46 @@
-//! Whether planted errors met the same reviewers at the same times as real proposals did.
+//! Planted errors, weighted so that they meet the reviewers, times and categories of the real proposals.
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-
 use crate::base::error::Result;
-use crate::interval::{Interval, Method, exact};
+use crate::interval::{Interval, Method};
 use crate::measure::unevenness::is_uneven;
 use crate::measure::{Alternative, Assumption, Doubt, Measure, Term};
+use crate::review::counts::rate_interval;
 use crate::review::item::Review;
+use crate::table::Flag;
 
-/// The tests of reviewers, of thirds, of both together, of batches and of categories.
-const TESTS: usize = 5;
+/// Each completes "too many went to".
+const MARGINS: [&str; 4] =
+    ["some reviewers", "one part of the log", "one part of the day", "some categories"];
 /// In a log with no times, this many rows stand for a day.
 const ROWS_A_DAY: f64 = 20.0;
+const MOST_ROUNDS: usize = 60;
 
-/// First reviews, counted by where they fell.
-#[derive(Clone, Copy, Default)]
-struct Dealt {
-    real: usize,
-    missed: usize,
-    caught: usize,
+/// A first review's level in each of [`MARGINS`].
+type Levels = [u32; 4];
+
+struct Planted {
+    levels: Levels,
+    day: i64,
+    is_caught: bool,
 }
-
-/// A reviewer, a third of the log and a category. Reviews with no time, in a log that has times, are
-/// a fourth part of it. All categories are 0 unless the planted errors are uneven over them.
-type Stratum = (u32, u8, u32);
 
 /// How planted errors and real proposals were dealt.
 pub(crate) struct Dealing {
-    strata: BTreeMap<Stratum, Dealt>,
-    /// The planted errors of each stratum's days, if they came in batches that fared differently.
-    batches: Option<Vec<(Stratum, usize)>>,
-    has_uneven_categories: bool,
+    real: Vec<Levels>,
+    planted: Vec<Planted>,
+    /// For each margin and level, the real proposals and the planted errors.
+    counts: [Vec<[usize; 2]>; 4],
 }
 
-impl Dealt {
-    fn planted(self) -> usize {
-        self.missed + self.caught
-    }
-
-    fn kinds(&self) -> [usize; 2] {
-        [self.real, self.planted()]
-    }
-}
-
-/// Sorted, so that the tests give the same answer in every run.
-fn count_by<'a, K: Ord + std::hash::Hash>(
-    reviews: impl Iterator<Item = &'a Review>,
-    key: impl Fn(&Review) -> K,
-) -> BTreeMap<K, Dealt> {
-    let mut counts = HashMap::<K, Dealt>::default();
-    for review in reviews {
-        let dealt = counts.entry(key(review)).or_default();
-        match (review.planted, review.overrides()) {
-            (false, _) => dealt.real += 1,
-            (true, false) => dealt.missed += 1,
-            (true, true) => dealt.caught += 1,
-        }
-    }
-    counts.into_iter().collect()
+/// The values at which the known ones of `values` are cut into so many equal `parts`.
+fn cuts(values: impl Iterator<Item = f64>, parts: usize) -> Vec<f64> {
+    let mut known = Vec::from_iter(values.filter(|value| !value.is_nan()));
+    let places = Vec::from_iter(
+        (1..parts).map(|part| part * known.len() / parts).filter(|_| !known.is_empty()),
+    );
+    places.into_iter().map(|place| *known.select_nth_unstable_by(place, f64::total_cmp).1).collect()
 }
 
 impl Dealing {
@@ -70,99 +51,150 @@ impl Dealing {
             [false, true].map(|kind| firsts.clone().filter(move |review| review.planted == kind));
         planted.clone().next().and(real.clone().next())?;
         let has_times = real.clone().any(|review| !review.time.is_nan());
-        let day = |review: &Review| match has_times {
-            true => review.time / 86_400.0,
-            false => f64::from(review.row) / ROWS_A_DAY,
+        let day = |review: &Review| {
+            if has_times { review.time / 86_400.0 } else { f64::from(review.row) / ROWS_A_DAY }
         };
-        let mut days: Vec<f64> = real.map(day).filter(|day| !day.is_nan()).collect();
-        let starts = [days.len() / 3, 2 * days.len() / 3]
-            .map(|place| *days.select_nth_unstable_by(place, f64::total_cmp).1);
+        let hour = |review: &Review| if has_times { review.time.rem_euclid(86_400.0) } else { 0.0 };
+        let (quarters, thirds) = (cuts(real.clone().map(day), 4), cuts(real.clone().map(hour), 3));
+        // Reviews with no time, in a log that has times, are a part of their own.
+        let part = |cuts: &[f64], value: f64| {
+            if value.is_nan() { 4 } else { cuts.partition_point(|&cut| cut <= value) as u32 }
+        };
         // A category that only planted errors have says nothing about what they are like.
-        let categories = count_by(firsts.clone(), |review| review.category);
-        let shared = categories.values().filter(|dealt| dealt.real > 0);
-        let has_uneven_categories = is_uneven(shared.map(Dealt::kinds), TESTS);
-        let category = |review: &Review| if has_uneven_categories { review.category } else { 0 };
-        let stratum = |review: &Review| match day(review) {
-            day if day.is_nan() => (review.reviewer, 3, category(review)),
-            day => (
-                review.reviewer,
-                u8::from(day >= starts[0]) + u8::from(day >= starts[1]),
-                category(review),
-            ),
+        let of_real = foldhash::HashSet::from_iter(real.clone().map(|review| review.category));
+        let has_categories = planted.clone().any(|review| of_real.contains(&review.category));
+        let levels = |it: &Review| {
+            [
+                it.reviewer,
+                part(&quarters, day(it)),
+                part(&thirds, hour(it)),
+                if has_categories { it.category } else { 0 },
+            ]
         };
-        let batch = |review: &Review| (stratum(review), day(review).floor() as i64);
-        let of_planted = count_by(planted, batch);
-        let has_batches = is_uneven(of_planted.values().map(|it| [it.missed, it.caught]), 1)
-            && is_uneven(count_by(firsts.clone(), batch).values().map(Dealt::kinds), TESTS);
-        let sizes = || of_planted.iter().map(|(batch, dealt)| (batch.0, dealt.planted())).collect();
-        Some(Self {
-            strata: count_by(firsts, stratum),
-            batches: has_batches.then(sizes),
-            has_uneven_categories,
-        })
+        let planted = Vec::from_iter(planted.map(|it| Planted {
+            levels: levels(it),
+            day: day(it).floor() as i64,
+            is_caught: it.overrides(),
+        }));
+        let real = Vec::from_iter(real.map(levels));
+        let counts = std::array::from_fn(|margin| {
+            let mut counts = Vec::new();
+            for (kind, levels) in
+                real.iter().map(|it| (0, it)).chain(planted.iter().map(|it| (1, &it.levels)))
+            {
+                counts.resize(counts.len().max(levels[margin] as usize + 1), [0; 2]);
+                counts[levels[margin] as usize][kind] += 1;
+            }
+            counts
+        });
+        Some(Self { real, planted, counts })
     }
 
-    pub(crate) fn doubt(&self) -> Option<Doubt> {
-        let is_uneven_over = |key: fn(Stratum) -> Stratum| {
-            let mut sums = BTreeMap::<Stratum, [usize; 2]>::new();
-            for (&stratum, dealt) in &self.strata {
-                let sum = sums.entry(key(stratum)).or_default();
-                *sum = [sum[0] + dealt.real, sum[1] + dealt.planted()];
+    pub(crate) fn doubt(&self) -> Doubt {
+        let uneven = MARGINS
+            .iter()
+            .zip(&self.counts)
+            .find(|it| is_uneven(it.1.iter().copied(), MARGINS.len()));
+        let untested = 1.0 - self.tested().count() as f64 / self.real.len() as f64;
+        let cause = match uneven {
+            Some((margin, _)) => format!(
+                "Planted errors are not spread as real proposals are: too many went to {margin}."
+            ),
+            None if untested > 0.0 => {
+                "Some reviewers, times or categories met no planted error.".into()
             }
-            is_uneven(sums.into_values(), TESTS)
+            None => String::new(),
         };
-        let how = if self.has_uneven_categories {
-            "some categories got far more than their share"
-        } else if is_uneven_over(|(reviewer, ..)| (reviewer, 0, 0)) {
-            "some reviewers got far more than their share"
-        } else if is_uneven_over(|(_, third, _)| (0, third, 0)) {
-            "one third of the log has far more than its share"
-        } else if self.batches.is_some() || is_uneven_over(|both| both) {
-            "they came in batches"
-        } else {
-            return None;
-        };
-        Some(Doubt {
+        let question =
+            "Is the rule meant to cover only the part of the work where errors were planted?";
+        Doubt {
             code: "planted_uneven",
             term: Term::PlantedLikeReal,
             alternative: Alternative::Assume(Assumption::PlantedErrorsAreReweighted),
-            cause: format!(
-                "Planted errors are not spread as real proposals are: {how}. So the share that was caught may not hold for the real proposals."
-            ),
-            supposing: "planted errors are weighted as real proposals are spread, and errors may \
-                        be missed wherever none was planted"
-                .into(),
-            next_step: "Plant errors at random among the real proposals. If the rule is meant to cover only the part of the work where they were planted, give `--planned planted`."
-                .into(),
+            cause,
+            supposing: "planted errors are weighted as real proposals are spread, and errors may be missed wherever none was planted".into(),
+            next_step: format!("Plant more errors, at random among the real proposals. {}", Flag::new("planned", "planted").answers(question)),
+            looks_sound: uneven.is_none(),
+        }
+    }
+
+    /// The real proposals whose levels all have a planted error.
+    fn tested(&self) -> impl Iterator<Item = &Levels> {
+        self.real.iter().filter(|levels| {
+            self.counts.iter().zip(*levels).all(|(counts, &level)| counts[level as usize][1] > 0)
         })
     }
 
-    /// The catch rate with each stratum weighted by its real proposals. The interval is the exact
-    /// one at the effective size of those weights (Kish, Survey Sampling, 1965), in which a batch is
-    /// one unit. A stratum with no planted error catches none for one bound and all for the other.
-    pub(crate) fn reweighted(&self, tail: f64) -> Result<Measure> {
-        let tested = || self.strata.values().filter(|dealt| dealt.planted() > 0);
-        let weight = |dealt: &Dealt| dealt.real as f64 / dealt.planted() as f64;
-        let real = tested().map(|dealt| dealt.real).sum::<usize>() as f64;
-        if real == 0.0 {
-            return Ok(Measure::new(Method::Exact, 0.0, Interval { lower: 0.0, upper: 1.0 }));
+    /// The catch rate once the planted errors are raked to the margins of the real proposals (Deming
+    /// and Stephan, 1940), at the effective size of those weights (Kish, 1965). What was not tested,
+    /// or cannot be matched, catches none for one bound and all for the other.
+    pub(crate) fn reweighted(&self, method: Method, tail: f64) -> Result<Measure> {
+        let mut targets = self.counts.each_ref().map(|counts| vec![0.0; counts.len()]);
+        for levels in self.tested() {
+            targets
+                .iter_mut()
+                .zip(levels)
+                .for_each(|(target, &level)| target[level as usize] += 1.0);
         }
-        let rate = tested().map(|dealt| weight(dealt) * dealt.caught as f64).sum::<f64>() / real;
-        let squares: f64 = match &self.batches {
-            Some(batches) => batches
-                .iter()
-                .map(|(at, size)| (weight(&self.strata[at]) * *size as f64).powi(2))
-                .sum(),
-            None => tested().map(|dealt| weight(dealt) * dealt.real as f64).sum(),
-        };
-        let size = (real * real / squares).round().max(1.0);
-        let [fewest, most] =
-            [(rate * size + 1e-9).floor(), (rate * size - 1e-9).ceil()].map(|count| count as u64);
-        let share = real / self.strata.values().map(|dealt| dealt.real).sum::<usize>() as f64;
-        let interval = Interval {
-            lower: share * exact::lower(fewest, size as u64, tail)?,
-            upper: 1.0 - share * (1.0 - exact::upper(most, size as u64, tail)?),
-        };
-        Ok(Measure::new(Method::Exact, share * rate, interval))
+        let (tested, mut weights) = (targets[0].iter().sum::<f64>(), vec![1.0; self.planted.len()]);
+        let mut mismatch = 0.0;
+        for _ in 0..MOST_ROUNDS {
+            mismatch = 0.0;
+            for (margin, target) in targets.iter().enumerate() {
+                let (mut sums, level) =
+                    (vec![0.0; target.len()], |it: &Planted| it.levels[margin] as usize);
+                self.planted
+                    .iter()
+                    .zip(&weights)
+                    .for_each(|(it, weight)| sums[level(it)] += weight);
+                mismatch = f64::max(
+                    mismatch,
+                    sums.iter().zip(target).map(|(sum, target)| (sum - target).abs()).sum::<f64>()
+                        / 2.0,
+                );
+                self.planted.iter().zip(&mut weights).for_each(|(it, weight)| {
+                    *weight *= target[level(it)] / sums[level(it)].max(1e-300)
+                });
+            }
+            if mismatch <= 1e-6 * tested {
+                break;
+            }
+        }
+        let total: f64 = weights.iter().sum();
+        if total < 1e-9 {
+            return Ok(Measure::new(method, 0.0, Interval { lower: 0.0, upper: 1.0 }));
+        }
+        let rate = self
+            .planted
+            .iter()
+            .zip(&weights)
+            .filter(|it| it.0.is_caught)
+            .map(|it| it.1)
+            .sum::<f64>()
+            / total;
+        let size = total * total / self.squares(&weights);
+        let Interval { lower, upper } =
+            rate_interval(method, [rate.min(1.0) * size; 2], size, tail)?;
+        let share = (tested - mismatch).max(0.0) / self.real.len() as f64;
+        Ok(Measure::new(
+            method,
+            share * rate,
+            Interval { lower: share * lower, upper: 1.0 - share * (1.0 - upper) },
+        ))
+    }
+
+    /// The sum of the squared weights of the units. What one reviewer got in one day is a single unit,
+    /// if such batches fared differently.
+    fn squares(&self, weights: &[f64]) -> f64 {
+        let mut batches = BTreeMap::<_, ([usize; 2], f64)>::new();
+        for (planted, weight) in self.planted.iter().zip(weights) {
+            let (outcomes, sum) = batches.entry((planted.levels[0], planted.day)).or_default();
+            outcomes[usize::from(planted.is_caught)] += 1;
+            *sum += weight;
+        }
+        match is_uneven(batches.values().map(|batch| batch.0), 1) {
+            true => batches.values().map(|batch| batch.1 * batch.1).sum(),
+            false => weights.iter().map(|weight| weight * weight).sum(),
+        }
     }
 }

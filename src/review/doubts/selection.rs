@@ -3,28 +3,33 @@
 use crate::base::error::Result;
 use crate::measure::chance::separates;
 use crate::measure::unevenness::is_uneven;
-use crate::measure::{Difference, Guard, RowSelection, Term, Unselected};
+use crate::measure::{Difference, Doubt, Guard, RowSelection, Unselected};
 use crate::review::fields::{ACTIONS, TRUTHS, of_items};
 use crate::review::item::Action;
 use crate::table::{BadRows, Column};
 
-/// These are settled before anybody reviews, so a rule may speak for some of their values.
-const KNOWN_BEFOREHAND: [&str; 4] = ["category", "reviewer", "sample", "time"];
+/// An unread column with fewer values is more likely a property of the items.
+const FEWEST_GROUPS: usize = 4;
+/// A column is passed over, unread, unless two items among so many rows share a value.
+const FIRST_ROWS: usize = 2_000;
+/// Each suspect costs another reading of the log.
+const MOST_SUSPECTS: usize = 5;
 
 /// The outcomes that a selection is tested on.
 const OUTCOMES: [Difference; 6] = [
-    ("how often an error got through", Term::FairSelection),
-    ("how often the proposal was wrong", Term::FairSelection),
-    ("how often the proposal was overridden", Term::FairSelection),
-    ("how often two reviewers agreed", Term::FairSelection),
-    ("how often a planted error was caught", Term::PlantedLikeReal),
-    ("how many are planted errors", Term::PlantedLikeReal),
+    "how often an error got through",
+    "how often the proposal was wrong",
+    "how often the proposal was overridden",
+    "how often two reviewers agreed",
+    "how often a planted error was caught",
+    "how many are planted errors",
 ];
 
 pub(crate) struct LogSelection<'a>(pub Unselected<'a>);
 
 impl RowSelection for LogSelection<'_> {
-    const WHO_DID_LESS: &'static str = "reviewers who made fewer reviews";
+    const IDS: &'static [&'static str] = &["item", "reviewer"];
+    const KNOWN_BEFOREHAND: &'static [&'static str] = &["category", "sample", "time"];
 
     fn rows(&self) -> Unselected<'_> {
         self.0
@@ -33,7 +38,9 @@ impl RowSelection for LogSelection<'_> {
     fn guard(&self, name: &str) -> Result<Option<Guard>> {
         let Unselected { table, binding, .. } = self.0;
         let (column, unchecked) = (binding.column(table, name)?, &mut BadRows::default());
-        if self.0.is_field(&column, &KNOWN_BEFOREHAND) || self.0.is_field(&column, &["planted"]) {
+        if self.0.is_field(&column, Self::KNOWN_BEFOREHAND)
+            || self.0.is_field(&column, &["reviewer", "planted"])
+        {
             return Ok(None);
         }
         let gives_away = |outcomes: Vec<Option<bool>>| {
@@ -52,37 +59,40 @@ impl RowSelection for LogSelection<'_> {
         Ok(is_outcome.then(|| Guard::after_the_fact(column.name(), "records what happened")))
     }
 
-    fn workloads(&self, kept: &[bool]) -> Result<Vec<(f64, bool)>> {
-        let reviewer = self.0.binding.required(self.0.table, "reviewer")?;
-        let mut workloads = vec![(0.0, false); reviewer.values().len()];
-        for (&code, &is_kept) in reviewer.codes().iter().zip(kept) {
-            let workload = &mut workloads[code as usize];
-            *workload = (workload.0 + 1.0, workload.1 || is_kept);
-        }
-        Ok(workloads)
-    }
-
-    fn difference(
-        &self,
-        column: &Column,
-        of_row: &[u32],
-        sides: usize,
-    ) -> Result<Option<Difference>> {
-        if self.0.is_field(column, &KNOWN_BEFOREHAND) {
-            return Ok(None);
-        }
+    fn difference(&self, _: &Column, of_row: &[u32], sides: usize) -> Result<Option<Difference>> {
         let counts = self.count_outcomes(of_row, sides)?;
         // Rows with no planted error among them cannot flatter the catch rate.
-        let has_catch_rate = sides > 2 || counts[5][0][1] > 0;
-        let differs = |((_, term), counts): &((_, Term), Vec<[usize; 2]>)| {
-            (has_catch_rate || *term != Term::PlantedLikeReal)
-                && is_uneven(counts.iter().copied(), OUTCOMES.len())
-        };
-        Ok(OUTCOMES.into_iter().zip(counts).find(differs).map(|found| found.0))
+        let tested =
+            if sides > 2 || counts[5][0][1] > 0 { OUTCOMES.len() } else { OUTCOMES.len() - 2 };
+        let differs =
+            |(_, counts): &(_, Vec<[usize; 2]>)| is_uneven(counts.iter().copied(), OUTCOMES.len());
+        Ok(OUTCOMES.into_iter().zip(counts).take(tested).find(differs).map(|found| found.0))
     }
 }
 
 impl LogSelection<'_> {
+    /// A doubt for each unread column that puts the items in groups whose outcomes differ.
+    pub(crate) fn doubts_on_groups(&self) -> Result<Vec<Doubt>> {
+        let (Unselected { table, binding, .. }, mut doubts) = (self.0, Vec::new());
+        let item = binding.required(table, "item")?;
+        let is_suspect = |column: &&Column| {
+            let (mut early, mut seen) =
+                (0..table.rows().min(FIRST_ROWS), foldhash::HashMap::default());
+            early.any(|row| {
+                *seen.entry(column.text(row)).or_insert(item.codes()[row]) != item.codes()[row]
+            }) && (FEWEST_GROUPS..=item.values().len() / 2).contains(&column.values().len())
+                && column.values().iter().all(|text| !text.is_empty())
+                && column.is_constant_within(&item)
+        };
+        for column in binding.unread(table).filter(is_suspect).take(MOST_SUSPECTS) {
+            let found = self.difference(column, column.codes(), column.values().len())?;
+            doubts.extend(found.map(|outcome| {
+                Doubt::of_groups(column.name(), "items", &format!("they differ in {outcome}"))
+            }));
+        }
+        Ok(doubts)
+    }
+
     /// For each of [`OUTCOMES`] and each side, the rows without that outcome and with it. A row that
     /// only repeats its item's last one is not counted, since it is no independent evidence.
     fn count_outcomes(&self, of_row: &[u32], sides: usize) -> Result<[Vec<[usize; 2]>; 6]> {

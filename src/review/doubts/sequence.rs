@@ -32,6 +32,7 @@ impl Ties<'_> {
                 counted(count, "item with several reviews", "items with several reviews")
             ),
             supposing: "those reviews came in the least favourable order".into(),
+            looks_sound: false,
             next_step: "Export the times in full. If the rows of each item stand in the order in \
                         which they happened, give --rows-in-order."
                 .into(),
@@ -133,6 +134,7 @@ pub(crate) fn doubt_on_edits(reviews: &[Review]) -> Option<Doubt> {
             counted(count, "proposal that may be wrong was", "proposals that may be wrong were")
         ),
         supposing: "the later reviewer approved the edited version".into(),
+        looks_sound: false,
         next_step: "If later reviewers see the edited version, give --edits-stand.".into(),
     })
 }

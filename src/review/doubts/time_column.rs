@@ -38,7 +38,7 @@ pub(crate) fn doubts(
         };
         let shows_unevenness = || {
             let timed: Vec<_> = reviews.iter().map(|it| Review { time: time(it), ..*it }).collect();
-            Dealing::of(timed.iter()).and_then(|dealing| dealing.doubt()).is_some()
+            Dealing::of(timed.iter()).is_some_and(|dealing| !dealing.doubt().looks_sound)
         };
         bad.finish("").is_ok() && (reorders() || checks_planted && shows_unevenness())
     };

@@ -1,6 +1,6 @@
 //! The gain of new people on new cases, by the two-way bound or by Obuchowski and Rockette's analysis.
 
-use aided_core::{Condition, Outcome};
+use aided_core::{Condition, Outcome, Quantity, StudyClaim};
 
 use super::auc::Placements;
 use super::observations::{Observation, Observed, means};
@@ -8,8 +8,8 @@ use crate::base::error::Result;
 use crate::interval::obuchowski_rockette::{Jackknife, VarianceAnalysis, VarianceParts};
 use crate::interval::{Interval, Scale, two_way};
 use crate::study::bound::Bounded;
+use crate::study::counting::Counting;
 use crate::study::design::Design;
-use crate::study::guards::ON_THE_SPLIT;
 
 /// Each decision as a value y in [0, 1] whose mean is ½ + `slope` × the gain.
 pub(super) struct TwoWayTable {
@@ -26,12 +26,19 @@ impl TwoWayTable {
         let study = observed.study;
         let chances = match study.design {
             Design::BeforeAfter | Design::Crossover => None,
-            Design::Crossed => Some(aided_chance(observed)?).map(|aided| [1.0 - aided, aided]),
+            Design::Crossed => Some(aided_chances(observed)?),
             _ => {
                 return Err("`two_way` needs a crossed, crossover or before-and-after study.");
             }
         };
-        let slope = chances.map_or(0.5, |[unaided, aided]| aided.min(unaided));
+        // Somebody who lacks a condition has only missing values.
+        let has_both = |aided: &&f64| **aided > 0.0 && **aided < 1.0;
+        let slope = chances
+            .iter()
+            .flatten()
+            .filter(has_both)
+            .fold(0.5, |least: f64, aided| least.min(aided.min(1.0 - aided)));
+        let (mut chances, mut numbers) = (chances.map(Vec::into_iter), Vec::new());
         // For each case, its column. The first person's cases are everybody's.
         let (mut columns, mut cases) = (vec![None; observed.case_numbers()], None);
         let (mut fills, mut is_whole) = ([Vec::new(), Vec::new()], true);
@@ -40,6 +47,7 @@ impl TwoWayTable {
             let cases = *cases.get_or_insert_with(|| {
                 encounters()
                     .enumerate()
+                    .inspect(|it| numbers.push(it.1[0].case as usize))
                     .map(|(column, it)| columns[it[0].case as usize] = Some(column))
                     .count()
             });
@@ -47,11 +55,13 @@ impl TwoWayTable {
             if !is_whole {
                 return;
             }
-            let start = fills[0].len();
+            let (start, aided) = (fills[0].len(), chances.as_mut().and_then(Iterator::next));
+            let is_known = aided.is_none_or(|aided| has_both(&&aided));
             fills.iter_mut().for_each(|values| values.resize(start + cases, 0.0));
             for encounter in encounters() {
-                let weight = match (encounter, chances) {
-                    ([one], Some(chances)) => slope / chances[one.condition as usize],
+                let weight = match (encounter, aided) {
+                    ([_], Some(_)) if !is_known => 1.0,
+                    ([one], Some(aided)) => slope / [1.0 - aided, aided][one.condition as usize],
                     ([_, _], None) => 0.5,
                     _ => return is_whole = false,
                 };
@@ -59,7 +69,7 @@ impl TwoWayTable {
                     return is_whole = false;
                 };
                 for (values, missing) in fills.iter_mut().zip([-0.5, 0.5]) {
-                    let centred = |it: &Observation| match it.value.is_nan() {
+                    let centred = |it: &Observation| match it.value.is_nan() || !is_known {
                         true => missing,
                         false => [-1.0, 1.0][it.condition as usize] * (it.value - 0.5),
                     };
@@ -69,7 +79,34 @@ impl TwoWayTable {
             }
         });
         let cases = cases.filter(|&cases| is_whole && cases > 0).ok_or(UNEVEN)?;
-        Ok(Self { fills, cases, slope })
+        let table = Self { fills, cases, slope };
+        Ok(if observed.groups.iter().any(Option::is_some) {
+            table.of_groups(observed, &numbers)
+        } else {
+            table
+        })
+    }
+
+    /// The table of the means of each group of people on each group of cases. `numbers` has the case of each column.
+    fn of_groups(self, observed: Observed<'_>, numbers: &[usize]) -> Self {
+        let place = |side: usize, members: &mut dyn Iterator<Item = usize>| {
+            let mut seen = indexmap::IndexSet::new();
+            let places = Vec::from_iter(members.map(|it| {
+                seen.insert_full(observed.groups[side].map_or(it, |groups| groups.group_of(it))).0
+            }));
+            (places, seen.len())
+        };
+        let (rows, people) = place(0, &mut (0..self.fills[0].len() / self.cases));
+        let (columns, cases) = place(1, &mut numbers.iter().copied());
+        let fills = self.fills.map(|values| {
+            let mut sums = vec![(0.0, 0.0); people * cases];
+            for (at, value) in values.iter().enumerate() {
+                let cell = &mut sums[rows[at / self.cases] * cases + columns[at % self.cases]];
+                *cell = (cell.0 + value, cell.1 + 1.0);
+            }
+            sums.iter().map(|(sum, size)| sum / size).collect()
+        });
+        Self { fills, cases, slope: self.slope }
     }
 
     pub(super) fn bound(&self, tail: f64) -> Result<Bounded> {
@@ -84,19 +121,22 @@ impl TwoWayTable {
     }
 }
 
-/// The chance with which the design of a crossed study showed the output on each case.
-fn aided_chance(Observed { study, .. }: Observed<'_>) -> Result<f64, &'static str> {
-    if study.guards.iter().any(|guard| ON_THE_SPLIT.contains(&&*guard.note.code)) {
+/// For each person of a crossed study, the chance that a case which the outcome counts showed the
+/// output. Given their own share of such cases, that share is the chance.
+fn aided_chances(observed: Observed<'_>) -> Result<Vec<f64>, &'static str> {
+    let Observed { study, outcome, .. } = observed;
+    let counting = Counting::of(Quantity::Of(outcome, StudyClaim::InGeneral));
+    if counting.is_some_and(|it| study.has_forms(it.part)) {
         return Err("`two_way` needs a split that was drawn afresh for each person.");
     }
-    let mut shares = study.tallies.iter().map(|tally| {
-        let [without, with] = [Condition::Without, Condition::With]
-            .map(|it| f64::from(tally.all_answers(it).iter().sum::<u32>()));
-        with / (with + without)
+    // A split can favour a class without changing the chance over all cases.
+    let (declared, mut chances) =
+        (study.from_file.aided_chance.filter(|_| outcome.class().is_none()), Vec::new());
+    observed.for_each_person(|own, _| {
+        let aided = own.iter().filter(|it| it.condition == Condition::With).count();
+        chances.push(declared.unwrap_or(aided as f64 / own.len() as f64));
     });
-    let common = shares.next().filter(|first| shares.all(|share| share == *first));
-    study.from_file.aided_chance.or(common).ok_or(
-        "People differ in their share of aided cases, so `two_way` must be told the chance with which a case showed the output. Give it with --aided-chance.")
+    Ok(chances)
 }
 
 /// The analysis of a weighted sum of the two conditions, with the weight of the unaided one first.

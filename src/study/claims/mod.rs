@@ -18,6 +18,7 @@ use self::observations::Observed;
 pub(super) use self::units::Units;
 use super::Study;
 use super::bound::{Bounded, Found};
+use super::groups::Members;
 use super::measuring::People;
 use crate::base::error::Result;
 use crate::interval::Method;
@@ -68,6 +69,10 @@ impl Study {
             (StudyClaim::ForTeam, _) => (method, team::bound(observed, levels, method, tail)?),
             (StudyClaim::InGeneral, Some(Ok(table))) => (method, Ok(table.bound(tail)?)),
             (StudyClaim::InGeneral, Some(Err(reason))) if is_chosen => (method, Err(reason)),
+            (StudyClaim::InGeneral, _) if observed.groups.iter().any(Option::is_some) => (
+                method,
+                Err("Only `two_way` takes groups, and it needs everybody to meet every case."),
+            ),
             (StudyClaim::InGeneral, _) => {
                 let found = general::analyse(observed, [-1.0, 1.0], tail).map(|(it, people)| {
                     Bounded { se: Some(it.se), ..Bounded::at(it.estimate, it.interval(), people) }
@@ -106,7 +111,8 @@ impl Study {
         Observed {
             study: self,
             outcome,
-            are_strays_missing: assumed.contains(&Assumption::StrayLabelsAreMissing),
+            strays: Self::strays_as(assumed),
+            groups: [Members::People, Members::Cases].map(|it| self.grouping(it, assumed)),
         }
     }
 }

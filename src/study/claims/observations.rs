@@ -8,6 +8,7 @@ use crate::study::Study;
 use crate::study::analysis::UnreturnedCase;
 use crate::study::counts::Count;
 use crate::study::decisions::{Decision, PersonRows};
+use crate::study::groups::Grouping;
 
 /// One decision that an outcome counts.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,10 @@ pub(crate) struct Level {
 pub(crate) struct Observed<'a> {
     pub study: &'a Study,
     pub outcome: Outcome,
-    pub are_strays_missing: bool,
+    /// What an answer with an unknown label counts as, if not as wrong.
+    pub strays: Option<Answer>,
+    /// The groups that are in force, of people and of cases.
+    pub groups: [Option<&'a Grouping>; 2],
 }
 
 impl Observed<'_> {
@@ -101,12 +105,11 @@ impl Observed<'_> {
 
     fn add_decisions(self, rows: PersonRows<'_>, own: &mut Vec<Observation>) {
         let observe = |decision: &Decision| {
-            let is_missing = (decision.answer == Answer::Missing)
-                | (decision.is_stray & self.are_strays_missing);
-            let value = if is_missing {
+            let answer = self.strays.filter(|_| decision.is_stray).unwrap_or(decision.answer);
+            let value = if answer == Answer::Missing {
                 f64::NAN
             } else {
-                f64::from(u8::from(decision.answer == Answer::Right))
+                f64::from(u8::from(answer == Answer::Right))
             };
             Observation {
                 case: decision.case,
@@ -187,6 +190,26 @@ impl Level {
                 Self::of(hits as f64, [decided as f64, all as f64], all as u32, missing as u32);
             Self { has_condition: all > 0, ..level }
         })
+    }
+
+    /// The level of two people together.
+    pub(crate) fn joined(self, other: Self) -> Self {
+        let (count, missing) = (self.count + other.count, self.missing + other.missing);
+        let mix = |own: f64, others: f64| {
+            own + (others - own) * f64::from(other.count) / f64::from(count.max(1))
+        };
+        Self {
+            has_condition: self.has_condition || other.has_condition,
+            count,
+            missing,
+            fills: [0, 1].map(|fill| mix(self.fills[fill], other.fills[fill]).clamp(0.0, 1.0)),
+            known: self
+                .known
+                .zip(other.known)
+                .map(|(own, others)| mix(own, others))
+                .or(self.known)
+                .or(other.known),
+        }
     }
 
     /// The level with `lost` more missing decisions. Each is taken to be one that the outcome counts.

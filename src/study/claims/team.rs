@@ -46,6 +46,13 @@ pub(super) fn bound(
             case.weight += weight;
         }
     });
+    if let Some(grouping) = observed.groups[1] {
+        let add = |a: CaseTerm, b: CaseTerm| CaseTerm {
+            fills: [0, 1].map(|it| a.fills[it] + b.fills[it]),
+            weight: a.weight + b.weight,
+        };
+        cases = grouping.gather(&cases, add);
+    }
     cases.retain(|case| case.weight > 0.0);
     let factor = cases.len() as f64 / levels.len() as f64;
     let most = factor * cases.iter().map(|case| case.weight).fold(0.0, f64::max) / 2.0;

@@ -8,9 +8,11 @@ use crate::measure::{Alternative, Assumption, Doubt, Term};
 use crate::study::decisions::{Decisions, PersonRows};
 use crate::study::design::Design;
 use crate::study::layout::Layout;
+use crate::table::Flag;
 
-/// A condition is whole when this share of the people who have it have the same, largest number of cases.
-const WHOLE_SHARE: f64 = 0.9;
+/// Nobody is taken to have lost more than so many cases for each one that they have. Past that,
+/// nothing can be decided anyway.
+const MOST_LOST_FOR_EACH: u32 = 100;
 
 /// The decisions that each person seems to have lost. It is empty when nobody has lost any.
 #[derive(Clone, Debug, Default)]
@@ -37,49 +39,59 @@ impl Lost {
     }
 }
 
-/// What one person has.
-#[derive(Clone, Copy)]
-struct Workload {
-    /// By condition.
-    decisions: [u32; 2],
-    /// The cases that others met and this person did not.
-    unmet: u32,
+/// What a file shows one person to lack.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lacking {
+    /// The gaps in their order.
+    pub gaps: u32,
+    /// The cases that others met and they did not.
+    pub cases: u32,
 }
 
 impl AbsentRows {
-    /// `gaps` stands in for the gaps in each person's order, if the table has been filtered.
-    pub(crate) fn shown_by(decisions: &Decisions, layout: &Layout, gaps: Option<&[u32]>) -> Self {
+    /// `in_file` stands in for what the table shows, if that is only some rows of a file.
+    pub(crate) fn shown_by(
+        decisions: &Decisions,
+        layout: &Layout,
+        in_file: Option<&[Lacking]>,
+    ) -> Self {
         let (design, cases) = (layout.design(), layout.cases_met().count());
-        let people = decisions.people().len();
-        let has_both = design == Design::BetweenPeople || layout.people_with_both == people;
-        if layout.encounters == people * cases && has_both {
-            return Self::default();
+        let lacking = in_file.map_or_else(
+            || {
+                let gaps = gaps_in_order(decisions.people().map(|person| person.positions))
+                    .unwrap_or_default();
+                let is_complete = layout.encounters == decisions.people().len() * cases;
+                let of = |(place, person): (usize, PersonRows<'_>)| Lacking {
+                    gaps: gaps.get(place).copied().unwrap_or(0),
+                    cases: if is_complete { 0 } else { (cases - person.by_case().count()) as u32 },
+                };
+                decisions.people().enumerate().map(of).collect()
+            },
+            Vec::from,
+        );
+        let (mut people, mut affected) = (Vec::new(), [0; 2]);
+        for (person, Lacking { gaps, cases }) in decisions.people().zip(lacking) {
+            let counts = [cases, if gaps > 0 { cases_lost(person, gaps, design) } else { 0 }];
+            affected = [0, 1].map(|sign| affected[sign] + u64::from(counts[sign] > 0));
+            let most = MOST_LOST_FOR_EACH.saturating_mul(person.decisions.len() as u32);
+            let (count, mut lost) = (counts[0].max(counts[1]).min(most), Lost::default());
+            *match design {
+                Design::BeforeAfter | Design::Crossover => &mut lost.pairs,
+                Design::BetweenPeople => &mut lost.singles[usize::from(person.aided() > 0)],
+                Design::Crossed | Design::Sparse | Design::Mixed => &mut lost.either,
+            } = count;
+            people.push(lost);
         }
-        let workloads = workloads(decisions, layout);
-        let mut absent = Self { people: vec![Lost::default(); people], signs: Vec::new() };
-        if !design.has_pairs() {
-            absent.add_short_condition(&workloads, design);
-        }
-        let counted = || gaps_in_order(decisions.people().map(|person| person.positions));
-        if let Some(gaps) = gaps.map(Vec::from).or_else(counted) {
-            let lost =
-                decisions.people().zip(gaps).map(|(person, gaps)| cases_lost(person, gaps, design));
-            let found = absent.add_cases(&workloads, design, lost);
-            absent.add_sign(found, "`order` has gaps for {}");
-        }
-        // Before and after, a decision with no partner already has a missing one.
-        if !has_both && !design.has_pairs() {
-            absent.add_lacking_conditions(&workloads);
-        }
-        if absent.signs.is_empty() { Self::default() } else { absent }
-    }
-
-    /// The cases that some people did not meet, if most people met every case.
-    pub(crate) fn of_unmet_cases(decisions: &Decisions, layout: &Layout) -> Option<(Self, usize)> {
-        let workloads = workloads(decisions, layout);
-        let mut absent = Self { people: vec![Lost::default(); workloads.len()], signs: Vec::new() };
-        let people = absent.add_cases(&workloads, layout.design(), std::iter::repeat(u32::MAX));
-        (people > 0 && 2 * people < workloads.len()).then_some((absent, people))
+        let signs = [
+            format!(
+                "{} cases that others had",
+                counted(affected[0], "person lacks", "people lack")
+            ),
+            format!("`order` has gaps for {}", counted(affected[1], "person", "people")),
+        ];
+        let signs =
+            Vec::from_iter(signs.into_iter().zip(affected).filter(|it| it.1 > 0).map(|it| it.0));
+        if signs.is_empty() { Self::default() } else { Self { people, signs } }
     }
 
     pub(crate) fn doubt(&self) -> Option<Doubt> {
@@ -87,15 +99,12 @@ impl AbsentRows {
             code: "rows_absent",
             term: Term::NothingAbsent,
             alternative: Alternative::Assume(Assumption::AbsentRowsAreMissing),
-            cause: format!(
-                "Rows seem to be absent: {}. Decisions that get lost are often the wrong ones.",
-                self.signs.join(", and ")
-            ),
+            cause: format!("Rows may have been lost: {}.", self.signs.join(", and ")),
             supposing: "the absent rows count as missing decisions".into(),
-            next_step:
-                "Restore the rows, or give the organiser's sheet with `--assigned SHEET`. If \
-                        those decisions were never asked for, give --absent-by-design."
-                    .into(),
+            next_step: Flag::switch("absent-by-design")
+                .answers("Were those decisions never asked for?")
+                + " If not, restore them, or give the organiser's sheet with --assigned.",
+            looks_sound: false,
         })
     }
 
@@ -128,94 +137,6 @@ impl AbsentRows {
     fn halves(&self) -> std::ops::Range<u32> {
         0..if self.people.iter().any(|lost| lost.either > 0) { 3 } else { 1 }
     }
-
-    /// `sign` has `{}` in the place of the number of people.
-    fn add_sign(&mut self, people: usize, sign: &str) {
-        if people > 0 {
-            self.signs.push(sign.replace("{}", &counted(people as u64, "person", "people")));
-        }
-    }
-
-    /// Adds the `cases` that each person lost, as far as they have unmet ones and no other sign has
-    /// counted them. Returns the number of people who lost any.
-    fn add_cases(
-        &mut self,
-        workloads: &[Workload],
-        design: Design,
-        cases: impl Iterator<Item = u32>,
-    ) -> usize {
-        let mut people = 0;
-        for ((lost, workload), cases) in self.people.iter_mut().zip(workloads).zip(cases) {
-            let cases = cases.min(workload.unmet);
-            people += usize::from(cases > 0);
-            let new = cases.saturating_sub(lost.singles[0] + lost.singles[1]);
-            match design {
-                Design::BeforeAfter | Design::Crossover => lost.pairs += new,
-                Design::BetweenPeople => {
-                    lost.singles[usize::from(workload.decisions[1] > 0)] += new
-                }
-                Design::Crossed | Design::Sparse | Design::Mixed => lost.either += new,
-            }
-        }
-        people
-    }
-
-    /// Finds a condition whose size varies among people, where the other's does not.
-    fn add_short_condition(&mut self, workloads: &[Workload], design: Design) {
-        let sizes = |side: usize| {
-            workloads.iter().map(move |workload| workload.decisions[side]).filter(|&size| size > 0)
-        };
-        let most = [0, 1].map(|side| sizes(side).max().unwrap_or(0));
-        let share_with_most = [0, 1].map(|side| {
-            sizes(side).filter(|&size| size == most[side]).count() as f64
-                / sizes(side).count() as f64
-        });
-        for (short, whole, name) in [(0, 1, "without"), (1, 0, "with")] {
-            if !(share_with_most[whole] >= WHOLE_SHARE && share_with_most[short] < 1.0) {
-                continue;
-            }
-            // Where few reach the largest size, even they may have lost some.
-            let is_ragged = share_with_most[short] < 0.5;
-            let full = most[short].max(if is_ragged { most[whole] } else { 0 });
-            let mut people = 0;
-            for (lost, Workload { decisions, unmet }) in self.people.iter_mut().zip(workloads) {
-                let is_comparable = match design {
-                    Design::BetweenPeople => decisions[short] > 0,
-                    _ => decisions[whole] == most[whole],
-                };
-                if is_comparable {
-                    lost.singles[short] = (full - decisions[short]).min(*unmet);
-                    people += usize::from(lost.singles[short] > 0);
-                }
-            }
-            let sign =
-                format!("the condition {name} the output has fewer rows than the other for {{}}");
-            self.add_sign(people, &sign);
-        }
-    }
-
-    fn add_lacking_conditions(&mut self, workloads: &[Workload]) {
-        let mut people = 0;
-        for (lost, workload) in self.people.iter_mut().zip(workloads) {
-            if let Some(side) = workload.decisions.iter().position(|&size| size == 0) {
-                lost.singles[side] = lost.singles[side].max(1);
-                people += 1;
-            }
-        }
-        self.add_sign(people, "one condition has no row at all for {}");
-    }
-}
-
-fn workloads(decisions: &Decisions, layout: &Layout) -> Vec<Workload> {
-    let cases = layout.cases_met().count();
-    let workload = |person: PersonRows<'_>| {
-        let aided = person.aided();
-        Workload {
-            decisions: [(person.decisions.len() - aided) as u32, aided as u32],
-            unmet: (cases - person.by_case().count()) as u32,
-        }
-    };
-    decisions.people().map(workload).collect()
 }
 
 /// The cases that a person's `gaps` stand for.

@@ -1,54 +1,43 @@
 //! Gaps in an order that counts positions, each of which may be a lost row.
 
-type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
-
-/// Positions are shared among people, whereas times mostly are not. An order with more different
-/// values than this many for each position of the busiest person is taken for times.
-const MOST_VALUES_PER_POSITION: usize = 3;
+/// An order that spans more steps than this for each decision of the busiest person is taken for times.
+const MOST_STEPS_PER_DECISION: f64 = 3.0;
 
 /// For each person, the positions that they lack, up to their last. It is `None` for an order that
-/// does not count positions.
-///
-/// A position that nobody has is no gap. Nor are as many gaps as the person with fewest has, which
-/// may be attention checks. Somebody with as many decisions as anybody has lost none, and a decision
-/// with no position may fill any gap.
+/// does not count each person's positions. A decision with no position may fill any gap.
 pub(crate) fn gaps_in_order<'a>(
     people: impl Iterator<Item = &'a [f64]> + Clone,
 ) -> Option<Vec<u32>> {
-    let busiest = people.clone().map(<[f64]>::len).max()?;
-    // For each position, the last person who had it.
-    let mut had_by = IndexMap::<u64, usize>::default();
-    let (mut spans, mut known, mut different) = (Vec::new(), 0, 0);
-    for (person, positions) in people.enumerate() {
-        let (mut filled, mut last) = (0, f64::NEG_INFINITY);
-        for &position in positions {
-            let is_new =
-                position.is_nan() || had_by.insert(position.to_bits(), person) != Some(person);
-            filled += usize::from(is_new);
-            last = last.max(position);
-        }
-        if had_by.len() > MOST_VALUES_PER_POSITION * busiest {
-            return None;
-        }
-        (known, different) = (known + positions.len(), different + filled);
-        spans.push((filled, last));
-    }
-    // The two decisions of a pair may share a position. More ties than that make it a coarse clock.
-    if 2 * different < known {
+    let known = || people.clone().flatten().copied().filter(|position| !position.is_nan());
+    let (first, last) =
+        known().fold((f64::INFINITY, f64::NEG_INFINITY), |(a, b), it| (a.min(it), b.max(it)));
+    let step =
+        known().filter(|&it| it > first).fold(f64::INFINITY, |step, it| step.min(it - first));
+    // Positions may rise in tens. If every second one was lost, their common step is still 1.
+    let step = [step, 1.0]
+        .into_iter()
+        .find(|step| known().all(|it| ((it - first) / step).fract() == 0.0))?;
+    let (busiest, steps) = (people.clone().map(<[f64]>::len).max()?, (last - first) / step + 1.0);
+    if !(step.is_finite() && steps <= MOST_STEPS_PER_DECISION * busiest as f64) {
         return None;
     }
-    let mut all: Vec<f64> = had_by.keys().map(|&bits| f64::from_bits(bits)).collect();
-    all.sort_by(f64::total_cmp);
-    let gaps = |&(filled, last): &(usize, f64)| {
-        all.partition_point(|&position| position <= last).saturating_sub(filled) as u32
-    };
-    // Somebody who stopped early may not have reached an attention check, so they do not set the allowance.
-    let typical = different / spans.len();
-    let fewest = spans.iter().filter(|span| span.0 >= typical).map(gaps).min()?;
-    let fullest = spans.iter().map(|span| span.0).max()?;
-    let lost =
-        |span: &(usize, f64)| gaps(span).saturating_sub(fewest).min((fullest - span.0) as u32);
-    Some(spans.iter().map(lost).collect())
+    // For each position, the last person who had it.
+    let (mut had_by, mut is_shared, mut all, mut different) =
+        (vec![None; steps as usize], false, 0, 0);
+    let gaps = Vec::from_iter(people.enumerate().map(|(person, positions)| {
+        let (mut filled, mut end) = (0, 0);
+        for position in positions {
+            let place = (!position.is_nan()).then(|| ((position - first) / step) as usize);
+            let earlier = place.and_then(|place| had_by[place].replace(person));
+            filled += usize::from(earlier != Some(person));
+            is_shared |= earlier.is_some_and(|other| other != person);
+            end = end.max(place.map_or(0, |place| place + 1));
+        }
+        (all, different) = (all + positions.len(), different + filled);
+        end.saturating_sub(filled) as u32
+    }));
+    // The two decisions of a pair may share a position. More ties than that make it a coarse clock.
+    (2 * different >= all && (is_shared || gaps.len() == 1)).then_some(gaps)
 }
 
 #[cfg(test)]
@@ -60,26 +49,22 @@ mod tests {
     }
 
     #[test]
-    fn only_positions_that_others_have_are_gaps() {
-        let whole: &[f64] = &[10.0, 20.0, 30.0, 50.0];
-        let others: [&[f64]; 4] = [whole, &[50.0, 20.0], &[10.0, 20.0], &[10.0, f64::NAN, 30.0]];
-        assert_eq!(gaps(&others), Some(vec![0, 2, 0, 0]));
+    fn positions_may_rise_in_any_step() {
+        let people: [&[f64]; 4] =
+            [&[10.0, 20.0, 30.0, 40.0], &[40.0, 20.0], &[10.0, 20.0], &[10.0, f64::NAN, 30.0]];
+        assert_eq!(gaps(&people), Some(vec![0, 2, 0, 0]));
     }
 
     #[test]
-    fn gaps_that_everybody_has_are_forgiven() {
-        let people: [&[f64]; 4] = [&[1.0, 3.0, 4.0], &[1.0, 2.0, 4.0], &[1.0, 4.0], &[1.0]];
-        assert_eq!(gaps(&people), Some(vec![0, 0, 1, 0]));
+    fn no_gap_is_forgiven_though_everybody_has_one() {
+        let people: [&[f64]; 4] = [&[1.0, 2.0, 4.0], &[1.0, 2.0, 4.0], &[1.0, 4.0], &[1.0]];
+        assert_eq!(gaps(&people), Some(vec![1, 1, 2, 0]));
     }
 
     #[test]
-    fn equal_shares_of_a_numbered_pool_have_no_gaps() {
-        assert_eq!(gaps(&[&[1.0, 2.0], &[1.0, 4.0], &[3.0, 4.0]]), Some(vec![0, 0, 0]));
-    }
-
-    #[test]
-    fn times_and_coarse_clocks_have_no_gaps() {
+    fn times_coarse_clocks_and_one_count_for_everybody_have_no_gaps() {
         assert_eq!(gaps(&[&[1.5, 7.0], &[2.0, 9.0], &[3.0, 8.0], &[4.0, 6.0]]), None);
         assert_eq!(gaps(&[&[1.0, 1.0, 1.0], &[2.0, 2.0, 2.0]]), None);
+        assert_eq!(gaps(&[&[1.0, 2.0], &[3.0, 4.0]]), None);
     }
 }

@@ -22,9 +22,9 @@ pub(crate) struct StrayLabels {
 }
 
 impl StrayLabels {
-    /// An occasional "unsure" is simply not right, so it raises no doubt about accuracy. It does
-    /// about reliance, where it would count as resisting the output.
-    pub(crate) fn doubt(&self, decisions: &Decisions) -> Doubt {
+    /// They may be right answers in other words, and for reliance they may be no answers at all. Where
+    /// they look like a second set of words, nothing can be told from them.
+    pub(crate) fn doubts(&self, decisions: &Decisions) -> Vec<Doubt> {
         let is_most = counts(decisions.all()).iter().any(|&[strays, all]| 2 * strays > all);
         let is_habit = |[strays, all]: [usize; 2]| strays == all && all >= FEWEST_OF_A_PERSON;
         let is_somebodys_habit =
@@ -37,7 +37,7 @@ impl StrayLabels {
             None => format!("{first}=LABEL"),
         };
         let wrong = if self.labels.len() == 1 { first } else { "all" };
-        Doubt {
+        let as_missing = Doubt {
             code: "stray_labels",
             term: if is_other_scale { Term::ComparableLabels } else { Term::RealAnswers },
             alternative: Alternative::Assume(Assumption::StrayLabelsAreMissing),
@@ -48,6 +48,7 @@ impl StrayLabels {
                 self.line
             ),
             supposing: "decisions with an unknown label count as missing".into(),
+            looks_sound: false,
             next_step: format!(
                 "Say what they are: `{}` for another spelling of an answer, `{}` for no answer, --cut \
                  for a rating, --loss for an estimate, or `{}` for a real answer that is wrong.",
@@ -55,7 +56,14 @@ impl StrayLabels {
                 Flag::new("missing", first),
                 Flag::new("wrong", wrong),
             ),
-        }
+        };
+        let as_right = (!is_other_scale).then(|| Doubt {
+            term: Term::ComparableLabels,
+            alternative: Alternative::Assume(Assumption::StrayLabelsAreRight),
+            supposing: "decisions with an unknown label count as right".into(),
+            ..as_missing.clone()
+        });
+        [as_missing].into_iter().chain(as_right).collect()
     }
 }
 

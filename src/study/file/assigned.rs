@@ -29,6 +29,8 @@ struct Task {
 pub(super) struct Assigned {
     pub departures: Option<Guard>,
     unreturned: Vec<Unreturned>,
+    /// Which of `condition` and `order` the sheet has.
+    pub fields: Vec<&'static str>,
 }
 
 /// A case that was given to a person, and has no row.
@@ -87,6 +89,7 @@ impl Assigned {
         Ok(Self {
             departures: departures(rows, &tasks, keeps_reference),
             unreturned: unreturned(whole, binding, &tasks)?,
+            fields: ["condition"].into_iter().chain(order.map(|_| "order")).collect(),
         })
     }
 

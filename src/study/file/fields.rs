@@ -173,7 +173,9 @@ pub(super) fn of(table: &Table, options: &ReadOptions) -> Vec<Field> {
     // Beside decisions, `correct` says nothing new, and may be the reference under another name.
     let is_needed = |field: &&Field| !(has_decisions && field.name == "correct");
     let own = if is_wide { &wide } else { &long }.iter().filter(is_needed);
-    shared[..2].iter().chain(own).chain(&shared[2..]).copied().collect()
+    // A column that is merely called `group` most often names the arms.
+    let group = options.maps("group").then(|| Field::optional("group", &[], &[]));
+    shared[..2].iter().chain(own).chain(&shared[2..]).copied().chain(group).collect()
 }
 
 /// The fields that record what happened, on which no filter may select. Beside decisions, a column

@@ -106,6 +106,15 @@ impl Labels {
         Self { columns, spellings }
     }
 
+    /// How often a guess is right, if the references have several labels.
+    pub(super) fn chance_accuracy(&self) -> Option<f64> {
+        let references =
+            self.column(LabelField::Reference).cells.iter().filter(|it| it.label.is_some());
+        let families =
+            HashSet::from_iter(references.map(|it| self.spellings[it.spelling as usize].family));
+        (families.len() > 1).then(|| 1.0 / families.len() as f64)
+    }
+
     pub(super) fn has_outputs(&self) -> bool {
         self.columns[LabelField::Output as usize].is_some()
     }

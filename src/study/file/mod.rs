@@ -4,8 +4,10 @@ mod arms;
 mod assigned;
 mod by_person;
 mod fields;
+mod group_columns;
 mod known_labels;
 mod labels;
+mod lacking;
 mod order_column;
 mod outcome_options;
 mod outcomes;
@@ -22,12 +24,12 @@ mod third_answers;
 
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
-
 pub(crate) use self::arms::Arms;
 use self::assigned::Assigned;
 use self::by_person::RowsByPerson;
+use self::group_columns::GroupColumn;
 use self::known_labels::KnownLabels;
+use self::lacking::WholeFile;
 pub(crate) use self::outcome_options::{Loss, OutcomeOptions, ScoreRange};
 pub(crate) use self::returned::with_returned_sheets;
 use self::rows::Rows;
@@ -80,8 +82,8 @@ pub(crate) struct StudyFile {
     /// What holds for every study of this file.
     guards: Vec<Guard>,
     doubts: OnceLock<Result<Vec<Doubt>>>,
-    /// The gaps in each person's order before any filter.
-    gaps: OnceLock<HashMap<String, u32>>,
+    before_filters: OnceLock<WholeFile>,
+    group_columns: Vec<GroupColumn>,
 }
 
 impl Source for StudyFile {
@@ -112,15 +114,24 @@ impl Source for StudyFile {
             let unenforced = options.is_from_sheets.then(|| Breach::Sheets.guard());
             guards.extend(unenforced.or_else(|| third_answers::find(&rows)));
         }
-        let (doubts, gaps) = Default::default();
-        Ok(Self { whole, rows, binding, options: options.clone(), assigned, guards, doubts, gaps })
+        let group_columns = GroupColumn::all(&rows, &binding, &read)?;
+        let (doubts, before_filters) = Default::default();
+        Ok(Self {
+            whole,
+            rows,
+            binding,
+            options: options.clone(),
+            assigned,
+            guards,
+            doubts,
+            before_filters,
+            group_columns,
+        })
     }
 
     fn doubts(&self, filters: &[Filter]) -> Result<Vec<Doubt>> {
         let mut doubts = self.doubts.get_or_init(|| self.doubts_on_file()).clone()?;
-        for filter in filters {
-            doubts.extend(self.selection(&self.rows.table).doubt_on_filter(filter)?);
-        }
+        doubts.extend(self.selection(&self.rows.table).doubts_on_filters(filters)?);
         Ok(doubts)
     }
 
@@ -163,18 +174,13 @@ impl Source for StudyFile {
             .rows
             .all
             .split(groups.names.len(), |row| Some(groups.of_code[codes[row] as usize]));
-        let (on_file, selection) = (self.doubts(&[])?, self.selection(&self.rows.table));
-        let is_settled = selection.unsettled(name)?.is_none();
-        let on_group = |value: &String| match is_settled {
-            true => Ok(None),
-            false => selection.doubt_if_unsettled(&Filter::keeping(name, value), &column),
-        };
-        let on_groups = groups.names.iter().map(on_group).collect::<Result<Vec<_>>>()?;
+        let mut doubts = self.doubts(&[])?;
+        doubts.extend(self.selection(&self.rows.table).doubt_on_grouping(name)?);
         let mut scorer = Scorer::new(&self.rows);
-        let readings = groups_of_rows.into_iter().zip(on_groups).map(|(rows, doubt)| {
+        let readings = groups_of_rows.into_iter().map(|rows| {
             let mut evidence = self.study_of(&mut scorer, &rows, &guards);
             evidence.from_file.decisions_of_all_groups = Some(self.rows.all.decisions.len());
-            Reading { evidence, doubts_on_text: on_file.iter().cloned().chain(doubt).collect() }
+            Reading { evidence, doubts_on_text: doubts.clone() }
         });
         Ok(groups.names.into_iter().zip(readings).collect())
     }
@@ -202,12 +208,13 @@ impl StudyFile {
         let mut people: Vec<String> = group.people.iter().map(name).collect();
         let is_part = rows.table.rows() < self.whole.rows()
             || group.decisions.len() < rows.all.decisions.len();
-        let gaps = is_part.then(|| {
-            let gaps =
-                self.gaps.get_or_init(|| order_column::gaps_by_name(&self.whole, &self.binding));
-            people.iter().map(|name| gaps.get(name).copied().unwrap_or(0)).collect()
-        });
         let assigned = self.assigned.as_ref();
+        let is_absence_settled = self.options.read.absent_by_design || assigned.is_some();
+        let lacking = (is_part && !is_absence_settled).then(|| {
+            self.before_filters
+                .get_or_init(|| WholeFile::of(&self.whole, &self.binding))
+                .lacking(rows, group)
+        });
         let (unreturned, on_sheet) = assigned
             .map(|sheet| sheet.unreturned_in(rows, (group, &decisions), &mut people))
             .unwrap_or_default();
@@ -222,7 +229,16 @@ impl StudyFile {
             notes: rows.notes.clone(),
             lacks_outputs: !rows.labels.has_outputs(),
             strays,
-            gaps,
+            lacking,
+            groupings: self
+                .group_columns
+                .iter()
+                .map(|column| column.among(group, &decisions))
+                .collect(),
+            chance_accuracy: rows.labels.chance_accuracy().filter(|_| rows.has_labels),
+            are_columns_checked: self.options.read.columns_checked,
+            is_score_time: rows.outcomes.is_score_time,
+            assigned: assigned.map_or(Vec::new(), |sheet| sheet.fields.clone()),
             unreturned,
             lacks: rows.outcomes.lacks.clone(),
             positive: rows.outcomes.positive.clone(),
@@ -232,7 +248,7 @@ impl StudyFile {
             is_absent_by_design: self.options.read.absent_by_design,
             aided_chance: self.options.aided_chance,
             decisions_of_all_groups: None,
-            is_absence_settled: self.options.read.absent_by_design || assigned.is_some(),
+            is_absence_settled,
             planned: ["order", "condition"].into_iter().filter(|field| is_planned(field)).collect(),
         };
         Study::new(decisions, from_file, |at| rows.table.line(group.decisions[at].row()))
@@ -241,9 +257,7 @@ impl StudyFile {
     fn doubts_on_file(&self) -> Result<Vec<Doubt>> {
         let mut doubts =
             Vec::from_iter(Doubt::of_ids(&self.rows.table, &self.binding, &self.options.read));
-        for filter in &self.options.read.filters {
-            doubts.extend(self.selection(&self.whole).doubt_on_filter(filter)?);
-        }
+        doubts.extend(self.selection(&self.whole).doubts_on_filters(&self.options.read.filters)?);
         if self.rows.order.is_none() && !self.options.read.maps("order") {
             doubts.extend(order_column::doubts_on_unread(&self.rows, &self.binding));
         }

@@ -4,8 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::rows::Rows;
 use crate::measure::Doubt;
-use crate::study::doubts::gaps_in_order;
-use crate::table::{BadRows, Binding, Column, Numbers, Table, name_key};
+use crate::table::{BadRows, Binding, Column, Numbers, name_key};
 
 /// A column of numbers or times is suspected when its name has one of these in it.
 const NAME_PARTS: [&str; 12] = [
@@ -41,23 +40,6 @@ pub(super) fn read_order(column: &Column, bad: &mut BadRows) -> Numbers {
         true => column.read_numbers(bad),
         false => column.read_timestamps(bad),
     }
-}
-
-/// The gaps in the order of each person of `table`, by name. Rows that a filter will drop may be
-/// no decisions at all, so their faults are passed over.
-pub(super) fn gaps_by_name(table: &Table, binding: &Binding) -> HashMap<String, u32> {
-    let [Ok(Some(person)), Ok(Some(order))] =
-        ["person", "order"].map(|it| binding.field(table, it))
-    else {
-        return HashMap::default();
-    };
-    let order = read_order(&order, &mut BadRows::default());
-    let mut positions = vec![Vec::new(); person.values().len()];
-    for (row, &code) in person.codes().iter().enumerate() {
-        positions[code as usize].push(order.get(row));
-    }
-    let gaps = gaps_in_order(positions.iter().map(Vec::as_slice)).unwrap_or_default();
-    person.values().iter().map(String::from).zip(gaps).collect()
 }
 
 /// A doubt for each unread column that looks like an order, by its name or by what it holds.

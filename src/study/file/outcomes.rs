@@ -13,6 +13,11 @@ use crate::table::{BadRows, Binding, Column, Numbers, Table, fold, listed, quote
 /// The labels that are positive unless `--positive` names another.
 const USUALLY_POSITIVE: [&str; 3] = ["1", "true", "yes"];
 
+/// A score is a time if its column has one of these in its name, or one of those as a word. Otherwise
+/// `sentiment` would be one.
+const TIMES: [&str; 5] = ["seconds", "minutes", "duration", "elapsed", "latency"];
+const SHORT_TIMES: [&str; 6] = ["time", "ms", "sec", "secs", "rt", "millis"];
+
 /// The outcomes of all the rows of a file.
 #[derive(Default)]
 pub(super) struct OutcomeColumns {
@@ -23,6 +28,8 @@ pub(super) struct OutcomeColumns {
     score_range: Option<Scale>,
     ratings: Option<Numbers>,
     pub positive: Option<String>,
+    /// Whether the score is the time that a decision took.
+    pub is_score_time: bool,
     /// For each outcome that the file cannot give, why not.
     pub lacks: [Option<String>; Outcome::ALL.len()],
 }
@@ -181,6 +188,15 @@ impl OutcomeColumns {
             };
             let in_file = |error: Error| error.in_file(reader.table.name());
             let column = reader.binding.source(reader.table, field).unwrap_or(field);
+            let is_timed = ["seconds", "seconds_without", "seconds_with"]
+                .iter()
+                .any(|it| reader.binding.source(reader.table, it) == Some(column));
+            let words = column.to_lowercase();
+            let is_named =
+                words.split(|it: char| !it.is_alphabetic()).any(|word| SHORT_TIMES.contains(&word))
+                    || words.ends_with("time")
+                    || TIMES.iter().any(|it| words.contains(it));
+            self.is_score_time |= loss.is_none() && (is_timed || is_named);
             match (&references, score_range) {
                 (Some(references), _) => {
                     scales::check_estimates(column, &scores, references, reader.table)

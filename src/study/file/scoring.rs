@@ -1,6 +1,6 @@
 //! Holds each decision and output of a file against its reference, which gives the typed table.
 
-use aided_core::{Answer, Condition, Output};
+use aided_core::{Answer, Condition, Outcome, Output};
 
 use super::by_person::{RowSide, RowsByPerson, prefetch};
 use super::labels::{Label, LabelField, Usage};
@@ -56,6 +56,9 @@ impl<'a> Scorer<'a> {
         let is_timed = rows.seconds.iter().any(Option::is_some)
             && group.decisions.iter().any(|at| !seconds(at).is_nan());
         let mut decisions = Decisions::with_capacity(group.decisions.len(), rows.order.is_some());
+        // An export may log a timeout as 0 seconds, so a row with no decision has no time or score.
+        let has_answers = rows.outcomes.lacks[Outcome::Accuracy as usize].is_none();
+        let is_undecided = |answer| has_answers && answer == Answer::Missing;
         let numbers = [&rows.order, &rows.seconds[0], &rows.seconds[1]]
             .map(|column| column.as_ref().map_or(&[][..], Numbers::places));
         for (_, own) in group.people() {
@@ -71,14 +74,17 @@ impl<'a> Scorer<'a> {
                     decisions.push(
                         Decision { case: case as u32, condition, output, answer, is_stray },
                         rows.order.as_ref().map(|order| order.get(at.row())),
-                        is_timed.then(|| seconds(at)),
+                        is_timed.then(|| if is_undecided(answer) { f64::NAN } else { seconds(at) }),
                     );
                 }
             }
             decisions.end_person();
         }
         let (guards, strays) = self.usage.take_guards();
-        decisions.measurements = rows.outcomes.of(group);
+        let mut measured = rows.outcomes.of(group);
+        let scores = measured.scores.iter_mut().zip(decisions.all());
+        scores.filter(|it| is_undecided(it.1.answer)).for_each(|it| *it.0 = f64::NAN);
+        decisions.measurements = measured;
         (decisions, if rows.has_labels { guards } else { Vec::new() }, strays)
     }
 

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use super::fields;
 use super::rows::read_correct;
 use crate::base::error::Result;
-use crate::measure::chance::{excess_of_dropped, is_unlikely, ln_normal_tail, separates};
-use crate::measure::{Difference, Guard, RowSelection, Term, Unselected};
+use crate::measure::chance::{is_unlikely, ln_chance_of_groups, separates};
+use crate::measure::{Difference, Guard, RowSelection, Unselected};
 use crate::table::{BadRows, Binding, Column, ReadOptions, Table, is_placeholder};
 
 const DECISIONS: [&str; 3] = ["decision", "decision_without", "decision_with"];
@@ -14,7 +14,7 @@ const DECISIONS: [&str; 3] = ["decision", "decision_without", "decision_with"];
 pub(super) struct StudySelection<'a> {
     rows: Unselected<'a>,
     /// As [`outcomes`] gives them. The groups of a column share them.
-    outcomes: OnceCell<Vec<(usize, Option<f64>)>>,
+    outcomes: OnceCell<Vec<Outcome>>,
 }
 
 /// What a column's values belong to.
@@ -28,7 +28,8 @@ enum Owner {
 }
 
 impl RowSelection for StudySelection<'_> {
-    const WHO_DID_LESS: &'static str = "people who made fewer decisions";
+    const IDS: &'static [&'static str] = &["person", "case"];
+    const KNOWN_BEFOREHAND: &'static [&'static str] = &["reference", "output"];
 
     fn rows(&self) -> Unselected<'_> {
         self.rows
@@ -54,23 +55,37 @@ impl RowSelection for StudySelection<'_> {
         })
     }
 
-    fn workloads(&self, kept: &[bool]) -> Result<Vec<(f64, bool)>> {
-        let person = self.rows.binding.required(self.rows.table, "person")?;
-        let (codes, mut workloads) = (person.codes(), vec![(0.0, false); person.values().len()]);
-        for &(row, _) in self.outcomes().iter().filter(|outcome| outcome.1.is_some()) {
-            workloads[codes[row] as usize].0 += 1.0;
-        }
-        codes.iter().zip(kept).for_each(|(&code, &is_kept)| workloads[code as usize].1 |= is_kept);
-        Ok(workloads)
-    }
-
-    /// People and cases may differ in any way, so only a column of single rows is tested.
+    /// Each person or case counts once, by its work and its results in each condition.
     fn difference(&self, column: &Column, of_row: &[u32], _: usize) -> Result<Option<Difference>> {
-        let rows =
-            self.outcomes().iter().filter_map(|&(row, value)| Some((value?, of_row[row] == 0)));
-        let ln_chance = std::f64::consts::LN_2 + ln_normal_tail(excess_of_dropped(rows).abs());
-        let differs = is_unlikely(ln_chance) && self.owner(column)? == Owner::SingleRows;
-        Ok(differs.then_some(("how they turned out", Term::FairSelection)))
+        let Unselected { table, binding, .. } = self.rows;
+        let units = [binding.field(table, "person")?, binding.field(table, "case")?];
+        let Some(unit) = units.into_iter().flatten().find(|unit| column.is_constant_within(unit))
+        else {
+            return Ok(None);
+        };
+        let mut units = vec![([[0.0; 2]; 2], 0); unit.values().len()];
+        for &(row, side, value) in self.outcomes() {
+            let (sides, part) = &mut units[unit.codes()[row] as usize];
+            let [sum, made] = &mut sides[usize::from(side)];
+            (*sum, *made, *part) = (
+                *sum + value.unwrap_or(0.0),
+                *made + f64::from(u8::from(value.is_some())),
+                of_row[row],
+            );
+        }
+        type Figure = fn([[f64; 2]; 2]) -> f64;
+        let figures: [(Difference, Figure); 4] = [
+            ("how many decisions were made", |[first, second]| first[1] + second[1]),
+            ("their results in this study", |[first, _]| first[0] / first[1]),
+            ("their results in this study", |[_, second]| second[0] / second[1]),
+            ("their results in this study", |[first, second]| {
+                second[0] / second[1] - first[0] / first[1]
+            }),
+        ];
+        let differs = |it: &(_, Figure)| {
+            is_unlikely(ln_chance_of_groups(units.iter().map(|&(sides, part)| (it.1(sides), part))))
+        };
+        Ok(figures.into_iter().find(differs).map(|it| it.0))
     }
 }
 
@@ -79,7 +94,7 @@ impl<'a> StudySelection<'a> {
         Self { rows: Unselected { table, binding, options }, outcomes: OnceCell::new() }
     }
 
-    fn outcomes(&self) -> &[(usize, Option<f64>)] {
+    fn outcomes(&self) -> &[Outcome] {
         self.outcomes.get_or_init(|| outcomes(self.rows.table, self.rows.binding))
     }
 
@@ -102,16 +117,20 @@ impl<'a> StudySelection<'a> {
     }
 }
 
-/// The row of each decision and, unless it is missing, its value: 1 if it is right and 0 if not, or
-/// else the number that the file has for it.
-fn outcomes(table: &Table, binding: &Binding) -> Vec<(usize, Option<f64>)> {
+/// A decision's row, whether it is in the file's second condition, and its value unless it is missing.
+/// That is 1 if it is right and 0 if not, or else the number that the file has for it.
+type Outcome = (usize, bool, Option<f64>);
+
+fn outcomes(table: &Table, binding: &Binding) -> Vec<Outcome> {
     let field = |name| binding.field(table, name).ok().flatten();
+    let condition = field("condition");
+    let side = |row: usize| condition.as_ref().is_some_and(|it| it.codes()[row] != it.codes()[0]);
     let Some(reference) =
         field("reference").filter(|_| DECISIONS.into_iter().any(|it| field(it).is_some()))
     else {
         let unchecked = &mut BadRows::default();
         let numbers = ["score", "score_with", "rating"].into_iter().find_map(field);
-        let values = match (field("correct"), numbers) {
+        let values: Vec<_> = match (field("correct"), numbers) {
             (Some(correct), _) => read_correct(&correct, unchecked)
                 .into_iter()
                 .map(|it| it.map(|it| f64::from(u8::from(it))))
@@ -124,10 +143,14 @@ fn outcomes(table: &Table, binding: &Binding) -> Vec<(usize, Option<f64>)> {
                 .collect(),
             (None, None) => Vec::new(),
         };
-        return values.into_iter().enumerate().collect();
+        return values
+            .into_iter()
+            .enumerate()
+            .map(|(row, value)| (row, side(row), value))
+            .collect();
     };
     let mut outcomes = Vec::new();
-    for decision in DECISIONS.into_iter().filter_map(field) {
+    for (place, decision) in DECISIONS.into_iter().filter_map(field).enumerate() {
         let is_made: Vec<bool> = decision
             .values()
             .iter()
@@ -135,7 +158,11 @@ fn outcomes(table: &Table, binding: &Binding) -> Vec<(usize, Option<f64>)> {
             .collect();
         outcomes.extend(decision.codes().iter().enumerate().map(|(row, &code)| {
             let is_right = decision.text(row) == reference.text(row);
-            (row, (is_right || is_made[code as usize]).then_some(f64::from(u8::from(is_right))))
+            (
+                row,
+                place > 0 || side(row),
+                (is_right || is_made[code as usize]).then_some(f64::from(u8::from(is_right))),
+            )
         }));
     }
     outcomes

@@ -7,8 +7,6 @@ use crate::measure::{Excuse, Guard, Term};
 use crate::study::design::Design;
 use crate::study::layout::Layout;
 
-pub(crate) const THINKING_TWICE: &str = "thinking_twice";
-
 pub(super) fn check(layout: &Layout, people: usize) -> Vec<Guard> {
     let rows_in = |side: usize| layout.cases.iter().any(|case| case.rows[side] > 0);
     if let Some((_, side)) = [(0, "without"), (1, "with")].into_iter().find(|it| !rows_in(it.0)) {
@@ -74,13 +72,7 @@ fn of_design(design: Design, layout: &Layout) -> Option<Guard> {
             );
             Guard::new("mixed", message, &[Term::OneDesign])
         }
-        Design::BeforeAfter => Guard::new(
-            THINKING_TWICE,
-            "People decided each case twice, so part of the gain may come from thinking twice, and not from the output. \
-             To measure the effect of the output by itself, run a crossed study.",
-            &[],
-        ),
-        Design::Crossed | Design::Crossover => return None,
+        Design::BeforeAfter | Design::Crossed | Design::Crossover => return None,
     })
 }
 

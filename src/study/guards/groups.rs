@@ -2,8 +2,9 @@
 
 use super::order::Shift;
 use crate::measure::chance::is_unlikely;
-use crate::measure::{Excuse, Guard, Luck, Term};
+use crate::measure::{Guard, Term};
 use crate::study::decisions::Decisions;
+use crate::table::Flag;
 
 pub(super) fn check_times(decisions: &Decisions) -> Option<Guard> {
     let (mut starts, mut lengths) = (Vec::new(), Vec::new());
@@ -22,11 +23,10 @@ pub(super) fn check_times(decisions: &Decisions) -> Option<Guard> {
     let is_shared = starts.last()?.0 - starts[0].0 > typical_length;
     (is_shared && is_unlikely(shift.ln_chance())).then(|| {
         let message = format!(
-            "The group {} the output worked earlier than the other, by more than chance explains. Anything that changed in between can look like the output's effect. \
-             Let chance choose each person's group as they arrive.",
+            "The group {} the output worked earlier than the other, by more than chance explains. Anything that changed in between can look like the output's effect. {}",
             if shift.size < 0.0 { "with" } else { "without" },
+            Flag::new("planned", "order").answers("Did chance choose each person's group as they arrived?"),
         );
-        let excuse = Excuse::RareDraw { field: "order", luck: Luck::AnyClaim };
-        Guard::new("groups_apart", message, &[Term::AlikeGroups]).unless(excuse)
+        Guard::new("groups_apart", message, &[Term::AlikeGroups])
     })
 }

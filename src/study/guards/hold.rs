@@ -2,7 +2,7 @@
 
 use aided_core::{Condition, Quantity, Rate};
 
-use crate::measure::{Declarations, Hold, Metric};
+use crate::measure::{Assumption, Declarations, Hold, Metric, Term};
 use crate::study::Study;
 use crate::study::catalogue::Entry;
 use crate::study::design::{Design, Misfit};
@@ -10,13 +10,33 @@ use crate::study::design::{Design, Misfit};
 impl Study {
     /// Why a rule on this metric may not decide. The reason given is the first of: too little to
     /// compare, the design, a guard, and repeats in a pooled rate.
-    pub(crate) fn hold(&self, entry: &Entry, declared: Declarations) -> Option<Hold> {
+    pub(crate) fn hold(
+        &self,
+        entry: &Entry,
+        declared: Declarations,
+        assumed: &[Assumption],
+    ) -> Option<Hold> {
         let metric = &entry.metric;
         let of_guards = |is_lack| {
             let guards = self.guards.iter().filter(move |guard| guard.is_lack == is_lack);
-            guards.filter_map(move |guard| guard.hold_on(metric, declared, &self.from_file.planned))
+            guards.filter_map(move |guard| guard.hold_on(metric, declared))
         };
-        let holds = of_guards(true).chain(self.wrong_design(metric)).chain(of_guards(false));
+        let mut own =
+            if self.is_guarded { self.guards_on_plan(entry, declared) } else { Vec::new() };
+        own.extend(
+            self.guard_on_groups(entry.quantity, assumed)
+                .into_iter()
+                .chain(self.guard_on_time(entry)),
+        );
+        let own = own.iter().map(|it| {
+            it.terms
+                .iter()
+                .fold(Hold::manual_review(&it.note.code, &it.note.message), |hold, &term| {
+                    hold.on(term)
+                })
+        });
+        let misfit = self.wrong_design(metric).map(|hold| hold.on(Term::OneDesign));
+        let holds = of_guards(true).chain(misfit).chain(own).chain(of_guards(false));
         holds.chain(self.repeats_in(entry.quantity)).reduce(Hold::along_with)
     }
 
@@ -51,6 +71,6 @@ impl Study {
             "The same {} recur among these decisions, but this interval is valid only when every decision is independent of the others.",
             self.repeats.in_rate(rate)?
         );
-        Some(Hold::manual_review(Hold::NOT_INDEPENDENT, reason))
+        Some(Hold::manual_review(Hold::NOT_INDEPENDENT, reason).on(Term::NoAlikeGroups))
     }
 }

@@ -2,11 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::imbalance::Imbalance;
 use crate::base::line::Line;
 use crate::base::wording::{counted, thousands};
 use crate::measure::chance::{is_unlikely, ln_chi_squared_tail, ln_normal_tail};
-use crate::measure::sign_flips::{MOST_UNITS, surprise_of};
 use crate::measure::{Excuse, Guard, Term};
 use crate::study::decisions::{Decision, Decisions, PersonRows};
 
@@ -55,75 +53,28 @@ fn order_unknown(cause: &str) -> Guard {
     )
 }
 
-/// In a crossed study or a crossover, tests whether the aided decisions came earlier or later than
-/// the others, and whether each person met the conditions in separate periods.
-pub(super) fn check_crossed(
+/// In a crossed study or a crossover, finds whether each person met the conditions in separate periods.
+pub(super) fn check_periods(
     decisions: &Decisions,
     is_crossover: bool,
 ) -> impl Iterator<Item = Guard> {
-    let (mut shifts, mut sorted) = (Vec::new(), Vec::new());
+    let (mut squares, mut people, mut sorted) = (0.0, 0, Vec::new());
     for person in decisions.people() {
         let aided = person.decisions.iter().copied().map(Decision::is_aided);
         sorted.clear();
         sorted.extend(person.positions.iter().copied().zip(aided).filter(|at| !at.0.is_nan()));
-        shifts.extend(Shift::of(&mut sorted));
+        if let Some(shift) = Shift::of(&mut sorted) {
+            (squares, people) = (squares + shift.size * shift.size / shift.variance, people + 1);
+        }
     }
-    let imbalance = imbalance(&shifts, decisions.people().len());
-    // Blocks that are balanced between people cancel in the sum of shifts, but not in their squares.
-    let squares = shifts.iter().map(|shift| shift.size * shift.size / shift.variance).sum();
-    let has_periods = is_crossover
-        || imbalance.is_some() && !shifts.is_empty()
-        || is_unlikely(ln_chi_squared_tail(squares, shifts.len()));
-    imbalance.into_iter().chain(has_periods.then(|| {
-        let message = "People met the two conditions in separate periods. A claim about this team alone would count any change between the periods as the output's effect. \
-            If people neither improve nor tire, say `no_period_effect: true` in a rule on a `_for_team` metric.";
+    let unknown = (people == 0).then(|| {
+        order_unknown("The file does not show in which order people met the two conditions.")
+    });
+    unknown.into_iter().chain((is_crossover || is_unlikely(ln_chi_squared_tail(squares, people))).then(|| {
+        let message = "People met the two conditions in separate periods, and a claim about this team alone would count any change between them as the output's effect. \
+            Do people neither improve nor tire? If so, add `no_period_effect: true` to a rule on a `_for_team` metric.";
         Guard::new("periods", message, &[Term::NoPeriodEffect]).unless(Excuse::NoPeriodEffect)
     }))
-}
-
-fn imbalance(shifts: &[Shift], everybody: usize) -> Option<Guard> {
-    if shifts.is_empty() {
-        return Some(order_unknown(
-            "The file does not show in which order people met the two conditions, and the result assumes that they were mixed.",
-        ));
-    }
-    let (sum, variance) =
-        shifts.iter().fold((0.0, 0.0), |all, it| (all.0 + it.size, all.1 + it.variance));
-    let ln_chance = Shift { size: sum, variance, is_total: false }.ln_chance();
-    let leaning = || shifts.iter().filter(|shift| shift.size * sum > 0.0);
-    let blocked = leaning().filter(|shift| shift.is_total).count();
-    let imbalance = if blocked == everybody && blocked > 1 {
-        Imbalance::total(ln_chance)
-    } else {
-        Imbalance::test(ln_chance, || {
-            let mut units = vec![vec![0.0]; shifts.len().min(MOST_UNITS)];
-            shifts
-                .iter()
-                .enumerate()
-                .for_each(|(place, it)| units[place % MOST_UNITS][0] += it.size);
-            surprise_of(&units)
-        })?
-    };
-    let (code, term, meaning) = match imbalance.is_among_people() {
-        true => (
-            "blocked_order",
-            Term::FairOrder,
-            "Practice or tiredness can then look like the output's effect.",
-        ),
-        false => (
-            "order_uneven",
-            Term::IndependentDecisions,
-            "That can happen when chance orders whole blocks of cases. It is fine for a claim about new people, but not for an `_in_study` metric.",
-        ),
-    };
-    let message = format!(
-        "For {} of {}, the decisions {} the output came earlier than the others. {meaning} \
-         Shuffle the conditions, or let chance choose which comes first for each person.",
-        thousands(leaning().count() as u64),
-        counted(shifts.len() as u64, "person", "people"),
-        if sum < 0.0 { "with" } else { "without" },
-    );
-    Some(Guard::new(code, message, &[term]).unless(imbalance.excuse("order")))
 }
 
 /// How much later the aided ones come among some times, by Wilcoxon's rank sum.
@@ -132,8 +83,6 @@ pub(super) struct Shift {
     pub size: f64,
     /// The variance of `size` if every order is equally likely.
     variance: f64,
-    /// Whether one condition ends before the other begins.
-    is_total: bool,
 }
 
 impl Shift {
@@ -154,16 +103,7 @@ impl Shift {
             return None;
         }
         let weight = 1.0 / aided + 1.0 / (all - aided);
-        let edge = |time: Option<&(f64, bool)>| time.map(|time| time.0);
-        let ends_first = |first: bool| {
-            edge(times.iter().rfind(|time| time.1 == first))
-                <= edge(times.iter().find(|time| time.1 != first))
-        };
-        Some(Self {
-            size: sum * weight,
-            variance: squares / (all - 1.0) * weight,
-            is_total: ends_first(true) || ends_first(false),
-        })
+        Some(Self { size: sum * weight, variance: squares / (all - 1.0) * weight })
     }
 
     /// The logarithm of the chance of a shift as large in either direction.
@@ -192,6 +132,6 @@ mod tests {
         assert!(mean(|shift| shift.size).abs() < 1e-12);
         assert!((mean(|shift| shift.size * shift.size) - shifts[0].variance).abs() < 1e-12);
         // The first three have the mean rank 2, and the other four 5.5.
-        assert!((shifts[0].size + 3.5 / 7.0).abs() < 1e-12 && shifts[0].is_total);
+        assert!((shifts[0].size + 3.5 / 7.0).abs() < 1e-12);
     }
 }

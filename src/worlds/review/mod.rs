@@ -130,8 +130,10 @@ impl World for ReviewWorld {
         confidence: Confidence,
     ) -> Result<Option<Box<dyn QuickTrials + '_>>> {
         // A check with no entry is the rate at which `fading_review` errs.
-        let entries =
-            Vec::from_iter(checks.iter().map(|it| Entry::find(&CATALOGUE, &it.metric).ok()));
+        let entry = |it: &&IntervalCheck| {
+            Some((Entry::find(&CATALOGUE, &it.metric).ok()?, it.method.parse().ok()?))
+        };
+        let entries = Vec::from_iter(checks.iter().map(entry));
         let (tail, is_steady) = (confidence.tail(), self.parameters().fade == 1.0);
         Ok(Some(Box::new(move |replications: Range<u64>, record: &mut dyn FnMut(_, _, _)| {
             let (mut drawn, mut reviews) = (Vec::new(), Vec::new());
@@ -143,8 +145,8 @@ impl World for ReviewWorld {
                 let counts = ReviewCounts::of(&reviews, Sample::Random, CountingRules::default());
                 for (check, entry) in entries.iter().enumerate() {
                     let outcome = match entry {
-                        Some(Entry { metric, quantity }) => TrialOutcome::of(
-                            &counts.measure(*quantity, tail)?,
+                        Some((Entry { metric, quantity }, method)) => TrialOutcome::of(
+                            &counts.measure(*quantity, *method, tail)?,
                             value(&truth, metric),
                         ),
                         None => TrialOutcome::Event(

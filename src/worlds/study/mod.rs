@@ -186,8 +186,12 @@ impl World for Studies {
             Records::Answers => {}
         }
         let StudyOptions { design, workflow, .. } = self.options(drawn);
-        let from_file =
-            FromFile { is_declared_crossover: design.is_some(), workflow, ..FromFile::default() };
+        let from_file = FromFile {
+            is_declared_crossover: design.is_some(),
+            workflow,
+            chance_accuracy: Some(0.5),
+            ..FromFile::default()
+        };
         Some(Study::simulated(decisions, from_file, is_guarded))
     }
 
