@@ -46,15 +46,21 @@ blocks:
       - {metric: late_risk, method: unweighted, expect: fails}
   - name: tracking
     about: >
-      tracking_se is held to its own bound, which is the tolerance and 520 over the number of cases
-      that are counted. It must hold whether or not the stream drifts.
+      tracking_se is the default. From the start of a stream it must keep to the tolerance itself, at any
+      length, whether or not the stream drifts and however late the labels come.
+    replications: 2000
+    sweep:
+      stream: [regional, stripes, sudden, gradual]
+      cases: [500, 2000, 10000]
+      delay: [0, 200]
+    intervals:
+      - {metric: risk, method: tracking_se, expect: holds}
+  - name: stretches
+    about: Over a later stretch, its bound is the tolerance and 520 over the number of cases in the stretch.
     replications: 150
-    base:
-      cases: 10000
     sweep:
       stream: [regional, stripes, sudden, gradual]
     intervals:
-      - {metric: risk, method: tracking_se, expect: holds}
       - {metric: late_risk, method: tracking_se, expect: holds}
   - name: recovery
     about: Long after a sudden drift, tracking_se must be back at the tolerance itself.

@@ -6,7 +6,7 @@ world: review
 seed: 1
 blocks:
   - name: rates
-    about: Exact intervals, on teams that are alike or far apart, steady or fading.
+    about: Both intervals, on teams that are alike or far apart, steady or fading.
     replications: 20000
     sweep:
       items: [60, 600]
@@ -15,10 +15,15 @@ blocks:
       error_rates: [[0.02], [0.05, 0.55]]
     intervals:
       - {metric: override_rate, expect: holds}
+      - {metric: override_rate, method: exact, expect: holds}
       - {metric: catch_rate, expect: holds}
+      - {metric: catch_rate, method: exact, expect: holds}
       - {metric: pre_gate_error_rate, expect: holds}
+      - {metric: pre_gate_error_rate, method: exact, expect: holds}
       - {metric: post_gate_error_rate, expect: holds}
+      - {metric: post_gate_error_rate, method: exact, expect: holds}
       - {metric: reviewer_agreement, expect: holds}
+      - {metric: reviewer_agreement, method: exact, expect: holds}
   - name: unknown
     about: The errors that get through are the very ones whose outcome is never learned.
     replications: 20000
@@ -27,7 +32,16 @@ blocks:
       vigilance: [0.3, 0.9]
     intervals:
       - {metric: pre_gate_error_rate, expect: holds}
+      - {metric: pre_gate_error_rate, method: exact, expect: holds}
       - {metric: post_gate_error_rate, expect: holds}
+      - {metric: post_gate_error_rate, method: exact, expect: holds}
+  - name: daily
+    about: A log is gated again and again as it grows. Only the bet keeps its promise.
+    replications: 4000
+    base: {items: 2000, planted: 0}
+    intervals:
+      - {metric: override_rate, looks: {from: 10, every: 10}, expect: holds}
+      - {metric: override_rate, method: exact, looks: {from: 10, every: 10}, expect: fails}
   - name: kappa
     about: The approximate interval, with every item reviewed twice, down to few items and rare errors.
     replications: 20000

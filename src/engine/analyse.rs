@@ -26,19 +26,19 @@ pub fn report(data: impl Into<Data>, options: &Options) -> Result<Report> {
 /// ```
 /// use aided::engine::{Columns, Options, Policy, Verdict, gate};
 ///
-/// // Forty people each decide a case alone, where all are wrong, and again with a right output.
+/// // Forty people each decide two cases alone, and again with the output, which mends one error.
 /// let table = Columns::new()
-///     .with("person", 0..40)
-///     .with("case", ["claim-1", "claim-2"].repeat(20))
-///     .with("decision_without", ["pay", "refer"].repeat(20))
-///     .with("decision_with", ["refer", "pay"].repeat(20))
-///     .with("reference", ["refer", "pay"].repeat(20));
-/// let policy = Policy::parse("rules: [{id: helps, metric: accuracy_difference, minimum: 0.5}]")?;
+///     .with("person", (0..80).map(|row| row / 2))
+///     .with("case", ["claim-1", "claim-2"].repeat(40))
+///     .with("decision_without", ["pay"; 80])
+///     .with("decision_with", ["refer", "pay"].repeat(40))
+///     .with("reference", ["refer", "pay"].repeat(40));
+/// let policy = Policy::parse("rules: [{id: helps, metric: accuracy_difference, minimum: 0.2, second_look: true}]")?;
 ///
 /// let report = gate(table, &policy, &Options::default())?;
 /// assert_eq!(report.verdict, Some(Verdict::Pass));
-/// assert_eq!(report.rules[0].estimate, Some(1.0));
-/// assert_eq!(report.measure("accuracy_without").unwrap().count, Some(0));
+/// assert_eq!(report.rules[0].estimate, Some(0.5));
+/// assert_eq!(report.measure("accuracy_without").unwrap().count, Some(40));
 /// # Ok::<(), aided::Error>(())
 /// ```
 pub fn gate(data: impl Into<Data>, policy: &Policy, options: &Options) -> Result<Report> {

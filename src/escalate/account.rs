@@ -9,7 +9,7 @@
 use foldhash::HashMap;
 
 /// A spot check stakes at most this share of the balance, so that one mistake does not close the gate.
-const STAKE: f64 = 0.25;
+const STAKE: f64 = 0.5;
 
 pub(super) struct Account {
     tolerance: f64,

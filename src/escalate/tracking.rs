@@ -23,7 +23,10 @@ const YARDSTICK_CASES: usize = 200;
 const LONGEST_GAP: u64 = 6_400;
 const MOST_FITTED: usize = 2_000;
 /// The share aims at this much of the tolerance. The rest fills the account, so that spot checks grow rare.
-const AIM: f64 = 0.9;
+const AIM: f64 = 0.95;
+/// While a low balance makes spot checks frequent, the share is raised by this many times as much.
+/// Unsure cases hold more mistakes than those picked by lot, so they refill the account sooner.
+const CAUTION: f64 = 2.0;
 
 pub(super) struct TrackingRule {
     /// The risk that the share aims at.
@@ -92,13 +95,13 @@ impl TrackingRule {
                 let (lot, chance) = (self.spot_checks.lot(case.arrival), self.spot_checks.chance);
                 // The lot's later digits break ties, and say next to nothing about its first ones.
                 let tie_break = (lot * 1e6).fract();
-                let is_unsure =
-                    rank(&self.yardstick, margin.abs(), tie_break) < share.at(case.arrival);
                 let raised = self
                     .account
                     .iter()
                     .map(|it| it.least_chance(case.arrival))
                     .fold(chance, f64::max);
+                let is_unsure = rank(&self.yardstick, margin.abs(), tie_break)
+                    < share.at(case.arrival) + CAUTION * (raised - chance);
                 let spot_check = (lot < raised && !is_unsure).then(|| weight(raised));
                 if let Some(weight) = spot_check {
                     share.add_check(asked.len(), case.arrival, weight, margin >= 0.0);

@@ -61,7 +61,7 @@ impl std::str::FromStr for Method {
     /// Takes the methods among which some metric offers a choice.
     fn from_str(name: &str) -> Result<Self> {
         use Method::*;
-        Self::among(name, &[Betting, Gaffke, Bold, Joint, TwoWay, T, ObuchowskiRockette])
+        Self::among(name, &[Betting, Gaffke, Bold, Exact, Joint, TwoWay, T, ObuchowskiRockette])
     }
 }
 

@@ -16,6 +16,9 @@ use crate::base::error::Result;
 use crate::base::wording::counted;
 use crate::table::{Filter, ReadOptions};
 
+/// A held rule asks no more questions than this at a time.
+const MOST_REASONS: usize = 2;
+
 impl Rule {
     /// The verdict on the rule, guards and doubts included. `read` gives the rows that pass the
     /// rule's filters, with the text of the file read in the ways that it is told.
@@ -49,7 +52,12 @@ impl Rule {
                 )
             }
             (Some(first), _) => {
-                (first.verdict(), holds.iter().map(Hold::reason).collect::<Vec<_>>().join(" "))
+                let mut reasons = Vec::from_iter(holds.iter().map(Hold::reason).take(MOST_REASONS));
+                reasons.extend(
+                    (holds.len() > MOST_REASONS)
+                        .then_some("More will follow once these are settled."),
+                );
+                (first.verdict(), reasons.join(" "))
             }
             (None, None) => self.by_interval(&measure, remark),
         };

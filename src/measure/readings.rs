@@ -6,7 +6,10 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::evidence::Reading;
-use super::{Hold, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Term, Verdict};
+use super::{
+    Alternative, Doubt, Hold, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Term,
+    Verdict,
+};
 use crate::base::error::{Error, Result};
 use crate::table::{Dropped, Filter, Flag, Mapping, Table, listed, name_key, quoted};
 
@@ -172,15 +175,20 @@ impl<S: Source> Readings<S> {
     ) -> Result<SharedReading<S>> {
         let of = |source: &S, [own, others]: [&[Filter]; 2]| {
             let evidence = source.evidence_of([own, others])?;
-            Ok(Rc::new(Reading {
-                evidence,
-                doubts_on_text: source.doubts(&[own, others].concat())?,
-            }))
+            let mut doubts_on_text = source.doubts(own)?;
+            if !others.is_empty() {
+                let mut further = source.doubts(others)?;
+                further.retain(|new| {
+                    doubts_on_text.iter().all(|it| it.alternative != new.alternative)
+                });
+                doubts_on_text.extend(further);
+                doubts_on_text.retain_mut(|doubt| bears_on_versus(doubt, others));
+            }
+            Ok(Rc::new(Reading { evidence, doubts_on_text }))
         };
         if changes.is_empty() {
             return of(&self.as_written, filters);
         }
-        // The filters of `versus` define the metric, so no reading sets them aside.
         let own: Vec<Filter> =
             filters[0].iter().filter(|it| stands(it, changes)).cloned().collect();
         of(&self.reopen(changes)?, [&own, filters[1]])
@@ -202,6 +210,17 @@ impl<S: Source> Readings<S> {
         }
         S::open(self.table.clone(), &options)
     }
+}
+
+/// The filters of `versus` define the metric, so no reading can set them aside. If they part people by
+/// their results, only a declaration settles that.
+fn bears_on_versus(doubt: &mut Doubt, versus: &[Filter]) -> bool {
+    let Alternative::Reread(change) = &doubt.alternative else { return true };
+    if versus.iter().all(|filter| stands(filter, std::slice::from_ref(change))) {
+        return true;
+    }
+    doubt.alternative = Alternative::Open;
+    !doubt.looks_sound
 }
 
 /// Whether `filter` is still applied under `changes`.

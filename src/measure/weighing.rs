@@ -44,8 +44,14 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
     pub(super) fn weigh(&self) -> Result<Weighed> {
         let (mut doubts, mut weighed) = (Vec::new(), Weighed::default());
         self.gather(self.plain, &mut doubts)?;
-        for doubt in &doubts {
-            self.add(std::slice::from_ref(doubt), &mut weighed);
+        let (open, readable): (Vec<_>, Vec<_>) =
+            doubts.iter().partition(|doubt| doubt.alternative == Alternative::Open);
+        readable.into_iter().for_each(|it| self.add(std::slice::from_ref(it), &mut weighed));
+        // Mending a plainer fault often settles an open term too, so its question can wait.
+        if self.measure.hold.is_some() || !weighed.holds.is_empty() {
+            weighed.open.extend(open.iter().map(|doubt| doubt.term));
+        } else {
+            open.into_iter().for_each(|it| self.add(std::slice::from_ref(it), &mut weighed));
         }
         // The rows that a sound filter drops are no part of the claim, so their faults are not either.
         let combines = |doubt: &Doubt| match doubt.alternative {

@@ -95,7 +95,8 @@ fn table(listing: &Listing, most_rows: usize) -> String {
     };
     let header = listing.header.iter().map(|name| sentence(name, code_in_table)).collect();
     let rule = |column| if listing.is_numeric(column) { "--:" } else { "---" }.to_owned();
-    let mut lines = vec![format!("#### {}\n", prose(&listing.title)), line(header)];
+    let title = (!listing.title.is_empty()).then(|| format!("#### {}\n", prose(&listing.title)));
+    let mut lines = Vec::from_iter(title.into_iter().chain([line(header)]));
     lines.push(line((0..listing.header.len()).map(rule).collect()));
     lines.extend(listing.rows.iter().take(most_rows).map(row));
     if listing.rows.len() > most_rows {

@@ -76,11 +76,13 @@ impl Study {
                 let [least, most] = values.estimate_range();
                 let reach = [found.fills[0] - least, most - found.fills[1]];
                 let is_bounded = units.range.most.is_finite();
-                measure.widen_by(
+                let mut moved = units.measure(method, Ok(found));
+                moved.widen_by(
                     reach.map(
                         |it| if is_bounded { units.span * it.max(0.0) } else { f64::INFINITY },
                     ),
                 );
+                measure.widen_to(&moved);
             }
         }
         if assumed.contains(&Assumption::SecondLookHelps) {

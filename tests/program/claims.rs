@@ -56,9 +56,7 @@ fn a_class_a_score_and_a_correct_column_give_what_accuracy_gives_on_the_same_val
     let mut rows = crossed(12, 60, 2, |row| if row.with { 0.8 } else { 0.6 });
     rows.iter_mut().step_by(23).for_each(|row| row.is_right = None);
     let whole = report(table(&rows), &Options::default()).unwrap();
-    let positives =
-        report(table(&rows), &options(&[("where", "reference=yes"), ("aided-chance", "0.5")]))
-            .unwrap();
+    let positives = report(table(&rows), &options(&[("where", "reference=yes")])).unwrap();
     let bare = |name: &str, words: [&'static str; 2]| {
         Columns::new()
             .with("person", rows.iter().map(|row| row.person))
@@ -173,8 +171,19 @@ fn totals_in_separate_arms_are_compared_by_the_joint_bound() {
     let found = folder.run("gate d.csv --policy p.yaml --json --receipt r.json").exits(0).json();
     // NumPy gives 0.1303826456 to 0.2864340239 for these values divided by 50.
     assert_eq!(found["rules"][0]["method"], "joint");
-    assert_near(&found["rules"][0]["lower"], 50.0 * 0.1303826456, 1e-6);
-    assert_near(&found["rules"][1]["lower"], -50.0 * 0.2864340239, 1e-6);
+    let plain = &found["metrics"]["score_difference_between"];
+    assert_near(&plain["lower"], 50.0 * 0.1303826456, 1e-6);
+    assert_near(&plain["upper"], 50.0 * 0.2864340239, 1e-6);
+    // Of three arms, two can be set against the control, and there are six pairs in all.
+    for (rule, pairs, side, sign) in [(0, 2.0, "lower", 1.0), (1, 6.0, "upper", -1.0)] {
+        let flags = format!(
+            "--arms control,ai,explained --score-range 0:50 --confidence {}",
+            1.0 - 0.05 / pairs
+        );
+        let wider = folder.run(&format!("report d.csv --json {flags}")).json();
+        let lower = wider["metrics"]["score_difference_between"]["lower"].as_f64().unwrap();
+        assert_near(&found["rules"][rule][side], sign * lower, 1e-6);
+    }
     assert!(
         found["metrics"]["score_difference_for_team"]["reason"].to_string().contains("one total")
     );
@@ -183,11 +192,12 @@ fn totals_in_separate_arms_are_compared_by_the_joint_bound() {
 
 #[test]
 fn versus_bounds_the_difference_between_two_groups_gains() {
-    let rows = crossed(160, 20, 4, |row| if row.with && row.person % 2 == 0 { 0.95 } else { 0.5 });
+    let rows = crossed(160, 20, 4, |row| if row.with && row.person % 2 == 0 { 1.0 } else { 0.55 });
     let grouped =
         || table(&rows).with("level", rows.iter().map(|row| ["novice", "expert"][row.person % 2]));
     let rule = "metric: accuracy_difference, minimum: 0.2, where: {level: novice}, versus: {level: expert}";
-    let found = decide(grouped(), rule, &[("by", "level")]);
+    assert_eq!(decide(grouped(), rule, &[]).rules[0].held_by, ["filter_selective"]);
+    let found = decide(grouped(), rule, &[("by", "level"), ("planned", "level")]);
     let gain = |name| {
         found
             .groups()
@@ -236,8 +246,9 @@ fn one_person_can_settle_only_the_claims_about_themselves() {
         ("_in_study", Verdict::Pass),
         ("", Verdict::InsufficientEvidence),
     ] {
-        let found =
-            decide(table(&rows), &format!("metric: accuracy_difference{claim}, minimum: 0"), &[]);
+        let rule = format!("metric: accuracy_difference{claim}, minimum: 0");
+        assert_ne!(decide(table(&rows), &rule, &[]).verdict, Some(Verdict::Pass));
+        let found = decide(table(&rows), &rule, &[("planned", "condition")]);
         assert_eq!(found.verdict, Some(verdict));
         let is_about_them = found.answer.contains("these very people");
         assert_eq!(is_about_them, verdict == Verdict::Pass, "{}", found.answer);
@@ -297,7 +308,7 @@ fn forms_with_unequal_counts_of_a_class_would_pass_a_true_loss() {
     for metric in ["sensitivity_difference", "gain_when_output_wrong"] {
         let rule = format!("metric: {metric}, minimum: 0");
         let uneven = decide(table(&forms(2)), &rule, &[]).rules.remove(0);
-        assert!(uneven.lower.unwrap() > 0.0 && uneven.held_by == ["uneven_forms"], "{uneven:?}");
+        assert!(uneven.lower.unwrap() > 0.0 && uneven.held_by == ["plan_unrecorded"], "{uneven:?}");
         assert_eq!(decide(table(&forms(5)), &rule, &[]).verdict, Some(Verdict::Pass));
     }
     let rows = forms(5);
@@ -323,9 +334,14 @@ fn light_workers_who_lack_a_class_are_missing_and_not_left_out() {
     let sensitivity = decide(table(&rows), "metric: sensitivity_difference, minimum: 0", &[]);
     assert_eq!(sensitivity.verdict, Some(Verdict::InsufficientEvidence));
     let released = "metric: gain_when_output_wrong, minimum: 0";
-    assert_eq!(decide(table(&rows), released, &[]).rules[0].held_by, ["people_left_out"]);
+    assert_eq!(decide(table(&rows), released, &[]).rules[0].held_by, ["rows_absent"]);
     assert_eq!(
-        decide(table(&rows), released, &[("absent-by-design", "true")]).verdict,
+        decide(
+            table(&rows),
+            released,
+            &[("absent-by-design", "true"), ("columns-checked", "true")]
+        )
+        .verdict,
         Some(Verdict::Pass)
     );
 }

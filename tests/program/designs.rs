@@ -6,6 +6,7 @@ const PASS: i32 = 0;
 const INSUFFICIENT: i32 = 3;
 const REVIEW: i32 = 4;
 const HELPS: &str = "metric: accuracy_difference, minimum: 0";
+const HELPS_AGAIN: &str = "metric: accuracy_difference, minimum: 0, second_look: true";
 
 #[derive(Clone)]
 struct Row {
@@ -31,13 +32,13 @@ fn scatter(person: usize, case: usize, salt: u64) -> u64 {
     (0..3).fold(start, |x, _| (x ^ x >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15)) >> 33
 }
 
-/// Right with the output, and without it on one case in three. The output errs on one in five.
+/// Right with the output, and without it on two cases in three. The output errs on one in five.
 fn row(person: usize, case: usize, with: bool) -> Row {
     Row {
         person,
         case,
         with,
-        decision: if with || case.is_multiple_of(3) { reference(case) } else { wrong(case) },
+        decision: if with || !case.is_multiple_of(3) { reference(case) } else { wrong(case) },
         output: if case.is_multiple_of(5) { wrong(case) } else { reference(case) },
         order: scatter(person, case, 1) as usize,
     }
@@ -53,7 +54,7 @@ fn coin(person: usize, case: usize) -> bool {
 }
 
 fn crossed() -> Vec<Row> {
-    study(40, 30, coin)
+    study(80, 30, coin)
 }
 
 fn before_after() -> Vec<Row> {
@@ -98,7 +99,7 @@ fn has_note(run: &Run, code: &str) -> bool {
 fn held_only_by(rows: &[Row], code: &str) {
     let run = gate(rows, HELPS).exits(REVIEW);
     assert!(run.json()["metrics"]["accuracy_difference"]["lower"].as_f64().unwrap() > 0.0);
-    assert!(has_note(&run, code), "{}", run.out);
+    assert_eq!(run.json()["rules"][0]["held_by"][0], code);
 }
 
 #[test]
@@ -108,9 +109,10 @@ fn honest_crossed_and_before_after_studies_pass() {
         (&run.json()["design"], &run.json()["notes"]),
         (&"crossed".into(), &serde_json::json!([]))
     );
-    let run = gate(&before_after(), HELPS).exits(PASS);
+    let run = gate(&before_after(), HELPS_AGAIN).exits(PASS);
     assert_eq!(run.json()["design"], "before_after");
-    assert!(has_note(&run, "thinking_twice") && !has_note(&run, "order_unknown"));
+    assert!(run.json()["answer"].to_string().contains("a second look with the output"));
+    assert!(!has_note(&run, "order_unknown"));
 }
 
 #[test]
@@ -128,11 +130,11 @@ fn four_pairs_in_five_make_before_and_after_and_fewer_are_mixed() {
         rows.retain(|row| row.with || row.case >= lone);
         rows
     };
-    let run = gate(&without_partners(6), HELPS).exits(PASS);
-    // 16 of each person's 24 pairs gain; the 6 absent partners may be right or wrong.
+    let run = gate(&without_partners(6), HELPS_AGAIN).exits(PASS);
+    // 8 of each person's 24 pairs gain; the 6 absent partners may be right or wrong.
     let range = &run.json()["metrics"]["accuracy_difference"]["estimate_range"];
-    assert_near(&range[0], 16.0 / 30.0, 1e-12);
-    assert_near(&range[1], 22.0 / 30.0, 1e-12);
+    assert_near(&range[0], 8.0 / 30.0, 1e-12);
+    assert_near(&range[1], 14.0 / 30.0, 1e-12);
     held_only_by(&without_partners(7), "mixed");
 }
 
@@ -162,7 +164,8 @@ fn separate_groups_decide_only_their_own_measure_on_the_same_cases() {
     gate(&rows, BETWEEN).exits(PASS);
     let own_cases = changed(rows, |row| row.case += 30 * usize::from(row.with));
     assert!(has_note(&gate(&own_cases, BETWEEN).exits(REVIEW), "cases_differ"));
-    gate(&own_cases, &format!("{BETWEEN}, cases_assigned_at_random: true")).exits(PASS);
+    let at_random = format!("{BETWEEN}, cases_assigned_at_random: true");
+    gate_with(&own_cases, &at_random, "--absent-by-design").exits(PASS);
     gate(&crossed(), BETWEEN).exits(REVIEW);
 }
 
@@ -170,13 +173,18 @@ fn separate_groups_decide_only_their_own_measure_on_the_same_cases() {
 fn a_split_that_chance_did_not_choose_is_held() {
     held_only_by(&study(40, 30, |_, case| case < 15), "split_not_random");
     let leaning = |person, case| scatter(person, case, 0) % 4 < if case < 15 { 3 } else { 1 };
-    held_only_by(&study(40, 30, leaning), "split_not_random");
+    // The gain is the same on every case, so the balanced reading finds it too.
+    gate(&study(80, 30, leaning), HELPS).exits(PASS);
+    let only_ease = changed(study(80, 30, leaning), |row| {
+        row.decision = reference(row.case + usize::from(row.case >= 20))
+    });
+    held_only_by(&only_ease, "split_not_random");
 }
 
 #[test]
 fn mirrored_splits_hold_only_the_measure_that_rests_on_the_split() {
     const IN_STUDY: &str = "metric: accuracy_difference_in_study, minimum: 0";
-    let mirrored = study(40, 30, |person, case| coin(person / 2, case) == (person % 2 == 0));
+    let mirrored = study(80, 30, |person, case| coin(person / 2, case) == (person % 2 == 0));
     assert!(has_note(&gate(&mirrored, IN_STUDY).exits(REVIEW), "splits_repeat"));
     gate(&mirrored, HELPS).exits(PASS);
     gate(&crossed(), IN_STUDY).exits(PASS);
@@ -195,19 +203,21 @@ fn blocks_are_held_unless_they_are_balanced() {
     held_only_by(&blocks(|person| person == 7), "blocked_order");
     held_only_by(&changed(crossed(), |row| row.order = usize::from(row.with)), "blocked_order");
     gate(&blocks(|person| person % 2 == 0), HELPS).exits(PASS);
-    gate(&changed(crossed(), |row| row.order = 1), HELPS).exits(PASS);
+    let unordered = changed(crossed(), |row| row.order = 1);
+    held_only_by(&unordered, "order_unknown");
+    gate_with(&unordered, HELPS, "--planned order").exits(PASS);
 }
 
 #[test]
 fn one_pair_with_the_output_first_holds_the_gain_and_the_switch_rates() {
-    const SWITCHES: &str = "metric: switch_to_right_per_person, minimum: 0.5";
+    const SWITCHES: &str = "metric: switch_to_right_per_person, minimum: 0.5, second_look: true";
     let mut rows = before_after();
     gate(&rows, SWITCHES).exits(PASS);
     rows[9].order = 0;
     held_only_by(&rows, "output_first");
     gate(&rows, SWITCHES).exits(REVIEW);
     rows[9].order = rows[8].order;
-    assert!(has_note(&gate(&rows, HELPS).exits(PASS), "order_unknown"));
+    assert!(has_note(&gate(&rows, HELPS_AGAIN).exits(PASS), "order_unknown"));
     gate(&crossed(), SWITCHES).exits(INSUFFICIENT);
 }
 
@@ -261,7 +271,7 @@ fn a_pooled_rate_decides_only_when_no_person_or_case_repeats() {
     let mut rows: Vec<Row> = (0..200).map(|n| row(n, n, true)).collect();
     // Repeats outside the denominator do no harm: case 1 has a right output.
     rows.extend([row(0, 1, true), row(5, 1, true)]);
-    gate(&rows, POOLED).exits(PASS);
+    gate_with(&rows, POOLED, "--absent-by-design").exits(PASS);
     for repeat in [row(0, 205, true), row(205, 0, true)] {
         let run = gate(&[&rows[..], &[repeat]].concat(), POOLED).exits(REVIEW);
         assert!(run.out.contains("recur"));
@@ -288,10 +298,10 @@ fn only_what_was_fixed_beforehand_may_select_rows() {
 
 #[test]
 fn a_column_of_results_cannot_hide_among_cases_that_are_met_once() {
-    const ACCURATE: &str = "metric: accuracy_without, minimum: 0.8";
+    const ACCURATE: &str = "metric: accuracy_without, minimum: 0.9";
     let rows: Vec<Row> = (0..300).map(|n| row(n, n, false)).collect();
-    gate_with(&rows, ACCURATE, "--where level=0").exits(1);
-    gate_with(&rows, ACCURATE, "--where correct=true").exits(REVIEW);
+    gate_with(&rows, ACCURATE, "--where level=0 --absent-by-design").exits(1);
+    gate_with(&rows, ACCURATE, "--where correct=true --absent-by-design").exits(REVIEW);
 }
 
 #[test]

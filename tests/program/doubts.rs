@@ -60,7 +60,7 @@ fn useless() -> Vec<Row> {
 }
 
 fn helpful() -> Vec<Row> {
-    study(false, |_, with, _| if with { 0.9 } else { 0.5 })
+    study(false, |_, with, _| if with { 0.95 } else { 0.6 })
 }
 
 fn changed(mut rows: Vec<Row>, change: impl Fn(&mut Row)) -> Vec<Row> {
@@ -119,7 +119,9 @@ fn another_word_for_an_answer_is_held_until_it_is_recoded() {
                 row.decision = if row.decision == "yes" { yes } else { no };
             }
         });
-        let held = held_until(&csv(&rows), HELPS, "stray_labels", "--wrong all");
+        let held = ruling(gate(&csv(&rows), HELPS, "").exits(4));
+        assert_eq!(held["held_by"], json!(["stray_labels"]));
+        gate(&csv(&rows), HELPS, "--wrong all --columns-checked").exits(0);
         let as_missing = ruling(gate(&csv(&rows), HELPS, &format!("--missing {yes},{no}")));
         assert_eq!(bounds(&held["other_readings"][0]), bounds(&as_missing));
         let recoded = gate(&csv(&rows), HELPS, &format!("--recode {yes}=yes --recode {no}=no"));
@@ -137,33 +139,37 @@ fn an_unsure_option_is_simply_wrong_but_is_no_sign_of_resisting() {
             row.decision = "unsure";
         }
     });
-    assert!(ruling(gate(&csv(&rows), HELPS, "").exits(0))["other_readings"].is_null());
+    gate(&csv(&rows), HELPS, "").exits(0);
     let resists = "metric: over_reliance_per_person, maximum: 0.3";
     held_until(&csv(&rows), resists, "stray_labels", "--wrong unsure");
 }
 
 #[test]
 fn labels_that_a_filter_or_the_references_leave_out_are_not_stray() {
-    let rule = "metric: accuracy_without_per_person, maximum: 0.5";
-    let rows = study(false, |_, _, _| 0.2);
+    let rule = "metric: accuracy_without_per_person, maximum: 0.8";
+    let rows = study(false, |_, _, _| 0.6);
     let file = csv(&rows).replace("yes", "pay").replace("no,", "refer,");
     gate(&file, rule, "--where reference=pay --map output=").exits(0);
-    gate(&csv(&kept(rows, |row| row.reference() == "yes")), rule, "--map output=").exits(0);
+    gate(
+        &csv(&kept(rows, |row| row.reference() == "yes")),
+        rule,
+        "--map output= --absent-by-design",
+    )
+    .exits(0);
 }
 
 #[test]
-fn lost_rows_show_in_gaps_or_in_a_short_condition() {
+fn lost_rows_show_in_gaps_or_in_cases_that_others_had() {
     let is_lost = |row: &Row| row.with && !row.is_right() && !row.person.is_multiple_of(8);
     let file = csv(&kept(useless(), |row| !is_lost(row)));
     let blanked =
         csv(&changed(useless(), |row| row.decision = if is_lost(row) { "" } else { row.decision }));
     let as_missing = bounds(&ruling(gate(&blanked, HELPS, "").exits(3)));
+    let held = held_until(&file, HELPS, "rows_absent", "--absent-by-design");
+    assert_eq!(bounds(&held["other_readings"][0])[0], as_missing[0]);
     let unordered = csv(&changed(kept(useless(), |row| !is_lost(row)), |row| row.order = 0));
-    for file in [file, unordered] {
-        let held = held_until(&file, HELPS, "rows_absent", "--absent-by-design");
-        assert_eq!(bounds(&held["other_readings"][0]), as_missing);
-    }
-    // Both conditions lose rows, so only the gaps show it.
+    let held = ruling(gate(&unordered, HELPS, "--planned order").exits(4));
+    assert_eq!(bounds(&held["other_readings"][0])[0], as_missing[0]);
     let both =
         kept(useless(), |row| !is_lost(row) && (row.with || !row.is_right() || row.person % 8 < 5));
     held_until(&csv(&both), HELPS, "rows_absent", "--absent-by-design");
@@ -178,24 +184,17 @@ fn a_few_lost_rows_that_cannot_change_the_verdict_only_get_a_note() {
 }
 
 #[test]
-fn lighter_workloads_attention_checks_and_filtered_rows_are_not_lost_rows() {
-    let lighter = kept(helpful(), |row| row.person % 3 != 0 || row.order < 12);
-    let checks = kept(helpful(), |row| row.order != row.person % 20);
+fn a_lighter_workload_may_be_lost_rows_but_filtered_rows_are_not() {
+    let lighter = kept(helpful(), |row| row.person % 2 != 0 || row.order < 12);
+    held_until(&csv(&lighter), HELPS, "rows_absent", "--absent-by-design");
     let cases = changed(helpful(), |row| row.extra = (row.case / 15).to_string());
-    for (rows, flags) in [(&lighter, ""), (&checks, ""), (&cases, "--where extra=1")] {
-        assert!(
-            ruling(gate(&csv(rows), HELPS, flags).exits(0))["other_readings"].is_null(),
-            "{flags}"
-        );
-    }
-    assert!(gate(&csv(&lighter), HELPS, "").out.contains("uneven_workloads"));
+    assert!(!gate(&csv(&cases), HELPS, "--where extra=1").exits(0).out.contains("rows_absent"));
 }
 
 #[test]
 fn people_who_never_reached_the_output_stay_in_every_metric_that_needs_it() {
-    let rows = study(false, |person, _, _| if person % 2 == 0 { 0.97 } else { 0.3 });
-    let file =
-        csv(&changed(kept(rows, |row| !row.with || row.person % 2 == 0), |row| row.order = 0));
+    let rows = study(false, |person, _, _| if person % 2 == 0 { 0.97 } else { 0.5 });
+    let file = csv(&kept(rows, |row| !row.with || row.person % 2 == 0));
     for rule in [
         "metric: accuracy_over_system, minimum: 0",
         "metric: accuracy_with_per_person, minimum: 0.7",
@@ -246,14 +245,17 @@ fn one_person_under_two_spellings_is_held_and_then_counts_once() {
 #[test]
 fn a_filter_that_drops_those_who_stopped_is_held_but_an_arm_is_not() {
     let is_harmed = |person: usize| person.is_multiple_of(2);
-    let rows = study(false, |person, with, _| if with == is_harmed(person) { 0.3 } else { 0.8 });
+    let rows = study(false, |person, with, _| if with == is_harmed(person) { 0.55 } else { 0.95 });
     let rows = changed(rows, |row| row.extra = (!is_harmed(row.person)).to_string());
     let stopped = csv(&kept(rows.clone(), |row| !is_harmed(row.person) || row.order < 15));
     let rule = format!("{HELPS}, where: {{extra: true}}");
     let held = held_until(&stopped, &rule, "filter_selective", "--planned extra");
     assert_eq!(bounds(&held["other_readings"][0]), bounds(&ruling(gate(&stopped, HELPS, ""))));
     gate(&stopped, HELPS, "--where extra!=false").exits(4);
-    gate(&csv(&rows), &rule, "").exits(0);
+    // A column that is constant within people may still have been worked out from their results.
+    held_until(&csv(&rows), &rule, "filter_selective", "--planned extra");
+    let arms = changed(helpful(), |row| row.extra = is_harmed(row.person).to_string());
+    gate(&csv(&arms), &rule, "").exits(0);
 }
 
 #[test]
@@ -285,13 +287,15 @@ fn an_unread_order_is_found_by_its_name_or_by_what_it_holds() {
         without_order(&dated, "submitted"),
         without_order(&blocks, "Block No"),
     ] {
-        held_until(&file, HELPS, "column_unread", "--map order=");
+        let held = ruling(gate(&file, HELPS, "").exits(4));
+        assert_eq!(held["held_by"], json!(["column_unread"]));
+        assert_eq!(ruling(gate(&file, HELPS, "--map order="))["held_by"], json!(["order_unknown"]));
         let answer = gate(&file, HELPS, "").json()["answer"].clone();
         assert!(answer.as_str().unwrap().starts_with("This file cannot show"));
         let report = Folder::new().run_with_input("report - --json", file).exits(0).json();
         assert!(report["answer"].as_str().unwrap().starts_with("This file cannot show"));
     }
-    gate(&csv(&helpful()).replacen("order", "trial", 1), HELPS, "").exits(0);
+    gate(&csv(&helpful()).replacen("order", "trial", 1), HELPS, "--map order=trial").exits(0);
 }
 
 #[test]
@@ -308,9 +312,10 @@ fn a_blocked_order_can_be_declared_for_a_rate_but_not_for_a_gain() {
 
 #[test]
 fn separate_groups_that_worked_at_different_times_are_held() {
-    let groups = changed(study(false, |person, _, _| if person < 40 { 0.3 } else { 0.9 }), |row| {
-        row.with = row.person >= 40
-    });
+    let groups =
+        changed(study(false, |person, _, _| if person < 40 { 0.52 } else { 0.98 }), |row| {
+            row.with = row.person >= 40
+        });
     let rule = "metric: accuracy_difference_between, minimum: 0";
     gate(&csv(&groups), rule, "").exits(0);
     let clocked = |start: fn(usize) -> usize| {

@@ -70,7 +70,7 @@ fn after_sudden_drift_only_tracking_comes_back_to_the_tolerance() {
     let last =
         |policy: &Value| policy["windows"].as_array().unwrap().last().unwrap()["risk"].clone();
     assert_near(&last(tracking), 0.05, 0.015);
-    assert_near(&tracking["risk_bound"], 0.05 + 520.0 / 10_000.0, 1e-12);
+    assert_eq!(tracking["risk_bound"], 0.05);
     assert!(renewed["assumes"].as_str().unwrap().contains("do not drift"));
     assert_eq!(results["notes"][0]["code"], "drifting_stream");
 
@@ -93,14 +93,13 @@ fn mistakes_whose_labels_are_late_or_lost_cost_queries_and_not_risk() {
             Run::of(settings(Policy::TrackingSe, None, seed), &stream, delay)
         })
     };
-    let bound = 0.05 + 520.0 / 12_000.0;
-    // With half of the model's answers wrong, even the bound's margin is used up.
+    // With half of the model's answers wrong, the whole tolerance is used up.
     for [query_rate, risk] in [
         rates(|_| Some(0)),
         rates(|is_wrong| Some(if is_wrong { 4_000 } else { 0 })),
         rates(|is_wrong| (!is_wrong).then_some(0)),
     ] {
-        assert!((0.06..bound + 0.015).contains(&risk) && query_rate > 0.7, "{risk} {query_rate}");
+        assert!((0.04..0.056).contains(&risk) && query_rate > 0.7, "{risk} {query_rate}");
     }
 }
 
@@ -110,9 +109,12 @@ fn a_model_that_is_equally_sure_of_every_case_still_gets_a_share_of_them() {
     let stream =
         Arrivals { dimensions: 0, features: vec![], probabilities: vec![1.0; 8_000], labels };
     let run = |seed| Run::of(settings(Policy::TrackingSe, Some(0.2), seed), &stream, |_| Some(0));
-    // A tenth of the cases are wrong, so half must be asked about.
+    // A tenth of the cases are wrong, so over half must be asked about.
     let [query_rate, risk] = mean_rates(8, 2_000, run);
-    assert!((query_rate - 0.5).abs() < 0.06 && (risk - 0.05).abs() < 0.006, "{query_rate} {risk}");
+    assert!(
+        (0.5..0.62).contains(&query_rate) && (0.038..0.05).contains(&risk),
+        "{query_rate} {risk}"
+    );
 }
 
 #[test]
@@ -138,7 +140,8 @@ fn live_answers_say_what_is_assumed_and_keep_their_warning_after_a_restart() {
     folder.write("s.jsonl", run.escalator.save());
     let request = json!({"id": "new", "probability": 0.9, "features": [1, 0]}).to_string();
     let live = |state: &str| {
-        folder.run_with_input(&format!("escalate --live --state {state}"), &*request).exits(0)
+        let command = format!("escalate --live --policy renewed_se --state {state}");
+        folder.run_with_input(&command, &*request).exits(0)
     };
     let (drifted, fresh) = (live("s.jsonl"), live("fresh.jsonl").json());
     assert!(

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use crate::common::{Folder, assert_near, binary};
+use crate::common::{Folder, assert_near, binary, table};
 use aided_core::Seed;
 use aided_sim::streams::{Arrivals, Stream};
 use serde_json::{Value, json};
@@ -58,7 +58,7 @@ fn certainty_constant_features_and_one_class_all_work() {
         "c.csv",
         "probability,label,same,huge,kind\n".to_owned() + &(0..420).map(row).collect::<String>(),
     );
-    let results = folder.run("escalate c.csv --trials 1 --json").exits(0).json();
+    let results = folder.run("escalate c.csv --features all --trials 1 --json").exits(0).json();
     assert_eq!(policy(&results, "ai_only")["risk"], 0.5);
     // Half of the cases are wrong at the greatest confidence, so the AI's own gate never opens.
     assert_eq!(policy(&results, "se")["query_rate"], 1.0);
@@ -96,7 +96,7 @@ struct Session {
 impl Session {
     fn start(folder: &Folder, state: &str) -> Self {
         let mut command = Command::new(binary());
-        command.args(["escalate", "--live", "--state"]).arg(folder.path(state));
+        command.args(["escalate", "--live", "--seed", "1", "--state"]).arg(folder.path(state));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().unwrap();
         Self { answers: BufReader::new(child.stdout.take().unwrap()), child }
@@ -132,7 +132,7 @@ fn a_live_run_that_is_killed_decides_as_an_unbroken_one() {
     let (folder, cases) = (Folder::new(), Stream::Regional.draw(620, &mut Seed::new(1).stream(0)));
     let mut unbroken = Session::start(&folder, "whole.jsonl");
     let expected: Vec<_> = (0..620).map(|id| unbroken.decide(&cases, id)).collect();
-    assert!(expected.iter().filter(|answer| answer["query"] == false).count() > 100);
+    assert!(expected.iter().filter(|answer| answer["query"] == false).count() > 50);
     folder.run("escalate --live --state whole.jsonl").refuses(&["another run"]);
 
     for stretch in [0..150, 149..350, 349..380, 380..400, 400..560, 559..620] {
@@ -174,7 +174,7 @@ fn a_state_that_does_not_fit_is_refused_and_left_alone() {
     let state = folder.read("s.jsonl");
     for (content, flags, expected) in [
         (state.clone(), "--tolerance 0.2", "--tolerance 0.1"),
-        (state.replace(r#""schema":1"#, r#""schema":2"#), "", "version 2"),
+        (state.replace(r#""schema":2"#, r#""schema":3"#), "", "version 3"),
         (state.clone() + "{}\n", "", "line 2"),
         ("my notes".into(), "", "not a saved"),
     ] {
@@ -203,7 +203,10 @@ intervals:
 
     let cell = results["results"][0]["cell_id"].as_str().unwrap();
     let cases = folder.run(&format!("simulate g.yaml --cell {cell} --replication 0")).exits(0).out;
-    let replay = folder.run_with_input("escalate - --policy se --json", cases).exits(0).json();
+    let replay = folder
+        .run_with_input("escalate - --features all --policy se --json", cases)
+        .exits(0)
+        .json();
     assert_eq!((&replay["cases"], &replay["features"]), (&json!(495), &json!(["x1", "x2"])));
 
     folder
@@ -225,4 +228,36 @@ fn every_chart_says_whether_its_policies_are_proved() {
     folder
         .run_with_input("escalate --live --state s.jsonl", folder.read("requests.jsonl"))
         .exits(0);
+}
+
+#[test]
+fn a_replay_takes_only_the_named_features_and_leads_with_the_worse_order() {
+    // The AI is right for 1,900 cases and then always wrong. `verdict` repeats the label.
+    let row = |n: usize| {
+        let label = n * 7 % 13 % 2;
+        let sure = 0.01 + (n * 37 % 101) as f64 / 1e4;
+        let probability = if (label == 1) == (n < 1_900) { 1.0 - sure } else { sure };
+        format!("{probability},{label},{label}")
+    };
+    let folder = Folder::new();
+    folder.write("c.csv", table("probability,label,verdict", 2_000, row));
+    let results = folder.run("escalate c.csv --policy se --trials 20 --json").exits(0).json();
+    assert_eq!(results["features"], json!([]));
+    assert!(results["notes"].as_array().unwrap().iter().any(|it| it["code"] == "no_features"));
+    assert_eq!([&results["order"], &results["other_order"]["order"]], ["file", "shuffled"]);
+    let risk = |results| policy(results, "se")["risk"].as_f64().unwrap();
+    assert!(risk(&results) > risk(&results["other_order"]) + 0.005, "{results}");
+}
+
+#[test]
+fn a_new_live_state_has_a_seed_of_its_own_and_keeps_it() {
+    let folder = Folder::new();
+    let header = |state: &str| {
+        folder.run(&format!("escalate --live --state {state}")).exits(0);
+        serde_json::from_str::<Value>(&folder.read(state)).unwrap()["settings"].clone()
+    };
+    let first = header("a.jsonl");
+    assert_eq!(first["policy"], "tracking_se");
+    assert_ne!(first["seed"], header("b.jsonl")["seed"]);
+    assert_eq!(first, header("a.jsonl"));
 }

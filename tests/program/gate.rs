@@ -26,8 +26,8 @@ fn gate(file: &str, policy: &str, flags: &str) -> Run {
 }
 
 fn policy(rules: &[&str]) -> String {
-    let rules: Vec<_> =
-        rules.iter().enumerate().map(|(at, rule)| format!("  - {{id: r{at}, {rule}}}\n")).collect();
+    let line = |(at, rule)| format!("  - {{id: r{at}, {rule}, second_look: true}}\n");
+    let rules: Vec<_> = rules.iter().enumerate().map(line).collect();
     format!("rules:\n{}", rules.concat())
 }
 
@@ -239,7 +239,7 @@ fn the_gate_and_a_plan_from_the_same_file_ask_for_the_same_people() {
 fn the_measures_are_printed_only_when_asked_for() {
     let (file, policy) = (study(40, 1), policy(&[PASSES]));
     let short = gate(&file, &policy, "").exits(0).out;
-    assert!(short.lines().count() <= 10 && short.contains("Next: "), "{short}");
+    assert!(short.lines().count() <= 13 && short.contains("Next: "), "{short}");
     assert!(!short.contains("accuracy_with"));
     assert!(gate(&file, &policy, "--verbose").exits(0).out.contains("accuracy_with "));
 }
@@ -292,7 +292,10 @@ fn the_first_sentence_follows_the_rule_that_sets_the_verdict() {
             "it was 0.419, with no interval that holds.",
         ),
     ] {
-        folder.write("p.yaml", format!("rules: [{{id: r, metric: {rule}}}]"));
+        folder.write(
+            "p.yaml",
+            format!("input: {{planned: [order, condition]}}\nrules: [{{id: r, metric: {rule}}}]"),
+        );
         let found = folder.run("gate decisions.csv --policy p.yaml --json").exits(status).json();
         let answer = found["answer"].as_str().unwrap();
         assert!(answer.starts_with(start) && answer.ends_with(end), "{rule}: {answer}");

@@ -110,7 +110,7 @@ fn kept_in_folders() -> Folder {
         folder.write(&format!("a/{site}/d.csv"), header + &String::from_iter(rows));
     }
     let policy = "input: {join: {cases.csv: case}}\n\
-                  rules: [{id: helps, metric: accuracy_difference, minimum: 0.1}]\n";
+                  rules: [{id: helps, metric: accuracy_difference, minimum: 0.1, second_look: true}]\n";
     folder.write("a/p.yaml", policy).write("a/cases.csv", CASES);
     folder.write("a/sites.csv", "file,land\nnorth/d,x\nsouth/d,y\n");
     folder

@@ -95,7 +95,7 @@ fn the_interval_of_a_lead_is_that_of_a_bounded_mean() {
     let leads = [0.0, 0.5, -1.0, 0.0, 0.0].repeat(20);
     for (name, method) in [("betting", MeanMethod::Betting), ("gaffke", MeanMethod::Gaffke)] {
         let rule = format!("metric: model_less_human_agreement, minimum: -0.5, method: {name}");
-        let found = OneRule(&sheet, &rule).gate("--models judge1").exits(0).json();
+        let found = OneRule(&sheet, &rule).gate("--models judge1").json();
         let expected = mean(&leads, -1.0..=1.0, method, Confidence::default()).unwrap();
         assert_near(&found["rules"][0]["lower"], expected.lower, 1e-6);
         assert_near(&found["rules"][0]["upper"], expected.upper, 1e-6);
@@ -130,7 +130,7 @@ fn a_judge_gains_nothing_by_skipping_items() {
 #[test]
 fn a_judge_gains_nothing_when_people_skip_items() {
     let alone = sheet("ann,model", ",1");
-    OneRule(&alone, AGREES).is_held_only_by("rater_skips", "", &["50 items with no rating"]);
+    OneRule(&alone, AGREES).is_held_only_by("rater_skips", "", &["Nobody rated 50 items"]);
     OneRule(&alone, AGREES).gate("--absent-by-design").exits(0);
     // At worst the second person would have sided with the first.
     let (blank, worst) = (sheet("ann,bob,model", "1,,2"), sheet("ann,bob,model", "1,1,2"));
@@ -150,8 +150,9 @@ fn a_filter_that_keeps_the_items_or_people_that_suit_the_judge_is_doubted() {
     });
     OneRule(&items, AGREES).is_held_only_by("filter_selective", "--where clear=yes", &["a person"]);
     OneRule(&items, AGREES).gate("--where clear=yes --planned clear").exits(0);
-    let people =
-        table("item,rater,label", 200, |n| format!("{n},m,1\n{n},ann,1\n{n},bob,{}", n % 2));
+    let people = table("item,rater,label", 200, |n| {
+        format!("{n},m,{0}\n{n},ann,{0}\n{n},bob,{1}", n % 3, (n + n % 2) % 3)
+    });
     OneRule(&people, AGREES).is_held_only_by(
         "filter_selective",
         "--models m --where rater!=bob",

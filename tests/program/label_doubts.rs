@@ -92,20 +92,45 @@ fn blank_cells_that_leave_one_person_go_against_the_bound_of_every_agreement() {
 }
 
 #[test]
-fn items_with_a_row_from_one_person_are_doubted_only_if_they_differ_from_the_rest() {
-    let sheet = |is_alone: fn(usize) -> bool| {
-        table("item,rater,label", 300, |n| {
-            let second =
-                if is_alone(n) { String::new() } else { format!("\n{n},bob,{}", label(n)) };
-            format!("{n},ann,{}{second}", label(n))
+fn an_item_with_fewer_or_more_people_than_usual_is_read_at_its_worst() {
+    let subset = table("item,rater,label", 300, |n| {
+        let second = if n % 5 != 0 { String::new() } else { format!("\n{n},bob,{}", label(n)) };
+        format!("{n},ann,{}{second}", label(n))
+    });
+    OneRule(&subset, PEOPLE).is_held_only_by("rater_skips", "", &["240 items"]);
+    OneRule(&subset, PEOPLE).gate("--absent-by-design").exits(0);
+
+    // Two people differ on 40% of the items. Only there a third is asked, who sides with one of them.
+    let sheet = |has_third: bool| {
+        table("item,rater,label", 600, |n| {
+            let (own, is_disputed) = (label(n), n % 5 < 2);
+            let third =
+                if is_disputed && has_third { format!("\n{n},cy,{own}") } else { String::new() };
+            format!("{n},ann,{own}\n{n},bob,{}{third}", label(n + usize::from(is_disputed)))
         })
     };
-    OneRule(&sheet(|n| n % 5 != 0), PEOPLE).gate("").exits(0);
-    OneRule(&sheet(|n| n % 3 == 0), PEOPLE).is_held_only_by(
-        "rater_skips",
-        "",
-        &["than chance explains"],
-    );
+    let rule = "metric: human_agreement, minimum: 0.65";
+    let held = OneRule(&sheet(true), rule).is_held_only_by("panel_uneven", "", &["240 items"]);
+    let of_two = OneRule(&sheet(false), rule).gate("").json();
+    assert_eq!(held["other_readings"][0]["lower"], of_two["rules"][0]["lower"]);
+    OneRule(&sheet(true), rule).gate("--planned rater").exits(0);
+}
+
+#[test]
+fn an_item_whose_key_is_blank_may_have_gone_against_the_model() {
+    let scored_as_wrong = OneRule(&wide("model,key", "z"), MODEL).gate("").json();
+    let held =
+        OneRule(&wide("model,key", ""), MODEL).is_held_only_by("key_blank", "", &["50 items"]);
+    assert_eq!(held["other_readings"][0]["lower"], scored_as_wrong["rules"][0]["lower"]);
+}
+
+#[test]
+fn a_judge_that_gives_every_item_one_label_does_not_pass() {
+    let sheet = table("item,ann,bob,model", 400, |n| {
+        format!("{n},{0},{0},a", if n % 20 == 0 { "b" } else { "a" })
+    });
+    let rule = "metric: model_human_agreement, minimum: 0.85";
+    OneRule(&sheet, rule).is_held_only_by("judge_ignores_items", "", &["`model`"]);
 }
 
 #[test]
@@ -133,9 +158,10 @@ fn planning_a_column_lifts_the_guard_on_it_unless_it_holds_labels() {
         )
     });
     let rule = OneRule(&sheet, PEOPLE);
-    rule.is_held_only_by("filter_after_the_fact", "--where sure=yes", &["--planned sure"]);
-    rule.gate("--where sure=yes --planned sure").exits(0);
-    rule.is_held_only_by("filter_after_the_fact", "--where label!=z --planned label", &[]);
+    let flags = |more| format!("--absent-by-design {more}");
+    rule.is_held_only_by("filter_after_the_fact", &flags("--where sure=yes"), &["--planned sure"]);
+    rule.gate(&flags("--where sure=yes --planned sure")).exits(0);
+    rule.is_held_only_by("filter_after_the_fact", &flags("--where label!=z --planned label"), &[]);
 }
 
 #[test]
@@ -256,7 +282,7 @@ fn selective(sheet: &str) -> Option<String> {
 }
 
 #[test]
-fn a_filter_on_raters_is_doubted_if_it_drops_those_who_disagree_or_did_least() {
+fn a_filter_on_raters_is_doubted_if_it_drops_those_who_disagree() {
     let sheet = |items, others: &dyn Fn(usize) -> String| {
         table("item,rater,label,part", items, |n| {
             format!("{n},ann,{},kept\n{}", label(n), others(n))
@@ -272,11 +298,6 @@ fn a_filter_on_raters_is_doubted_if_it_drops_those_who_disagree_or_did_least() {
         format!("{n},bob,{},kept{}", label(n), more[..3 * (n % 2)].concat())
     });
     assert_eq!(selective(&agreed), None);
-    let light = table("item,rater,label,part", 2_200, |row| {
-        let (item, part) = (row / 2, if row < 2_000 { "kept" } else { "dropped" });
-        format!("{item},{part}{},{},{part}", row % 10, label(item))
-    });
-    assert!(selective(&light).unwrap().contains("rated fewer items"));
 }
 
 #[test]

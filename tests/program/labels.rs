@@ -229,7 +229,7 @@ fn a_rule_must_hold_for_every_model() {
         report["by_model"]["model-good"]["model_f1"]["estimate"] == 1.0
             && has_note(&report, "model_skips")
     );
-    gate(&sheet, &format!("{RULE}, where: [rater!=model-poor]"), "").exits(0);
+    gate(&sheet, &format!("{RULE}, where: [rater!=model-poor]"), "--planned rater").exits(0);
 }
 
 #[test]

@@ -175,7 +175,8 @@ impl World for OneReview {
 fn a_callers_world_can_draw_any_kind_of_file_and_must_know_its_truths() {
     let mut options = AuditOptions::default();
     options.run = options.run.world("one", OneReview);
-    let text = "{world: one, replications: 40, intervals: [{metric: override_rate}]}";
+    let text =
+        "{world: one, replications: 40, intervals: [{metric: override_rate, method: exact}]}";
     let row = engine::audit(grid(text), &options).unwrap().results.remove(0);
     // One trial gives 0 to 0.975, or 0.025 to 1.
     assert_eq!((row.coverage, row.mean_width), (Some(1.0), Some(0.975)));

@@ -61,7 +61,7 @@ fn a_stored_state_goes_on_with_the_same_decisions() {
 
 #[test]
 fn a_batch_whose_answers_were_lost_can_be_sent_again() {
-    let start = format!("{LIVE} --policy se --preparation 40 --tolerance 0.2");
+    let start = format!("{LIVE} --policy se --seed 1 --preparation 40 --tolerance 0.2");
     let probability = |id: u32| f64::from(id * 37 % 101) / 100.0;
     let cases = |ids: std::ops::Range<u32>| -> String {
         ids.map(|id| case(&id.to_string(), probability(id))).collect()

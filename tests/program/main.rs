@@ -56,6 +56,7 @@ mod stopping;
 mod stored;
 mod study_guards;
 mod sweeps;
+mod terms;
 mod through_gate;
 mod uneven_studies;
 mod verify;

@@ -138,7 +138,8 @@ fn nothing_shared_of_a_study_names_a_person_a_file_or_a_remark() {
 
     folder.write("zzstudy.csv", study.replacen("without,b,a", "without,a,a", 1));
     let loose = rule("metric: accuracy_difference, minimum: 0, method: t, allow_approximate: true");
-    let summary = shared(&folder, &loose, "zzstudy.csv --where person!=zz3 --wrong b");
+    let summary =
+        shared(&folder, &loose, "zzstudy.csv --where person!=zz3 --wrong b --planned order");
     assert!(summary.contains("covered the truth in as few as"), "{summary}");
 
     folder.write("zzstudy.csv", &study);

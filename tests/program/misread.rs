@@ -13,7 +13,7 @@ fn report(file: impl AsRef<[u8]>, flags: &str) -> Value {
 }
 
 fn gate(file: &str, input: &str, rule: &str) -> Run {
-    let policy = format!("input: {{{input}}}\nrules: [{{id: r, {rule}}}]");
+    let policy = format!("input: {{{input}}}\nrules: [{{id: r, {rule}, second_look: true}}]");
     Folder::new().write("d.csv", file).write("p.yaml", policy).run("gate d.csv --policy p.yaml")
 }
 
@@ -204,11 +204,7 @@ fn helped(people: usize) -> String {
         2 * people,
         |row| {
             let (person, case) = (row / 2, row % 2);
-            format!(
-                "p{person},c{case},{},{case},{case},{}",
-                1 - case,
-                ["Bern", "Basel", "Zürich"][person % 3]
-            )
+            format!("p{person},c{case},0,{case},{case},{}", ["Bern", "Basel", "Zürich"][person % 3])
         },
     )
 }
@@ -231,16 +227,11 @@ fn a_filter_that_drops_nothing_gives_no_verdict_and_every_filter_is_shown() {
 
 #[test]
 fn a_group_is_held_by_the_doubts_that_would_hold_a_rule_on_it() {
-    // Every person comes again under another spelling, so each site has five people and not ten.
-    let file = helped(15);
+    // Every person comes again under another spelling, so each site has seven people and not fourteen.
+    let file = helped(21);
     let file = file.clone() + &file.split_once('\n').unwrap().1.replace('p', "P");
     let group = |flags| report(&file, flags)["groups"]["Bern"].clone();
-    assert!(
-        group("--by site --distinct-ids")["answer"]
-            .as_str()
-            .unwrap()
-            .starts_with("The output helps")
-    );
+    assert!(group("--by site --distinct-ids")["metrics"]["accuracy_difference"]["hold"].is_null());
     let held = group("--by site");
     assert!(held["answer"].as_str().unwrap().starts_with("This file cannot show"), "{held}");
     assert!(held["metrics"]["accuracy_difference"]["hold"].is_object());
@@ -356,7 +347,7 @@ fn intervals_that_need_independence_are_only_in_json_when_people_repeat() {
 
 #[test]
 fn a_flag_that_a_message_suggests_is_accepted_as_printed() {
-    let file = helped(12).replace("c0,1,", "c0,-ve,");
+    let file = helped(12).replace("c1,0,", "c1,-ve,");
     let found = report(&file, "");
     let advice = note(&found, "stray_labels").unwrap().split('`').filter(|it| it.starts_with("--"));
     assert_eq!(Vec::from_iter(advice.map(|flag| run(&file, flag).status)), [0; 3]);

@@ -71,7 +71,7 @@ fn t_passes_as_often_in_an_audit_as_in_the_gate() {
 base: {people: 3, cases: 4, kinds: all_alike}
 intervals:
   - {metric: accuracy_difference, method: t, minimum: 0}
-  - {metric: accuracy_difference, method: t, minimum: 0, through: gate, allow_approximate: true}",
+  - {metric: accuracy_difference, method: t, minimum: 0, through: gate, allow_approximate: true, planned: [order, condition]}",
     );
     assert_eq!(rows[0]["pass_rate"], rows[1]["pass_rate"]);
     assert!(rows[0]["pass_rate"].as_f64() < Some(0.02) && rows[0]["undefined"].as_u64() > Some(50));

@@ -93,7 +93,7 @@ fn audited_power(plan: &Value, metric: &str, world: &str) -> f64 {
         "grid.yaml",
         format!(
             "{{world: team, seed: 99, replications: 600, base: {{people: {people}, cases: {cases}, {world}}},
-              intervals: [{{metric: {metric}, method: {method}, minimum: 0, through: gate}}]}}"
+              intervals: [{{metric: {metric}, method: {method}, minimum: 0, through: gate, planned: [order, condition]}}]}}"
         ),
     );
     folder.run("audit grid.yaml --json").exits(0).json()["results"][0]["pass_rate"]

@@ -73,14 +73,12 @@ fn two_way_is_the_default_where_everybody_meets_every_case() {
     assert_near(&whole["lower"], -0.6546275844817695, 1e-7);
     assert_near(&whole["upper"], 0.6254511277871393, 1e-7);
     assert_eq!(whole["other_methods"]["obuchowski_rockette"]["approximate"], true);
-    for keep in [SPLIT_PLOT, ONCE] {
+    for (keep, method) in [(SPLIT_PLOT, "obuchowski_rockette"), (ONCE, "two_way")] {
         assert_eq!(
             report(keep, FLAGS)["metrics"]["accuracy_difference_in_general"]["method"],
-            "obuchowski_rockette"
+            method
         );
     }
-    let declared = report(ONCE, &format!("{FLAGS} --aided-chance 0.5"));
-    assert_eq!(declared["metrics"]["accuracy_difference_in_general"]["method"], "two_way");
 }
 
 #[test]
@@ -110,7 +108,7 @@ fn three_arms_are_compared_in_pairs_and_all_together() {
 fn an_approximate_interval_decides_only_when_the_rule_allows_it() {
     let folder = folder("synthetic.csv", ALL);
     let gate = |rule: &str| {
-        folder.write("p.yaml", format!("input: {{with: 2, without: 1, design: crossover}}\nrules: [{{id: r, minimum: 0, {rule}}}]"));
+        folder.write("p.yaml", format!("input: {{with: 2, without: 1, design: crossover, planned: [order]}}\nrules: [{{id: r, minimum: 0, {rule}}}]"));
         folder.run("gate d.csv --policy p.yaml --json")
     };
     for rule in ["metric: auc_difference_in_general", "metric: auc_difference, method: t"] {
@@ -137,7 +135,9 @@ fn one_split_for_everybody_can_speak_for_new_cases_if_chance_dealt_the_cases() {
         );
         folder.write("p.yaml", format!("rules: [{rule}]"));
         folder
-            .run(&format!("gate d.csv --policy p.yaml --with 1 --without 2 {FLAGS}"))
+            .run(&format!(
+                "gate d.csv --policy p.yaml --with 1 --without 2 --planned order {FLAGS}"
+            ))
             .exits(status);
     }
 }

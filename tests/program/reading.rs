@@ -162,7 +162,7 @@ fn a_wide_file_reads_the_same_once_its_attention_check_is_dropped() {
 #[test]
 fn a_policy_holds_the_settings_and_a_flag_overrides_them() {
     let policy = "input:\n  map: {person: who, decision_without: first, decision_with: final}\n  \
-                  where: [case!=check]\nrules:\n  - {id: r, metric: accuracy_difference, minimum: 0}\n";
+                  where: [case!=check]\n  planned: [case]\nrules:\n  - {id: r, metric: accuracy_difference, minimum: 0, second_look: true}\n";
     let folder = Folder::new();
     folder.write("d.csv", WIDE).write("p.yaml", policy);
     let gain = |flags: &str| {

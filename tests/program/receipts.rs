@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 const POLICY: &str = "input: {where: {site: north}, assigned: sheet.csv}\n\
-                      rules:\n  - {id: helps, metric: accuracy_difference, minimum: 0.1}\n";
+                      rules:\n  - {id: helps, metric: accuracy_difference, minimum: 0.1, second_look: true}\n";
 const GATE: &str = "gate a/data/d.csv --policy a/p.yaml --receipt a/out/r.json";
 
 fn sha256(bytes: impl AsRef<[u8]>) -> String {
@@ -39,7 +39,12 @@ fn a_receipt_records_the_gate_and_verifies_after_its_folder_is_moved() {
     assert_eq!(receipt["inputs"], json!(inputs));
     assert_eq!(
         receipt["declarations"],
-        json!(["--fold-labels", "--assigned sheet.csv", "--planned site"])
+        json!([
+            "--fold-labels",
+            "--assigned sheet.csv",
+            "--planned site",
+            "second_look: true in rule helps"
+        ])
     );
     assert_eq!((&receipt["verdict"], &receipt["confidence"]), (&json!("PASS"), &json!(0.9)));
     assert_eq!(receipt["rules"][0]["lower"], report["rules"][0]["lower"]);
@@ -201,11 +206,11 @@ fn a_receipt_of_an_earlier_version_verifies_or_is_named_as_such() {
     for name in ["decisions.csv", "policy.yaml", "receipt.json"] {
         std::fs::copy(repository("tests/stored/receipt").join(name), folder.path(name)).unwrap();
     }
-    // Its data is in Windows-1252, and it records no overrides.
-    let text = folder.run("verify receipt.json").exits(0).out;
-    assert!(text.starts_with("PASS: ") && text.contains("came from a flag"), "{text}");
+    // Its data is in Windows-1252. Its figures stand, but nobody declared its second look.
+    let text = folder.run("verify receipt.json").exits(3).out;
+    assert!(text.contains("MANUAL_REVIEW") && !text.contains("lower"), "{text}");
     folder.write("other.json", reformatted(&folder.read("receipt.json")));
-    folder.run("verify other.json").exits(0);
+    folder.run("verify other.json").exits(3);
 
     let mut receipt: Value = serde_json::from_str(&folder.read("receipt.json")).unwrap();
     receipt["rules"][0]["lower"] = 0.25.into();

@@ -36,12 +36,7 @@ fn the_example_is_a_fading_team_that_fails_its_policy() {
         .exits(1)
         .json();
     let caught = &report["metrics"]["catch_rate"];
-    assert_eq!(
-        [&report["kind"], &caught["count"], &caught["total"]],
-        [&json!("review"), &json!(6), &json!(20)]
-    );
-    assert_near(&caught["lower"], 0.118932, 1e-6);
-    assert_near(&caught["upper"], 0.542789, 1e-6);
+    assert_eq!([&report["kind"], &caught["total"]], [&json!("review"), &json!(60)]);
     assert_eq!(codes(&report), ["fading_review"]);
     let overrides = |week: &str| &report["by_week"][week]["metrics"]["override_rate"]["estimate"];
     assert_near(overrides("2025-01-06"), 0.25, 0.03);
@@ -55,6 +50,20 @@ fn the_example_is_a_fading_team_that_fails_its_policy() {
         folder.run("render stored.json").out,
         folder.run("gate reviews.csv --policy policy.yaml --verbose").out
     );
+}
+
+#[test]
+fn a_rate_is_a_bet_unless_the_exact_method_is_named() {
+    use aided::interval::{Confidence, MeanMethod, mean};
+    let log = log("item,reviewer,action,planted", &[(6, "#,a,edit,1"), (14, "#,a,approve,1")]);
+    let caught = |flags| report(&log, flags)["metrics"]["catch_rate"].clone();
+    // scipy.stats.binomtest(6, 20).proportion_ci()
+    assert_near(&caught("--method exact")["lower"], 0.118932, 1e-6);
+    assert_near(&caught("--method exact")["upper"], 0.542789, 1e-6);
+    let values = [[1.0].repeat(6), [0.0].repeat(14)].concat();
+    let bet = mean(&values, 0.0..=1.0, MeanMethod::Betting, Confidence::default()).unwrap();
+    assert_near(&caught("")["lower"], bet.lower, 1e-9);
+    assert_near(&caught("")["upper"], bet.upper, 1e-9);
 }
 
 #[test]
@@ -199,11 +208,14 @@ fn cost_is_held_against_what_an_error_costs() {
         "item,reviewer,action,error,seconds",
         &[(90, "#,a,approve,no,60"), (10, "#,a,edit,yes,660")],
     );
-    let costly = report(&log, "--hourly-cost 30 --error-cost 9");
+    let costly = report(&log, "--hourly-cost 30 --error-cost 9 --columns-checked --method exact");
     assert_near(&costly["metrics"]["cost_per_review"]["estimate"], 1.0, 1e-12);
     assert_near(&costly["metrics"]["cost_per_error_avoided"]["estimate"], 10.0, 1e-12);
     assert_eq!(codes(&costly), ["costly_review"]);
-    assert!(codes(&report(&log, "--hourly-cost 30 --error-cost 11")).is_empty());
+    assert!(
+        codes(&report(&log, "--hourly-cost 30 --error-cost 11 --columns-checked --method exact"))
+            .is_empty()
+    );
     gate(&log, "rules: [{id: r, metric: seconds, minimum: 1}]").refuses(&["only describes"]);
     run(&log, "", "report r.csv --hourly-cost nan").refuses(&["--hourly-cost"]);
 }

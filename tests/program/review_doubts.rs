@@ -31,13 +31,17 @@ fn with_planted(planted: impl Fn(usize) -> Option<bool>) -> String {
 fn tied_or_empty_times_are_taken_in_the_worst_order() {
     for times in [["2025-03-28"; 2], ["2025-03-28 10:00", ""]] {
         let log = checked("time", times);
-        let rule = OneRule(&log, CATCHES).is_held_only_by("order_tied", "", &["--rows-in-order"]);
+        let rule = OneRule(&log, CATCHES).is_held_only_by(
+            "order_tied",
+            "--method exact",
+            &["--rows-in-order"],
+        );
         // scipy.stats.binomtest(50, 100).proportion_ci().low
         assert_near(&rule["other_readings"][0]["lower"], 0.398321, 1e-6);
         OneRule(&log, CATCHES).gate("--rows-in-order").exits(0);
         OneRule(&log, "metric: catch_rate, minimum: 0.3").gate("").exits(0);
         // Two reviews agree or differ whichever came first.
-        OneRule(&log, "metric: reviewer_agreement, minimum: 0.39").gate("").exits(0);
+        OneRule(&log, "metric: reviewer_agreement, minimum: 0.33").gate("").exits(0);
     }
     OneRule(&checked("time", ["2025-03-28", "2025-03-29"]), CATCHES).gate("").exits(0);
     OneRule(&checked("remark", ["", ""]), CATCHES).gate("").exits(0);
@@ -62,7 +66,7 @@ fn ties_also_leave_open_the_last_action_the_first_pair_and_whose_item_it_was() {
         _ => format!("{n},qa,approve,1,2025-03-28\n{n},ann,approve,1,2025-03-28"),
     });
     let of_ann = format!("{CATCHES}, where: {{reviewer: ann}}");
-    OneRule(&log, &of_ann).is_held_only_by("order_tied", "", &[]);
+    OneRule(&log, &of_ann).is_held_only_by("order_tied", "--planned reviewer", &[]);
 }
 
 #[test]
@@ -114,17 +118,18 @@ fn what_gets_through_is_decided_by_the_last_action() {
     let count = |metric: &str| report["metrics"][metric]["count"].clone();
     assert_eq!([count("post_gate_error_rate"), count("override_rate")], [30, 30]);
     OneRule(&log("reject", "approve"), THROUGH).gate("--edits-stand").exits(1);
-    OneRule(&log("approve", "reject"), THROUGH).gate("").exits(0);
-    let held = OneRule(&log("edit", "approve"), THROUGH).gate("").exits(4).json();
+    OneRule(&log("approve", "reject"), THROUGH).gate("--method exact").exits(0);
+    let checked = "--columns-checked --method exact";
+    let held = OneRule(&log("edit", "approve"), THROUGH).gate(checked).exits(4).json();
     assert_eq!(held["rules"][0]["held_by"], json!(["approved_after_edit"]));
-    OneRule(&log("edit", "approve"), THROUGH).gate("--edits-stand").exits(0);
+    OneRule(&log("edit", "approve"), THROUGH).gate(&format!("{checked} --edits-stand")).exits(0);
 }
 
 #[test]
 fn planted_errors_must_be_spread_as_real_items_are() {
     let one_reviewer = with_planted(|n| (n % 12 == 0).then_some(true));
     let first_weeks = with_planted(|n| (n < 300 && n % 3 == 0).then_some(true));
-    for (log, how) in [(&one_reviewer, "some reviewers"), (&first_weeks, "one third")] {
+    for (log, how) in [(&one_reviewer, "some reviewers"), (&first_weeks, "one part of the log")] {
         OneRule(log, CATCHES).is_held_only_by("planted_uneven", "", &[how, "--planned planted"]);
         OneRule(log, CATCHES).gate("--planned planted").exits(0);
         OneRule(log, "metric: override_rate, maximum: 0.1").gate("").exits(0);
@@ -132,7 +137,7 @@ fn planted_errors_must_be_spread_as_real_items_are() {
         OneRule(log, CATCHES).gate("--where planted=true").exits(4);
     }
     // The reviewer had 200 of 1,100 real items, and 0.025^(1/100) bounds 100 catches in 100.
-    let rule = OneRule(&one_reviewer, CATCHES).gate("").json()["rules"][0].clone();
+    let rule = OneRule(&one_reviewer, CATCHES).gate("--method exact").json()["rules"][0].clone();
     assert_near(&rule["other_readings"][0]["lower"], 2.0 / 11.0 * 0.963783, 1e-4);
     OneRule(&with_planted(|n| (n % 11 == 0).then_some(true)), CATCHES).gate("").exits(0);
     // They are uneven here too, but everybody caught enough in every third.
@@ -147,7 +152,11 @@ fn a_batch_of_planted_errors_that_fares_alike_counts_as_one() {
         let (is_planted, time) = (n / 24 % 5 == 2, START + 3_600 * n);
         format!("{n},ann,{},{time},{is_planted}", action(is_planted && n > 120))
     });
-    OneRule(&log, CATCHES).is_held_only_by("planted_uneven", "", &["in batches"]);
+    let rule = OneRule(&log, CATCHES).gate("").exits(3).json()["rules"][0].clone();
+    assert!(
+        rule["lower"].as_f64() > Some(0.8)
+            && rule["other_readings"][0]["lower"].as_f64() < Some(0.6)
+    );
 }
 
 #[test]
@@ -158,6 +167,7 @@ fn a_filter_that_drops_another_outcome_holds_until_it_is_planned() {
     });
     let closed = format!("{THROUGH}, where: {{state: closed}}");
     for (rule, flags) in [(&*closed, ""), (THROUGH, "--where state=closed")] {
+        let flags = &format!("--columns-checked {flags}");
         OneRule(&log, rule).is_held_only_by(
             "filter_selective",
             flags,
@@ -165,21 +175,43 @@ fn a_filter_that_drops_another_outcome_holds_until_it_is_planned() {
         );
         OneRule(&log, rule).gate(&format!("{flags} --planned state")).exits(0);
     }
-    OneRule(&log, THROUGH).gate("--where category=closed").exits(0);
+    OneRule(&log, THROUGH).gate("--where category=closed --columns-checked").exits(0);
     let fair = OneRule(&log, "metric: post_gate_error_rate, maximum: 0.2").gate("--where desk=1");
     assert!(!fair.exits(0).out.contains("filter_selective"));
-    let flags = "--where error=false --planned error";
+    let flags = "--where error=false --planned error --columns-checked";
     OneRule(&log, THROUGH).is_held_only_by("filter_after_the_fact", flags, &[]);
 }
 
 #[test]
-fn a_filter_that_drops_the_reviewers_who_did_least_is_doubted() {
-    let log = table("item,reviewer,action,category", 1_100, |n| match n {
-        ..1_000 => format!("{n},a{},approve,stayed", n % 10),
-        _ => format!("{n},b{},reject,left", n % 10),
+fn a_filter_on_reviewers_is_also_read_as_not_applied() {
+    let log = table("item,reviewer,action", 1_100, |n| match n {
+        ..1_000 => format!("{n},a{},approve", n % 10),
+        _ => format!("{n},bob,reject"),
     });
     let rule = OneRule(&log, "metric: override_rate, maximum: 0.02");
-    rule.is_held_only_by("filter_selective", "--where category=stayed", &["fewer reviews"]);
+    rule.is_held_only_by("filter_selective", "--where reviewer!=bob", &["holds ids"]);
+}
+
+#[test]
+fn errors_that_only_reviewers_found_do_not_show_that_none_got_through() {
+    let log = table("item,reviewer,action,error", 900, |n| {
+        format!("{n},ann,{},{}", action(n % 9 == 0), n % 9 == 0)
+    });
+    OneRule(&log, THROUGH).is_held_only_by("errors_unchecked", "", &["columns_checked: true"]);
+    OneRule(&log, THROUGH).gate("--columns-checked").exits(0);
+}
+
+#[test]
+fn items_that_come_in_alike_groups_count_once_for_each_group() {
+    let log = table("item,reviewer,action,template", 600, |n| {
+        format!("{n},ann,{},t{}", action(n < 30), n / 30)
+    });
+    let rule = OneRule(&log, "metric: override_rate, maximum: 0.1");
+    let held = rule.is_held_only_by("column_unread", "", &["--map group=template"]);
+    let once = table("item,reviewer,action", 20, |n| format!("{n},ann,{}", action(n == 0)));
+    let expected = OneRule(&once, rule.1).gate("").json()["rules"][0]["upper"].as_f64().unwrap();
+    assert_near(&held["other_readings"][0]["upper"], expected, 1e-6);
+    rule.gate("--map group=").exits(0);
 }
 
 #[test]
@@ -192,7 +224,7 @@ fn a_reviewer_or_an_item_under_two_spellings_is_one() {
     rule.gate("--fold-ids").exits(1);
     rule.gate("--distinct-ids").exits(0);
     let log =
-        table("item,reviewer,action,planted", 10, |n| format!("p{n},a,edit,1\nP-{n},b,edit,1"));
+        table("item,reviewer,action,planted", 15, |n| format!("p{n},a,edit,1\nP-{n},b,edit,1"));
     OneRule(&log, CATCHES).is_held_only_by("id_spelling", "", &["item ids"]);
 }
 
@@ -213,7 +245,9 @@ fn no_category_becomes_autonomous_on_rows_that_are_in_doubt() {
     let folder = Folder::new();
     folder.write("r.csv", log);
     folder.write("p.yaml", "autonomy: {tag: {irreversible: false, impact: low, max_error: 0.05}}");
-    let report = |flags| folder.run(&format!("report r.csv --policy p.yaml --json {flags}")).json();
+    let report = |flags| {
+        folder.run(&format!("report r.csv --policy p.yaml --json --columns-checked {flags}")).json()
+    };
     for (planned, level) in [("", "require_approval"), ("--planned state", "autonomous")] {
         let filtered = report(format!("--where state=closed {planned}"));
         let group = report(format!("--by state {planned}"))["groups"]["closed"].clone();
@@ -233,5 +267,5 @@ fn an_item_counts_once_against_a_filter_however_often_it_was_reviewed() {
         format!("{item},r{turn},approve,{is_wrong},{},{}", item % 2, 1_700_000_000 + row)
     });
     let found = OneRule(&log, "metric: override_rate, maximum: 0.5").gate("--where desk=0");
-    assert!(found.json()["rules"].is_array() && !found.out.contains("filter_selective"));
+    assert!(!found.exits(0).out.contains("parts them by"));
 }

@@ -47,8 +47,8 @@ fn each_case_goes_to_whoever_decides_its_kind_well_and_has_room() {
         [[10, 0, 0], [0, 10, 0], [0, 0, 10]]
     );
     assert_eq!(roomy["past_decisions"], 720);
-    // The classifier is wrong on half of the twenty loans and cards.
-    crate::common::assert_near(&roomy["expected_cost_model_only"], 10.0, 0.2);
+    assert!(roomy["saving"].is_null() && roomy["expected_cost"].is_null());
+    assert!(roomy["reason"].as_str().unwrap().contains("--dealt-by-lot"));
     let written = folder.read("who.csv");
     assert!(written.starts_with("case,decider,decision,expected_cost\nsavings-0,classifier,0,"));
     assert!(written.contains("\nloan-1,ann,,") && written.contains("\nsavings-3,classifier,1,"));
@@ -63,6 +63,27 @@ fn each_case_goes_to_whoever_decides_its_kind_well_and_has_room() {
     assert_eq!(loads(&forced, "classifier"), [0, 0, 2]);
     assert_eq!(run("")["deciders"][0]["capacity"], 10);
     assert_eq!(run("--threads 1"), run("--threads 3"));
+}
+
+#[test]
+fn a_saving_is_stated_only_for_cases_that_a_lot_dealt() {
+    let folder = folder();
+    let run =
+        || folder.run(&format!("{ROUTE} --capacity 30 --dealt-by-lot --json")).exits(0).json();
+    // The classifier is wrong on half of the twenty loans and cards, and their experts on none.
+    let routing = run();
+    let [lower, upper] = ["lower", "upper"].map(|it| routing["saving"][it].as_f64().unwrap());
+    assert!(0.0 < lower && lower < 10.0 && 10.0 < upper && upper < 20.0, "{}", routing["saving"]);
+    crate::common::assert_near(&routing["expected_cost_model_only"], 10.0, 1.5);
+
+    // The senior got every case on which the classifier is wrong.
+    let past = table("id,kind,score,label,expert,decision", 600, |n| {
+        let (expert, score) = if n % 3 == 0 { ("senior", 1 - n % 2) } else { ("junior", n % 2) };
+        format!("p{n},loan,{},{1},{expert},{1}", [0.2, 0.8][score], n % 2)
+    });
+    folder.write("past.csv", past);
+    let routing = run();
+    assert!(routing["saving"].is_null() && routing["reason"].to_string().contains("than a lot"));
 }
 
 #[test]

@@ -252,7 +252,8 @@ fn files_that_are_alike_hold_a_verdict_that_needs_them_all() {
         [(|at| format!("q{at}.csv"), 0), (|at| format!("p{at} Kopie.csv"), 100)];
     for (name, change) in copies {
         let folder = Folder::new();
-        folder.write("p.yaml", "rules: [{id: r, metric: accuracy_difference, minimum: 0}]");
+        let rule = "{id: r, metric: accuracy_difference, minimum: 0, second_look: true}";
+        folder.write("p.yaml", format!("input: {{columns_checked: true}}\nrules: [{rule}]"));
         for person in 0..5 {
             folder.write(&format!("p{person}.csv"), unnamed(person));
             folder.write(&name(person), unnamed(person + change));

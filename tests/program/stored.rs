@@ -88,6 +88,11 @@ fn the_results_of_each_world_verify_and_their_grids_give_them_again() {
         let folder = copy_of(&format!("worlds/{world}"));
         folder.run("verify results.json").exits(0);
         folder.run("render results.json --html page.html").exits(0);
+        // This is the upgrade step for the rates of a log.
+        folder.write(
+            "grid.yaml",
+            folder.read("grid.yaml").replace("catch_rate,", "catch_rate, method: exact,"),
+        );
         let fresh = folder.run("audit grid.yaml --json").exits(0).json();
         assert_keeps(&fresh, &stored(&folder, "results.json"), world);
     }
@@ -105,11 +110,13 @@ fn a_checkpoint_resumes_to_the_results_of_a_whole_run() {
 
 #[test]
 fn policies_give_their_reports_and_verdicts_again_and_the_stored_ones_render() {
-    for (kind, verdict) in [("study", 1), ("review", 0), ("labels", 0)] {
+    let upgrade = "--method exact --planned planted";
+    for (kind, verdict, flags) in [("study", 1, ""), ("review", 0, upgrade), ("labels", 0, "")] {
         let folder = copy_of(&format!("gates/{kind}"));
         for (command, status) in [("report", 0), ("gate", verdict)] {
             let old = stored(&folder, &format!("{command}.json"));
-            let fresh = folder.run(&format!("{command} input.csv --policy policy.yaml --json"));
+            let fresh =
+                folder.run(&format!("{command} input.csv --policy policy.yaml --json {flags}"));
             assert_keeps(&fresh.exits(status).json(), &old, kind);
             let rendered = folder.run(&format!("render {command}.json --json --html page.html"));
             assert_eq!(unmigrated(rendered.exits(0).json()), unmigrated(old));

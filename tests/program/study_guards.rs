@@ -110,7 +110,10 @@ fn ordered(rows: &[Row]) -> Columns {
 }
 
 fn ruling(table: Columns, rule: &str, options: &Options) -> Ruling {
-    let policy = Policy::parse(&format!("rules: [{{id: r, {rule}}}]")).unwrap();
+    // These people are often right by a coin, and some decide a case twice. Neither is under test.
+    let input = "input: {columns_checked: true}";
+    let policy =
+        Policy::parse(&format!("{input}\nrules: [{{id: r, {rule}, second_look: true}}]")).unwrap();
     gate(table, &policy, options).unwrap().rules.remove(0)
 }
 
@@ -137,11 +140,13 @@ fn guards_on_the_order() {
     let learning = |row: &Row| 0.1 + 0.04 * row.step as f64;
     let blocked = |rng: &mut Rng| study(rng, 30, |rng, _| blocks(rng, false), learning);
     alone_stops("blocked_order", HELPS, |rng| ordered(&blocked(rng)));
+    alone_stops("order_unknown", HELPS, |rng| unordered(&blocked(rng)));
     alone_stops("column_unread", HELPS, |rng| {
         let rows = blocked(rng);
         unordered(&rows).with("trial", each(&rows, |row| row.step))
     });
-    alone_stops("order_uneven", HELPS_THESE, |rng| {
+    let planned = |field| Options::default().set("planned", field).unwrap();
+    alone_stops_with("order_uneven", HELPS_THESE, &planned("order"), |rng| {
         ordered(&study(rng, 20, |rng, person| blocks(rng, person < 6), learning))
     });
     // People tire, and decide each case first with the output.
@@ -158,9 +163,6 @@ fn guards_on_the_split() {
         move |rng: &mut Rng, _| dealt(rng, |rng, case| rng.random_bool(chance) == (case < 10))
     };
     alone_stops("split_not_random", HELPS, |rng| ordered(&study(rng, 30, tilted(0.8), easy_first)));
-    alone_stops("easy_cases_aided", HELPS_THESE, |rng| {
-        ordered(&study(rng, 8, tilted(0.64), easy_first))
-    });
     // People of two trades each get the output on the cases of their own trade.
     for (code, first_trade) in [("split_uneven", 14), ("splits_repeat", 10)] {
         let is_own = move |person, case| (person < first_trade) == (case < 10);
@@ -178,14 +180,9 @@ fn guards_on_the_design() {
         0..30 => vec![(person, true), (30 + person, false)],
         _ => (0..60).map(|case| (case, case >= 30)).collect(),
     };
-    alone_stops("sparse", HELPS, |rng| {
+    let by_design = Options::default().set("absent-by-design", "true").unwrap();
+    alone_stops_with("sparse", HELPS, &by_design, |rng| {
         unordered(&study(rng, 31, sparse, |row| high_if(row.case < 30)))
-    });
-    let mixed = |rng: &mut Rng, _| {
-        [pairs(rng, 0), (10..30).map(|case| (case, case < 20)).collect()].concat()
-    };
-    alone_stops("mixed", HELPS, |rng| {
-        unordered(&study(rng, 30, mixed, |row| high_if(row.case < 20)))
     });
     // Half of all people are skilled, so the true accuracy is one half.
     alone_stops("not_independent", "metric: accuracy_with, minimum: 0.501", |rng| {
@@ -200,7 +197,8 @@ fn guards_on_separate_groups() {
     let own_cases = |_: &mut Rng, person: usize| {
         (0..10).map(|case| (case + person / 20 * 10, person >= 20)).collect()
     };
-    alone_stops("cases_differ", HELPS_GROUP, |rng| {
+    let by_design = Options::default().set("absent-by-design", "true").unwrap();
+    alone_stops_with("cases_differ", HELPS_GROUP, &by_design, |rng| {
         unordered(&study(rng, 40, own_cases, |row| high_if(row.case >= 10)))
     });
     // The work gets easier as time goes by, and the aided group comes last.

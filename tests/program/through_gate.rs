@@ -71,14 +71,15 @@ fn a_typed_study_gets_the_verdicts_of_its_file() {
         "metric: accuracy_difference_in_study, minimum: 0.001",
         ("", ""),
     );
-    assert_some_but_not_all(&row["held_rate"]);
+    assert_eq!(row["wrong_pass_rate"], 0.0);
 
     let kinds = "[{share: 1, skill: 0.6, follow_right: 0, follow_wrong: 0}]";
     let world = format!(
         "world: study_file, base: {{people: 300, kinds: {kinds}, practice: 0.6, mistake: mostly_blocked, strength: 0.6}}"
     );
     let row = same_as_the_command(&world, "metric: accuracy_difference, minimum: 0.001", ("", ""));
-    assert_some_but_not_all(&row["wrong_pass_rate"]);
+    assert_some_but_not_all(&row["unguarded_wrong_pass_rate"]);
+    assert_eq!(row["wrong_pass_rate"], 0.0);
 
     let world = "world: study_file, base: {people: 55, kinds: no_effect, mistake: rows_timed_out, strength: 0.5}";
     let row = same_as_the_command(world, "metric: accuracy_difference, minimum: 0.001", ("", ""));
@@ -157,14 +158,15 @@ impl World for Coins {
 #[test]
 fn a_callers_world_passes_wrongly_as_often_as_the_binomial_says() {
     let grid = "{world: coins, replications: 4000, confidence: 0.8, sweep: {cases: [10, 2]},
-        intervals: [{metric: accuracy_with, minimum: 0.51, through: gate}]}";
+        intervals: [{metric: accuracy_with, minimum: 0.51, through: gate, absent_by_design: true}]}";
     let mut options = AuditOptions::default();
     options.run = options.run.world("coins", Coins);
     let rows = engine::audit(GridSource::Text(grid.into()), &options).unwrap().results;
     // The exact 90% lower bound is 0.448 for 7 of 10, and 0.550 for 8.
     let eight_or_more = 56.0 / 1024.0;
     assert!((rows[0].wrong_pass_rate.unwrap() - eight_or_more).abs() < 0.012);
-    assert_eq!((rows[0].held_rate, rows[0].limit), (Some(0.0), 0.1));
+    // Two or fewer would FAIL, but that is worse than guessing, and so is held.
+    assert!((rows[0].held_rate.unwrap() - eight_or_more).abs() < 0.012 && rows[0].limit == 0.1);
     // Cases repeat in the second cell, so the pooled rate is held.
     assert!((rows[1].unguarded_wrong_pass_rate.unwrap() - eight_or_more).abs() < 0.012);
     assert_eq!((rows[1].held_rate, rows[1].wrong_pass_rate), (Some(1.0), Some(0.0)));

@@ -28,8 +28,10 @@ fn lost_rows_move_each_bound_of_a_team_as_far_as_they_could() {
         !(row.person < 12 && row.with && lost[row.person] <= 2)
     });
     let aided = |person| accuracy(rows.iter().filter(|row| row.with && row.person == person));
-    let [down, up] = [(0..12).map(aided).sum::<f64>(), (0..12).map(|it| 1.0 - aided(it)).sum()]
-        .map(|room| room * 2.0 / 15.0 / 20.0);
+    let unaided = |person| accuracy(rows.iter().filter(|row| !row.with && row.person == person));
+    // The lower bound is worst if they were aided and wrong, and the upper if they were unaided and wrong.
+    let down = (0..12).map(aided).sum::<f64>() * 2.0 / 15.0 / 20.0;
+    let up = (0..12).map(unaided).sum::<f64>() * 2.0 / 17.0 / 20.0;
     let found = decide(table(&rows), "metric: accuracy_difference_for_team, minimum: -0.9", &[]);
     let (rule, other) = (&found.rules[0], &found.rules[0].other_readings[0]);
     assert_same(
@@ -80,28 +82,18 @@ fn people_who_lack_a_class_are_left_out_only_if_all_were_dealt_alike() {
 }
 
 #[test]
-fn forms_hold_only_the_class_in_which_they_differ() {
-    // Both forms have three positive cases, but one has six negative cases and the other nine.
-    let mut rows = crossed(40, 21, 5, |_| 0.7);
-    for row in &mut rows {
-        row.is_positive = (6..12).contains(&row.case);
-        row.with = (row.case < 9) == (row.person % 2 == 0);
-    }
-    let is_held = |outcome: &str| {
-        let found = decide(table(&rows), &format!("metric: {outcome}_difference, minimum: 0"), &[]);
-        found.rules[0].held_by.contains(&"uneven_forms".into())
-    };
-    assert!(is_held("specificity") && !is_held("sensitivity"));
-}
-
-#[test]
 fn a_blocked_order_is_counted_though_somebody_has_only_one_condition() {
     let mut rows = crossed(41, 30, 6, |_| 0.7);
     rows.retain(|row| row.person < 40 || row.with);
     rows.iter_mut()
         .for_each(|row| row.order = row.case + 30 * usize::from(row.with == (row.person < 37)));
-    let message = note(&reported(&rows), "blocked_order").unwrap();
-    assert!(message.contains("For 37 of 40 people"), "{message}");
+    rows.iter_mut().for_each(|row| row.is_right = Some(row.order >= 30 || row.case % 2 == 0));
+    let found = decide(
+        table(&rows),
+        "metric: accuracy_difference, minimum: 0",
+        &[("absent-by-design", "true")],
+    );
+    assert_eq!(found.rules[0].held_by, ["blocked_order"]);
 }
 
 #[test]
@@ -128,16 +120,6 @@ fn groups_began_apart_only_if_their_starts_differ_by_more_than_the_work_lasts() 
 }
 
 #[test]
-fn workloads_are_called_uneven_only_if_most_people_met_every_case() {
-    for (light, is_noted) in [(4, true), (6, false)] {
-        let mut rows = crossed(10, 20, 9, |_| 0.7);
-        rows.iter_mut().for_each(|row| row.with = (row.order + row.person) % 2 == 0);
-        rows.retain(|row| row.person >= light || row.order < 16);
-        assert_eq!(note(&reported(&rows), "uneven_workloads").is_some(), is_noted);
-    }
-}
-
-#[test]
 fn where_a_pair_has_one_position_each_gap_is_a_lost_case() {
     let rule = |lost: &str| {
         let file = crate::common::table(
@@ -153,7 +135,7 @@ fn where_a_pair_has_one_position_each_gap_is_a_lost_case() {
                 }
             },
         );
-        OneRule(&file, "metric: accuracy_difference, minimum: -0.9").gate("").json()["rules"][0]
+        OneRule(&file, "metric: accuracy_difference, minimum: -0.9").gate("--wrong b").json()["rules"][0]
             .clone()
     };
     let lower = rule("blank")["lower"].as_f64().unwrap();

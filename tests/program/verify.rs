@@ -234,11 +234,10 @@ fn every_change_to_an_audit_with_looks_is_named() {
 }
 
 #[test]
-fn the_guards_cannot_be_credited_with_more_than_they_held() {
+fn the_gate_cannot_pass_wrongly_more_often_than_the_interval_alone() {
     let audited = Audited::new(GATE);
-    let flatter =
-        |results: &mut Value| results["results"][0]["unguarded_wrong_pass_rate"] = 1.into();
-    assert_names(audited.verify(&audited.elsewhere(0), flatter), "do not fit", "the rate");
+    let change = |results: &mut Value| results["results"][0]["wrong_pass_rate"] = 1.into();
+    assert_names(audited.verify(&audited.elsewhere(0), change), "do not fit", "the rate");
 }
 
 #[test]

@@ -113,7 +113,9 @@ fn an_uncalculated_column_stops_only_what_reads_it() {
     }
     let folder = Folder::new();
     folder.write("d", plain("case,probability,label,x\n1,0.2,0,=\n2,0.9,1,=\n"));
-    for command in ["escalate d", "experts d --out team", "assign d --people 2 --seed 1"] {
+    for command in
+        ["escalate d --features all", "experts d --out team", "assign d --people 2 --seed 1"]
+    {
         folder.run(command).refuses(&["cell D2"]);
     }
 }

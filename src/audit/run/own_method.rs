@@ -118,7 +118,11 @@ impl MethodAnswer {
         let numbers = || [lower, upper].into_iter().chain(estimate).chain(se);
         if lower.is_nan() && upper.is_nan() {
             Ok(None)
-        } else if numbers().any(f64::is_nan) || lower > upper || se.is_some_and(|se| se < 0.0) {
+        } else if numbers().any(f64::is_nan)
+            || lower > upper
+            || (upper - lower).is_nan()
+            || se.is_some_and(|se| se < 0.0)
+        {
             Err("is no interval")
         } else if numbers().filter(|it| it.abs() > LARGEST_BOUND).count()
             > usize::from(self.is_one_sided())

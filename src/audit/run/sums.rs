@@ -262,8 +262,10 @@ impl Sums {
 
     /// A guard can only turn a wrong pass into a hold, and only a false rule can pass wrongly.
     pub fn wrong_passes_add_up(&self) -> bool {
-        let GateCounts { held, false_rules, wrong_passes, unguarded_wrong_passes } = self.gate;
-        let most = false_rules.min(wrong_passes.saturating_add(held));
+        let GateCounts { false_rules, wrong_passes, unguarded_wrong_passes, .. } = self.gate;
+        // A pass that the gate took away was held, or left open by a second reading.
+        let undecided = self.replications.saturating_sub(self.passes.saturating_add(self.fails));
+        let most = false_rules.min(wrong_passes.saturating_add(undecided));
         wrong_passes <= self.passes && (wrong_passes..=most).contains(&unguarded_wrong_passes)
     }
 }

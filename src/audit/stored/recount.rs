@@ -113,7 +113,7 @@ fn impossible_counts(sums: &Sums) -> Option<String> {
     let misses = sums.misses();
     if !sums.wrong_passes_add_up() {
         return Some(
-            "wrong_pass_rate and unguarded_wrong_pass_rate do not fit pass_rate, held_rate and false_rule_rate"
+            "wrong_pass_rate and unguarded_wrong_pass_rate do not fit pass_rate, fail_rate and false_rule_rate"
                 .into(),
         );
     }

@@ -174,8 +174,12 @@ impl Gaps {
             term: Term::PeopleAnswered,
             alternative: Alternative::Assume(Assumption::PeopleSkippedTheWorst),
             cause: format!(
-                "Fewer than {} rated {}. People who skip the hard items agree well on the rest.",
-                counted(self.panel as u64, "person", "people"),
+                "{} rated {}. People who skip the hard items agree well on the rest.",
+                if self.panel > 1 {
+                    format!("Fewer than {} people", self.panel)
+                } else {
+                    "Nobody".into()
+                },
                 items(&self.people)
             ),
             supposing: "the missing ratings went the least favourable way".into(),

@@ -13,7 +13,7 @@ fn in_words(term: &str) -> String {
     term.replace('_', " ")
 }
 
-/// Such as "Terms shown: random order. Trusted: nobody conferred."
+/// Such as "Terms: shown (random order); trusted (nobody conferred)."
 pub(super) fn briefly(terms: &[StatedTerm]) -> String {
     let mut terms = Vec::from_iter(terms);
     terms.sort_by_key(|term| term.state);
@@ -42,7 +42,7 @@ pub(super) fn add_table(page: &mut Page, rules: &[Ruling]) {
             .collect()
     };
     if !names.is_empty() {
-        let header = Vec::from_iter(["term"].into_iter().chain(rules.iter().map(|rule| &*rule.id)));
+        let header = Vec::from_iter([""].into_iter().chain(rules.iter().map(|rule| &*rule.id)));
         page.heading("Terms").table(Listing::new("", &header, names.iter().map(row))).remark(KEY);
     }
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::base::wording::thousands;
-use crate::engine::{Facts, Report, Ruling};
+use crate::engine::{Facts, Report, Ruling, Verdict};
 use crate::interval::Interval;
 use crate::table::quoted;
 
@@ -140,10 +140,9 @@ pub(super) fn reason(report: &Report, rule: &Ruling) -> String {
             sentences.extend(qualifications(report, rule));
         }
     }
-    let others = rule
-        .other_readings
-        .iter()
-        .filter(|it| !(it.verdict == rule.verdict && it.doubts == ["plan_unrecorded"]));
+    let others = rule.other_readings.iter().filter(|it| {
+        it.verdict == Verdict::InsufficientEvidence || it.doubts != ["plan_unrecorded"]
+    });
     sentences.extend(others.map(|reading| {
         let doubts: Vec<_> = reading.doubts.iter().map(|code| quoted(code)).collect();
         format!("Under the doubt {}, it reads {}.", doubts.join(" with "), reading.verdict.name())

@@ -10,6 +10,8 @@ use crate::study::counting::SuitePart;
 const STAGES: usize = 8;
 /// With very unequal shares the χ² tail is too light, so no decision counts as less variable than this.
 const LEAST_VARIANCE: f64 = 1.0 / 6.0;
+/// So many fair tosses all fall one way about once in a thousand times.
+const FEWEST_TOSSES: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Surprise {
@@ -97,9 +99,10 @@ impl Lean {
         );
         let of_decisions = Surprise::of(ln_chance);
         let is_total = compared > 0.0 && alike == compared;
-        let is_apart = is_total
-            && decisions >= 2.0 * places.len() as f64
-            && places.iter().all(|it| it.has != [true; 2]);
+        // The first decision in each place sets its condition, and each person's share fixes one more.
+        let tosses = decisions - places.len() as f64 - compared;
+        let is_apart =
+            is_total && tosses >= FEWEST_TOSSES && places.iter().all(|it| it.has != [true; 2]);
         let of_people = match is_total {
             true => of_decisions.max(if is_apart { Surprise::Unlikely } else { Surprise::None }),
             false => of_decisions.min(Surprise::of(ln_chance_of_heads(alike, compared))),

@@ -56,7 +56,7 @@ impl<'a> Scorer<'a> {
         let is_timed = rows.seconds.iter().any(Option::is_some)
             && group.decisions.iter().any(|at| !seconds(at).is_nan());
         let mut decisions = Decisions::with_capacity(group.decisions.len(), rows.order.is_some());
-        // An export may log a timeout as 0 seconds, so a row with no decision has no time or score.
+        // An export may log a timeout as 0 seconds, so a row with no decision has no score, and no such time.
         let has_answers = rows.outcomes.lacks[Outcome::Accuracy as usize].is_none();
         let is_undecided = |answer| has_answers && answer == Answer::Missing;
         let numbers = [&rows.order, &rows.seconds[0], &rows.seconds[1]]
@@ -74,7 +74,10 @@ impl<'a> Scorer<'a> {
                     decisions.push(
                         Decision { case: case as u32, condition, output, answer, is_stray },
                         rows.order.as_ref().map(|order| order.get(at.row())),
-                        is_timed.then(|| if is_undecided(answer) { f64::NAN } else { seconds(at) }),
+                        is_timed.then(|| match seconds(at) {
+                            ..=0.0 if is_undecided(answer) => f64::NAN,
+                            time => time,
+                        }),
                     );
                 }
             }

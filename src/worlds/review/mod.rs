@@ -13,12 +13,12 @@ use crate::audit::{
 };
 use crate::base::error::{Error, Result};
 use crate::base::example::{Example, Files};
-use crate::interval::Confidence;
+use crate::interval::{Confidence, Method};
 use crate::measure::{Entry, Metric};
 use crate::review::catalogue::{CATALOGUE, Quantity};
 use crate::review::counts::{CountingRules, ReviewCounts};
 use crate::review::file::{LogFile, LogOptions};
-use crate::review::item::{Action, Review, Sample, arrange};
+use crate::review::item::{Review, Sample, arrange};
 use crate::review::notes::Fading;
 use crate::table::Columns;
 use crate::worlds::{BuiltIn, QuickTrials, World, looks_of};
@@ -131,9 +131,11 @@ impl World for ReviewWorld {
     ) -> Result<Option<Box<dyn QuickTrials + '_>>> {
         // A check with no entry is the rate at which `fading_review` errs.
         let entry = |it: &&IntervalCheck| {
-            Some((Entry::find(&CATALOGUE, &it.metric).ok()?, it.method.parse().ok()?))
+            let entry = Entry::find(&CATALOGUE, &it.metric).ok()?;
+            Some(Method::among(&it.method, &entry.metric.audited()).map(|method| (entry, method)))
         };
-        let entries = Vec::from_iter(checks.iter().map(entry));
+        let entries =
+            checks.iter().map(entry).map(Option::transpose).collect::<Result<Vec<_>>>()?;
         let (tail, is_steady) = (confidence.tail(), self.parameters().fade == 1.0);
         Ok(Some(Box::new(move |replications: Range<u64>, record: &mut dyn FnMut(_, _, _)| {
             let (mut drawn, mut reviews) = (Vec::new(), Vec::new());
@@ -219,6 +221,7 @@ fn example() -> Result<Files> {
     const CATEGORIES: [&str; 4] = ["tag_ticket", "change_plan", "send_reply", "refund"];
     let world = ReviewWorld::new(sim::Parameters {
         items: 2_400,
+        planted: 60,
         error_rates: vec![0.01, 0.02, 0.65, 0.52],
         vigilance: 0.98,
         fade: 0.04,
@@ -226,15 +229,8 @@ fn example() -> Result<Files> {
         twice: 0.05,
         ..Default::default()
     })?;
-    // The manual walks through a team that catches 6 of 20, so take the first that does.
-    let (seed, mut reviews) = (Seed::new(1).child("review"), Vec::new());
-    for replication in 0..100 {
-        world.draw(&mut seed.stream(replication), &mut reviews);
-        let firsts = reviews.chunk_by(|a, b| a.item == b.item).map(|item| item[0]);
-        if firsts.filter(|review| review.planted && review.action != Action::Approve).count() == 6 {
-            break;
-        }
-    }
+    let mut reviews = Vec::new();
+    world.draw(&mut Seed::new(1).child("review").stream(0), &mut reviews);
     let mut log = Vec::new();
     columns(&reviews, |category| CATEGORIES[category as usize].into()).write_csv(&mut log)?;
     Ok(vec![

@@ -248,8 +248,8 @@ fn the_guards_rarely_fire_on_honest_plans() {
 
 #[test]
 fn one_split_for_everybody_is_flagged_whatever_its_chance() {
-    let twice = crossed((0..2).map(|person| {
-        (0..4).map(|place| (place + person) % 4).map(|case| (case, case % 2 == 0)).collect()
+    let twice = crossed((0..4).map(|person| {
+        (0..6).map(|place| (place + person) % 6).map(|case| (case, case % 2 == 0)).collect()
     }));
     assert_eq!(twice, ["split_not_random"]);
 }
