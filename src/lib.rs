@@ -23,6 +23,9 @@ mod plan;
 #[cfg(feature = "cli")]
 pub mod render;
 mod review;
+#[cfg(feature = "serve")]
+mod serve;
+mod store;
 mod study;
 mod table;
 mod worlds;

@@ -1,8 +1,14 @@
-# Write the policy before the study starts. `aided metrics` lists the metrics.
-confidence: 0.95
+# Write the policy before the study starts. `aided serve` seals it with the plan.
+input:
+  # The score is the time that a decision takes. Anything above three minutes counts as three.
+  map: {score: seconds}
+  score_range: [0, 180]
+  clip: true
 rules:
-  # This claim is about these ten people, on new cases like the ones that they decided.
-  - id: output-helps-this-team
-    metric: accuracy_difference_for_team
-    method: bold
-    minimum: 0.0
+  # Both claims are about these eight people, on these tickets.
+  - id: more-accurate
+    metric: accuracy_difference_in_study
+    minimum: 0
+  - id: faster
+    metric: score_difference_in_study
+    maximum: 0

@@ -31,7 +31,7 @@ def report(data: Data, *, policy: Document | None = None, **settings: object) ->
 
 def gate(
     data: Data,
-    policy: Document,
+    policy: Document | None = None,
     *,
     receipt: Path | None = None,
     verbose: bool = False,
@@ -39,35 +39,44 @@ def gate(
 ) -> Report:
     """Decides each rule of `policy`, which is a dict or a path. The worst is the `verdict`.
 
+    A study whose policy was sealed needs none.
     The result is true only for PASS. `data` and the keywords are as for `report`. A `receipt`,
     which `verify` can check later, needs both the data and the policy to be files. With
     `verbose`, the result also prints every measure and note, which it holds in any case.
     """
-    rules = document(policy, "policy")
-    return Report(_native.gate(source(data), rules, receipt, verbose, flags(settings)))
+    return Report(_native.gate(source(data), _optional(policy), receipt, verbose, flags(settings)))
 
 
-def plan(pilot: "Data | None" = None, *, threads: int | None = None, **settings: object) -> Plans:
+def plan(
+    pilot: "Data | None" = None,
+    *,
+    policy: Document | None = None,
+    threads: int | None = None,
+    **settings: object,
+) -> Plans:
     """Finds how many people or cases a study needs, from a `pilot`, a `gain` or a `mix`.
 
     The keywords are the flags of `aided plan`, as in `plan(gain=0.1, cases=[30])`.
     """
     table = None if pilot is None else source(pilot)
-    return Plans(_native.plan(table, thread_count(threads), flags(settings)))
+    return Plans(_native.plan(table, _optional(policy), thread_count(threads), flags(settings)))
 
 
 def assign(
     cases: Data,
     *,
-    seed: int,
+    policy: Document | None = None,
+    seed: int | None = None,
+    each: int | None = None,
     people: int | None = None,
     names: Iterable[str] | Path | None = None,
     **settings: object,
 ) -> Assignment:
-    """Draws each person's cases, conditions and order. Choose the seed before seeing any split.
+    """Draws each person's cases, conditions and order. A `policy` is sealed with the plan.
 
     `cases` has a column `case`, and usually `reference` and `output`. Give a number of `people`,
     or their `names` as a list or a file. The other keywords are the flags of `aided assign`.
+    `each` is `--cases`, the number of cases that each person gets.
     People's sheets need `show`, the columns that people see, if there are several further ones.
     """
     listed = []
@@ -75,8 +84,8 @@ def assign(
         settings["names"] = names
     elif names is not None:
         listed = [spelled(name) for name in names]
-    settings |= {"seed": seed, "people": people}
-    return Assignment(_native.Assignment(source(cases), listed, flags(settings)))
+    settings |= {"seed": seed, "people": people, "cases": each}
+    return Assignment(_native.Assignment(source(cases), listed, flags(settings), _optional(policy)))
 
 
 def mean(

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use aided::engine::{self, AssignOptions};
 use pyo3::prelude::*;
 
-use crate::error::raised;
+use crate::error::{Error, raised};
+use crate::files::Document;
 use crate::flags::Flags;
 use crate::tables::{Source, TextColumns, text_columns};
 use crate::worker;
 
 /// With the cases as they were read and the people's names, these settle every sheet.
 const OF_THE_DRAW: [&str; 10] = [
-    "seed",
+    "cases",
     "design",
     "workflow",
     "arms",
@@ -29,25 +30,41 @@ type Arguments = (TextColumns, Vec<String>, Vec<(String, String)>);
 #[pyclass(frozen, module = "aided._native")]
 pub struct Assignment {
     drawn: engine::Assignment,
-    settings: Vec<(String, String)>,
+    /// None if a policy is sealed, since a second draw would have a seal of another day.
+    settings: Option<Vec<(String, String)>>,
 }
 
 #[pymethods]
 impl Assignment {
     #[new]
-    fn new(py: Python<'_>, cases: Source, names: Vec<String>, flags: Flags) -> PyResult<Self> {
+    #[pyo3(signature = (cases, names, flags, policy = None))]
+    fn new(
+        py: Python<'_>,
+        cases: Source,
+        names: Vec<String>,
+        flags: Flags,
+        policy: Option<Document>,
+    ) -> PyResult<Self> {
         worker::run(py, None, move |_| {
-            let settings = flags.among(&OF_THE_DRAW);
+            let mut settings = flags.among(&OF_THE_DRAW);
             let set = |request: AssignOptions, name: &str, value: &str| request.set(name, value);
             let mut request = flags.apply(set, |it| &mut it.options)?;
             request.names = names;
-            Ok(Self { drawn: engine::assign(cases, &request)?, settings })
+            request.policy = policy.map(|it| it.policy()).transpose()?;
+            let drawn = engine::assign(cases, &request)?;
+            settings.push(("seed".into(), drawn.seed().to_string()));
+            Ok(Self { drawn, settings: request.policy.is_none().then_some(settings) })
         })
     }
 
     /// A pickle draws the same again, and needs none of the files that were read.
-    fn __getnewargs__(&self) -> Arguments {
-        (text_columns(&self.drawn.cases()), self.drawn.people().into(), self.settings.clone())
+    fn __getnewargs__(&self) -> PyResult<Arguments> {
+        let settings = self.settings.clone().ok_or_else(|| {
+            Error::new_err(
+                "a sealed plan is kept by its sheets, so write those in place of a pickle",
+            )
+        })?;
+        Ok((text_columns(&self.drawn.cases()), self.drawn.people().into(), settings))
     }
 
     fn sheet(&self, py: Python<'_>) -> TextColumns {

@@ -78,7 +78,7 @@ pub fn report(
 pub fn gate(
     py: Python<'_>,
     data: Source,
-    policy: Document,
+    policy: Option<Document>,
     receipt: Option<PathBuf>,
     verbose: bool,
     flags: Flags,
@@ -86,13 +86,16 @@ pub fn gate(
     let options = options(flags, None).map_err(raised)?;
     let has_receipt = receipt.is_some();
     let report = match (policy, receipt) {
-        (policy, None) => {
+        (None, receipt) => worker::run(py, None, move |_| {
+            engine::gate_as_sealed(data, &options, receipt.as_deref())
+        }),
+        (Some(policy), None) => {
             worker::run(py, None, move |_| engine::gate(data, &policy.policy()?, &options))
         }
-        (Document::Path { path }, Some(receipt)) => {
+        (Some(Document::Path { path }), Some(receipt)) => {
             worker::run(py, None, move |_| engine::gate_with_receipt(data, path, &options, receipt))
         }
-        (Document::Text { .. }, Some(_)) => {
+        (Some(Document::Text { .. }), Some(_)) => {
             Err(Error::new_err("a receipt names its policy, so give the path of a policy file"))
         }
     }?;
@@ -104,6 +107,7 @@ pub fn gate(
 pub fn plan(
     py: Python<'_>,
     pilot: Option<Source>,
+    policy: Option<Document>,
     threads: Option<usize>,
     flags: Flags,
 ) -> PyResult<Outcome> {
@@ -111,6 +115,7 @@ pub fn plan(
         let set = |request: PlanOptions, name: &str, value: &str| request.set(name, value);
         let mut request = flags.apply(set, |it| &mut it.options)?;
         request.pilot = pilot.map(Into::into);
+        request.policy = policy.map(|it| it.policy()).transpose()?;
         engine::plan(&request)
     })?)
 }

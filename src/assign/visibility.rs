@@ -20,6 +20,8 @@ pub(crate) struct Showing {
     pub with_output: Vec<String>,
     /// The columns that are shown whatever they give away.
     pub anyway: Vec<String>,
+    /// The columns whose cells people never see as they are written.
+    pub unseen: Vec<String>,
     /// The command that asked for the sheets, if one did, for an error to add a flag to.
     pub command: Option<String>,
 }
@@ -92,7 +94,8 @@ impl Showing {
         list: &CaseList,
         secrets: &Secrets,
     ) -> Result<()> {
-        let leak = (!self.insists_on(name)).then(|| secrets.given_away_by(column, is_seen_unaided));
+        let is_tested = !self.insists_on(name) && !self.unseen.iter().any(|it| it == name);
+        let leak = is_tested.then(|| secrets.given_away_by(column, is_seen_unaided));
         let Some(leak) = leak.flatten() else { return Ok(()) };
         let remedy = match name {
             CASE => "give the cases ids that tell nothing",

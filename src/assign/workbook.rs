@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use rust_xlsxwriter::{DataValidation, Formula, XlsxError};
 
 use super::visibility::Shown;
-use super::{Assignment, Task, answers, layout};
+use super::{Assignment, DIGEST_COLUMN, Task, answers, layout};
 use crate::base::error::{Error, Result};
 use crate::base::spreadsheet::{new_workbook, text_format};
 use crate::base::wording::thousands;
@@ -92,7 +92,7 @@ impl<'a> Workbooks<'a> {
         tasks: &[Task],
         answer: impl Fn(Task) -> Option<&'a str>,
     ) -> Result<Vec<u8>, XlsxError> {
-        let Assignment { list, schedule, has_arms, .. } = self.assignment;
+        let Assignment { list, schedule, has_arms, seal, .. } = self.assignment;
         let each = |cell: &dyn Fn(Task) -> &'a str| {
             tasks.iter().map(|&task| cell(task)).collect::<Vec<_>>()
         };
@@ -121,6 +121,8 @@ impl<'a> Workbooks<'a> {
             };
             columns.push(("how to decide", each(&how)));
         }
+        columns
+            .extend(seal.iter().map(|[_, digest]| (DIGEST_COLUMN, vec![&**digest; tasks.len()])));
         columns.push(("decision", each(&|task| answer(task).unwrap_or_default())));
 
         let mut workbook = new_workbook()?;

@@ -6,6 +6,7 @@ pub(crate) mod example;
 pub(crate) mod files;
 pub(crate) mod line;
 pub(crate) mod note;
+pub(crate) mod secret;
 pub(crate) mod spreadsheet;
 pub(crate) mod wording;
 pub(crate) mod yaml;

@@ -3,36 +3,28 @@
 use std::path::PathBuf;
 
 use super::file_args::with_files_of;
-use super::input_flags::InputFlags;
 use super::output::{print_with, remark};
 use super::plan::design_parser;
+use super::showing::{StudyFlags, written};
 use super::{DONE, Status};
 use crate::base::error::Result;
 use crate::base::files::RunFiles;
-use crate::engine::{self, AssignOptions, StudyDesign};
-use crate::table::{Flag, shell_word};
-
-const SHEETS: &str = "People's sheets";
+use crate::engine::{self, Policy, StudyDesign};
+use crate::table::shell_word;
 
 /// Draw who decides which case in which condition, and write sheets to fill in
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  aided assign cases.csv --people 40 --seed 7 --out sheet.csv\n  \
-    aided assign cases.csv --names people.txt --design before_after --seed 7 --out sheet.csv --sheets sheets --show text"
+    after_help = "Example:\n  aided assign cases.csv --names people.txt --policy policy.yaml --out sheet.csv --sheets sheets"
 )]
 #[command(group = clap::ArgGroup::new("who").args(["people", "names"]).required(true))]
+#[command(group = clap::ArgGroup::new("seen").args(["show", "show_with_output", "show_anyway", "answers"]).multiple(true).requires("sheets"))]
 pub(super) struct Args {
     /// A table with the column `case`, and usually `reference` and `output`; - for standard input
     cases_file: PathBuf,
-    /// How many people will take part. They are called p1, p2 and so on
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    people: Option<u32>,
-    /// Their names: a .txt file with one on each line, or a table with a column `person` or `name`
+    /// Seal this policy with the plan, so that a gate can show that it came first
     #[arg(long, value_name = "FILE")]
-    names: Option<PathBuf>,
-    /// The seed of the draw. Choose it before looking at any split, and keep it with the study's records
-    #[arg(long, value_name = "N")]
-    seed: u64,
+    policy: Option<PathBuf>,
     /// The design of the study [default: crossed]
     #[arg(id = "planned_design", long = "design", value_name = "DESIGN", value_parser = design_parser())]
     design: Option<StudyDesign>,
@@ -40,90 +32,37 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Write an .xlsx sheet for each person and round in this folder
-    #[arg(long, value_name = "DIR", help_heading = SHEETS)]
+    #[arg(long, value_name = "DIR")]
     sheets: Option<PathBuf>,
-    /// The answers to choose from [default: the labels of the references and outputs, if the cases share a few]
-    #[arg(long, value_name = "A,B,..", value_delimiter = ',', allow_hyphen_values = true, requires = "sheets", help_heading = SHEETS)]
-    answers: Vec<String>,
-    /// The columns that people see with every case, or `case` for none. Needed if the list has several further columns
-    #[arg(long, value_name = "A,B,..", value_delimiter = ',', requires = "sheets", help_heading = SHEETS)]
-    show: Vec<String>,
-    /// The columns that people see only with the output. COLUMN:ARM shows one in that arm alone
-    #[arg(long, value_name = "A,B,..", value_delimiter = ',', requires = "sheets", help_heading = SHEETS)]
-    show_with_output: Vec<String>,
-    /// Show these columns although they give away the reference or the output
-    #[arg(long, value_name = "A,B,..", value_delimiter = ',', requires = "sheets", help_heading = SHEETS)]
-    show_anyway: Vec<String>,
     #[command(flatten)]
-    input: InputFlags<false>,
+    study: StudyFlags,
 }
 
-impl Args {
-    /// The command as it can be typed again.
-    fn command(&self) -> String {
-        let path = |path: &Option<PathBuf>| path.as_ref().map(|it| it.display().to_string());
-        let list = |names: &[String]| (!names.is_empty()).then(|| names.join(","));
-        let own = [
-            ("people", self.people.map(|it| it.to_string())),
-            ("names", path(&self.names)),
-            ("seed", Some(self.seed.to_string())),
-            ("design", self.design.map(|it| it.to_string())),
-            ("out", path(&self.out)),
-            ("sheets", path(&self.sheets)),
-            ("answers", list(&self.answers)),
-            ("show", list(&self.show)),
-            ("show-with-output", list(&self.show_with_output)),
-            ("show-anyway", list(&self.show_anyway)),
-        ];
-        let own = own.into_iter().filter_map(|(name, value)| Some(Flag::new(name, value?)));
-        let flags = own.chain(self.input.0.for_reader().flags).map(|flag| format!(" {flag}"));
-        let cases = shell_word(&self.cases_file.to_string_lossy());
-        format!("aided assign {cases}{}", String::from_iter(flags))
-    }
-}
-
-pub(super) fn run(args: Args) -> Result<Status> {
-    let command = Some(args.command());
-    let Args {
-        cases_file,
-        people,
-        names,
-        seed,
-        design,
-        out,
-        sheets,
-        answers,
-        show,
-        show_with_output,
-        show_anyway,
-        input,
-    } = args;
-    with_files_of(&input.0, RunFiles::default())
+pub(super) fn run(Args { cases_file, policy, design, out, sheets, study }: Args) -> Result<Status> {
+    with_files_of(&study.input.0, RunFiles::default())
         .reads_or_stdin("the cases", Some(&cases_file))
-        .reads("the names", &names)
+        .reads("the names", &study.names)
+        .reads("the policy", &policy)
         .creates("--out", &out)
         .writes_in("--sheets", sheets.as_ref(), "xlsx")
         .refuse_overwrite()?;
-    let request = AssignOptions {
-        people,
-        names: Vec::new(),
-        names_file: names,
-        seed: Some(seed),
-        design,
-        answers: answers.iter().map(|answer| answer.trim().into()).collect(),
-        show,
-        show_with_output,
-        show_anyway,
-        command,
-        options: input.0,
-    };
+    let own = [
+        ("policy", written(&policy)),
+        ("design", design.map(|it| it.to_string())),
+        ("out", written(&out)),
+        ("sheets", written(&sheets)),
+    ];
+    let mut request = study.request("assign", &cases_file, &own);
+    (request.design, request.policy) = (design, policy.as_ref().map(Policy::read).transpose()?);
     let assignment = engine::assign(cases_file, &request)?;
     let print = || if out.is_none() { print_with(|out| assignment.write_csv(out)) } else { Ok(()) };
     let on_sheets = assignment.write_all(out.as_deref(), sheets.as_deref(), print)?;
     assignment.remarks().iter().chain(&on_sheets).for_each(|it| remark(it));
     let word = |path: &PathBuf| shell_word(&path.to_string_lossy());
-    let (organisers, flags) =
-        (out.as_ref().map_or("SHEET.csv".into(), word), assignment.flags_for_gate());
+    let (organisers, flags) = (
+        out.as_ref().map_or("SHEET.csv".into(), word),
+        String::from_iter(assignment.implied().iter().map(|flag| format!(" {flag}"))),
+    );
     let files = match &sheets {
         Some(folder) => {
             if request.options.workflow.is_some() || design == Some(StudyDesign::BeforeAfter) {
@@ -143,6 +82,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
             organisers
         }
     };
+    if policy.is_some() {
+        remark(&format!("aided gate {files}"));
+        return Ok(DONE);
+    }
     remark(&format!("aided report {files}{flags}"));
     remark("For a verdict, write your rules in policy.yaml, and run:");
     remark(&format!("aided gate {files}{flags} --policy policy.yaml"));

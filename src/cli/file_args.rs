@@ -12,13 +12,13 @@ use crate::render::page;
 
 #[derive(clap::Args)]
 pub(super) struct FileArgs {
-    /// CSV, TSV, JSON lines, JSON or .xlsx, gzipped or not; - for standard input. Several, or a folder of them, are stacked
+    /// CSV, TSV, JSON, Parquet, .xlsx or the store of a study. Several files, or a folder, are stacked; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub paths: Vec<PathBuf>,
     /// The chance that each interval covers the truth [default: the policy's, or 0.95]
     #[arg(long, value_name = "LEVEL")]
     confidence: Option<Confidence>,
-    /// The interval, for the metrics that take it: betting (the default), bold, gaffke, joint, two_way, or
+    /// The interval, for the metrics that take it: betting, bold, gaffke, tuned, serfling, joint, two_way, or
     /// the approximate t and obuchowski_rockette
     #[arg(long)]
     method: Option<Method>,
@@ -42,11 +42,17 @@ impl FileArgs {
     }
 
     /// Reads the policy. It refuses a run in which one of `outputs` is among the files to be read.
-    pub fn policy(&self, path: &PathBuf, outputs: impl Fn() -> RunFiles) -> Result<Policy> {
-        self.inputs(outputs())?.reads("the policy", [path]).refuse_overwrite()?;
-        let policy = Policy::read(path)?;
+    pub fn policy(
+        &self,
+        path: Option<&PathBuf>,
+        outputs: impl Fn() -> RunFiles,
+    ) -> Result<Option<Policy>> {
+        with_tables("the input", &self.paths, with_files_of(&self.input.0, outputs()))?
+            .reads("the policy", path)
+            .refuse_overwrite()?;
+        let Some(policy) = path.map(Policy::read).transpose()? else { return Ok(None) };
         with_files_of(&self.flags().over(&policy), outputs()).refuse_overwrite()?;
-        Ok(policy)
+        Ok(Some(policy))
     }
 
     /// The flags, over the settings of a policy if there is one. It refuses what [`Self::policy`] does.
@@ -55,14 +61,7 @@ impl FileArgs {
         policy: Option<&PathBuf>,
         outputs: impl Fn() -> RunFiles,
     ) -> Result<Options> {
-        match policy {
-            Some(path) => Ok(self.flags().over(&self.policy(path, outputs)?)),
-            None => self.inputs(outputs())?.refuse_overwrite().map(|()| self.flags()),
-        }
-    }
-
-    fn inputs(&self, files: RunFiles) -> Result<RunFiles> {
-        with_tables("the input", &self.paths, with_files_of(&self.input.0, files))
+        Ok(self.policy(policy, outputs)?.map_or_else(|| self.flags(), |it| self.flags().over(&it)))
     }
 }
 
@@ -74,7 +73,8 @@ pub(super) fn with_tables(role: &str, arguments: &[PathBuf], files: RunFiles) ->
 
 /// Adds the files that `options` name to those that a run reads.
 pub(super) fn with_files_of(options: &Options, files: RunFiles) -> RunFiles {
-    let joined = options.join.iter().map(|join| &join.file);
+    let joined =
+        options.join.iter().map(|join| &join.file).chain(options.table.iter().map(|it| &it.file));
     files.reads("the assigned sheet", &options.assigned).reads("the joined table", joined)
 }
 

@@ -12,12 +12,14 @@ use crate::render::page;
 
 /// Decide each rule of a policy, and exit with the worst verdict
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  aided gate decisions.csv --policy policy.yaml\n\n\
-    Exit status: 0 PASS, 1 FAIL, 2 bad input, 3 INSUFFICIENT_EVIDENCE, 4 MANUAL_REVIEW")]
+#[command(
+    after_help = "Example:\n  aided gate decisions.csv --policy policy.yaml\n  aided gate study.db\n\n\
+    Exit status: 0 PASS, 1 FAIL, 2 bad input, 3 INSUFFICIENT_EVIDENCE, 4 MANUAL_REVIEW"
+)]
 pub(super) struct Args {
-    /// The rules, as YAML
+    /// The rules, as YAML [default: those that were sealed with the study]
     #[arg(long, value_name = "FILE")]
-    policy: PathBuf,
+    policy: Option<PathBuf>,
     /// Also print every measure and every note
     #[arg(long, short)]
     verbose: bool,
@@ -31,11 +33,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { policy, verbose, input, files, receipt }: Args) -> Result<Status> {
-    let rules = input
-        .policy(&policy, || files.run_files().writes("--receipt", &receipt, engine::is_receipt))?;
-    let report = match &receipt {
-        Some(receipt) => engine::gate_with_receipt(input.data(), policy, &input.flags(), receipt),
-        None => engine::gate(input.data(), &rules, &input.flags()),
+    let outputs = || files.run_files().writes("--receipt", &receipt, engine::is_receipt);
+    let (rules, data, flags) =
+        (input.policy(policy.as_ref(), outputs)?, input.data(), input.flags());
+    let report = match (policy.zip(rules), &receipt) {
+        (Some((path, _)), Some(receipt)) => engine::gate_with_receipt(data, path, &flags, receipt),
+        (Some((_, rules)), None) => engine::gate(data, &rules, &flags),
+        (None, _) => engine::gate_as_sealed(data, &flags, receipt.as_deref()),
     }?;
     files.write(|| Ok(page::report::page(&report)))?;
     match verbose || input.json {

@@ -7,36 +7,48 @@ use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
 
 use crate::engine::{Kind, Options, Setting, Settings, Topic};
 
-/// `-h` lists the settings that most files need, and `--help` all of them.
-const IN_SHORT_HELP: [&str; 12] = [
-    "kind",
-    "sheet",
-    "join",
+/// `-h` lists the settings that most commands need, and `--help` all of them.
+const IN_SHORT_HELP: [&str; 9] = [
     "map",
-    "with",
-    "without",
-    "arms",
-    "score-range",
     "where",
-    "by",
     "assigned",
-    "workflow",
+    "plan-gain",
+    "plan-minimum",
+    "plan-people",
+    "plan-cases",
+    "plan-metric",
+    "plan-design",
 ];
 
-/// The settings that were given. With `ANY_KIND` false, help leaves out those of review logs and
-/// label sheets, which are still accepted.
-pub(super) struct InputFlags<const ANY_KIND: bool = true, S = Options>(pub S);
+/// What a command reads. Its help lists only the settings that bear on that.
+pub(super) const OF_ANY_FILE: u8 = 0;
+pub(super) const OF_A_PILOT: u8 = 1;
+pub(super) const OF_CASES: u8 = 2;
 
-impl<const ANY_KIND: bool, S: Settings> clap::Args for InputFlags<ANY_KIND, S> {
+#[rustfmt::skip]
+const FOR_CASES: [&str; 11] = ["sheet", "encoding", "join", "sql", "table", "map", "where", "arms", "with", "without", "workflow"];
+const NOT_FOR_A_PILOT: [&str; 4] = ["kind", "by", "aided-chance", "planned"];
+
+/// The settings that were given.
+pub(super) struct InputFlags<const READS: u8 = OF_ANY_FILE, S = Options>(pub S);
+
+impl<const READS: u8, S: Settings> clap::Args for InputFlags<READS, S> {
     fn augment_args(command: Command) -> Command {
         // A command's own flag keeps its name, as `plan --missing` does.
         let taken: Vec<_> =
             command.get_arguments().filter_map(Arg::get_long).map(String::from).collect();
         let free = S::SETTINGS.iter().filter(|setting| !taken.iter().any(|it| it == setting.name));
         command.args(free.map(|setting| {
-            let is_for_others = matches!(setting.topic, Topic::Only(Kind::Review | Kind::Labels))
-                || ["kind", "by"].contains(&setting.name);
-            argument::<S>(setting).hide(is_for_others && !ANY_KIND)
+            let is_used = match READS {
+                OF_CASES => FOR_CASES.contains(&setting.name),
+                OF_A_PILOT => {
+                    !matches!(setting.topic, Topic::Only(Kind::Review | Kind::Labels))
+                        && !NOT_FOR_A_PILOT.contains(&setting.name)
+                }
+                _ => true,
+            };
+            let is_common = READS == OF_ANY_FILE && IN_SHORT_HELP.contains(&setting.id);
+            argument::<S>(setting).hide(!is_used).hide_short_help(!is_common)
         }))
     }
 
@@ -45,7 +57,7 @@ impl<const ANY_KIND: bool, S: Settings> clap::Args for InputFlags<ANY_KIND, S> {
     }
 }
 
-impl<const ANY_KIND: bool, S: Settings> FromArgMatches for InputFlags<ANY_KIND, S> {
+impl<const READS: u8, S: Settings> FromArgMatches for InputFlags<READS, S> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut flags = Self(S::default());
         flags.update_from_arg_matches(matches).map(|()| flags)
@@ -74,13 +86,12 @@ fn argument<S: Settings>(setting: &'static Setting) -> Arg {
     let heading = match setting.topic {
         Topic::Only(Kind::Review) => Some("Review logs"),
         Topic::Only(Kind::Labels) => Some("Label sheets"),
-        Topic::Only(Kind::Study) | Topic::AnyFile => Some("Reading the file"),
+        Topic::Only(Kind::Study) => Some("Studies"),
+        Topic::AnyFile => Some("Reading the file"),
         Topic::Assumed => Some("What to assume"),
         Topic::Planned => None,
     };
-    let is_for_reading = matches!(setting.topic, Topic::Only(_) | Topic::AnyFile);
     let flag = Arg::new(setting.id).long(setting.name).help(setting.help).help_heading(heading);
-    let flag = flag.hide_short_help(is_for_reading && !IN_SHORT_HELP.contains(&setting.name));
     if setting.value_name.is_empty() {
         return flag.action(ArgAction::SetTrue);
     }
@@ -89,7 +100,9 @@ fn argument<S: Settings>(setting: &'static Setting) -> Arg {
         .value_parser(SettingParser(setting, |name, text| S::default().try_set(name, text)))
         .allow_negative_numbers(true)
         // These take lists or labels that may start with a minus, such as -1,0,1 or -ve.
-        .allow_hyphen_values(["scale", "missing", "score-range", "positive"].contains(&setting.id))
+        .allow_hyphen_values(
+            ["scale", "missing", "score-range", "positive", "sql"].contains(&setting.id),
+        )
 }
 
 /// Accepts what the engine accepts, and tells help and shells the choices.

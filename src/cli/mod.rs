@@ -20,6 +20,9 @@ mod plan;
 mod render;
 mod report;
 mod running;
+#[cfg(feature = "serve")]
+mod serve;
+mod showing;
 mod simulate;
 mod table;
 mod threads;
@@ -57,6 +60,8 @@ enum Command {
     Gate(gate::Args),
     Plan(Box<plan::Args>),
     Assign(assign::Args),
+    #[cfg(feature = "serve")]
+    Serve(Box<serve::Args>),
     Audit(audit::Args),
     Simulate(simulate::Args),
     Verify(verify::Args),
@@ -87,6 +92,13 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     exports::remember_command(&arguments);
     crate::base::files::remove_on_interrupt();
+    // The reader of Parquet panics on some damaged files, and that becomes an ordinary error.
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some(crate::table::PARQUET_THREAD) {
+            report_panic(panic);
+        }
+    }));
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -111,6 +123,8 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Report(args) | Command::HumanAi(HumanAi::Report(args)) => report::run(args),
         Command::Gate(args) | Command::HumanAi(HumanAi::Gate(args)) => gate::run(args),
         Command::Assign(args) => assign::run(args),
+        #[cfg(feature = "serve")]
+        Command::Serve(args) => serve::run(*args),
         Command::Metrics(args) => metrics::run(args),
         Command::Render(args) => render::run(args),
         Command::Completions(args) => completions::run(args),

@@ -8,7 +8,7 @@ use super::output::{print_json, print_text};
 use super::{DONE, Status};
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, RunFiles};
-use crate::engine::OpenFile;
+use crate::engine::{OpenFile, Opened};
 use crate::escalate::run_report::RunReport;
 use crate::render::page;
 use crate::table::Table;
@@ -53,8 +53,9 @@ pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<St
         return if input.json { print_json(&run) } else { print_text(&run.page().text()) }
             .map(|()| DONE);
     }
-    let file = OpenFile::new(&input.data(), &options)?;
-    let report = file.report(&options, None)?;
+    let opened = Opened::new(&input.data(), &options, None)?;
+    let file = opened.file()?;
+    let report = file.report(&opened.options)?;
     if let Some(path) = &corrections {
         let table = file.corrections()?;
         // Corrections have the columns of their log, and differ from it only in having no approval.

@@ -3,11 +3,14 @@
 use super::contrasts::Contrasts;
 use super::describe::describe;
 use super::report::InputFile;
+use super::sealed::Sealed;
 use super::{Data, Facts, FileCheck, Kind, Options, Policy, Report, provisos};
+use crate::assign::FoundSeal;
 use crate::base::error::{Error, Result};
 use crate::labels::SheetFile;
 use crate::measure::{Evidence, IntervalOptions, Measure, Metric, Readings, Source};
 use crate::review::LogFile;
+use crate::store::Recorded;
 use crate::study::with_returned_sheets;
 use crate::table::Table;
 
@@ -18,7 +21,7 @@ pub fn check(data: impl Into<Data>, options: &Options) -> Result<FileCheck> {
 
 /// Gives every measure of a file with its interval, and decides nothing.
 pub fn report(data: impl Into<Data>, options: &Options) -> Result<Report> {
-    OpenFile::new(&data.into(), options)?.report(options, None)
+    Opened::new(&data.into(), options, None)?.report()
 }
 
 /// Decides each rule of `policy`. The report's [`verdict`](Report::verdict) is the worst of them.
@@ -42,8 +45,91 @@ pub fn report(data: impl Into<Data>, options: &Options) -> Result<Report> {
 /// # Ok::<(), aided::Error>(())
 /// ```
 pub fn gate(data: impl Into<Data>, policy: &Policy, options: &Options) -> Result<Report> {
-    let options = options.over(policy);
-    OpenFile::new(&data.into(), &options)?.report(&options, Some(policy))
+    Opened::new(&data.into(), options, Some(policy))?.gate()
+}
+
+/// The rows of some data, with the settings and the policy that are in force for them.
+pub(crate) struct Opened {
+    pub table: Table,
+    pub options: Options,
+    policy: Option<Policy>,
+    sealed: Option<Sealed>,
+}
+
+impl Opened {
+    /// A sealed plan supplies what `flags` and `policy` leave unsaid. It is in a store, in the sheet
+    /// of `--assigned`, or among the rows themselves.
+    pub(crate) fn new(data: &Data, flags: &Options, policy: Option<&Policy>) -> Result<Self> {
+        let given = policy.map_or_else(|| flags.clone(), |policy| flags.over(policy));
+        if let Some(recorded) = data.recorded(&given.for_reader())? {
+            return Self::of_recorded(recorded, flags, policy);
+        }
+        let sheet = given.assigned_sheet()?;
+        let seal_of = |sheet: &Table| {
+            FoundSeal::in_sheet(sheet)?.map(|it| Sealed::new(it, sheet.name(), false)).transpose()
+        };
+        let (sealed, table) = (sheet.as_ref().map(seal_of).transpose()?.flatten(), None);
+        let read = |options: &Options| data.read(&options.for_reader());
+        let (sealed, sheet, table) = match (sealed, sheet) {
+            (None, None) => {
+                let table = read(&given)?;
+                let sealed = seal_of(&table)?;
+                let sheet = sealed.is_some().then(|| table.clone());
+                (sealed, sheet, Some(table))
+            }
+            (sealed, sheet) => (sealed, sheet, table),
+        };
+        Self::in_force(flags, policy, sealed, sheet, |options| {
+            table.map_or_else(|| read(options), Ok)
+        })
+    }
+
+    pub(super) fn of_recorded(
+        Recorded { table, seal, lacks_answers }: Recorded,
+        flags: &Options,
+        policy: Option<&Policy>,
+    ) -> Result<Self> {
+        let sealed = Sealed::new(seal, table.name(), lacks_answers)?;
+        Self::in_force(flags, policy, Some(sealed), Some(table.clone()), |_| Ok(table))
+    }
+
+    fn in_force(
+        flags: &Options,
+        policy: Option<&Policy>,
+        sealed: Option<Sealed>,
+        record: Option<Table>,
+        read: impl FnOnce(&Options) -> Result<Table>,
+    ) -> Result<Self> {
+        let policy = sealed.as_ref().map(|it| it.policy(policy)).or(policy.cloned());
+        let options = Options {
+            record,
+            ..policy.as_ref().map_or_else(|| flags.clone(), |it| flags.over(it))
+        };
+        Ok(Self {
+            table: read(&options)?.reshaped(&options.for_reader())?,
+            options,
+            policy,
+            sealed,
+        })
+    }
+
+    pub(crate) fn file(&self) -> Result<OpenFile> {
+        let file = OpenFile::of_table(self.table.clone(), &self.options);
+        self.table.unless_known_export(file, &self.options.for_reader())
+    }
+
+    pub(crate) fn report(&self) -> Result<Report> {
+        self.file()?.report(&self.options)
+    }
+
+    pub(crate) fn gate(&self) -> Result<Report> {
+        let policy = self.policy.as_ref().ok_or_else(|| {
+            Error::new("no policy is given, and none is sealed with this file")
+                .in_file(self.table.name())
+                .fix("give --policy FILE")
+        })?;
+        self.file()?.gate(&self.options, policy, self.sealed.as_ref())
+    }
 }
 
 /// A file whose kind is known and whose rows have been checked.
@@ -59,10 +145,6 @@ pub(super) enum RowsOfKind {
 }
 
 impl OpenFile {
-    pub(crate) fn new(data: &Data, options: &Options) -> Result<Self> {
-        Self::of_table(data.read(&options.for_reader())?, options)
-    }
-
     pub(crate) fn of_table(table: Table, options: &Options) -> Result<Self> {
         let input = InputFile { name: table.name().into(), digests: table.digests().into() };
         let rows = match Kind::of(&table, options)? {
@@ -84,39 +166,64 @@ impl OpenFile {
         }
     }
 
-    /// The report, with the verdicts of `policy` if there is one.
-    pub(crate) fn report(&self, options: &Options, policy: Option<&Policy>) -> Result<Report> {
-        let mut report = match &self.rows {
+    pub(crate) fn report(&self, options: &Options) -> Result<Report> {
+        let report = match &self.rows {
             RowsOfKind::Study(contrasts) => contrasts.report(options),
             RowsOfKind::Review(file) => describe(file, Facts::Review, options),
             RowsOfKind::Labels(file) => describe(file, Facts::Labels, options),
-        }?;
-        if let Some(policy) = policy {
-            let flags = options.for_intervals();
-            let rules = Vec::from_iter(policy.rules_for(report.kind())?);
-            for &rule in &rules {
-                report.rules.push(match &self.rows {
-                    RowsOfKind::Study(contrasts) => contrasts.decide(policy, rule, flags),
-                    RowsOfKind::Review(file) => file.decide(rule, flags, |_, _| Ok(None)),
-                    RowsOfKind::Labels(file) => file.decide(rule, flags, |_, _| Ok(None)),
-                }?);
-            }
-            report.filters = match &self.rows {
+        };
+        Ok(Report { input: Some(self.input.clone()), ..report? })
+    }
+
+    fn gate(&self, options: &Options, policy: &Policy, sealed: Option<&Sealed>) -> Result<Report> {
+        let (mut report, flags) = (self.report(options)?, options.for_intervals());
+        let rules = Vec::from_iter(policy.rules_for(report.kind())?);
+        let departures = sealed.map(|it| it.departures(options, policy));
+        for &rule in &rules {
+            let ruling = match &self.rows {
                 RowsOfKind::Study(contrasts) => {
-                    report.plan_command = contrasts.plan_command(&report.rules, options);
-                    contrasts.dropped(&rules)
+                    contrasts.decide(policy, rule, flags, sealed.is_some())
                 }
-                RowsOfKind::Review(file) => file.dropped(rules),
-                RowsOfKind::Labels(file) => file.dropped(rules),
+                RowsOfKind::Review(file) => file.decide(rule, flags, |_, _| Ok(None)),
+                RowsOfKind::Labels(file) => file.decide(rule, flags, |_, _| Ok(None)),
             }?;
-            report.declarations = provisos::declarations(options, policy);
-            report.overrides = provisos::overrides(options, policy);
-            if let Some(answer) = report.answer_to(&report.rules) {
-                report.answer = answer;
-            }
-            report.verdict = report.rules.iter().map(|ruling| ruling.verdict).max();
+            report.rules.push(match &departures {
+                Some(all) => ruling.under_seal(
+                    all.iter().all(|it| it.rule.as_ref().is_some_and(|id| *id != rule.id)),
+                ),
+                None => ruling,
+            });
         }
-        Ok(Report { input: Some(self.input.clone()), ..report })
+        report.filters = match &self.rows {
+            RowsOfKind::Study(contrasts) => {
+                report.plan_command =
+                    contrasts.plan_command(&report.rules, options).filter(|_| sealed.is_none());
+                contrasts.dropped(&rules)
+            }
+            RowsOfKind::Review(file) => file.dropped(rules),
+            RowsOfKind::Labels(file) => file.dropped(rules),
+        }?;
+        report.declarations =
+            provisos::declarations(options, policy, |flag| sealed.is_some_and(|it| it.shows(flag)));
+        report.overrides = match departures {
+            Some(all) => all.into_iter().map(|it| it.sentence).collect(),
+            None => provisos::overrides(options, policy),
+        };
+        report.seal = sealed.map(Sealed::summary);
+        if let Some(answer) = report.answer_to(&report.rules) {
+            report.answer = answer;
+        }
+        report.verdict = report.rules.iter().map(|ruling| ruling.verdict).max();
+        Ok(report)
+    }
+
+    /// The rows that pass the filters, with each field under its own name.
+    pub(crate) fn understood(&self) -> Result<Table> {
+        match &self.rows {
+            RowsOfKind::Study(contrasts) => contrasts.main().understood(),
+            RowsOfKind::Review(file) => file.understood(),
+            RowsOfKind::Labels(file) => file.understood(),
+        }
     }
 
     /// Each of `metrics` on the whole file, by its own method.

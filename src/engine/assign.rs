@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 
 use super::setting::parsed;
-use super::{Data, Options};
+use super::{Data, Options, Policy};
 use crate::assign::{Assignment, Draw, Showing, read_names};
 use crate::base::error::{Error, Result};
+use crate::base::secret;
 use crate::base::wording::thousands;
 use crate::study::{Arms, StudyDesign};
 use crate::table::{List, ReadOptions, id_key, quoted};
 
 const MOST_PEOPLE: usize = 1_000_000;
 
-/// The study to assign. Start from [`Default`], and give a `seed` and one of `people`, `names` and `names_file`.
+/// The study to assign. Start from [`Default`], and give one of `people`, `names` and `names_file`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct AssignOptions {
@@ -24,8 +25,12 @@ pub struct AssignOptions {
     pub names: Vec<String>,
     /// A file of their names: a .txt file with one on each line, or a table with a column `person` or `name`.
     pub names_file: Option<PathBuf>,
-    /// The seed of the draw. Choose it before looking at any split.
+    /// The seed of the draw. By default it comes from the system, so that nobody can choose a split.
     pub seed: Option<u64>,
+    /// How many of the cases each person decides. By default it is all of them.
+    pub cases: Option<u32>,
+    /// The policy to seal with the plan. A gate then needs no other.
+    pub policy: Option<Policy>,
     /// By default the study is crossed, or before and after if the options have a `workflow`.
     pub design: Option<StudyDesign>,
     /// The answers that people's sheets offer. By default they are the labels of the references and
@@ -46,34 +51,60 @@ pub struct AssignOptions {
 
 /// Draws each person's cases, conditions and order. `cases` has a column `case`, and usually `reference` and `output`.
 pub fn assign(cases: impl Into<Data>, request: &AssignOptions) -> Result<Assignment> {
-    let no_seed = || {
-        Error::new("no seed is given").fix("choose one before looking at any split, and keep it")
-    };
-    let implied = request.options.workflow.map(|_| StudyDesign::BeforeAfter);
-    let design = request.design.or(implied).unwrap_or_default();
-    if implied.is_some_and(|implied| implied != design) {
-        return Err(Error::new("`keep_or_adopt` is for a before-and-after study")
-            .fix("leave out --workflow or --design"));
+    let policy = request.policy.as_ref();
+    let mut plan = request.draw(&cases.into(), policy, None)?;
+    if let Some(policy) = policy {
+        policy.seal_with(&mut plan, request.design_under(Some(policy))?.0, &[])?;
     }
-    let draw = Draw {
-        seed: request.seed.ok_or_else(no_seed)?,
-        people: request.people()?,
-        design,
-        arms: request.arms()?,
-        showing: Showing {
-            answers: request.answers.clone(),
-            always: request.show.clone(),
-            with_output: request.show_with_output.clone(),
-            anyway: request.show_anyway.clone(),
-            command: request.command.clone(),
-        },
-    };
-    let command = request.command.clone();
-    let read = ReadOptions { is_verbatim: true, command, ..request.options.for_reader() };
-    Assignment::new(cases.into().read(&read)?, &read, draw)
+    Ok(plan)
 }
 
 impl AssignOptions {
+    /// The design, and whether people may only keep their answer or adopt the output.
+    pub(super) fn design_under(&self, policy: Option<&Policy>) -> Result<(StudyDesign, bool)> {
+        let has_workflow =
+            self.options.workflow.or(policy.and_then(|it| it.input.workflow)).is_some();
+        let crossover = policy.and_then(|it| it.input.design).map(|_| StudyDesign::Crossover);
+        match self.design.or(crossover) {
+            None | Some(StudyDesign::BeforeAfter) if has_workflow => {
+                Ok((StudyDesign::BeforeAfter, true))
+            }
+            _ if has_workflow => Err(Error::new("`keep_or_adopt` is for a before-and-after study")
+                .fix("leave out --workflow or --design")),
+            design => Ok((design.unwrap_or_default(), false)),
+        }
+    }
+
+    pub(super) fn draw(
+        &self,
+        cases: &Data,
+        policy: Option<&Policy>,
+        live_practice: Option<usize>,
+    ) -> Result<Assignment> {
+        let draw = Draw {
+            seed: self.seed.unwrap_or_else(secret::seed),
+            people: self.people()?,
+            design: self.design_under(policy)?.0,
+            arms: arms(&policy.map_or_else(|| self.options.clone(), |it| self.options.over(it)))?,
+            showing: Showing {
+                answers: self.answers.clone(),
+                always: self.show.clone(),
+                with_output: self.show_with_output.clone(),
+                anyway: self.show_anyway.clone(),
+                command: self.command.clone(),
+                unseen: Vec::new(),
+            },
+            each: self.cases.map(|cases| cases as usize),
+            live_practice,
+        };
+        let read = ReadOptions {
+            is_verbatim: true,
+            command: self.command.clone(),
+            ..self.options.for_reader()
+        };
+        Assignment::new(cases.read(&read)?.reshaped(&read)?, &read, draw)
+    }
+
     /// Gives one setting as the flag of `aided assign` would: `set("design", "crossover")` is
     /// `--design crossover`. A name may have `_` in place of `-`.
     pub fn set(mut self, name: &str, value: impl ToString) -> Result<Self> {
@@ -83,6 +114,7 @@ impl AssignOptions {
             "people" => self.people = Some(parsed(name, value)?),
             "names" => self.names_file = Some(value.into()),
             "seed" => self.seed = Some(parsed(name, value)?),
+            "cases" => self.cases = Some(parsed(name, value)?),
             "design" => self.design = Some(parsed(name, value)?),
             "answers" => self.answers.extend(list()),
             "show" => self.show.extend(list()),
@@ -91,17 +123,6 @@ impl AssignOptions {
             _ => self.options = self.options.set(name, value)?,
         }
         Ok(self)
-    }
-
-    /// The conditions, if the organiser names any.
-    fn arms(&self) -> Result<Option<Arms>> {
-        let [with, without] = [&self.options.with, &self.options.without].map(Option::as_deref);
-        let names = match &self.options.arms {
-            Some(list) => list.0.clone(),
-            None if with.or(without).is_none() => return Ok(None),
-            None => [without.unwrap_or("without"), with.unwrap_or("with")].map(String::from).into(),
-        };
-        Arms::new(&names, with, without).map(Some)
     }
 
     fn people(&self) -> Result<Vec<String>> {
@@ -140,4 +161,15 @@ impl AssignOptions {
         }
         Ok(names)
     }
+}
+
+/// The conditions, if the organiser names any.
+fn arms(options: &Options) -> Result<Option<Arms>> {
+    let [with, without] = [&options.with, &options.without].map(Option::as_deref);
+    let names = match &options.arms {
+        Some(list) => list.0.clone(),
+        None if with.or(without).is_none() => return Ok(None),
+        None => [without.unwrap_or("without"), with.unwrap_or("with")].map(String::from).into(),
+    };
+    Arms::new(&names, with, without).map(Some)
 }

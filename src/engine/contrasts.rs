@@ -66,6 +66,7 @@ impl Contrasts {
         policy: &Policy,
         rule: &Rule,
         flags: IntervalOptions,
+        is_sealed: bool,
     ) -> Result<Ruling> {
         let blame = |error| policy.blame(rule, error);
         let plan = |study: &Study, ruling: &Ruling| planned_size(study, ruling, flags.confidence);
@@ -90,8 +91,11 @@ impl Contrasts {
         let pair = arms.pair([with, without].map(Option::as_deref)).map_err(blame)?;
         // Whoever sees all the arms first can name the pair that looks best.
         let count = arms.names.len();
-        let choices =
-            if pair[1] == arms.without || count == 2 { count - 1 } else { count * (count - 1) };
+        let choices = match pair[1] == arms.without || count == 2 {
+            _ if is_sealed => 1,
+            true => count - 1,
+            false => count * (count - 1),
+        };
         let confidence = if choices > 1 {
             Confidence::new(1.0 - 2.0 * flags.confidence.tail() / choices as f64)?
         } else {

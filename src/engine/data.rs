@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::error::Result;
+use crate::base::files;
+use crate::store::{Recorded, Store};
 use crate::table::{Columns, ReadOptions, Table};
 
 /// Files to read, or columns in memory. A path or [`Columns`] can be given wherever this is wanted.
@@ -32,14 +34,27 @@ impl Data {
         }
     }
 
-    /// The rows, with the columns of every table that is joined.
+    /// The rows as they are written.
     pub(super) fn read(&self, options: &ReadOptions) -> Result<Table> {
-        let table = match self {
+        match self {
             Self::File(path) => Table::read_all(std::slice::from_ref(path), options),
             Self::Files(paths) => Table::read_all(paths, options),
             Self::Columns(columns) => columns.to_table(options)?.out_of_imrmc(options),
+        }
+    }
+
+    /// What a store holds at this moment, if this is one.
+    pub(super) fn recorded(&self, options: &ReadOptions) -> Result<Option<Recorded>> {
+        let Some([path]) = self.paths().filter(|paths| paths.iter().all(|it| Store::is_at(it)))
+        else {
+            return Ok(None);
         };
-        table?.with_joins(options)
+        let read = |store: Store| {
+            let _one_moment = store.connection.unchecked_transaction()?;
+            store.recorded(&path.display().to_string(), options)
+        };
+        let recorded = read(Store::open(path)?).map_err(|error| error.in_file(path.display()))?;
+        Ok(Some(Recorded { table: recorded.table.with_digest(files::sha256(path)?), ..recorded }))
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::analyse::RowsOfKind;
-use super::{Data, Facts, OpenFile, Options, Policy, Settings, find_metric};
+use super::{Data, Facts, OpenFile, Opened, Options, Policy, Settings, find_metric};
 use crate::audit::{Grid, IntervalCheck, LikeRule, Likeness, Simulator};
 use crate::base::error::{Error, Result};
 use crate::labels::SheetFile;
@@ -138,9 +138,9 @@ pub(super) fn made_from(like: &Likeness, data: &Data) -> Result<Vec<Arc<dyn Simu
 
 /// The digest is of the rows, so that it does not depend on how they were saved.
 fn open(data: &Data, options: &Options) -> Result<(OpenFile, String)> {
-    let (table, mut text) = (data.read(&options.for_reader())?, Vec::new());
-    table.write_csv(&mut text)?;
-    Ok((OpenFile::of_table(table, options)?, hex::encode(Sha256::digest(text))))
+    let (opened, mut text) = (Opened::new(data, options, None)?, Vec::new());
+    opened.table.write_csv(&mut text)?;
+    Ok((opened.file()?, hex::encode(Sha256::digest(text))))
 }
 
 fn shared(worlds: Vec<LikeWorld>) -> Vec<Arc<dyn Simulator>> {
@@ -153,7 +153,7 @@ fn leading_rules(file: &OpenFile, options: &Options) -> Result<Vec<LikeRule>> {
         let summary = file.whole()?.evidence.summarise(IntervalOptions::default())?;
         Ok(summary.answer.claims.iter().map(|rule| rule.metric).collect())
     }
-    let report = file.report(options, None)?;
+    let report = file.report(options)?;
     let metrics = match (&file.rows, &report.facts) {
         (RowsOfKind::Review(log), _) => quoted(log)?,
         (RowsOfKind::Labels(sheet), _) => quoted(sheet)?,

@@ -19,7 +19,7 @@ use crate::review::{LogOptions, Oversight};
 use crate::study::{DeclaredDesign, Loss, OutcomeOptions, ScoreRange, StudyOptions, Workflow};
 use crate::table::{
     ColumnName, Columns, Cut, DateOrder, DecimalMark, Filter, Join, List, Mapping, MissingCodes,
-    ReadOptions, Recode, Table, assignments, codes, joins,
+    NamedFile, ReadOptions, Recode, Table, assignments, codes, joins,
 };
 
 settings! {
@@ -41,6 +41,9 @@ settings! {
         /// The tables in memory, each under the name by which `join` or `assigned` knows it.
         #[serde(skip)]
         pub(super) tables: Vec<(String, Arc<Columns>)>,
+        /// The record of the plan, once it has been read: the sheet of `assigned`, or the rows of a store.
+        #[serde(skip)]
+        pub(super) record: Option<Table>,
     }
 
     pub(crate) ids "":
@@ -53,6 +56,11 @@ settings! {
     /// Add the columns of a table that has one row for each value of COLUMN (repeatable)
     #[serde(deserialize_with = "joins")]
     join: Vec<Join> = ("join", "FILE:COLUMN", AnyFile);
+    /// Make the rows with this SQLite query, in which the files are the table `data`
+    sql: Option<String> = ("sql", "QUERY", AnyFile);
+    /// Give the query a further table (repeatable)
+    #[serde(deserialize_with = "assignments")]
+    table: Vec<NamedFile> = ("table", "NAME=FILE", AnyFile);
     /// Read a field from this column; `FIELD=` ignores a column of that name (repeatable)
     #[serde(deserialize_with = "assignments")]
     map: Vec<Mapping> = ("map", "FIELD=COLUMN", AnyFile);
@@ -214,6 +222,8 @@ impl Options {
             sheet: self.sheet.clone(),
             encoding: self.encoding,
             joins: self.join.clone(),
+            sql: self.sql.clone(),
+            named_files: self.table.clone(),
             tables: self.tables.clone(),
             is_verbatim: false,
             skips_remarks: self.assigned.is_some(),
@@ -236,10 +246,9 @@ impl Options {
         }
     }
 
-    /// Reads the sheet of `--assigned`, if there is one.
-    pub(crate) fn for_study(&self) -> Result<StudyOptions> {
-        let Self { with, without, reference_per_row, dates, decimal, .. } = self.clone();
-        let tables = self.tables.clone();
+    /// The record of the plan, if there is one.
+    pub(super) fn assigned_sheet(&self) -> Result<Option<Table>> {
+        let (dates, decimal, tables) = (self.dates, self.decimal, self.tables.clone());
         let plain = ReadOptions { dates, decimal, tables, ..ReadOptions::default() };
         let read_sheet = |path: &String| {
             // `assign` writes UTF-8, whatever the encoding of the files that come back.
@@ -250,7 +259,11 @@ impl Options {
                 }
             })
         };
-        let assigned = self.assigned.as_ref().map(read_sheet);
+        self.record.clone().map(Ok).or_else(|| self.assigned.as_ref().map(read_sheet)).transpose()
+    }
+
+    pub(crate) fn for_study(&self) -> Result<StudyOptions> {
+        let Self { with, without, reference_per_row, .. } = self.clone();
         if let Some(chance) = self.aided_chance.filter(|chance| !(0.001..=0.999).contains(chance)) {
             return Err(Error::new(format!("--aided-chance cannot be {chance}"))
                 .fix("give a number from 0.001 to 0.999"));
@@ -267,7 +280,7 @@ impl Options {
             without,
             reference_per_row,
             wrong: self.wrong.iter().flat_map(|list| list.0.clone()).collect(),
-            assigned: assigned.transpose()?,
+            assigned: self.assigned_sheet()?,
             is_from_sheets: false,
         })
     }

@@ -9,7 +9,7 @@ use aided_core::Seed;
 use rand::Rng as _;
 use serde_json::Value;
 
-use super::{Data, Kind, OpenFile, Options, find_metric};
+use super::{Kind, OpenFile, Options, find_metric};
 use crate::audit::{
     CallerError, Cell, Description, Disclosure, Gates, IntervalCheck, MethodInput, PIECE_SECONDS,
     Parameters, Promise, Refusal, Simulator, TrialOutcome, Trials,
@@ -240,7 +240,8 @@ fn kind_of<'a>(mut metrics: impl Iterator<Item = &'a str>) -> Result<Option<Kind
 }
 
 fn open<'a>(table: Columns, metrics: impl Iterator<Item = &'a str>) -> Result<OpenFile> {
-    OpenFile::new(&Data::Columns(table), &Options { kind: kind_of(metrics)?, ..Options::default() })
+    let options = Options { kind: kind_of(metrics)?, ..Options::default() };
+    OpenFile::of_table(table.to_table(&options.for_reader())?, &options)
 }
 
 fn truth(truths: &HashMap<String, f64>, metric: &str) -> Result<f64> {

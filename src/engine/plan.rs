@@ -7,7 +7,7 @@ use aided_core::{Outcome, Records, StudyClaim};
 
 use super::setting::Topic::{Assumed, Planned};
 use super::setting::{Settings, parsed, refusal, settings};
-use super::{Data, Options};
+use super::{Data, Opened, Options, Policy};
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Method, Scale};
 use crate::measure::Source;
@@ -27,6 +27,8 @@ settings! {
         pub pilot: Option<Data>,
         /// The confidence, the one method to plan for, the `workflow`, the `score-range`, and how to read the pilot.
         pub options: Options,
+        /// A policy whose rules are to pass together. They take the place of `metric` and its bar.
+        pub policy: Option<Policy>,
     }
 
     pub ids "plan-":
@@ -48,6 +50,10 @@ settings! {
     seed: u64 = ("seed", "N", Planned) or 1;
     /// The mean gain that you expect. Write 10 points as 0.1, and a score in its own units
     gain: Option<f64> = ("gain", "GAIN", Assumed);
+    /// For a policy that also has other rules, the change in the score that you expect, such as -10 for 10 seconds faster
+    score_gain: Option<f64> = ("score-gain", "GAIN", Assumed);
+    /// The seconds that one decision takes, for the hours of work [default: 60]
+    seconds: f64 = ("seconds", "SECONDS", Assumed) or 60.0;
     /// The standard deviation of people's true gains [default: 0.1; 0.03 for an AUC; 3% of a score's range]
     spread: Option<f64> = ("spread", "SPREAD", Assumed);
     /// People's level without the output [default: 0.7; 0.8 for an AUC; the middle of a score's range]
@@ -68,28 +74,30 @@ settings! {
 
 /// Finds how many people or cases a study needs, by simulating it.
 pub fn plan(request: &PlanOptions) -> Result<Plans> {
-    let asked = request.question(None)?;
-    request.validate(asked, request.range(asked)?)?;
-    let pilot =
-        request.pilot.as_ref().map(|data| request.read_pilot(data, asked.outcome())).transpose()?;
-    let question = request.question(pilot.as_ref())?;
-    let scenario = request.scenario_from(question, pilot)?;
-    let PlanOptions { minimum, maximum, power, seed, .. } = *request;
-    let confidence = request.options.confidence.unwrap_or_default();
-    let goal =
-        Goal { minimum: maximum.is_none().then_some(minimum), maximum, power, confidence, seed };
     let given = match request.people {
         None if request.cases.is_empty() => Given::Cases(&USUAL_CASES),
         None => Given::Cases(&request.cases),
         Some(people) if request.cases.is_empty() => Given::People(people),
         Some(people) => Given::Both(people, &request.cases),
     };
-    let methods = methods(question, request.options.method)?;
-    Plans::new(question, &scenario, goal, &methods, given)
+    let plans = match &request.policy {
+        Some(policy) => request.for_policy(policy, given),
+        None => {
+            let (question, scenario, goal) = request.assumptions()?;
+            Plans::new(
+                question,
+                &scenario,
+                goal,
+                &methods(question, request.options.method)?,
+                given,
+            )
+        }
+    };
+    Ok(plans?.with_hours(request.seconds))
 }
 
 /// The method that was asked for, or else those with a guarantee and the usual one for reader studies.
-fn methods(question: Question, wanted: Option<Method>) -> Result<Vec<Method>> {
+pub(super) fn methods(question: Question, wanted: Option<Method>) -> Result<Vec<Method>> {
     let mut methods = question.methods();
     let names: Vec<_> = methods.iter().map(|method| method.name()).collect();
     methods.retain(|&method| wanted.map_or(method != Method::T, |wanted| method == wanted));
@@ -123,6 +131,25 @@ impl PlanOptions {
         Ok(self)
     }
 
+    /// What is asked, of which people, and how surely.
+    pub(super) fn assumptions(&self) -> Result<(Question, Scenario, Goal)> {
+        let asked = self.question(None)?;
+        self.validate(asked, self.range(asked)?)?;
+        let pilot =
+            self.pilot.as_ref().map(|data| self.read_pilot(data, asked.outcome())).transpose()?;
+        let question = self.question(pilot.as_ref())?;
+        let Self { minimum, maximum, power, seed, .. } = *self;
+        let confidence = self.options.confidence.unwrap_or_default();
+        let goal = Goal {
+            minimum: maximum.is_none().then_some(minimum),
+            maximum,
+            power,
+            confidence,
+            seed,
+        };
+        Ok((question, self.scenario_from(question, pilot)?, goal))
+    }
+
     /// `range` is that of the outcome, in its own units.
     fn validate(&self, question: Question, range: Scale) -> Result<()> {
         let span = range.most - range.least;
@@ -135,6 +162,7 @@ impl PlanOptions {
         within("missing", self.missing, 0.0..=1.0)?;
         within("minimum", [self.minimum], bars.clone())?;
         within("maximum", self.maximum, bars)?;
+        within("seconds", [self.seconds], 0.1..=86_400.0)?;
         within("power", [self.power], 0.1..=0.99)?;
         within("cases", self.cases.iter().copied(), 2..=MOST_CASES)?;
         within("people", self.people, if is_for_few { 1 } else { 2 }..=MOST_PEOPLE)?;
@@ -224,12 +252,13 @@ impl PlanOptions {
     }
 
     fn read_pilot(&self, data: &Data, outcome: Outcome) -> Result<Pilot> {
-        let mut options = self.options.for_study()?;
+        let opened = Opened::new(data, &self.options, None)?;
+        let mut options = opened.options.for_study()?;
         // The workflow is that of the planned study. A pilot with pairs is a crossover if the plan is.
         options.workflow = None;
         let is_crossover = self.design == Some(StudyDesign::Crossover);
         options.design = options.design.or(is_crossover.then_some(DeclaredDesign::Crossover));
-        let table = with_returned_sheets(data.read(&options.read)?, &mut options)?;
+        let table = with_returned_sheets(opened.table, &mut options)?;
         let name = table.name().to_owned();
         let study = StudyFile::open(table, &options)?.evidence(&[])?;
         Pilot::new(&study, outcome).map_err(|error| error.in_file(name))

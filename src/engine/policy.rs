@@ -18,6 +18,7 @@ use crate::table::Filters;
 #[derive(Clone, Debug)]
 pub struct Policy {
     name: String,
+    pub(super) text: String,
     /// The `input:` settings, with the confidence and what the policy says about review logs.
     pub(super) input: Options,
     rules: Vec<PolicyRule>,
@@ -79,16 +80,20 @@ impl Policy {
     /// Reads a policy from a YAML file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let mut policy =
-            Self::named(&crate::base::files::read_text(path)?, &path.display().to_string())?;
-        // A file that the policy names is found beside the policy, wherever the program is run.
-        if let (Some(sheet), Some(folder)) = (&mut policy.input.assigned, path.parent()) {
-            *sheet = folder.join(&*sheet).display().to_string();
+        Ok(Self::named(&crate::base::files::read_text(path)?, &path.display().to_string())?
+            .beside(path))
+    }
+
+    /// A file that the policy names is found beside `path`, wherever the program is run.
+    pub(super) fn beside(mut self, path: &Path) -> Self {
+        let folder = path.parent().unwrap_or(path);
+        self.input.assigned =
+            self.input.assigned.map(|sheet| folder.join(sheet).display().to_string());
+        let tables = self.input.table.iter_mut().map(|it| &mut it.file);
+        for file in self.input.join.iter_mut().map(|it| &mut it.file).chain(tables) {
+            *file = folder.join(&*file);
         }
-        for join in &mut policy.input.join {
-            join.file = path.parent().unwrap_or(path).join(&join.file);
-        }
-        Ok(policy)
+        self
     }
 
     /// Reads a policy from YAML or JSON text.
@@ -125,7 +130,7 @@ impl Policy {
         Err(error.in_file(&self.name).of_kind(ErrorKind::Policy))
     }
 
-    fn named(text: &str, name: &str) -> Result<Self> {
+    pub(super) fn named(text: &str, name: &str) -> Result<Self> {
         Self::resolve(text, name).map_err(|error| error.in_file(name).of_kind(ErrorKind::Policy))
     }
 
@@ -157,6 +162,7 @@ impl Policy {
         }
         Ok(Self {
             name: name.into(),
+            text: text.into(),
             input: Options { confidence, oversight, ..written.input },
             rules,
         })

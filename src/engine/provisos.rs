@@ -25,6 +25,7 @@ const DECLARING: &[&str] = &[
     "reference-per-row",
     "rows-in-order",
     "score-range",
+    "sql",
     "within",
     "workflow",
     "wrong",
@@ -44,15 +45,25 @@ fn portable(flag: &Flag) -> Flag {
     match (flag.name, value.rsplit_once(':')) {
         ("assigned", _) => Flag::new(flag.name, name(value)),
         ("join", Some((path, column))) => Flag::new(flag.name, format!("{}:{column}", name(path))),
+        ("table", _) => Flag::new(
+            flag.name,
+            value
+                .split_once('=')
+                .map_or(value.into(), |(table, path)| format!("{table}={}", name(path))),
+        ),
         _ => flag.clone(),
     }
 }
 
 /// Each declaration in force, as it is written in a command or a policy.
-pub(super) fn declarations(options: &Options, policy: &Policy) -> Vec<String> {
+pub(super) fn declarations(
+    options: &Options,
+    policy: &Policy,
+    is_shown: impl Fn(&Flag) -> bool,
+) -> Vec<String> {
     let leaves_unread =
         |flag: &Flag| flag.name == "map" && flag.value.iter().any(|it| it.ends_with('='));
-    let flags = options.settings().into_iter();
+    let flags = options.settings().into_iter().filter(|flag| !is_shown(flag));
     let flags = flags.filter(|flag| DECLARING.contains(&flag.name) || leaves_unread(flag));
     let mut all: Vec<String> = flags.map(|flag| flag.to_string()).collect();
     all.extend(options.oversight.random_before_triage.then(|| "random_before_triage: true".into()));

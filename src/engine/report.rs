@@ -58,7 +58,10 @@ pub struct Report {
     /// What the user vouched for in a gate, each as it is written in a command or a policy.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub declarations: Vec<String>,
-    /// A sentence for each flag that overrode the policy of a gate.
+    /// The seal of the policy of a gate, if it was sealed with the plan of the study.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seal: Option<SealedOn>,
+    /// A sentence for each flag that overrode the policy of a gate, and each departure from a seal.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<String>,
     /// Each filter of a gate, with the rows that it dropped.
@@ -71,6 +74,22 @@ pub struct Report {
     /// they were saved.
     #[serde(skip)]
     pub(crate) input: Option<InputFile>,
+}
+
+/// When a policy was sealed with a plan.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SealedOn {
+    /// What `assign` or `serve` printed then.
+    pub digest: String,
+    /// The day, by the clock of the machine that sealed it.
+    pub date: String,
+}
+
+impl std::fmt::Display for SealedOn {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "The policy was sealed with the plan on {}, as {}.", self.date, self.digest)
+    }
 }
 
 /// What a report was made from.
@@ -132,6 +151,7 @@ impl Report {
             declarations: Vec::new(),
             overrides: Vec::new(),
             filters: Vec::new(),
+            seal: None,
             plan_command: None,
             input: None,
         }
@@ -179,7 +199,7 @@ impl Report {
 }
 
 impl FileCheck {
-    pub(super) fn new(mut report: Report) -> Self {
+    pub(crate) fn new(mut report: Report) -> Self {
         let obstacle = |(name, measure): (String, Measure)| {
             let held = || measure.hold.as_ref().map(|hold| hold.reason().to_owned());
             (!measure.can_decide())

@@ -12,7 +12,8 @@ use crate::base::error::Error;
 use crate::labels::Level;
 use crate::study::{DeclaredDesign, Loss, ScoreRange, StudyDesign, Workflow};
 use crate::table::{
-    ColumnName, Cut, DateOrder, DecimalMark, Filter, Flag, Join, List, Mapping, Recode, name_key,
+    ColumnName, Cut, DateOrder, DecimalMark, Filter, Flag, Join, List, Mapping, NamedFile, Recode,
+    name_key,
 };
 
 /// Declares a struct and its [`Settings`]. After the struct's other fields come the visibility of the
@@ -288,6 +289,12 @@ impl Argument for Mapping {
 impl Argument for Join {
     fn subject(&self) -> Option<&str> {
         Some(&self.column)
+    }
+}
+
+impl Argument for NamedFile {
+    fn subject(&self) -> Option<&str> {
+        Some(&self.name)
     }
 }
 

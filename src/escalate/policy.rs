@@ -1,6 +1,5 @@
 //! The policies, and what is known about each.
 
-use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -140,8 +139,7 @@ pub struct Settings {
 impl Settings {
     /// The default settings for a tolerance.
     pub fn new(tolerance: f64) -> Self {
-        // Any reader of JSON keeps 53 bits.
-        let seed = RandomState::new().hash_one(()) >> 11;
+        let seed = crate::base::secret::seed();
         Self { tolerance, policy: Policy::default(), preparation: 1000, seed, spot_checks: None }
     }
 

@@ -53,6 +53,8 @@ pub enum Method {
     ObuchowskiRockette,
     /// `Betting` with higher stakes, which is narrower for most small studies. Values may be added.
     Bold,
+    /// A bet whose stakes suit the size of the study, which is good for one look.
+    Tuned,
 }
 
 impl std::str::FromStr for Method {
@@ -61,7 +63,10 @@ impl std::str::FromStr for Method {
     /// Takes the methods among which some metric offers a choice.
     fn from_str(name: &str) -> Result<Self> {
         use Method::*;
-        Self::among(name, &[Betting, Gaffke, Bold, Exact, Joint, TwoWay, T, ObuchowskiRockette])
+        Self::among(
+            name,
+            &[Betting, Gaffke, Bold, Tuned, Serfling, Exact, Joint, TwoWay, T, ObuchowskiRockette],
+        )
     }
 }
 
@@ -93,6 +98,7 @@ impl Method {
             Self::Betting => "betting",
             Self::Gaffke => "gaffke",
             Self::Bold => "bold",
+            Self::Tuned => "tuned",
             Self::Exact => "exact",
             Self::Serfling => "serfling",
             Self::OrderStatistic => "order_statistic",

@@ -32,6 +32,7 @@ mod scale;
 pub(crate) mod serfling;
 mod solver;
 pub(crate) mod student;
+pub(crate) mod tuned;
 pub(crate) mod two_way;
 pub(crate) mod wilson;
 

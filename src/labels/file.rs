@@ -223,6 +223,7 @@ impl SheetFile {
             alike.map(|(first, own)| Doubt::of_spellings("rater", [first.into(), own.into()]));
         let ids = Doubt::of_ids(table, binding, read).or(of_columns);
         let mut doubts: Vec<Doubt> = ids.into_iter().chain(self.unread_roles.clone()).collect();
+        doubts.extend(Doubt::of_query(table, read));
 
         let selection = self.selection(&self.whole);
         if read.filters.iter().any(|it| !matches!(selection.unsettled(it.column()), Ok(None))) {

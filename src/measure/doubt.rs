@@ -100,6 +100,15 @@ impl Doubt {
         Self { code, term, alternative, cause, supposing, next_step, looks_sound: false }
     }
 
+    /// The doubt about a query that may have picked its rows. No reading can do without the query.
+    pub(crate) fn of_query(table: &Table, options: &ReadOptions) -> Option<Self> {
+        let cause = "The query may leave rows out, and so may have picked them by their results.";
+        let next_step = Flag::new("planned", "sql")
+            .answers("Was what it leaves out fixed before any result was seen?");
+        (table.query_may_select(options) && !options.is_planned("sql"))
+            .then(|| Self::open("query_selects", Term::FairSelection, cause.into(), next_step))
+    }
+
     /// The doubt about ids that differ only in their spelling, unless a setting has settled it.
     pub(crate) fn of_ids(table: &Table, binding: &Binding, options: &ReadOptions) -> Option<Self> {
         if options.fold_ids || options.distinct_ids {

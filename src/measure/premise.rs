@@ -40,6 +40,7 @@ pub enum TermState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Premise {
+    PolicyCameFirst,
     FittingDesign,
     RandomOrder,
     RandomSplit,
@@ -65,6 +66,7 @@ impl Premise {
 
     pub(crate) fn meaning(self) -> &'static str {
         match self {
+            Self::PolicyCameFirst => "The policy was fixed before any decision was made.",
             Self::FittingDesign => "The design of the study fits the claim.",
             Self::RandomOrder => "Chance chose the order in which people met the conditions.",
             Self::RandomSplit => "Chance chose which decisions had the output.",
@@ -100,6 +102,7 @@ impl Premise {
             Self::ColumnsAsNamed => read.columns_checked || has("wrong"),
             Self::CheckedErrors => read.columns_checked,
             Self::KnownSequence => has("rows-in-order") || has("edits-stand"),
+            Self::RowsNotPicked => read.sql.is_some() && read.is_planned("sql"),
             Self::FairPlanting => read.is_planned("planted"),
             Self::UsualPanel => read.is_planned("rater"),
             _ => false,

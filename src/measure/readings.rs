@@ -49,6 +49,13 @@ impl<S: Source> Readings<S> {
         &self.table
     }
 
+    pub(crate) fn understood(&self) -> Result<Table> {
+        let (binding, _) = self.as_written.rows();
+        binding.understood(
+            &binding.filtered(self.table.clone(), &self.options.clone().as_mut().filters)?,
+        )
+    }
+
     pub(crate) fn options(&self) -> &S::Options {
         &self.options
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bar, Declarations, Hold, Metric, StatedTerm, Term, Verdict};
+use super::{Bar, Declarations, Hold, Metric, Premise, StatedTerm, Term, TermState, Verdict};
 use crate::interval::{Interval, Method};
 use crate::table::Filters;
 
@@ -101,6 +101,19 @@ impl Ruling {
         );
         self.open.extend(&hold.terms);
         Self { verdict: hold.verdict(), ..self }
+    }
+
+    /// The ruling on a study whose policy was sealed.
+    pub(crate) fn under_seal(mut self, is_as_sealed: bool) -> Self {
+        let state = if is_as_sealed { TermState::Shown } else { TermState::Open };
+        self.terms
+            .insert(0, StatedTerm { term: <&str>::from(Premise::PolicyCameFirst).into(), state });
+        let reason = "This departs from what was sealed before the study began. Gate the study as it was sealed, with no --policy and no flag that changes it.";
+        if is_as_sealed {
+            self
+        } else {
+            self.held_for_review(Hold::manual_review("not_as_sealed", reason))
+        }
     }
 
     /// What keeps the interval from deciding this rule, if anything does.

@@ -65,6 +65,39 @@ pub(crate) struct Asked {
     pub workflow: Option<Workflow>,
     pub finds: Finds,
     pub people: Option<u32>,
+    /// The ids of the rules, if a policy has several. `metric` is then that of the hardest to pass.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
+}
+
+/// One rule of a policy, with what is assumed about it.
+pub(crate) struct PlannedRule {
+    pub id: String,
+    pub question: Question,
+    pub scenario: Scenario,
+    pub method: Method,
+    pub goal: Goal,
+}
+
+impl<'a> Given<'a> {
+    fn parts(self) -> (Finds, Option<u32>, &'a [u32]) {
+        match self {
+            Self::Cases(suites) => (Finds::People, None, suites),
+            Self::People(people) => (Finds::Cases, Some(people), &[MOST_CASES]),
+            Self::Both(people, suites) => (Finds::Power, Some(people), suites),
+        }
+    }
+
+    fn sought(self, cases: u32) -> Sought {
+        self.parts().1.map_or(Sought::People { cases }, |people| Sought::Cases { people })
+    }
+
+    fn plan(self, simulation: Simulation<'_>, cases: u32) -> Result<Plan> {
+        match self {
+            Self::Both(people, _) => Plan::of_size(simulation, Size { people, cases }),
+            _ => Plan::smallest(simulation, self.sought(cases)),
+        }
+    }
 }
 
 /// How many people or cases a study needs, for each method.
@@ -79,6 +112,9 @@ pub struct Plans {
     pub(crate) goal: Goal,
     /// Who the people are taken to be, in whole sentences.
     pub assumption: String,
+    /// The seconds that a decision is taken to need.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
     /// One for each method and number of cases.
     pub plans: Vec<Plan>,
     /// If the study would be too large, other claims and designs that would not.
@@ -113,6 +149,56 @@ impl Plans {
         }
     }
 
+    /// The size at which all of `rules`, of which there is at least one, pass in the same study.
+    pub(crate) fn together(rules: &[PlannedRule], given: Given<'_>) -> Result<Self> {
+        let alone =
+            |it: &PlannedRule| Self::new(it.question, &it.scenario, it.goal, &[it.method], given);
+        let mut each = Vec::from_iter(
+            rules.iter().map(alone).collect::<Result<Vec<_>>>()?.into_iter().zip(rules),
+        );
+        let shortfall = |plan: &Plan| {
+            plan.people.map_or(f64::INFINITY, |it| {
+                f64::from(it) * f64::from(plan.cases) - plan.power.unwrap_or(0.0)
+            })
+        };
+        let difficulty = |plans: &Self| plans.plans.iter().map(shortfall).fold(0.0, f64::max);
+        let assumed = Vec::from_iter(
+            each.iter().map(|(plans, rule)| format!("For `{}`: {}", rule.id, plans.assumption)),
+        );
+        each.sort_by(|a, b| difficulty(&b.0).total_cmp(&difficulty(&a.0)));
+        let simulations = Vec::from_iter(each.iter().map(
+            |&(_, PlannedRule { question, scenario, method, goal, .. })| Simulation {
+                question: *question,
+                scenario,
+                method: *method,
+                goal: *goal,
+                beside: &[],
+            },
+        ));
+        let (mut hardest, all) =
+            (each[0].0.clone(), Simulation { beside: &simulations[1..], ..simulations[0] });
+        if rules.len() > 1 {
+            for (plan, &cases) in
+                hardest.plans.iter_mut().zip(given.parts().2).filter(|it| it.0.people.is_some())
+            {
+                *plan = given.plan(all, cases)?;
+            }
+            (hardest.assumption, hardest.asked.rules) =
+                (assumed.join(" "), each.iter().map(|it| it.1.id.clone()).collect());
+        }
+        Ok(hardest)
+    }
+
+    pub(crate) fn with_hours(mut self, seconds: f64) -> Self {
+        let looks = if self.asked.design.repeats_cases() { 2.0 } else { 1.0 };
+        for plan in &mut self.plans {
+            plan.hours = plan.people.map(|people| {
+                f64::from(people) * f64::from(plan.cases) * looks * seconds / 3_600.0
+            });
+        }
+        Self { seconds: Some(seconds), ..self }
+    }
+
     pub(crate) fn new(
         question: Question,
         scenario: &Scenario,
@@ -121,20 +207,11 @@ impl Plans {
         given: Given<'_>,
     ) -> Result<Self> {
         scenario.validate(question)?;
-        let simulation = |method| Simulation { question, scenario, method, goal };
-        let (finds, people, suites) = match given {
-            Given::Cases(suites) => (Finds::People, None, suites),
-            Given::People(people) => (Finds::Cases, Some(people), &[MOST_CASES][..]),
-            Given::Both(people, suites) => (Finds::Power, Some(people), suites),
-        };
+        let simulation = |method| Simulation { question, scenario, method, goal, beside: &[] };
+        let (finds, people, suites) = given.parts();
         let settings =
             methods.iter().flat_map(|&method| suites.iter().map(move |&cases| (method, cases)));
-        let sought =
-            |cases| people.map_or(Sought::People { cases }, |people| Sought::Cases { people });
-        let plan = |(method, cases)| match given {
-            Given::Both(people, _) => Plan::of_size(simulation(method), Size { people, cases }),
-            _ => Plan::smallest(simulation(method), sought(cases)),
-        };
+        let plan = |(method, cases)| given.plan(simulation(method), cases);
         let plans: Vec<Plan> =
             Vec::from_iter(settings).into_par_iter().map(plan).collect::<Result<_>>()?;
 
@@ -153,7 +230,7 @@ impl Plans {
                 simulation: Simulation { question, ..simulation(method) },
                 verdict: Verdict::Pass,
             };
-            let found = search.smallest(sought(most_cases))?;
+            let found = search.smallest(given.sought(most_cases))?;
             found.map(|found| OtherPlan::new(search.simulation, found)).transpose()
         };
         let alternatives: Result<Vec<_>> =
@@ -166,7 +243,15 @@ impl Plans {
         Ok(Self {
             schema: crate::base::SCHEMA,
             kind: "plan".into(),
-            asked: Asked { metric, design: question.design, workflow, finds, people },
+            asked: Asked {
+                metric,
+                design: question.design,
+                workflow,
+                finds,
+                people,
+                rules: Vec::new(),
+            },
+            seconds: None,
             goal,
             assumption: scenario
                 .describe(question, methods.iter().all(|&it| simulation(it).formula().is_some())),

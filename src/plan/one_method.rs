@@ -35,6 +35,9 @@ pub struct Plan {
     /// When the truth breaks the bar, the people who would show that with the same chance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub people_to_fail: Option<u32>,
+    /// The hours of work of all those people together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hours: Option<f64>,
     /// Why there is no number of `people`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -64,6 +67,7 @@ impl Plan {
             replications,
             mean_people,
             people_to_fail,
+            hours: None,
             reason,
         })
     }
@@ -93,14 +97,18 @@ impl Plan {
         goal: Goal,
         cases: u32,
     ) -> Result<Self> {
-        Self::at_one_look(Simulation { question, scenario, method, goal }, Sought::People { cases })
+        Self::at_one_look(
+            Simulation { question, scenario, method, goal, beside: &[] },
+            Sought::People { cases },
+        )
     }
 
     pub(super) fn smallest(simulation: Simulation<'_>, sought: Sought) -> Result<Self> {
         let plan = Self::at_one_look(simulation, sought)?;
         let may_stop = matches!(sought, Sought::People { .. })
             && simulation.question.methods().contains(&Method::Gaffke)
-            && simulation.method.allows_many_looks();
+            && simulation.method.allows_many_looks()
+            && simulation.beside.is_empty();
         let search = Search { simulation, verdict: Verdict::Pass };
         let enough =
             plan.people.filter(|_| may_stop).map(|people| Size { people, cases: plan.cases });

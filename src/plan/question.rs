@@ -114,7 +114,7 @@ impl Question {
         let candidates = [
             (StudyClaim::ForTeam, BeforeAfter, false, Method::Bold),
             (StudyClaim::ForTeam, Crossed, false, Method::Betting),
-            (StudyClaim::InStudy, Crossed, false, Method::Serfling),
+            (StudyClaim::InStudy, Crossed, false, Method::Tuned),
             (StudyClaim::OverPeople, BeforeAfter, true, Method::Gaffke),
             (StudyClaim::OverPeople, BeforeAfter, false, Method::Gaffke),
         ];

@@ -1,7 +1,7 @@
 //! Simulated studies of one size, for one question and one method.
 
 use aided_core::{Quantity, Seed, StudyClaim};
-use aided_sim::study::{Design, Parameters, Recruiting, StudyWorld, Suite, Truth};
+use aided_sim::study::{Arrangement, Design, Parameters, Recruiting, StudyWorld, Suite, Truth};
 use rayon::prelude::*;
 
 use super::assumption::People;
@@ -31,6 +31,8 @@ pub(super) struct Simulation<'a> {
     pub scenario: &'a Scenario,
     pub method: Method,
     pub goal: Goal,
+    /// The other rules that the same study must pass.
+    pub beside: &'a [Self],
 }
 
 impl Simulation<'_> {
@@ -48,8 +50,9 @@ impl Simulation<'_> {
         let (pilot, design) = (self.scenario.pilot.as_ref()?, self.question.design);
         let is_like_pilot =
             design != StudyDesign::BetweenPeople && design.repeats_cases() == pilot.has_pairs();
-        let mut parts =
-            pilot.parts.filter(|_| self.method == Method::ObuchowskiRockette && is_like_pilot)?;
+        let mut parts = pilot.parts.filter(|_| {
+            self.method == Method::ObuchowskiRockette && is_like_pilot && self.beside.is_empty()
+        })?;
         if let People::Guess(guess) = self.scenario.people {
             parts.people = guess.spread * guess.spread;
         }
@@ -103,6 +106,10 @@ impl Simulation<'_> {
                 _ => Recruiting::Random,
             },
             suite: if question.is_about_new_cases() { Suite::Resampled } else { Suite::Fixed },
+            plan: match (question.claim(), self.method) {
+                (Some(StudyClaim::InStudy), Method::Tuned) => Arrangement::Pairs,
+                _ => usual.plan,
+            },
             keep_or_adopt: question.keep_or_adopt,
             records: question.outcome().reads(),
             noise: scenario.noise,
@@ -170,12 +177,17 @@ impl Simulation<'_> {
         Ok(self.world(size)?.cost(&[&self.check(None)]))
     }
 
-    /// How many of the studies give `verdict`.
+    /// How many of the studies give `verdict`. No two of those that miss a PASS on some rule are
+    /// taken to be the same, so the count errs low however the rules go together.
     pub fn count(&self, verdict: Verdict, size: Size, replications: u64) -> Result<u64> {
         let bar = self.bar();
-        self.sum(size, None, replications, |outcome| {
+        let mut count = self.sum(size, None, replications, |outcome| {
             matches!(outcome, TrialOutcome::Interval { interval, .. } if bar.judge(interval) == verdict).into()
-        })
+        })?;
+        for other in self.beside.iter().filter(|_| verdict == Verdict::Pass) {
+            count = count.saturating_sub(replications - other.count(verdict, size, replications)?);
+        }
+        Ok(count)
     }
 
     /// The mean number of people in a study that stops at its first verdict, or else at `size`.

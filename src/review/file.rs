@@ -73,6 +73,7 @@ impl LogFile {
     fn doubts_on_file(&self) -> Result<Vec<Doubt>> {
         let Self { table, binding, read, .. } = self;
         let mut doubts = Vec::from_iter(Doubt::of_ids(table, binding, read));
+        doubts.extend(Doubt::of_query(table, read));
         doubts.extend(self.selection(&self.whole).doubts_on_filters(&read.filters)?);
         if !read.maps("group") {
             doubts.extend(self.selection(table).doubts_on_groups()?);

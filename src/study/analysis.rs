@@ -1,5 +1,6 @@
 //! A study with all that follows from its typed table: its design, tallies, guards and doubts.
 
+use std::num::NonZeroU32;
 use std::sync::OnceLock;
 
 use aided_core::{Encounter, Outcome, Quantity, Tally};
@@ -50,6 +51,7 @@ pub(crate) struct UnreturnedCase {
     /// Unless no row of the case tells it.
     pub is_positive: Option<bool>,
     pub encounter: Encounter,
+    pub pair: Option<NonZeroU32>,
 }
 
 /// What only the text of a file and its settings can tell. The default suits a simulated study.
@@ -125,6 +127,8 @@ impl Study {
             Layout { is_declared_crossover, is_absent_by_design, ..Layout::of(&decisions) };
         let ((tallies, repeats), mut found) =
             decisions.both(|| from_file.tallies(&decisions, &layout), || run(&decisions, &layout));
+        // A record shows that chance chose each person's cases.
+        found.retain(|guard| from_file.assigned.is_empty() || guard.note.code != "cases_differ");
         found.append(&mut from_file.guards);
         if from_file.lacks[Outcome::Accuracy as usize].is_none() {
             found.extend(guards::unknown_outputs(&tallies, !from_file.lacks_outputs));

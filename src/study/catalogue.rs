@@ -78,9 +78,9 @@ const fn define(name: &'static str, meaning: &'static str, quantity: Quantity) -
             (_, Some((outcome, claim))) => match (outcome, claim) {
                 (_, StudyClaim::OverPeople | StudyClaim::Alone(_)) => (Method::FOR_MEANS, &[T]),
                 (_, StudyClaim::Between) => (&[Joint, Betting, Gaffke, Bold], &[T]),
-                (_, StudyClaim::InStudy) => (&[Serfling], &[]),
+                (_, StudyClaim::InStudy) => (&[Serfling, Tuned], &[]),
                 // The cases' terms differ in their means, which a bet allows and `gaffke` does not.
-                (_, StudyClaim::ForTeam) => (&[Betting, Bold], &[]),
+                (_, StudyClaim::ForTeam) => (&[Betting, Bold, Tuned], &[]),
                 (Outcome::Auc, StudyClaim::InGeneral) => (&[ObuchowskiRockette], &[]),
                 (_, StudyClaim::InGeneral) => (&[TwoWay], &[ObuchowskiRockette]),
             },

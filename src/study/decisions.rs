@@ -1,5 +1,6 @@
 //! The typed table in which a file and a simulated study meet. It holds no text.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use aided_core::{Answer, Condition, Output, Row};
@@ -44,6 +45,8 @@ pub(crate) struct Measurements {
     pub is_positive: Vec<bool>,
     pub scores: Vec<f64>,
     pub ratings: Vec<f64>,
+    /// The number of the pair of cases in which a coin chose the decision's condition.
+    pub pairs: Vec<Option<NonZeroU32>>,
     /// No score is outside it.
     pub score_range: Option<Scale>,
 }

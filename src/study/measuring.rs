@@ -48,7 +48,8 @@ impl Study {
         let bound = |people: &People<'_>| {
             self.bound(&self.in_groups(people, quantity, assumed), quantity, method, narrowed, tail)
         };
-        let by_case = self.bound_by_case(&people, (method, chosen.is_some()), tail, assumed)?;
+        let by_case =
+            self.bound_by_case((quantity, &people), (method, chosen.is_some()), tail, assumed)?;
         let takes_missing = by_case.is_none() && !method.is_approximate();
         let (method, found) = by_case.map_or_else(|| bound(&people).map(|it| (method, it)), Ok)?;
         let mut measure = units.measure(method, found);
@@ -157,7 +158,9 @@ impl Study {
     pub(super) fn usual_method(&self, entry: &Entry) -> Method {
         let has_range = self.units(entry.quantity).range.most.is_finite();
         let approximate = entry.metric.approximate.first().filter(|_| !has_range);
-        *approximate.unwrap_or(&entry.metric.methods[0])
+        let usual =
+            if self.suits_tuned(entry.quantity) { Method::Tuned } else { entry.metric.methods[0] };
+        approximate.copied().unwrap_or(usual)
     }
 
     pub(super) fn people(&self, quantity: Quantity, assumed: &[Assumption]) -> People<'_> {

@@ -260,6 +260,25 @@ impl Binding {
         self.field(table, field)?.ok_or_else(|| Error::new(format!("no column holds `{field}`")))
     }
 
+    /// Each field as it is read, under its own name, and then the other columns.
+    pub(crate) fn understood(&self, table: &Table) -> Result<Table> {
+        let mut columns = Vec::new();
+        for bound in &self.fields {
+            let mut column = bound.read(table)?;
+            column.rename(bound.field);
+            columns.push(column);
+        }
+        let is_free = |&place: &usize| {
+            self.fields
+                .iter()
+                .all(|it| it.index != place && name_key(it.field) != table.keys[place])
+        };
+        columns.extend(
+            (0..table.columns.len()).filter(is_free).map(|place| table.columns[place].clone()),
+        );
+        Ok(table.with_columns(columns))
+    }
+
     /// The name of the column that `field` is read from.
     pub(crate) fn source<'a>(&self, table: &'a Table, field: &str) -> Option<&'a str> {
         let bound = self.fields.iter().find(|bound| bound.field == field)?;
@@ -300,7 +319,13 @@ impl Binding {
                 .map_err(|error| error.in_file(table.name()))?;
             let left = kept.iter().filter(|kept| **kept).count() as u64;
             let rows = std::mem::replace(&mut rows, left);
-            Ok(Dropped { filter: filter.to_string(), dropped: rows - left, rows, rule: None })
+            Ok(Dropped {
+                filter: filter.to_string(),
+                dropped: rows - left,
+                rows,
+                rule: None,
+                gave: None,
+            })
         };
         let dropped = filters.iter().map(narrow).collect::<Result<_>>()?;
         Ok((kept, dropped))
@@ -322,7 +347,7 @@ impl Binding {
         let rows: Vec<u32> = (0..table.rows() as u32).filter(|&row| kept[row as usize]).collect();
         let mut table = table.select(&rows);
         table.notes.extend(dropped_note(filters, &kept));
-        table.dropped = dropped;
+        table.dropped.extend(dropped);
         Ok(table)
     }
 

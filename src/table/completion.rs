@@ -61,12 +61,16 @@ impl Table {
         // Sheets differ in the columns that people were allowed to see.
         notes.extend(self.notes.iter().filter(|note| note.code != "column_lacking").cloned());
         notes.extend(stack::notes_of_files(std::slice::from_ref(asked)));
-        Self::new(own, columns, notes, self.digests.clone())
+        Self {
+            dropped: self.dropped.clone(),
+            ..Self::new(own, columns, notes, self.digests.clone())
+        }
     }
 
-    pub(crate) fn without_column(mut self, name: &str) -> Self {
-        self.columns.retain(|column| column.name() != name);
-        Self::new(self.origin, self.columns, self.notes, self.digests)
+    pub(crate) fn without_column(self, name: &str) -> Self {
+        self.with_columns(
+            self.columns.iter().filter(|column| column.name() != name).cloned().collect(),
+        )
     }
 
     pub(crate) fn is_of_workbooks(&self) -> bool {

@@ -7,12 +7,16 @@ use super::column::Column;
 use super::conventions::{Conventions, Numbers};
 use super::number::MARKS;
 use super::origin::NumberFormat;
+use super::query::identifier;
 use super::spelling::quoted;
 use super::timestamp_formats::clock_seconds;
 
 const DAY: f64 = 86_400.0;
 /// Nobody decides in this many seconds, and as days it is over an hour.
 const TOO_QUICK: f64 = 0.05;
+
+/// Most times are not so long in seconds: in a column that is named like milliseconds, and in any other.
+const TOO_LONG: [f64; 2] = [100.0, 1e6];
 
 const DURATIONS: Conventions = Conventions {
     what: "a length of time",
@@ -36,6 +40,16 @@ fn minutes_and_seconds(text: &str) -> Option<f64> {
     Some(
         60.0 * f64::from(minutes.parse::<u32>().ok()?) + clock_seconds(&format!("0:00:{seconds}"))?,
     )
+}
+
+/// Whether a column of this name holds milliseconds, by its own word or by the custom of jsPsych.
+pub(super) fn names_milliseconds(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let mut words = lower.split(|it: char| !it.is_alphabetic());
+    ["rt", "time_elapsed"].contains(&&*lower)
+        || name.ends_with("Ms")
+        || lower.contains("millis")
+        || words.any(|it| ["ms", "msec"].contains(&it))
 }
 
 impl Column {
@@ -74,6 +88,15 @@ impl Column {
         if self.origin.format_of(self.name()) == Some(NumberFormat::Days) {
             // Fifteen digits of a day leave noise below a microsecond.
             return seconds.map(|days| (days * DAY * 1e6).round() / 1e6);
+        }
+        let too_long = if names_milliseconds(self.name()) { TOO_LONG[0] } else { TOO_LONG[1] };
+        let mostly_long = 2 * seconds.rows_where(|it| it >= too_long).count()
+            > seconds.rows_where(|it| it > 0.0).count();
+        if let Some(row) = seconds.rows_where(|it| it >= too_long).next().filter(|_| mostly_long) {
+            bad.add(self.line(row), || {
+                let cause = format!("{} in {} seems to be in milliseconds or less, and not seconds", quoted(self.text(row)), quoted(self.name()));
+                (cause, format!("divide it, as with --sql 'SELECT *, {} / 1000.0 AS in_seconds FROM data', and read that column", identifier(self.name())))
+            });
         }
         let first = seconds.rows_where(|seconds| seconds > 0.0).next();
         if let Some(row) =

@@ -33,6 +33,9 @@ pub(crate) struct Dropped {
     /// The rule that it belongs to, unless it applies to the whole file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
+    /// If it is the query and no filter, the rows that it gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gave: Option<u64>,
 }
 
 impl fmt::Display for Dropped {
@@ -40,7 +43,10 @@ impl fmt::Display for Dropped {
         let whose =
             self.rule.as_ref().map_or(String::new(), |id| format!(" of rule {}", quoted(id)));
         let (dropped, rows) = (thousands(self.dropped), counted(self.rows, "row", "rows"));
-        write!(out, "The filter `{}`{whose} dropped {dropped} of {rows}.", self.filter)
+        match self.gave {
+            Some(gave) => write!(out, "The query read {rows}, and gave {}.", thousands(gave)),
+            None => write!(out, "The filter `{}`{whose} dropped {dropped} of {rows}.", self.filter),
+        }
     }
 }
 

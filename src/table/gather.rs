@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::origin::Origin;
-use super::{Join, ReadOptions, Table, file_names, other_formats};
+use super::{Join, NamedFile, ReadOptions, Table, file_names, other_formats};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::base::line::OneOfSeveral;
@@ -31,8 +31,23 @@ impl Table {
         Self::stack(&tables, &file_names::of(paths)?)?.out_of_imrmc(options)
     }
 
+    /// What the query makes of the rows, with the columns of every table that is joined.
+    pub(crate) fn reshaped(self, options: &ReadOptions) -> Result<Self> {
+        let Some(sql) = &options.sql else {
+            return match options.named_files.is_empty() {
+                true => self.with_joins(options),
+                false => Err(Error::new("--table is for a query").fix("give --sql, or use --join")),
+            };
+        };
+        let (plain, mut tables) = (ReadOptions { sheet: None, ..options.clone() }, Vec::new());
+        for (place, NamedFile { name, file }) in (self.digests.len()..).zip(&options.named_files) {
+            tables.push((name.clone(), Self::read_among(file, place, &plain)?));
+        }
+        self.queried(sql, tables)?.with_joins(&ReadOptions { sql: None, ..plain })
+    }
+
     /// Adds the columns of each table of `--join`, in order, so one may give the key of the next.
-    pub(crate) fn with_joins(mut self, options: &ReadOptions) -> Result<Self> {
+    fn with_joins(mut self, options: &ReadOptions) -> Result<Self> {
         if !options.joins.is_empty() && self.origin.stack.is_none() {
             self.name_lines_by_file();
         }

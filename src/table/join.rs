@@ -43,7 +43,7 @@ impl Table {
         let joined = other.digests.iter().map(|it| FileDigest { is_joined: true, ..it.clone() });
         let digests = self.digests.iter().cloned().chain(joined).collect();
         let table = Self::new(self.origin, self.columns, self.notes, digests);
-        Ok(Self { unmatched: self.unmatched, ..table })
+        Ok(Self { unmatched: self.unmatched, dropped: self.dropped, ..table })
     }
 
     /// The one name that both tables have.

@@ -54,7 +54,7 @@ pub(super) fn read(
         columns: Vec::new(),
         last_rows: Vec::new(),
     };
-    if json_ratings::may_start(&buffer) {
+    if !rows.draft.origin.keeps_nesting && json_ratings::may_start(&buffer) {
         bytes::append(text, limits::ROW_BYTES, &mut buffer)?;
         let whole = Some(&buffer).filter(|it| it.len() <= limits::ROW_BYTES);
         let whole = with_nan_quoted(whole.map_or("", |it| cell_text(it)));
@@ -206,7 +206,9 @@ impl ObjectRows<'_> {
         let object = &with_nan_quoted(text.trim());
         let mut cells = Vec::with_capacity(self.columns.len().min(64));
         cells.extend(keys.iter().map(|(column, key)| (Cow::from(*column), key.clone())));
-        if let Err(fault) = flatten(object, "", &mut cells) {
+        if let Err(fault) =
+            flatten(object, Some("").filter(|_| !self.draft.origin.keeps_nesting), &mut cells)
+        {
             self.draft.bad.add(line + fault.line().saturating_sub(1) as u64, || {
                 let cause = fault.to_string();
                 let cause = cause.rsplit_once(" at line ").map_or(&*cause, |parts| parts.0);
@@ -278,10 +280,11 @@ pub(super) fn with_nan_quoted(object: &str) -> Cow<'_, str> {
 
 type KeyAndText<'a> = (Cow<'a, str>, Cow<'a, str>);
 
-/// Adds the cells of `object`. The keys of an inner object are joined to its own by a point.
+/// Adds the cells of `object`. The keys of an inner object are joined to its own by a point,
+/// unless there is no `prefix`.
 fn flatten<'a>(
     object: &'a str,
-    prefix: &str,
+    prefix: Option<&str>,
     cells: &mut Vec<KeyAndText<'a>>,
 ) -> serde_json::Result<()> {
     let mut parser = serde_json::Deserializer::from_str(object);
@@ -290,7 +293,7 @@ fn flatten<'a>(
 }
 
 struct Members<'a, 'b> {
-    prefix: &'b str,
+    prefix: Option<&'b str>,
     cells: &'b mut Vec<KeyAndText<'a>>,
 }
 
@@ -304,7 +307,10 @@ impl<'a> Visitor<'a> for Members<'a, '_> {
     fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<(), A::Error> {
         use serde::de::Error;
         while let Some((key, value)) = members.next_entry::<&RawValue, &RawValue>()? {
-            let key = match (self.prefix, unquoted(key.get()).map_err(Error::custom)?) {
+            let key = match (
+                self.prefix.unwrap_or_default(),
+                unquoted(key.get()).map_err(Error::custom)?,
+            ) {
                 ("", key) => key,
                 (prefix, _) if prefix.len() > 1_000 => {
                     return Err(Error::custom("a key is too long"));
@@ -313,8 +319,8 @@ impl<'a> Visitor<'a> for Members<'a, '_> {
             };
             match value.get() {
                 "null" => self.cells.push((key, "".into())),
-                inner if inner.starts_with('{') => {
-                    flatten(inner, &key, self.cells).map_err(Error::custom)?
+                inner if inner.starts_with('{') && self.prefix.is_some() => {
+                    flatten(inner, Some(&key), self.cells).map_err(Error::custom)?
                 }
                 value => self.cells.push((key, unquoted(value).map_err(Error::custom)?)),
             }

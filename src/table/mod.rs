@@ -3,7 +3,7 @@
 //! [`Table::read`] gives columns of trimmed text. A kind of file lists its [`Field`]s,
 //! [`Table::bind`] finds their columns, and [`Binding::filtered`] applies `--where`. The kind then
 //! checks the rows, and reports their faults together through [`BadRows`]. [`Table::read_all`] and
-//! [`Table::with_joins`] make one table of several files.
+//! [`Table::reshaped`] make one table of several files.
 
 mod bad_rows;
 mod batch;
@@ -19,6 +19,7 @@ mod conventions;
 mod delimited;
 mod draft;
 mod duration;
+mod exports;
 pub(crate) mod features;
 mod file_copies;
 mod file_names;
@@ -39,7 +40,9 @@ mod open;
 mod options;
 mod origin;
 mod other_formats;
+mod parquet;
 pub(crate) mod paths;
+mod query;
 mod quotes;
 mod recode;
 mod records;
@@ -60,7 +63,8 @@ use std::io::{self};
 use std::sync::Arc;
 
 pub(crate) use self::origin::FileDigest;
-pub(crate) use self::setting_values::Join;
+pub(crate) use self::parquet::THREAD as PARQUET_THREAD;
+pub(crate) use self::setting_values::{Join, NamedFile};
 pub(crate) use bad_rows::BadRows;
 pub(crate) use binding::{Binding, Field};
 pub(crate) use column::Column;
@@ -119,6 +123,13 @@ impl Table {
         }
     }
 
+    /// The same rows, with other columns.
+    fn with_columns(&self, columns: Vec<Column>) -> Self {
+        let table =
+            Self::new(self.origin.clone(), columns, self.notes.clone(), self.digests.clone());
+        Self { dropped: self.dropped.clone(), ..table }
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.origin.name
     }
@@ -170,6 +181,16 @@ impl Table {
         &self.notes
     }
 
+    pub(crate) fn add_notes(&mut self, notes: impl IntoIterator<Item = Note>) {
+        self.notes.extend(notes);
+    }
+
+    /// For rows that were taken from a file with this digest.
+    pub(crate) fn with_digest(self, sha256: String) -> Self {
+        let digest = FileDigest { name: self.name().into(), sha256, is_joined: false };
+        Self { digests: [digest].into(), ..self }
+    }
+
     /// What each filter that made this table did.
     pub(crate) fn dropped(&self) -> &[Dropped] {
         &self.dropped
@@ -196,11 +217,17 @@ impl Table {
         Self { dropped: self.dropped.clone(), ..selected }
     }
 
+    /// The header, and then the rows.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = impl Iterator<Item = &str>> {
+        (0..=self.rows()).map(|line| {
+            self.columns
+                .iter()
+                .map(move |it| line.checked_sub(1).map_or(it.name(), |row| it.text(row)))
+        })
+    }
+
     pub(crate) fn write_csv(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        let mut csv = crate::base::spreadsheet::CsvWriter::new(out);
-        csv.row(&self.header)?;
-        (0..self.rows()).try_for_each(|row| csv.row(self.columns.iter().map(|it| it.text(row))))?;
-        csv.finish()
+        crate::base::spreadsheet::write_csv(self.lines(), out)
     }
 
     /// A command that checks this file with the `suggested` flags added, for a user to paste.

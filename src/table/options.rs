@@ -7,7 +7,7 @@ use super::in_memory::Columns;
 use super::missing::MissingCodes;
 use super::origin::Origin;
 use super::recode::Recode;
-use super::setting_values::{Cut, DateOrder, DecimalMark, Join, Mapping};
+use super::setting_values::{Cut, DateOrder, DecimalMark, Join, Mapping, NamedFile};
 use super::spelling::{name_key, shell_word};
 use crate::base::encoding::Encoding;
 
@@ -16,6 +16,9 @@ pub(crate) struct ReadOptions {
     pub sheet: Option<String>,
     pub encoding: Option<Encoding>,
     pub joins: Vec<Join>,
+    pub sql: Option<String>,
+    /// The further tables of the query.
+    pub named_files: Vec<NamedFile>,
     /// The tables in memory that settings name in place of files.
     pub tables: Vec<(String, Arc<Columns>)>,
     /// An apostrophe before what looks like a formula is part of the text, and not a mark.
@@ -142,6 +145,7 @@ impl Origin {
             dates: options.dates,
             decimal: options.decimal,
             is_verbatim: options.is_verbatim,
+            keeps_nesting: options.sql.is_some(),
             skips_remarks: options.skips_remarks,
             ..Self::default()
         }

@@ -59,6 +59,8 @@ pub(super) struct Origin {
     pub decimal: Option<DecimalMark>,
     pub is_verbatim: bool,
     pub skips_remarks: bool,
+    /// Whether an inner object stays JSON, for a query to open.
+    pub keeps_nesting: bool,
     /// Files with semicolons come from countries in which a point may group thousands.
     pub semicolons: bool,
     /// In a workbook, the number that stands for the first day of 1970.

@@ -5,7 +5,9 @@ use crate::base::error::{Error, Result};
 
 const SAVE: &str = "save it as CSV in UTF-8, JSON lines or .xlsx";
 const UNPACK: &str = "unpack it, and give the table inside; only gzip is unpacked for you";
-const FROM_R: &str = "in R, load it and run write.csv(data, \"data.csv\", row.names = FALSE)";
+const FROM_R: &str = "in R, run write.csv(readRDS(\"FILE\"), \"data.csv\", row.names = FALSE)";
+const FROM_R_DATA: &str =
+    "in R, run write.csv(get(load(\"FILE\")[1]), \"data.csv\", row.names = FALSE)";
 const FROM_PYTHON: &str = "load it with pandas, and run frame.to_csv(\"data.csv\", index=False)";
 const EXPORT: &str = "export it as CSV from the program that wrote it";
 
@@ -13,8 +15,7 @@ const EXPORT: &str = "export it as CSV from the program that wrote it";
 #[rustfmt::skip]
 const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"\xd0\xcf\x11\xe0", "an old .xls workbook, or one with a password", SAVE),
-    (b"PAR1\x15", "a Parquet file", FROM_PYTHON),
-    (b"PAR1\x19", "a Parquet file", FROM_PYTHON),
+    (b"PARE\x15", "an encrypted Parquet file", FROM_PYTHON),
     (b"ARROW1\0", "an Arrow or Feather file", FROM_PYTHON),
     (b"FEA1\0", "an Arrow or Feather file", FROM_PYTHON),
     (b"\x80\x02c", "a Python pickle", FROM_PYTHON),
@@ -24,8 +25,8 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"\x93NUMPY", "a NumPy array", FROM_PYTHON),
     (b"\x89HDF", "an HDF5 file", FROM_PYTHON),
     (b"X\n\0\0\0", "an R .rds file", FROM_R),
-    (b"RDX2\n", "an R .RData file", FROM_R),
-    (b"RDX3\n", "an R .RData file", FROM_R),
+    (b"RDX2\n", "an R .RData file", FROM_R_DATA),
+    (b"RDX3\n", "an R .RData file", FROM_R_DATA),
     (b"$FL2", "an SPSS .sav file", EXPORT),
     (b"$FL3", "an SPSS .sav file", EXPORT),
     (b"<stata_dta>", "a Stata .dta file", EXPORT),
@@ -64,7 +65,7 @@ const ZIP_PARTS: [(&str, &str); 5] = [
 /// How many bytes [`refuse`] needs.
 pub(super) const SIGNATURE_BYTES: usize = 512;
 
-pub(super) fn refuse(start: &[u8]) -> Result<()> {
+pub(super) fn refuse(start: &[u8], name: &str) -> Result<()> {
     let has_at =
         |offset: usize, mark: &[u8]| start.get(offset..).is_some_and(|rest| rest.starts_with(mark));
     let (what, fix) = match SIGNATURES.iter().find(|signature| has_at(0, signature.0)) {
@@ -73,7 +74,7 @@ pub(super) fn refuse(start: &[u8]) -> Result<()> {
         None if has_at(257, b"ustar\0") || has_at(257, b"ustar  \0") => ("a tar archive", UNPACK),
         None => return Ok(()),
     };
-    Err(Error::new(format!("it is {what}")).fix(fix))
+    Err(Error::new(format!("it is {what}")).fix(fix.replace("\"FILE\"", &format!("{name:?}"))))
 }
 
 /// Refuses a zip file with these `parts`, unless it may be an .xlsx workbook.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::base::error::{Error, ErrorKind, Result};
 
 /// The extensions of tables.
-pub(super) const TABLES: [&str; 10] =
-    ["csv", "tsv", "txt", "dat", "xlsx", "json", "jsonl", "ndjson", "imrmc", "gz"];
+pub(super) const TABLES: [&str; 11] =
+    ["csv", "tsv", "txt", "dat", "xlsx", "json", "jsonl", "ndjson", "imrmc", "parquet", "gz"];
 
 /// What lies beside tables in a folder. Any other file is read, so that no table is passed over in silence.
 const NO_TABLES: [&str; 16] = [

@@ -245,3 +245,32 @@ impl fmt::Display for Join {
         write!(out, "{}:{}", self.file.display(), self.column)
     }
 }
+
+/// One `NAME=FILE`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct NamedFile {
+    pub name: String,
+    pub file: PathBuf,
+}
+
+impl FromStr for NamedFile {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once('=').map(|(name, file)| (name.trim(), file)) {
+            None | Some(("", _) | (_, "" | "-")) => {
+                Err("write NAME=FILE, such as cases=cases.csv".into())
+            }
+            Some((name, _)) if name.eq_ignore_ascii_case("data") => {
+                Err("`data` stands for the input, so choose another name".into())
+            }
+            Some((name, file)) => Ok(Self { name: name.into(), file: file.into() }),
+        }
+    }
+}
+
+impl fmt::Display for NamedFile {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}={}", self.name, self.file.display())
+    }
+}

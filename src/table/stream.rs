@@ -12,7 +12,7 @@ use super::column_builder::ColumnBuilder;
 use super::draft::Draft;
 use super::other_formats::no_workbook;
 use super::row::BYTE_ORDER_MARK;
-use super::{ReadOptions, delimited, imrmc, json, limits, other_formats, workbook};
+use super::{ReadOptions, delimited, imrmc, json, limits, other_formats, parquet, workbook};
 use crate::base::encoding::Encoding;
 use crate::base::error::Result;
 
@@ -77,10 +77,13 @@ fn read_unpacked(
     if start.starts_with(ZIP_START) {
         return workbook::read(&mut text, sheet, draft);
     }
-    other_formats::refuse(&start)?;
+    other_formats::refuse(&start, &draft.origin.name)?;
     // Among several files, the sheet is that of each workbook.
     if sheet.is_some() && draft.origin.among.is_none() {
         return Err(no_workbook());
+    }
+    if parquet::starts(&start) {
+        return parquet::read(&mut text, draft);
     }
     let encoding = Encoding::of(&start, options.encoding);
     if encoding != Encoding::UTF_8 {

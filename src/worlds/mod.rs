@@ -42,7 +42,8 @@ pub(crate) fn built_in() -> Vec<Arc<dyn Simulator>> {
 /// What `aided init` can write. The first is the default.
 pub(crate) const EXAMPLES: &[Example] = &[
     study::example::EXAMPLE,
-    study::team_example::TEAM_EXAMPLE,
+    crate::store::example::EXAMPLE,
+    study::sheets_example::SHEETS_EXAMPLE,
     review::EXAMPLE,
     labels::examples::EXAMPLE,
     labels::examples::JUDGES_EXAMPLE,

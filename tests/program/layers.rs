@@ -3,18 +3,20 @@
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may use only those in earlier layers.
-const LAYERS: [&[&str]; 12] = [
+const LAYERS: [&[&str]; 14] = [
     &["base"],
     &["interval", "table"],
     &["measure"],
     &["study", "labels", "defer", "escalate"],
     &["review"],
     &["assign"],
+    &["store"],
     &["audit"],
     &["worlds"],
     &["plan"],
     &["engine"],
     &["render"],
+    &["serve"],
     &["cli"],
 ];
 

@@ -74,6 +74,9 @@ pub struct Provisos {
     /// Sentences that say how many rows the filters dropped.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rows_dropped: Vec<String>,
+    /// A sentence that says when the policy was sealed with the plan, if it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seal: Option<String>,
     /// A sentence for each flag that overrode the policy.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<String>,

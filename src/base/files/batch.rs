@@ -92,6 +92,18 @@ impl Batch {
         self.finish(false)
     }
 
+    /// As [`Self::create`], for files that only their owner may read.
+    pub(crate) fn create_private(mut self) -> Result<()> {
+        #[cfg(unix)]
+        for draft in &self.0.get_mut().unwrap_or_else(PoisonError::into_inner).drafts {
+            fs::set_permissions(
+                &draft.filled,
+                std::os::unix::fs::PermissionsExt::from_mode(0o600),
+            )?;
+        }
+        self.create()
+    }
+
     fn finish(self, may_replace: bool) -> Result<()> {
         let mut staged = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (drafts, _listed): (Vec<_>, Vec<_>) =

@@ -12,8 +12,8 @@ use crate::base::encoding::Encoding;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::engine::document::Preamble;
-use crate::engine::{Data, Options, Policy, Verdict, gate};
-use crate::table::{Dropped, Join};
+use crate::engine::{Data, Opened, Options, Policy, SealedOn, Verdict};
+use crate::table::{Dropped, Join, NamedFile};
 
 /// A larger file is the results of an audit, and is not parsed here as well.
 const MOST_BYTES: u64 = 16 << 20;
@@ -110,7 +110,8 @@ fn provisos_of(record: &Value, dropped: &[Dropped]) -> Provisos {
     }
     let [declarations, overrides] = ["declarations", "overrides"].map(|name| texts(&record[name]));
     let rows_dropped = dropped.iter().map(ToString::to_string).collect();
-    Provisos { declarations, filters, rows_dropped, overrides }
+    let seal = SealedOn::deserialize(&record["seal"]).ok().map(|it| it.to_string());
+    Provisos { declarations, filters, rows_dropped, seal, overrides }
 }
 
 fn change_in(file: &ReceiptFile, folder: &Path) -> Option<String> {
@@ -141,7 +142,7 @@ fn gate_again(request: &Request, folder: &Path, version: &str) -> Result<(Value,
             _ => options = options.set(name, value)?,
         }
     }
-    for ReceiptFile { role, path, column, .. } in &request.inputs {
+    for ReceiptFile { role, path, column, name, .. } in &request.inputs {
         // The leading `.` keeps a file called `-` from being taken for standard input.
         let file = Path::new(".").join(folder).join(path);
         match role {
@@ -151,14 +152,19 @@ fn gate_again(request: &Request, folder: &Path, version: &str) -> Result<(Value,
             FileRole::Input => inputs.push(file),
             FileRole::Policy => policy = Some(Policy::read(file)?),
             FileRole::Assigned => options.assigned = Some(file.display().to_string()),
+            FileRole::Queried => {
+                options.table.push(NamedFile { file, name: name.clone().unwrap_or_default() })
+            }
             FileRole::Joined => {
                 options.join.push(Join { file, column: column.clone().unwrap_or_default() });
             }
         }
     }
-    let policy = policy.ok_or_else(|| Error::new("there is no policy"))?;
-    let gate_with = |options: &Options| gate(Data::Files(inputs.clone()), &policy, options);
-    let report = gate_with(&options).or_else(|error| {
+    let gate_with = |options: &Options| {
+        let opened = Opened::new(&Data::Files(inputs.clone()), options, policy.as_ref())?;
+        Ok::<_, Error>((opened.gate()?, opened.options))
+    };
+    let (report, in_force) = gate_with(&options).or_else(|error| {
         // Version 0.1.0 had no `--encoding`, and took text that was not UTF-8 for one of these.
         let is_guessed =
             version == "0.1.0" && error.message() == Encoding::UTF_8.mismatch(1).message();
@@ -167,5 +173,5 @@ fn gate_again(request: &Request, folder: &Path, version: &str) -> Result<(Value,
             guesses.flat_map(|name| gate_with(&options.clone().set("encoding", name)?));
         reports.next().ok_or(error)
     })?;
-    Ok((to_json(&GateRecord::new(&report, &options.over(&policy)))?, report.filters))
+    Ok((to_json(&GateRecord::new(&report, &in_force))?, report.filters))
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use self::admission::Admission;
 pub(super) use self::check::verify_if_receipt;
 use self::digests::{SEAL, seal};
-use super::{Data, Options, Policy, Report, Ruling, Verdict, gate};
+use super::{Data, Opened, Options, Policy, Report, Ruling, SealedOn, Verdict};
 use crate::base::error::{Error, Result};
 use crate::base::{SCHEMA, files};
 use crate::interval::{Confidence, Method};
@@ -38,7 +38,7 @@ struct Receipt<'a> {
 #[derive(Serialize, Deserialize)]
 struct Request {
     inputs: Vec<ReceiptFile>,
-    /// Each flag's name and value. The files of `--assigned` and `--join` are among the inputs instead.
+    /// Each flag's name and value. The files of `--assigned`, `--join` and `--table` are among the inputs instead.
     flags: Vec<[String; 2]>,
 }
 
@@ -54,6 +54,23 @@ struct ReceiptFile {
     /// The column on which a joined table is matched.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     column: Option<String>,
+    /// The name by which a query knows a table.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+}
+
+impl ReceiptFile {
+    fn new(role: FileRole, path: &Path, key: Option<&String>, receipt: &Path) -> Result<Self> {
+        let sha256 = files::sha256(path)?;
+        Ok(Self {
+            role,
+            text_sha256: digests::of_mixed_text(path, &sha256)?,
+            sha256,
+            path: files::relative_to(path, receipt)?,
+            column: key.filter(|_| role == FileRole::Joined).cloned(),
+            name: key.filter(|_| role == FileRole::Queried).cloned(),
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display)]
@@ -66,6 +83,8 @@ enum FileRole {
     Assigned,
     #[strum(serialize = "joined table")]
     Joined,
+    #[strum(serialize = "table of the query")]
+    Queried,
 }
 
 /// What the gate came to.
@@ -75,6 +94,8 @@ struct GateRecord<'a> {
     settings: Vec<String>,
     declarations: &'a [String],
     overrides: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seal: Option<&'a SealedOn>,
     verdict: Option<Verdict>,
     rules: Vec<RuleRecord<'a>>,
 }
@@ -102,7 +123,7 @@ struct RuleRecord<'a> {
     terms: &'a [StatedTerm],
 }
 
-/// Does what [`gate`] does, and writes a receipt that [`verify`](super::verify) can check later.
+/// Does what [`gate`](super::gate) does, and writes a receipt that [`verify`](super::verify) can check later.
 ///
 /// The receipt names each file by its path from the receipt's own folder, so they can all be moved
 /// together. Standard input and columns in memory cannot be read again, and are refused.
@@ -112,7 +133,29 @@ pub fn gate_with_receipt(
     options: &Options,
     receipt: impl AsRef<Path>,
 ) -> Result<Report> {
-    let (data, policy_path, receipt) = (data.into(), policy.as_ref(), receipt.as_ref());
+    with_receipt(&data.into(), Some(policy.as_ref()), options, receipt.as_ref())
+}
+
+/// Decides the rules that were sealed with the plan of a study, and writes a `receipt` if one is named.
+///
+/// `data` is the store of a served study, or sheets whose organiser's sheet has a sealed policy.
+pub fn gate_as_sealed(
+    data: impl Into<Data>,
+    options: &Options,
+    receipt: Option<&Path>,
+) -> Result<Report> {
+    match receipt {
+        Some(receipt) => with_receipt(&data.into(), None, options, receipt),
+        None => Opened::new(&data.into(), options, None)?.gate(),
+    }
+}
+
+fn with_receipt(
+    data: &Data,
+    policy_path: Option<&Path>,
+    options: &Options,
+    receipt: &Path,
+) -> Result<Report> {
     let unnamed = |what: &str| {
         Error::new(format!("a receipt cannot name {what}"))
             .fix("save the input as a file, and gate that")
@@ -122,30 +165,34 @@ pub fn gate_with_receipt(
     if paths.iter().any(|path| path == Path::new("-")) {
         return Err(unnamed("standard input"));
     }
-    // This refuses a pipe before anything waits to read from it.
-    files::sha256(policy_path)?;
-    let policy = Policy::read(policy_path)?;
-    let in_force = options.over(&policy);
-    let mut named: Vec<_> = paths.iter().map(|path| (FileRole::Input, &**path, None)).collect();
-    named.extend(in_force.join.iter().map(|it| (FileRole::Joined, &*it.file, Some(&it.column))));
-    named.push((FileRole::Policy, policy_path, None));
-    named.extend(in_force.assigned.iter().map(|it| (FileRole::Assigned, Path::new(it), None)));
-    files::RunFiles::default()
-        .reads("an input", named.iter().map(|(_, path, _)| path))
-        .writes("--receipt", [receipt], is_receipt)
-        .refuse_overwrite()?;
-    let describe = |&(role, path, column): &(FileRole, &Path, Option<&String>)| {
-        let sha256 = files::sha256(path)?;
-        Ok(ReceiptFile {
-            role,
-            text_sha256: digests::of_mixed_text(path, &sha256)?,
-            sha256,
-            path: files::relative_to(path, receipt)?,
-            column: column.cloned(),
-        })
+    // The digest refuses a pipe before anything waits to read from it.
+    let policy =
+        policy_path.map(|path| files::sha256(path).and_then(|_| Policy::read(path))).transpose()?;
+    let describe = |in_force: &Options| {
+        let mut named: Vec<_> = paths.iter().map(|path| (FileRole::Input, &**path, None)).collect();
+        named
+            .extend(in_force.table.iter().map(|it| (FileRole::Queried, &*it.file, Some(&it.name))));
+        named
+            .extend(in_force.join.iter().map(|it| (FileRole::Joined, &*it.file, Some(&it.column))));
+        named.extend(policy_path.map(|path| (FileRole::Policy, path, None)));
+        named.extend(in_force.assigned.iter().map(|it| (FileRole::Assigned, Path::new(it), None)));
+        files::RunFiles::default()
+            .reads("an input", named.iter().map(|(_, path, _)| path))
+            .writes("--receipt", [receipt], is_receipt)
+            .refuse_overwrite()?;
+        named
+            .into_iter()
+            .map(|(role, path, key)| ReceiptFile::new(role, path, key, receipt))
+            .collect::<Result<Vec<_>>>()
     };
-    let inputs = named.iter().map(describe).collect::<Result<Vec<_>>>()?;
-    let report = gate(data.clone(), &policy, options)?;
+    let given = policy.as_ref().map_or_else(|| options.clone(), |policy| options.over(policy));
+    let mut inputs = describe(&given)?;
+    let opened = Opened::new(data, options, policy.as_ref())?;
+    let (report, in_force) = (opened.gate()?, opened.options);
+    if (&in_force.join, &in_force.table) != (&given.join, &given.table) {
+        // A sealed policy names further files.
+        inputs = describe(&in_force)?;
+    }
     // The files were read in the order in which they stand among the inputs.
     let mut read = report.input.iter().flat_map(|input| &input.digests).zip(&inputs);
     if let Some((file, _)) = read.find(|(file, before)| file.sha256 != before.sha256) {
@@ -171,8 +218,10 @@ pub(crate) fn is_receipt(start: &str) -> bool {
 fn flags_of(options: &Options) -> Vec<[String; 2]> {
     let confidence = options.confidence.map(|level| ("confidence", level.level().to_string()));
     let method = options.method.map(|method| ("method", method.name().into()));
-    let reading =
-        options.settings().into_iter().filter(|flag| !["assigned", "join"].contains(&flag.name));
+    let reading = options
+        .settings()
+        .into_iter()
+        .filter(|flag| !["assigned", "join", "table"].contains(&flag.name));
     let reading = reading.map(|flag| (flag.name, flag.value.unwrap_or_else(|| "true".into())));
     confidence
         .into_iter()
@@ -211,6 +260,7 @@ impl<'a> GateRecord<'a> {
             settings: in_force.settings().iter().map(ToString::to_string).collect(),
             declarations: &report.declarations,
             overrides: &report.overrides,
+            seal: report.seal.as_ref(),
             verdict: report.verdict,
             rules: report.rules.iter().map(record).collect(),
         }

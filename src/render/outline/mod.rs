@@ -73,7 +73,8 @@ impl Report {
     pub(super) fn provisos(&self) -> Vec<String> {
         let declared = listing_settings(ON_TRUST, &self.declarations);
         let filters = self.filters.iter().map(ToString::to_string);
-        filters.chain(declared).chain(self.overrides.iter().cloned()).collect()
+        let sealed = self.seal.iter().map(ToString::to_string);
+        filters.chain(declared).chain(sealed).chain(self.overrides.iter().cloned()).collect()
     }
 
     /// The whole file's notes, then those that only a group or a pair of arms has.

@@ -40,12 +40,20 @@ impl Plans {
                 (Finds::Cases, _) => format!("{} cases", thousands(plan.cases.into())),
                 (Finds::Power, _) => format!("{:.0}%", 100.0 * plan.power?),
             };
-            Some(format!("{figure} by `{}`", plan.method.name()))
+            Some(if self.asked.rules.is_empty() {
+                format!("{figure} by `{}`", plan.method.name())
+            } else {
+                figure
+            })
         };
         let figures = quoted().filter_map(figure).collect::<Vec<_>>().join(", or ");
         let (cases, given) =
             (thousands(cases.unwrap_or_default().into()), people(given.unwrap_or_default()));
-        let (rule, power) = (format!("`{metric}` is {}", self.goal.bar()), 100.0 * self.goal.power);
+        let (mut rule, power) =
+            (format!("`{metric}` is {}", self.goal.bar()), 100.0 * self.goal.power);
+        if !self.asked.rules.is_empty() && !figures.is_empty() {
+            rule = format!("all {} rules are met", self.asked.rules.len());
+        }
         match (finds, quoted().find_map(|plan| plan.reason.as_ref()).filter(|_| figures.is_empty()))
         {
             (Finds::People, Some(reason)) => {
@@ -67,7 +75,6 @@ impl Plans {
     /// What a PASS takes, and what a FAIL takes. There is a row for each method and number of cases.
     fn tables(&self) -> Vec<Listing> {
         let (finds, confidence) = (self.asked.finds, self.goal.confidence.percent());
-        let may_stop = self.plans.iter().any(|plan| plan.mean_people.is_some());
         let mut plans: Vec<&Plan> = self.plans.iter().collect();
         plans.sort_by_key(|plan| (finds != Finds::Cases).then_some(plan.cases));
         let table = |title: String, needed: fn(&Plan) -> Option<u32>, columns: usize| {
@@ -78,12 +85,25 @@ impl Plans {
                     count((finds != Finds::Cases || needed(plan).is_some()).then_some(plan.cases));
                 let mean =
                     plan.mean_people.map_or(String::new(), |mean| thousands(mean.round() as u64));
-                [plan.method.name().into(), cases, count(needed(plan)), chance(plan), mean]
+                let hours = plan.hours.map_or(String::new(), |hours| {
+                    if hours < 10.0 {
+                        format!("{hours:.1}")
+                    } else {
+                        thousands(hours.round() as u64)
+                    }
+                });
+                [plan.method.name().into(), cases, count(needed(plan)), chance(plan), hours, mean]
                     [..columns]
                     .to_vec()
             };
-            let header =
-                ["method", "cases a person", "people", "chance", "mean people, stopping early"];
+            let header = [
+                "method",
+                "cases a person",
+                "people",
+                "chance",
+                "hours of work",
+                "mean people, stopping early",
+            ];
             plans.iter().any(|plan| needed(plan).is_some()).then(|| Listing {
                 title: format!("{title}, at {confidence} confidence"),
                 header: header[..columns].iter().map(|&name| name.into()).collect(),
@@ -95,7 +115,8 @@ impl Plans {
             Finds::Cases => format!("Cases needed for a {verdict}"),
             Finds::Power => format!("The chance of a {verdict}"),
         };
-        let passing = table(title("PASS"), |plan| plan.people, 4 + usize::from(may_stop));
+        let passing =
+            table(title("PASS"), |plan| plan.people, 6).map(Listing::without_empty_columns);
         passing.into_iter().chain(table(title("FAIL"), |plan| plan.people_to_fail, 3)).collect()
     }
 
@@ -137,7 +158,7 @@ impl Plans {
             ),
             (
                 is_met && workflow.is_some(),
-                "The tool that people use must enforce `keep_or_adopt`. The sheets of `aided assign` do not.",
+                "`aided serve --design keep_or_adopt` enforces this workflow. The sheets of `aided assign` do not.",
             ),
             (
                 is_met && is_for_team,
@@ -167,7 +188,9 @@ impl Plans {
         };
         let dashes =
             self.by_method().into_iter().filter_map(|plans| plans.iter().rev().find_map(dash));
-        dashes.filter(|_| is_met).chain(remarks).collect()
+        let hours = self.seconds.map(|seconds| format!("The hours are for all the people together, at {seconds} seconds a decision. Set that with --seconds."));
+        let hardest = self.asked.rules.first().map(|id| format!("The rule that needs the most is `{id}`, and the table gives its method. The chance is for all the rules at once, and errs low."));
+        dashes.chain(hardest).chain(hours).filter(|_| is_met).chain(remarks).collect()
     }
 }
 

@@ -70,12 +70,14 @@ fn finding(found: &Verification) -> String {
     }
 }
 
-fn provisos(Provisos { declarations, filters, rows_dropped, overrides }: &Provisos) -> Vec<String> {
+fn provisos(
+    Provisos { declarations, filters, rows_dropped, seal, overrides }: &Provisos,
+) -> Vec<String> {
     let declared = listing_settings(ON_TRUST, declarations);
     let filtered = listing_settings("The verdict is on the rows that pass these filters", filters);
     declared
         .into_iter()
         .chain(filtered.filter(|_| rows_dropped.is_empty()))
-        .chain(rows_dropped.iter().chain(overrides).cloned())
+        .chain(rows_dropped.iter().chain(seal).chain(overrides).cloned())
         .collect()
 }

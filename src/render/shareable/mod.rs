@@ -60,6 +60,7 @@ impl Report {
             filters: (self.filters.iter())
                 .map(|it| Dropped { filter: mask.filter(&it.filter), ..it.clone() })
                 .collect(),
+            seal: self.seal.clone(),
             plan_command: None,
             input: None,
         }

@@ -60,6 +60,7 @@ model_skips A model gave no label to some items.
 models_unscored No model shares an item with a person or the key.
 nested_json The outer keys of the JSON were read as a column.
 not_as_assigned Some decisions depart from what was assigned.
+not_as_sealed This departs from what was sealed before the study began.
 not_independent People or cases repeat, so the decisions are not independent.
 not_returned Some assigned decisions did not come back, and count as missing.
 one_condition Some people decided in one condition only.
@@ -76,6 +77,8 @@ periods People met the two conditions in separate periods.
 plan_unrecorded No record shows how the work was dealt.
 planted_uneven Planted errors are not spread as the real items are.
 prevalence_paradox One label is so common that the sheet says little about the others.
+query_rows The rows come from a query.
+query_selects The query may leave rows out, and so may have picked them by their results.
 rated_in_forms People rated fixed forms, which may bias their AUCs.
 rater_skips Some items have fewer raters than usual.
 raters_by_column Each further column was read as a rater.

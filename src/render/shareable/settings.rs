@@ -82,10 +82,19 @@ impl Mask {
         let forms = [
             ["A flag replaced the policy's `", "`."],
             ["The filter `", "` came from a flag, and is not in the policy."],
+            ["The sealed policy does not have `", "`."],
+            ["The sealed policy has `", "`, and this gate does not."],
         ];
-        let is_plain = ["A flag set the confidence to ", "A flag set the method of rule "]
-            .iter()
-            .any(|start| sentence.starts_with(start));
+        let is_plain = [
+            "A flag set the confidence to ",
+            "A flag set the method of rule ",
+            "The sealed rule `",
+            "The sealed confidence ",
+            "The sealed policy has no rule `",
+            "The plan or its policy ",
+        ]
+        .iter()
+        .any(|start| sentence.starts_with(start));
         let other = if is_plain { sentence } else { "A flag overrode the policy." };
         forms.into_iter().find_map(about_flag).unwrap_or_else(|| other.into())
     }

@@ -10,11 +10,12 @@ mod observations;
 mod team;
 mod units;
 
-use aided_core::{Condition, Outcome, Records, StudyClaim};
+use aided_core::{Condition, Outcome, Quantity, Records, StudyClaim};
 
 use self::general::TwoWayTable;
 pub(super) use self::observations::Level;
 use self::observations::Observed;
+use self::team::Pairs;
 pub(super) use self::units::Units;
 use super::Study;
 use super::bound::{Bounded, Found};
@@ -53,20 +54,39 @@ impl Study {
         curves
     }
 
-    /// The interval of a claim about new cases, and the method that gave it. It is `None` for any
+    /// Whether `quantity` is a gain in this study, on cases that were dealt in pairs.
+    pub(super) fn suits_tuned(&self, quantity: Quantity) -> bool {
+        let Some((outcome, StudyClaim::InStudy)) = quantity.outcome_and_claim() else {
+            return false;
+        };
+        self.why_unrecorded(outcome).is_none()
+            && Pairs::of(self.observed(outcome, &[])).is_some_and(|it| it.are_whole())
+    }
+
+    /// The interval of a claim whose units are cases or pairs, and the method that gave it. It is `None` for any
     /// other claim. A method that was not chosen gives way to one that applies.
     pub(super) fn bound_by_case(
         &self,
-        people: &People<'_>,
+        (quantity, people): (Quantity, &People<'_>),
         (method, is_chosen): (Method, bool),
         tail: f64,
         assumed: &[Assumption],
     ) -> Result<Option<(Method, Found)>> {
+        if let (Method::Tuned, Some((outcome, StudyClaim::InStudy))) =
+            (method, quantity.outcome_and_claim())
+        {
+            let reason =
+                "`tuned` needs cases that were dealt in pairs, as `assign` and `serve` deal them.";
+            let pairs = Pairs::of(self.observed(outcome, assumed));
+            return Ok(Some((method, pairs.map_or(Ok(Err(reason)), |it| it.bound(tail))?)));
+        }
         let People::Levels(outcome, claim, levels) = people else { return Ok(None) };
         let observed = self.observed(*outcome, assumed);
         let table = (method == Method::TwoWay).then(|| TwoWayTable::new(observed));
         Ok(Some(match (claim, table) {
-            (StudyClaim::ForTeam, _) => (method, team::bound(observed, levels, method, tail)?),
+            (StudyClaim::ForTeam, _) => {
+                (method, team::on_new_cases(observed, levels, method, tail)?)
+            }
             (StudyClaim::InGeneral, Some(Ok(table))) => (method, Ok(table.bound(tail)?)),
             (StudyClaim::InGeneral, Some(Err(reason))) if is_chosen => (method, Err(reason)),
             (StudyClaim::InGeneral, _) if observed.groups.iter().any(Option::is_some) => (

@@ -1,5 +1,7 @@
 //! Each decision's value for one outcome, and each person's level of it in the two conditions.
 
+use std::num::NonZeroU32;
+
 use aided_core::{Answer, Condition, Outcome, Records, Tally};
 
 use super::auc::Placements;
@@ -16,6 +18,7 @@ pub(super) struct Observation {
     pub case: u32,
     pub condition: Condition,
     pub is_positive: bool,
+    pub pair: Option<NonZeroU32>,
     /// NaN if it is missing. It lies in [0, 1] unless it is a rating, or a score with no range.
     pub value: f64,
 }
@@ -78,7 +81,7 @@ impl Observed<'_> {
                 own = own.chunk_by(|a, b| a.case == b.case).flat_map(with_partner).collect();
             }
             let count = unreturned.partition_point(|lost| lost.person == person);
-            for &UnreturnedCase { case, is_positive, encounter, .. } in
+            for &UnreturnedCase { case, is_positive, encounter, pair, .. } in
                 unreturned.split_off(..count).unwrap_or_default()
             {
                 // A case of no known class may be one that the outcome counts.
@@ -91,6 +94,7 @@ impl Observed<'_> {
                     case,
                     condition,
                     is_positive,
+                    pair,
                     value: f64::NAN,
                 }));
             }
@@ -115,6 +119,7 @@ impl Observed<'_> {
                 case: decision.case,
                 condition: decision.condition,
                 is_positive: true,
+                pair: None,
                 value,
             }
         };
@@ -122,6 +127,8 @@ impl Observed<'_> {
         let measured = &self.study.decisions.measurements;
         let classes = measured.is_positive.get(rows.start..).unwrap_or_default();
         own.iter_mut().zip(classes).for_each(|(it, &is_positive)| it.is_positive = is_positive);
+        let pairs = measured.pairs.get(rows.start..).unwrap_or_default();
+        own.iter_mut().zip(pairs).for_each(|(it, &pair)| it.pair = pair);
         let (numbers, range) = match self.outcome.reads() {
             Records::Ratings => (&measured.ratings, None),
             Records::Scores => (&measured.scores, measured.score_range),

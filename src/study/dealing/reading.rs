@@ -4,7 +4,7 @@ use aided_core::{Condition, StudyClaim};
 
 use super::balance::Balance;
 use crate::base::error::Result;
-use crate::interval::{Interval, MeanSolver, Method, ratio};
+use crate::interval::{Interval, MeanMethod, MeanSolver, Method, ratio};
 use crate::measure::{Assumption, Measure};
 use crate::study::Study;
 use crate::study::catalogue::Entry;
@@ -44,20 +44,19 @@ impl Study {
         };
         let claim = entry.quantity.outcome_and_claim().map_or(StudyClaim::OverPeople, |it| it.1);
         let is_a_difference_of_means = counting.side.is_none() && counting.worth != Worth::Rating;
-        let own =
-            match (first.method, first.method.for_means().filter(|_| is_a_difference_of_means)) {
-                (Method::Serfling, _) => Some(weighted.in_this_study(tail)),
-                (_, Some(method)) => {
-                    let members =
-                        if claim == StudyClaim::ForTeam { Members::Cases } else { Members::People };
-                    Some(weighted.over_units(
-                        members,
-                        assumed,
-                        &mut MeanSolver::new(method, tail),
-                    )?)
-                }
-                _ => None,
-            };
+        let bet = first
+            .method
+            .for_means()
+            .or((first.method == Method::Tuned).then_some(MeanMethod::Betting));
+        let own = match (claim, bet.filter(|_| is_a_difference_of_means)) {
+            (StudyClaim::InStudy, _) => Some(weighted.in_this_study(tail)),
+            (_, Some(method)) => {
+                let members =
+                    if claim == StudyClaim::ForTeam { Members::Cases } else { Members::People };
+                Some(weighted.over_units(members, assumed, &mut MeanSolver::new(method, tail))?)
+            }
+            _ => None,
+        };
         let Interval { lower, upper } = match own {
             Some(own) => Interval { lower: units.span * own.lower, upper: units.span * own.upper },
             None => weighted.moved(

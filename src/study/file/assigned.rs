@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::by_person::{RowSide, RowsByPerson};
 use super::fields::{self, conditions};
 use super::order_column::read_order;
+use super::pairs::PairNumbers;
 use super::rows::Rows;
 use super::{StudyOptions, arms};
 use crate::base::error::Result;
@@ -31,6 +32,7 @@ pub(super) struct Assigned {
     unreturned: Vec<Unreturned>,
     /// Which of `condition` and `order` the sheet has.
     pub fields: Vec<&'static str>,
+    pub pairs: Option<PairNumbers>,
 }
 
 /// A case that was given to a person, and has no row.
@@ -90,6 +92,7 @@ impl Assigned {
             departures: departures(rows, &tasks, keeps_reference),
             unreturned: unreturned(whole, binding, &tasks)?,
             fields: ["condition"].into_iter().chain(order.map(|_| "order")).collect(),
+            pairs: PairNumbers::of(sheet, &person, &case),
         })
     }
 
@@ -117,9 +120,16 @@ impl Assigned {
             }
             let place = *places.entry(person.clone()).or_insert(people.len());
             people.extend((place == people.len()).then(|| person.clone()));
+            let pair = self.pairs.as_ref().and_then(|pairs| pairs.get(person, case));
             let fresh = (cases.len() as u32, None);
             let (case, is_positive) = *cases.entry(case).or_insert(fresh);
-            lost.push(UnreturnedCase { person: place, case, is_positive, encounter: *encounter });
+            lost.push(UnreturnedCase {
+                person: place,
+                case,
+                is_positive,
+                encounter: *encounter,
+                pair,
+            });
             whose.insert(person.clone());
             decisions += encounter.with.iter().chain(&encounter.without).count();
         }

@@ -11,6 +11,7 @@ mod lacking;
 mod order_column;
 mod outcome_options;
 mod outcomes;
+mod pairs;
 mod renumber;
 mod returned;
 mod returned_rows;
@@ -31,6 +32,7 @@ use self::group_columns::GroupColumn;
 use self::known_labels::KnownLabels;
 use self::lacking::WholeFile;
 pub(crate) use self::outcome_options::{Loss, OutcomeOptions, ScoreRange};
+use self::pairs::PairNumbers;
 pub(crate) use self::returned::with_returned_sheets;
 use self::rows::Rows;
 use self::scoring::Scorer;
@@ -84,6 +86,8 @@ pub(crate) struct StudyFile {
     doubts: OnceLock<Result<Vec<Doubt>>>,
     before_filters: OnceLock<WholeFile>,
     group_columns: Vec<GroupColumn>,
+    /// Those of the file itself, if it has no sheet.
+    pairs: Option<PairNumbers>,
 }
 
 impl Source for StudyFile {
@@ -115,6 +119,10 @@ impl Source for StudyFile {
             guards.extend(unenforced.or_else(|| third_answers::find(&rows)));
         }
         let group_columns = GroupColumn::all(&rows, &binding, &read)?;
+        let pairs = assigned
+            .is_none()
+            .then(|| PairNumbers::of(&rows.table, &rows.person, &rows.case))
+            .flatten();
         let (doubts, before_filters) = Default::default();
         Ok(Self {
             whole,
@@ -126,6 +134,7 @@ impl Source for StudyFile {
             doubts,
             before_filters,
             group_columns,
+            pairs,
         })
     }
 
@@ -203,12 +212,17 @@ impl StudyFile {
         group: &RowsByPerson,
         selection: &[Guard],
     ) -> Study {
-        let (rows, (decisions, on_labels, strays)) = (&self.rows, scorer.score(group));
+        let (rows, (mut decisions, on_labels, strays)) = (&self.rows, scorer.score(group));
         let name = |&(code, _): &(u32, _)| rows.person.values().get(code).into();
         let mut people: Vec<String> = group.people.iter().map(name).collect();
         let is_part = rows.table.rows() < self.whole.rows()
             || group.decisions.len() < rows.all.decisions.len();
         let assigned = self.assigned.as_ref();
+        if let Some(pairs) = assigned.map_or(&self.pairs, |sheet| &sheet.pairs) {
+            let pair = |row| pairs.get(rows.person.text(row), rows.case.text(row));
+            decisions.measurements.pairs =
+                group.decisions.iter().map(|at| pair(at.row())).collect();
+        }
         let is_absence_settled = self.options.read.absent_by_design || assigned.is_some();
         let lacking = (is_part && !is_absence_settled).then(|| {
             self.before_filters
@@ -257,6 +271,10 @@ impl StudyFile {
     fn doubts_on_file(&self) -> Result<Vec<Doubt>> {
         let mut doubts =
             Vec::from_iter(Doubt::of_ids(&self.rows.table, &self.binding, &self.options.read));
+        // With a sheet, the rows that a query drops count as missing.
+        doubts.extend(
+            Doubt::of_query(&self.whole, &self.options.read).filter(|_| self.assigned.is_none()),
+        );
         doubts.extend(self.selection(&self.whole).doubts_on_filters(&self.options.read.filters)?);
         if self.rows.order.is_none() && !self.options.read.maps("order") {
             doubts.extend(order_column::doubts_on_unread(&self.rows, &self.binding));

@@ -88,6 +88,7 @@ impl OutcomeColumns {
             rows().map(|at| is_positive[codes[at.row()] as usize]).collect()
         };
         Measurements {
+            pairs: Vec::new(),
             is_positive: self.classes.as_ref().map(classes).unwrap_or_default(),
             scores: rows().map_while(|at| self.scores[at.side()].get(at.row()).copied()).collect(),
             ratings: self
@@ -201,8 +202,9 @@ impl OutcomeColumns {
                 (Some(references), _) => {
                     scales::check_estimates(column, &scores, references, reader.table)
                 }
-                (None, Some(range)) => scales::check_range(column, &scores, range),
-                (None, None) => Ok(()),
+                // The unit of `seconds` is known, however quick people were.
+                (None, Some(range)) if !is_timed => scales::check_range(column, &scores, range),
+                (None, _) => Ok(()),
             }
             .map_err(in_file)?;
             for (row, score) in scores.iter_mut().enumerate() {

@@ -3,9 +3,11 @@
 mod batches;
 pub(super) mod example;
 pub(crate) mod sheet;
-pub(super) mod team_example;
+pub(super) mod sheets_example;
 
-use aided_core::{Quantity, Records, Rng, Seed};
+use std::num::NonZeroU32;
+
+use aided_core::{Quantity, Records, Rng, Seed, StudyClaim};
 use aided_sim::mistakes::Trace;
 use aided_sim::study::{
     Arrangement, Design, DrawnStudy, Mistakes, Parameters as StudyParameters, Sample, StudyWorld,
@@ -122,7 +124,11 @@ impl World for Studies {
 
     fn claim(&self, check: &IntervalCheck) -> Option<Promise> {
         let are_apart = self.world.parameters().design == Design::BetweenPeople;
-        self.world.truth(entry(&check.metric).ok()?.quantity)?;
+        let quantity = entry(&check.metric).ok()?.quantity;
+        self.world.truth(quantity)?;
+        let is_in_study = matches!(quantity.outcome_and_claim(), Some((_, StudyClaim::InStudy)));
+        let needs_pairs = is_in_study && check.method == Method::Tuned.name();
+        (!needs_pairs || self.world.parameters().plan == Arrangement::Pairs).then_some(())?;
         (check.method != Method::TwoWay.name() || !are_apart).then_some(Promise::Coverage)
     }
 
@@ -177,6 +183,10 @@ impl World for Studies {
             );
             measured.is_positive =
                 drawn.rows.iter().map(|row| classes[row.case as usize]).collect();
+        }
+        if parameters.plan == Arrangement::Pairs {
+            measured.pairs =
+                drawn.rows.iter().map(|row| NonZeroU32::new(sheet::pair_of(row))).collect();
         }
         match parameters.records {
             Records::Scores => {

@@ -55,7 +55,8 @@ impl Vocabulary {
             let group = of_person.or(groups.group_of(Grouped::Cases, row.case, cases));
             format!("g{}", group.unwrap_or(0) + 1)
         };
-        let further: [(bool, &str, Cell<'_>); 4] = [
+        let further: [(bool, &str, Cell<'_>); 5] = [
+            (plan == Arrangement::Pairs, "pair", &|row| pair_of(row).to_string()),
             (lost.leaves == Trace::Note, "completed", &|row| unless_among(&study.incomplete, row)),
             (export::is_marked(selected), KEPT.0, &|row| unless_among(&study.left_out, row)),
             (
@@ -142,6 +143,11 @@ fn with_labels(
         .with("decision", rows.iter().enumerate().map(answer))
         .with("reference", rows.iter().map(|row| label(row, true)))
         .with("output", rows.iter().map(|row| label(row, row.output == Output::Right)))
+}
+
+/// Under the plan `pairs`, a person's cases come two by two.
+pub(super) fn pair_of(row: &Row) -> u32 {
+    row.order.div_ceil(2)
 }
 
 /// The number that an estimate of this case should come to.

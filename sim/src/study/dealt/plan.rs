@@ -18,6 +18,8 @@ const SETS: usize = 4;
 pub enum Arrangement {
     /// Each person gets a half and an order of their own.
     Halves,
+    /// Each person's cases come in a random order, and a coin gives the output to one of every two.
+    Pairs,
     Coin,
     UnfairCoin,
     /// Two forms have the cases in one order, and opposite halves show the output.
@@ -116,6 +118,14 @@ impl Dealer {
         }
         match plan {
             Halves => aid_half(tasks, rng),
+            Pairs => {
+                for pair in tasks.chunks_mut(2) {
+                    let aided = usize::from(happens(0.5, rng));
+                    pair.iter_mut()
+                        .enumerate()
+                        .for_each(|(place, task)| task.is_aided = place == aided);
+                }
+            }
             Coin | UnfairCoin => {
                 let chance = if plan == Coin { 0.5 } else { UNFAIR_COIN };
                 tasks.iter_mut().for_each(|task| task.is_aided = happens(chance, rng));

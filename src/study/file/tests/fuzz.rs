@@ -135,7 +135,7 @@ fn damaged_logs_and_sheets_give_a_report_or_an_error() {
         SETTINGS.map(|yaml| crate::base::yaml::parse::<Options>(yaml, "policy").unwrap());
     let report = |bytes: &[u8], settings: &Options| -> Result<()> {
         let table = Table::from_reader("f", bytes, &settings.for_reader())?;
-        let report = OpenFile::of_table(table, settings)?.report(settings, None)?;
+        let report = OpenFile::of_table(table, settings)?.report(settings)?;
         for measure in report.metrics.values() {
             let numbers = [measure.lower, measure.estimate, measure.upper];
             assert!(numbers.iter().flatten().all(|number| number.is_finite()), "{measure:?}");

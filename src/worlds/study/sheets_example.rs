@@ -1,4 +1,4 @@
-//! What `aided init --example team` writes: a whole study, from its cases to the sheets that came back.
+//! What `aided init --example sheets` writes: a whole study, from its cases to the sheets that came back.
 
 use aided_core::{Answer, Output, Seed};
 use aided_sim::study::{Design, Parameters, Recruiting, StudyWorld, Suite};
@@ -15,14 +15,14 @@ const CASES: usize = 120;
 /// The seed that the manual gives to `assign`, so that its sheets are these, unfilled.
 const SEED: u64 = 7;
 
-pub(crate) const TEAM_EXAMPLE: Example = Example {
-    name: "team",
+pub(crate) const SHEETS_EXAMPLE: Example = Example {
+    name: "sheets",
     story: "10 simulated people sort 120 insurance claims alone, and then again with a model's output",
-    files: team,
+    files,
     next: &["aided gate sheets/*.xlsx --assigned sheet.csv --policy policy.yaml"],
 };
 
-fn team() -> Result<Files> {
+fn files() -> Result<Files> {
     let world = StudyWorld::new(Parameters {
         design: Design::BeforeAfter,
         people: PEOPLE,
@@ -56,6 +56,8 @@ fn team() -> Result<Files> {
         arms: None,
         seed: SEED,
         showing: Showing::default(),
+        each: None,
+        live_practice: None,
     };
     let assignment = Assignment::new(cases.to_table(&read)?, &read, draw)?;
 
@@ -65,7 +67,7 @@ fn team() -> Result<Files> {
     let mut files: Files = vec![
         ("cases.csv".into(), list),
         ("people.txt".into(), names.into()),
-        ("policy.yaml".into(), include_bytes!("../../../examples/team/policy.yaml").into()),
+        ("policy.yaml".into(), include_bytes!("../../../examples/sheets/policy.yaml").into()),
         ("sheet.csv".into(), sheet),
     ];
     let workbooks = Workbooks::new(&assignment)?;
