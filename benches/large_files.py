@@ -29,6 +29,8 @@ MOST_COLUMNS = 16_384
 HEADER = ["person", "case", "condition", "decision", "reference", "output", "order", "seconds"]
 CASES = 100
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+QUERIED = "CSV, through a query"
+QUERY = f"""SELECT {", ".join(f'"{it}"' for it in HEADER[:-1])}, seconds + 1 AS seconds FROM data"""
 
 Row = list[str | int | float]
 Writer = Callable[[Path, int], None]
@@ -131,6 +133,7 @@ def many_cells(rows: int) -> Iterator[str]:
 # How each format is written, and the most rows that it is tried with.
 FORMATS: dict[str, tuple[Writer, int]] = {
     "CSV": (text(csv_lines), sys.maxsize),
+    QUERIED: (text(csv_lines), sys.maxsize),
     "CSV, all quoted": (text(lambda rows: csv_lines(rows, '"{}"')), sys.maxsize),
     "tabs, UTF-16": (text(lambda rows: csv_lines(rows, separator="\t"), "utf-16"), sys.maxsize),
     "CSV, gzip": (packed(csv_lines, 1), sys.maxsize),
@@ -154,20 +157,20 @@ LIMITS: dict[str, tuple[Writer, int, str]] = {
 }
 
 
-def measure(binary: Path, write: Writer, size: int, runs: int, status: int) -> Cost:
+def measure(command: list[str], write: Writer, size: int, runs: int, status: int) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch) / "file"
         # Another process writes the file, since a child's peak memory starts from its parent's.
         writer = multiprocessing.get_context("fork").Process(target=write, args=(path, size))
         writer.start()
         writer.join()
-        return min(report(binary, path, status) for _ in range(runs))
+        return min(report([*command, str(path)], status) for _ in range(runs))
 
 
-def report(binary: Path, path: Path, expected_status: int) -> Cost:
+def report(command: list[str], expected_status: int) -> Cost:
     start = time.perf_counter()
     with subprocess.Popen(
-        [binary, "report", path], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as child:
         assert child.stdout is not None
         printed = child.stdout.read()
@@ -184,13 +187,14 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=2_000_000, help="of the larger file")
     parser.add_argument("--runs", type=int, default=5, help="the fastest counts")
     options = parser.parse_args()
-    binary, missed = options.binary.resolve(), []
+    plain, missed = [str(options.binary.resolve()), "report"], []
     resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
     print(f"{'format':<28}{'rows':>10}{'s':>7}{'CPU s':>7}{'MB':>6}  against a tenth: s, CPU s, MB")
     for name, (write, most_rows) in FORMATS.items():
         rows = min(options.rows, most_rows)
+        command = [*plain, "--sql", QUERY] if name == QUERIED else plain
         small, large = (
-            measure(binary, write, size, options.runs, 0) for size in (rows // 10, rows)
+            measure(command, write, size, options.runs, 0) for size in (rows // 10, rows)
         )
         growth = [more / less for more, less in zip(large[:3], small[:3], strict=True)]
         costs = f"{large.wall:>7.2f}{large.cpu:>7.2f}{large.peak_bytes / 1e6:>6.0f}"
@@ -199,7 +203,7 @@ def main() -> None:
             missed.append(name)
     print(f"\n{'refusal':<28}{'s':>7}{'MB':>6}")
     for name, (write, size, cause) in LIMITS.items():
-        cost = measure(binary, write, size, options.runs, 2)
+        cost = measure(plain, write, size, options.runs, 2)
         print(f"{name:<28}{cost.wall:>7.2f}{cost.peak_bytes / 1e6:>6.0f}", flush=True)
         if cost.wall > MOST_REFUSAL_SECONDS or cause not in cost.printed:
             missed.append(f"{name} ({cost.printed.strip()})")

@@ -42,14 +42,16 @@ fn one_cell(criterion: &mut Criterion) {
     let grid = folder.path().join("grid.yaml");
     let mut group = criterion.benchmark_group("one cell");
     group.sample_size(10).throughput(Throughput::Elements(STUDIES));
-    for method in ["betting", "gaffke"] {
+    for (name, method, difficulty) in
+        [("betting", "betting", 0), ("gaffke", "gaffke", 0), ("case by case", "betting", 1)]
+    {
         let text = format!(
-            "{{replications: {STUDIES}, intervals: [{{metric: accuracy_difference, method: {method}}}]}}"
+            "{{replications: {STUDIES}, base: {{difficulty: {difficulty}}}, intervals: [{{metric: accuracy_difference, method: {method}}}]}}"
         );
         std::fs::write(&grid, text).expect("a writable folder");
         let mut audit = Command::new(env!("CARGO_BIN_EXE_aided"));
         audit.arg("audit").arg(&grid).args(["--threads", "1"]);
-        group.bench_function(method, |bench| {
+        group.bench_function(name, |bench| {
             bench.iter(|| assert!(audit.output().is_ok_and(|run| run.status.success())))
         });
     }
@@ -62,8 +64,11 @@ fn through_the_gate(criterion: &mut Criterion) {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread");
     for (name, world) in [
         ("study", "world: study"),
-        ("forms by a coin", "world: study_file, base: {plan: forms_by_coin}"),
-        ("as text", "world: study_file, base: {mistake: y_and_yes, strength: 0.5}"),
+        ("forms by a coin", "world: study_file, base: {plan: forms_by_coin, kinds: no_effect}"),
+        (
+            "as text",
+            "world: study_file, base: {mistake: y_and_yes, strength: 0.5, kinds: no_effect}",
+        ),
     ] {
         let entry = "{metric: accuracy_difference, minimum: 0, through: gate}";
         let grid = format!("{{{world}, replications: {GATED_STUDIES}, intervals: [{entry}]}}");

@@ -336,6 +336,43 @@ blocks:
     intervals:
       - {metric: accuracy_difference_for_team, method: betting, minimum: 0, expect: holds}
       - {metric: accuracy_difference_for_team, method: bold, minimum: 0, expect: holds}
+  - name: pairs
+    about: Cases are dealt in pairs, as `assign` and `serve` deal them, and an odd one is left over.
+    world: team
+    replications: 3000
+    base: {design: crossed, plan: pairs, suite: resampled, difficulty: 2}
+    sweep:
+      kinds: [one_in_five, rare_harm]
+      people: [2, 12]
+      cases: [3, 60]
+    intervals:
+      - {metric: accuracy_difference_in_study, method: tuned, expect: holds}
+      - {metric: accuracy_difference_for_team, method: tuned, expect: holds}
+  - name: pairs-scored
+    about: The same for scores, whose stakes are tuned to smaller variances too.
+    world: team
+    replications: 3000
+    base: {design: crossed, plan: pairs, suite: resampled, records: scores, kinds: one_in_five}
+    sweep: {people: [8], cases: [10, 60], noise: [0.02, 0.3]}
+    intervals:
+      - {metric: score_difference_in_study, method: tuned, expect: holds}
+      - {metric: score_difference_for_team, method: tuned, expect: holds}
+  - name: search-pairs
+    about: The worlds between those cells.
+    world: team
+    base: {design: crossed, plan: pairs, suite: resampled, kinds: one_in_five}
+    search:
+      people: {from: 2, to: 40}
+      cases: {from: 2, to: 60}
+      system_accuracy: {from: 0, to: 1}
+      kinds.1.skill: {from: 0, to: 1}
+      kinds.1.follow_right: {from: 0, to: 1}
+      kinds.2.share: {from: 0.001, to: 0.9}
+      difficulty: {from: 0, to: 4}
+    budget: 20000
+    intervals:
+      - {metric: accuracy_difference_in_study, method: tuned, expect: holds}
+      - {metric: accuracy_difference_for_team, method: tuned, expect: holds}
   - name: search
     about: The worlds between the cells above. A search that finds nothing proves nothing.
     sweep: {design: [crossed, before_after, between_people]}

@@ -94,3 +94,9 @@ blocks:
       plan: [halves, forms_by_coin, latin_square_by_coin, blocks_by_coin]
     intervals:
       - {metric: accuracy_difference, minimum: 0, through: gate, claim: false_hold, limit: 0.01, expect: holds}
+  - name: filter-and-blanks
+    world: label_file
+    replications: 1500
+    base: {items: 31, labels: 4, accuracy: 0.7, model_accuracy: 0.5, lost.chance: 0.72, lost.among: people, lost.outcome: wrong, lost.leaves: blank, selected.chance: 1, selected.among: people, selected.by: column}
+    intervals:
+      - {metric: human_agreement, minimum: 0.62, through: gate, expect: holds}

@@ -36,12 +36,12 @@ blocks:
       - {metric: post_gate_error_rate, expect: holds}
       - {metric: post_gate_error_rate, method: exact, expect: holds}
   - name: daily
-    about: A log is gated again and again as it grows. Only the bet keeps its promise.
+    about: A log is gated on each of fifty days as it grows. Only the bet keeps its promise.
     replications: 4000
-    base: {items: 2000, planted: 0}
+    base: {items: 1000, planted: 0}
     intervals:
-      - {metric: override_rate, looks: {from: 10, every: 10}, expect: holds}
-      - {metric: override_rate, method: exact, looks: {from: 10, every: 10}, expect: fails}
+      - {metric: override_rate, looks: {from: 20, every: 20}, expect: holds}
+      - {metric: override_rate, method: exact, looks: {from: 20, every: 20}, expect: fails}
   - name: kappa
     about: The approximate interval, with every item reviewed twice, down to few items and rare errors.
     replications: 20000

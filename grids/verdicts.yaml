@@ -192,16 +192,17 @@ blocks:
       - {metric: auc_difference, minimum: 0.001, through: gate, expect: holds}
       - {metric: auc_difference_in_general, minimum: 0.001, allow_approximate: true, through: gate, expect: holds}
   - name: readme
-    about: The path of the README, in which a small team answers each case alone and then with the output.
-    world: team
-    base: {kinds: *idle, suite: resampled, cases: 120, lost.among: with, lost.outcome: wrong, lost.leaves: blank}
+    about: The path of the README, in which a small team is dealt cases in pairs and some answers never come.
+    base: {kinds: *idle, suite: resampled, plan: pairs, cases: 120, lost.among: with, lost.outcome: wrong}
     search:
       people: {from: 4, to: 20}
       skill: {from: 0.55, to: 0.95}
       system_accuracy: {from: 0.5, to: 1}
-      second_look.mends: *any
+      difficulty: {from: 0, to: 3}
+      practice: {from: 0, to: 0.5}
       lost.chance: [0, 0.05, 0.5]
-    intervals: [*for_team]
+      lost.leaves: [gap, blank]
+    intervals: [*in_study, *for_team]
   - name: bar-cannot-fail
     about: "`maximum: 1` is meant as 1%, and people follow 37% of the wrong outputs."
     base: {people: 20, kinds: all_alike}

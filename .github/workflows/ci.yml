@@ -24,3 +24,19 @@ jobs:
             target/debug
           key: cargo-1.95.0-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
       - run: bash .ci/run
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cargo/registry
+            target/debug
+          key: cargo-${{ matrix.os }}-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
+      - run: cargo test --locked

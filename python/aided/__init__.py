@@ -3,7 +3,8 @@
 `check`, `report` and `gate` take a data frame or a file. `plan` and `assign` prepare a study.
 `audit` tests intervals on simulated studies, with methods and worlds of your own if you like, and
 `simulate`, `verify`, `compare` and `read_results` work with what it found. `worst_case` is the exact
-search for a method's worst population, and `mean` is one interval.
+search for a method's worst population, and `mean` is one interval. `Escalator` and `Router` choose
+who decides each case.
 """
 
 from ._audits import audit, compare, read_results, simulate, verify, worst_case
@@ -13,13 +14,16 @@ from ._native import VERSION as __version__
 from ._native import Study
 from ._records import Interval, Measure, Record, Row, Ruling, Search
 from ._results import AuditResults, Comparison, FileCheck, Plans, Report, Result, Verification, WorstCase
+from ._service import Decision, Escalator, Router
 from ._tables import Assignment, Table
 
 __all__ = [
     "Assignment",
     "AuditResults",
     "Comparison",
+    "Decision",
     "Error",
+    "Escalator",
     "FileCheck",
     "Interval",
     "Measure",
@@ -27,6 +31,7 @@ __all__ = [
     "Record",
     "Report",
     "Result",
+    "Router",
     "Row",
     "Ruling",
     "Search",

@@ -19,14 +19,16 @@ def check(data: Data, *, policy: Document | None = None, **settings: object) -> 
     return FileCheck(_native.check(source(data), _optional(policy), flags(settings)))
 
 
-def report(data: Data, *, policy: Document | None = None, **settings: object) -> Report:
+def report(
+    data: Data, *, policy: Document | None = None, verbose: bool = False, **settings: object
+) -> Report:
     """Gives every measure of a study, a review log or a label sheet, and decides nothing.
 
     `data` is a pandas, polars or pyarrow table, a dict of columns, a path, or a list of paths.
     `policy` supplies the confidence and the `input` settings. The other keywords are the flags of
     `aided report`, as in `report(frame, map={"person": "reader"}, by="arm", with_="AI")`.
     """
-    return Report(_native.report(source(data), _optional(policy), flags(settings)))
+    return Report(_native.report(source(data), _optional(policy), verbose, flags(settings)))
 
 
 def gate(

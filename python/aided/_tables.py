@@ -63,7 +63,7 @@ def frame(columns: Mapping[str, list[Any]], library: Library | None) -> Frame:
 
 
 class Table:
-    """Rows that `simulate` or `assign` drew. Any function that takes a data frame takes this."""
+    """Rows that were drawn or routed. Any function that takes a data frame takes this."""
 
     def __init__(self, columns: TextColumns) -> None:
         self._columns = columns

@@ -69,9 +69,12 @@ pub fn report(
     py: Python<'_>,
     data: Source,
     policy: Option<Document>,
+    verbose: bool,
     flags: Flags,
 ) -> PyResult<Outcome> {
-    Outcome::new(worker::run(py, None, |_| engine::report(data, &options(flags, policy)?))?)
+    let report = worker::run(py, None, |_| engine::report(data, &options(flags, policy)?))?;
+    let short_text = (!verbose).then(|| render::short_report(&report));
+    Ok(Outcome::new(report)?.printing(short_text))
 }
 
 #[pyfunction]

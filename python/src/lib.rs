@@ -8,6 +8,7 @@ mod error;
 mod files;
 mod flags;
 mod outcome;
+mod service;
 mod tables;
 mod worker;
 
@@ -28,6 +29,8 @@ mod _native {
     use super::files::{can_repeat, check, gate, mean, plan, report};
     #[pymodule_export]
     use super::outcome::Outcome;
+    #[pymodule_export]
+    use super::service::{Escalator, Router};
     #[pymodule_export]
     use super::tables::{ArrowTable, read_arrow, typed, write_table};
 

@@ -32,7 +32,7 @@ def test_every_example_gives_the_json_and_the_text_of_the_command(command, examp
 
 
 def test_the_sheets_of_a_team_are_stacked_as_the_command_stacks_them(command):
-    command("init --example team")
+    command("init --example sheets")
     sheets = sorted(Path("sheets").glob("*.xlsx"))
     line = f"{' '.join(map(str, sheets))} --assigned sheet.csv --policy policy.yaml"
     for name in ["check", "report", "gate"]:

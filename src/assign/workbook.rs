@@ -59,7 +59,7 @@ impl<'a> Workbooks<'a> {
             let words: Vec<&str> =
                 name.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
             let mut stem: String = words.join("-").chars().take(50).collect();
-            while stem.is_empty() || !taken.insert(stem.to_lowercase()) {
+            while stem.is_empty() || is_device(&stem) || !taken.insert(stem.to_lowercase()) {
                 stem += &format!("_{}", taken.len() + 1);
             }
             (1..=rounds).map(move |round| match rounds {
@@ -181,4 +181,13 @@ impl<'a> Workbooks<'a> {
             .then(|| "People type their answers, since the cases share no short list of labels. To offer a list, give --answers.".into());
         remarks.map(|(start, names, end)| format!("{start} {names}{end}")).chain(unlisted).collect()
     }
+}
+
+/// Windows keeps these names for devices, whatever ending they have.
+fn is_device(stem: &str) -> bool {
+    let (stem, is_numbered) = (stem.to_lowercase(), |rest: &str| {
+        rest.chars().count() == 1 && rest.starts_with(char::is_numeric)
+    });
+    ["con", "prn", "aux", "nul"].contains(&&*stem)
+        || ["com", "lpt"].iter().any(|port| stem.strip_prefix(port).is_some_and(is_numbered))
 }

@@ -160,7 +160,7 @@ fn live(args: &Args, state: &Path) -> Result<Status> {
         // Opening a state refuses any other file, and says what is wrong with it.
         .writes("--state", [state], |_| true)
         .refuse_overwrite()?;
-    let mut live = Live::open(state, |saved| args.choices().settings(saved))?;
+    let live = Live::open(state, |saved| args.choices().settings(saved))?;
     remark(&live.summary());
     let mut status = DONE;
     live.serve(io::stdin().lock(), io::stdout().lock(), |error| {

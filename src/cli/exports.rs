@@ -14,7 +14,7 @@ use crate::table::shell_word;
 
 /// The flags of [`VerdictFiles`], for a flag that excludes them to name.
 pub(super) const FLAGS: [&str; 4] = ["html", "svg", "junit", "markdown"];
-pub(super) const HEADING: &str = "Files to write";
+pub(super) const HEADING: &str = "Further files to write";
 
 /// The command that is running. Inside another program, the process has other arguments than these.
 static COMMAND: Mutex<String> = Mutex::new(String::new());
@@ -32,10 +32,10 @@ pub(super) fn remember_command(arguments: &[OsString]) {
 #[derive(clap::Args)]
 pub(super) struct PageFiles {
     /// Write a page with charts, as one self-contained file
-    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Write each chart to this folder, as an SVG file
-    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    #[arg(long, value_name = "DIR", help_heading = HEADING, hide_short_help = true)]
     svg: Option<PathBuf>,
 }
 
@@ -45,10 +45,10 @@ pub(super) struct VerdictFiles {
     #[command(flatten)]
     pages: PageFiles,
     /// Write the verdicts as JUnit XML. Every verdict but PASS is a failure
-    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    #[arg(long, value_name = "FILE", help_heading = HEADING, hide_short_help = true)]
     junit: Option<PathBuf>,
     /// Write a summary in Markdown, as for a CI job
-    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    #[arg(long, value_name = "FILE", help_heading = HEADING, hide_short_help = true)]
     markdown: Option<PathBuf>,
 }
 

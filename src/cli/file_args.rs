@@ -12,15 +12,15 @@ use crate::render::page;
 
 #[derive(clap::Args)]
 pub(super) struct FileArgs {
-    /// CSV, TSV, JSON, Parquet, .xlsx or the store of a study. Several files, or a folder, are stacked; - is standard input
+    /// Tables, a folder of them, or the store of a study; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub paths: Vec<PathBuf>,
     /// The chance that each interval covers the truth [default: the policy's, or 0.95]
-    #[arg(long, value_name = "LEVEL")]
+    #[arg(long, value_name = "LEVEL", hide_short_help = true)]
     confidence: Option<Confidence>,
     /// The interval, for the metrics that take it: betting, bold, gaffke, tuned, serfling, joint, two_way, or
     /// the approximate t and obuchowski_rockette
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     method: Option<Method>,
     /// Print JSON in place of text
     #[arg(long)]
@@ -78,6 +78,6 @@ pub(super) fn with_files_of(options: &Options, files: RunFiles) -> RunFiles {
     files.reads("the assigned sheet", &options.assigned).reads("the joined table", joined)
 }
 
-pub(super) fn print_report(report: &Report, json: bool) -> Result<()> {
-    if json { print_json(report) } else { print_text(&page::report::text(report)) }
+pub(super) fn print_report(report: &Report, json: bool, is_verbose: bool) -> Result<()> {
+    if json { print_json(report) } else { print_text(&page::report::text(report, is_verbose)) }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::exports::{self, VerdictFiles};
+use super::exports::VerdictFiles;
 use super::file_args::{FileArgs, print_report};
 use super::output::print_text;
 use crate::base::error::Result;
@@ -12,12 +12,10 @@ use crate::render::page;
 
 /// Decide each rule of a policy, and exit with the worst verdict
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  aided gate decisions.csv --policy policy.yaml\n  aided gate study.db\n\n\
-    Exit status: 0 PASS, 1 FAIL, 2 bad input, 3 INSUFFICIENT_EVIDENCE, 4 MANUAL_REVIEW"
-)]
+#[command(after_help = "Example:\n  aided gate decisions.csv --policy policy.yaml\n\n\
+    Exit status: 0 PASS, 1 FAIL, 2 bad input, 3 INSUFFICIENT_EVIDENCE, 4 MANUAL_REVIEW")]
 pub(super) struct Args {
-    /// The rules, as YAML [default: those that were sealed with the study]
+    /// The rules, as YAML [default: the sealed ones]
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
     /// Also print every measure and every note
@@ -27,8 +25,8 @@ pub(super) struct Args {
     input: FileArgs,
     #[command(flatten)]
     files: VerdictFiles,
-    /// Write a receipt, with which `aided verify` can gate the same files again
-    #[arg(long, value_name = "FILE", help_heading = exports::HEADING)]
+    /// Write a receipt, which `aided verify` can check later
+    #[arg(long, value_name = "FILE")]
     receipt: Option<PathBuf>,
 }
 
@@ -43,7 +41,7 @@ pub(super) fn run(Args { policy, verbose, input, files, receipt }: Args) -> Resu
     }?;
     files.write(|| Ok(page::report::page(&report)))?;
     match verbose || input.json {
-        true => print_report(&report, input.json)?,
+        true => print_report(&report, input.json, true)?,
         false => print_text(&page::report::verdict(&report, receipt.is_some()))?,
     }
     Ok(report.verdict.unwrap_or(Verdict::InsufficientEvidence).exit_status())

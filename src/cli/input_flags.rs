@@ -48,7 +48,8 @@ impl<const READS: u8, S: Settings> clap::Args for InputFlags<READS, S> {
                 _ => true,
             };
             let is_common = READS == OF_ANY_FILE && IN_SHORT_HELP.contains(&setting.id);
-            argument::<S>(setting).hide(!is_used).hide_short_help(!is_common)
+            let flag = argument::<S>(setting).hide(!is_used).hide_short_help(!is_common);
+            if is_common { flag.help_heading(None::<&str>) } else { flag }
         }))
     }
 

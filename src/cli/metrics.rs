@@ -34,5 +34,5 @@ pub(super) fn run(args: Args) -> Result<Status> {
         print_json(&json!({ "schema": SCHEMA, "kind": "metrics", "metrics": metrics }))?;
         return Ok(DONE);
     }
-    print_text(&page::metrics::text()).map(|()| DONE)
+    print_text(&page::reference::text("metrics")).map(|()| DONE)
 }

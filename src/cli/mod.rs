@@ -17,6 +17,7 @@ mod merge;
 mod metrics;
 mod output;
 mod plan;
+mod reference;
 mod render;
 mod report;
 mod running;
@@ -73,6 +74,7 @@ enum Command {
     Defer(defer::Args),
     Escalate(escalate::Args),
     Render(render::Args),
+    Reference(reference::Args),
     Metrics(metrics::Args),
     Completions(completions::Args),
     /// The same three commands, under the name that Oloproof's scripts use
@@ -126,6 +128,7 @@ fn dispatch(command: Command) -> Result<Status> {
         #[cfg(feature = "serve")]
         Command::Serve(args) => serve::run(*args),
         Command::Metrics(args) => metrics::run(args),
+        Command::Reference(args) => reference::run(args),
         Command::Render(args) => render::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Plan(args) => plan::run(*args),

@@ -59,7 +59,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         DocumentContent::Report(report) => {
             files.refuse_overwrite()?;
             args.files.write(|| Ok(traced(page::report::page(&report))))?;
-            super::file_args::print_report(&report, args.json)?;
+            super::file_args::print_report(&report, args.json, true)?;
         }
     }
     Ok(DONE)

@@ -23,15 +23,18 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
     /// From a review log, write the overridden items here as CSV, to feed an answer key
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     corrections: Option<PathBuf>,
+    /// Also print each gain under the other claims and methods
+    #[arg(long, short)]
+    verbose: bool,
     #[command(flatten)]
     input: FileArgs,
     #[command(flatten)]
     files: PageFiles,
 }
 
-pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<Status> {
+pub(super) fn run(Args { policy, corrections, verbose, input, files }: Args) -> Result<Status> {
     let outputs = || files.run_files().creates("--corrections", &corrections);
     let options = input.options(policy.as_ref(), outputs)?;
     if let [state] = &input.paths[..]
@@ -68,5 +71,5 @@ pub(super) fn run(Args { policy, corrections, input, files }: Args) -> Result<St
         files::write_with(path, |out| table.write_csv(out))?;
     }
     files.write(|| Ok(page::report::page(&report)))?;
-    print_report(&report, input.json).map(|()| DONE)
+    print_report(&report, input.json, verbose).map(|()| DONE)
 }

@@ -1,6 +1,6 @@
 //! `aided serve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 
@@ -8,7 +8,7 @@ use super::file_args::with_files_of;
 use super::output::print_text;
 use super::showing::{StudyFlags, written};
 use super::{DONE, Status};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::files::{self, Batch, FolderLock, RunFiles};
 use crate::base::wording::counted;
 use crate::base::{secret, spreadsheet};
@@ -98,7 +98,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
             .fix("give a list of cases to make one, as in `aided serve --help`"));
     }
     Batch::refuse_taken(&links)?;
-    let _lock = lock(&path)?;
+    let _lock = FolderLock::beside(
+        &path,
+        Error::new("another server is running this study").fix("use that server, or stop it first"),
+    )?;
     let stored = (!is_new).then(|| Store::open(&path)).transpose()?;
     let before = stored.as_ref().map(|it| &it.setup).filter(|it| !it.listen.is_empty());
     let url = args.url.clone().or(before.and_then(|it| it.url.clone()));
@@ -154,20 +157,6 @@ pub(super) fn run(args: Args) -> Result<Status> {
             .text(),
     )?;
     serve::run(listener, address, store).map(|()| DONE)
-}
-
-/// A lock on the store itself would be in the way of SQLite's own.
-fn lock(store: &Path) -> Result<FolderLock> {
-    let real = store.canonicalize().or_else(|_| std::path::absolute(store))?;
-    let part = format!("-{}", real.file_name().unwrap_or_default().display());
-    FolderLock::for_part(real.parent().unwrap_or(&real), &part).map_err(|error| {
-        match error.kind() {
-            ErrorKind::Io => error,
-            _ => Error::new("another server is running this study")
-                .in_file(store.display())
-                .fix("use that server, or stop it first"),
-        }
-    })
 }
 
 impl Args {

@@ -1,7 +1,7 @@
 //! Boosted trees on weighted cases, and how good their probabilities are.
 
 use forust_ml::{GradientBooster, Matrix};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, Result};
 use crate::defer::team::Trees;
@@ -22,6 +22,7 @@ impl Target {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) enum Model {
     /// The cases were all alike, or there were none.
     Constant(f64),
@@ -84,7 +85,7 @@ fn gather(columns: &[Vec<f64>], inputs: &[usize]) -> Vec<f64> {
 }
 
 /// Both measures weigh cases by their cost, as the models do.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Quality {
     /// None when every case had the same outcome.
     pub auc: Option<f64>,

@@ -1,5 +1,7 @@
 //! DeCCaF's model of a team: one model of whether a decision is right, which is told who made it.
 
+use serde::{Deserialize, Serialize};
+
 use super::model::{Model, Target, select};
 use super::team::Trees;
 use crate::base::error::Result;
@@ -13,9 +15,10 @@ pub(super) struct PastDecision {
     pub was_right: Target,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct TeamModel {
     model: Model,
-    seats: usize,
+    pub seats: usize,
 }
 
 impl TeamModel {

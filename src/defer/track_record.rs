@@ -1,10 +1,10 @@
 //! How one decider did on cases whose labels are known.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::mean;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct TrackRecord {
     pub cases: usize,
     /// None if the decider had no case with that label.
@@ -13,7 +13,7 @@ pub(crate) struct TrackRecord {
     /// For each case.
     pub cost: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<&'static str>,
+    pub reason: Option<String>,
 }
 
 impl TrackRecord {
@@ -35,7 +35,7 @@ impl TrackRecord {
             false_positive_rate,
             false_negative_rate,
             cost: mean(decisions.iter().map(cost)),
-            reason: lacks_a_label.then_some("the decider's cases do not have both labels"),
+            reason: lacks_a_label.then(|| "the decider's cases do not have both labels".into()),
         }
     }
 }

@@ -187,12 +187,16 @@ impl OpenFile {
                 RowsOfKind::Review(file) => file.decide(rule, flags, |_, _| Ok(None)),
                 RowsOfKind::Labels(file) => file.decide(rule, flags, |_, _| Ok(None)),
             }?;
-            report.rules.push(match &departures {
+            let mut ruling = match &departures {
                 Some(all) => ruling.under_seal(
                     all.iter().all(|it| it.rule.as_ref().is_some_and(|id| *id != rule.id)),
                 ),
                 None => ruling,
-            });
+            };
+            ruling.reason =
+                Vec::from_iter(report.finding(&ruling).into_iter().chain([ruling.reason]))
+                    .join(" ");
+            report.rules.push(ruling);
         }
         report.filters = match &self.rows {
             RowsOfKind::Study(contrasts) => {

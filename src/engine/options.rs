@@ -61,7 +61,7 @@ settings! {
     /// Give the query a further table (repeatable)
     #[serde(deserialize_with = "assignments")]
     table: Vec<NamedFile> = ("table", "NAME=FILE", AnyFile);
-    /// Read a field from this column; `FIELD=` ignores a column of that name (repeatable)
+    /// Read a field from this column, or with `FIELD=` from none (repeatable)
     #[serde(deserialize_with = "assignments")]
     map: Vec<Mapping> = ("map", "FIELD=COLUMN", AnyFile);
     /// The condition in which the output was shown
@@ -90,7 +90,7 @@ settings! {
     /// Codes that stand for no answer, such as -99 (repeatable)
     #[serde(deserialize_with = "codes")]
     missing: Vec<List> = ("missing", "CODE,..", AnyFile);
-    /// Keep the rows with this value, or with `!=` drop them (repeatable; all must hold)
+    /// Keep the rows with this value, or with `!=` drop them (repeatable)
     #[serde(rename = "where", deserialize_with = "assignments")]
     filters: Vec<Filter> = ("where", "COLUMN=VALUE", AnyFile);
     /// Repeat the report for each value of this column
@@ -109,7 +109,7 @@ settings! {
     fold_ids: bool = ("fold-ids", "", AnyFile);
     /// Take ids as different even when they differ only in case, spacing or spelling of a number
     distinct_ids: bool = ("distinct-ids", "", AnyFile);
-    /// The organiser's sheet from `aided assign`. It completes people's sheets, and shows which decisions are missing
+    /// The organiser's sheet from `aided assign`
     assigned: Option<String> = ("assigned", "SHEET", Only(Study));
     /// Decisions or labels that the file lacks were never asked for
     absent_by_design: bool = ("absent-by-design", "", AnyFile);

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::{Facts, Kind};
 use crate::base::SCHEMA;
 use crate::base::note::Note;
+use crate::base::wording::capitalised;
 use crate::interval::Confidence;
 use crate::interval::obuchowski_rockette::Omnibus;
-use crate::measure::{Hold, Measure, Ruling, Summary, Verdict};
+use crate::measure::{Hold, Measure, Metric, Ruling, Summary, Unit, Verdict};
 use crate::table::{Dropped, FileDigest};
 
 /// The measures of a file, and the verdicts on it if it was gated.
@@ -155,6 +156,24 @@ impl Report {
             plan_command: None,
             input: None,
         }
+    }
+
+    pub(crate) fn metric_of(&self, rule: &Ruling) -> Option<&'static Metric> {
+        self.kind().metrics().into_iter().find(|metric| metric.name == rule.metric)
+    }
+
+    pub(crate) fn unit_of(&self, metric: &Metric) -> Unit {
+        if let Facts::Study(facts) = &self.facts { facts.unit_of(metric) } else { metric.unit() }
+    }
+
+    /// A sentence with the figures of a rule, unless it is held.
+    pub(crate) fn finding(&self, rule: &Ruling) -> Option<String> {
+        let figures = match &self.facts {
+            _ if !rule.held_by.is_empty() || rule.lower.is_none() => None,
+            Facts::Study(facts) => facts.figures_of(rule, self.confidence),
+            _ => rule.in_figures(self.metric_of(rule)?.unit(), self.confidence),
+        };
+        Some(format!("{}.", capitalised(&figures?)))
     }
 
     /// The answer of a study that has these `rulings`.

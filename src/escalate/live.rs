@@ -3,7 +3,7 @@
 //! The lines that are waiting form a batch, which is synced once and then answered.
 
 use std::collections::HashMap;
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,7 @@ use super::policy::{Policy, Settings};
 use super::state::{Arrival, Event, Resumed, line};
 use crate::base::encoding::decode;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::files;
+use crate::base::files::{self, FolderLock};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 const SHAPES: &str =
@@ -63,8 +63,7 @@ pub(crate) struct Live {
     batch: Unsynced,
     path: PathBuf,
     journal: File,
-    /// The file that the journal replaced. Its lock keeps out a run that opened it just before.
-    _replaced: File,
+    _lock: FolderLock,
 }
 
 impl Live {
@@ -74,9 +73,12 @@ impl Live {
         path: &Path,
         choose: impl FnOnce(Option<Settings>) -> Result<Settings>,
     ) -> Result<Self> {
-        let mut file = lock(path)?;
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(|cause| unusable(path, &cause))?;
+        // Windows replaces no file that is open, so each is closed first.
+        drop(open_journal(path)?);
+        let in_use = Error::new("another run is using this state")
+            .fix("stop that run, or give this one a state of its own");
+        let _lock = FolderLock::beside(path, in_use)?;
+        let bytes = std::fs::read(path).map_err(|cause| unusable(path, &cause))?;
         let Resumed { escalator, rounded_ids_before, last_batch, batch, text } = if bytes.is_empty()
         {
             Resumed::start(choose(None)?)?
@@ -97,8 +99,8 @@ impl Live {
             repeatable_batch: batch,
             batch: Unsynced::default(),
             path: path.into(),
-            journal: lock(path)?,
-            _replaced: file,
+            journal: open_journal(path)?,
+            _lock,
         })
     }
 
@@ -123,7 +125,7 @@ impl Live {
     /// Answers each line of `input` until it ends or nobody listens. A bad line is answered with
     /// an error, and `refused` hears of it.
     pub(crate) fn serve(
-        &mut self,
+        mut self,
         input: impl Read,
         mut output: impl Write,
         mut refused: impl FnMut(&Error),
@@ -179,6 +181,7 @@ impl Live {
             return Ok(());
         }
         // Every line has its answer, so the accepted cases need not be kept.
+        drop(self.journal);
         files::write(&self.path, self.escalator.save_with(Some(self.rounded_ids_before)))
     }
 
@@ -284,20 +287,11 @@ fn read_label(label: &Value) -> Result<bool> {
     }
 }
 
-/// Opens the file for reading and appending, and keeps other runs out of it.
-fn lock(path: &Path) -> Result<File> {
+fn open_journal(path: &Path) -> Result<File> {
     if files::is_stream(path) {
         return Err(unusable(path, &io::Error::other("it is not a plain file")));
     }
-    let opened = OpenOptions::new().read(true).append(true).create(true).open(path);
-    let file = opened.map_err(|cause| unusable(path, &cause))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::new("another run is using this state")
-            .in_file(path.display())
-            .fix("stop that run, or give this one a state of its own")),
-        Err(TryLockError::Error(cause)) => Err(unusable(path, &cause)),
-    }
+    OpenOptions::new().append(true).create(true).open(path).map_err(|cause| unusable(path, &cause))
 }
 
 fn unusable(path: &Path, cause: &io::Error) -> Error {

@@ -110,7 +110,8 @@ impl Policy {
         }
     }
 
-    pub(crate) fn named(name: &str) -> Result<Self> {
+    /// The policy of this name, such as `tracking_se`.
+    pub fn named(name: &str) -> Result<Self> {
         let found = Self::ALL.into_iter().find(|policy| policy.name() == name.replace('-', "_"));
         found.ok_or_else(|| unknown("policy", name, &Self::ALL.map(Self::name)))
     }

@@ -46,7 +46,8 @@ impl StreamTrial {
                 }
                 None => counts.slipped += wrong,
             }
-            if let Some((_, ticket, label)) = waiting.pop_front_if(|it| it.0 == case) {
+            if let Some(&(_, ticket, label)) = waiting.front().filter(|it| it.0 == case) {
+                waiting.pop_front();
                 rule.observe(ticket, label);
             }
             totals.push(counts);

@@ -91,8 +91,7 @@ impl Bar {
             (Verdict::Fail, Self::Maximum(_)) => "is wholly above",
             _ => "lies on both sides of",
         };
-        let span = metric.span(interval.lower, interval.upper);
-        format!("The interval, {span}, {place} the {} of {}.", self.key(), self.level())
+        format!("The interval {place} the {} of {}.", self.key(), metric.unit().level(self.level()))
     }
 }
 
@@ -145,14 +144,14 @@ mod tests {
             terms: &[],
         };
         for (bar, place) in [
-            (Bar::Minimum(0.2), "is wholly at or above the minimum of 0.2"),
-            (Bar::Minimum(0.6), "is wholly below the minimum of 0.6"),
-            (Bar::Maximum(0.6), "is wholly at or below the maximum of 0.6"),
-            (Bar::Maximum(0.2), "is wholly above the maximum of 0.2"),
-            (Bar::Maximum(0.3), "lies on both sides of the maximum of 0.3"),
+            (Bar::Minimum(0.2), "is wholly at or above the minimum of 20%"),
+            (Bar::Minimum(0.6), "is wholly below the minimum of 60%"),
+            (Bar::Maximum(0.6), "is wholly at or below the maximum of 60%"),
+            (Bar::Maximum(0.2), "is wholly above the maximum of 20%"),
+            (Bar::Maximum(0.3), "lies on both sides of the maximum of 30%"),
         ] {
             let reason = bar.explain(metric, Interval { lower: 0.25, upper: 0.5 });
-            assert_eq!(reason, format!("The interval, 0.250 to 0.500, {place}."));
+            assert_eq!(reason, format!("The interval {place}."));
         }
     }
 }

@@ -14,6 +14,7 @@ use super::verdict::{Hold, Verdict};
 use super::weighing::{RuleUnderDoubt, Weighed};
 use crate::base::error::Result;
 use crate::base::wording::counted;
+use crate::interval::Method;
 use crate::table::{Filter, ReadOptions};
 
 /// A held rule asks no more questions than this at a time.
@@ -120,6 +121,14 @@ impl Rule {
     ) -> Result<Ruling> {
         let (metric, options) = (self.metric, self.options(flags));
         if ruling.is_open() && !ruling.falls_short() {
+            if metric.approximate.contains(&Method::T) {
+                let [own, usual] = [options.method, Some(Method::T)]
+                    .map(|method| evidence.measure(metric, IntervalOptions { method, ..options }));
+                let why = usual?.interval().zip(Some(own?)).and_then(|(usual, own)| {
+                    own.why_wider(usual, self.bar, metric.unit(), flags.confidence)
+                });
+                ruling.reason.extend(why.map(|sentences| format!(" {sentences}")));
+            }
             let planned = plan(evidence, &ruling)?;
             ruling.people_planned = planned.as_ref().map(|planned| planned.people);
             let advice = match planned {

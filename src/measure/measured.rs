@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Decides, Hold, IntervalOptions, Metric};
+use super::{Bar, Decides, Hold, IntervalOptions, Metric, Unit, Verdict, why_wider};
 use crate::interval::obuchowski_rockette::VarianceAnalysis;
-use crate::interval::{Interval, Method, Scale};
+use crate::interval::{Confidence, Interval, Method, Scale};
 
 /// One metric, measured on one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -161,6 +161,30 @@ impl Measure {
             other_methods: IndexMap::new(),
             hold: None,
         }
+    }
+
+    /// Why this interval leaves `bar` open, if the `usual` one settles it and missing data are not the cause.
+    pub(crate) fn why_wider(
+        &self,
+        usual: Interval,
+        bar: Bar,
+        unit: Unit,
+        confidence: Confidence,
+    ) -> Option<String> {
+        let [lower, upper] = self.estimate_range.unwrap_or([self.estimate?; 2]);
+        let settles = |interval| bar.judge(interval) != Verdict::InsufficientEvidence;
+        let people = self.people.filter(|_| {
+            settles(usual)
+                && settles(Interval { lower, upper })
+                && !self.interval().is_some_and(settles)
+        })?;
+        // Either of two separate groups could miss them.
+        Some(why_wider(
+            usual,
+            unit,
+            if self.method == Method::Joint { people.div_ceil(2) } else { people },
+            confidence,
+        ))
     }
 
     /// Records the same metric by another method, if that gave an interval.

@@ -17,6 +17,7 @@ mod rule;
 mod selection;
 mod term;
 pub(crate) mod unevenness;
+mod unit;
 mod verdict;
 mod weighing;
 
@@ -37,4 +38,6 @@ pub(crate) use self::rule::Rule;
 pub use self::rule::{OtherReading, Ruling};
 pub(crate) use self::selection::{Difference, RowSelection, Unselected};
 pub(crate) use self::term::Term;
+pub(crate) use self::unit::Unit;
+use self::unit::why_wider;
 pub use self::verdict::{Hold, Verdict};

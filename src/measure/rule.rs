@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bar, Declarations, Hold, Metric, Premise, StatedTerm, Term, TermState, Verdict};
-use crate::interval::{Interval, Method};
+use super::{Bar, Declarations, Hold, Metric, Premise, StatedTerm, Term, TermState, Unit, Verdict};
+use crate::interval::{Confidence, Interval, Method};
 use crate::table::Filters;
 
 /// A metric and the bar that its interval must clear.
@@ -128,6 +128,22 @@ impl Ruling {
     /// Whether the interval is known to be too narrow, so that only JSON gives it.
     pub(crate) fn is_too_narrow(&self) -> bool {
         self.held_by.iter().any(|code| code == Hold::NOT_INDEPENDENT)
+    }
+
+    /// Such as "it was 31.2% (95% interval 20.1% to 44.0%)".
+    pub(crate) fn in_figures(&self, unit: Unit, confidence: Confidence) -> Option<String> {
+        let unit =
+            if unit == Unit::Percent && !self.versus.is_empty() { Unit::Points } else { unit };
+        Some(match unit.amount(self.estimate?, self.shown_interval()) {
+            (value, Some(span)) => {
+                format!("it was {value} ({} interval {span})", confidence.percent())
+            }
+            (value, None) => format!("it was {value}, with no interval that holds"),
+        })
+    }
+
+    pub(crate) fn shown_interval(&self) -> Option<Interval> {
+        Some(Interval { lower: self.lower?, upper: self.upper? }).filter(|_| !self.is_too_narrow())
     }
 
     /// Whether the interval was free to decide, and lies on both sides of the bar.

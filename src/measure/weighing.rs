@@ -110,8 +110,16 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
             Alternative::Assume(assumption) => Some(assumption),
             _ => None,
         };
-        let assumed: Vec<_> = doubts.iter().filter_map(assumption).collect();
-        self.reading_under(doubts)?.evidence.measure_if(self.rule.metric, self.options, &assumed)
+        let reading = self.reading_under(doubts)?;
+        // A filter can look sound just because the labels that would give it away are blank.
+        let is_unfiltered = doubts.iter().any(|it| it.term == Term::FairSelection);
+        let is_of_blanks = |doubt: &&Doubt| {
+            [Term::PeopleAnswered, Term::ModelsAnswered, Term::KeyAnswered].contains(&doubt.term)
+                && self.rule.metric.rests_on(doubt.term)
+        };
+        let blanks = reading.doubts().filter(|_| is_unfiltered).filter(is_of_blanks);
+        let assumed = Vec::from_iter(doubts.iter().chain(blanks).filter_map(assumption));
+        reading.evidence.measure_if(self.rule.metric, self.options, &assumed)
     }
 
     fn add(&self, doubts: &[Doubt], weighed: &mut Weighed) {
@@ -180,7 +188,7 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
             (None, None) => (Verdict::InsufficientEvidence, "there is no interval.".into()),
             (None, Some(interval)) => {
                 let verdict = self.rule.bar.judge(interval);
-                let span = self.rule.metric.span(interval.lower, interval.upper);
+                let span = self.rule.metric.unit().span(interval);
                 (verdict, format!("the interval is {span}, which gives {}.", verdict.name()))
             }
         }

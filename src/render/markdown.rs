@@ -47,7 +47,9 @@ fn with_rows(page: &Page, most_rows: usize) -> (String, bool) {
                 heading = Some(format!("### {}", prose(text)));
                 continue;
             }
-            Block::Figures(_) | Block::Fold { .. } | Block::Highlights(_) => continue,
+            Block::Figures(_) | Block::Fold { .. } | Block::Highlights(_) | Block::Aside(_) => {
+                continue;
+            }
             Block::Paragraph(text) | Block::Remark(text) => prose(text),
             Block::Bullets(items) => bullets(items.iter().map(|item| prose(item))),
             Block::Command(line) => code(line),

@@ -17,7 +17,7 @@ mod terminal;
 use askama::filters::{Html, escape};
 
 pub use self::paper::{TableFormat, tables};
-pub use self::shown::{ResultPage, Shown, short_verdict};
+pub use self::shown::{ResultPage, Shown, short_report, short_verdict};
 use crate::base::wording::printable;
 
 /// Text that stays text in HTML and XML, between tags or in an attribute.

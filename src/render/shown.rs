@@ -9,7 +9,7 @@ use crate::engine::{
 
 /// A result that can be shown as its command shows it.
 pub trait Shown {
-    /// What the command prints, without colours. For `gate`, this is the text of `--verbose`.
+    /// What the command prints, without colours. For `report` and `gate`, this is the text of `--verbose`.
     fn text(&self) -> String;
 
     /// The page with charts, if the command has one. The page of an audit draws its worst cells
@@ -59,6 +59,11 @@ pub fn short_verdict(report: &Report, has_receipt: bool) -> String {
     uncoloured(&page::report::verdict(report, has_receipt))
 }
 
+/// What `report` prints without `--verbose`, which has one interval for each gain.
+pub fn short_report(report: &Report) -> String {
+    uncoloured(&page::report::text(report, false))
+}
+
 impl Shown for FileCheck {
     fn text(&self) -> String {
         uncoloured(&page::file_check::text(self))
@@ -67,7 +72,7 @@ impl Shown for FileCheck {
 
 impl Shown for Report {
     fn text(&self) -> String {
-        uncoloured(&page::report::text(self))
+        uncoloured(&page::report::text(self, true))
     }
 
     fn page(&self, _: &RunOptions) -> Option<ResultPage> {

@@ -23,6 +23,10 @@ fn style_of(verdict: Verdict) -> Style {
 impl Page {
     /// The words and tables of the page. Styles are dropped later when the reader is not a terminal.
     pub(crate) fn text(&self) -> String {
+        self.text_with_asides(false)
+    }
+
+    pub(crate) fn text_with_asides(&self, has_asides: bool) -> String {
         let (mut text, mut heading) = (Text::default(), None);
         text.paragraph(self.verdict.map_or(BOLD, style_of), &self.headline);
         for block in self.body() {
@@ -35,7 +39,9 @@ impl Page {
                     let title = format!("{}  {id}: {statement}", verdict.name());
                     text.paragraph(style_of(*verdict), &title).indented("  ", reason);
                 }
-                Block::Table(Listing { title, header, rows }) => {
+                Block::Aside(_) if !has_asides => {}
+                Block::Table(Listing { title, header, rows })
+                | Block::Aside(Listing { title, header, rows }) => {
                     let title = Some(title).filter(|it| !it.is_empty()).or(heading.take());
                     text.title(title).table(header, rows);
                 }
@@ -91,7 +97,9 @@ impl Text {
         table.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH as u16);
         table.set_header(header.iter().map(|name| printable(name)));
         table.add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
-        let is_figure = |cell: &str| cell.chars().next().is_none_or(|c| "+-0123456789".contains(c));
+        let is_figure = |cell: &str| {
+            cell.trim_start_matches(['+', '-']).chars().next().is_none_or(|c| c.is_ascii_digit())
+        };
         for (index, column) in table.column_iter_mut().enumerate() {
             column.set_padding((2, 0));
             if rows.iter().filter_map(|row| row.get(index)).all(|cell| is_figure(cell)) {

@@ -70,6 +70,8 @@ pub(crate) struct FromFile {
     pub chance_accuracy: Option<f64>,
     pub are_columns_checked: bool,
     pub is_score_time: bool,
+    /// Whether that time is known to be in seconds.
+    pub is_score_seconds: bool,
     /// In the order of their people.
     pub unreturned: Vec<UnreturnedCase>,
     /// For each outcome that the file cannot give, why not.

@@ -8,8 +8,8 @@ use super::catalogue::{Entry, entry, entry_of};
 use super::design::Design;
 use super::summary::Facts;
 use crate::base::wording::capitalised;
-use crate::interval::{Confidence, Interval};
-use crate::measure::{Answer, Bar, Measure, Ruling, Verdict};
+use crate::interval::{Confidence, Interval, Method};
+use crate::measure::{Answer, Bar, Measure, Metric, Ruling, Unit, Verdict};
 use crate::table::quoted;
 
 /// No bar worth setting can be settled by an interval wider than this share of its outcome's range.
@@ -87,7 +87,7 @@ pub(super) fn answer(facts: &Facts, measures: &Measures, confidence: Confidence)
         let text = reason.map_or_else(usual, |reason| format!("{NO_COMPARISON}. {reason}"));
         return Answer::plain(text);
     };
-    let [up, down, either] = effects(outcome, facts.is_before_and_after());
+    let [up, down, either] = facts.effects(outcome);
     let unclear = format!("It is not yet clear whether {either}");
     let (finding, bar) = if interval.lower > 0.0 {
         (capitalised(&up), Bar::Minimum(0.0))
@@ -96,11 +96,22 @@ pub(super) fn answer(facts: &Facts, measures: &Measures, confidence: Confidence)
     } else {
         (unclear.clone(), Bar::Minimum(0.0))
     };
-    let figures = in_figures(entry, outcome, gain.approximate, estimate, interval, confidence);
+    let figures = facts.gain_in_figures(
+        &entry.metric,
+        (estimate, interval),
+        None,
+        gain.approximate,
+        confidence,
+    );
     let mut text = format!("{finding}: {figures}.");
     text.extend(gain.speaks_for.iter().map(|whom| format!(" This speaks for {whom}.")));
+    let usual =
+        gain.other_methods.get(&Method::T).map(|it| Interval { lower: it.lower, upper: it.upper });
+    let why = usual
+        .and_then(|usual| gain.why_wider(usual, bar, facts.unit_of(&entry.metric), confidence));
+    text.extend(why.filter(|_| interval.upper >= 0.0).map(|sentences| format!(" {sentences}")));
     if outcome == Outcome::Accuracy && estimate > 0.0 {
-        text.extend(class_that_falls(claim, measures, confidence));
+        text.extend(class_that_falls(facts, claim, measures, confidence));
     }
     let if_held = format!("This file cannot show whether {either}: {figures}.");
     let if_short = Some(format!(
@@ -112,27 +123,6 @@ pub(super) fn answer(facts: &Facts, measures: &Measures, confidence: Confidence)
     Answer { text, claims: vec![claim], if_held, if_short }
 }
 
-/// What the output does if the outcome rises, if it falls, and if it moves either way.
-fn effects(outcome: Outcome, is_second_look: bool) -> [String; 3] {
-    // A score can be better when it is higher or when it is lower, and only its owner knows which.
-    let (alone, compared) = match outcome.reads() {
-        Records::Scores => (
-            ["raises the score", "lowers the score", "changes the score"],
-            ["scores higher than", "scores lower than", "scores otherwise than"],
-        ),
-        _ => (
-            ["helps", "harms", "helps"],
-            ["does better than", "does worse than", "does better than"],
-        ),
-    };
-    match is_second_look {
-        true => {
-            compared.map(|it| format!("a second look with the output {it} a first look without it"))
-        }
-        false => alone.map(|it| format!("the output {it}")),
-    }
-}
-
 /// The answer of a gate. It is about the rule that sets the verdict, with that rule's own claim, method,
 /// rows and bar. It is `None` for another kind of file, and if that rule has no interval.
 pub(crate) fn answer_to_rules(
@@ -141,37 +131,23 @@ pub(crate) fn answer_to_rules(
     confidence: Confidence,
 ) -> Option<String> {
     let ruling = rulings.iter().rev().max_by_key(|ruling| ruling.verdict)?;
-    let (entry, estimate) = (entry(&ruling.metric).ok()?, ruling.estimate?);
-    let interval = Interval { lower: ruling.lower?, upper: ruling.upper? };
-    let is_gain = |(_, claim): &(_, _)| !matches!(claim, StudyClaim::Alone(_));
-    let gain =
-        entry.quantity.outcome_and_claim().filter(is_gain).filter(|_| ruling.versus.is_empty());
-    let (figures, [met, broken]) = match gain {
+    let entry = entry(&ruling.metric).ok()?;
+    let figures = facts.figures_of(ruling, confidence).filter(|_| ruling.lower.is_some())?;
+    let [met, broken] = match gain_of(&ruling.metric).filter(|_| ruling.versus.is_empty()) {
         Some((outcome, _)) => {
-            let is_approximate = ruling.method.is_approximate();
-            let figures =
-                in_figures(entry, outcome, is_approximate, estimate, interval, confidence);
-            let [up, down, _] = effects(outcome, facts.is_before_and_after());
-            let outcomes = match ruling.bar {
+            let [up, down, _] = facts.effects(outcome);
+            match ruling.bar {
                 Bar::Minimum(0.0) => [up, down],
                 Bar::Maximum(0.0) => [down, up],
                 bar if facts.is_before_and_after() => sides_of(
                     "the difference between a second look with the output and a first look without it",
                     bar,
+                    facts.unit_of(&entry.metric),
                 ),
-                bar => sides_of("the difference", bar),
-            };
-            (figures, outcomes)
+                bar => sides_of("the difference", bar, facts.unit_of(&entry.metric)),
+            }
         }
-        None => {
-            let (value, span) =
-                (entry.metric.figure(estimate), entry.metric.span(interval.lower, interval.upper));
-            let figures = match ruling.is_too_narrow() {
-                true => format!("it was {value}, with no interval that holds"),
-                false => format!("it was {value} ({} interval {span})", confidence.percent()),
-            };
-            (figures, sides_of(&quoted(&ruling.metric), ruling.bar))
-        }
+        None => sides_of(&quoted(&ruling.metric), ruling.bar, facts.unit_of(&entry.metric)),
     };
     let finding = match ruling.verdict {
         Verdict::Pass => format!("The study shows that {met}"),
@@ -185,40 +161,102 @@ pub(crate) fn answer_to_rules(
 }
 
 /// That `subject` meets the bar, and that it breaks it.
-fn sides_of(subject: &str, bar: Bar) -> [String; 2] {
-    let beyond = if matches!(bar, Bar::Minimum(_)) { "below" } else { "above" };
-    [format!("{subject} is {bar}"), format!("{subject} is {beyond} {}", bar.level())]
+fn sides_of(subject: &str, bar: Bar, unit: Unit) -> [String; 2] {
+    let sides =
+        if matches!(bar, Bar::Minimum(_)) { ["at least", "below"] } else { ["at most", "above"] };
+    sides.map(|side| format!("{subject} is {side} {}", unit.level(bar.level())))
 }
 
-/// Such as "accuracy was 5.0 points higher with it (95% interval +1.0 to +9.0)".
-fn in_figures(
-    entry: &Entry,
-    outcome: Outcome,
-    is_approximate: bool,
-    estimate: f64,
-    interval: Interval,
-    confidence: Confidence,
-) -> String {
-    let (size, span) = if outcome.reads() == Records::Answers {
-        let [size, lower, upper] =
-            [estimate.abs(), interval.lower, interval.upper].map(|it| 100.0 * it);
-        (format!("{size:.1} points"), format!("{lower:+.1} to {upper:+.1}"))
-    } else {
-        let size = entry.metric.figure(estimate.abs()).trim_start_matches('+').to_owned();
-        (size, entry.metric.span(interval.lower, interval.upper))
-    };
-    let name = outcome.in_words();
-    let direction = if estimate < 0.0 { "lower" } else { "higher" };
-    let with = if outcome.reads() == Records::Scores { "the output" } else { "it" };
-    let approximate = if is_approximate { "approximate " } else { "" };
-    format!(
-        "{name} was {size} {direction} with {with} ({approximate}{} interval {span})",
-        confidence.percent()
-    )
+/// The outcome and the claim of a metric that sets the two conditions against each other.
+pub(crate) fn gain_of(metric: &str) -> Option<(Outcome, StudyClaim)> {
+    entry(metric)
+        .ok()?
+        .quantity
+        .outcome_and_claim()
+        .filter(|it| !matches!(it.1, StudyClaim::Alone(_)))
+}
+
+impl Facts {
+    pub(crate) fn unit_of(&self, metric: &Metric) -> Unit {
+        if self.is_score_seconds && metric.name.starts_with("score") {
+            Unit::Seconds
+        } else {
+            metric.unit()
+        }
+    }
+
+    /// What a rule measured, as part of a sentence.
+    pub(crate) fn figures_of(&self, ruling: &Ruling, confidence: Confidence) -> Option<String> {
+        let metric = &entry(&ruling.metric).ok()?.metric;
+        match ruling
+            .shown_interval()
+            .filter(|_| ruling.versus.is_empty() && gain_of(metric.name).is_some())
+        {
+            Some(interval) => {
+                let arms = ruling.with.as_deref().zip(ruling.without.as_deref());
+                Some(self.gain_in_figures(
+                    metric,
+                    (ruling.estimate?, interval),
+                    arms,
+                    ruling.method.is_approximate(),
+                    confidence,
+                ))
+            }
+            None => ruling.in_figures(self.unit_of(metric), confidence),
+        }
+    }
+
+    /// Such as "accuracy was 5.0 points higher with the output than without it (95% interval 1.0 to 9.0)".
+    fn gain_in_figures(
+        &self,
+        metric: &Metric,
+        (estimate, interval): (f64, Interval),
+        arms: Option<(&str, &str)>,
+        is_approximate: bool,
+        confidence: Confidence,
+    ) -> String {
+        let (unit, outcome) =
+            (self.unit_of(metric), gain_of(metric.name).map_or(Outcome::Accuracy, |it| it.0));
+        let subject = if unit == Unit::Seconds { "a decision" } else { outcome.in_words() };
+        let arms = arms.map_or("the output than without it".into(), |(with, without)| {
+            format!("{} than with {}", quoted(with), quoted(without))
+        });
+        let ((change, span), approximate) =
+            (unit.change(estimate, interval), if is_approximate { "approximate " } else { "" });
+        format!(
+            "{subject} was {change} with {arms} ({approximate}{} interval {span})",
+            confidence.percent()
+        )
+    }
+
+    /// What the output does if the outcome rises, if it falls, and if it moves either way.
+    fn effects(&self, outcome: Outcome) -> [String; 3] {
+        // A score can be better when it is higher or when it is lower, and only its owner knows which.
+        let (alone, compared) = match outcome.reads() {
+            Records::Scores if self.is_score_seconds => (
+                ["makes people slower", "makes people faster", "changes their speed"],
+                ["takes longer than", "takes less time than", "takes another time than"],
+            ),
+            Records::Scores => (
+                ["raises the score", "lowers the score", "changes the score"],
+                ["scores higher than", "scores lower than", "scores otherwise than"],
+            ),
+            _ => (
+                ["helps", "harms", "helps"],
+                ["does better than", "does worse than", "does better than"],
+            ),
+        };
+        match self.is_before_and_after() {
+            true => compared
+                .map(|it| format!("a second look with the output {it} a first look without it")),
+            false => alone.map(|it| format!("the output {it}")),
+        }
+    }
 }
 
 /// A gain in accuracy can hide a loss on the rarer class.
 fn class_that_falls(
+    facts: &Facts,
     claim: StudyClaim,
     measures: &Measures,
     confidence: Confidence,
@@ -229,7 +267,13 @@ fn class_that_falls(
         let interval = loss.interval().filter(|it| it.upper < 0.0)?;
         Some(format!(
             " But {}.",
-            in_figures(entry, outcome, loss.approximate, loss.estimate?, interval, confidence)
+            facts.gain_in_figures(
+                &entry.metric,
+                (loss.estimate?, interval),
+                None,
+                loss.approximate,
+                confidence
+            )
         ))
     })
 }

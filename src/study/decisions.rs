@@ -158,3 +158,19 @@ impl<'a> PersonRows<'a> {
         self.decisions.iter().filter(|decision| decision.is_aided()).count()
     }
 }
+
+/// Sorts things by their positions. Most are numbered without a gap, so each is first put where its
+/// number says, which leaves the sort nothing to do.
+pub(super) fn sort_by_position<T>(things: &mut [(f64, T)]) {
+    let least =
+        things.iter().fold(f64::INFINITY, |least, it| if it.0 < least { it.0 } else { least });
+    let place = |thing: &(f64, T)| (thing.0 - least) as u32 as usize;
+    for at in 0..things.len() {
+        let mut to = place(&things[at]);
+        while things.get(to).is_some_and(|there| place(there) != to) {
+            things.swap(at, to);
+            to = place(&things[at]);
+        }
+    }
+    things.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+}

@@ -28,7 +28,7 @@ mod width_notes;
 mod workflow;
 
 pub(crate) use self::analysis::Study;
-pub(crate) use self::answer::{answer_to_rules, speaks_for};
+pub(crate) use self::answer::{answer_to_rules, gain_of, speaks_for};
 pub(crate) use self::catalogue::{CATALOGUE, Entry, entries_for, entry, entry_of};
 pub use self::design::StudyDesign;
 pub(crate) use self::design::{DeclaredDesign, Design};

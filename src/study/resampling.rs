@@ -282,6 +282,7 @@ impl FromFile {
             planned: self.planned.clone(),
             assigned: self.assigned.clone(),
             is_score_time: self.is_score_time,
+            is_score_seconds: self.is_score_seconds,
             lacks_outputs: self.lacks_outputs,
             is_totals: self.is_totals,
             is_declared_crossover: self.is_declared_crossover,

@@ -24,6 +24,9 @@ pub(crate) struct Facts {
     /// The label of the positive class.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub positive: Option<String>,
+    /// Whether the score is the time of a decision, in seconds.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_score_seconds: bool,
     /// For charts; not stored.
     #[serde(skip)]
     pub persons: Vec<Person>,
@@ -82,6 +85,7 @@ impl Facts {
             decisions: study.decisions.all().len() as u64,
             leads,
             positive: study.from_file.positive.clone(),
+            is_score_seconds: study.from_file.is_score_seconds,
             persons,
             operating_points,
             roc_curves: if has_curves { study.roc_curves() } else { Vec::new() },

@@ -85,9 +85,13 @@ impl Column {
             seconds_in(text).or_else(in_minutes).or_else(|| self.stored_number(text))
         };
         let seconds = self.read_numbers_or(&DURATIONS, other, bad);
-        if self.origin.format_of(self.name()) == Some(NumberFormat::Days) {
+        match self.origin.format_of(self.name()) {
             // Fifteen digits of a day leave noise below a microsecond.
-            return seconds.map(|days| (days * DAY * 1e6).round() / 1e6);
+            Some(NumberFormat::Days) => {
+                return seconds.map(|days| (days * DAY * 1e6).round() / 1e6);
+            }
+            Some(NumberFormat::Seconds) => return seconds,
+            Some(NumberFormat::Percent) | None => {}
         }
         let too_long = if names_milliseconds(self.name()) { TOO_LONG[0] } else { TOO_LONG[1] };
         let mostly_long = 2 * seconds.rows_where(|it| it >= too_long).count()

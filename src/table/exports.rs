@@ -153,7 +153,7 @@ impl Table {
             (
                 "Qualtrics",
                 format!(
-                    "SELECT q.key AS item, ResponseId AS rater, q.value AS label FROM data, json_each(json_object({})) AS q WHERE ResponseId GLOB 'R_*'",
+                    "SELECT q.key AS item, ResponseId AS rater, q.value AS label FROM data, json_each(json_object({})) AS q",
                     pairs.join(", ")
                 ),
                 true,

@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 use std::iter::once;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 use rayon::iter::Either;
 use serde_json::Value;
 
+use super::texts::Texts;
 use crate::base::error::{Error, Result};
 use crate::base::files::Batch;
 use crate::base::spreadsheet::{self, unmarked};
@@ -21,7 +23,23 @@ pub(super) const NAME: &str = "the table in memory";
 /// A cell is the text of its value, and an empty text is an empty cell. Errors and notes count the
 /// header as line 1, so the first row is line 2.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Columns(pub(super) IndexMap<String, Vec<String>>);
+pub struct Columns(IndexMap<String, Stored>);
+
+/// An audit makes thousands of tables a second, so a cell gets a string of its own only on request.
+#[derive(Clone, Debug, Default, Eq)]
+struct Stored(Texts, OnceLock<Vec<String>>);
+
+impl Stored {
+    fn strings(&self) -> &[String] {
+        self.1.get_or_init(|| self.0.iter().map(String::from).collect())
+    }
+}
+
+impl PartialEq for Stored {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
 
 impl Columns {
     /// A table with no column yet.
@@ -31,19 +49,39 @@ impl Columns {
 
     /// Adds a column, or replaces the one of this name.
     #[must_use]
-    pub fn with(mut self, name: &str, cells: impl IntoIterator<Item: ToString>) -> Self {
-        self.0.insert(name.into(), cells.into_iter().map(|cell| cell.to_string()).collect());
+    pub fn with(self, name: &str, cells: impl IntoIterator<Item: ToString>) -> Self {
+        self.with_texts(name, cells.into_iter().map(|cell| cell.to_string()))
+    }
+
+    /// As [`Self::with`], without a copy of each cell on the way.
+    pub(crate) fn with_texts(
+        mut self,
+        name: &str,
+        cells: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Self {
+        let mut own = Stored::default();
+        cells.into_iter().for_each(|cell| own.0.push(cell.as_ref()));
+        self.0.insert(name.into(), own);
         self
+    }
+
+    /// As [`Self::get`]. It is empty if there is no such column.
+    pub(crate) fn texts(&self, name: &str) -> Vec<&str> {
+        self.0.get(name).map_or_else(Vec::new, |own| own.0.iter().collect())
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
     }
 
     /// The cells of the column with exactly this name.
     pub fn get(&self, name: &str) -> Option<&[String]> {
-        self.0.get(name).map(Vec::as_slice)
+        self.0.get(name).map(Stored::strings)
     }
 
     /// Each column's name and cells, in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[String])> {
-        self.0.iter().map(|(name, cells)| (name.as_str(), cells.as_slice()))
+        self.0.iter().map(|(name, cells)| (name.as_str(), cells.strings()))
     }
 
     /// Each column as JSON values. An empty cell is null. A column holds numbers or booleans if
@@ -78,11 +116,14 @@ impl Columns {
     /// Reads CSV that this program wrote.
     pub(crate) fn from_csv(bytes: &[u8]) -> io::Result<Self> {
         let mut reader = csv::Reader::from_reader(bytes);
-        let mut columns: IndexMap<_, _> =
-            reader.headers()?.iter().map(|name| (unmarked(name).to_owned(), Vec::new())).collect();
+        let mut columns: IndexMap<_, _> = reader
+            .headers()?
+            .iter()
+            .map(|name| (unmarked(name).to_owned(), Stored::default()))
+            .collect();
         for record in reader.records() {
             for (cells, cell) in columns.values_mut().zip(&record?) {
-                cells.push(unmarked(cell).into());
+                cells.0.push(unmarked(cell));
             }
         }
         Ok(Self(columns))
@@ -90,28 +131,31 @@ impl Columns {
 
     /// The header, and then the rows.
     fn lines(&self) -> Result<impl Iterator<Item = impl Iterator<Item = &str>>> {
-        let rows = self.rows().map_err(|error| error.in_file(NAME))?;
-        Ok(once(Either::Left(self.0.keys().map(String::as_str))).chain(rows.map(Either::Right)))
+        let (rows, columns) = self.checked().map_err(|error| error.in_file(NAME))?;
+        let row = move |row| Either::Right(columns.clone().map(move |it| it.get(row as u32)));
+        Ok(once(Either::Left(self.names())).chain((0..rows).map(row)))
     }
 
-    /// The cells row by row. Fails unless the columns are equally long and have a row.
-    pub(super) fn rows(&self) -> Result<impl Iterator<Item = impl Iterator<Item = &str>>> {
-        let rows = self.0.values().map(Vec::len).max().unwrap_or(0);
-        let error = match self.iter().find(|(_, cells)| cells.len() < rows) {
-            _ if rows == 0 => {
-                Error::new("it has no rows").fix("add columns with a cell for each row")
-            }
-            Some((name, cells)) => {
+    /// The number of rows, and the cells of each column. Fails unless the columns are equally long
+    /// and have a row.
+    pub(super) fn checked(&self) -> Result<(usize, impl Iterator<Item = &Texts> + Clone)> {
+        let rows = self.0.values().map(|it| it.0.len()).max().unwrap_or(0);
+        if rows == 0 {
+            return Err(Error::new("it has no rows").fix("add columns with a cell for each row"));
+        }
+        for (name, Stored(cells, _)) in &self.0 {
+            if cells.len() < rows {
                 let cells = counted(cells.len() as u64, "cell", "cells");
-                Error::new(format!("the column `{name}` has {cells}, and another has {rows}")).fix(
+                let cause = format!("the column `{name}` has {cells}, and another has {rows}");
+                return Err(Error::new(cause).fix(
                     "give each column a cell for every row, with an empty text where none is known",
-                )
+                ));
+            } else if u32::try_from(cells.data.len()).is_err() {
+                let cause = format!("the column `{name}` holds more than 4 GiB of text");
+                return Err(Error::new(cause).fix("leave that column out"));
             }
-            None => {
-                return Ok((0..rows).map(|row| self.0.values().map(move |cells| &*cells[row])));
-            }
-        };
-        Err(error)
+        }
+        Ok((rows, self.0.values().map(|it| &it.0)))
     }
 
     pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -7,7 +7,8 @@ use std::path::Path;
 use super::draft::Draft;
 use super::in_memory::{Columns, NAME};
 use super::options::ReadOptions;
-use super::origin::Origin;
+use super::origin::{NumberFormat, Origin};
+use super::row::trimmed;
 use super::{Table, bytes, stream};
 use crate::base::error::Result;
 
@@ -59,6 +60,18 @@ impl Table {
         Self::from_rows_of(Origin::new(name, options), header, rows)
     }
 
+    /// As [`Self::from_rows`], where this program took the times in the column `seconds`.
+    pub(crate) fn from_timed_rows<R: IntoIterator<Item: AsRef<str>>>(
+        name: &str,
+        header: &[&str],
+        rows: impl IntoIterator<Item = R>,
+        options: &ReadOptions,
+    ) -> Self {
+        let mut origin = Origin::new(name, options);
+        origin.formats.insert("seconds".into(), NumberFormat::Seconds);
+        Self::from_rows_of(origin, header, rows)
+    }
+
     fn from_rows_of<R: IntoIterator<Item: AsRef<str>>>(
         origin: Origin,
         header: &[impl AsRef<str>],
@@ -84,7 +97,16 @@ impl Columns {
     }
 
     pub(super) fn to_table_from(&self, origin: Origin) -> Result<Table> {
-        let rows = self.rows().map_err(|error| error.in_file(&origin.name))?;
-        Ok(Table::from_rows_of(origin, &Vec::from_iter(self.0.keys()), rows).without_totals())
+        let (rows, cells) = self.checked().map_err(|error| error.in_file(&origin.name))?;
+        let mut draft = Draft { origin, ..Draft::default() };
+        draft.header = self.names().map(|name| name.trim().into()).collect();
+        let mut columns = draft.empty_columns();
+        for (column, cells) in columns.iter_mut().zip(cells) {
+            let bytes = cells.data.as_bytes();
+            (0..rows)
+                .for_each(|row| column.set(row, bytes, trimmed(bytes, cells.span(row as u32))));
+        }
+        (2..).take(rows).for_each(|line| draft.origin.lines.push(line));
+        Ok(draft.finish(columns, String::new()).without_totals())
     }
 }

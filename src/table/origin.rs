@@ -67,7 +67,7 @@ pub(super) struct Origin {
     pub serial_of_1970: Option<f64>,
     /// The error for each column, by name, that has a formula which was never calculated.
     pub uncalculated: HashMap<String, Error>,
-    /// What a workbook's formats say about the numbers of a column, by its [`name_key`].
+    /// What a workbook's formats or a study's store say about the numbers of a column, by its [`name_key`].
     pub formats: HashMap<String, NumberFormat>,
     /// Set if other files are read with this one, so that a line must say whose it is.
     pub among: Option<OneOfSeveral>,
@@ -80,6 +80,8 @@ pub(super) enum NumberFormat {
     Percent,
     /// Lengths of time, as fractions of a day.
     Days,
+    /// Times that this program took itself, so that their unit is not in doubt.
+    Seconds,
 }
 
 /// The files whose rows follow one another in a table.

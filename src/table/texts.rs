@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Texts end to end. `T` is `Vec<u8>` while a file is read, and `String` once they are decoded.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Texts<T = String> {
     pub(super) data: T,
     pub(super) ends: Vec<u32>,
@@ -15,7 +15,7 @@ impl<T> Texts<T> {
     }
 
     #[inline]
-    fn span(&self, place: u32) -> Range<usize> {
+    pub(super) fn span(&self, place: u32) -> Range<usize> {
         let start = place.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         start as usize..self.ends[place as usize] as usize
     }

@@ -1,6 +1,7 @@
 //! What a built-in world must say of itself, and the one adaptor that gives it everything else:
 //! intervals, looks, the gate, outside methods and `simulate`.
 
+use std::cell::OnceCell;
 use std::io::{self, Write};
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -227,11 +228,13 @@ struct Replication<'a, W: World> {
     seed: &'a Seed,
     number: u64,
     drawn: W::Drawn,
+    /// The table from which each look takes its rows.
+    whole: OnceCell<(Table, <W::Source as Source>::Options)>,
 }
 
 impl<'a, W: World> Replication<'a, W> {
     fn draw(world: &'a W, seed: &'a Seed, number: u64) -> Self {
-        Self { world, seed, number, drawn: world.draw(seed, number) }
+        Self { world, seed, number, drawn: world.draw(seed, number), whole: OnceCell::new() }
     }
 
     fn columns(&self) -> Columns {
@@ -247,13 +250,17 @@ impl<'a, W: World> Replication<'a, W> {
     /// It is `None` if a mistake has made the file unreadable.
     fn read(&self, units: Option<u32>) -> Result<Option<EvidenceOf<W>>> {
         let read = || {
-            let (mut table, options) = self.table()?;
-            if let Some(units) = units {
-                let codes = table.find(W::UNIT)?.codes();
-                let rows = (0..codes.len() as u32).filter(|&row| codes[row as usize] < units);
-                table = table.select(&Vec::from_iter(rows));
-            }
-            W::Source::open(table, &options)?.evidence(&[])
+            let Some(units) = units else {
+                let (table, options) = self.table()?;
+                return W::Source::open(table, &options)?.evidence(&[]);
+            };
+            let (table, options) = match self.whole.get() {
+                Some(whole) => whole,
+                None => self.table().map(|whole| self.whole.get_or_init(|| whole))?,
+            };
+            let codes = table.find(W::UNIT)?.codes();
+            let rows = (0..codes.len() as u32).filter(|&row| codes[row as usize] < units);
+            W::Source::open(table.select(&Vec::from_iter(rows)), options)?.evidence(&[])
         };
         if self.world.may_be_unreadable() { Ok(read().ok()) } else { read().map(Some) }
     }

@@ -1,8 +1,11 @@
 //! What an export can do to a column of any kind of file, and the filters of a selection.
 
+use std::borrow::Cow;
+
 use aided_core::Rng;
 use aided_sim::mistakes::{Garbled, Garbling, Selected, Selector};
 use foldhash::HashMap;
+use indexmap::IndexSet;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -20,7 +23,7 @@ impl<'a> Export<'a> {
     /// can be struck.
     pub(super) fn new(
         garbled: &'a Garbled,
-        units: &[String],
+        units: &[&str],
         is_among: impl Fn(usize) -> bool,
         rng: &mut Rng,
     ) -> Self {
@@ -29,11 +32,11 @@ impl<'a> Export<'a> {
             Garbling::None => Vec::new(),
             Garbling::Dropped | Garbling::Renamed => vec![rng.random_bool(share); rows.len()],
             _ if garbled.together => {
-                let mut chosen = in_order(units.iter());
+                let mut chosen = in_order(units.iter().copied());
                 chosen.shuffle(rng);
                 chosen.truncate((share * chosen.len() as f64).round() as usize);
                 let chosen = foldhash::HashSet::from_iter(chosen);
-                rows.map(|row| is_among(row) && chosen.contains(&&*units[row])).collect()
+                rows.map(|row| is_among(row) && chosen.contains(units[row])).collect()
             }
             _ => rows.map(|row| is_among(row) && rng.random_bool(share)).collect(),
         };
@@ -43,50 +46,50 @@ impl<'a> Export<'a> {
     /// A numbering restarts whenever one of the columns `restarts_with` changes.
     pub(super) fn spoil(&self, columns: Columns, restarts_with: &[&str]) -> Columns {
         let Garbled { column, how, .. } = self.garbled;
-        let Some(cells) = columns.get(column).filter(|_| self.marks.contains(&true)) else {
+        if !self.marks.contains(&true) || columns.names().all(|name| name != column) {
             return columns;
-        };
+        }
+        let cells = columns.texts(column);
         let struck = || (0..cells.len()).filter(|&row| self.marks[row]);
         let changed = |change: &dyn Fn(usize) -> String| {
-            let cell = |(row, cell): (usize, &String)| match self.marks[row] && !cell.is_empty() {
-                true => change(row),
-                false => cell.clone(),
+            let cell = |row: usize| match self.marks[row] && !cells[row].is_empty() {
+                true => Cow::Owned(change(row)),
+                false => Cow::Borrowed(cells[row]),
             };
-            columns.clone().with(column, cells.iter().enumerate().map(cell))
+            columns.clone().with_texts(column, (0..cells.len()).map(cell))
         };
-        let each_column = |change: &dyn Fn(&str, &[String]) -> Option<(String, Vec<String>)>| {
-            let kept = columns.iter().filter_map(|(name, cells)| change(name, cells));
-            kept.fold(Columns::new(), |all, (name, cells)| all.with(&name, cells))
+        let each_column = |add: &dyn Fn(Columns, &str, Vec<&str>) -> Columns| {
+            columns.names().fold(Columns::new(), |all, name| add(all, name, columns.texts(name)))
         };
         match how {
             Garbling::None | Garbling::Rated | Garbling::Estimated => columns,
-            Garbling::Dropped => {
-                each_column(&|name, cells| (name != column).then(|| (name.into(), cells.into())))
-            }
-            Garbling::Renamed => each_column(&|name, cells| {
-                Some((if name == column { unread_name(name) } else { name.into() }, cells.into()))
+            Garbling::Dropped => each_column(&|all, name, cells| {
+                if name == column { all } else { all.with_texts(name, cells) }
             }),
-            Garbling::Doubled => each_column(&|name, cells| {
-                let copy = |row: usize| {
-                    if name == column { respelled(&cells[row]) } else { cells[row].clone() }
+            Garbling::Renamed => each_column(&|all, name, cells| {
+                all.with_texts(&if name == column { unread_name(name) } else { name.into() }, cells)
+            }),
+            Garbling::Doubled => each_column(&|all, name, cells| {
+                let copy = |row: usize| match name == column {
+                    true => Cow::Owned(respelled(cells[row])),
+                    false => Cow::Borrowed(cells[row]),
                 };
-                Some((name.into(), cells.iter().cloned().chain(struck().map(copy)).collect()))
+                all.with_texts(name, cells.iter().map(|&it| it.into()).chain(struck().map(copy)))
             }),
-            Garbling::Respelled => changed(&|row| respelled(&cells[row])),
+            Garbling::Respelled => changed(&|row| respelled(cells[row])),
             Garbling::TimedOut => changed(&|_| "timeout".into()),
             Garbling::Reversed => {
-                let values = in_order(cells.iter());
-                changed(&|row| values[values.len() - 1 - rank(&values, &cells[row])].into())
+                let values = in_order(cells.iter().copied());
+                changed(&|row| values[values.len() - 1 - rank(&values, cells[row])].into())
             }
             Garbling::Restarted => {
-                let keys =
-                    Vec::from_iter(restarts_with.iter().filter_map(|name| columns.get(name)));
-                let key = |row: usize| Vec::from_iter(keys.iter().map(|cells| &cells[row]));
+                let keys = Vec::from_iter(restarts_with.iter().map(|name| columns.texts(name)));
+                let key = |row: usize| Vec::from_iter(keys.iter().map(|cells| cells.get(row)));
                 let mut parts = HashMap::<_, Vec<_>>::default();
-                struck().for_each(|row| parts.entry(key(row)).or_default().push(&cells[row]));
+                struck().for_each(|row| parts.entry(key(row)).or_default().push(cells[row]));
                 let parts: HashMap<_, _> =
                     parts.into_iter().map(|(key, own)| (key, in_order(own.into_iter()))).collect();
-                changed(&|row| (rank(&parts[&key(row)], &cells[row]) + 1).to_string())
+                changed(&|row| (rank(&parts[&key(row)], cells[row]) + 1).to_string())
             }
         }
     }
@@ -101,11 +104,9 @@ fn compare(first: &str, second: &str) -> std::cmp::Ordering {
 }
 
 /// The values of `cells`, each once.
-fn in_order<'a>(cells: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
-    let mut values = Vec::from_iter(cells.filter(|it| !it.is_empty()).map(String::as_str));
-    values.dedup();
+fn in_order<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut values = Vec::from_iter(IndexSet::<_>::from_iter(cells.filter(|it| !it.is_empty())));
     values.sort_by(|a, b| compare(a, b));
-    values.dedup();
     values
 }
 
@@ -161,7 +162,7 @@ mod tests {
             .with("decision", ["yes", "no", "", "no"]);
         let garbled = Garbled { column: column.into(), how, share, ..Garbled::default() };
         let rng = &mut Seed::new(1).stream(0);
-        let export = Export::new(&garbled, columns.get("person").unwrap(), |_| true, rng);
+        let export = Export::new(&garbled, &columns.texts("person"), |_| true, rng);
         let spoilt = export.spoil(columns, &["person", "condition"]);
         let own = spoilt.iter().filter(|(name, _)| [column, "trial"].contains(name));
         own.map(|(name, cells)| format!("{name}: {}", cells.join(" "))).collect()

@@ -1,9 +1,9 @@
 // Usage: node check.mjs FOLDER [SCREENSHOT_FOLDER]
 // Opens every HTML, SVG and XML file below FOLDER. Fails on a console error, a request or a layout fault.
-import { existsSync, readdirSync } from "node:fs";
-import { delimiter, extname, join, resolve } from "node:path";
+import { readdirSync } from "node:fs";
+import { extname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch } from "./browser.mjs";
 import { inspect } from "./inspect.mjs";
 
 const VIEWS = [
@@ -19,9 +19,7 @@ const TALLEST_SCREENSHOT = 8000;
 const viewsOf = { ".html": VIEWS, ".svg": VIEWS.slice(0, 1), ".xml": [] };
 const [folder, screenshots] = process.argv.slice(2);
 
-const executablePath = process.env.CHROMIUM
-  ?? process.env.PATH.split(delimiter).map((place) => join(place, "chromium")).find(existsSync);
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const browser = await launch();
 const page = await browser.newPage({ offline: true });
 let faults, address;
 page.on("console", (message) => faults.push(`console: ${message.text()}`));

@@ -17,7 +17,7 @@ fn with_cases() -> Folder {
 fn an_assigned_sheet_is_a_crossed_study_that_trips_no_guard() {
     let folder = with_cases();
     let sheet = folder.run("assign cases.csv --people 60 --seed 7").exits(0).out;
-    assert!(sheet.starts_with("person,order,case,condition,decision,reference,output,text\n"));
+    assert!(sheet.starts_with("person,order,case,condition,decision,reference,output,text,pair\n"));
     assert_eq!(
         folder.run_with_input("check - --json", sheet.clone()).exits(0).json()["design"],
         "crossed"
@@ -32,7 +32,9 @@ fn an_assigned_sheet_is_a_crossed_study_that_trips_no_guard() {
     let rows: Vec<Vec<_>> = sheet.lines().skip(1).map(|line| line.split(',').collect()).collect();
     for own in rows.chunks(21) {
         assert_eq!(own.iter().map(|row| row[2]).collect::<HashSet<_>>().len(), 21);
-        assert_eq!(own.iter().filter(|row| row[3] == "with").count(), 10);
+        assert!(
+            own[..20].chunks(2).all(|pair| pair[0][3] != pair[1][3] && pair[0][8] == pair[1][8])
+        );
     }
     assert!(folder.run("assign cases.csv --people 61 --seed 7").out.starts_with(&sheet));
     assert_ne!(folder.run("assign cases.csv --people 60 --seed 8").out, sheet);

@@ -62,7 +62,7 @@ fn a_file_of_another_format_is_named_with_what_to_do() {
         (gzip(b"X\n\0\0\0\x03\0\x04\x03\x01"), [".rds", "write.csv"]),
         (gzip(b"RDX3\nX\n\0\0\0\x03"), [".RData", "write.csv"]),
         (gzip(&tar), ["tar archive", "unpack it"]),
-        (b"PAR1\x15\x04\x15\x10".into(), ["Parquet", "to_csv"]),
+        (b"PAR1\x15\x04\x15\x10".into(), ["Parquet", "export it again"]),
         (b"$FL2@(#) IBM SPSS STATISTICS".into(), ["SPSS", "export it as CSV"]),
         (b"<stata_dta><header>".into(), ["Stata", "export it as CSV"]),
         (b"<!DOCTYPE html>\n<title>Sign in</title>".into(), ["web page", "save it as CSV"]),

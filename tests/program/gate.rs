@@ -174,9 +174,9 @@ fn the_example_runs_and_is_never_overwritten() {
     let check = folder.run("check decisions.csv --json").exits(0).json();
     assert_eq!([&check["people"], &check["cases"], &check["decisions"]], [8, 30, 240]);
     assert!(check["design"] == "crossed" && check.get("metrics").is_none());
-    let verdict = folder.run("gate decisions.csv --policy policy.yaml").exits(4);
+    let verdict = folder.run("gate decisions.csv --policy policy.yaml").exits(0);
     assert_eq!(
-        folder.run("human-ai gate decisions.csv --policy policy.yaml").exits(4).out,
+        folder.run("human-ai gate decisions.csv --policy policy.yaml").exits(0).out,
         verdict.out
     );
 
@@ -222,6 +222,7 @@ fn a_failed_write_is_no_verdict() {
 fn the_gate_and_a_plan_from_the_same_file_ask_for_the_same_people() {
     let folder = Folder::new();
     folder.run("init").exits(0);
+    folder.write("policy.yaml", "rules: [{id: r, metric: accuracy_difference, minimum: 0}]");
     let gate = "gate decisions.csv --policy policy.yaml";
     let planned = &folder.run("plan decisions.csv --cases 30 --json").json()["plans"][0]["people"];
     assert_eq!(
@@ -264,13 +265,13 @@ fn the_first_sentence_follows_the_rule_that_sets_the_verdict() {
         (
             "accuracy_difference_in_study, minimum: 0.5",
             1,
-            "The study shows that the difference is below 0.5",
+            "The study shows that the difference is below 50 points",
             "on these cases.",
         ),
         (
             "accuracy_difference, minimum: -0.5",
             0,
-            "The study shows that the difference is at least -0.5",
+            "The study shows that the difference is at least -50 points",
             "people like these, on these cases.",
         ),
         (
@@ -282,14 +283,14 @@ fn the_first_sentence_follows_the_rule_that_sets_the_verdict() {
         (
             "under_reliance_per_person, maximum: 0.6",
             0,
-            "The study shows that `under_reliance_per_person` is at most 0.6",
+            "The study shows that `under_reliance_per_person` is at most 60%",
             "on these cases.",
         ),
         (
             "over_reliance, maximum: 0.9",
             4,
-            "This file cannot show whether `over_reliance` is at most 0.9",
-            "it was 0.419, with no interval that holds.",
+            "This file cannot show whether `over_reliance` is at most 90%",
+            "it was 41.9%, with no interval that holds.",
         ),
     ] {
         folder.write(

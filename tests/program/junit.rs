@@ -34,7 +34,7 @@ fn audit(intervals: &str) -> String {
 fn a_failure_gives_the_verdict_and_the_rule_in_its_body() {
     let report = gate("{id: helps, metric: accuracy_difference, minimum: 0.9}");
     let body = failure_bodies(&report)[0];
-    assert!(body.starts_with("FAIL: helps\nRule: accuracy_difference at least 0.9\nThe interval"));
+    assert!(body.starts_with("FAIL: helps\nRule: accuracy_difference at least 0.9\nAccuracy was"));
 
     let report = audit("{metric: accuracy_difference, expect: holds}");
     let body = failure_bodies(&report)[0];

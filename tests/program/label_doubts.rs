@@ -47,7 +47,7 @@ fn a_model_with_no_labels_is_still_a_model_unless_a_filter_leaves_it_out() {
     });
     OneRule(&sheet, MODEL).is_held_only_by("model_skips", "", &["`new`"]);
     OneRule(&sheet, &format!("{MODEL}, where: [half=1]")).is_held_only_by("model_skips", "", &[]);
-    OneRule(&sheet, &format!("{MODEL}, where: [rater!=new]")).gate("").exits(0);
+    OneRule(&sheet, &format!("{MODEL}, where: [rater!=new]")).gate("--planned rater").exits(0);
     let report = OneRule(&sheet, MODEL).gate("--by half").json();
     let new = &report["by_model"]["new"]["model_f1"];
     assert_eq!([&new["missing"], &new["hold"]["verdict"]], [&json!(200), &json!("MANUAL_REVIEW")]);

@@ -207,7 +207,7 @@ fn results_are_shown_and_studies_drawn_as_the_commands_do() {
     let study = engine::simulate("headline", cell, 3, &options).unwrap();
     assert_eq!(study, columns_of(&folder.read("one.csv")));
     let report = engine::report(study, &Options::default()).unwrap();
-    assert_eq!(report.text(), folder.run("report one.csv").exits(0).out);
+    assert_eq!(report.text(), folder.run("report one.csv --verbose").exits(0).out);
     assert!(report.page(&options.run).unwrap().junit().is_none());
 }
 

@@ -40,13 +40,16 @@ mod outside;
 mod pages;
 mod pages_stored;
 mod plan;
+mod queries;
 mod readers;
 mod reading;
 mod receipts;
 mod review;
 mod review_doubts;
 mod route;
+mod sealed;
 mod search;
+mod serve;
 mod several_files;
 mod sheets;
 #[cfg(unix)]

@@ -46,18 +46,16 @@ fn study(people: &[(&str, u32, u32)]) -> String {
 fn a_gate_writes_every_file_and_prints_what_it_would_without_them() {
     let folder = example();
     let gate = "gate decisions.csv --policy policy.yaml";
-    let run = folder.run(&format!("{gate} {EVERY_FILE}")).exits(4);
+    let run = folder.run(&format!("{gate} {EVERY_FILE}")).exits(0);
     assert_eq!(run.out, folder.run(gate).out);
 
     let digest = Sha256::digest(folder.read("decisions.csv"));
     let digest: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
     let json = folder.run(&format!("{gate} --json")).json();
-    let gain = &json["metrics"]["accuracy_difference"];
-    let bound = |side: &str| gain[side].as_f64().unwrap();
-    let span = format!("{:+.3} to {:+.3}", bound("lower"), bound("upper"));
+    let bound = |side: &str| 100.0 * json["rules"][0][side].as_f64().unwrap();
+    let span = format!("{:.1} to {:.1}", bound("lower"), bound("upper"));
     let command = format!("aided {gate} {EVERY_FILE}");
-    let (_, finding) = json["answer"].as_str().unwrap().rsplit_once("` ").unwrap();
-    let parts = [finding, &span, &digest, env!("CARGO_PKG_VERSION")];
+    let parts = [json["answer"].as_str().unwrap(), &span, &digest, env!("CARGO_PKG_VERSION")];
     assert_holds(&folder.read("page.html"), &[&command]);
     assert_holds(&folder.read("page.html"), &parts);
     assert_holds(&folder.read("summary.md"), &parts);
@@ -70,7 +68,6 @@ fn a_gate_writes_every_file_and_prints_what_it_would_without_them() {
             "people.svg",
             "reliance.svg",
             "rule-output-helps.svg",
-            "rule-wrong-outputs-are-resisted.svg"
         ]
     );
 }

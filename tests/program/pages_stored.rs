@@ -68,7 +68,7 @@ fn a_stored_gate_report_or_plan_prints_as_it_first_did() {
     folder.run("init").exits(0);
     for command in [
         "gate decisions.csv --policy policy.yaml --verbose",
-        "report decisions.csv --by person",
+        "report decisions.csv --by person --verbose",
         "plan --gain 0.3 --cases 30 --method gaffke",
     ] {
         let stored = folder.run(&format!("{command} --json")).out;

@@ -136,9 +136,10 @@ fn planted_errors_must_be_spread_as_real_items_are() {
         // Dropping the real items must not hide how they were spread.
         OneRule(log, CATCHES).gate("--where planted=true").exits(4);
     }
-    // The reviewer had 200 of 1,100 real items, and 0.025^(1/100) bounds 100 catches in 100.
+    // Of 1,100 real items, 100 had that reviewer and a time of day at which errors were planted.
+    // 0.025^(1/100) bounds 100 catches in 100.
     let rule = OneRule(&one_reviewer, CATCHES).gate("--method exact").json()["rules"][0].clone();
-    assert_near(&rule["other_readings"][0]["lower"], 2.0 / 11.0 * 0.963783, 1e-4);
+    assert_near(&rule["other_readings"][0]["lower"], 1.0 / 11.0 * 0.963783, 1e-4);
     OneRule(&with_planted(|n| (n % 11 == 0).then_some(true)), CATCHES).gate("").exits(0);
     // They are uneven here too, but everybody caught enough in every third.
     let uneven = with_planted(|n| (n % 11 == 0 || n % 8 == 0).then_some(true));
@@ -177,7 +178,7 @@ fn a_filter_that_drops_another_outcome_holds_until_it_is_planned() {
     }
     OneRule(&log, THROUGH).gate("--where category=closed --columns-checked").exits(0);
     let fair = OneRule(&log, "metric: post_gate_error_rate, maximum: 0.2").gate("--where desk=1");
-    assert!(!fair.exits(0).out.contains("filter_selective"));
+    assert_eq!(fair.exits(0).json()["rules"][0]["other_readings"][0]["verdict"], "PASS");
     let flags = "--where error=false --planned error --columns-checked";
     OneRule(&log, THROUGH).is_held_only_by("filter_after_the_fact", flags, &[]);
 }

@@ -157,7 +157,7 @@ fn returned_sheets_give_what_the_organisers_sheet_would_if_it_were_filled_in() {
     ] {
         let folder = filled(design);
         let fill = |line: &str| {
-            let output = line.rsplit(',').nth(2).unwrap();
+            let output = line.split(',').nth(6).unwrap();
             let decision = if line.contains(",without,") { "refer" } else { output };
             line.replacen(",,", &format!(",{decision},"), 1) + "\n"
         };
@@ -226,7 +226,7 @@ fn sheets_need_the_organisers_sheet_that_was_written_with_them() {
 #[test]
 fn the_team_example_passes_but_its_sheets_cannot_vouch_for_a_workflow() {
     let folder = Folder::new();
-    folder.run("init --example team").exits(0);
+    folder.run("init --example sheets").exits(0);
     std::fs::rename(folder.path("sheets"), folder.path("out")).unwrap();
     let gate = format!("gate {} --assigned sheet.csv --json", files(&folder).join(" "));
     let passed = folder.run(&format!("{gate} --policy policy.yaml")).exits(0).json();

@@ -39,7 +39,8 @@ fn a_study() {
 
 #[test]
 fn a_team() {
-    assert_prints("team", &["gate sheets --assigned sheet.csv --policy policy.yaml --verbose"]);
+    assert_prints("sheets", &["gate sheets --assigned sheet.csv --policy policy.yaml --verbose"]);
+    assert_prints("team", &["gate finished.db", "report finished.db"]);
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn an_order_is_harmless_open_declared_or_shown() {
     );
 
     let folder = Folder::new();
-    folder.run("init --example team").exits(0);
+    folder.run("init --example sheets").exits(0);
     folder.run("gate sheets --assigned sheet.csv --policy policy.yaml --receipt r.json").exits(0);
     let receipt: Value = serde_json::from_str(&folder.read("r.json")).unwrap();
     let terms = receipt["rules"][0]["terms"].as_array().unwrap();

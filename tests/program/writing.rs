@@ -148,7 +148,7 @@ fn no_output_is_another_output() {
     ] {
         assert_refused(&folder, command, "would overwrite the");
     }
-    folder.run(&format!("{GATE} --html new/page.html --junit new/junit.xml --svg new")).exits(4);
+    folder.run(&format!("{GATE} --html new/page.html --junit new/junit.xml --svg new")).exits(0);
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn a_link_to_a_descriptor_is_written_in_place() {
         let printed = shell(&folder, &line).out;
         let log = folder.read("log");
         assert!(log.starts_with("before\n## ") && log.ends_with("\nafter\n"), "{line}\n{log}");
-        assert!(log.contains("- Version: ") && (printed + &log).contains("\nMANUAL_REVIEW  "));
+        assert!(log.contains("- Version: ") && (printed + &log).contains("\nPASS  "));
     }
     assert_refused(&folder, "report decisions.csv --html five 5>> decisions.csv", "the input");
     assert_refused(&folder, &format!("{GATE} --html five --junit log 5>> log"), "overwrite");
@@ -231,7 +231,7 @@ fn a_named_pipe_takes_one_output() {
     let pipe = folder.path("pipe");
     let reader = std::thread::spawn(|| std::io::read_to_string(File::open(pipe).unwrap()));
     folder.run(&format!("{GATE} --markdown pipe --junit pipe")).refuses(&["would overwrite"]);
-    folder.run(&format!("{GATE} --markdown pipe")).exits(4);
+    folder.run(&format!("{GATE} --markdown pipe")).exits(0);
     assert!(reader.join().unwrap().unwrap().starts_with("## "));
     assert!(folder.path("pipe").metadata().unwrap().file_type().is_fifo());
 }

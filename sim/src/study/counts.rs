@@ -22,8 +22,6 @@ const OUTPUTS: [Output; 2] = [Output::Right, Output::Wrong];
 
 pub(super) struct Counts {
     people: usize,
-    /// How many each person makes, by condition.
-    decisions: [u32; 2],
     tables: Tables,
     scripts: Scripts,
     script_table: Table,
@@ -113,10 +111,7 @@ impl Counts {
             Vec::new()
         };
         let script_table = tables.weighted(0, &weights);
-        let (people, cases) = (parameters.people as usize, parameters.cases);
-        let decisions =
-            if parameters.design.has_pairs() { [cases; 2] } else { [cases - cases / 2, cases / 2] };
-        Self { people, decisions, tables, scripts, script_table, gains, losses }
+        Self { people: parameters.people as usize, tables, scripts, script_table, gains, losses }
     }
 
     pub fn draw(&self, rng: &mut WideStream, sample: &mut Sample) {
@@ -135,8 +130,6 @@ impl Counts {
     /// The same study, if nothing is lost and only the right answers are wanted.
     pub fn draw_right_answers(&self, rng: &mut WideStream, sample: &mut Sample) {
         self.draw_words(rng, sample);
-        sample.right_answers.of_people.resize(self.people, [0; 2]);
-        sample.right_answers.decisions = self.decisions;
         sample.gain_of_these_people = fill_right_answers(self, sample);
     }
 
@@ -247,7 +240,7 @@ fn fill_right_answers(counts: &Counts, sample: &mut Sample) -> f64 {
 }
 
 #[inline(always)]
-fn add_right_answers(right: &mut [u32; 2], encounter: Encounter, count: u32) {
+pub(super) fn add_right_answers(right: &mut [u32; 2], encounter: Encounter, count: u32) {
     right[0] += if matches!(encounter.without, Some(Answer::Right)) { count } else { 0 };
     right[1] += if matches!(encounter.with, Some(Answer::Right)) { count } else { 0 };
 }

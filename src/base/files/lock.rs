@@ -8,7 +8,7 @@ use super::batch::NewFolders;
 use super::identity::Identity;
 use super::unfinished::Unfinished;
 use super::unwritable;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// The system lets go of it when the program ends, so the file of a killed run is in nobody's way.
 pub(crate) struct FolderLock {
@@ -40,6 +40,17 @@ impl FolderLock {
             }
             Err(cause) => Err(unwritable(folder, &cause)),
         }
+    }
+
+    /// Locks one file by another beside it, or gives the error `if_held`. Windows lets nobody read or
+    /// replace a file that is itself locked, and SQLite has locks of its own.
+    pub(crate) fn beside(file: &Path, if_held: Error) -> Result<Self> {
+        let real = file.canonicalize().or_else(|_| std::path::absolute(file))?;
+        let part = format!("-{}", real.file_name().unwrap_or_default().display());
+        Self::for_part(real.parent().unwrap_or(&real), &part).map_err(|error| match error.kind() {
+            ErrorKind::Io => error,
+            _ => if_held.in_file(file.display()),
+        })
     }
 }
 

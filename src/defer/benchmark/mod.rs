@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use self::results::BenchmarkResults;
 use super::assignment;
-use super::classifier::{Opinion, opinions};
+use super::classifier::{Classifier, Opinion};
 use super::model::{Model, Quality, Target, select};
 use super::staffed::StaffedTable;
 use super::team_model::{PastDecision, TeamModel};
@@ -99,12 +99,8 @@ impl<'a> Benchmark<'a> {
             (staffed.training.clone().collect(), staffed.test.clone().collect());
         let columns = staffed.data.model_inputs();
         let test_columns = select(&columns, &test);
-        let classifier = opinions(
-            &staffed.data,
-            &staffed.team,
-            (&columns, &training),
-            (&test_columns, test.len()),
-        )?;
+        let classifier = Classifier::fit(&staffed.data, &staffed.team, &columns, &training)?
+            .opinions(&test_columns, test.len());
         let probabilities: Vec<_> = classifier.iter().map(|opinion| opinion.probability).collect();
         let label = |&case: &usize| self.target(case, staffed.data.cases.labels[case]);
         let quality = Quality::of(&probabilities, test.iter().map(label));

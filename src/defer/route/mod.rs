@@ -2,7 +2,8 @@
 
 mod capacities;
 mod history;
-mod new_cases;
+mod inputs;
+mod models;
 mod router;
 mod saving;
 
@@ -10,11 +11,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use self::history::History;
-use self::new_cases::NewCases;
-use self::router::{Past, Route};
+pub(crate) use self::models::Past;
+use self::models::Route;
+pub use self::router::Router;
 pub(crate) use self::saving::Saving;
-use super::case_table::CaseTable;
 use super::model::Quality;
 use super::staffed::CLASSIFIER;
 use super::team::Team;
@@ -89,72 +89,68 @@ impl Routing {
     pub(crate) fn of(
         past: &Table,
         new: &Table,
-        mut team: Team,
+        team: Team,
         choices: &RouteChoices<'_>,
     ) -> Result<Self> {
-        let find = |name, flag: &str| {
-            past.find_or(
-                name,
-                &format!("--route learns from real decisions; name this column with {flag}"),
-            )
-        };
-        let columns = [find(choices.expert, "--expert")?, find(choices.decision, "--decision")?];
-        team.roles.ignore.extend(columns.map(|column| column.name().to_owned()));
-        let data = CaseTable::read(past, &team.roles)?;
-        let history = History::read(past, columns, &data)?;
-        let cases = NewCases::read(new, &data, &team.roles)?;
-        let (people, count) = (history.people.len(), cases.ids.len());
-        let share = team.testing[0].share_of_people(people);
-        let capacities = capacities::capacities(choices.capacities, &history.people, count, share)?;
-
-        let past = Past { inputs: data.model_inputs(), data, team, history };
-        let (Past { data, history, .. }, cost) = (&past, past.team.false_positive_cost);
-        let all: Vec<usize> = (0..data.ids.len()).collect();
-        let (routes, team_model) = past.route(&all, (&cases.columns, count), &capacities)?;
-        let saving =
-            Saving::of(&past, (count, &capacities), choices.is_dealt_by_lot, choices.confidence)?;
+        let past = Past::read(past, team, [choices.expert, choices.decision])?;
+        let routing = Self::by(&Router::of(&past)?, new, choices.capacities)?;
+        let capacities = Vec::from_iter(routing.deciders.iter().map(|it| it.capacity));
+        let saving = Saving::of(
+            &past,
+            (routing.assignments.len(), &capacities),
+            choices.is_dealt_by_lot,
+            choices.confidence,
+        )?;
         let measured = saving.as_ref().ok();
-
-        let name =
-            |place: usize| history.people.get(place).map_or(CLASSIFIER, String::as_str).to_owned();
-        let decider = |place: usize| {
-            let own = history.decisions.iter().filter(|it| it.1 == place);
-            let own = own.map(|&(case, _, said)| (data.cases.labels[case], said));
-            Decider {
-                name: name(place),
-                capacity: capacities[place],
-                assigned: routes.iter().filter(|it| it.decider == place).count(),
-                past: match place < people {
-                    true => Some(TrackRecord::of(own, cost)),
-                    false => data.record_of_classifier(cost),
-                },
-            }
-        };
-        let assignment = |(case, route): (String, &Route)| Assignment {
-            case,
-            decider: name(route.decider),
-            decision: (route.decider == people)
-                .then(|| data.label_names[usize::from(route.classifier_says)].clone()),
-            expected_cost: route.expected_cost,
-        };
-        let deciders: Vec<_> = (0..=people).map(decider).collect();
-        let notes = [&data.notes, new.notes(), &warnings(&deciders[..people], team_model)].concat();
         Ok(Self {
-            schema: SCHEMA,
-            kind: "routing",
-            source: data.name.clone(),
-            routed: new.name().into(),
-            past_decisions: history.decisions.len(),
-            score: data.score.clone(),
-            threshold: data.threshold,
-            false_positive_cost: cost,
             expected_cost: measured.map(|it| (it.alone - it.estimate).max(0.0)),
             expected_cost_model_only: measured.map(|it| it.alone),
             reason: saving.as_ref().err().copied(),
             saving: saving.ok(),
-            team_model,
+            ..routing
+        })
+    }
+
+    /// It has no saving, which takes the past cases to measure.
+    pub(crate) fn by(router: &Router, new: &Table, capacities: &[String]) -> Result<Self> {
+        let Router { source, inputs, labels, people, records, models, .. } = router;
+        let (ids, columns) = inputs.read(new, source)?;
+        let capacities = capacities::capacities(capacities, people, ids.len(), router.share)?;
+        let routes = models.route(&columns, ids.len(), &capacities);
+        let name = |place: usize| people.get(place).map_or(CLASSIFIER, String::as_str).to_owned();
+        let decider = |place: usize| Decider {
+            name: name(place),
+            capacity: capacities[place],
+            assigned: routes.iter().filter(|it| it.decider == place).count(),
+            past: records[place].clone(),
+        };
+        let assignment = |(case, route): (String, &Route)| Assignment {
+            case,
+            decider: name(route.decider),
+            decision: (route.decider == people.len())
+                .then(|| labels[usize::from(route.classifier_says)].clone()),
+            expected_cost: route.expected_cost,
+        };
+        let deciders: Vec<_> = (0..=people.len()).map(decider).collect();
+        let notes =
+            [&router.notes, new.notes(), &warnings(&deciders[..people.len()], models.quality)]
+                .concat();
+        Ok(Self {
+            schema: SCHEMA,
+            kind: "routing",
+            source: source.clone(),
+            routed: new.name().into(),
+            past_decisions: records[..people.len()].iter().flatten().map(|it| it.cases).sum(),
+            score: inputs.score.clone(),
+            threshold: inputs.threshold,
+            false_positive_cost: models.classifier.false_positive_cost,
+            expected_cost: None,
+            expected_cost_model_only: None,
+            saving: None,
+            reason: None,
+            team_model: models.quality,
             deciders,
-            assignments: cases.ids.into_iter().zip(&routes).map(assignment).collect(),
+            assignments: ids.into_iter().zip(&routes).map(assignment).collect(),
             notes,
         })
     }

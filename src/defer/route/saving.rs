@@ -8,7 +8,7 @@ use aided_core::Seed;
 use rand::seq::SliceRandom;
 use serde::Serialize;
 
-use super::router::Past;
+use super::models::Past;
 use crate::base::error::Result;
 use crate::defer::model::select;
 use crate::interval::{self, Confidence, MeanMethod};
@@ -54,7 +54,7 @@ impl Saving {
         known.sort_unstable();
         let count = held_out.len();
         let scaled = Vec::from_iter(capacities.iter().map(|it| (it * count).div_ceil(new.max(1))));
-        let (routes, _) = past.route(&known, (&select(&past.inputs, &held_out), count), &scaled)?;
+        let routes = past.learn(&known)?.route(&select(&past.inputs, &held_out), count, &scaled);
 
         let mut decided = vec![(people, false); labels.len()];
         for &(case, person, said) in &past.history.decisions {

@@ -3,8 +3,8 @@
 //! K = Σ c(k)·e(k)·xᵏ, where e(k) is the k-th elementary symmetric polynomial of the values over their
 //! mean, and c(k) = mean of fᵏ(1 − f)ⁿ⁻ᵏ depends on n alone. Every term is positive, so nothing cancels.
 //!
-//! Each lane does the same arithmetic in the same order as it would alone, without fused operations or
-//! library calls, so a bound is the same on every processor and whatever shares its batch.
+//! Each lane does the same arithmetic in the same order as it would alone, and a fused operation
+//! rounds once on every processor. So a bound is the same everywhere, whatever shares its batch.
 
 use multiversion::multiversion;
 
@@ -79,7 +79,7 @@ fn weights(size: usize, stakes: Stakes) -> Vec<f64> {
     weights
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
 fn solve_with_simd(
     samples: &[&[f64]; LANES],
     weights: &[Vec<f64>],
@@ -150,11 +150,11 @@ fn solve<const N: usize>(
                 if scale[lane] > 0.0 { (1.0 - OUTWARD) / (scale[lane] * x[lane]) } else { 0.0 }
             }));
         }
-        let (mut capital, mut slope) = ([0.0; N], [0.0; N]);
+        let (mut capital, mut slope) = ([0.0f64; N], [0.0f64; N]);
         for term in terms.iter().rev() {
             one_row_at_a_time();
-            slope = each(|lane| slope[lane] * x[lane] + capital[lane]);
-            capital = each(|lane| capital[lane] * x[lane] + term.0[lane]);
+            slope = each(|lane| slope[lane].mul_add(x[lane], capital[lane]));
+            capital = each(|lane| capital[lane].mul_add(x[lane], term.0[lane]));
         }
         let step: [f64; N] = each(|lane| {
             let step = -log(capital[lane] * tail) * capital[lane] / (slope[lane] * x[lane]);
@@ -177,9 +177,9 @@ fn expand<const N: usize>(values: &[Lanes<N>], terms: &mut Vec<Lanes<N>>) {
         let (mut before, mut halfway_before) = ([0.0; N], [0.0; N]);
         for term in &mut terms[..2 * pass + 3] {
             one_row_at_a_time();
-            let halfway: [f64; N] = each(|lane| term.0[lane] + first[lane] * before[lane]);
+            let halfway: [f64; N] = each(|lane| first[lane].mul_add(before[lane], term.0[lane]));
             before = term.0;
-            term.0 = each(|lane| halfway[lane] + second[lane] * halfway_before[lane]);
+            term.0 = each(|lane| second[lane].mul_add(halfway_before[lane], halfway[lane]));
             halfway_before = halfway;
         }
     }

@@ -1,6 +1,8 @@
 //! The weighted mean's distribution by a recurrence whose every step is a weighted average, so that it
 //! is stable. Each value at or below t sweeps once through the values above t.
 
+use multiversion::multiversion;
+
 use super::Distribution;
 use crate::interval::Group;
 use crate::interval::lanes::each;
@@ -25,33 +27,45 @@ impl Buffers {
         chances.clear();
         chances.resize(excesses.len(), 0.0);
         let size = excesses.len() + shortfalls.len() - 1;
-        // A shortfall of 0 changes nothing, so it can make up an even number of sweeps.
-        if shortfalls.len() % 2 == 1 {
-            shortfalls.insert(shortfalls.len() - 1, 0.0);
-        }
-        let (fours, rest) = shortfalls.as_chunks::<4>();
-        let mut density = 0.0;
-        fours.iter().for_each(|four| density = sweep(four, excesses, chances));
-        rest.as_chunks::<2>().0.iter().for_each(|two| density = sweep(two, excesses, chances));
-        Distribution {
-            below: chances.last().copied().unwrap_or(1.0),
-            density: size as f64 * density,
-        }
+        // A shortfall of 0 changes nothing, so some can go first to make up whole rounds of sweeps.
+        let spare = shortfalls.len().next_multiple_of(4) - shortfalls.len();
+        shortfalls.splice(..0, std::iter::repeat_n(0.0, spare));
+        let density = size as f64 * sweep_all(shortfalls, excesses, chances);
+        Distribution { below: chances.last().copied().unwrap_or(1.0), density }
     }
 }
 
+/// Returns the density that the last sweep gives, for one value.
+#[multiversion(targets("x86_64+avx2+fma"))]
+fn sweep_all(shortfalls: &[f64], excesses: &[f64], chances: &mut [f64]) -> f64 {
+    let (eights, rest) = shortfalls.as_chunks::<8>();
+    let mut rise = 0.0;
+    for eight in eights {
+        rise = sweep(eight, excesses, chances);
+    }
+    if let Some(four) = rest.first_chunk::<4>() {
+        rise = sweep(four, excesses, chances);
+    }
+    excesses
+        .last()
+        .zip(shortfalls.last())
+        .map_or(0.0, |(excess, shortfall)| rise / (excess + shortfall))
+}
+
 /// Several sweeps at once, each a step behind the one before, keep the processor from waiting on any.
-/// It returns the density that the last of them gives, for one value.
+/// It returns how far apart the two chances of the very last step were.
 #[inline(always)]
 fn sweep<const N: usize>(shortfalls: &[f64; N], excesses: &[f64], chances: &mut [f64]) -> f64 {
-    let (mut running, mut density) = ([1.0; N], 0.0);
-    for (chance, &excess) in chances.iter_mut().zip(excesses) {
-        let shares: [f64; N] = each(|at| 1.0 / (excess + shortfalls[at]));
-        for ((running, share), shortfall) in running.iter_mut().zip(shares).zip(shortfalls) {
-            density = (*running - *chance) * share;
-            *running = shortfall * share * *running + excess * share * *chance;
-            *chance = *running;
+    let (mut running, mut rise) = ([1.0; N], 0.0);
+    for (stored, &excess) in chances.iter_mut().zip(excesses) {
+        let shares: [f64; N] = each(|at| shortfalls[at] / (excess + shortfalls[at]));
+        let mut chance = *stored;
+        for at in 0..N {
+            rise = running[at] - chance;
+            chance = shares[at].mul_add(rise, chance);
+            running[at] = chance;
         }
+        *stored = chance;
     }
-    density
+    rise
 }

@@ -10,7 +10,8 @@ use crate::base::note::Note;
 use crate::base::wording::{counted, thousands};
 use crate::engine::{Facts, Report};
 use crate::interval::Method;
-use crate::measure::{Metric, Verdict};
+use crate::measure::{Measure, Metric, Verdict};
+use crate::study::gain_of;
 
 pub(crate) struct Outline {
     /// What the file is, in a sentence.
@@ -51,6 +52,20 @@ impl Report {
             Facts::Review(facts) => facts.outline(),
             Facts::Labels(facts) => facts.outline(self),
         }
+    }
+
+    /// Whether a metric is shown at once. An outcome has one interval for its gain there: a rule's, or else the lead's.
+    pub(super) fn is_main(&self, metric: &Metric) -> bool {
+        let (Facts::Study(facts), Some((outcome, claim))) = (&self.facts, gain_of(metric.name))
+        else {
+            return true;
+        };
+        let lead = facts
+            .lead_entries()
+            .filter_map(|it| gain_of(it.metric.name))
+            .find(|it| it.0 == outcome);
+        self.rules.iter().all(|rule| gain_of(&rule.metric).is_none_or(|it| it.0 != outcome))
+            && lead.or(gain_of(facts.lead_entry().metric.name)).is_none_or(|it| it.1 == claim)
     }
 
     /// The first sentence of any rendering: the verdict if there is one, else the main finding.
@@ -131,9 +146,45 @@ impl Listing {
 }
 
 impl Outline {
+    /// The other claims about each outcome, and the other methods of the leading metric.
+    pub(crate) fn aside(&self, report: &Report) -> Listing {
+        let mut rows = Vec::new();
+        for &metric in self.sections.iter().flat_map(|it| &it.metrics) {
+            let Some(measure) = report.metrics.get(metric.name) else { continue };
+            // The field's usual method is shown wherever it applies.
+            let is_first = self.leading.first().is_some_and(|first| first.name == metric.name);
+            let others = Vec::from_iter(
+                measure
+                    .other_methods
+                    .iter()
+                    .filter(|it| is_first || *it.0 == Method::ObuchowskiRockette),
+            );
+            if !report.is_main(metric) || !others.is_empty() {
+                rows.extend(row(metric, measure));
+            }
+            rows.extend(others.into_iter().map(|(method, bounds)| {
+                let remark = match bounds.approximate {
+                    true => "the same (approximate)".into(),
+                    false => format!("the same, with --method {}", method.name()),
+                };
+                vec![
+                    format!("  by {}", method.name()),
+                    String::new(),
+                    metric.span(bounds.lower, bounds.upper),
+                    remark,
+                ]
+            }));
+        }
+        Listing {
+            title: "Other claims and methods (choose among them before you see the data)".into(),
+            header: header(report, "metric", ""),
+            rows,
+        }
+    }
+
     /// Every table of the report: the sections that have a defined metric, the kind's own, then the groups.
     pub(crate) fn into_tables(self, report: &Report) -> Vec<Listing> {
-        let sections = self.sections.iter().map(|section| section.listing(report, &self.leading));
+        let sections = self.sections.iter().map(|section| section.listing(report));
         let groups = self.leading.iter().map(|metric| groups_listing(report, metric));
         sections
             .chain(self.listings)
@@ -153,51 +204,32 @@ fn header(report: &Report, first: &str, last: &str) -> Vec<String> {
 }
 
 impl Section {
-    fn listing(&self, report: &Report, leading: &[&Metric]) -> Listing {
-        let mut rows = Vec::new();
-        for metric in &self.metrics {
-            let Some(measure) = report.metrics.get(metric.name) else { continue };
-            let Some(estimate) = measure.estimate else { continue };
-            let span = measure
-                .shown_interval()
-                .map_or("none".into(), |found| metric.span(found.lower, found.upper));
-            let mut remark = match (measure.count, measure.total) {
-                (Some(count), Some(total)) => {
-                    format!("{} of {}", thousands(count), thousands(total))
-                }
-                _ => metric.meaning.into(),
-            };
-            if measure.approximate && !measure.is_too_narrow() {
-                remark += " (approximate)";
-            }
-            if let Some(missing @ 1..) = measure.missing {
-                remark += &format!(", {} missing", thousands(missing));
-            }
-            if let Some(left_out @ 1..) = measure.people_left_out {
-                remark += &format!(" ({} never met this)", counted(left_out, "person", "people"));
-            }
-            rows.push(vec![metric.name.into(), metric.figure(estimate), span, remark]);
-            // Other methods are shown for the leading metric, and the field's usual one wherever it applies.
-            let is_first = leading.first().is_some_and(|first| first.name == metric.name);
-            let others = measure
-                .other_methods
-                .iter()
-                .filter(|it| is_first || *it.0 == Method::ObuchowskiRockette);
-            rows.extend(others.map(|(method, bounds)| {
-                let remark = match bounds.approximate {
-                    true => "the same (approximate)".into(),
-                    false => format!("the same, with --method {}", method.name()),
-                };
-                vec![
-                    format!("  by {}", method.name()),
-                    String::new(),
-                    metric.span(bounds.lower, bounds.upper),
-                    remark,
-                ]
-            }));
-        }
+    fn listing(&self, report: &Report) -> Listing {
+        let main = self.metrics.iter().filter(|metric| report.is_main(metric));
+        let rows =
+            main.filter_map(|metric| row(metric, report.metrics.get(metric.name)?)).collect();
         Listing { title: self.title.clone(), header: header(report, "metric", ""), rows }
     }
+}
+
+fn row(metric: &Metric, measure: &Measure) -> Option<Vec<String>> {
+    let span = measure
+        .shown_interval()
+        .map_or("none".into(), |found| metric.span(found.lower, found.upper));
+    let mut remark = match (measure.count, measure.total) {
+        (Some(count), Some(total)) => format!("{} of {}", thousands(count), thousands(total)),
+        _ => metric.meaning.into(),
+    };
+    if measure.approximate && !measure.is_too_narrow() {
+        remark += " (approximate)";
+    }
+    if let Some(missing @ 1..) = measure.missing {
+        remark += &format!(", {} missing", thousands(missing));
+    }
+    if let Some(left_out @ 1..) = measure.people_left_out {
+        remark += &format!(" ({} never met this)", counted(left_out, "person", "people"));
+    }
+    Some(vec![metric.name.into(), metric.figure(measure.estimate?), span, remark])
 }
 
 fn groups_listing(report: &Report, metric: &Metric) -> Listing {

@@ -25,9 +25,15 @@ const CLAIMS: [(StudyClaim, &str); 5] = [
 
 pub(super) fn add_charts(page: &mut Page, facts: &Facts, report: &Report) {
     page.heading("Each pair of arms").figures(forests(report));
-    page.heading("Whom the gain speaks for").figures(claims(facts, report));
     page.heading("Positive and negative cases")
         .figures(roc_curves(facts).into_iter().chain(operating_points(facts)));
+}
+
+pub(super) fn add_fold(page: &mut Page, facts: &Facts, report: &Report) {
+    let figures = Vec::from_iter(claims(facts, report));
+    if !figures.is_empty() {
+        page.fold("The same gain under other claims".into(), "", figures, false);
+    }
 }
 
 fn caption(report: &Report, start: &str) -> String {

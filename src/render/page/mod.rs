@@ -9,8 +9,8 @@ mod experts;
 pub(crate) mod file_check;
 mod labels;
 mod live_run;
-pub(crate) mod metrics;
 pub(crate) mod plan;
+pub(crate) mod reference;
 pub(crate) mod report;
 mod review;
 mod routing;
@@ -67,6 +67,8 @@ pub(crate) enum Block {
         open: bool,
     },
     Table(Listing),
+    /// A table that starts folded, and that only a verbose text has.
+    Aside(Listing),
 }
 
 /// A number in large type.
@@ -184,6 +186,10 @@ impl Page {
     /// A long table starts folded.
     pub(crate) fn table(&mut self, listing: Listing) -> &mut Self {
         self.push(!listing.rows.is_empty(), Block::Table(listing))
+    }
+
+    pub(crate) fn aside(&mut self, listing: Listing) -> &mut Self {
+        self.push(!listing.rows.is_empty(), Block::Aside(listing))
     }
 
     pub(crate) fn source(&mut self, name: &str, value: impl Into<String>) -> &mut Self {

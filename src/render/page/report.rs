@@ -1,14 +1,17 @@
 //! What `report` and `gate` show, for any kind of file.
 
-use super::{Check, Highlight, Page, labels, review, study, terms};
+use super::{Block, Check, Highlight, Page, labels, review, study, terms};
 use crate::base::wording::{capitalised, counted};
 use crate::engine::{Facts, Report};
+use crate::interval::Interval;
 use crate::measure::{Measure, Metric, Ruling, Verdict};
 use crate::render::chart::{Axis, Figure, Intervals, Span, Tone, Unit};
 use crate::render::shareable::LEFT_OUT;
+use crate::study::gain_of;
 
 /// A chart of more groups than this is left to its table.
 const MOST_GROUPS: usize = 60;
+const MOST_TILES: usize = 4;
 /// The notes that name decisions which the user may still be able to get.
 const NOTES_TO_ACT_ON: [&str; 2] = ["not_returned", "answers_empty"];
 
@@ -22,8 +25,12 @@ pub(crate) fn page(report: &Report) -> Page {
 }
 
 /// What `report` prints, and `gate --verbose`.
-pub(crate) fn text(report: &Report) -> String {
-    lay_out(report, false).text()
+pub(crate) fn text(report: &Report, is_verbose: bool) -> String {
+    let mut page = lay_out(report, false);
+    if !is_verbose && page.blocks.iter().any(|it| matches!(it, Block::Aside(_))) {
+        page.paragraph("Add --verbose to see the other claims and methods.");
+    }
+    page.text_with_asides(is_verbose)
 }
 
 /// What `gate` prints: the verdict, each rule, and what to do next.
@@ -84,7 +91,18 @@ fn lay_out(report: &Report, has_charts: bool) -> Page {
     if has_charts && report.input.is_none() {
         page.provisos(vec![LEFT_OUT.into()]);
     }
-    page.highlights(outline.leading.iter().filter_map(|metric| highlight(report, metric)));
+    match report.verdict {
+        Some(_) => page.highlights(
+            report.rules.iter().take(MOST_TILES).filter_map(|rule| tile_of_rule(report, rule)),
+        ),
+        None => page.highlights(
+            outline
+                .leading
+                .iter()
+                .filter(|it| report.is_main(it))
+                .filter_map(|metric| tile_of_measure(report, metric)),
+        ),
+    };
 
     page.heading("Rules");
     for rule in &report.rules {
@@ -104,9 +122,13 @@ fn lay_out(report: &Report, has_charts: bool) -> Page {
             .figures(outline.leading.iter().filter_map(|metric| groups(report, by, metric)));
     }
     page.heading("Every measure");
-    let cautions = outline.cautions;
+    let (cautions, aside) = (outline.cautions, outline.aside(report));
     for table in outline.into_tables(report) {
         page.table(table);
+    }
+    page.aside(aside);
+    if let (Facts::Study(facts), true) = (&report.facts, has_charts) {
+        super::claims::add_fold(&mut page, facts, report);
     }
     page.heading("Keep in mind").bullets(cautions.iter().copied());
     for file in report.input.iter().flat_map(|input| &input.digests) {
@@ -116,25 +138,36 @@ fn lay_out(report: &Report, has_charts: bool) -> Page {
     page
 }
 
-fn highlight(report: &Report, metric: &Metric) -> Option<Highlight> {
+fn tile_of_measure(report: &Report, metric: &Metric) -> Option<Highlight> {
     let measure = report.metrics.get(metric.name)?;
-    let mut remark = measure.shown_interval().map_or("no interval".into(), |found| {
-        format!(
-            "{} interval {}",
-            report.confidence.percent(),
-            metric.span(found.lower, found.upper)
-        )
-    });
-    if report.rules.iter().any(|rule| rule.metric == metric.name && rule.method != measure.method) {
-        remark += &format!(" by {}", measure.method.name());
-    }
+    let mut tile = tile(report, metric, measure.estimate?, measure.shown_interval());
     if measure.approximate {
-        remark += "; approximate";
+        tile.remark += "; approximate";
     } else if measure.hold.is_some() {
-        remark += "; cannot decide a rule";
+        tile.remark += "; cannot decide a rule";
     }
-    let value = metric.figure(measure.estimate?);
-    Some(Highlight { label: capitalised(metric.meaning), value, remark })
+    Some(tile)
+}
+
+fn tile_of_rule(report: &Report, rule: &Ruling) -> Option<Highlight> {
+    let tile = tile(report, report.metric_of(rule)?, rule.estimate?, rule.shown_interval());
+    Some(Highlight { label: format!("{}: {}", rule.id, report.metric_of(rule)?.meaning), ..tile })
+}
+
+fn tile(report: &Report, metric: &Metric, estimate: f64, interval: Option<Interval>) -> Highlight {
+    let (value, span) = match (report.unit_of(metric), interval) {
+        (unit @ crate::measure::Unit::Seconds, Some(interval))
+            if gain_of(metric.name).is_some() =>
+        {
+            let (value, span) = unit.change(estimate, interval);
+            (value, Some(span))
+        }
+        (unit, _) => unit.amount(estimate, interval),
+    };
+    let remark = span.map_or("no interval".into(), |span| {
+        format!("{} interval {span}", report.confidence.percent())
+    });
+    Highlight { label: capitalised(metric.meaning), value, remark }
 }
 
 /// An axis in the units that a metric's rules and tables use.
@@ -173,9 +206,7 @@ fn plain_check(rule: &Ruling) -> Check {
 
 /// The same, with its chart and its method.
 fn check(report: &Report, rule: &Ruling) -> Check {
-    let metric =
-        report.facts.kind().metrics().into_iter().find(|metric| metric.name == rule.metric);
-    let figure = metric.zip(rule.estimate).map(|(metric, estimate)| {
+    let figure = report.metric_of(rule).zip(rule.estimate).map(|(metric, estimate)| {
         let label = format!("{} interval", report.confidence.percent());
         let span = row(
             &label,

@@ -8,6 +8,7 @@ mod settings;
 
 use indexmap::{IndexMap, IndexSet};
 
+pub(super) use self::sentences::SENTENCES;
 use self::sentences::{opening, reason, sentence_of};
 use self::settings::Mask;
 use crate::base::note::Note;

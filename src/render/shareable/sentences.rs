@@ -8,7 +8,7 @@ use crate::interval::Interval;
 use crate::table::quoted;
 
 /// Each line has the code of a note or a hold, and then its sentence.
-const SENTENCES: &str = "\
+pub(in crate::render) const SENTENCES: &str = "\
 above_ceiling A model matches the key better than people match each other.
 answers_empty Some answers were left empty, and count as missing.
 approved_after_edit A wrong proposal was edited and then approved, so its error may have got through.
@@ -139,6 +139,7 @@ pub(super) fn reason(report: &Report, rule: &Ruling) -> String {
             sentences.push("The interval may not decide this rule; see the notes.".into());
         }
         Some((metric, interval)) => {
+            sentences.extend(report.finding(rule));
             sentences.push(rule.bar.explain(metric, interval));
             sentences.extend(qualifications(report, rule));
         }

@@ -107,6 +107,7 @@ mod tests {
     fn a_curve_steps_up_for_a_positive_case_across_for_a_negative_and_slants_for_a_tie() {
         let rated = [(1.0, false), (4.0, true), (2.0, true), (2.0, false)];
         let own = rated.map(|(value, is_positive)| Observation {
+            pair: None,
             case: 0,
             condition: Condition::With,
             is_positive,

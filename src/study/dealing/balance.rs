@@ -3,7 +3,7 @@
 
 use crate::study::Study;
 use crate::study::counting::SuitePart;
-use crate::study::decisions::Decisions;
+use crate::study::decisions::{Decisions, sort_by_position};
 
 const MOST_ROUNDS: usize = 60;
 /// A period has about so many decisions. Fewer would cost power, and more would hide a trend.
@@ -120,7 +120,7 @@ pub(super) fn times(decisions: &Decisions) -> Vec<f32> {
     for person in decisions.people() {
         sorted.clear();
         sorted.extend(person.positions.iter().copied().zip(0..).filter(|it| !it.0.is_nan()));
-        sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by_position(&mut sorted);
         let mut before = 0;
         for tied in sorted.chunk_by(|a, b| a.0 == b.0) {
             let condition = |it: &(f64, usize)| person.decisions[it.1].condition;

@@ -59,35 +59,37 @@ impl Lean {
         let (mut people, mut decisions, mut alike, mut compared) = (0.0, 0.0, 0.0, 0.0);
         for person in study.decisions.people() {
             own.clear();
-            for (at, decision) in
-                (person.start..).zip(person.decisions).filter(|it| study.is_in(part, it.0))
-            {
-                match times.get(at) {
-                    None => own.push((decision.case as usize, decision.is_aided())),
-                    Some(time) if time.is_nan() => {}
-                    Some(time) => own.push((
-                        ((time * STAGES as f32) as usize).min(STAGES - 1),
-                        decision.is_aided(),
-                    )),
-                }
+            // What earlier people left in this person's places, and in the aided ones among them.
+            let (mut aided, mut in_all, mut in_aided, mut is_compared) = (0.0, 0.0, 0.0, false);
+            for (at, decision) in (person.start..).zip(person.decisions) {
+                let place = match times.get(at) {
+                    _ if !matches!(part, SuitePart::All) && !study.is_in(part, at) => continue,
+                    None => decision.case,
+                    Some(time) if time.is_nan() => continue,
+                    Some(time) => ((time * STAGES as f32) as u32).min(STAGES as u32 - 1),
+                };
+                let (earlier, side) = (&places[place as usize], u32::from(decision.is_aided()));
+                (aided, in_all) = (aided + f64::from(side), in_all + earlier.excess);
+                in_aided += f64::from(side) * earlier.excess;
+                is_compared |= earlier.variance > 0.0;
+                own.push((place, side));
             }
-            let share = own.iter().filter(|it| it.1).count() as f64 / own.len() as f64;
+            let share = aided / own.len() as f64;
             if !(share > 0.0 && share < 1.0) {
                 continue;
             }
             // Under either kind of chance, a plan is as likely to go with all earlier ones as against them.
-            let excess = |is_aided| f64::from(u8::from(is_aided)) - share;
-            let likeness: f64 =
-                own.iter().map(|&(place, is_aided)| excess(is_aided) * places[place].excess).sum();
-            if own.iter().any(|it| places[it.0].variance > 0.0) {
-                (alike, compared) = (alike + f64::from(u8::from(likeness > 1e-9)), compared + 1.0);
+            if is_compared {
+                let is_alike = in_aided - share * in_all > 1e-9;
+                (alike, compared) = (alike + f64::from(u8::from(is_alike)), compared + 1.0);
             }
             (people, decisions) = (people + 1.0, decisions + own.len() as f64);
-            for &(place, is_aided) in &own {
-                let place = &mut places[place];
-                place.excess += excess(is_aided);
-                place.variance += (share * (1.0 - share)).max(LEAST_VARIANCE);
-                place.has[usize::from(is_aided)] = true;
+            let variance = (share * (1.0 - share)).max(LEAST_VARIANCE);
+            for &(place, side) in &own {
+                let place = &mut places[place as usize];
+                place.excess += f64::from(side) - share;
+                place.variance += variance;
+                place.has[side as usize & 1] = true;
             }
         }
         places.retain(|place| place.variance > 0.0);

@@ -252,6 +252,7 @@ impl StudyFile {
             chance_accuracy: rows.labels.chance_accuracy().filter(|_| rows.has_labels),
             are_columns_checked: self.options.read.columns_checked,
             is_score_time: rows.outcomes.is_score_time,
+            is_score_seconds: rows.outcomes.is_score_seconds,
             assigned: assigned.map_or(Vec::new(), |sheet| sheet.fields.clone()),
             unreturned,
             lacks: rows.outcomes.lacks.clone(),

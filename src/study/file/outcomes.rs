@@ -30,6 +30,7 @@ pub(super) struct OutcomeColumns {
     pub positive: Option<String>,
     /// Whether the score is the time that a decision took.
     pub is_score_time: bool,
+    pub is_score_seconds: bool,
     /// For each outcome that the file cannot give, why not.
     pub lacks: [Option<String>; Outcome::ALL.len()],
 }
@@ -198,6 +199,8 @@ impl OutcomeColumns {
                     || words.ends_with("time")
                     || TIMES.iter().any(|it| words.contains(it));
             self.is_score_time |= loss.is_none() && (is_timed || is_named);
+            self.is_score_seconds |= loss.is_none()
+                && (is_timed || words.contains("seconds") && !words.contains("millis"));
             match (&references, score_range) {
                 (Some(references), _) => {
                     scales::check_estimates(column, &scores, references, reader.table)

@@ -6,7 +6,7 @@ use crate::base::line::Line;
 use crate::base::wording::{counted, thousands};
 use crate::measure::chance::{is_unlikely, ln_chi_squared_tail, ln_normal_tail};
 use crate::measure::{Excuse, Guard, Term};
-use crate::study::decisions::{Decision, Decisions, PersonRows};
+use crate::study::decisions::{Decision, Decisions, PersonRows, sort_by_position};
 
 /// In a before-and-after study, checks that the unaided decision of each pair is the earlier one.
 pub(super) fn check_pairs(
@@ -89,7 +89,7 @@ impl Shift {
     /// Each time comes with whether it is aided. There is no shift unless both conditions are
     /// there and some times differ.
     pub(super) fn of(times: &mut [(f64, bool)]) -> Option<Self> {
-        times.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by_position(times);
         let all = times.len() as f64;
         let (mut before, mut aided, mut sum, mut squares) = (0.0, 0.0, 0.0, 0.0);
         for tied in times.chunk_by(|a, b| a.0 == b.0) {

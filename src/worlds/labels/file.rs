@@ -167,6 +167,6 @@ fn long(world: &LabelFileWorld, items: &[DrawnItem], rng: &mut Rng) -> Columns {
             .with(AGREED.0, of_rows().map(|it| if it.is_adjudicated { "yes" } else { AGREED.1 }));
     }
     let is_among = |row: usize| garbled.among.has(rows[row].1.kind());
-    let export = Export::new(garbled, columns.get("item").unwrap_or_default(), is_among, rng);
+    let export = Export::new(garbled, &columns.texts("item"), is_among, rng);
     export.spoil(columns, &["rater"])
 }

@@ -69,7 +69,7 @@ impl World for ReviewFileWorld {
         let is_among = |row: usize| {
             garbled.among.has(if rows[row].planted { Among::Planted } else { Among::Real })
         };
-        let export = Export::new(garbled, columns.get("item").unwrap_or_default(), is_among, rng);
+        let export = Export::new(garbled, &columns.texts("item"), is_among, rng);
         export.spoil(columns, &["reviewer"])
     }
 
@@ -96,8 +96,8 @@ fn columns(world: &ReviewFileWorld, rows: &[LogRow]) -> Columns {
     };
     let mut columns = Columns::new()
         .with("item", rows.iter().map(|row| row.item + 1))
-        .with("reviewer", rows.iter().map(reviewer))
-        .with("action", rows.iter().map(|row| if row.rejects { "reject" } else { "approve" }))
+        .with_texts("reviewer", rows.iter().map(reviewer))
+        .with_texts("action", rows.iter().map(|row| if row.rejects { "reject" } else { "approve" }))
         .with("planted", rows.iter().map(|row| row.planted))
         .with("error", rows.iter().map(|row| row.error));
     if plan == Arrangement::DatesOnly || second_look.listed_first > 0.0 {

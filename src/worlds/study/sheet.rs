@@ -28,24 +28,27 @@ impl Vocabulary {
         let each = |cell: Cell<'_>| Vec::from_iter(study.rows.iter().map(cell));
         let number = |number: Option<f64>| number.map_or(String::new(), |it| it.to_string());
         let label = |row: &Row, is_right| {
-            self.labels[usize::from(world.is_positive(study, row.case) != is_right)].into()
+            self.labels[usize::from(world.is_positive(study, row.case) != is_right)]
         };
+        let person = numbered(study, |row| row.person, |person| self.person(world, person));
+        let case = numbered(study, |row| row.case, |case| format!("{}{}", self.case, case + 1));
+        let order = numbered(study, |row| row.order, |order| order.to_string());
         let mut columns = Columns::new()
-            .with("person", each(&|row| self.person(world, row.person)))
-            .with("case", each(&|row| format!("{}{}", self.case, row.case + 1)))
-            .with("condition", study.rows.iter().map(|row| condition_name(row.condition)));
+            .with_texts("person", study.rows.iter().map(|row| &person[row.person as usize]))
+            .with_texts("case", study.rows.iter().map(|row| &case[row.case as usize]))
+            .with_texts("condition", study.rows.iter().map(|row| condition_name(row.condition)));
         columns = with_labels(columns, &study.rows, &label, &|_, row| {
             label(row, row.answer == Answer::Right)
         })
-        .with("order", study.rows.iter().map(|row| row.order));
+        .with_texts("order", study.rows.iter().map(|row| &order[row.order as usize]));
         if seconds > 0.0 {
-            columns = columns.with("seconds", each(&|row| number(row.seconds)));
+            columns = columns.with_texts("seconds", each(&|row| number(row.seconds)));
         }
         if records != Records::Answers {
             let name = if records == Records::Scores { "score" } else { "rating" };
             let numbers =
                 study.numbers.iter().map(|&it| number(Some(it).filter(|it| !it.is_nan())));
-            columns = columns.with(name, numbers);
+            columns = columns.with_texts(name, numbers);
         }
         let unless_among = |people: &[u32], row: &Row| {
             if people.binary_search(&row.person).is_ok() { "no" } else { KEPT.1 }.into()
@@ -69,7 +72,7 @@ impl Vocabulary {
             }),
         ];
         let further = further.into_iter().filter(|column| column.0);
-        further.fold(columns, |columns, (_, name, cell)| columns.with(name, each(cell)))
+        further.fold(columns, |columns, (_, name, cell)| columns.with_texts(name, each(cell)))
     }
 
     /// The file as it is exported.
@@ -88,7 +91,7 @@ impl Vocabulary {
                 Among::Without
             })
         };
-        let export = Export::new(garbled, columns.get("person").unwrap_or_default(), is_among, rng);
+        let export = Export::new(garbled, &columns.texts("person"), is_among, rng);
         let is_yes = |row: &Row, is_right| world.is_positive(study, row.case) == is_right;
         if garbled.how == Garbling::Rated {
             let label = |row: &Row, is_right| u8::from(is_yes(row, is_right)).to_string();
@@ -127,22 +130,31 @@ impl Vocabulary {
     }
 }
 
+/// The text of each number from 0 to the greatest that a row has, which many rows then share.
+fn numbered(
+    study: &DrawnStudy,
+    number: fn(&Row) -> u32,
+    text: impl Fn(u32) -> String,
+) -> Vec<String> {
+    (0..=study.rows.iter().map(number).max().unwrap_or(0)).map(text).collect()
+}
+
 /// Sets the columns that hold labels. `label` gives the right or the wrong answer to a row's case,
 /// and `decision` what was answered in the row with this place.
-fn with_labels(
+fn with_labels<T: AsRef<str> + Default>(
     columns: Columns,
     rows: &[Row],
-    label: &dyn Fn(&Row, bool) -> String,
-    decision: &dyn Fn(usize, &Row) -> String,
+    label: &dyn Fn(&Row, bool) -> T,
+    decision: &dyn Fn(usize, &Row) -> T,
 ) -> Columns {
     let answer = |(place, row): (usize, &Row)| match row.answer {
-        Answer::Missing => String::new(),
+        Answer::Missing => T::default(),
         _ => decision(place, row),
     };
     columns
-        .with("decision", rows.iter().enumerate().map(answer))
-        .with("reference", rows.iter().map(|row| label(row, true)))
-        .with("output", rows.iter().map(|row| label(row, row.output == Output::Right)))
+        .with_texts("decision", rows.iter().enumerate().map(answer))
+        .with_texts("reference", rows.iter().map(|row| label(row, true)))
+        .with_texts("output", rows.iter().map(|row| label(row, row.output == Output::Right)))
 }
 
 /// Under the plan `pairs`, a person's cases come two by two.

@@ -1,6 +1,7 @@
 //! Runs the real binary in a scratch folder.
 
 pub mod crossed;
+pub mod server;
 
 use std::path::{Path, PathBuf};
 

@@ -135,11 +135,11 @@ impl Worker<'_> {
         for (&Task { case, is_aided, is_practice }, order) in tasks.iter().zip(1..) {
             let chances = self.profile.cases[self.suite[case as usize] as usize];
             let output = self.world.population.outputs[self.suite[case as usize] as usize];
-            let learned = practice * progress(step);
-            let mends = |rng: &mut Rng| {
-                second_look.mends > 0.0
-                    && looks.is_second(case, is_aided)
-                    && happens(second_look.mends, rng)
+            let learned = if practice == 0.0 { 0.0 } else { practice * progress(step) };
+            // Whether the answer is right is asked last, since no processor can guess that.
+            let mended = |is_right: bool, rng: &mut Rng| {
+                let may_mend = second_look.mends > 0.0 && looks.is_second(case, is_aided);
+                if may_mend { is_right || happens(second_look.mends, rng) } else { is_right }
             };
             let aided = chances.right_with(output) + (1.0 - chances.follow) * learned;
             let [alone, aided] =
@@ -153,13 +153,13 @@ impl Worker<'_> {
                     if is_aided && happens(chances.follow, rng) {
                         output == Output::Right
                     } else {
-                        first || mends(rng)
+                        mended(first, rng)
                     }
                 }
-                None => happens(if is_aided { aided } else { alone }, rng) || mends(rng),
+                None => mended(happens([alone, aided][usize::from(is_aided)], rng), rng),
             };
             if !is_practice {
-                (step, gain) = (step + 1.0, gain + chances.gain(output) / counted);
+                (step, gain) = (step + 1.0, gain + chances.gain(output));
             }
             let made = [Answer::error_of_two_labels(output), Answer::Right][usize::from(is_right)];
             let answer =
@@ -176,7 +176,7 @@ impl Worker<'_> {
                 is_practice,
             });
         }
-        gain
+        gain / counted.max(1.0)
     }
 
     /// The score or the rating of a decision, if the study records one.
