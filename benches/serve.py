@@ -73,7 +73,9 @@ def serve(binary: Path, folder: Path, people: int, pause: float) -> list[float]:
     (folder / "cases.csv").write_text("case,text,reference,output\n" + "".join(rows))
     (folder / "policy.yaml").write_text("rules: [{id: r, metric: accuracy_difference, minimum: 0}]")
     words = f"serve cases.csv --people {people} --policy policy.yaml --listen 127.0.0.1:0".split()
-    with subprocess.Popen([binary, *words], cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [binary, *words], cwd=folder, stdout=subprocess.PIPE, text=True
+    ) as server:
         try:
             organiser = next(line.strip() for line in server.stdout or [] if "/o/" in line)
             links = re.findall(r"http\S+", (folder / "links.csv").read_text())

@@ -13,7 +13,16 @@ from ._files import assign, check, gate, mean, plan, report
 from ._native import VERSION as __version__
 from ._native import Study
 from ._records import Interval, Measure, Record, Row, Ruling, Search
-from ._results import AuditResults, Comparison, FileCheck, Plans, Report, Result, Verification, WorstCase
+from ._results import (
+    AuditResults,
+    Comparison,
+    FileCheck,
+    Plans,
+    Report,
+    Result,
+    Verification,
+    WorstCase,
+)
 from ._service import Decision, Escalator, Router
 from ._tables import Assignment, Table
 

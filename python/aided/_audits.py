@@ -77,7 +77,9 @@ def audit(
         "measures": measures,
     }
     if like is None:
-        outcome = _native.audit(document("headline" if grid is None else grid, "grid"), settings, run)
+        outcome = _native.audit(
+            document("headline" if grid is None else grid, "grid"), settings, run
+        )
     else:
         rules = None if policy is None else document(policy, "policy")
         outcome = _native.audit((source(like), rules, flags(reading)), settings, run)

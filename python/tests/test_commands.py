@@ -13,6 +13,8 @@ import pytest
 import aided
 
 READERS = [Path, pd.read_csv, pl.read_csv, pyarrow.csv.read_csv]
+HELD = "rules: [{id: pooled, metric: over_reliance, maximum: 0.5}]"
+HELPS = {"id": "helps", "metric": "accuracy_difference_in_study", "minimum": 0}
 
 
 @pytest.mark.parametrize(
@@ -63,6 +65,7 @@ def test_keywords_are_the_flags(command, repository):
 
 def test_only_a_pass_is_true(command):
     command("init")
+    Path("policy.yaml").write_text(HELD)
     log = {"item": range(100), "reviewer": ["ann"] * 100}
     log["action"] = ["reject", "reject", "reject", "approve"] * 25
 
@@ -81,6 +84,7 @@ def test_only_a_pass_is_true(command):
 
 def test_a_page_is_that_of_the_command_and_stays_in_its_frame(command):
     command("init")
+    Path("policy.yaml").write_text(HELD)
     line = "gate decisions.csv --policy policy.yaml --svg charts --html page.html --junit out.xml"
     command(line)
     assert f"aided {line}<" in Path("page.html").read_text()
@@ -234,3 +238,21 @@ def test_an_error_has_its_parts_and_can_cross_between_processes():
     error = pickle.loads(pickle.dumps(caught.value))
     assert (error.kind, error.file, error.line) == ("policy", "policy.yaml", 2)
     assert error.fix == "did you mean `rules`?"
+
+
+def test_a_sealed_study_needs_no_policy(command):
+    command("init --example team")
+    assert aided.gate("finished.db").to_dict() == command.json("gate finished.db")
+    sheet = aided.assign("cases.csv", people=2, each=10, policy={"rules": [HELPS]}).to_frame()
+    sheet["decision"] = sheet["reference"]
+    assert aided.gate(sheet).rules[0].terms[0].term == "policy_came_first"
+
+
+def test_parquet_and_a_query_give_what_pandas_gives(command):
+    command("init")
+    frame = pd.read_csv("decisions.csv")
+    frame.rename(columns={"person": "who"}).to_parquet("decisions.parquet")
+    report = aided.report("decisions.parquet", sql="SELECT who AS person, * FROM data")
+    aided_rows = frame[frame["condition"] == "with"]
+    expected = (aided_rows["decision"] == aided_rows["reference"]).mean()
+    assert report.metrics["accuracy_with"].estimate == pytest.approx(expected)

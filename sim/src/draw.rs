@@ -25,7 +25,12 @@ impl Threshold {
 
     #[inline(always)]
     pub fn is_met(self, rng: &mut impl Rng) -> bool {
-        i64::from(rng.next_u32()) < self.0
+        self.is_met_by(rng.next_u32())
+    }
+
+    #[inline(always)]
+    pub fn is_met_by(self, word: u32) -> bool {
+        i64::from(word) < self.0
     }
 }
 

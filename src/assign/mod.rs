@@ -97,6 +97,11 @@ impl Assignment {
         Ok(Self { people, list, schedule, showing, has_arms, seal: None })
     }
 
+    /// Whether the organiser has listed the answers, which may then go beyond the references.
+    pub(crate) fn has_answers_of_its_own(&self) -> bool {
+        !self.showing.answers.is_empty()
+    }
+
     /// Binds a policy to this plan. `selected_on` are the columns that its filters name.
     pub(crate) fn seal(&mut self, mut seal: Seal, selected_on: &[&str]) -> Result<()> {
         let plan = self.sheet().to_table(&ReadOptions::default())?;

@@ -56,8 +56,11 @@ pub(crate) fn new_study(
         enforced.extend([Flag::new("map", "score=seconds"), Flag::switch("clip")]);
     }
     enforced.extend(is_numeric.then(|| Flag::switch("clip")));
-    policy.seal_with(&mut plan, design, &enforced)?;
     let is_rated = policy.rule_on(Records::Ratings).is_some();
+    // The server takes only what is on the list, so no answer is a slip of the pen.
+    let is_listed = plan.has_answers_of_its_own() && !is_rated && !is_numeric;
+    enforced.extend(is_listed.then(|| Flag::new("wrong", "all")));
+    policy.seal_with(&mut plan, design, &enforced)?;
     let material = plan.material(cases.parent().unwrap_or(cases), is_rated)?;
     let setup = Setup { is_rated, is_numeric, is_keep_or_adopt, ..setup };
     let store = Creation { assignment: &plan, material, setup }.store()?;

@@ -46,8 +46,8 @@ impl StreamTrial {
                 }
                 None => counts.slipped += wrong,
             }
-            if let Some(&(_, ticket, label)) = waiting.front().filter(|it| it.0 == case) {
-                waiting.pop_front();
+            let is_due = waiting.front().is_some_and(|it| it.0 == case);
+            if let Some((_, ticket, label)) = is_due.then(|| waiting.pop_front()).flatten() {
                 rule.observe(ticket, label);
             }
             totals.push(counts);

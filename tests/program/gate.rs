@@ -233,7 +233,7 @@ fn the_gate_and_a_plan_from_the_same_file_ask_for_the_same_people() {
     let words: Vec<_> = text.split_whitespace().collect();
     let counts = words.windows(2).filter(|pair| pair[1].starts_with("people"));
     let counts: Vec<u64> = counts.filter_map(|pair| pair[0].parse().ok()).collect();
-    assert_eq!(counts, [8, planned.as_u64().unwrap()], "{text}");
+    assert_eq!(counts, [8, 8, planned.as_u64().unwrap()], "{text}");
 }
 
 #[test]

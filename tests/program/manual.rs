@@ -95,7 +95,7 @@ fn every_link_in_the_manual_leads_somewhere() {
                 line.trim_start_matches(['#', ' '])
                     .to_lowercase()
                     .replace(' ', "-")
-                    .replace(['`', ',', ':', '\''], "")
+                    .replace(['`', ',', ':', '?', '\''], "")
             };
             let has_anchor = || {
                 std::fs::read_to_string(&file)

@@ -130,7 +130,7 @@ fn each_known_export_gets_a_query_that_reads_it() {
         ("HITId,WorkerId,WorkTimeInSeconds,Input.id,Input.cond,Input.ref,Input.out,Answer.taskAnswers\n\
             h,W1,31,t1,with,bug,bug,\"[{\"\"queue\"\": {\"\"label\"\": \"\"bug\"\"}}]\"\n".into(), &["W1,t1,with,bug,31,bug,bug"]),
         (json!([{"trial_type": "instructions", "trial_index": 0, "subject": "ann"}, trial(1, "with", 0), trial(2, "without", 1)]).to_string(),
-            &["ann,1,with,bug,bug,bug,1,1.5", "ann,2,without,login,bug,bug,2,1.5"]),
+            &["ann,1,with,bug,1.5,bug,bug,1", "ann,2,without,login,1.5,bug,bug,2"]),
         ("StartDate,ResponseId,Q1,Q2\nStart Date,Response ID,First?,Second?\n\
             \"{\"\"ImportId\"\":\"\"startDate\"\"}\",\"{\"\"ImportId\"\":\"\"_recordId\"\"}\",\"{\"\"ImportId\"\":\"\"QID1\"\"}\",\"{\"\"ImportId\"\":\"\"QID2\"\"}\"\n\
             2025-01-06 09:00:00,R_a,bug,login\n".into(), &["Q1,R_a,bug", "Q2,R_a,login"]),

@@ -20,9 +20,9 @@ fn study(cases: usize, rule: &str) -> Folder {
         )
     };
     folder.write("cases.csv", table("case,text,image,reference,output", cases, row));
-    folder
-        .write("hidden-name.svg", "<svg/>")
-        .write("policy.yaml", format!("rules: [{{id: r, {rule}}}]"));
+    // People type their answers here, so the policy says beforehand that only the exact word is right.
+    let policy = format!("input: {{wrong: [all]}}\nrules: [{{id: r, {rule}}}]");
+    folder.write("hidden-name.svg", "<svg/>").write("policy.yaml", policy);
     folder
 }
 
@@ -93,6 +93,19 @@ fn every_design_shows_an_output_only_when_it_is_due_and_passes_with_no_declarati
         }
         assert!(elsewhere.run("verify receipt.json").exits(0).out.contains("was sealed"));
     }
+}
+
+#[test]
+fn a_listed_answer_that_is_never_right_needs_no_declaration() {
+    let folder = Folder::new();
+    let row = |case| format!("c{case},text {case},{0},{0}", ["a", "b"][case % 2]);
+    folder.write("cases.csv", table("case,text,reference,output", 30, row));
+    folder.write("policy.yaml", format!("rules: [{{id: r, {IN_STUDY}}}]"));
+    let flags =
+        "cases.csv --policy policy.yaml --people 2 --answers a,b,guess --listen 127.0.0.1:0";
+    let server = Server::start(&folder, flags);
+    links(&folder).iter().for_each(|link| server.work(link, 30, follow));
+    assert!(folder.run("gate study.db --json").exits(0).json().get("declarations").is_none());
 }
 
 #[test]
@@ -207,9 +220,10 @@ fn two_hundred_kills_lose_no_acknowledged_answer_and_store_none_twice() {
     let (links, mut acknowledged) = (links(&folder), vec![Vec::new(); 3]);
     links.iter().for_each(|link| server.work(link, 0, follow));
     for kill in 0..200_u64 {
-        let host = &server.host.clone();
+        let (host, (answered, first_answer)) = (&server.host.clone(), std::sync::mpsc::channel());
         std::thread::scope(|scope| {
             for (link, done) in links.iter().zip(&mut acknowledged) {
+                let answered = answered.clone();
                 scope.spawn(move || {
                     let mut answer = || {
                         let step = request(host, link, &[], None).ok()?.step()?;
@@ -224,18 +238,20 @@ fn two_hundred_kills_lose_no_acknowledged_answer_and_store_none_twice() {
                         .ok()?;
                         assert_eq!(reply.status, 303);
                         done.push((step, format!("k{kill}s{step}")));
-                        Some(())
+                        answered.send(()).ok()
                     };
                     (0..7).try_for_each(|_| answer())
                 });
             }
-            std::thread::sleep(Duration::from_micros(2_000 + kill * 7_919 % 30_000));
+            drop(answered);
+            first_answer.recv().unwrap();
+            std::thread::sleep(Duration::from_micros(kill * 7_919 % 10_000));
             drop(server);
         });
         server = Server::start(&folder, "");
     }
     let rows = decisions(&server);
-    assert!(rows.len() == 4_500 && acknowledged.concat().len() >= 50);
+    assert!(rows.len() == 4_500 && acknowledged.concat().len() >= 200);
     for (own, done) in rows.chunks(1_500).zip(&acknowledged) {
         assert!(done.iter().all(|(step, answer)| own[*step]["decision"] == *answer));
         let stored =

@@ -157,7 +157,7 @@ fn returned_sheets_give_what_the_organisers_sheet_would_if_it_were_filled_in() {
     ] {
         let folder = filled(design);
         let fill = |line: &str| {
-            let output = line.split(',').nth(6).unwrap();
+            let output = line.rsplit(',').skip_while(|it| it.len() < 2).nth(2).unwrap();
             let decision = if line.contains(",without,") { "refer" } else { output };
             line.replacen(",,", &format!(",{decision},"), 1) + "\n"
         };

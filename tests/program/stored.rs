@@ -203,3 +203,12 @@ fn a_stored_report_shows_no_interval_that_is_known_to_be_too_narrow() {
     };
     assert!(is_shown("over_reliance_per_person") && !is_shown("over_reliance"), "{text}");
 }
+
+#[test]
+fn a_store_and_a_sealed_sheet_give_their_verdicts_again() {
+    let folder = copy_of("sealed");
+    for (file, verdict) in [("study.db", "store.json"), ("sheet.csv", "sheet.json")] {
+        let fresh = folder.run(&format!("gate {file} --json")).exits(0).json();
+        assert_keeps(&fresh["rules"], &stored(&folder, verdict), file);
+    }
+}

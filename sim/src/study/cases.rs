@@ -6,6 +6,7 @@ use aided_core::{Answer, Encounter, Output};
 use rand::seq::SliceRandom;
 use rand::{Rng as _, RngExt};
 
+use super::Sample;
 use super::parameters::{Design, MissingWhen, Order, Parameters, Split, Suite};
 use super::population::{HEAVY_SHARE, Population, Profile, light_load};
 use super::prospect::Prospect;
@@ -135,6 +136,55 @@ impl Cases {
             total_gain += gain / agenda.len() as f64;
         }
         total_gain / f64::from(parameters.people)
+    }
+
+    /// The right answers of the study that [`Self::draw`] makes of the same words, if its work is fair
+    /// and nothing is lost. Taking each person's words at once keeps the counts in registers.
+    pub fn draw_right_answers(
+        &self,
+        parameters: &Parameters,
+        rng: &mut WideStream,
+        sample: &mut Sample,
+    ) {
+        let (cases, mut total_gain) = (parameters.cases as usize, 0.0);
+        sample.words.resize(1 + 2 * cases, 0);
+        for right in &mut sample.right_answers.of_people {
+            rng.fill_words(&mut sample.words);
+            let (sort, words) =
+                (self.tables.draw(self.profile_table, sample.words[0]), &sample.words[1..]);
+            let (prospects, [mut without, mut with], mut gain) =
+                (&self.prospects[sort as usize], [0; 2], 0.0);
+            if parameters.design.has_pairs() {
+                for (case, &[alone, adoption]) in prospects.iter().zip(words.as_chunks().0) {
+                    let (first, adopts) = (
+                        case.thresholds[0].is_met_by(alone),
+                        case.thresholds[1].is_met_by(adoption),
+                    );
+                    without += u32::from(first);
+                    with += u32::from(select_unpredictable(
+                        adopts,
+                        case.output == Output::Right,
+                        first,
+                    ));
+                    gain += case.gain;
+                }
+            } else {
+                let ((tosses, answers), mut left, mut wanted) =
+                    (words.split_at(cases), cases as u64, cases as u64 / 2);
+                for ((case, &toss), &answer) in prospects.iter().zip(tosses).zip(answers) {
+                    let is_shown = (u64::from(toss) * left) >> 32 < wanted;
+                    let is_right = case.thresholds[usize::from(is_shown)].is_met_by(answer);
+                    (left, wanted) = (left - 1, wanted - u64::from(is_shown));
+                    (without, with) = (
+                        without + u32::from(is_right & !is_shown),
+                        with + u32::from(is_right & is_shown),
+                    );
+                    gain += case.gain;
+                }
+            }
+            (*right, total_gain) = ([without, with], total_gain + gain / cases as f64);
+        }
+        sample.gain_of_these_people = total_gain / f64::from(parameters.people);
     }
 
     #[inline(always)]

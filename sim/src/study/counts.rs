@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use rand::Rng as _;
 
 use super::Sample;
-use super::parameters::{Design, MissingWhen, Order, Parameters, Split, Suite};
+use super::parameters::{Design, MissingWhen, Parameters};
 use super::population::{Population, Profile};
 use crate::draw::{Table, Tables, hypergeometric};
 use crate::wide_stream::WideStream;
@@ -54,10 +54,8 @@ struct Revision {
 impl Counts {
     pub fn serves(parameters: &Parameters, population: &Population) -> bool {
         let cases = population.outputs.len();
-        matches!(parameters.design, Design::Crossed | Design::BeforeAfter)
-            && (parameters.split, parameters.order, parameters.suite)
-                == (Split::Random, Order::Random, Suite::Fixed)
-            && (parameters.difficulty, parameters.practice, parameters.workload) == (0.0, 0.0, 1.0)
+        parameters.has_fair_work()
+            && parameters.difficulty == 0.0
             && parameters.missing_when == MissingWhen::Random
             && !parameters.kinds.are_experts()
             && cases <= MOST_CASES
@@ -240,7 +238,7 @@ fn fill_right_answers(counts: &Counts, sample: &mut Sample) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn add_right_answers(right: &mut [u32; 2], encounter: Encounter, count: u32) {
+fn add_right_answers(right: &mut [u32; 2], encounter: Encounter, count: u32) {
     right[0] += if matches!(encounter.without, Some(Answer::Right)) { count } else { 0 };
     right[1] += if matches!(encounter.with, Some(Answer::Right)) { count } else { 0 };
 }

@@ -186,32 +186,22 @@ impl Sampler<'_> {
     }
 
     /// Draws only the right answers of the same replication, which is quicker. It draws nothing and
-    /// returns `false` if people could differ in their number of decisions.
+    /// returns `false` unless everybody makes every decision of a plain study.
     pub fn draw_right_answers(&self, replication: u64, sample: &mut Sample) -> bool {
-        let StudyWorld { parameters, population, .. } = self.world;
-        let is_alike = matches!(parameters.design, Design::Crossed | Design::BeforeAfter);
-        if !is_alike || (parameters.missing, parameters.workload) != (0.0, 1.0) {
+        let parameters @ &Parameters { people, cases, design, .. } = &self.world.parameters;
+        if !parameters.has_fair_work()
+            || (parameters.missing, parameters.missing_when) != (0.0, MissingWhen::Random)
+        {
             return false;
         }
         let (rng, answers) =
             (&mut WideStream::new(&self.counts, replication), &mut sample.right_answers);
-        let Parameters { people, cases, design, .. } = *parameters;
         answers.decisions =
             if design.has_pairs() { [cases; 2] } else { [cases - cases / 2, cases / 2] };
-        answers.of_people.clear();
         answers.of_people.resize(people as usize, [0; 2]);
         match self.way {
             Way::Counts(counts) => counts.draw_right_answers(rng, sample),
-            Way::Cases(cases) => {
-                let right = &mut answers.of_people[..];
-                sample.gain_of_these_people = cases.draw(
-                    (parameters, population),
-                    rng,
-                    &mut sample.scratch,
-                    #[inline(always)]
-                    |it| counts::add_right_answers(&mut right[it.person as usize], it.encounter, 1),
-                );
-            }
+            Way::Cases(cases) => cases.draw_right_answers(parameters, rng, sample),
         }
         true
     }

@@ -188,6 +188,13 @@ impl Parameters {
         self.practice > 0.0 || self.order != Order::Random
     }
 
+    /// Whether everybody decides the whole fixed suite in both conditions, by chance and without practice.
+    pub(super) fn has_fair_work(&self) -> bool {
+        matches!(self.design, Design::Crossed | Design::BeforeAfter)
+            && (self.split, self.order, self.suite) == (Split::Random, Order::Random, Suite::Fixed)
+            && (self.practice, self.workload) == (0.0, 1.0)
+    }
+
     /// Whether studies are dealt and drawn decision by decision, which any design and plan allow.
     /// Otherwise they are drawn as counts, or case by case into counts, which is much quicker.
     pub fn is_dealt(&self) -> bool {

@@ -142,8 +142,11 @@ fn extreme_settings_give_finite_studies_or_a_refusal() {
 
 #[test]
 fn right_answers_drawn_alone_are_those_of_the_tallies() {
-    for design in ["crossed", "before_after"] {
-        let world = world(serde_json::json!({"design": design, "cases": 13}));
+    for (design, difficulty) in
+        [("crossed", 0), ("before_after", 0), ("crossed", 2), ("before_after", 2)]
+    {
+        let world =
+            world(serde_json::json!({"design": design, "cases": 13, "difficulty": difficulty}));
         let (sampler, mut whole, mut alone) =
             (world.sampler(&Seed::new(3)), Sample::default(), Sample::default());
         sampler.draw(5, &mut whole);

@@ -1,11 +1,15 @@
 //! The weighted mean's distribution by a recurrence whose every step is a weighted average, so that it
 //! is stable. Each value at or below t sweeps once through the values above t.
 
+use std::hint::black_box;
+
 use multiversion::multiversion;
 
 use super::Distribution;
 use crate::interval::Group;
 use crate::interval::lanes::each;
+
+const SWEEPS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -28,7 +32,7 @@ impl Buffers {
         chances.resize(excesses.len(), 0.0);
         let size = excesses.len() + shortfalls.len() - 1;
         // A shortfall of 0 changes nothing, so some can go first to make up whole rounds of sweeps.
-        let spare = shortfalls.len().next_multiple_of(4) - shortfalls.len();
+        let spare = shortfalls.len().next_multiple_of(SWEEPS) - shortfalls.len();
         shortfalls.splice(..0, std::iter::repeat_n(0.0, spare));
         let density = size as f64 * sweep_all(shortfalls, excesses, chances);
         Distribution { below: chances.last().copied().unwrap_or(1.0), density }
@@ -38,34 +42,23 @@ impl Buffers {
 /// Returns the density that the last sweep gives, for one value.
 #[multiversion(targets("x86_64+avx2+fma"))]
 fn sweep_all(shortfalls: &[f64], excesses: &[f64], chances: &mut [f64]) -> f64 {
-    let (eights, rest) = shortfalls.as_chunks::<8>();
     let mut rise = 0.0;
-    for eight in eights {
-        rise = sweep(eight, excesses, chances);
-    }
-    if let Some(four) = rest.first_chunk::<4>() {
-        rise = sweep(four, excesses, chances);
-    }
-    excesses
-        .last()
-        .zip(shortfalls.last())
-        .map_or(0.0, |(excess, shortfall)| rise / (excess + shortfall))
-}
-
-/// Several sweeps at once, each a step behind the one before, keep the processor from waiting on any.
-/// It returns how far apart the two chances of the very last step were.
-#[inline(always)]
-fn sweep<const N: usize>(shortfalls: &[f64; N], excesses: &[f64], chances: &mut [f64]) -> f64 {
-    let (mut running, mut rise) = ([1.0; N], 0.0);
-    for (stored, &excess) in chances.iter_mut().zip(excesses) {
-        let shares: [f64; N] = each(|at| shortfalls[at] / (excess + shortfalls[at]));
-        let mut chance = *stored;
-        for at in 0..N {
-            rise = running[at] - chance;
-            chance = shares[at].mul_add(rise, chance);
-            running[at] = chance;
+    // Several sweeps at once, each a step behind the one before, keep the processor from waiting on any.
+    for shortfalls in shortfalls.as_chunks::<SWEEPS>().0 {
+        let mut running = [1.0; SWEEPS];
+        for (stored, &excess) in chances.iter_mut().zip(excesses) {
+            // Without this barrier the compiler divides lane by lane, which takes most of the time.
+            let shares: [f64; SWEEPS] =
+                black_box(each(|at| shortfalls[at] / (excess + shortfalls[at])));
+            let mut chance = *stored;
+            for at in 0..SWEEPS {
+                rise = running[at] - chance;
+                chance = shares[at].mul_add(rise, chance);
+                running[at] = chance;
+            }
+            *stored = chance;
         }
-        *stored = chance;
     }
-    rise
+    let last = excesses.last().zip(shortfalls.last());
+    last.map_or(0.0, |(excess, shortfall)| rise / (excess + shortfall))
 }
