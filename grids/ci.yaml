@@ -100,3 +100,17 @@ blocks:
     base: {items: 31, labels: 4, accuracy: 0.7, model_accuracy: 0.5, lost.chance: 0.72, lost.among: people, lost.outcome: wrong, lost.leaves: blank, selected.chance: 1, selected.among: people, selected.by: column}
     intervals:
       - {metric: human_agreement, minimum: 0.62, through: gate, expect: holds}
+  - name: pairs
+    about: The gate with `tuned`, as on the path of the README, when some wrong aided answers never come.
+    world: study_file
+    base: {kinds: [{share: 1, skill: 0.6, follow_right: 0, follow_wrong: 0}], suite: resampled, plan: pairs, lost.among: with, lost.outcome: wrong}
+    search:
+      people: {from: 4, to: 20}
+      cases: {from: 10, to: 120}
+      difficulty: {from: 0, to: 3}
+      practice: {from: 0, to: 0.5}
+      lost.chance: [0, 0.05, 0.5]
+      lost.leaves: [gap, blank]
+    budget: 4000
+    intervals:
+      - {metric: accuracy_difference_in_study, method: tuned, minimum: 0.001, through: gate, expect: holds}

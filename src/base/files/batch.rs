@@ -93,9 +93,9 @@ impl Batch {
     }
 
     /// As [`Self::create`], for files that only their owner may read.
-    pub(crate) fn create_private(mut self) -> Result<()> {
+    pub(crate) fn create_private(self) -> Result<()> {
         #[cfg(unix)]
-        for draft in &self.0.get_mut().unwrap_or_else(PoisonError::into_inner).drafts {
+        for draft in &self.0.lock().unwrap_or_else(PoisonError::into_inner).drafts {
             fs::set_permissions(
                 &draft.filled,
                 std::os::unix::fs::PermissionsExt::from_mode(0o600),

@@ -4,6 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+#[cfg(unix)]
 use super::identity::Identity;
 
 /// Linux gives up on a path after as many links.
