@@ -1,7 +1,7 @@
 name: ci
 about: >
   A quick check that no interval has lost its coverage. Its cells are those in which the methods come
-  nearest to their limits, so that a small fault shows. The last blocks are a part of `verdicts`.
+  nearest to their limits, so that a small fault shows. The last blocks send files through the gate.
 seed: 1
 replications: 30000
 blocks:

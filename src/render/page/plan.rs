@@ -52,7 +52,7 @@ impl Plans {
         let (mut rule, power) =
             (format!("`{metric}` is {}", self.goal.bar()), 100.0 * self.goal.power);
         if !self.asked.rules.is_empty() && !figures.is_empty() {
-            rule = format!("all {} rules are met", self.asked.rules.len());
+            rule = "every rule is met".into();
         }
         match (finds, quoted().find_map(|plan| plan.reason.as_ref()).filter(|_| figures.is_empty()))
         {
