@@ -348,6 +348,17 @@ blocks:
     intervals:
       - {metric: accuracy_difference_in_study, method: tuned, expect: holds}
       - {metric: accuracy_difference_for_team, method: tuned, expect: holds}
+  - name: pairs-by-class
+    about: The same for one class of cases, of which a pair may have none, one or two.
+    world: team
+    replications: 3000
+    base: {design: crossed, plan: pairs, suite: resampled, kinds: one_in_five, prevalence: 0.3}
+    sweep: {people: [2, 12], cases: [40]}
+    intervals:
+      - {metric: sensitivity_difference_in_study, method: tuned, expect: holds}
+      - {metric: sensitivity_difference_for_team, method: tuned, expect: holds}
+      - {metric: specificity_difference_in_study, method: tuned, expect: holds}
+      - {metric: specificity_difference_for_team, method: tuned, expect: holds}
   - name: pairs-scored
     about: The same for scores, whose stakes are tuned to smaller variances too.
     world: team
