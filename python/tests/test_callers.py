@@ -194,7 +194,7 @@ def test_a_function_that_the_grid_leaves_out_and_stale_work_are_warned_of():
     with pytest.warns(match="does not name `mine`"):
         aided.audit(grid("t"), methods={"mine": print})
     with pytest.raises(aided.Error):
-        aided.audit(grid("mine"), methods={"mine": len}, out="out")
+        aided.audit(grid("mine"), methods={"mine": lambda study: 0.5}, out="out")
     with pytest.warns(match="stopped run"):
         aided.audit(grid("mine"), methods={"mine": lambda study: None}, out="out")
 

@@ -127,7 +127,7 @@ def test_an_assignment_holds_the_text_that_went_in():
     for name, cells in cases.items():
         assert sorted(sheet.to_frame()[name]) == sorted(cells)
     sheet.write_csv("sheet.csv")
-    assert ",'+ve\n" in Path("sheet.csv").read_text()
+    assert ",'+ve," in Path("sheet.csv").read_text()
 
 
 def test_an_assignment_is_written_whole_or_not_at_all():
@@ -245,7 +245,7 @@ def test_a_sealed_study_needs_no_policy(command):
     assert aided.gate("finished.db").to_dict() == command.json("gate finished.db")
     sheet = aided.assign("cases.csv", people=2, each=10, policy={"rules": [HELPS]}).to_frame()
     sheet["decision"] = sheet["reference"]
-    assert aided.gate(sheet).rules[0].terms[0].term == "policy_came_first"
+    assert aided.gate(sheet).rules[0].terms[0]["term"] == "policy_came_first"
 
 
 def test_parquet_and_a_query_give_what_pandas_gives(command):

@@ -48,8 +48,8 @@ fn every_design_shows_an_output_only_when_it_is_due_and_passes_with_no_declarati
     for (flags, rule, tasks) in [
         ("--people 3", IN_STUDY, 20),
         ("--people 6 --cases 10 --practice 2", IN_STUDY, 10),
-        ("--people 14 --design before_after", OVER_PEOPLE, 40),
-        ("--people 8 --design keep_or_adopt", OVER_PEOPLE, 40),
+        ("--people 24 --design before_after", OVER_PEOPLE, 40),
+        ("--people 18 --design keep_or_adopt", OVER_PEOPLE, 40),
         (
             "--people 30 --design between_people",
             "metric: accuracy_difference_between, minimum: 0",
@@ -71,9 +71,11 @@ fn every_design_shows_an_output_only_when_it_is_due_and_passes_with_no_declarati
                     (!page.body.contains("Practice"))
                         .then(|| (format!("c{case}"), output.is_some())),
                 );
-                // People who are right alone show what a second look does by itself.
+                // Answers that the output only repeats show what a second look does by itself.
                 output.unwrap_or(if case % 4 == 0 {
                     format!("secre%74{case}x")
+                } else if case % 10 == 9 {
+                    format!("wrong{case}x")
                 } else {
                     "guess".into()
                 })
@@ -104,7 +106,11 @@ fn a_listed_answer_that_is_never_right_needs_no_declaration() {
     let flags =
         "cases.csv --policy policy.yaml --people 2 --answers a,b,guess --listen 127.0.0.1:0";
     let server = Server::start(&folder, flags);
-    links(&folder).iter().for_each(|link| server.work(link, 30, follow));
+    let answer = |page: &Reply| {
+        let case: usize = page.between(">text ", "<").unwrap().parse().unwrap();
+        output_on(page).unwrap_or(["a", "guess"][case % 2].into())
+    };
+    links(&folder).iter().for_each(|link| server.work(link, 30, answer));
     assert!(folder.run("gate study.db --json").exits(0).json().get("declarations").is_none());
 }
 
@@ -318,7 +324,7 @@ fn a_study_that_cannot_run_is_refused_before_anything_is_written() {
     folder.write("cases.csv", &list);
     folder
         .run(&format!("{new} --design between_people"))
-        .refuses(&["policy.yaml, line 1", "cannot be measured"]);
+        .refuses(&["policy.yaml, line 2", "cannot be measured"]);
     folder.write("timed.yaml", "rules: [{id: r, metric: score_difference, maximum: 0}]");
     folder.run(&new.replace("policy.yaml", "timed.yaml")).refuses(&["score_range"]);
     folder.write("lost.yaml", format!("rules: [{{id: r, {IN_STUDY}, where: {{site: a}}}}]"));
