@@ -193,10 +193,11 @@ def test_an_answer_that_is_no_interval_stops_the_run(answer):
 def test_a_function_that_the_grid_leaves_out_and_stale_work_are_warned_of():
     with pytest.warns(match="does not name `mine`"):
         aided.audit(grid("t"), methods={"mine": print})
+    broken = {"grid": grid("t", world="mine"), "worlds": {"mine": len}, "out": "out"}
     with pytest.raises(aided.Error):
-        aided.audit(grid("mine"), methods={"mine": lambda study: 0.5}, out="out")
-    with pytest.warns(match="stopped run"):
-        aided.audit(grid("mine"), methods={"mine": lambda study: None}, out="out")
+        aided.audit(**broken)
+    with pytest.warns(match="stopped run"), pytest.raises(aided.Error):
+        aided.audit(**broken)
 
 
 LONG = grid("t", replications=10**9)
