@@ -37,6 +37,10 @@ jobs:
           scripts/try-installed dist/aided-"$RUNNER_OS"-*
           pip install dist/*.whl
           scripts/try-installed "$(command -v aided)"
+      - name: Draw published results again
+        run: |
+          aided verify results/headline
+          aided verify results/escalation --cell 314e8bf42097
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
