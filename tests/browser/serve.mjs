@@ -19,11 +19,12 @@ const DESIGNS = [
   ["--design between_people", "accuracy_difference_between"],
   ["--arms without,hint,more", "accuracy_difference, with: more"],
 ];
+const MOST_MILLISECONDS = 180_000;
 const browser = await launch();
 
 async function serving(folder, flags, work) {
   const words = `serve cases.csv --policy policy.yaml --show text,image --listen 127.0.0.1:0 ${flags}`;
-  const server = spawn(aided, words.split(" "), { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(aided, words.split(" "), { cwd: folder, stdio: ["ignore", "pipe", "inherit"], timeout: MOST_MILLISECONDS });
   try {
     let organiser;
     for await (const line of createInterface(server.stdout)) {
@@ -69,7 +70,9 @@ async function takePart(link, view, name) {
   const [context, bodies] = [await browser.newContext(view), []];
   context.on("weberror", (fault) => assert.fail(fault.error()));
   context.on("dialog", () => assert.fail("markup in a case ran"));
-  context.on("response", (response) => response.status() === 200 && bodies.push(response.text()));
+  // The body of a response that the dropped connection cut off never comes, so only finished ones are read.
+  const textOf = (response) => (response.status() === 200 ? response.text() : "");
+  context.on("requestfinished", (request) => bodies.push(request.response().then(textOf)));
   const page = await context.newPage();
   await page.goto(link);
   await tabTo(page, "button");
@@ -163,7 +166,9 @@ async function tryExample() {
   });
 }
 
-const outcomes = await Promise.allSettled([...DESIGNS.map(tryDesign), tryExample()]);
+const late = new Promise((_, fail) => setTimeout(fail, MOST_MILLISECONDS, new Error("a study hangs")).unref());
+const studies = [...DESIGNS.map(tryDesign), tryExample()];
+const outcomes = await Promise.allSettled(studies.map((study) => Promise.race([study, late])));
 await browser.close();
 const faults = outcomes.filter((it) => it.reason).map((it) => it.reason.stack);
 console.log([...faults, `${outcomes.length} studies served, ${faults.length} problems`].join("\n"));
