@@ -70,16 +70,20 @@ async function takePart(link, view, name) {
   const [context, bodies] = [await browser.newContext(view), []];
   context.on("weberror", (fault) => assert.fail(fault.error()));
   context.on("dialog", () => assert.fail("markup in a case ran"));
-  // The body of a response that the dropped connection cut off never comes, so only finished ones are read.
-  const textOf = (response) => (response.status() === 200 ? response.text() : "");
-  context.on("requestfinished", (request) => bodies.push(request.response().then(textOf)));
+  // Bodies are read on their way in, since the browser forgets them when it leaves a page.
+  let isDown = false;
+  await context.route("**/*", async (route) => {
+    if (isDown) return route.abort();
+    const response = await route.fetch();
+    bodies.push(await response.text());
+    return route.fulfill({ response });
+  });
   const page = await context.newPage();
   await page.goto(link);
   await tabTo(page, "button");
   await send(page);
 
   const first = await step(page);
-  await Promise.all(bodies);
   await page.reload();
   assert.equal(await step(page), first, "a reload keeps the place");
 
@@ -93,10 +97,10 @@ async function takePart(link, view, name) {
   await look(page, name);
 
   await choose(page, "offline");
-  await context.setOffline(true);
+  isDown = true;
   await send(page, async () => {
     await page.getByText("The connection is down").waitFor();
-    await context.setOffline(false);
+    isDown = false;
   });
 
   while (await hasCase(page)) {
@@ -104,9 +108,9 @@ async function takePart(link, view, name) {
     await send(page);
   }
   await page.getByText("All your answers are saved").waitFor();
-  const texts = await Promise.all(bodies);
+  await context.unrouteAll({ behavior: "ignoreErrors" });
   await context.close();
-  return texts;
+  return bodies;
 }
 
 async function decisionsOf(organiser, person) {
