@@ -2,8 +2,9 @@
 
 import os
 import tempfile
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from . import _native
 from ._arguments import whole
@@ -20,12 +21,42 @@ class Decision(NamedTuple):
     confidence: float
 
 
-class Escalator:
+_Own = TypeVar("_Own", bound="_Saved")
+
+
+class _Saved(ABC):
+    """Something whose whole state is a JSON text of this `_kind`."""
+
+    _kind: str
+
+    @abstractmethod
+    def __getstate__(self) -> str: ...
+
+    @abstractmethod
+    def __setstate__(self, saved: str) -> None: ...
+
+    def save(self, path: Path) -> None:
+        """Writes the state whole or not at all."""
+        _replace(path, self.__getstate__(), self._kind)
+
+    @classmethod
+    def load(cls: type[_Own], path: Path) -> _Own:
+        """One that goes on exactly as the saved one would have."""
+        loaded = cls.__new__(cls)
+        with open(path, encoding="utf-8", errors="replace") as file:
+            loaded.__setstate__(file.read())
+        return loaded
+
+
+class Escalator(_Saved):
     """Chooses the cases that a person must see, so that few mistakes slip through.
 
     The expected share of all cases that are decided wrongly without a person is at most
-    `tolerance`. Threads may share one escalator. By default the seed is a secret one.
+    `tolerance`. Threads may share one escalator. By default the seed is a secret one. `save`
+    writes the format of `aided escalate --live`.
     """
+
+    _kind = "escalation_state"
 
     def __init__(
         self,
@@ -56,17 +87,6 @@ class Escalator:
         """A sentence, from the moment that the labels show the model to have got worse."""
         return self._rule.warning()
 
-    def save(self, path: Path) -> None:
-        """Writes the state whole or not at all, in the format of `aided escalate --live`."""
-        _replace(path, self._rule.save(), "escalation_state")
-
-    @classmethod
-    def load(cls, path: Path) -> "Escalator":
-        """An escalator that goes on exactly as the saved one would have."""
-        loaded = cls.__new__(cls)
-        loaded.__setstate__(_read(path))
-        return loaded
-
     def __getstate__(self) -> str:
         return self._rule.save()
 
@@ -74,12 +94,15 @@ class Escalator:
         self._rule = _native.Escalator.restore(saved)
 
 
-class Router:
+class Router(_Saved):
     """Learns from past decisions who decides which cases well, and then shares out new cases.
 
     `past` has a row for each case, with its features, its true label, and who decided what. The
-    keywords are the flags of `aided defer --route`.
+    keywords are the flags of `aided defer --route`. What `save` writes names the people, and holds
+    no case.
     """
+
+    _kind = "router"
 
     def __init__(
         self,
@@ -106,27 +129,11 @@ class Router:
             given = [] if capacity is None else [str(capacity)]
         return Table(self._model.route(source(cases), given))
 
-    def save(self, path: Path) -> None:
-        """Writes the model whole or not at all. It names the people, and holds no case."""
-        _replace(path, self._model.save(), "router")
-
-    @classmethod
-    def load(cls, path: Path) -> "Router":
-        """A router that routes exactly as the saved one did."""
-        loaded = cls.__new__(cls)
-        loaded.__setstate__(_read(path))
-        return loaded
-
     def __getstate__(self) -> str:
         return self._model.save()
 
     def __setstate__(self, saved: str) -> None:
         self._model = _native.Router.restore(saved)
-
-
-def _read(path: Path) -> str:
-    with open(path, encoding="utf-8", errors="replace") as file:
-        return file.read()
 
 
 def _replace(path: Path, text: str, kind: str) -> None:

@@ -10,7 +10,8 @@ const WORDS: u64 = 1 << 32;
 /// True with this chance, to a resolution of 2⁻³².
 #[inline(always)]
 pub fn happens(chance: f64, rng: &mut impl Rng) -> bool {
-    Threshold::of(chance).is_met(rng)
+    // This is the test of a `Threshold`, without the slow conversion of the chance.
+    f64::from(rng.next_u32()) + 1.0 <= chance * WORDS as f64
 }
 
 /// A chance, as the number of words that make it happen.
@@ -178,6 +179,16 @@ mod tests {
         }
         assert!(words[outcomes..].iter().all(|&count| count == 0));
         words.iter().map(|&count| count as f64 / WORDS as f64).collect()
+    }
+
+    #[test]
+    fn a_chance_happens_on_the_words_that_meet_its_threshold() {
+        let rng = || aided_core::Seed::new(1).stream(0);
+        let word = f64::from(rng().next_u32());
+        for words in [-1.0, 0.0, word, word + 0.5, word + 1.0, 2e10, f64::NAN] {
+            let chance = words / WORDS as f64;
+            assert_eq!(happens(chance, &mut rng()), Threshold::of(chance).is_met(&mut rng()));
+        }
     }
 
     #[test]

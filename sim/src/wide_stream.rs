@@ -9,7 +9,7 @@ use aided_core::Seed;
 use multiversion::multiversion;
 use rand::TryRng;
 
-const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
 const WORDS: usize = 16 * LANES;
 const CONSTANTS: &[u8; 16] = b"expand 32-byte k";
 
@@ -22,17 +22,46 @@ pub(crate) struct WideStream {
     used: usize,
 }
 
+/// The first words of sixteen streams in a row, each in a lane.
+///
+/// A short stream is made in half the time like this, since no block is wasted and no word is moved.
+#[derive(Default)]
+pub(crate) struct StreamStarts {
+    first: Option<(Seed, u64)>,
+    pub words: Vec<Lanes>,
+}
+
+impl StreamStarts {
+    /// Makes at least so many `words` of each stream from `first` on.
+    pub fn make(&mut self, seed: &Seed, first: u64, words: usize) {
+        self.first = Some((*seed, first));
+        self.words.resize(words.next_multiple_of(16), [0; LANES]);
+        first_blocks(first_input(seed, first), first, self.words.as_chunks_mut().0);
+    }
+
+    #[inline]
+    pub fn lane_of(&self, seed: &Seed, stream: u64) -> Option<usize> {
+        let (_, first) = self.first.as_ref().filter(|first| first.0 == *seed)?;
+        Some(stream.wrapping_sub(*first)).filter(|&lane| lane < LANES as u64).map(|it| it as usize)
+    }
+}
+
+#[inline]
+fn first_input(seed: &Seed, stream: u64) -> [u32; 16] {
+    let mut input = [0; 16];
+    for (word, bytes) in
+        input.iter_mut().zip(CONSTANTS.as_chunks().0.iter().chain(seed.key().as_chunks().0))
+    {
+        *word = u32::from_le_bytes(*bytes);
+    }
+    (input[14], input[15]) = (stream as u32, (stream >> 32) as u32);
+    input
+}
+
 impl WideStream {
     #[inline]
     pub fn new(seed: &Seed, stream: u64) -> Self {
-        let mut input = [0; 16];
-        for (word, bytes) in
-            input.iter_mut().zip(CONSTANTS.as_chunks().0.iter().chain(seed.key().as_chunks().0))
-        {
-            *word = u32::from_le_bytes(*bytes);
-        }
-        (input[14], input[15]) = (stream as u32, (stream >> 32) as u32);
-        Self { input, words: [0; WORDS], used: WORDS }
+        Self { input: first_input(seed, stream), words: [0; WORDS], used: WORDS }
     }
 
     /// The next words, as many as `words` holds.
@@ -84,12 +113,7 @@ fn next_blocks(input: &mut [u32; 16], words: &mut [u32; WORDS]) {
     for lane in 0..LANES {
         let mut start = first;
         start[12] += lane as u32;
-        let mut state = start;
-        double_round(&mut state);
-        double_round(&mut state);
-        double_round(&mut state);
-        double_round(&mut state);
-        store_sum(&state, &start, &mut by_word, lane);
+        store_block(&start, &mut by_word, lane);
     }
     // Four perfect shuffles turn sixteen words by sixteen blocks into blocks by words.
     let mut halfway = [0; WORDS];
@@ -99,6 +123,20 @@ fn next_blocks(input: &mut [u32; 16], words: &mut [u32; WORDS]) {
     shuffle(&halfway, words);
     let (block, overflows) = input[12].overflowing_add(LANES as u32);
     (input[12], input[13]) = (block, input[13] + u32::from(overflows));
+}
+
+/// As [`next_blocks`], where each lane is one stream.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn first_blocks(input: [u32; 16], first_stream: u64, blocks: &mut [[Lanes; 16]]) {
+    let streams: [u64; LANES] = std::array::from_fn(|lane| first_stream.wrapping_add(lane as u64));
+    let [lows, highs] = [0, 32].map(|shift| streams.map(|stream| (stream >> shift) as u32));
+    for (by_word, block) in blocks.iter_mut().zip(0..) {
+        for lane in 0..LANES {
+            let mut start = input;
+            (start[12], start[14], start[15]) = (block, lows[lane], highs[lane]);
+            store_block(&start, by_word, lane);
+        }
+    }
 }
 
 #[inline(always)]
@@ -128,7 +166,12 @@ fn mix(state: &mut [u32; 16], [sum, addend, turned]: [usize; 3], bits: u32) {
 }
 
 #[inline(always)]
-fn store_sum(state: &[u32; 16], start: &[u32; 16], by_word: &mut [Lanes; 16], lane: usize) {
+fn store_block(start: &[u32; 16], by_word: &mut [Lanes; 16], lane: usize) {
+    let mut state = *start;
+    double_round(&mut state);
+    double_round(&mut state);
+    double_round(&mut state);
+    double_round(&mut state);
     for word in 0..16 {
         by_word[word][lane] = state[word].wrapping_add(start[word]);
     }
@@ -147,6 +190,18 @@ mod tests {
     use rand::{Rng, RngExt};
 
     use super::*;
+
+    #[test]
+    fn each_lane_of_the_starts_has_the_words_of_its_own_stream() {
+        let (seed, first, mut starts) = (Seed::new(4), (1 << 32) - 5, StreamStarts::default());
+        starts.make(&seed, first, 35);
+        for stream in first..first + LANES as u64 {
+            let (lane, mut plain) = (starts.lane_of(&seed, stream).unwrap(), seed.stream(stream));
+            assert!(starts.words[..35].iter().all(|words| words[lane] == plain.next_u32()));
+        }
+        let others = [(seed, first - 1), (seed, first + 16), (Seed::new(5), first)];
+        assert!(others.iter().all(|(seed, stream)| starts.lane_of(seed, *stream).is_none()));
+    }
 
     #[test]
     fn every_word_is_the_librarys() {

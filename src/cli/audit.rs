@@ -66,7 +66,7 @@ pub(super) struct Args {
     /// Studies in each cell, in place of the grid's own number
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000_000))]
     replications: Option<u64>,
-    /// Stop each cell as soon as its findings are settled
+    /// Stop each row as soon as its finding is settled
     #[arg(long, conflicts_with = "extend")]
     until_resolved: bool,
     /// In place of the grid's own seed

@@ -28,7 +28,7 @@ pub(super) struct Args {
     /// Simulate only this many cells of each file again. The others are only checked against their stored counts
     #[arg(long, value_name = "N", conflicts_with = "cell", value_parser = clap::value_parser!(u32).range(1..))]
     sample: Option<u32>,
-    /// Test each stored expectation again on studies from a new seed, and stop each cell once it is settled
+    /// Test each stored expectation again on studies from a new seed, and stop each row once it is settled
     #[arg(long, conflicts_with_all = ["cell", "sample"])]
     fresh: bool,
     /// The seed for --fresh [default: one that is drawn, and printed]

@@ -77,6 +77,7 @@ impl CaseTable {
             "the generated fraud alerts",
             &rows[0],
             &rows[1..],
+            None,
             &Default::default(),
         );
         let mut data = Self::read(&table, roles)?;

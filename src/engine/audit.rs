@@ -71,7 +71,7 @@ pub struct AuditOptions {
     pub seed: Option<u64>,
     /// Takes the place of the grid's own number of studies in each cell.
     pub replications: Option<u64>,
-    /// Stops each cell as soon as its findings are settled, or else at its number of studies.
+    /// Stops each row as soon as its finding is settled, or else at its number of studies.
     pub until_resolved: bool,
     /// Runs only the cell with this id, or with a block and parameters as in `{BLOCK: {people: 6}}`.
     /// It cannot be combined with `out`.

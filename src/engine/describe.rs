@@ -4,7 +4,7 @@ use super::Options;
 use super::kind::Facts;
 use super::report::{GroupDifference, Report};
 use crate::base::error::{Error, Result};
-use crate::measure::{Bar, Evidence, Measure, Reading, Readings, Rule, Ruling, Source};
+use crate::measure::{Bar, Evidence, Inquiry, Measure, Reading, Readings, Rule, Ruling, Source};
 use crate::table::Filter;
 
 /// With more groups than this, each is set against the first alone.
@@ -23,7 +23,8 @@ pub(super) fn describe<S: Source>(
         summary.add_doubts(rows.doubts());
         Ok::<_, Error>((Report::new(summary, answer, facts, intervals.confidence), held))
     };
-    let (mut report, _) = report_on(&*file.whole()?, &|claim| file.judge(claim, intervals))?;
+    let (mut report, _) =
+        report_on(&*file.whole()?, &|claim| file.judge(claim, intervals, Inquiry::Whole))?;
     let Some(column) = &options.by else { return Ok(report) };
     let groups = file.groups(column)?;
     for (place, (value, group)) in groups.iter().enumerate() {
@@ -44,7 +45,8 @@ pub(super) fn describe<S: Source>(
                 let [filters, versus] =
                     [value, versus].map(|it| Filter::keeping(column, it).into());
                 let claim = Rule { filters, versus, ..Rule::new(metric, bar) };
-                measure.hold = measure.hold.or(file.judge(&claim, intervals)?.hold());
+                measure.hold =
+                    measure.hold.or(file.judge(&claim, intervals, Inquiry::Whole)?.hold());
             }
             let (group, versus, metric) = (value.clone(), versus.clone(), metric.name.into());
             report.differences.push(GroupDifference { group, versus, metric, measure });

@@ -21,7 +21,7 @@ use crate::measure::Verdict;
 pub struct VerifyOptions {
     /// The cells to draw again. The other rows are checked against their own counts.
     pub cells: Selection,
-    /// Tests each stored expectation again on studies from another seed, and stops each cell once it
+    /// Tests each stored expectation again on studies from another seed, and stops each row once it
     /// is resolved. That works for the results of any version.
     pub fresh: bool,
     /// The seed for `fresh`. By default one is drawn.

@@ -8,8 +8,21 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use super::matrix::{LANES, Lanes, ZERO};
+use crate::interval::lanes::{each, one_row_at_a_time};
 
 const WAVES: usize = 100;
+const WAVES_AT_ONCE: usize = 20;
+/// 1 / (n(n + 1)), for each even n from 16 down.
+const TAYLOR_FACTORS: [f64; 8] = [
+    1.0 / 272.0,
+    1.0 / 210.0,
+    1.0 / 156.0,
+    1.0 / 110.0,
+    1.0 / 72.0,
+    1.0 / 42.0,
+    1.0 / 20.0,
+    1.0 / 6.0,
+];
 /// Standardised features are clipped here, so that one wild value cannot swamp a fit.
 const FARTHEST: f64 = 10.0;
 
@@ -67,6 +80,12 @@ impl FeatureMap {
     /// φ for a case on which the AI's probit is `z`.
     pub(super) fn expand(&self, z: f64, features: &[f64]) -> Vec<Lanes> {
         let mut blocks = vec![ZERO; self.blocks()];
+        self.expand_into(z, features, &mut blocks);
+        blocks
+    }
+
+    /// As [`Self::expand`], over the φ of another case.
+    pub(super) fn expand_into(&self, z: f64, features: &[f64], blocks: &mut [Lanes]) {
         let (head, rest) = blocks.as_flattened_mut().split_at_mut(2);
         head.copy_from_slice(&[1.0, z]);
         let (linear, cosines) = rest.split_at_mut(features.len());
@@ -80,7 +99,6 @@ impl FeatureMap {
         }
         let shrink = 1.0 / (features.len() as f64).sqrt();
         linear.iter_mut().for_each(|x| *x *= shrink);
-        blocks
     }
 }
 
@@ -93,22 +111,31 @@ fn fill_cosines(waves: &Waves, standard: &[f64], cosines: &mut [f64]) {
         }
     }
     let height = 2.0 * (2.0 / WAVES as f64).sqrt();
-    for (cosine, angle) in cosines.iter_mut().zip(&angles) {
-        *cosine = height * cos_of_turns(*angle);
+    for (cosines, &angles) in
+        cosines.as_chunks_mut::<WAVES_AT_ONCE>().0.iter_mut().zip(angles.as_chunks().0)
+    {
+        one_row_at_a_time();
+        let plain = cos_of_turns::<WAVES_AT_ONCE>(angles);
+        *cosines = each(|at| height * plain[at]);
     }
 }
 
-/// cos(2π · turns) to 1e-13, with no branch, so that it vectorises.
+/// cos(2π · turns) to 1e-13. Each step is taken for all the lanes before the next, so that none
+/// waits for its own last one.
 #[inline(always)]
-fn cos_of_turns(turns: f64) -> f64 {
+fn cos_of_turns<const N: usize>(turns: [f64; N]) -> [f64; N] {
     // Adding and taking away 1.5 · 2⁵² rounds to a whole number.
     const ROUNDER: f64 = 6_755_399_441_055_744.0;
-    let x = TAU * (0.25 - (turns - ((turns + ROUNDER) - ROUNDER)).abs());
-    let square = x * x;
+    let x: [f64; N] =
+        each(|at| TAU * (0.25 - (turns[at] - ((turns[at] + ROUNDER) - ROUNDER)).abs()));
+    let squares: [f64; N] = each(|at| x[at] * x[at]);
     // The sine's Taylor series, from the inside out.
-    let term = |inner: f64, n: f64| 1.0 - square * (1.0 / (n * (n + 1.0))) * inner;
-    let tail = term(term(term(term(1.0, 16.0), 14.0), 12.0), 10.0);
-    x * term(term(term(term(tail, 8.0), 6.0), 4.0), 2.0)
+    let mut inner = [1.0; N];
+    for factor in &TAYLOR_FACTORS {
+        one_row_at_a_time();
+        inner = each(|at| 1.0 - squares[at] * factor * inner[at]);
+    }
+    each(|at| x[at] * inner[at])
 }
 
 #[cfg(test)]
@@ -120,7 +147,7 @@ mod tests {
     fn the_cosine_matches_the_library() {
         for step in -5000..5000 {
             let turns = f64::from(step) * 0.003_17;
-            assert!((cos_of_turns(turns) - libm::cos(TAU * turns)).abs() < 2e-13, "{turns}");
+            assert!((cos_of_turns([turns])[0] - libm::cos(TAU * turns)).abs() < 2e-13, "{turns}");
         }
     }
 

@@ -132,8 +132,8 @@ impl Escalator {
         let ruling = self.rule.decide(self.arrivals, probability, features);
         let decision = Decision {
             query: ruling.ticket.is_some(),
-            prediction: ruling.margin >= 0.0,
-            confidence: cdf(ruling.margin.abs()),
+            prediction: ruling.opinion.prediction(),
+            confidence: cdf(ruling.opinion.margin().abs()),
         };
         let case = Arrival {
             arrival: self.arrivals,

@@ -16,6 +16,7 @@ pub(crate) mod file;
 pub(crate) mod live;
 mod matrix;
 mod normal;
+mod opinion;
 pub(crate) mod policy;
 mod rectifier;
 pub(crate) mod replay;
@@ -27,6 +28,7 @@ mod spot_checks;
 mod state;
 mod tracking;
 pub(crate) mod trial;
+mod yardstick;
 
 pub use escalator::{Decision, Escalator};
 pub(crate) use example::{DRIFT_EXAMPLE, EXAMPLE};

@@ -5,6 +5,7 @@ use aided_core::Seed;
 use super::basis::{FeatureMap, Shape};
 use super::care::{Care, LEAST_SPOT_CHECK};
 use super::normal::clipped_quantile;
+use super::opinion::Opinion;
 use super::policy::{Policy, Settings};
 use super::rectifier::ModelInput;
 use super::split::SplitRule;
@@ -46,9 +47,9 @@ impl Grounds {
     pub(super) const RANDOM: Self = Self { is_random: true, spot_check: None, gate: None };
 }
 
-pub(super) struct Routing {
-    /// The model's h, before any label of this case.
-    pub margin: f64,
+pub(super) struct Routing<'a> {
+    /// The model's, before any label of this case.
+    pub opinion: Opinion<'a>,
     /// Present when the case goes to a person.
     pub ticket: Option<Ticket>,
 }
@@ -122,19 +123,27 @@ impl RoutingRule {
     }
 
     /// Arrivals must rise, and every case must have as many features as the first.
-    pub(super) fn decide(&mut self, arrival: u64, probability: f64, features: &[f64]) -> Routing {
+    pub(super) fn decide(
+        &mut self,
+        arrival: u64,
+        probability: f64,
+        features: &[f64],
+    ) -> Routing<'_> {
         let case = Case { arrival, z: clipped_quantile(probability), features };
-        let (margin, grounds) = match &mut self.method {
-            Strategy::Never => (case.z, None),
+        let (opinion, grounds) = match &mut self.method {
+            Strategy::Never => (Opinion::known(case.z), None),
             Strategy::SplitRule(split) => split.decide(case, &self.asked),
             Strategy::Tracking(tracking) => tracking.decide(case, &self.asked),
-            Strategy::Care(care) => care.decide(case),
+            Strategy::Care(care) => {
+                let (margin, grounds) = care.decide(case);
+                (Opinion::known(margin), grounds)
+            }
         };
         let ticket = grounds.map(|grounds| {
             self.asked.push(Asked { z: case.z, features: features.into(), label: None });
             Ticket { index: self.asked.len() - 1, grounds }
         });
-        Routing { margin, ticket }
+        Routing { opinion, ticket }
     }
 
     pub(super) fn observe(&mut self, Ticket { index, .. }: Ticket, label: bool) {

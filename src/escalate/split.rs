@@ -9,6 +9,7 @@ use aided_core::Seed;
 
 use super::basis::Shape;
 use super::correction::{Correction, FIRST_FIT};
+use super::opinion::Opinion;
 use super::rectifier::score;
 use super::rule::{Asked, Case, Grounds};
 use super::spot_checks::{SpotChecks, weight};
@@ -62,21 +63,21 @@ impl SplitRule {
         }
     }
 
-    /// The case's margin, and the grounds for asking about it.
-    pub(super) fn decide(&mut self, case: Case, asked: &[Asked]) -> (f64, Option<Grounds>) {
+    /// What the model makes of the case, and the grounds for asking about it.
+    pub(super) fn decide(&mut self, case: Case, asked: &[Asked]) -> (Opinion<'_>, Option<Grounds>) {
         if let Some(due) = self.next_fit.filter(|&due| case.arrival >= due) {
             self.next_fit = due.checked_mul(2).filter(|_| self.renews);
             self.calibration =
                 Some(Calibration { first: asked.len(), cases: vec![], threshold: None });
             self.correction.refit(asked);
         }
-        let margin = self.correction.margin(case.z, case.features);
+        let opinion = self.correction.opinion(case.z, case.features);
         let Some(calibration) = &mut self.calibration else {
-            return (margin, Some(Grounds::default()));
+            return (opinion, Some(Grounds::default()));
         };
         if (calibration.cases.len() as u64) < self.calibration_size {
-            calibration.cases.push((margin, None));
-            return (margin, Some(Grounds::RANDOM));
+            calibration.cases.push((opinion.margin(), None));
+            return (opinion, Some(Grounds::RANDOM));
         }
         let threshold = *calibration.threshold.get_or_insert_with(|| {
             // A label that is late counts as a mistake. That can only raise the threshold, so the
@@ -86,11 +87,11 @@ impl SplitRule {
             };
             threshold(calibration.cases.iter().map(worst).collect(), self.tolerance)
         });
-        let accept = margin.abs() > threshold;
+        let accept = opinion.is_sure(|size| size > threshold);
         let is_random = self.spot_checks.picks(case.arrival);
         let gate = (!accept).then_some(threshold);
         let spot_check = (is_random && accept).then(|| weight(self.spot_checks.chance));
-        (margin, (is_random || !accept).then_some(Grounds { is_random, spot_check, gate }))
+        (opinion, (is_random || !accept).then_some(Grounds { is_random, spot_check, gate }))
     }
 
     pub(super) fn observe(&mut self, index: usize, label: bool) {

@@ -4,21 +4,19 @@
 //! The bounds come from the [`Account`] and the [`Share`]. The model and the ranking only decide how
 //! much is asked.
 
-use std::collections::VecDeque;
-
 use aided_core::Seed;
 
 use super::account::Account;
 use super::basis::Shape;
 use super::correction::{Correction, FIRST_FIT};
+use super::opinion::Opinion;
 use super::rule::{Asked, Case, Grounds};
 use super::share::Share;
 use super::spot_checks::{SpotChecks, weight};
+use super::yardstick::Yardstick;
 
 /// The first share is set once this many cases that the model was not fitted to have their labels.
 const TRIAL_LABELS: usize = 100;
-/// A case is ranked among this many of the latest that were picked by lot.
-const YARDSTICK_CASES: usize = 200;
 /// These two limits let the model forget, and keep a refit from taking longer as the stream grows.
 const LONGEST_GAP: u64 = 6_400;
 const MOST_FITTED: usize = 2_000;
@@ -35,8 +33,7 @@ pub(super) struct TrackingRule {
     spot_checks: SpotChecks,
     correction: Correction,
     next_fit: u64,
-    /// Places among the cases asked about, each with how sure the current model is of that case.
-    yardstick: VecDeque<(usize, f64)>,
+    yardstick: Yardstick,
     stage: Stage,
 }
 
@@ -64,15 +61,15 @@ impl TrackingRule {
             spot_checks,
             correction: Correction::new(Some(Shape::Curved), seed),
             next_fit: FIRST_FIT,
-            yardstick: VecDeque::new(),
+            yardstick: Yardstick::default(),
             stage: Stage::Trial { margins: Vec::new(), outcomes: Vec::new() },
         }
     }
 
-    /// The case's margin, and the grounds for asking about it.
-    pub(super) fn decide(&mut self, case: Case, asked: &[Asked]) -> (f64, Option<Grounds>) {
+    /// What the model makes of the case, and the grounds for asking about it.
+    pub(super) fn decide(&mut self, case: Case, asked: &[Asked]) -> (Opinion<'_>, Option<Grounds>) {
         if case.arrival < FIRST_FIT {
-            return (case.z, Some(Grounds::default()));
+            return (Opinion::known(case.z), Some(Grounds::default()));
         }
         // A saved state holds only the cases asked about, so the one that sets off a refit is asked.
         let refits = case.arrival >= self.next_fit;
@@ -80,10 +77,10 @@ impl TrackingRule {
             self.next_fit = case.arrival + case.arrival.min(LONGEST_GAP);
             self.refit(asked);
         }
-        let margin = self.correction.margin(case.z, case.features);
+        let opinion = self.correction.opinion(case.z, case.features);
         let grounds = match &mut self.stage {
             Stage::Trial { margins, outcomes } => {
-                margins.push(margin);
+                margins.push(opinion.margin());
                 if outcomes.len() >= TRIAL_LABELS {
                     let first = first_share(outcomes, self.aim);
                     self.stage = Stage::Tracking(Share::new(first, case.arrival, self.aim));
@@ -100,13 +97,14 @@ impl TrackingRule {
                     .iter()
                     .map(|it| it.least_chance(case.arrival))
                     .fold(chance, f64::max);
-                let is_unsure = rank(&self.yardstick, margin.abs(), tie_break)
-                    < share.at(case.arrival) + CAUTION * (raised - chance);
+                let unsure_share = share.at(case.arrival) + CAUTION * (raised - chance);
+                let is_unsure =
+                    !opinion.is_sure(|size| self.yardstick.rank(size, tie_break) >= unsure_share);
                 let spot_check = (lot < raised && !is_unsure).then(|| weight(raised));
                 if let Some(weight) = spot_check {
-                    share.add_check(asked.len(), case.arrival, weight, margin >= 0.0);
+                    share.add_check(asked.len(), case.arrival, weight, opinion.prediction());
                     if let Some(account) = &mut self.account {
-                        account.add_check(asked.len(), weight, margin >= 0.0);
+                        account.add_check(asked.len(), weight, opinion.prediction());
                     }
                 }
                 let grounds = Grounds { is_random: lot < chance, spot_check, gate: None };
@@ -114,12 +112,9 @@ impl TrackingRule {
             }
         };
         if grounds.is_some_and(|grounds| grounds.is_random) {
-            if self.yardstick.len() == YARDSTICK_CASES {
-                self.yardstick.pop_front();
-            }
-            self.yardstick.push_back((asked.len(), margin.abs()));
+            self.yardstick.add(asked.len(), opinion.margin().abs());
         }
-        (margin, grounds)
+        (opinion, grounds)
     }
 
     pub(super) fn observe(&mut self, index: usize, label: bool) {
@@ -137,20 +132,10 @@ impl TrackingRule {
 
     fn refit(&mut self, asked: &[Asked]) {
         self.correction.refit(&asked[asked.len().saturating_sub(MOST_FITTED)..]);
-        for (index, sureness) in &mut self.yardstick {
-            *sureness = self.correction.margin(asked[*index].z, &asked[*index].features).abs();
-        }
+        self.yardstick.remeasure(|index| {
+            self.correction.opinion(asked[index].z, &asked[index].features).margin().abs()
+        });
     }
-}
-
-/// About the share of cases that are less sure than this one. It is below 1.
-fn rank(yardstick: &VecDeque<(usize, f64)>, sureness: f64, tie_break: f64) -> f64 {
-    let (mut below, mut level) = (0_u32, 1_u32);
-    for &(_, other) in yardstick {
-        below += u32::from(other < sureness);
-        level += u32::from(other == sureness);
-    }
-    (f64::from(below) + tie_break * f64::from(level)) / (yardstick.len() + 1) as f64
 }
 
 /// The least share that would have kept the mistakes of the trial within the tolerance.

@@ -37,7 +37,7 @@ impl StreamTrial {
         for (case, &label) in arrivals.labels.iter().enumerate() {
             let ruling =
                 rule.decide(case as u64, arrivals.probabilities[case], arrivals.features_of(case));
-            let wrong = u32::from((ruling.margin >= 0.0) != label);
+            let wrong = u32::from(ruling.opinion.prediction() != label);
             counts.mispredicted += wrong;
             match ruling.ticket {
                 Some(ticket) => {

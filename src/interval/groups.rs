@@ -1,8 +1,12 @@
 //! Values as groups of equal ones, so that the cost of a bound follows the number of distinct values.
 
-use super::Scale;
+use multiversion::multiversion;
 
-const MOST_SORTED_AS_THEY_ARE: usize = 8;
+use super::Scale;
+use super::lanes::one_row_at_a_time;
+
+/// Up to this many values, comparing each with all the others is quicker than sorting.
+const MOST_RANKED: usize = 64;
 
 /// Equal values.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,17 +15,41 @@ pub(crate) struct Group {
     pub count: f64,
 }
 
-/// Lists `values` as rising groups.
+/// Lists `values` as rising groups. None of them is NaN.
 pub(crate) fn group(values: &[f64], groups: &mut Vec<Group>) {
     groups.clear();
-    match values.len() {
-        ..=MOST_SORTED_AS_THEY_ARE => {
-            groups.extend(values.iter().map(|&value| Group { value, count: 1.0 }))
-        }
-        _ => gather(values, groups),
+    if values.len() <= MOST_RANKED {
+        return group_by_rank(values, groups);
     }
+    gather(values, groups);
     groups.sort_unstable_by(|a, b| a.value.total_cmp(&b.value));
     merge_equal(groups);
+}
+
+/// Equal values have equally many below them, which is the place of their group. No branch depends on a value.
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
+fn group_by_rank(values: &[f64], groups: &mut Vec<Group>) {
+    const AT_ONCE: usize = 8;
+    groups.resize(values.len(), Group { value: 0.0, count: 0.0 });
+    for some in values.chunks(AT_ONCE) {
+        let (mut own, mut ranks) = ([0.0; AT_ONCE], [0_usize; AT_ONCE]);
+        own[..some.len()].copy_from_slice(some);
+        for &other in values {
+            one_row_at_a_time();
+            for at in 0..AT_ONCE {
+                ranks[at] += usize::from(other < own[at]);
+            }
+        }
+        for (&value, rank) in some.iter().zip(std::hint::black_box(ranks)) {
+            groups[rank] = Group { value, count: groups[rank].count + 1.0 };
+        }
+    }
+    let mut kept = 0;
+    for place in 0..values.len() {
+        groups[kept] = groups[place];
+        kept += usize::from(groups[place].count > 0.0);
+    }
+    groups.truncate(kept);
 }
 
 /// Gains take few distinct values, so a small cache of where each was last seen leaves little to sort.
@@ -85,4 +113,26 @@ impl GroupedSides {
 /// It does not stop at the first difference, so that it can compare several values at once.
 fn are_equal(first: &[f64], second: &[f64]) -> bool {
     first.len() == second.len() && first.iter().zip(second).fold(true, |all, (a, b)| all & (a == b))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn groups_are_the_runs_of_the_sorted_values() {
+        let (mut rng, mut groups) = (aided_core::Seed::new(1).stream(0), Vec::new());
+        for size in 0..2 * MOST_RANKED {
+            let steps = [3, 20, 1_000][size % 3];
+            let mut values =
+                Vec::from_iter((0..size).map(|_| f64::from(rng.random_range(-steps..steps)) / 7.0));
+            group(&values, &mut groups);
+            values.sort_by(f64::total_cmp);
+            let runs = values.chunk_by(|a, b| a == b);
+            let expected = runs.map(|run| Group { value: run[0], count: run.len() as f64 });
+            assert_eq!(groups, Vec::from_iter(expected));
+        }
+    }
 }

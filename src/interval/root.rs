@@ -38,9 +38,45 @@ pub(super) fn of_rising(
     Err(unsettled())
 }
 
+/// As [`of_rising`], for a function whose slope is exact. How the slope has changed tells how the
+/// function bends, and allowing for that (as in Halley's method) saves the last step.
+pub(super) fn of_smooth(
+    bracket: (f64, f64),
+    start: f64,
+    mut function: impl FnMut(f64) -> Result<(f64, f64)>,
+) -> Result<f64> {
+    let mut last = None;
+    of_rising(bracket, start, |at| {
+        let (value, slope) = function(at)?;
+        let is_near = |it: &(f64, f64, f64)| it.1.abs() < 0.1 && value.abs() < it.1.abs();
+        let Some((before, value_before, slope_before)) =
+            last.replace((at, value, slope)).filter(is_near)
+        else {
+            return Ok((value, slope));
+        };
+        let bend = (slope - slope_before) / (at - before);
+        // The error left is under the step times both values, so this value may be larger than usual.
+        let unit = (value_before.abs() / (10.0 * slope.max(1.0))).sqrt();
+        Ok((unit * value, unit * (slope - bend * value / (2.0 * slope))))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_smooth_function_takes_a_step_less_for_as_good_a_root() {
+        let mut steps = [0; 2];
+        let mut function = |way: usize, x: f64| {
+            steps[way] += 1;
+            Ok((libm::log(x / 3.0), 1.0 / x))
+        };
+        let plain = of_rising((0.0, 9.0), 3.015, |x| function(0, x)).unwrap();
+        let smooth = of_smooth((0.0, 9.0), 3.015, |x| function(1, x)).unwrap();
+        assert!((plain - 3.0).abs() < 3e-12 && (smooth - 3.0).abs() < 3e-12, "{plain} {smooth}");
+        assert_eq!(steps, [3, 2]);
+    }
 
     #[test]
     fn a_useless_slope_still_finds_the_root() {

@@ -82,8 +82,8 @@ impl MeanSolver {
             for (lane, sample) in lanes.iter_mut().zip(batch) {
                 *lane = &self.values[sample.values.clone()];
             }
-            for (sample, bound) in batch.iter().zip(self.polynomial.lower_bounds(lanes, self.tail)?)
-            {
+            let bounds = self.polynomial.lower_bounds(&lanes[..batch.len()], self.tail)?;
+            for (sample, bound) in batch.iter().zip(bounds) {
                 self.bounds[sample.bound] = bound;
             }
         }

@@ -79,11 +79,11 @@ pub(crate) trait Evidence: Sync {
         assumed: &[Assumption],
     ) -> Result<Measure>;
 
-    /// The measure as it stood when only the first so many people had arrived, if that is quicker to
+    /// The measure as it stood when only the first so many units had arrived, if that is quicker to
     /// find than by reading their rows again.
     fn measure_first(
         &self,
-        _people: usize,
+        _units: usize,
         _: &Metric,
         _: IntervalOptions,
     ) -> Option<Result<Measure>> {

@@ -11,7 +11,7 @@ use super::premise::{Premise, Premises, StatedTerm, TermState};
 use super::rule::{Rule, Ruling};
 use super::term::Term;
 use super::verdict::{Hold, Verdict};
-use super::weighing::{RuleUnderDoubt, Weighed};
+use super::weighing::{Inquiry, RuleUnderDoubt, Weighed};
 use crate::base::error::Result;
 use crate::base::wording::counted;
 use crate::interval::Method;
@@ -27,6 +27,7 @@ impl Rule {
         &self,
         read: impl Fn(&[Rereading]) -> Result<Rc<Reading<E>>>,
         flags: IntervalOptions,
+        inquiry: Inquiry,
     ) -> Result<Ruling> {
         let (plain, options) = (read(&[])?, self.options(flags));
         let measure = plain.evidence.measure(self.metric, options)?;
@@ -37,6 +38,7 @@ impl Rule {
                 plain: &plain,
                 measure: &measure,
                 read: &read,
+                inquiry,
             }
             .weigh()?,
             None => Weighed::default(),

@@ -41,3 +41,4 @@ pub(crate) use self::term::Term;
 pub(crate) use self::unit::Unit;
 use self::unit::why_wider;
 pub use self::verdict::{Hold, Verdict};
+pub(crate) use self::weighing::Inquiry;

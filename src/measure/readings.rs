@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::evidence::Reading;
 use super::{
-    Alternative, Doubt, Hold, IntervalOptions, PlannedSize, Rereading, Rule, Ruling, Source, Term,
-    Verdict,
+    Alternative, Doubt, Hold, Inquiry, IntervalOptions, PlannedSize, Rereading, Rule, Ruling,
+    Source, Term, Verdict,
 };
 use crate::base::error::{Error, Result};
 use crate::table::{Dropped, Filter, Flag, Mapping, Table, listed, name_key, quoted};
@@ -65,8 +65,13 @@ impl<S: Source> Readings<S> {
     }
 
     /// The verdict on `rule`, with no advice on how to settle an open one.
-    pub(crate) fn judge(&self, rule: &Rule, flags: IntervalOptions) -> Result<Ruling> {
-        rule.judge(|changes| self.read([&rule.filters, &rule.versus], changes), flags)
+    pub(crate) fn judge(
+        &self,
+        rule: &Rule,
+        flags: IntervalOptions,
+        inquiry: Inquiry,
+    ) -> Result<Ruling> {
+        rule.judge(|changes| self.read([&rule.filters, &rule.versus], changes), flags, inquiry)
     }
 
     /// The verdict on `rule`, with what it would take to settle it if it is open.
@@ -77,8 +82,10 @@ impl<S: Source> Readings<S> {
         flags: IntervalOptions,
         plan: impl FnOnce(&S::Evidence, &Ruling) -> Result<Option<PlannedSize>>,
     ) -> Result<Ruling> {
-        let (ruling, plain) =
-            (self.judge(rule, flags)?, self.read([&rule.filters, &rule.versus], &[])?);
+        let (ruling, plain) = (
+            self.judge(rule, flags, Inquiry::Whole)?,
+            self.read([&rule.filters, &rule.versus], &[])?,
+        );
         let ruling = match ruling.verdict {
             Verdict::InsufficientEvidence => {
                 rule.with_advice(ruling, &plain.evidence, flags, plan)?
@@ -143,7 +150,7 @@ impl<S: Source> Readings<S> {
             let group = self.split(column, changes)?.get(value).cloned();
             group.ok_or_else(|| Error::new(format!("no row has {}", quoted(value))))
         };
-        rule.judge(read, flags)
+        rule.judge(read, flags, Inquiry::Whole)
     }
 
     /// The file is split once for each way to read it, however many groups are in doubt.

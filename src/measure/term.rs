@@ -82,6 +82,11 @@ pub(crate) enum Term {
 }
 
 impl Term {
+    /// Whether a breach of it can hide the signs that rows were picked by their results.
+    pub(super) fn can_hide_selection(self) -> bool {
+        matches!(self, Self::ModelsAnswered | Self::PeopleAnswered | Self::KeyAnswered)
+    }
+
     /// The terms of every metric, which no catalogue needs to list.
     pub(super) const OF_ALL: [Self; 6] = [
         Self::FairSelection,

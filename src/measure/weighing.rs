@@ -13,6 +13,15 @@ use crate::base::error::Result;
 /// file has a longer chain than this.
 const MOST_ROUNDS: usize = 4;
 
+/// How many of the doubts about a rule are weighed. The verdict is the same either way.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Inquiry {
+    /// All of them, so that every reason can be given.
+    Whole,
+    /// Those up to the first that holds the rule, for one who only counts verdicts.
+    ToFirstHold,
+}
+
 /// What the doubts about a file do to one rule.
 #[derive(Default)]
 pub(super) struct Weighed {
@@ -37,21 +46,33 @@ pub(super) struct RuleUnderDoubt<'a, E> {
     /// The measure under the plain reading.
     pub measure: &'a Measure,
     pub read: &'a Reread<'a, E>,
+    pub inquiry: Inquiry,
 }
 
 impl<E: Evidence> RuleUnderDoubt<'_, E> {
     /// Takes each doubt alone and then, if none changes the verdict, all of them together.
     pub(super) fn weigh(&self) -> Result<Weighed> {
         let (mut doubts, mut weighed) = (Vec::new(), Weighed::default());
-        self.gather(self.plain, &mut doubts)?;
-        let (open, readable): (Vec<_>, Vec<_>) =
-            doubts.iter().partition(|doubt| doubt.alternative == Alternative::Open);
-        readable.into_iter().for_each(|it| self.add(std::slice::from_ref(it), &mut weighed));
+        let is_open = |doubt: &&Doubt| doubt.alternative == Alternative::Open;
+        let is_done =
+            |weighed: &Weighed| self.inquiry == Inquiry::ToFirstHold && self.is_held(weighed);
+        for find in [Self::standing, Self::further] {
+            let known = doubts.len();
+            if !is_done(&weighed) {
+                self.gather(find(self, self.plain)?, &mut doubts);
+            }
+            for doubt in doubts[known..].iter().filter(|it| !is_open(it)) {
+                if !is_done(&weighed) {
+                    self.add(std::slice::from_ref(doubt), &mut weighed);
+                }
+            }
+        }
+        let open = doubts.iter().filter(is_open);
         // Mending a plainer fault often settles an open term too, so its question can wait.
-        if self.measure.hold.is_some() || !weighed.holds.is_empty() {
-            weighed.open.extend(open.iter().map(|doubt| doubt.term));
+        if self.is_held(&weighed) {
+            weighed.open.extend(open.map(|doubt| doubt.term));
         } else {
-            open.into_iter().for_each(|it| self.add(std::slice::from_ref(it), &mut weighed));
+            open.for_each(|it| self.add(std::slice::from_ref(it), &mut weighed));
         }
         // The rows that a sound filter drops are no part of the claim, so their faults are not either.
         let combines = |doubt: &Doubt| match doubt.alternative {
@@ -60,7 +81,7 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
             Alternative::Open => false,
         };
         doubts.retain(combines);
-        if !weighed.holds.is_empty() || weighed.shortfall.is_some() {
+        if is_done(&weighed) || !weighed.holds.is_empty() || weighed.shortfall.is_some() {
             return Ok(weighed);
         }
         for _ in 0..MOST_ROUNDS {
@@ -68,7 +89,7 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
             let Some(reading) = reading.ok().filter(|it| !Rc::ptr_eq(it, self.plain)) else {
                 break;
             };
-            self.gather(&reading, &mut doubts)?;
+            self.gather([self.standing(&reading)?, self.further(&reading)?].concat(), &mut doubts);
             doubts.retain(combines);
             if doubts.len() == known {
                 break;
@@ -80,18 +101,34 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
         Ok(weighed)
     }
 
-    /// Adds the doubts of `reading` that bear on the rule, and are new.
-    fn gather(&self, reading: &Reading<E>, doubts: &mut Vec<Doubt>) -> Result<()> {
-        let (metric, verdict) = (self.rule.metric, self.outcome(self.measure).0);
-        let standing = reading.doubts().filter(|doubt| metric.rests_on(doubt.term)).cloned();
-        for doubt in standing.chain(reading.evidence.doubts_on(metric, self.options, verdict)?) {
+    fn is_held(&self, weighed: &Weighed) -> bool {
+        self.measure.hold.is_some() || !weighed.holds.is_empty()
+    }
+
+    /// The doubts that `reading` raises whatever the rule, as far as they bear on this one.
+    fn standing(&self, reading: &Reading<E>) -> Result<Vec<Doubt>> {
+        Ok(reading
+            .doubts()
+            .filter(|doubt| self.rule.metric.rests_on(doubt.term))
+            .cloned()
+            .collect())
+    }
+
+    /// The doubts that `reading` raises about this rule alone, which take work to find.
+    fn further(&self, reading: &Reading<E>) -> Result<Vec<Doubt>> {
+        reading.evidence.doubts_on(self.rule.metric, self.options, self.verdict(self.measure))
+    }
+
+    /// Adds those of the doubts that were `found` which are new, and worth a reading.
+    fn gather(&self, found: Vec<Doubt>, doubts: &mut Vec<Doubt>) {
+        let verdict = self.verdict(self.measure);
+        for doubt in found {
             let is_new = doubt.alternative == Alternative::Open
                 || doubts.iter().all(|old| old.alternative != doubt.alternative);
             if is_new && !(doubt.looks_sound && verdict == Verdict::InsufficientEvidence) {
                 doubts.push(doubt);
             }
         }
-        Ok(())
     }
 
     fn reading_under(&self, doubts: &[Doubt]) -> Result<Rc<Reading<E>>> {
@@ -114,8 +151,7 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
         // A filter can look sound just because the labels that would give it away are blank.
         let is_unfiltered = doubts.iter().any(|it| it.term == Term::FairSelection);
         let is_of_blanks = |doubt: &&Doubt| {
-            [Term::PeopleAnswered, Term::ModelsAnswered, Term::KeyAnswered].contains(&doubt.term)
-                && self.rule.metric.rests_on(doubt.term)
+            doubt.term.can_hide_selection() && self.rule.metric.rests_on(doubt.term)
         };
         let blanks = reading.doubts().filter(|_| is_unfiltered).filter(is_of_blanks);
         let assumed = Vec::from_iter(doubts.iter().chain(blanks).filter_map(assumption));
@@ -124,7 +160,7 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
 
     fn add(&self, doubts: &[Doubt], weighed: &mut Weighed) {
         let (plain, looks_sound) =
-            (self.outcome(self.measure).0, doubts.iter().all(|it| it.looks_sound));
+            (self.verdict(self.measure), doubts.iter().all(|it| it.looks_sound));
         let all = |part: fn(&Doubt) -> &str, between, of_unsound: bool| {
             let told = doubts.iter().filter(|it| looks_sound || !(of_unsound && it.looks_sound));
             Vec::from_iter(indexmap::IndexSet::<_>::from_iter(told.map(part))).join(between)
@@ -136,7 +172,7 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
         } else {
             let measure = self.measure_under(doubts);
             let (verdict, outcome) = match &measure {
-                Ok(measure) => self.outcome(measure),
+                Ok(measure) => (self.verdict(measure), self.in_words(measure)),
                 Err(error) => (
                     Verdict::ManualReview,
                     format!("the file cannot be read: {}.", error.message()),
@@ -176,20 +212,26 @@ impl<E: Evidence> RuleUnderDoubt<'_, E> {
         }
     }
 
-    /// The verdict of `measure` and the end of a sentence that gives it. Guards that hold the plain
-    /// reading are set aside, because they are reported in their own right.
-    fn outcome(&self, measure: &Measure) -> (Verdict, String) {
+    /// Guards that hold the plain reading are set aside, because they are reported in their own right.
+    fn new_hold<'a>(&self, measure: &'a Measure) -> Option<&'a Hold> {
         let known = self.measure.hold.as_ref().map_or(&[][..], Hold::codes);
-        let is_new = |hold: &&Hold| hold.codes().iter().any(|code| !known.contains(code));
-        match (measure.hold.as_ref().filter(is_new), measure.interval()) {
-            (Some(hold), _) => {
-                (hold.verdict(), format!("the rule cannot be decided. {}", hold.reason()))
-            }
-            (None, None) => (Verdict::InsufficientEvidence, "there is no interval.".into()),
+        measure.hold.as_ref().filter(|hold| hold.codes().iter().any(|code| !known.contains(code)))
+    }
+
+    fn verdict(&self, measure: &Measure) -> Verdict {
+        let by_interval = || measure.interval().map(|interval| self.rule.bar.judge(interval));
+        let verdict = self.new_hold(measure).map(Hold::verdict).or_else(by_interval);
+        verdict.unwrap_or(Verdict::InsufficientEvidence)
+    }
+
+    /// The end of a sentence that gives the verdict of `measure`.
+    fn in_words(&self, measure: &Measure) -> String {
+        match (self.new_hold(measure), measure.interval()) {
+            (Some(hold), _) => format!("the rule cannot be decided. {}", hold.reason()),
+            (None, None) => "there is no interval.".into(),
             (None, Some(interval)) => {
-                let verdict = self.rule.bar.judge(interval);
                 let span = self.rule.metric.unit().span(interval);
-                (verdict, format!("the interval is {span}, which gives {}.", verdict.name()))
+                format!("the interval is {span}, which gives {}.", self.verdict(measure).name())
             }
         }
     }

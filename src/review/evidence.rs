@@ -300,6 +300,18 @@ impl Evidence for Log {
         })
     }
 
+    fn measure_first(
+        &self,
+        items: usize,
+        metric: &Metric,
+        options: IntervalOptions,
+    ) -> Option<Result<Measure>> {
+        let so_far = &self.reviews[..self.reviews.partition_point(|it| (it.item as usize) < items)];
+        let how = (metric.method(options.method), options.confidence.tail());
+        let measure = |it: &Entry<Quantity>| self.measure_on(so_far.iter(), it.quantity, &[], how);
+        Some(Entry::find(&CATALOGUE, metric.name).and_then(measure))
+    }
+
     fn measure_if(
         &self,
         metric: &Metric,

@@ -75,7 +75,7 @@ impl Store {
                     ];
                     own.into_iter().chain(kept.iter().map(|&place| &cells[place]))
                 });
-            Table::from_timed_rows(name, &header, cells, options)
+            Table::from_rows(name, &header, cells, Some("seconds"), options)
         };
         let seal = FoundSeal::new(&setup.seal[0], &setup.seal[1], &table_of(None, true))?;
         let look = Some(progress.in_look()).filter(|&people| self.may_stop_early() && people > 0);

@@ -8,7 +8,7 @@ use aided_core::{Encounter, Outcome, Quantity, Tally};
 use super::catalogue::entry_for;
 use super::claims::Level;
 use super::dealing::Dealing;
-use super::decisions::Decisions;
+use super::decisions::{Decisions, both};
 use super::design::Design;
 use super::doubts::{AbsentRows, Lacking, StrayLabels};
 use super::groups::Grouping;
@@ -127,8 +127,11 @@ impl Study {
         let FromFile { is_declared_crossover, is_absent_by_design, .. } = from_file;
         let layout =
             Layout { is_declared_crossover, is_absent_by_design, ..Layout::of(&decisions) };
-        let ((tallies, repeats), mut found) =
-            decisions.both(|| from_file.tallies(&decisions, &layout), || run(&decisions, &layout));
+        let ((tallies, repeats), mut found) = both(
+            decisions.all().len(),
+            || from_file.tallies(&decisions, &layout),
+            || run(&decisions, &layout),
+        );
         // A record shows that chance chose each person's cases.
         found.retain(|guard| from_file.assigned.is_empty() || guard.note.code != "cases_differ");
         found.append(&mut from_file.guards);

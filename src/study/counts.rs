@@ -39,17 +39,6 @@ impl Count {
         Self::among(tally.all_answers(condition), Answer::Right)
     }
 
-    /// A person's decisions with the output and without it, from the right ones and all of each condition.
-    #[inline(always)]
-    pub(super) fn of_right_answers(right: [u32; 2], all: [u32; 2]) -> [Self; 2] {
-        let of = |side: Condition| Self {
-            hits: right[side as usize].into(),
-            decided: all[side as usize].into(),
-            ..Self::default()
-        };
-        [of(Condition::With), of(Condition::Without)]
-    }
-
     /// Decisions whose output is unknown are in no rate that needs it.
     #[inline(always)]
     pub(super) fn of(rate: Rate, tally: &Tally) -> Self {

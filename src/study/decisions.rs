@@ -68,48 +68,64 @@ impl Decision {
 }
 
 impl Decisions {
-    pub(crate) fn with_capacity(decisions: usize, has_order: bool) -> Self {
-        let positions = Vec::with_capacity(if has_order { decisions } else { 0 });
-        Self { all: Vec::with_capacity(decisions), positions, ..Self::default() }
+    /// `ends` has where each person's decisions end. Without an order, `positions` is empty.
+    pub(super) fn new(all: Vec<Decision>, ends: Vec<u32>, positions: Vec<f64>) -> Self {
+        Self { all, ends, positions, ..Self::default() }
+    }
+
+    pub(crate) fn with_capacity(decisions: usize) -> Self {
+        Self::new(Vec::with_capacity(decisions), Vec::new(), Vec::with_capacity(decisions))
     }
 
     /// The rows of a simulated study, which come person by person.
     pub(crate) fn simulated(rows: &[Row]) -> Self {
-        let mut decisions = Self::with_capacity(rows.len(), true);
-        let is_timed = rows.iter().any(|row| row.seconds.is_some());
-        for own in rows.chunk_by(|a, b| a.person == b.person) {
-            for &Row { case, condition, output, answer, order, seconds, .. } in own {
-                decisions.push(
-                    Decision { case, condition, output, answer, is_stray: false },
-                    Some(order.into()),
-                    is_timed.then_some(seconds.unwrap_or(f64::NAN)),
-                );
-            }
-            decisions.end_person();
+        let decision = |&Row { case, condition, output, answer, .. }: &Row| Decision {
+            case,
+            condition,
+            output,
+            answer,
+            is_stray: false,
+        };
+        let mut ends = Vec::new();
+        let mut later = rows;
+        while let Some(first) = later.first() {
+            later = &later[later.partition_point(|it| it.person == first.person)..];
+            ends.push((rows.len() - later.len()) as u32);
+        }
+        let positions = rows.iter().map(|row| row.order.into()).collect();
+        let mut decisions = Self::new(rows.iter().map(decision).collect(), ends, positions);
+        if rows.iter().any(|row| row.seconds.is_some()) {
+            decisions.set_seconds(|at, _| rows[at].seconds.unwrap_or(f64::NAN));
         }
         decisions
     }
 
-    /// Adds a decision of the newest person. Either every decision has a `position` or none has,
-    /// and the same goes for `seconds`.
+    /// Gives each decision the time that `seconds` finds from its place and its answer.
+    pub(super) fn set_seconds(&mut self, seconds: impl Fn(usize, Answer) -> f64) {
+        for (at, decision) in self.all.iter().enumerate() {
+            self.seconds[decision.condition as usize].push(seconds(at, decision.answer));
+        }
+    }
+
+    /// Adds a decision of the newest person. Either every decision has a `position` or none has.
     #[inline]
-    pub(crate) fn push(&mut self, decision: Decision, position: Option<f64>, seconds: Option<f64>) {
+    pub(crate) fn push(&mut self, decision: Decision, position: Option<f64>) {
         self.all.push(decision);
         self.positions.extend(position);
-        self.seconds[decision.condition as usize].extend(seconds);
     }
 
     pub(crate) fn end_person(&mut self) {
         self.ends.push(self.all.len() as u32);
     }
 
-    /// Runs two passes over the table, side by side if it is large enough to be worth a second thread.
-    pub(super) fn both<A: Send, B: Send>(
-        &self,
-        first: impl FnOnce() -> A + Send,
-        second: impl FnOnce() -> B + Send,
-    ) -> (A, B) {
-        if self.all.len() > 50_000 { rayon::join(first, second) } else { (first(), second()) }
+    /// Whether everybody's positions count up by 1 from one start, as they do in most files.
+    pub(super) fn are_in_turn(&self) -> bool {
+        let Some(start) = self.positions.first().filter(|it| it.is_finite()) else { return false };
+        self.people().all(|PersonRows { positions, .. }| {
+            // It does not stop at the first that does not, so that it can compare several at once.
+            let steps = positions.iter().zip(positions.iter().skip(1));
+            steps.fold(positions.first() == Some(start), |all, (a, b)| all & (b - a == 1.0))
+        })
     }
 
     pub(super) fn with_strays_as(&self, answer: Answer) -> Self {
@@ -157,6 +173,15 @@ impl<'a> PersonRows<'a> {
     pub(super) fn aided(self) -> usize {
         self.decisions.iter().filter(|decision| decision.is_aided()).count()
     }
+}
+
+/// Runs two passes over so many `rows`, side by side if they are enough to be worth a second thread.
+pub(super) fn both<A: Send, B: Send>(
+    rows: usize,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if rows > 50_000 { rayon::join(first, second) } else { (first(), second()) }
 }
 
 /// Sorts things by their positions. Most are numbered without a gap, so each is first put where its

@@ -20,6 +20,8 @@ pub(super) struct Layout {
     /// The encounters in which the case was decided in both conditions.
     pub pairs: usize,
     pub people_with_both: usize,
+    /// As [`Decisions::are_in_turn`], which spares the tests of the order any sorting.
+    pub is_in_turn: bool,
     pub is_declared_crossover: bool,
     pub is_absent_by_design: bool,
 }
@@ -28,18 +30,19 @@ impl Layout {
     pub(super) fn of(decisions: &Decisions) -> Self {
         let cases = decisions.all().iter().map(|decision| decision.case + 1).max().unwrap_or(0);
         let cases = vec![CaseCounts::default(); cases as usize];
-        let mut layout = Self { cases, ..Self::default() };
+        let mut layout = Self { cases, is_in_turn: decisions.are_in_turn(), ..Self::default() };
         for person in decisions.people() {
-            let mut last = None;
+            let (mut last, mut encounters, mut aided) = (u32::MAX, 0, 0);
             for decision in person.decisions {
-                let is_new = last.replace(decision.case) != Some(decision.case);
+                let is_new = std::mem::replace(&mut last, decision.case) != decision.case;
                 let case = &mut layout.cases[decision.case as usize];
-                layout.encounters += usize::from(is_new);
                 case.people += u32::from(is_new);
                 case.rows[decision.condition as usize] += 1;
+                (encounters, aided) =
+                    (encounters + usize::from(is_new), aided + decision.condition as usize);
             }
-            layout.people_with_both +=
-                usize::from((1..person.decisions.len()).contains(&person.aided()));
+            layout.encounters += encounters;
+            layout.people_with_both += usize::from((1..person.decisions.len()).contains(&aided));
         }
         layout.pairs = decisions.all().len() - layout.encounters;
         layout

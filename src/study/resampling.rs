@@ -33,7 +33,7 @@ impl Study {
         measured.scores.extend(from.scores.get(place));
         measured.ratings.extend(from.ratings.get(place));
         measured.score_range = from.score_range;
-        to.push(decision, self.decisions.position(timed), None);
+        to.push(decision, self.decisions.position(timed));
     }
 
     /// As [`Self::copy`], with the result that an extreme gives it. What is missing stays so.
@@ -122,7 +122,7 @@ impl Resampling for Study {
             .zip(among(people, cases))
             .for_each(|(new, (old, extreme))| copies[old as usize].push((new, extreme)));
         let (everybody, mut unreturned) = (Vec::from_iter(self.decisions.people()), Vec::new());
-        let mut decisions = Decisions::with_capacity(self.rows(), true);
+        let mut decisions = Decisions::with_capacity(self.rows());
         for (new, (old, extreme)) in among(0, people).into_iter().enumerate() {
             let mut start = everybody[old as usize].start;
             for pair in everybody[old as usize].by_case() {
@@ -180,7 +180,7 @@ impl Resampling for Study {
             self.decisions.people().filter_map(|it| Some(it.decisions.first()?.condition)),
         );
         groups.shuffle(rng);
-        let mut decisions = Decisions::with_capacity(self.rows(), true);
+        let mut decisions = Decisions::with_capacity(self.rows());
         for person in self.decisions.people() {
             let mut singles = Vec::from_iter(
                 person.by_case().filter(|it| it.len() == 1).map(|it| it[0].condition),

@@ -26,23 +26,29 @@ pub(super) fn tallies(decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Re
     });
     let mut repeats = Repeats::default();
     let mut of_cases = vec![0; layout.cases.len()];
+    // One person's encounters by their way, and the ways that they have.
+    let (mut counts, mut present) = ([0; WAYS], [0; WAYS + 1]);
     let tallies = decisions.people().map(|person| {
-        let (mut counts, mut present, mut of_person) = ([0; WAYS], 0u128, 0);
-        for encounter in person.by_case() {
+        let (mut different, mut repeated_cases) = (0, 0);
+        let mut add = |encounter: &[Decision]| {
             let (way, of_case) = (way(encounter), &mut of_cases[encounter[0].case as usize]);
+            present[different] = way;
+            different += usize::from(counts[way] == 0);
             counts[way] += 1;
-            present |= 1 << way;
-            let denominators = ways[way].1;
-            repeats.people |= of_person & denominators;
-            repeats.cases |= *of_case & denominators;
-            of_person |= denominators;
-            *of_case |= denominators;
+            repeated_cases |= *of_case & ways[way].1;
+            *of_case |= ways[way].1;
+        };
+        match layout.pairs {
+            0 => person.decisions.iter().for_each(|it| add(std::slice::from_ref(it))),
+            _ => person.by_case().for_each(add),
         }
-        let mut tally = Tally::default();
-        while present != 0 {
-            let way = present.trailing_zeros() as usize;
-            tally.add_many(ways[way].0, counts[way]);
-            present &= present - 1;
+        repeats.cases |= repeated_cases;
+        let (mut tally, mut of_person) = (Tally::default(), 0);
+        for &way in &present[..different] {
+            let ((encounter, denominators), count) = (ways[way], std::mem::take(&mut counts[way]));
+            tally.add_many(encounter, count);
+            repeats.people |= denominators & if count > 1 { u8::MAX } else { of_person };
+            of_person |= denominators;
         }
         tally
     });
@@ -53,11 +59,11 @@ pub(super) fn tallies(decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Re
 /// encounter is turned into a number without branches, and looked up.
 #[inline]
 fn way(encounter: &[Decision]) -> usize {
-    let mut answers = [ANSWERS.len(); 2];
-    for decision in encounter {
-        answers[decision.condition as usize] = decision.answer as usize;
-    }
-    25 * encounter[0].output as usize + 5 * answers[0] + answers[1]
+    // With no decision the answer is the one after the last, and each decision takes its own off that.
+    let step =
+        |it: &Decision| (ANSWERS.len() - it.answer as usize) * (5 - 4 * it.condition as usize);
+    25 * encounter[0].output as usize + 6 * ANSWERS.len()
+        - encounter.iter().map(step).sum::<usize>()
 }
 
 /// The decisions that a rate is out of.

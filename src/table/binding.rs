@@ -218,7 +218,11 @@ impl Table {
         let own = name_key(field.name);
         let is_slip = |&index: &usize| {
             let key = &self.keys[index];
-            key.len() < 2 * own.len() && strsim::normalized_damerau_levenshtein(key, &own) >= 0.8
+            // Each letter more or fewer is an edit, and counting letters is far quicker than counting edits.
+            let [letters, own_letters] = [key, &own].map(|it| it.chars().count());
+            5 * letters.abs_diff(own_letters) <= letters.max(own_letters)
+                && key.len() < 2 * own.len()
+                && strsim::normalized_damerau_levenshtein(key, &own) >= 0.8
         };
         let hinted = field.hints.iter().flat_map(|hint| self.named(hint));
         hinted.chain((0..self.header.len()).filter(is_slip)).find(|index| !taken.contains(index))

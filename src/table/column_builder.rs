@@ -43,6 +43,16 @@ impl ColumnBuilder {
         self.rows = row + 1;
     }
 
+    /// Makes as many rows as there are `places`, each with the cell of the row in that place. No row
+    /// may have been left out.
+    pub(super) fn spread(&mut self, places: &[u32]) {
+        match &mut self.plain {
+            None => self.codes = places.iter().map(|&place| self.codes[place as usize]).collect(),
+            Some(texts) => *texts = places.iter().map(|&it| &texts.data[texts.span(it)]).collect(),
+        }
+        self.rows = places.len();
+    }
+
     /// The size of the text that is kept.
     pub(super) fn text_bytes(&self) -> usize {
         self.plain.as_ref().map_or(self.value_bytes, |texts| texts.data.len())

@@ -40,11 +40,6 @@ impl Numbers {
         self.of_text[self.stored_places().map_or(row, |places| places[row] as usize)]
     }
 
-    /// For each row, where [`Self::get`] finds its number. It is empty if that is the row itself.
-    pub(crate) fn places(&self) -> &[u32] {
-        self.stored_places().unwrap_or_default()
-    }
-
     pub(super) fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self { of_text: Arc::new(self.of_text.iter().map(|&it| change(it)).collect()), ..self }
     }

@@ -24,6 +24,12 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    /// For rows that are already in memory.
+    pub(super) fn with_header(origin: Origin, header: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let header = header.into_iter().map(|name| name.as_ref().trim().into()).collect();
+        Self { origin, header, ..Self::default() }
+    }
+
     pub(super) fn empty_columns(&self) -> Vec<ColumnBuilder> {
         self.header.iter().map(|_| ColumnBuilder::default()).collect()
     }

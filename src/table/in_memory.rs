@@ -25,19 +25,35 @@ pub(super) const NAME: &str = "the table in memory";
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Columns(IndexMap<String, Stored>);
 
-/// An audit makes thousands of tables a second, so a cell gets a string of its own only on request.
+/// An audit makes thousands of tables a second, so cells share their texts, and a cell gets a string
+/// of its own only on request.
 #[derive(Clone, Debug, Default, Eq)]
-struct Stored(Texts, OnceLock<Vec<String>>);
+pub(crate) struct Stored {
+    /// In the order of their first rows. Two may be equal.
+    pub texts: Texts,
+    /// For each row, the place of its text.
+    pub codes: Vec<u32>,
+    strings: OnceLock<Vec<String>>,
+}
 
 impl Stored {
+    fn push(&mut self, text: &str) {
+        self.codes.push(self.texts.len() as u32);
+        self.texts.push(text);
+    }
+
+    fn cells(&self) -> impl Iterator<Item = &str> {
+        self.codes.iter().map(|&code| self.texts.get(code))
+    }
+
     fn strings(&self) -> &[String] {
-        self.1.get_or_init(|| self.0.iter().map(String::from).collect())
+        self.strings.get_or_init(|| self.cells().map(String::from).collect())
     }
 }
 
 impl PartialEq for Stored {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
+        self.cells().eq(other.cells())
     }
 }
 
@@ -60,14 +76,41 @@ impl Columns {
         cells: impl IntoIterator<Item: AsRef<str>>,
     ) -> Self {
         let mut own = Stored::default();
-        cells.into_iter().for_each(|cell| own.0.push(cell.as_ref()));
+        cells.into_iter().for_each(|cell| own.push(cell.as_ref()));
         self.0.insert(name.into(), own);
         self
     }
 
+    /// As [`Self::with`], from a small number for each row and the `text` of each number.
+    pub(crate) fn with_keys<T: AsRef<str>>(
+        mut self,
+        name: &str,
+        keys: impl IntoIterator<Item: Into<u32>>,
+        text: impl Fn(u32) -> T,
+    ) -> Self {
+        let (mut own, mut codes_of_keys) = (Stored::default(), Vec::new());
+        let code = |key: u32| {
+            if codes_of_keys.len() <= key as usize {
+                codes_of_keys.resize(key as usize + 1, None);
+            }
+            *codes_of_keys[key as usize].get_or_insert_with(|| {
+                own.texts.push(text(key).as_ref());
+                own.texts.len() as u32 - 1
+            })
+        };
+        own.codes = keys.into_iter().map(Into::into).map(code).collect();
+        self.0.insert(name.into(), own);
+        self
+    }
+
+    /// The column with exactly this name, as it is kept.
+    pub(crate) fn stored(&self, name: &str) -> Option<&Stored> {
+        self.0.get(name)
+    }
+
     /// As [`Self::get`]. It is empty if there is no such column.
     pub(crate) fn texts(&self, name: &str) -> Vec<&str> {
-        self.0.get(name).map_or_else(Vec::new, |own| own.0.iter().collect())
+        self.0.get(name).map_or_else(Vec::new, |own| own.cells().collect())
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
@@ -123,7 +166,7 @@ impl Columns {
             .collect();
         for record in reader.records() {
             for (cells, cell) in columns.values_mut().zip(&record?) {
-                cells.0.push(unmarked(cell));
+                cells.push(unmarked(cell));
             }
         }
         Ok(Self(columns))
@@ -132,30 +175,31 @@ impl Columns {
     /// The header, and then the rows.
     fn lines(&self) -> Result<impl Iterator<Item = impl Iterator<Item = &str>>> {
         let (rows, columns) = self.checked().map_err(|error| error.in_file(NAME))?;
-        let row = move |row| Either::Right(columns.clone().map(move |it| it.get(row as u32)));
+        let row =
+            move |row| Either::Right(columns.clone().map(move |it| it.texts.get(it.codes[row])));
         Ok(once(Either::Left(self.names())).chain((0..rows).map(row)))
     }
 
     /// The number of rows, and the cells of each column. Fails unless the columns are equally long
     /// and have a row.
-    pub(super) fn checked(&self) -> Result<(usize, impl Iterator<Item = &Texts> + Clone)> {
-        let rows = self.0.values().map(|it| it.0.len()).max().unwrap_or(0);
+    pub(super) fn checked(&self) -> Result<(usize, impl Iterator<Item = &Stored> + Clone)> {
+        let rows = self.0.values().map(|it| it.codes.len()).max().unwrap_or(0);
         if rows == 0 {
             return Err(Error::new("it has no rows").fix("add columns with a cell for each row"));
         }
-        for (name, Stored(cells, _)) in &self.0 {
-            if cells.len() < rows {
-                let cells = counted(cells.len() as u64, "cell", "cells");
+        for (name, Stored { texts, codes, .. }) in &self.0 {
+            if codes.len() < rows {
+                let cells = counted(codes.len() as u64, "cell", "cells");
                 let cause = format!("the column `{name}` has {cells}, and another has {rows}");
                 return Err(Error::new(cause).fix(
                     "give each column a cell for every row, with an empty text where none is known",
                 ));
-            } else if u32::try_from(cells.data.len()).is_err() {
+            } else if u32::try_from(texts.data.len()).is_err() {
                 let cause = format!("the column `{name}` holds more than 4 GiB of text");
                 return Err(Error::new(cause).fix("leave that column out"));
             }
         }
-        Ok((rows, self.0.values().map(|it| &it.0)))
+        Ok((rows, self.0.values()))
     }
 
     pub(crate) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -185,6 +229,20 @@ mod tests {
         }
         assert_eq!(typed("-0.00001"), [json!(2), json!(-0.00001)]);
         assert_eq!(typed(""), [json!(2), Value::Null]);
+    }
+
+    #[test]
+    fn cells_that_share_their_texts_are_read_as_if_each_had_its_own() {
+        let (keys, texts) = ([4_u32, 0, 4, 2, 1, 0, 3], ["a", "", " a", "b", "c"]);
+        let shared = Columns::new().with_keys("x", keys, |key| texts[key as usize]);
+        let plain = Columns::new().with("x", keys.map(|key| texts[key as usize]));
+        assert_eq!(shared, plain);
+        for columns in [shared, plain] {
+            let table = columns.to_table(&Default::default()).unwrap();
+            let column = table.find("x").unwrap();
+            assert_eq!(Vec::from_iter(column.values().iter()), ["c", "a", "", "b"]);
+            assert_eq!(column.codes(), [0, 1, 0, 1, 2, 1, 3]);
+        }
     }
 
     #[test]

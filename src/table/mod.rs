@@ -160,7 +160,8 @@ impl Table {
 
     /// The one column of this name, in any letter case and spacing.
     pub(crate) fn column(&self, name: &str) -> Option<&Column> {
-        self.index_of(name).ok().map(|index| &self.columns[index])
+        let [index] = self.called(name)[..] else { return None };
+        Some(&self.columns[index])
     }
 
     /// As [`Self::column`], for a column that will be read. The error for an unknown name shows the
@@ -240,12 +241,17 @@ impl Table {
         (0..self.header.len()).filter(|&index| self.keys[index] == key).collect()
     }
 
-    fn index_of(&self, name: &str) -> Result<usize> {
+    /// As [`Self::named`], where a column with exactly this name goes before other spellings.
+    fn called(&self, name: &str) -> Vec<usize> {
         let mut found = self.named(name);
         if found.iter().any(|&index| self.header[index] == name) {
             found.retain(|&index| self.header[index] == name);
         }
-        match found[..] {
+        found
+    }
+
+    fn index_of(&self, name: &str) -> Result<usize> {
+        match self.called(name)[..] {
             [index] => Ok(index),
             [] => {
                 let known: Vec<&str> = self.header.iter().map(String::as_str).collect();

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::draft::Draft;
-use super::in_memory::{Columns, NAME};
+use super::in_memory::{Columns, NAME, Stored};
 use super::options::ReadOptions;
 use super::origin::{NumberFormat, Origin};
 use super::row::trimmed;
@@ -51,34 +51,16 @@ impl Table {
     }
 
     /// A table as if read from a file with the header on line 1. A short row ends in empty cells.
+    /// `timed` names a column of seconds that this program took itself.
     pub(crate) fn from_rows<R: IntoIterator<Item: AsRef<str>>>(
         name: &str,
         header: &[impl AsRef<str>],
         rows: impl IntoIterator<Item = R>,
+        timed: Option<&str>,
         options: &ReadOptions,
     ) -> Self {
-        Self::from_rows_of(Origin::new(name, options), header, rows)
-    }
-
-    /// As [`Self::from_rows`], where this program took the times in the column `seconds`.
-    pub(crate) fn from_timed_rows<R: IntoIterator<Item: AsRef<str>>>(
-        name: &str,
-        header: &[&str],
-        rows: impl IntoIterator<Item = R>,
-        options: &ReadOptions,
-    ) -> Self {
-        let mut origin = Origin::new(name, options);
-        origin.formats.insert("seconds".into(), NumberFormat::Seconds);
-        Self::from_rows_of(origin, header, rows)
-    }
-
-    fn from_rows_of<R: IntoIterator<Item: AsRef<str>>>(
-        origin: Origin,
-        header: &[impl AsRef<str>],
-        rows: impl IntoIterator<Item = R>,
-    ) -> Self {
-        let mut draft = Draft { origin, ..Draft::default() };
-        draft.header = header.iter().map(|name| name.as_ref().trim().into()).collect();
+        let mut draft = Draft::with_header(Origin::new(name, options), header);
+        draft.origin.formats.extend(timed.map(|name| (name.into(), NumberFormat::Seconds)));
         let mut columns = draft.empty_columns();
         for (row, line) in rows.into_iter().zip(2..) {
             for (column, cell) in columns.iter_mut().zip(row) {
@@ -96,15 +78,18 @@ impl Columns {
         self.to_table_from(Origin::new(NAME, options))
     }
 
-    pub(super) fn to_table_from(&self, origin: Origin) -> Result<Table> {
+    fn to_table_from(&self, origin: Origin) -> Result<Table> {
         let (rows, cells) = self.checked().map_err(|error| error.in_file(&origin.name))?;
-        let mut draft = Draft { origin, ..Draft::default() };
-        draft.header = self.names().map(|name| name.trim().into()).collect();
+        let mut draft = Draft::with_header(origin, self.names());
         let mut columns = draft.empty_columns();
-        for (column, cells) in columns.iter_mut().zip(cells) {
-            let bytes = cells.data.as_bytes();
-            (0..rows)
-                .for_each(|row| column.set(row, bytes, trimmed(bytes, cells.span(row as u32))));
+        for (column, Stored { texts, codes, .. }) in columns.iter_mut().zip(cells) {
+            let bytes = texts.data.as_bytes();
+            for code in 0..texts.len() {
+                column.set(code, bytes, trimmed(bytes, texts.span(code as u32)));
+            }
+            if texts.len() < rows {
+                column.spread(codes);
+            }
         }
         (2..).take(rows).for_each(|line| draft.origin.lines.push(line));
         Ok(draft.finish(columns, String::new()).without_totals())

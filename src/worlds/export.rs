@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use aided_core::Rng;
 use aided_sim::mistakes::{Garbled, Garbling, Selected, Selector};
-use foldhash::HashMap;
-use indexmap::IndexSet;
+use foldhash::{HashMap, HashSet};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -19,24 +18,25 @@ pub(super) struct Export<'a> {
 }
 
 impl<'a> Export<'a> {
-    /// `units` are the cells that name each row's person or item, and `is_among` tells the rows that
-    /// can be struck.
+    /// The column `unit` names each row's person or item, and `is_among` tells the rows that can be struck.
     pub(super) fn new(
         garbled: &'a Garbled,
-        units: &[&str],
+        (columns, unit): (&Columns, &str),
         is_among: impl Fn(usize) -> bool,
         rng: &mut Rng,
     ) -> Self {
-        let (rows, share) = (0..units.len(), garbled.share);
+        let Some(units) = columns.stored(unit) else { return Self { garbled, marks: Vec::new() } };
+        let (rows, share) = (0..units.codes.len(), garbled.share);
         let marks = match garbled.how {
             Garbling::None => Vec::new(),
             Garbling::Dropped | Garbling::Renamed => vec![rng.random_bool(share); rows.len()],
             _ if garbled.together => {
-                let mut chosen = in_order(units.iter().copied());
+                let mut chosen = in_order(units.texts.iter());
                 chosen.shuffle(rng);
                 chosen.truncate((share * chosen.len() as f64).round() as usize);
-                let chosen = foldhash::HashSet::from_iter(chosen);
-                rows.map(|row| is_among(row) && chosen.contains(units[row])).collect()
+                let chosen = HashSet::from_iter(chosen);
+                let is_chosen = Vec::from_iter(units.texts.iter().map(|it| chosen.contains(it)));
+                rows.map(|row| is_among(row) & is_chosen[units.codes[row] as usize]).collect()
             }
             _ => rows.map(|row| is_among(row) && rng.random_bool(share)).collect(),
         };
@@ -46,17 +46,19 @@ impl<'a> Export<'a> {
     /// A numbering restarts whenever one of the columns `restarts_with` changes.
     pub(super) fn spoil(&self, columns: Columns, restarts_with: &[&str]) -> Columns {
         let Garbled { column, how, .. } = self.garbled;
-        if !self.marks.contains(&true) || columns.names().all(|name| name != column) {
+        let Some(own) = columns.stored(column).filter(|_| self.marks.contains(&true)).cloned()
+        else {
             return columns;
-        }
-        let cells = columns.texts(column);
-        let struck = || (0..cells.len()).filter(|&row| self.marks[row]);
-        let changed = |change: &dyn Fn(usize) -> String| {
-            let cell = |row: usize| match self.marks[row] && !cells[row].is_empty() {
-                true => Cow::Owned(change(row)),
-                false => Cow::Borrowed(cells[row]),
-            };
-            columns.clone().with_texts(column, (0..cells.len()).map(cell))
+        };
+        let cell = |row: usize| own.texts.get(own.codes[row]);
+        let struck = || (0..own.codes.len()).filter(|&row| self.marks[row]);
+        let changed = |columns: Columns, change: &dyn Fn(&str) -> String| {
+            let keys =
+                own.codes.iter().zip(&self.marks).map(|(code, &it)| 2 * code + u32::from(it));
+            columns.with_keys(column, keys, |key| match own.texts.get(key / 2) {
+                text if key % 2 == 1 && !text.is_empty() => change(text),
+                text => text.into(),
+            })
         };
         let each_column = |add: &dyn Fn(Columns, &str, Vec<&str>) -> Columns| {
             columns.names().fold(Columns::new(), |all, name| add(all, name, columns.texts(name)))
@@ -76,20 +78,26 @@ impl<'a> Export<'a> {
                 };
                 all.with_texts(name, cells.iter().map(|&it| it.into()).chain(struck().map(copy)))
             }),
-            Garbling::Respelled => changed(&|row| respelled(cells[row])),
-            Garbling::TimedOut => changed(&|_| "timeout".into()),
+            Garbling::Respelled => changed(columns, &respelled),
+            Garbling::TimedOut => changed(columns, &|_| "timeout".into()),
             Garbling::Reversed => {
-                let values = in_order(cells.iter().copied());
-                changed(&|row| values[values.len() - 1 - rank(&values, cells[row])].into())
+                let values = in_order(own.texts.iter());
+                changed(columns, &|text| values[values.len() - 1 - rank(&values, text)].into())
             }
             Garbling::Restarted => {
                 let keys = Vec::from_iter(restarts_with.iter().map(|name| columns.texts(name)));
                 let key = |row: usize| Vec::from_iter(keys.iter().map(|cells| cells.get(row)));
                 let mut parts = HashMap::<_, Vec<_>>::default();
-                struck().for_each(|row| parts.entry(key(row)).or_default().push(cells[row]));
-                let parts: HashMap<_, _> =
-                    parts.into_iter().map(|(key, own)| (key, in_order(own.into_iter()))).collect();
-                changed(&|row| (rank(&parts[&key(row)], cells[row]) + 1).to_string())
+                struck().for_each(|row| parts.entry(key(row)).or_default().push(row));
+                let mut cells =
+                    Vec::from_iter((0..own.codes.len()).map(|row| Cow::from(cell(row))));
+                for rows in parts.into_values() {
+                    let values = in_order(rows.iter().map(|&row| cell(row)));
+                    for row in rows.into_iter().filter(|&row| !cell(row).is_empty()) {
+                        cells[row] = (rank(&values, cell(row)) + 1).to_string().into();
+                    }
+                }
+                columns.with_texts(column, cells)
             }
         }
     }
@@ -97,7 +105,7 @@ impl<'a> Export<'a> {
 
 /// Numbers go by their size, and numbered names such as `c10` by their numbers.
 fn compare(first: &str, second: &str) -> std::cmp::Ordering {
-    match first.parse::<f64>().ok().zip(second.parse::<f64>().ok()) {
+    match first.parse::<f64>().ok().and_then(|first| Some((first, second.parse::<f64>().ok()?))) {
         Some((first, second)) => first.total_cmp(&second),
         None => (first.len(), first).cmp(&(second.len(), second)),
     }
@@ -105,7 +113,8 @@ fn compare(first: &str, second: &str) -> std::cmp::Ordering {
 
 /// The values of `cells`, each once.
 fn in_order<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut values = Vec::from_iter(IndexSet::<_>::from_iter(cells.filter(|it| !it.is_empty())));
+    let mut seen = HashSet::default();
+    let mut values = Vec::from_iter(cells.filter(|it| !it.is_empty() && seen.insert(*it)));
     values.sort_by(|a, b| compare(a, b));
     values
 }
@@ -162,7 +171,7 @@ mod tests {
             .with("decision", ["yes", "no", "", "no"]);
         let garbled = Garbled { column: column.into(), how, share, ..Garbled::default() };
         let rng = &mut Seed::new(1).stream(0);
-        let export = Export::new(&garbled, &columns.texts("person"), |_| true, rng);
+        let export = Export::new(&garbled, (&columns, "person"), |_| true, rng);
         let spoilt = export.spoil(columns, &["person", "condition"]);
         let own = spoilt.iter().filter(|(name, _)| [column, "trial"].contains(name));
         own.map(|(name, cells)| format!("{name}: {}", cells.join(" "))).collect()

@@ -103,8 +103,7 @@ impl World for ReaderWorld {
 
     /// It holds the first two arms. With more, the gate has them all to choose from.
     fn typed(&self, ReaderStudy { rows, .. }: &ReaderStudy, is_guarded: bool) -> Option<Study> {
-        let (parameters, mut decisions) =
-            (self.parameters(), Decisions::with_capacity(rows.len(), true));
+        let (parameters, mut decisions) = (self.parameters(), Decisions::with_capacity(rows.len()));
         if is_guarded && parameters.arms > 2 {
             return None;
         }
@@ -124,7 +123,6 @@ impl World for ReaderWorld {
                 decisions.push(
                     Decision { case, condition, output: Output::Unknown, answer, is_stray: false },
                     Some(order.into()),
-                    None,
                 );
                 let measured = &mut decisions.measurements;
                 measured.is_positive.push(is_positive);

@@ -83,6 +83,72 @@ fn a_cell_stops_once_it_is_settled_whatever_the_threads_or_shards() {
 }
 
 #[test]
+fn a_row_stops_where_it_would_alone_unless_it_is_compared() {
+    let folder = with_grid();
+    let rows = |grid: &str| {
+        folder.write("g.yaml", grid);
+        let results = folder.run("audit g.yaml --until-resolved --json").json();
+        let rows = results["results"].as_array().unwrap().iter();
+        Vec::from_iter(rows.map(|row| [&row["replications"], &row["mean_width"]].map(Value::clone)))
+    };
+    let (together, alone) =
+        (rows(GRID), rows(&GRID.lines().take(5).collect::<Vec<_>>().join("\n")));
+    assert_eq!([&together[0], &together[2]], [&alone[0], &alone[1]]);
+    assert_ne!(together[0][0], together[1][0]);
+    let compared = rows(&format!("{GRID}baseline: naive\n"));
+    assert_eq!([&compared[0][0], &compared[2][0]], [&compared[1][0], &compared[3][0]]);
+}
+
+#[test]
+fn a_refutation_is_tested_afresh_in_one_cell_and_a_false_one_is_exposed() {
+    let folder = Folder::new();
+    let lines = GRID.lines().filter(|line| !line.contains("betting"));
+    folder.write("g.yaml", lines.collect::<Vec<_>>().join("\n"));
+    folder.run("audit g.yaml --measures basic --out r").exits(0);
+    let found = folder.run("verify r --fresh --seed 1 --json").exits(0).json();
+    assert_eq!(found["files"][0]["cells_run"], 1);
+    for file in ["r/results.json", "r/results.csv"] {
+        folder.write(file, folder.read(file).replace("naive", "betting"));
+    }
+    assert!(
+        folder.run("verify r --fresh --seed 1").exits(1).out.contains("fresh studies give FAIL")
+    );
+}
+
+/// `t` is sound for many people, and not for few.
+#[test]
+fn a_search_that_found_nothing_is_tested_in_its_worst_world_and_made_again() {
+    let grid = |budget: u32, most_people: u32| {
+        format!(
+            "{{base: {{kinds: one_in_five, cases: 100}}, search: {{people: {{from: 6, to: {most_people}}}}}, budget: {budget}, \
+             intervals: [{{metric: accuracy_difference, method: bold, expect: holds}}, \
+             {{metric: accuracy_difference, method: betting, expect: holds}}]}}"
+        )
+    };
+    let verified = |budget, most_people, worst_people: Option<u32>| {
+        let folder = Folder::new();
+        folder.write("g.yaml", grid(budget, most_people));
+        let mut results = folder.run("audit g.yaml --json").exits(0).json();
+        folder.write("results.json", results.to_string());
+        let honest = folder.run("verify results.json --fresh --seed 1 --json").exits(0).json();
+        // Results of another generator are not held to their own counts.
+        results["generator"] = json!(0);
+        if let Some(people) = worst_people {
+            results["searches"][1]["worst"]["cell"]["people"] = json!(people);
+        }
+        folder.write("results.json", results.to_string().replace("betting", "t"));
+        let forged = folder.run("verify results.json --fresh --seed 1 --json").exits(1).json();
+        (honest["files"][0]["searches_run"].clone(), forged["files"][0]["differences"].to_string())
+    };
+    let (searches_run, differences) = verified(2_000, 8, None);
+    assert!(searches_run.is_null() && differences.contains("fresh studies give FAIL"));
+    let (searches_run, differences) = verified(30_000, 2_000, Some(2_000));
+    assert_eq!(searches_run, 2);
+    assert!(differences.contains("a fresh one refutes it"), "{differences}");
+    assert!(!differences.contains("fresh studies give"), "{differences}");
+}
+
+#[test]
 fn fresh_studies_bear_out_true_results_and_print_their_seed() {
     let folder = with_grid();
     folder.run("audit g.yaml --out r").exits(0);

@@ -2,7 +2,9 @@
 //!
 //! It serves when all cases with a right output are alike, and so are all with a wrong one.
 
-use aided_core::{Answer, Encounter, Output, Tally};
+use std::ops::Range;
+
+use aided_core::{Answer, Encounter, Output, Seed, Tally};
 use multiversion::multiversion;
 use rand::Rng as _;
 
@@ -10,7 +12,7 @@ use super::Sample;
 use super::parameters::{Design, MissingWhen, Parameters};
 use super::population::{Population, Profile};
 use crate::draw::{Table, Tables, hypergeometric};
-use crate::wide_stream::WideStream;
+use crate::wide_stream::{LANES, WideStream};
 
 /// Beyond these the tables outgrow the caches and their 16-bit outcomes.
 const MOST_CASES: usize = 2_000;
@@ -18,6 +20,8 @@ const MOST_CHANCES: usize = 50_000;
 
 /// A person takes five random words. One picks their script, and four draw its counts.
 const WORDS_A_PERSON: usize = 5;
+/// The words of sixteen larger studies would not stay in the cache.
+const MOST_PEOPLE_AHEAD: usize = 400;
 const OUTPUTS: [Output; 2] = [Output::Right, Output::Wrong];
 
 pub(super) struct Counts {
@@ -119,16 +123,26 @@ impl Counts {
         sample.gain_of_these_people = if self.losses.is_empty() {
             fill_without_losses(self, sample)
         } else {
-            self.fill(&mut sample.words, &mut sample.tallies, |tally, encounter, count| {
+            let words = (sample.words.as_chunks::<1>().0, 0);
+            self.fill(words, &mut sample.scripts, &mut sample.tallies, |tally, encounter, count| {
                 self.add_with_losses(tally, encounter, count, rng)
             })
         };
     }
 
     /// The same study, if nothing is lost and only the right answers are wanted.
-    pub fn draw_right_answers(&self, rng: &mut WideStream, sample: &mut Sample) {
-        self.draw_words(rng, sample);
-        sample.gain_of_these_people = fill_right_answers(self, sample);
+    pub fn draw_right_answers(&self, seed: &Seed, replication: u64, sample: &mut Sample) {
+        let lane = sample.ahead.lane_of(seed, replication);
+        if lane.is_none() {
+            self.draw_words(&mut WideStream::new(seed, replication), sample);
+        }
+        sample.gain_of_these_people = fill_right_answers(self, lane, sample);
+    }
+
+    pub fn look_ahead(&self, seed: &Seed, replications: Range<u64>, sample: &mut Sample) {
+        if self.people <= MOST_PEOPLE_AHEAD && 2 * replications.clone().count() > LANES {
+            sample.ahead.make(seed, replications.start, self.people * WORDS_A_PERSON);
+        }
     }
 
     fn draw_words(&self, rng: &mut WideStream, sample: &mut Sample) {
@@ -136,24 +150,26 @@ impl Counts {
         rng.fill_words(&mut sample.words);
     }
 
-    /// Returns the mean expected gain of the people.
+    /// The study's words are one lane of `words`. Returns the mean expected gain of the people.
     #[inline(always)]
-    fn fill<T: Default>(
+    fn fill<T: Default, const STREAMS: usize>(
         &self,
-        words: &mut [u32],
+        (words, lane): (&[[u32; STREAMS]], usize),
+        scripts: &mut Vec<u32>,
         people: &mut [T],
         mut add: impl FnMut(&mut T, Encounter, u32),
     ) -> f64 {
-        let mut total_gain = 0.0;
-        let (words, _) = words.as_chunks_mut::<WORDS_A_PERSON>();
+        let (mut total_gain, lane) = (0.0, lane % STREAMS);
+        let (words, _) = words.as_chunks::<WORDS_A_PERSON>();
         // All the scripts are picked first, so that the processor need not wait for one look-up
         // before it starts the next.
-        for [pick, ..] in words.iter_mut() {
-            *pick = self.tables.draw(self.script_table, *pick);
-            total_gain += self.gains[*pick as usize];
+        scripts.resize(people.len(), 0);
+        for (script, [pick, ..]) in scripts.iter_mut().zip(words) {
+            *script = self.tables.draw(self.script_table, pick[lane]);
+            total_gain += self.gains[*script as usize];
         }
-        for (person, &[script, a, b, c, d]) in people.iter_mut().zip(&*words) {
-            let script = script as usize;
+        for ((person, &script), [_, a, b, c, d]) in people.iter_mut().zip(&*scripts).zip(words) {
+            let (script, [a, b, c, d]) = (script as usize, [a[lane], b[lane], c[lane], d[lane]]);
             *person = T::default();
             let add = &mut |encounter, count| add(person, encounter, count);
             match &self.scripts {
@@ -229,12 +245,20 @@ impl Counts {
 
 #[multiversion(targets("x86_64+avx2+bmi2"))]
 fn fill_without_losses(counts: &Counts, sample: &mut Sample) -> f64 {
-    counts.fill(&mut sample.words, &mut sample.tallies, Tally::add_first)
+    let words = (sample.words.as_chunks::<1>().0, 0);
+    counts.fill(words, &mut sample.scripts, &mut sample.tallies, Tally::add_first)
 }
 
+/// With a `lane`, the words are those that were made ahead.
 #[multiversion(targets("x86_64+avx2+bmi2"))]
-fn fill_right_answers(counts: &Counts, sample: &mut Sample) -> f64 {
-    counts.fill(&mut sample.words, &mut sample.right_answers.of_people, add_right_answers)
+fn fill_right_answers(counts: &Counts, lane: Option<usize>, sample: &mut Sample) -> f64 {
+    let (scripts, people) = (&mut sample.scripts, &mut sample.right_answers.of_people);
+    match lane {
+        Some(lane) => counts.fill((&sample.ahead.words, lane), scripts, people, add_right_answers),
+        None => {
+            counts.fill((sample.words.as_chunks::<1>().0, 0), scripts, people, add_right_answers)
+        }
+    }
 }
 
 #[inline(always)]

@@ -10,6 +10,7 @@ mod population;
 mod prospect;
 mod truth;
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use aided_core::{
@@ -28,7 +29,7 @@ pub use self::parameters::{Design, MissingWhen, Order, Parameters, Recruiting, S
 use self::population::Population;
 pub use self::truth::Truth;
 use crate::draw::happens;
-use crate::wide_stream::WideStream;
+use crate::wide_stream::{StreamStarts, WideStream};
 
 /// The standard deviation of one person's log times.
 const TIME_NOISE: f64 = 0.5;
@@ -70,6 +71,8 @@ pub struct Sample {
     /// What [`Sampler::draw_right_answers`] draws in place of the tallies.
     pub right_answers: RightAnswers,
     words: Vec<u32>,
+    ahead: StreamStarts,
+    scripts: Vec<u32>,
     scratch: Scratch,
 }
 
@@ -194,16 +197,25 @@ impl Sampler<'_> {
         {
             return false;
         }
-        let (rng, answers) =
-            (&mut WideStream::new(&self.counts, replication), &mut sample.right_answers);
+        let answers = &mut sample.right_answers;
         answers.decisions =
             if design.has_pairs() { [cases; 2] } else { [cases - cases / 2, cases / 2] };
         answers.of_people.resize(people as usize, [0; 2]);
         match self.way {
-            Way::Counts(counts) => counts.draw_right_answers(rng, sample),
-            Way::Cases(cases) => cases.draw_right_answers(parameters, rng, sample),
+            Way::Counts(counts) => counts.draw_right_answers(&self.counts, replication, sample),
+            Way::Cases(cases) => {
+                let rng = &mut WideStream::new(&self.counts, replication);
+                cases.draw_right_answers(parameters, rng, sample)
+            }
         }
         true
+    }
+
+    /// Makes [`Self::draw_right_answers`] quicker for the first sixteen of these replications.
+    pub fn look_ahead(&self, replications: Range<u64>, sample: &mut Sample) {
+        if let Way::Counts(counts) = self.way {
+            counts.look_ahead(&self.counts, replications, sample);
+        }
     }
 
     fn draw_and_visit(

@@ -26,7 +26,8 @@ pub(super) struct Chances {
 impl Chances {
     #[inline]
     pub fn right_with(&self, output: Output) -> f64 {
-        let adopted = if output == Output::Right { self.follow } else { 0.0 };
+        // Cases come in a random order, so a branch on the output would often be guessed wrong.
+        let adopted = f64::from(u8::from(output == Output::Right)) * self.follow;
         adopted + (1.0 - self.follow) * self.fallback
     }
 

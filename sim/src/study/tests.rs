@@ -151,6 +151,10 @@ fn right_answers_drawn_alone_are_those_of_the_tallies() {
             (world.sampler(&Seed::new(3)), Sample::default(), Sample::default());
         sampler.draw(5, &mut whole);
         assert!(sampler.draw_right_answers(5, &mut alone));
+        let mut ahead = Sample::default();
+        sampler.look_ahead(2..18, &mut ahead);
+        assert!(sampler.draw_right_answers(5, &mut ahead));
+        assert_eq!(ahead.right_answers.of_people, alone.right_answers.of_people);
         assert_eq!(alone.gain_of_these_people, whole.gain_of_these_people);
         assert_eq!(alone.right_answers.of_people.len(), whole.tallies.len());
         for (tally, right) in whole.tallies.iter().zip(&alone.right_answers.of_people) {

@@ -137,6 +137,12 @@ impl PromiseTest<'_> {
         }
     }
 
+    /// The bet that bounds a mean. Values that lie close together are settled soonest by the gambler
+    /// who stakes everything.
+    pub fn bet(&self) -> MeanMethod {
+        if self.may_have_stopped { MeanMethod::Bold } else { MeanMethod::Betting }
+    }
+
     /// The tails of the lower and the upper bound that decide the finding.
     pub fn deciding_tails(&self) -> [f64; 2] {
         [FALSE_REFUTATION / (2 * self.rows_in_grid) as f64, FALSE_UPHOLDING]
@@ -164,7 +170,7 @@ impl PromiseTest<'_> {
                     count: factor * count as f64,
                 };
                 let groups: Vec<_> = sums.values.iter().map(group).collect();
-                MeanSolver::new(MeanMethod::Betting, tail).lower_bound_of_groups(&groups)
+                MeanSolver::new(self.bet(), tail).lower_bound_of_groups(&groups)
             };
             return Ok(Interval {
                 lower: bound(lower_tail, &|bin| bin)?,

@@ -113,7 +113,9 @@ impl AuditResults {
     /// The studies of all the cells and searches.
     pub(crate) fn simulations(&self) -> u64 {
         let searched = self.searches.iter().map(|search| search.studies);
-        self.cells().map(|rows| rows[0].replications).chain(searched).fold(0, u64::saturating_add)
+        let of_cells =
+            self.cells().filter_map(|rows| rows.iter().map(|row| row.replications).max());
+        of_cells.chain(searched).fold(0, u64::saturating_add)
     }
 
     /// The rows, cell by cell.

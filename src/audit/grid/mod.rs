@@ -43,7 +43,7 @@ pub(crate) struct Grid {
     pub margin: Option<f64>,
     #[serde(default = "Measures::basic", skip_serializing_if = "Measures::is_basic")]
     pub measures: Measures,
-    /// Whether each cell stops as soon as its findings are settled.
+    /// Whether each row stops as soon as its finding is settled.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub until_resolved: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -5,8 +5,8 @@ use crate::audit::{IntervalCheck, Promise, TrialOutcome};
 use crate::base::error::{Error, Result};
 use crate::interval::{Confidence, Interval, Method};
 use crate::measure::{
-    Bar, Declarations, Evidence, IntervalOptions, Metric, OtherReading, Reading, Readings, Rule,
-    Ruling, Source, Verdict,
+    Bar, Declarations, Evidence, Inquiry, IntervalOptions, Metric, OtherReading, Reading, Readings,
+    Rule, Ruling, Source, Verdict,
 };
 use crate::table::Table;
 
@@ -53,7 +53,8 @@ impl Gates {
     ) -> Result<Vec<TrialOutcome>> {
         let reading = Reading::of_table(evidence);
         let outcome = |entry: &GateEntry| {
-            let ruling = entry.rule.judge(|_| Ok(reading.clone()), self.options)?;
+            let ruling =
+                entry.rule.judge(|_| Ok(reading.clone()), self.options, Inquiry::ToFirstHold)?;
             Ok(entry.outcome(Some(&ruling), truth(entry.rule.metric)?))
         };
         self.entries.iter().map(outcome).collect()
@@ -81,7 +82,7 @@ impl Gates {
                 opened => opened?,
             };
             for entry in entries {
-                let ruling = file.judge(&entry.rule, self.options)?;
+                let ruling = file.judge(&entry.rule, self.options, Inquiry::ToFirstHold)?;
                 outcomes.push(entry.outcome(Some(&ruling), truth(entry.rule.metric)?));
             }
         }

@@ -78,7 +78,7 @@ pub(crate) struct GateOutcome {
     pub truth: f64,
     /// On the file as it is written.
     pub interval: Option<Interval>,
-    /// The furthest that any reading takes each bound, unless the rule is held whatever they are.
+    /// The furthest that any reading which was taken moves each bound, unless the rule is held whatever they are.
     pub of_all_readings: Option<Interval>,
     pub verdict: Verdict,
     /// Whether a guard or a doubt kept the interval from deciding.

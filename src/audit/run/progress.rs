@@ -19,11 +19,11 @@ use crate::base::files;
 const MOST_SHARDS: u64 = 100_000;
 const FIRST_BATCH: u64 = 40;
 
-/// The first number of replications above `done` at which a cell may stop. Each batch adds a fifth.
+/// The first number of replications above `done` at which a row may stop. Each batch adds a tenth.
 pub(in crate::audit) fn end_of_batch(done: u64) -> u64 {
     let mut end = FIRST_BATCH;
     while end <= done {
-        end += end.div_ceil(5);
+        end += end.div_ceil(10);
     }
     end
 }
@@ -86,7 +86,7 @@ pub(crate) struct Progress {
     pub(in crate::audit) corrections: Corrections,
     pub(in crate::audit) shard: Shard,
     pub(in crate::audit) grid: Grid,
-    /// By job and row. A job's sums cover the first replications of this shard, and skip none.
+    /// By job and row. A row's sums cover the first replications of this shard, and skip none.
     pub(in crate::audit) sums: Vec<Vec<Sums>>,
     /// By search and strand.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -145,23 +145,23 @@ impl Progress {
     /// The replications of a job that are still to run.
     pub(in crate::audit) fn remaining(&self, schedule: &Schedule, job: usize) -> Range<u64> {
         let part = self.shard.of(schedule, job);
-        let next = part.start + self.sums[job][0].replications;
-        next..if self.has_stopped(schedule, job) { next } else { part.end }
+        let next = part.start + drawn(&self.sums[job]);
+        next..if self.open_rows(schedule, job).is_empty() { next } else { part.end }
     }
 
-    /// Whether a job may stop when it is resolved, and has ended a batch with all its findings settled.
-    pub(in crate::audit) fn has_stopped(&self, schedule: &Schedule, job: usize) -> bool {
+    /// The places of the rows that a job still draws for. If it may stop when it is resolved, a row
+    /// that ends a batch with its finding settled is done. Rows that are compared stop together.
+    pub(in crate::audit) fn open_rows(&self, schedule: &Schedule, job: usize) -> Vec<usize> {
         let (sums, job) = (&self.sums[job], &schedule.jobs[job]);
-        let is_settled = |(&(_, claim), sums)| {
-            schedule
-                .claim_test(job, claim, sums)
-                .finding()
-                .is_ok_and(|it| it != Finding::Unresolved)
+        let is_open = |&row: &usize| {
+            let (done, test) =
+                (sums[row].replications, schedule.claim_test(job, job.rows[row].1, &sums[row]));
+            !schedule.grid.until_resolved
+                || end_of_batch(done.saturating_sub(1)) != done
+                || !test.finding().is_ok_and(|it| it != Finding::Unresolved)
         };
-        let done = sums[0].replications;
-        schedule.grid.until_resolved
-            && end_of_batch(done.saturating_sub(1)) == done
-            && job.rows.iter().zip(sums).all(is_settled)
+        let open = Vec::from_iter((0..sums.len()).filter(is_open));
+        if job.baselines.is_empty() || open.is_empty() { open } else { (0..sums.len()).collect() }
     }
 
     /// The strands of a search that are still to run.
@@ -182,7 +182,7 @@ impl Progress {
 
     /// How many simulations have been drawn.
     pub(crate) fn simulations(&self) -> u64 {
-        self.sums.iter().map(|sums| sums[0].replications).sum()
+        self.sums.iter().map(|rows| drawn(rows)).sum()
     }
 
     /// Work that the first release saved lacks the sums behind the standard measures. Whatever it
@@ -252,10 +252,11 @@ impl Progress {
         }
         let fits = |(job, sums): (usize, &Vec<Sums>)| {
             let part = self.shard.of(schedule, job);
-            let done = sums.first().map_or(0, |first| first.replications);
+            let done = drawn(sums);
             sums.len() == schedule.jobs[job].rows.len()
                 && done <= part.end - part.start
-                && sums.iter().all(|sums| sums.is_of(done))
+                && sums.iter().all(|sums| sums.is_of(sums.replications))
+                && self.open_rows(schedule, job).iter().all(|&row| sums[row].replications == done)
         };
         if self.sums.len() != schedule.jobs.len()
             || !self.sums.iter().enumerate().all(fits)
@@ -331,6 +332,11 @@ impl Progress {
         whole.limit_measures(&mut schedule);
         Ok((schedule, whole))
     }
+}
+
+/// How many replications a job with these rows has drawn.
+fn drawn(rows: &[Sums]) -> u64 {
+    rows.iter().map(|sums| sums.replications).max().unwrap_or(0)
 }
 
 /// The first way in which two grids differ, in words.

@@ -56,10 +56,16 @@ struct Ledger<'a> {
 }
 
 impl Ledger<'_> {
-    /// Returns whether the job has stopped.
-    fn enter(&mut self, schedule: &Schedule, job: usize, round: &[Sums]) -> Result<bool> {
-        self.progress.sums[job].iter_mut().zip(round).for_each(|(all, part)| all.merge(part));
-        self.save_if_due().map(|()| self.progress.has_stopped(schedule, job))
+    /// Adds a round of some `rows` of a job, and returns the rows that are still open.
+    fn enter(
+        &mut self,
+        schedule: &Schedule,
+        job: usize,
+        rows: &[usize],
+        round: &[Sums],
+    ) -> Result<Vec<usize>> {
+        rows.iter().zip(round).for_each(|(&row, part)| self.progress.sums[job][row].merge(part));
+        self.save_if_due().map(|()| self.progress.open_rows(schedule, job))
     }
 
     fn save_if_due(&mut self) -> Result<()> {
@@ -85,6 +91,7 @@ struct Run<'a> {
 }
 
 /// What some consecutive replications came to.
+#[derive(Default)]
 struct Piece {
     sums: Vec<Sums>,
     lines: Vec<u8>,
@@ -128,8 +135,10 @@ impl<'a> Runner<'a> {
         watcher: &Watcher<'_>,
     ) -> Result<()> {
         let schedule = self.schedule;
-        let work: Vec<_> =
-            self.part.jobs.iter().map(|&job| (job, progress.remaining(schedule, job))).collect();
+        let left = |&job: &usize| {
+            (job, progress.open_rows(schedule, job), progress.remaining(schedule, job))
+        };
+        let work = Vec::from_iter(self.part.jobs.iter().map(left));
         let strands = self.part.hunts.iter().flat_map(|&hunt| {
             progress.strands_left(hunt).map(move |(place, strand)| (hunt, place, strand.clone()))
         });
@@ -142,15 +151,17 @@ impl<'a> Runner<'a> {
         locked().save()?;
         if let Keeping::Estimates(out) = keeping {
             out.write_all(run.lines.insert(EstimateLines::new(schedule)).header().as_bytes())?;
-            for (job, replications) in work {
-                run.job(job, replications, |round| {
+            for (job, rows, replications) in work {
+                run.job(job, rows, replications, |rows, round| {
                     out.write_all(&round.lines)?;
-                    locked().enter(schedule, job, &round.sums)
+                    locked().enter(schedule, job, rows, &round.sums)
                 });
             }
         } else {
-            work.into_par_iter().with_max_len(1).for_each(|(job, replications)| {
-                run.job(job, replications, |round| locked().enter(schedule, job, &round.sums));
+            work.into_par_iter().with_max_len(1).for_each(|(job, rows, replications)| {
+                run.job(job, rows, replications, |rows, round| {
+                    locked().enter(schedule, job, rows, &round.sums)
+                });
             });
         }
         strands.into_par_iter().with_max_len(1).for_each(|(hunt, place, saved)| {
@@ -233,43 +244,49 @@ impl<'a> Runner<'a> {
 }
 
 impl Run<'_> {
-    /// Runs one job round by round, and hands each round to `enter` in order, until that says to stop.
+    /// Runs some `rows` of one job round by round. It hands each round to `enter` in order, which
+    /// says what rows to go on with.
     fn job(
         &self,
         job: usize,
-        Range { mut start, end }: Range<u64>,
-        mut enter: impl FnMut(Piece) -> Result<bool>,
+        mut rows: Vec<usize>,
+        mut left: Range<u64>,
+        mut enter: impl FnMut(&[usize], Piece) -> Result<Vec<usize>>,
     ) {
-        if start == end || self.failure.get().is_some() {
-            return;
-        }
         let schedule = self.runner.schedule;
-        let (job, threads) = (&schedule.jobs[job], rayon::current_num_threads() as u64);
-        let each = if self.lines.is_some() { PIECES_A_ROUND_OF_LINES } else { PIECES_A_ROUND };
-        let outcome = Drawing::with(schedule, job, |drawing| {
-            while start < end {
-                let pause =
-                    if schedule.grid.until_resolved { end.min(end_of_batch(start)) } else { end };
-                let size = job.piece_size(pause - start);
-                let pieces = (pause - start).div_ceil(size).min(each * threads);
-                let piece = |number: u64| {
-                    let from = start + number * size;
-                    self.piece(drawing, from..pause.min(from + size))
-                        .inspect_err(|it| self.fail(it))
-                };
-                let round = (0..pieces)
-                    .into_par_iter()
-                    .map(piece)
-                    .try_reduce_with(|all, next| Ok(all.followed_by(next)));
-                start = pause.min(start + pieces * size);
-                if round.map_or(Ok(false), |round| enter(round?))? {
-                    (self.watcher.advance)(job.cost * (end - start) as f64);
-                    break;
+        let whole = &schedule.jobs[job];
+        while !left.is_empty() && !rows.is_empty() && self.failure.get().is_none() {
+            let job =
+                Job { rows: rows.iter().map(|&row| whole.rows[row]).collect(), ..whole.clone() };
+            let outcome = Drawing::with(schedule, &job, |drawing| {
+                while !left.is_empty() && rows.len() == job.rows.len() {
+                    rows = enter(&rows, self.round(drawing, &mut left)?)?;
                 }
-            }
-            Ok(())
-        });
-        outcome.unwrap_or_else(|error| self.fail(&error));
+                Ok(())
+            });
+            outcome.unwrap_or_else(|error| self.fail(&error));
+        }
+        if rows.is_empty() {
+            (self.watcher.advance)(whole.cost * (left.end - left.start) as f64);
+        }
+    }
+
+    /// Takes the first of the replications that are `left`, and draws them on every thread.
+    fn round(&self, drawing: &Drawing<'_>, left: &mut Range<u64>) -> Result<Piece> {
+        let Range { start, end } = *left;
+        let may_stop = drawing.schedule.grid.until_resolved;
+        let pause = if may_stop { end.min(end_of_batch(start)) } else { end };
+        let each = if self.lines.is_some() { PIECES_A_ROUND_OF_LINES } else { PIECES_A_ROUND };
+        let size = drawing.job.piece_size(pause - start);
+        let pieces = (pause - start).div_ceil(size).min(each * rayon::current_num_threads() as u64);
+        let piece = |number: u64| {
+            let from = start + number * size;
+            self.piece(drawing, from..pause.min(from + size)).inspect_err(|it| self.fail(it))
+        };
+        left.start = pause.min(start + pieces * size);
+        let round = (0..pieces).into_par_iter().map(piece);
+        let round = round.try_reduce_with(|all, next| Ok(all.followed_by(next)));
+        round.unwrap_or_else(|| Ok(Piece::default()))
     }
 
     fn fail(&self, error: &Error) {

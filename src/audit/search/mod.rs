@@ -25,7 +25,7 @@ use crate::audit::grid::layout::Layout;
 use crate::audit::{Finding, GridBlock, MOST_REPLICATIONS, Refusal, Schedule, Simulator};
 use crate::base::error::{Error, Result};
 
-const LEAST_BUDGET: u64 = 1_000;
+pub(in crate::audit) const LEAST_BUDGET: u64 = 1_000;
 /// The default is the first of these that takes no more processor seconds than [`USUAL_SECONDS`],
 /// or else the last.
 const USUAL_BUDGETS: [u64; 3] = [200_000, 100_000, 50_000];

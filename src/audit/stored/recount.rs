@@ -169,7 +169,7 @@ fn impossible_mean(claim_test: &PromiseTest<'_>, stored: &Row) -> Result<Option<
         return Ok(Some("measured, measured_lower and measured_upper must be from 0 to 1".into()));
     };
     let count = claim_test.sums.defined() as f64;
-    let (tightest, widest) = bracket(mean, count, [DISPLAY_TAIL; 2])?;
+    let (tightest, widest) = bracket(claim_test.bet(), mean, count, [DISPLAY_TAIL; 2])?;
     for (name, bound, possible) in [
         ("measured_lower", lower, widest.lower..=tightest.lower),
         ("measured_upper", upper, tightest.upper..=widest.upper),
@@ -181,7 +181,8 @@ fn impossible_mean(claim_test: &PromiseTest<'_>, stored: &Row) -> Result<Option<
         }
     }
     // The deciding bounds have smaller tails than the stored ones, and so lie outside them.
-    let (mut tightest, widest) = bracket(mean, count, claim_test.deciding_tails())?;
+    let (mut tightest, widest) =
+        bracket(claim_test.bet(), mean, count, claim_test.deciding_tails())?;
     tightest.lower = tightest.lower.min(lower + SLACK);
     tightest.upper = tightest.upper.max(upper - SLACK);
     let mildest = claim_test.finding_from(Interval { lower: widest.lower, upper: tightest.upper });
@@ -199,11 +200,16 @@ fn impossible_mean(claim_test: &PromiseTest<'_>, stored: &Row) -> Result<Option<
     }))
 }
 
-/// The tightest and the widest betting bounds that `count` values with this mean can give.
+/// The tightest and the widest bounds that `bet` can give for `count` values with this mean.
 /// By Jensen's inequality they come from values that are all equal, and from values of 0 and 1.
-fn bracket(mean: f64, count: f64, tails: [f64; 2]) -> Result<(Interval, Interval)> {
+fn bracket(
+    bet: MeanMethod,
+    mean: f64,
+    count: f64,
+    tails: [f64; 2],
+) -> Result<(Interval, Interval)> {
     let lower_bounds = |mean: f64, tail| -> Result<[f64; 2]> {
-        let mut solver = MeanSolver::new(MeanMethod::Betting, tail);
+        let mut solver = MeanSolver::new(bet, tail);
         let equal = [Group { value: (mean + SLACK).min(1.0), count }];
         // The audit rounds each value down to the edge of its bin.
         let ones = count * (mean - 1.0 / f64::from(BINS) - SLACK).max(0.0);

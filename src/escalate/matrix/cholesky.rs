@@ -43,7 +43,8 @@ impl Cholesky {
         let (blocks, rows) = (self.blocks, invert(self));
         let tiles = vec![MatrixTile([ZERO; LANES]); blocks * (blocks + 1) / 2];
         let mut inverse = Symmetric { blocks, tiles };
-        let terms: Vec<_> = rows.chunks_exact(blocks).map(|row| (1.0, row)).collect();
+        let up_to_diagonal = |i: usize| (1.0, &rows[i * blocks..][..=i / LANES]);
+        let terms = Vec::from_iter((0..blocks * LANES).map(up_to_diagonal));
         add_outer_products(&mut inverse, &terms);
         inverse
     }

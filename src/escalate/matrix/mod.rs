@@ -19,6 +19,11 @@ pub(super) const ZERO: Lanes = [0.0; LANES];
 #[derive(Clone, Copy)]
 struct MatrixTile([Lanes; LANES]);
 
+/// A block that no load has to fetch from two cache lines.
+#[repr(align(64))]
+#[derive(Clone, Copy)]
+struct Aligned(Lanes);
+
 #[inline(always)]
 fn add_times(sum: &mut Lanes, block: &Lanes, factor: f64) {
     for lane in 0..LANES {
@@ -139,24 +144,34 @@ pub(super) fn times(matrix: &Symmetric, x: &[Lanes]) -> Vec<Lanes> {
     product
 }
 
-/// M += Σ weight · x xᵀ
+/// M += Σ weight · x xᵀ. A vector that is too short ends in zeros.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub(super) fn add_outer_products(matrix: &mut Symmetric, terms: &[(f64, &[Lanes])]) {
     // So many vectors stay in the first-level cache while every tile is visited.
     const BATCH: usize = 24;
-    let mut scaled = [ZERO; BATCH];
+    let (mut packed, mut scaled) = (Vec::new(), [Aligned(ZERO); BATCH]);
     for terms in terms.chunks(BATCH) {
-        for row in 0..matrix.blocks {
-            for (scaled, (weight, x)) in scaled.iter_mut().zip(terms) {
-                *scaled = ZERO;
-                add_times(scaled, &x[row], *weight);
+        // Block by block, so that each tile reads its part of all the vectors in one run.
+        let blocks = terms.iter().map(|term| term.1.len()).max().unwrap_or(0);
+        packed.resize(blocks * terms.len(), Aligned(ZERO));
+        for (block, packed) in packed.chunks_exact_mut(terms.len()).enumerate() {
+            for (packed, (_, x)) in packed.iter_mut().zip(terms) {
+                packed.0 = *x.get(block).unwrap_or(&ZERO);
             }
-            for (column, tile) in matrix.tiles[row_of_tiles(row)].iter_mut().enumerate() {
+        }
+        for (row, lefts) in packed.chunks_exact(terms.len()).enumerate() {
+            for ((scaled, left), (weight, _)) in scaled.iter_mut().zip(lefts).zip(terms) {
+                scaled.0 = ZERO;
+                add_times(&mut scaled.0, &left.0, *weight);
+                std::hint::black_box(());
+            }
+            let tiles = matrix.tiles[row_of_tiles(row)].iter_mut();
+            for (tile, rights) in tiles.zip(packed.chunks_exact(terms.len())) {
                 // Half a tile fits in the registers.
                 for (half, rows) in tile.0.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                     let [mut a, mut b, mut c, mut d] = *rows;
-                    for (left, (_, x)) in scaled.iter().zip(terms) {
-                        let (left, right) = (&left[4 * half..][..4], &x[column]);
+                    for (left, Aligned(right)) in scaled.iter().zip(rights) {
+                        let left = &left.0[4 * half..][..4];
                         add_times(&mut a, right, left[0]);
                         add_times(&mut b, right, left[1]);
                         add_times(&mut c, right, left[2]);

@@ -20,13 +20,13 @@ mod polynomial;
 use multiversion::multiversion;
 
 pub(super) use self::polynomial::{LANES, MOST_IN_POLYNOMIAL, Polynomial};
-use super::lanes::{each, log, one_row_at_a_time};
+use super::lanes::{each, exp_of_negative, log, one_row_at_a_time};
 use super::{Group, OUTWARD, root};
 use crate::base::error::Result;
 
 pub(super) const GAMBLERS: usize = 20;
-/// Whole SIMD registers; the spare lanes stake nothing.
-const SEATS: usize = GAMBLERS.next_multiple_of(8);
+/// A number for each gambler.
+pub(super) type Each = [f64; GAMBLERS];
 
 /// Values that sum to less than this have the lower bound 0, since dividing by their mean would overflow.
 pub(super) const NEGLIGIBLE_SUM: f64 = 1e-200;
@@ -38,15 +38,18 @@ pub(super) enum Stakes {
     Bold,
 }
 
-/// A thousand times its exponential is still under half of the last place of 1.
-const LOG_LOST_IN_ROUNDING: f64 = -45.0;
+/// Up to this many equal factors, multiplying by each is quicker than a logarithm.
+const MOST_REPEATS: u32 = 8;
+/// So many factors, none of them larger than this, cannot overflow a double.
+const MOST_FACTORS: u32 = 40;
+const LARGEST_FACTOR: f64 = 1e7;
 
 /// The share of the capital that `bold` gives to the gambler who stakes everything.
 const ALL_IN_SHARE: f64 = 0.75;
 
 #[inline(always)]
 pub(super) fn fraction(seat: usize) -> f64 {
-    if seat < GAMBLERS { (seat + 1) as f64 / (GAMBLERS + 1) as f64 } else { 0.0 }
+    (seat + 1) as f64 / (GAMBLERS + 1) as f64
 }
 
 /// Near the root's log x, from the variance of the values as a share of their squared mean.
@@ -64,7 +67,7 @@ pub(super) fn lower_bound_of_groups(groups: &[Group], stakes: Stakes, tail: f64)
         groups.iter().map(|group| group.count * (group.value / mean) * (group.value / mean)).sum();
     let log_target = -libm::log(tail);
     let start = first_guess(count, squares / count - 1.0, log_target);
-    let log_x = root::of_rising((0.0, 200.0), start, |log_x| {
+    let log_x = root::of_smooth((0.0, 200.0), start, |log_x| {
         let odds = libm::exp(log_x) / mean;
         let (log_capital, slope) = match stakes {
             Stakes::Even => log_capital(groups, odds),
@@ -77,9 +80,45 @@ pub(super) fn lower_bound_of_groups(groups: &[Group], stakes: Stakes, tail: f64)
 }
 
 /// The logarithm of K when values are multiplied by `odds`, which is 1/m, and its slope against log `odds`.
-#[inline]
+#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
 pub(super) fn log_capital(groups: &[Group], odds: f64) -> (f64, f64) {
-    let (logs, slopes) = log_capitals(groups, odds);
+    // Seeing these as constants, the compiler would take the gamblers two at a time.
+    let [fractions, kept]: &[Each; 2] =
+        &std::hint::black_box([each(fraction), each(|at| 1.0 - fraction(at))]);
+    let (mut logs, mut slopes) = ([0.0; GAMBLERS], [0.0; GAMBLERS]);
+    let is_multiplied = |&Group { value, count }: &Group| {
+        f64::from((count as u32).min(MOST_REPEATS)) == count && value * odds < LARGEST_FACTOR
+    };
+    let mut left = groups;
+    while let Some((first, later)) = left.split_first() {
+        one_row_at_a_time();
+        // Some factors, their slope, and how often they count.
+        let (mut product, mut growth, mut power): (Each, Each, f64) =
+            ([1.0; GAMBLERS], [0.0; GAMBLERS], 1.0);
+        if is_multiplied(first) {
+            let mut factors = 0;
+            while let Some((group, later)) = left.split_first()
+                && is_multiplied(group)
+                && factors + MOST_REPEATS <= MOST_FACTORS
+            {
+                for _ in 0..group.count as u32 {
+                    one_row_at_a_time();
+                    let winnings: Each = each(|at| fractions[at] * (group.value * odds));
+                    let factor: Each = each(|at| kept[at] + winnings[at]);
+                    growth = each(|at| growth[at].mul_add(factor[at], product[at] * winnings[at]));
+                    product = each(|at| product[at] * factor[at]);
+                }
+                (left, factors) = (later, factors + group.count as u32);
+            }
+        } else {
+            growth = each(|at| fractions[at] * (first.value * odds));
+            product = each(|at| kept[at] + growth[at]);
+            (left, power) = (later, first.count);
+        }
+        let [product, growth] = std::hint::black_box([product, growth]);
+        logs = each(|at| power.mul_add(log(product[at]), logs[at]));
+        slopes = each(|at| power.mul_add(growth[at] / product[at], slopes[at]));
+    }
     mean_of_gamblers(&logs, &slopes)
 }
 
@@ -96,34 +135,15 @@ fn log_bold_capital(groups: &[Group], count: f64, odds: f64) -> (f64, f64) {
 }
 
 /// The logarithm of the gamblers' mean capital and its slope, from those of each gambler.
-#[inline]
-pub(super) fn mean_of_gamblers(logs: &[f64], slopes: &[f64]) -> (f64, f64) {
-    let best = logs[..GAMBLERS].iter().copied().fold(f64::NEG_INFINITY, f64::max);
+#[inline(always)]
+pub(super) fn mean_of_gamblers(logs: &Each, slopes: &Each) -> (f64, f64) {
+    let best =
+        logs.iter().fold(f64::NEG_INFINITY, |best, &own| if own > best { own } else { best });
+    // Seeing the sums, the compiler would take the exponentials one by one.
+    let own: Each = std::hint::black_box(each(|at| exp_of_negative(logs[at] - best)));
     let (mut capital, mut growth) = (0.0, 0.0);
-    for (log_own, slope) in logs.iter().zip(slopes).take(GAMBLERS) {
-        // Once the best gambler is in the sums, one this far behind is lost in their rounding.
-        if capital >= 1.0 && log_own - best < LOG_LOST_IN_ROUNDING && slope * 1e-3 < growth {
-            continue;
-        }
-        let own = libm::exp(log_own - best);
+    for (own, slope) in own.iter().zip(slopes) {
         (capital, growth) = (capital + own, growth + own * slope);
     }
-    (best + libm::log(capital / GAMBLERS as f64), growth / capital)
-}
-
-/// Each gambler's log capital when values are multiplied by `odds`, and its slope against log `odds`.
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-fn log_capitals(groups: &[Group], odds: f64) -> ([f64; SEATS], [f64; SEATS]) {
-    let fractions: [f64; SEATS] = each(fraction);
-    let (mut logs, mut slopes) = ([0.0; SEATS], [0.0; SEATS]);
-    for &Group { value, count } in groups {
-        one_row_at_a_time();
-        for seat in 0..SEATS {
-            let winnings = fractions[seat] * (value * odds);
-            let factor = 1.0 - fractions[seat] + winnings;
-            logs[seat] += count * log(factor);
-            slopes[seat] += count * winnings / factor;
-        }
-    }
-    (logs, slopes)
+    (best + log(capital / GAMBLERS as f64), growth / capital)
 }

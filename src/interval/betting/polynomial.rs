@@ -8,15 +8,19 @@
 
 use multiversion::multiversion;
 
-use super::{ALL_IN_SHARE, GAMBLERS, NEGLIGIBLE_SUM, Stakes, first_guess, fraction};
+use super::{ALL_IN_SHARE, Each, GAMBLERS, NEGLIGIBLE_SUM, Stakes, first_guess, fraction};
 use crate::base::error::Result;
 use crate::interval::lanes::{each, log, one_row_at_a_time};
 use crate::interval::{OUTWARD, root};
 
 pub(in crate::interval) const LANES: usize = 16;
+/// Enough for the bounds of a single study.
+const FEW_LANES: usize = 4;
 
 /// e(k) is at most 2ⁿ and a step multiplies K by at most e³⁰⁰, so up to here a double cannot overflow.
 pub(in crate::interval) const MOST_IN_POLYNOMIAL: usize = 300;
+
+const FACTORS_A_PASS: usize = 4;
 
 /// The last step in log x is below this, so the error left is near its square.
 const SETTLED: f64 = 1e-7;
@@ -25,13 +29,27 @@ pub(in crate::interval) struct Polynomial {
     pub stakes: Stakes,
     /// c(k) for each n that has been met.
     weights: Vec<Vec<f64>>,
-    buffers: Buffers<LANES>,
+    buffers: (Buffers<FEW_LANES>, Buffers<LANES>),
 }
 
 /// One number for each lane, aligned so that no load straddles a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Lanes<const N: usize>([f64; N]);
+
+type Few = [f64; FEW_LANES];
+
+impl<const N: usize> Lanes<N> {
+    #[inline(always)]
+    fn part(&self, part: usize) -> Few {
+        self.0.as_chunks().0[part]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, part: usize, lanes: Few) {
+        self.0.as_chunks_mut().0[part] = lanes;
+    }
+}
 
 #[derive(Default)]
 struct Buffers<const N: usize> {
@@ -41,10 +59,11 @@ struct Buffers<const N: usize> {
 
 impl Polynomial {
     pub fn new(stakes: Stakes) -> Self {
-        Self { stakes, weights: Vec::new(), buffers: Buffers::default() }
+        Self { stakes, weights: Vec::new(), buffers: Default::default() }
     }
 
-    pub fn lower_bounds(&mut self, samples: [&[f64]; LANES], tail: f64) -> Result<[f64; LANES]> {
+    /// There are at most [`LANES`] samples. The bounds past the last of them mean nothing.
+    pub fn lower_bounds(&mut self, samples: &[&[f64]], tail: f64) -> Result<[f64; LANES]> {
         for size in samples.iter().map(|sample| sample.len()) {
             if self.weights.len() <= size {
                 self.weights.resize(size + 1, Vec::new());
@@ -53,25 +72,20 @@ impl Polynomial {
                 self.weights[size] = weights(size, self.stakes);
             }
         }
-        solve_with_simd(&samples, &self.weights, tail, &mut self.buffers)
-            .ok_or_else(root::unsettled)
+        solve_with_simd(self, samples, tail).ok_or_else(root::unsettled)
     }
 }
 
 fn weights(size: usize, stakes: Stakes) -> Vec<f64> {
-    let powers = |base: f64| {
-        std::iter::successors(Some(1.0), move |power| Some(power * base)).take(size + 1)
+    let fractions: Each = each(fraction);
+    let next = |powers: &Each| Some(each(|at| powers[at] * fractions[at]));
+    let powers = Vec::from_iter(std::iter::successors(Some([1.0; GAMBLERS]), next).take(size + 1));
+    // What one gambler keeps is the fraction that the opposite one stakes.
+    let weight = |(staked, kept): (&Each, &Each)| {
+        let products = staked.iter().zip(kept.iter().rev()).map(|(staked, kept)| staked * kept);
+        products.sum::<f64>() / GAMBLERS as f64
     };
-    let (mut weights, mut kept) = (vec![0.0; size + 1], Vec::with_capacity(size + 1));
-    for fraction in (0..GAMBLERS).map(fraction) {
-        kept.clear();
-        kept.extend(powers(1.0 - fraction));
-        for ((weight, staked), kept) in
-            weights.iter_mut().zip(powers(fraction)).zip(kept.iter().rev())
-        {
-            *weight += staked * kept / GAMBLERS as f64;
-        }
-    }
+    let mut weights = Vec::from_iter(powers.iter().zip(powers.iter().rev()).map(weight));
     if stakes == Stakes::Bold {
         weights.iter_mut().for_each(|weight| *weight *= 1.0 - ALL_IN_SHARE);
         weights[size] += ALL_IN_SHARE;
@@ -81,25 +95,32 @@ fn weights(size: usize, stakes: Stakes) -> Vec<f64> {
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
 fn solve_with_simd(
-    samples: &[&[f64]; LANES],
-    weights: &[Vec<f64>],
+    polynomial: &mut Polynomial,
+    samples: &[&[f64]],
     tail: f64,
-    buffers: &mut Buffers<LANES>,
 ) -> Option<[f64; LANES]> {
-    solve(samples, weights, tail, buffers)
+    let Polynomial { weights, buffers: (few, all), .. } = polynomial;
+    if samples.len() > FEW_LANES {
+        return solve(samples, weights, tail, all);
+    }
+    let bounds = solve(samples, weights, tail, few)?;
+    Some(each(|lane| bounds[lane % FEW_LANES]))
 }
 
 #[inline(always)]
 fn solve<const N: usize>(
-    samples: &[&[f64]; N],
+    given: &[&[f64]],
     weights: &[Vec<f64>],
     tail: f64,
     Buffers { values, terms }: &mut Buffers<N>,
 ) -> Option<[f64; N]> {
+    let mut samples = [given[0]; N];
+    samples[..given.len()].copy_from_slice(given);
     // Short samples are padded with zeros, which change no sum and no e(k).
     let longest = samples.iter().map(|sample| sample.len()).max().unwrap_or(0);
-    values.clear();
-    values.resize(longest, Lanes([0.0; N]));
+    let are_even = samples.iter().all(|sample| sample.len() == longest);
+    values.truncate(if are_even { longest } else { 0 });
+    values.resize(longest.next_multiple_of(FACTORS_A_PASS), Lanes([0.0; N]));
     for (lane, sample) in samples.iter().enumerate() {
         for (row, value) in values.iter_mut().zip(*sample) {
             row.0[lane] = *value;
@@ -120,7 +141,7 @@ fn solve<const N: usize>(
         squares = each(|lane| squares[lane] + row.0[lane] * row.0[lane]);
     }
     expand(values, terms);
-    if samples.iter().all(|sample| sample.len() == longest) {
+    if are_even {
         for (term, weight) in terms.iter_mut().zip(&weights[longest]) {
             one_row_at_a_time();
             term.0 = each(|lane| term.0[lane] * weight);
@@ -166,23 +187,57 @@ fn solve<const N: usize>(
     None
 }
 
-/// Multiplies out Π (1 + value·x), two factors a pass to halve the trips to memory.
+/// Multiplies out Π (1 + value·x), four factors a pass to spare trips to memory. Each pass takes so
+/// few lanes at a time that all it needs stays in registers.
 #[inline(always)]
 fn expand<const N: usize>(values: &[Lanes<N>], terms: &mut Vec<Lanes<N>>) {
-    terms.clear();
-    terms.resize(values.len() + 2, Lanes([0.0; N]));
+    terms.resize(values.len() + 1, Lanes([0.0; N]));
     terms[0] = Lanes([1.0; N]);
-    for (pass, pair) in values.chunks(2).enumerate() {
-        let (first, second) = (pair[0].0, pair.get(1).map_or([0.0; N], |row| row.0));
-        let (mut before, mut halfway_before) = ([0.0; N], [0.0; N]);
-        for term in &mut terms[..2 * pass + 3] {
+    for (pass, values) in values.as_chunks::<FACTORS_A_PASS>().0.iter().enumerate() {
+        let (known, new) = terms[1..].split_at_mut(FACTORS_A_PASS * pass);
+        for part in 0..N / FEW_LANES {
             one_row_at_a_time();
-            let halfway: [f64; N] = each(|lane| first[lane].mul_add(before[lane], term.0[lane]));
-            before = term.0;
-            term.0 = each(|lane| second[lane].mul_add(halfway_before[lane], halfway[lane]));
-            halfway_before = halfway;
+            let (a, b) = (values[0].part(part), values[1].part(part));
+            let (c, d) = (values[2].part(part), values[3].part(part));
+            let (s, t): (Few, Few) = (each(|at| a[at] + b[at]), each(|at| c[at] + d[at]));
+            let (p, q): (Few, Few) = (each(|at| a[at] * b[at]), each(|at| c[at] * d[at]));
+            // What the four factors come to, from x⁴ down to x.
+            let quartic: [Few; 4] = [
+                each(|at| p[at] * q[at]),
+                each(|at| s[at].mul_add(q[at], t[at] * p[at])),
+                each(|at| s[at].mul_add(t[at], p[at] + q[at])),
+                each(|at| s[at] + t[at]),
+            ];
+            const ZERO: Few = [0.0; FEW_LANES];
+            let [mut w, mut x, mut y, mut z] = [ZERO, ZERO, ZERO, [1.0; FEW_LANES]];
+            for rows in known.as_chunks_mut::<FACTORS_A_PASS>().0 {
+                one_row_at_a_time();
+                let (a, b) = (rows[0].part(part), rows[1].part(part));
+                let (c, d) = (rows[2].part(part), rows[3].part(part));
+                rows[0].set(part, plus_products(a, &quartic, &[w, x, y, z]));
+                rows[1].set(part, plus_products(b, &quartic, &[x, y, z, a]));
+                rows[2].set(part, plus_products(c, &quartic, &[y, z, a, b]));
+                rows[3].set(part, plus_products(d, &quartic, &[z, a, b, c]));
+                [w, x, y, z] = [a, b, c, d];
+            }
+            new[0].set(part, plus_products(ZERO, &quartic, &[w, x, y, z]));
+            new[1].set(part, plus_products(ZERO, &quartic, &[x, y, z]));
+            new[2].set(part, plus_products(ZERO, &quartic, &[y, z]));
+            new[3].set(part, plus_products(ZERO, &quartic, &[z]));
         }
     }
+}
+
+#[inline(always)]
+fn plus_products<const TERMS: usize>(
+    mut sum: Few,
+    factors: &[Few; 4],
+    terms: &[Few; TERMS],
+) -> Few {
+    for term in 0..TERMS {
+        sum = each(|at| factors[term][at].mul_add(terms[term][at], sum[at]));
+    }
+    sum
 }
 
 /// Exact in the limit at 0, and never beyond the true step. It only steers: the root is where K·tail is 1.
@@ -214,11 +269,16 @@ mod tests {
                 (0..size).map(|_| if rng.random_bool(zeros) { 0.0 } else { rng.random() }).collect()
             });
             let together =
-                polynomial.lower_bounds(from_fn(|lane| &samples[lane][..]), 0.025).unwrap();
+                polynomial.lower_bounds(&samples.each_ref().map(Vec::as_slice), 0.025).unwrap();
             for (sample, bound) in samples.iter().zip(together) {
-                let alone =
-                    solve(&[&sample[..]], &polynomial.weights, 0.025, &mut Buffers::default());
+                let alone = solve::<FEW_LANES>(
+                    &[sample],
+                    &polynomial.weights,
+                    0.025,
+                    &mut Buffers::default(),
+                );
                 assert_eq!(alone.unwrap()[0].to_bits(), bound.to_bits());
+                assert_eq!(polynomial.lower_bounds(&[sample], 0.025).unwrap()[0], bound);
             }
         }
     }

@@ -48,11 +48,14 @@ impl Solver {
         self.knots
             .extend(groups.iter().map(|group| Group { value: group.value / largest, ..*group }));
         let size: f64 = groups.iter().map(|group| group.count).sum();
+        if size <= MOST_IN_RECURRENCE {
+            self.recurrence.set(&self.knots);
+        }
         let log_bound =
-            root::of_rising((-150.0, 0.0), libm::log(self.first_guess(size)), |log_t| {
+            root::of_smooth((-150.0, 0.0), libm::log(self.first_guess(size)), |log_t| {
                 let t = libm::exp(log_t);
                 let Distribution { below, density } = if size <= MOST_IN_RECURRENCE {
-                    self.recurrence.distribution(&self.knots, t)
+                    self.recurrence.distribution(t)
                 } else {
                     transform::distribution(&self.knots, size, t, &mut self.tilts)?
                 };
@@ -61,19 +64,24 @@ impl Solver {
         Ok(largest * libm::exp(log_bound) * (1.0 - OUTWARD))
     }
 
-    /// The Cornish-Fisher quantile from the first three moments.
+    /// The Cornish-Fisher quantile from the first four moments.
     fn first_guess(&self, size: f64) -> f64 {
         let mean =
             self.knots.iter().map(|knot| knot.count * knot.value).sum::<f64>() / (size + 1.0);
-        let (squares, cubes) = self.knots.iter().fold((0.0, 0.0), |(squares, cubes), knot| {
+        let [squares, cubes, fourths] = self.knots.iter().fold([0.0; 3], |sums, knot| {
             let distance = knot.value - mean;
             let square = knot.count * distance * distance;
-            (squares + square, cubes + square * distance)
+            [sums[0] + square, sums[1] + square * distance, sums[2] + square * distance * distance]
         });
-        let deviation = (squares / ((size + 1.0) * (size + 2.0))).sqrt();
+        let variance = squares / ((size + 1.0) * (size + 2.0));
+        let skew = 2.0 * cubes / (squares * (size + 3.0) * variance.sqrt());
+        let kurtosis = (3.0 * squares + 6.0 * fourths / squares)
+            / ((size + 3.0) * (size + 4.0) * variance)
+            - 3.0;
         let z = self.normal_quantile;
-        let skew = 2.0 * cubes / (squares * (size + 3.0));
-        (mean + z * deviation + skew * (z * z - 1.0) / 6.0).clamp(mean * self.tail, mean)
+        let quantile = z + skew * (z * z - 1.0) / 6.0 + kurtosis * z * (z * z - 3.0) / 24.0
+            - skew * skew * z * (2.0 * z * z - 5.0) / 36.0;
+        (mean + quantile * variance.sqrt()).clamp(mean * self.tail, mean)
     }
 }
 
@@ -98,7 +106,9 @@ mod tests {
             let tail = [0.25, 0.025, 1e-9][round / 9 % 3];
             let bound = Solver::new(tail).lower_bound(&groups).unwrap();
             groups.insert(0, Group { value: 0.0, count: 1.0 });
-            let found = recurrence::Buffers::default().distribution(&groups, bound).below;
+            let mut recurrence = recurrence::Buffers::default();
+            recurrence.set(&groups);
+            let found = recurrence.distribution(bound).below;
             assert!(
                 found <= tail && found > tail * (1.0 - 1e-7),
                 "round {round}: {found} against {tail}"

@@ -1,5 +1,8 @@
 //! The weighted mean's distribution by a recurrence whose every step is a weighted average, so that it
 //! is stable. Each value at or below t sweeps once through the values above t.
+//!
+//! A sweep needs the result of the one before it. So each SIMD lane takes a quarter of the sweeps, and
+//! keeps one value behind the lane that has the quarter before.
 
 use std::hint::black_box;
 
@@ -7,58 +10,88 @@ use multiversion::multiversion;
 
 use super::Distribution;
 use crate::interval::Group;
-use crate::interval::lanes::each;
+use crate::interval::lanes::{each, one_row_at_a_time};
 
-const SWEEPS: usize = 4;
+const LANES: usize = 4;
+/// So many equal values are written at once.
+const RUN: usize = 8;
+/// A sweep with so small a shortfall changes nothing. With none at all it would divide 0 by 0.
+const NO_SHORTFALL: f64 = 1e-200;
+
+type Lanes = [f64; LANES];
 
 #[derive(Default)]
 pub(super) struct Buffers {
-    excesses: Vec<f64>,
-    shortfalls: Vec<f64>,
-    chances: Vec<f64>,
+    /// Every value, rising. Before and after them are zeros, for the lanes that are not at work.
+    values: Vec<f64>,
+    sweeps: Vec<Sweeps>,
+}
+
+/// One sweep of each lane.
+struct Sweeps {
+    shortfalls: Lanes,
+    chances: Lanes,
 }
 
 impl Buffers {
-    /// `t` lies strictly between the least and the greatest knot.
-    pub fn distribution(&mut self, knots: &[Group], t: f64) -> Distribution {
-        let Self { excesses, shortfalls, chances } = self;
-        excesses.clear();
-        shortfalls.clear();
+    /// `knots` rise.
+    pub fn set(&mut self, knots: &[Group]) {
+        let size = knots.iter().map(|knot| knot.count as u32).sum::<u32>() as usize;
+        self.values.resize(LANES + size + RUN, 0.0);
+        let mut end = LANES;
         for knot in knots {
-            let side = if knot.value > t { &mut *excesses } else { &mut *shortfalls };
-            side.extend(std::iter::repeat_n((knot.value - t).abs(), knot.count as usize));
+            let mut start = end;
+            end += knot.count as u32 as usize;
+            // Writing too many, which the next knot overwrites, spares a branch that chance decides.
+            while start < end {
+                self.values[start..][..RUN].fill(knot.value);
+                start += RUN;
+            }
         }
-        chances.clear();
-        chances.resize(excesses.len(), 0.0);
-        let size = excesses.len() + shortfalls.len() - 1;
-        // A shortfall of 0 changes nothing, so some can go first to make up whole rounds of sweeps.
-        let spare = shortfalls.len().next_multiple_of(SWEEPS) - shortfalls.len();
-        shortfalls.splice(..0, std::iter::repeat_n(0.0, spare));
-        let density = size as f64 * sweep_all(shortfalls, excesses, chances);
-        Distribution { below: chances.last().copied().unwrap_or(1.0), density }
+        self.values.truncate(end);
+        self.values.extend([0.0; LANES - 1]);
+    }
+
+    /// `t` lies strictly between the least and the greatest knot.
+    pub fn distribution(&mut self, t: f64) -> Distribution {
+        let values = &self.values[LANES..self.values.len() - (LANES - 1)];
+        let (lower, higher) = values.split_at(values.partition_point(|&value| value <= t));
+        let Some((low, high)) = lower.last().zip(higher.last()) else {
+            return Distribution { below: 1.0, density: 0.0 };
+        };
+        // The first lane has the last sweeps. The last lanes make up their number with idle ones.
+        let depth = lower.len().div_ceil(LANES);
+        let shortfall = |from_last: usize| {
+            let value = lower.get(lower.len().wrapping_sub(from_last + 1));
+            value.map_or(0.0, |value| t - value) + NO_SHORTFALL
+        };
+        self.sweeps.clear();
+        self.sweeps.extend((0..depth).rev().map(|row| Sweeps {
+            shortfalls: each(|lane| shortfall(lane * depth + row)),
+            chances: [1.0; LANES],
+        }));
+        let (below, rise) = sweep(&mut self.sweeps, &self.values[lower.len() + 1..], t);
+        Distribution { below, density: (values.len() - 1) as f64 * rise / (high - low) }
     }
 }
 
-/// Returns the density that the last sweep gives, for one value.
+/// Returns the chance after the last step, and the difference of the two that it is an average of.
 #[multiversion(targets("x86_64+avx2+fma"))]
-fn sweep_all(shortfalls: &[f64], excesses: &[f64], chances: &mut [f64]) -> f64 {
-    let mut rise = 0.0;
-    // Several sweeps at once, each a step behind the one before, keep the processor from waiting on any.
-    for shortfalls in shortfalls.as_chunks::<SWEEPS>().0 {
-        let mut running = [1.0; SWEEPS];
-        for (stored, &excess) in chances.iter_mut().zip(excesses) {
-            // Without this barrier the compiler divides lane by lane, which takes most of the time.
-            let shares: [f64; SWEEPS] =
-                black_box(each(|at| shortfalls[at] / (excess + shortfalls[at])));
-            let mut chance = *stored;
-            for at in 0..SWEEPS {
-                rise = running[at] - chance;
-                chance = shares[at].mul_add(rise, chance);
-                running[at] = chance;
-            }
-            *stored = chance;
+fn sweep(sweeps: &mut [Sweeps], values: &[f64], t: f64) -> (f64, f64) {
+    let (mut chances, mut rises) = ([0.0; LANES], [0.0; LANES]);
+    for values in values.windows(LANES) {
+        let excesses: Lanes = black_box(each(|at| (values[at] - t).max(0.0)));
+        chances = [chances[1], chances[2], chances[3], 0.0];
+        for Sweeps { shortfalls, chances: own } in sweeps.iter_mut() {
+            one_row_at_a_time();
+            let inverses: Lanes = each(|at| 1.0 / (excesses[at] + shortfalls[at]));
+            rises = each(|at| own[at] - chances[at]);
+            chances = each(|at| {
+                (excesses[at] * inverses[at])
+                    .mul_add(chances[at], shortfalls[at] * inverses[at] * own[at])
+            });
+            *own = chances;
         }
     }
-    let last = excesses.last().zip(shortfalls.last());
-    last.map_or(0.0, |(excess, shortfall)| rise / (excess + shortfall))
+    (chances[0], black_box(rises)[0])
 }

@@ -53,31 +53,24 @@ pub(crate) fn text(topic: &str) -> String {
                 Options::SETTINGS.iter().map(row).collect(),
             )
         }
-        None if topic == "notes" => {
-            let rows = SENTENCES
-                .lines()
-                .filter_map(|line| line.split_once(' '))
-                .map(|it| vec![it.0.into(), it.1.into()]);
-            (
-                "These are the codes of a report's notes, and of what holds a rule.".into(),
-                &["code", "meaning"],
-                rows.collect(),
-            )
-        }
-        None if topic == "team-file" => {
-            let rows = TEAM_FILE
-                .lines()
-                .filter_map(|line| line.split_once(" | "))
-                .map(|it| vec![it.0.into(), it.1.into()]);
-            (
-                "These are the keys of a team file. All are optional.".into(),
-                &["key", "meaning"],
-                rows.collect(),
-            )
-        }
+        None if topic == "notes" => (
+            "These are the codes of a report's notes, and of what holds a rule.".into(),
+            &["code", "meaning"],
+            pairs(SENTENCES, " "),
+        ),
+        None if topic == "team-file" => (
+            "These are the keys of a team file. All are optional.".into(),
+            &["key", "meaning"],
+            pairs(TEAM_FILE, " | "),
+        ),
         None => return metrics(),
     };
     Page::saying(headline, None).table(Listing::new("", header, rows)).text()
+}
+
+fn pairs(lines: &str, separator: &str) -> Vec<Vec<String>> {
+    let pairs = lines.lines().filter_map(|line| line.split_once(separator));
+    pairs.map(|(name, meaning)| vec![name.into(), meaning.into()]).collect()
 }
 
 /// Each line of [`PARAMETERS`], with the worlds that it is for.

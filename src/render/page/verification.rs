@@ -51,8 +51,16 @@ fn finding(found: &Verification) -> String {
             (None, 0) => "They agree with what it records.".into(),
             (None, _) => format!("That shows {unlike}."),
         };
+        let of_searches = match (found.searches, found.searches_run) {
+            (0, _) => String::new(),
+            (_, 0) => " Each search was tested in the worst world that it found. To search anew, run the audit with another --seed.".into(),
+            (_, run) => format!(
+                " Each search was tested in the worst world that it found, and {} made again with a tenth of the budget.",
+                counted(run as u64, "was", "were")
+            ),
+        };
         return format!(
-            "Its {tested} got {studies} fresh simulations, with --seed {seed}. {outcome}"
+            "Its {tested} got {studies} fresh simulations, with --seed {seed}. {outcome}{of_searches}"
         );
     }
     match (reason, count) {

@@ -3,7 +3,7 @@
 
 use crate::study::Study;
 use crate::study::counting::SuitePart;
-use crate::study::decisions::{Decisions, sort_by_position};
+use crate::study::decisions::{Decision, Decisions, sort_by_position};
 
 const MOST_ROUNDS: usize = 60;
 /// A period has about so many decisions. Fewer would cost power, and more would hide a trend.
@@ -35,39 +35,41 @@ impl Balance {
         let mut weights =
             Vec::from_iter((0..all.len()).map(|at| f64::from(u8::from(study.is_in(part, at)))));
         let counted: f64 = weights.iter().sum();
-        let slot = |unit: usize, at: usize| (2 * unit) as u32 + all[at].condition as u32;
-        let by_case = Vec::from_iter((0..all.len()).map(|at| slot(all[at].case as usize, at)));
+        let slot = |unit: u32, decision: &Decision| 2 * unit + decision.condition as u32;
+        let by_case = all.iter().map(|it| slot(it.case, it)).collect();
+        let by_case = Margin { slots: by_case, units: study.layout.cases.len() };
         let cases_met = |weights: &[f64]| {
-            totals(weights, &by_case, study.layout.cases.len())
-                .iter()
-                .filter(|it| it[0] + it[1] > 0.0)
-                .count() as f64
+            by_case.totals(weights).iter().filter(|it| it[0] + it[1] > 0.0).count() as f64
         };
         let cases = cases_met(&weights);
-        let by_person = people.clone().enumerate().flat_map(|(person, own)| {
-            (own.start..own.start + own.decisions.len()).map(move |at| slot(person, at))
-        });
-        let mut margins = vec![(Vec::from_iter(by_person), people.len())];
-        if over_periods {
+        let mut by_person = Margin { slots: Vec::with_capacity(all.len()), units: people.len() };
+        for (own, person) in people.clone().zip(0..) {
+            by_person.slots.extend(own.decisions.iter().map(|it| slot(person, it)));
+        }
+        let by_period = over_periods.then(|| {
             let busiest = people.map(|person| person.decisions.len()).max().unwrap_or(1);
-            let (count, times) =
+            let (units, times) =
                 ((counted as usize / DECISIONS_IN_PERIOD).max(2).min(busiest), study.times());
             weights.iter_mut().zip(times).filter(|it| it.1.is_nan()).for_each(|it| *it.0 = 0.0);
-            let period = |at: usize| slot(((times[at] * count as f32) as usize).min(count - 1), at);
-            margins.push(((0..all.len()).map(period).collect(), count));
-        }
-        let mut slack = 1.0;
+            let period = |time: f32| ((time * units as f32) as u32).min(units as u32 - 1);
+            let slots = all.iter().zip(times).map(|(it, &time)| slot(period(time), it));
+            Margin { slots: slots.collect(), units }
+        });
+        let (mut slack, mut of_people) = (1.0, by_person.totals(&weights));
         for _ in 0..MOST_ROUNDS {
-            for (slots, count) in &margins {
-                scale(&mut weights, slots, *count, |[unaided, aided]| (unaided * aided).sqrt());
+            // Each pass through the weights also adds them up for the next one.
+            let mut step = by_person.step(of_people, even);
+            if let Some(by_period) = &by_period {
+                step = by_period.step(by_period.totals_after(&step, &mut weights), even);
             }
             if over_cases {
-                scale(&mut weights, &by_case, study.layout.cases.len(), |both| {
-                    f64::from(u8::from(both[0].min(both[1]) > 0.0))
-                });
+                let one_each = |both: [f64; 2]| f64::from(u8::from(both[0].min(both[1]) > 0.0));
+                step = by_case.step(by_case.totals_after(&step, &mut weights), one_each);
             }
-            let sums = margins.iter().flat_map(|(slots, count)| totals(&weights, slots, *count));
-            let total: f64 = weights.iter().sum();
+            of_people = by_person.totals_after(&step, &mut weights);
+            let of_periods = by_period.iter().flat_map(|it| it.totals(&weights));
+            let sums = of_people.iter().copied().chain(of_periods);
+            let total: f64 = of_people.as_flattened().iter().sum();
             slack = if total > 0.0 {
                 sums.map(|it| (it[1] - it[0]).abs()).sum::<f64>() / total
             } else {
@@ -93,31 +95,66 @@ impl Balance {
     }
 }
 
-/// The unaided and the aided weight of each of `count` units. A slot is twice a unit's number, and 1
-/// more if the decision is aided.
-fn totals(weights: &[f64], slots: &[u32], count: usize) -> Vec<[f64; 2]> {
-    let mut totals = vec![[0.0; 2]; count];
-    let flat = totals.as_flattened_mut();
-    weights.iter().zip(slots).for_each(|(weight, &slot)| flat[slot as usize] += weight);
-    totals
+/// One way to sort the decisions into units: by person, by period or by case.
+struct Margin {
+    /// For each decision, twice its unit's number, and 1 more if it is aided.
+    slots: Vec<u32>,
+    units: usize,
 }
 
-/// Brings both totals of each unit to their `target`.
-fn scale(weights: &mut [f64], slots: &[u32], count: usize, target: impl Fn([f64; 2]) -> f64) {
-    let mut factors = totals(weights, slots, count);
-    for both in &mut factors {
-        let target = target(*both);
-        *both = both.map(|total| if total > 1e-100 { target / total } else { 0.0 });
+/// A factor for each slot of a margin.
+struct Step<'a> {
+    slots: &'a [u32],
+    factors: Vec<[f64; 2]>,
+}
+
+impl Margin {
+    /// The unaided and the aided weight of each unit.
+    fn totals(&self, weights: &[f64]) -> Vec<[f64; 2]> {
+        let mut totals = vec![[0.0; 2]; self.units];
+        let flat = totals.as_flattened_mut();
+        weights.iter().zip(&self.slots).for_each(|(weight, &slot)| flat[slot as usize] += weight);
+        totals
     }
-    let factors = factors.as_flattened();
-    weights.iter_mut().zip(slots).for_each(|(weight, &slot)| *weight *= factors[slot as usize]);
+
+    /// As [`Self::totals`], once the weights have taken a `step`.
+    fn totals_after(&self, step: &Step<'_>, weights: &mut [f64]) -> Vec<[f64; 2]> {
+        let mut totals = vec![[0.0; 2]; self.units];
+        let (flat, factors) = (totals.as_flattened_mut(), step.factors.as_flattened());
+        for ((weight, &slot), &own) in weights.iter_mut().zip(step.slots).zip(&self.slots) {
+            *weight *= factors[slot as usize];
+            flat[own as usize] += *weight;
+        }
+        totals
+    }
+
+    /// What brings both `totals` of each unit to their `target`.
+    fn step(&self, mut totals: Vec<[f64; 2]>, target: impl Fn([f64; 2]) -> f64) -> Step<'_> {
+        for both in &mut totals {
+            let target = target(*both);
+            *both = both.map(|total| if total > 1e-100 { target / total } else { 0.0 });
+        }
+        Step { slots: &self.slots, factors: totals }
+    }
+}
+
+/// The total that a person or a period should have in each condition.
+fn even([unaided, aided]: [f64; 2]) -> f64 {
+    (unaided * aided).sqrt()
 }
 
 /// When each decision was made, as a share of that person's work. It is NaN where the order is empty,
 /// or does not tell a decision from one of the other condition.
-pub(super) fn times(decisions: &Decisions) -> Vec<f32> {
+pub(super) fn times(decisions: &Decisions, are_in_turn: bool) -> Vec<f32> {
     let (mut times, mut sorted) = (vec![f32::NAN; decisions.all().len()], Vec::new());
     for person in decisions.people() {
+        if are_in_turn {
+            let count = person.positions.len() as i32;
+            for (time, before) in times[person.start..].iter_mut().zip(0..count) {
+                *time = (before as f32 + 0.5) / count as f32;
+            }
+            continue;
+        }
         sorted.clear();
         sorted.extend(person.positions.iter().copied().zip(0..).filter(|it| !it.0.is_nan()));
         sort_by_position(&mut sorted);

@@ -5,6 +5,7 @@ use super::Aspect;
 use crate::measure::chance::{is_beyond_chance, is_unlikely, ln_chi_squared_tail};
 use crate::study::Study;
 use crate::study::counting::SuitePart;
+use crate::study::decisions::Decision;
 
 /// An order is looked at in so many stages, which show blocks in twos and in fours.
 const STAGES: usize = 8;
@@ -36,7 +37,50 @@ struct Place {
     /// The aided decisions, less the sum of each person's own aided share.
     excess: f64,
     variance: f64,
-    has: [bool; 2],
+    aided: f64,
+    all: f64,
+}
+
+/// The plans of the people so far.
+#[derive(Default)]
+struct Plans {
+    places: Vec<Place>,
+    people: f64,
+    decisions: f64,
+    /// The people who shared a place with an earlier one, and those of them whose plans went with the earlier ones.
+    compared: f64,
+    alike: f64,
+}
+
+impl Plans {
+    /// One person's `visits` are places, each with their aided decisions there and all of them.
+    #[inline]
+    fn add(&mut self, visits: impl Iterator<Item = (usize, [f64; 2])> + Clone) {
+        // What earlier people left in this person's places, and in the aided ones among them.
+        let [mut aided, mut all, mut in_aided, mut in_all, mut earlier] = [0.0; 5];
+        for (place, [own_aided, own]) in visits.clone() {
+            let Place { excess, variance, .. } = self.places[place];
+            (aided, all, earlier) = (aided + own_aided, all + own, earlier + own * variance);
+            (in_aided, in_all) = (in_aided + own_aided * excess, in_all + own * excess);
+        }
+        let share = aided / all;
+        if !(share > 0.0 && share < 1.0) {
+            return;
+        }
+        // Under either kind of chance, a plan is as likely to go with all earlier ones as against them.
+        if earlier > 0.0 {
+            self.alike += f64::from(u8::from(in_aided - share * in_all > 1e-9));
+            self.compared += 1.0;
+        }
+        (self.people, self.decisions) = (self.people + 1.0, self.decisions + all);
+        let variance = (share * (1.0 - share)).max(LEAST_VARIANCE);
+        for (place, [own_aided, own]) in visits {
+            let place = &mut self.places[place];
+            (place.excess, place.variance) =
+                (place.excess + (own_aided - own * share), place.variance + own * variance);
+            (place.aided, place.all) = (place.aided + own_aided, place.all + own);
+        }
+    }
 }
 
 impl Surprise {
@@ -51,47 +95,25 @@ impl Surprise {
 
 impl Lean {
     pub(super) fn of(study: &Study, part: SuitePart, aspect: Aspect) -> Self {
-        let (count, times) = match aspect {
-            Aspect::Split => (study.layout.cases.len(), &[][..]),
-            Aspect::Order => (STAGES, study.times()),
-        };
-        let (mut places, mut own) = (vec![Place::default(); count], Vec::new());
-        let (mut people, mut decisions, mut alike, mut compared) = (0.0, 0.0, 0.0, 0.0);
+        let count = if aspect == Aspect::Split { study.layout.cases.len() } else { STAGES };
+        let mut plans = Plans { places: vec![Place::default(); count], ..Plans::default() };
         for person in study.decisions.people() {
-            own.clear();
-            // What earlier people left in this person's places, and in the aided ones among them.
-            let (mut aided, mut in_all, mut in_aided, mut is_compared) = (0.0, 0.0, 0.0, false);
-            for (at, decision) in (person.start..).zip(person.decisions) {
-                let place = match times.get(at) {
-                    _ if !matches!(part, SuitePart::All) && !study.is_in(part, at) => continue,
-                    None => decision.case,
-                    Some(time) if time.is_nan() => continue,
-                    Some(time) => ((time * STAGES as f32) as u32).min(STAGES as u32 - 1),
-                };
-                let (earlier, side) = (&places[place as usize], u32::from(decision.is_aided()));
-                (aided, in_all) = (aided + f64::from(side), in_all + earlier.excess);
-                in_aided += f64::from(side) * earlier.excess;
-                is_compared |= earlier.variance > 0.0;
-                own.push((place, side));
-            }
-            let share = aided / own.len() as f64;
-            if !(share > 0.0 && share < 1.0) {
-                continue;
-            }
-            // Under either kind of chance, a plan is as likely to go with all earlier ones as against them.
-            if is_compared {
-                let is_alike = in_aided - share * in_all > 1e-9;
-                (alike, compared) = (alike + f64::from(u8::from(is_alike)), compared + 1.0);
-            }
-            (people, decisions) = (people + 1.0, decisions + own.len() as f64);
-            let variance = (share * (1.0 - share)).max(LEAST_VARIANCE);
-            for &(place, side) in &own {
-                let place = &mut places[place as usize];
-                place.excess += f64::from(side) - share;
-                place.variance += variance;
-                place.has[side as usize & 1] = true;
+            let own =
+                || (person.start..).zip(person.decisions).filter(|it| study.is_in(part, it.0));
+            let visit = |it: &Decision| (it.case as usize, [u8::from(it.is_aided()).into(), 1.0]);
+            match (aspect, part) {
+                (Aspect::Split, SuitePart::All) => plans.add(person.decisions.iter().map(visit)),
+                (Aspect::Split, _) => plans.add(own().map(|it| visit(it.1))),
+                (Aspect::Order, _) => {
+                    let stages = match part == SuitePart::All && study.layout.is_in_turn {
+                        true => stages_in_turn(person.decisions),
+                        false => stages(own(), study.times()),
+                    };
+                    plans.add(stages.iter().map(|it| it.map(f64::from)).enumerate());
+                }
             }
         }
+        let Plans { mut places, people, decisions, compared, alike } = plans;
         places.retain(|place| place.variance > 0.0);
         // Each person's excesses sum to zero, which costs a degree of freedom and leaves the mean as it is.
         let squares: f64 = places.iter().map(|it| it.excess * it.excess / it.variance).sum();
@@ -103,8 +125,9 @@ impl Lean {
         let is_total = compared > 0.0 && alike == compared;
         // The first decision in each place sets its condition, and each person's share fixes one more.
         let tosses = decisions - places.len() as f64 - compared;
-        let is_apart =
-            is_total && tosses >= FEWEST_TOSSES && places.iter().all(|it| it.has != [true; 2]);
+        let is_apart = is_total
+            && tosses >= FEWEST_TOSSES
+            && places.iter().all(|it| it.aided == 0.0 || it.aided == it.all);
         let of_people = match is_total {
             true => of_decisions.max(if is_apart { Surprise::Unlikely } else { Surprise::None }),
             false => of_decisions.min(Surprise::of(ln_chance_of_heads(alike, compared))),
@@ -113,8 +136,62 @@ impl Lean {
     }
 }
 
+/// For each stage, how many of these decisions were aided, and how many there are. Each comes with its
+/// place among the `times`.
+fn stages<'a>(
+    decisions: impl Iterator<Item = (usize, &'a Decision)>,
+    times: &[f32],
+) -> [[u32; 2]; STAGES] {
+    let mut stages = [[0; 2]; STAGES];
+    for (at, decision) in decisions.filter(|it| !times[it.0].is_nan()) {
+        let [aided, all] =
+            &mut stages[((times[at] * STAGES as f32) as u32 as usize).min(STAGES - 1)];
+        (*aided, *all) = (*aided + u32::from(decision.is_aided()), *all + 1);
+    }
+    stages
+}
+
+/// As [`stages`], for all of one person's decisions, when they stand in the order of time.
+fn stages_in_turn(decisions: &[Decision]) -> [[u32; 2]; STAGES] {
+    // A decision belongs to the stage in which its middle lies.
+    let start = |stage: usize| (stage * decisions.len() + STAGES / 2 - 1) / STAGES;
+    std::array::from_fn(|stage| {
+        let own = &decisions[start(stage)..start(stage + 1)];
+        [own.iter().map(|it| u32::from(it.is_aided())).sum(), own.len() as u32]
+    })
+}
+
 /// Chernoff's bound on so many heads or more, when some of the fair tosses were tails.
 fn ln_chance_of_heads(heads: f64, tosses: f64) -> f64 {
     let part = |count: f64| count * libm::log(2.0 * count / tosses);
     if 2.0 * heads > tosses { -part(heads) - part(tosses - heads) } else { 0.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use aided_core::{Answer, Condition, Output};
+
+    use super::super::balance::times;
+    use super::*;
+    use crate::study::decisions::Decisions;
+
+    #[test]
+    fn decisions_in_turn_get_the_times_and_stages_that_sorting_gives() {
+        for count in 1..100_u32 {
+            let decision = |case: u32| Decision {
+                case,
+                condition: [Condition::Without, Condition::With][(case * case / 3 % 2) as usize],
+                output: Output::Right,
+                answer: Answer::Right,
+                is_stray: false,
+            };
+            let (all, positions) = (0..count).map(|at| (decision(at), f64::from(at + 5))).unzip();
+            let decisions = Decisions::new(all, vec![count], positions);
+            let sorted = times(&decisions, false);
+            assert!(decisions.are_in_turn());
+            assert_eq!(times(&decisions, true), sorted);
+            let expected = stages(decisions.all().iter().enumerate(), &sorted);
+            assert_eq!(stages_in_turn(decisions.all()), expected, "{count}");
+        }
+    }
 }

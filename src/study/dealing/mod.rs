@@ -91,7 +91,7 @@ impl Study {
 
     /// When each decision was made, as a share of that person's work.
     fn times(&self) -> &[f32] {
-        self.dealing.times.get_or_init(|| balance::times(&self.decisions))
+        self.dealing.times.get_or_init(|| balance::times(&self.decisions, self.layout.is_in_turn))
     }
 
     fn has_copies(&self) -> bool {
@@ -122,6 +122,7 @@ impl Study {
                 self.layout.cases_met().filter(|it| it.people == 1).count(),
                 self.layout.cases_met().count(),
             ),
+            Aspect::Order if self.layout.is_in_turn => (0, 1),
             Aspect::Order => {
                 (self.times().iter().filter(|it| it.is_nan()).count(), self.times().len())
             }

@@ -58,8 +58,9 @@ impl AbsentRows {
         let (design, cases) = (layout.design(), layout.cases_met().count());
         let lacking = in_file.map_or_else(
             || {
-                let gaps = gaps_in_order(decisions.people().map(|person| person.positions))
-                    .unwrap_or_default();
+                let positions = decisions.people().map(|person| person.positions);
+                let gaps = if layout.is_in_turn { None } else { gaps_in_order(positions) };
+                let gaps = gaps.unwrap_or_default();
                 let is_complete = layout.encounters == decisions.people().len() * cases;
                 let of = |(place, person): (usize, PersonRows<'_>)| Lacking {
                     gaps: gaps.get(place).copied().unwrap_or(0),

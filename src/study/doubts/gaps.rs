@@ -14,9 +14,9 @@ pub(crate) fn gaps_in_order<'a>(
     let step =
         known().filter(|&it| it > first).fold(f64::INFINITY, |step, it| step.min(it - first));
     // Positions may rise in tens. If every second one was lost, their common step is still 1.
-    let step = [step, 1.0]
-        .into_iter()
-        .find(|step| known().all(|it| ((it - first) / step).fract() == 0.0))?;
+    let is_whole = |steps: f64| steps as i64 as f64 == steps;
+    let step =
+        [step, 1.0].into_iter().find(|step| known().all(|it| is_whole((it - first) / step)))?;
     let (busiest, steps) = (people.clone().map(<[f64]>::len).max()?, (last - first) / step + 1.0);
     if !(step.is_finite() && steps <= MOST_STEPS_PER_DECISION * busiest as f64) {
         return None;

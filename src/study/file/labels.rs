@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
+use super::by_person::{RowsByPerson, prefetch};
 use super::known_labels::{KnownLabels, follow_references, is_respelling};
 use crate::base::line::Line;
 use crate::base::wording::counted;
@@ -27,6 +28,10 @@ impl LabelField {
     pub(super) const ALL: [Self; 4] =
         [Self::DecisionWithout, Self::DecisionWith, Self::Reference, Self::Output];
 }
+
+/// By condition.
+pub(super) const DECISIONS: [LabelField; 2] =
+    [LabelField::DecisionWithout, LabelField::DecisionWith];
 
 pub(super) struct Labels {
     /// By `LabelField`.
@@ -56,7 +61,7 @@ impl LabelColumn<'_> {
     }
 
     #[inline]
-    fn is_stray(self, row: usize) -> bool {
+    pub(super) fn is_stray(self, row: usize) -> bool {
         self.codes.get(row).is_some_and(|&code| self.cells[code as usize].is_stray)
     }
 }
@@ -133,7 +138,7 @@ impl Labels {
     }
 }
 
-/// Reads labels, and keeps count of the spellings that one study uses.
+/// Keeps count of the spellings that one study uses.
 pub(super) struct Usage<'a> {
     labels: &'a Labels,
     /// By `LabelField`, as is `counts`.
@@ -143,7 +148,7 @@ pub(super) struct Usage<'a> {
     /// The role and code of each count above zero.
     used: Vec<(usize, usize)>,
     /// How often each stray label met each reference.
-    stray_pairs: BTreeMap<[Label; 2], u32>,
+    stray_pairs: HashMap<[Label; 2], u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -161,36 +166,41 @@ impl<'a> Usage<'a> {
     pub(super) fn new(labels: &'a Labels) -> Self {
         let columns = LabelField::ALL.map(|role| labels.column(role));
         let counts = columns.map(|column| vec![UNUSED; column.cells.len()]);
-        Self { labels, columns, counts, used: Vec::new(), stray_pairs: BTreeMap::new() }
+        Self { labels, columns, counts, used: Vec::new(), stray_pairs: HashMap::default() }
+    }
+
+    /// Counts the labels of each decision of `group`, and the references that its stray ones meet.
+    pub(super) fn count(&mut self, group: &RowsByPerson) {
+        let references = self.columns[LabelField::Reference as usize];
+        for (_, own) in group.people() {
+            prefetch(&self.columns.map(|column| column.codes), own);
+            for at in own {
+                let (row, role) = (at.row(), DECISIONS[at.side()]);
+                self.add(role, row);
+                self.add(LabelField::Reference, row);
+                self.add(LabelField::Output, row);
+                let decisions = self.columns[role as usize];
+                if decisions.is_stray(row)
+                    && let Some((label, reference)) =
+                        decisions.label(row).zip(references.label(row))
+                {
+                    *self.stray_pairs.entry([label, reference]).or_default() += 1;
+                }
+            }
+        }
     }
 
     #[inline(always)]
-    pub(super) fn read(&mut self, role: LabelField, row: usize) -> Option<Label> {
-        let column = self.columns[role as usize];
-        let code = *column.codes.get(row)? as usize;
-        let count = &mut self.counts[role as usize][code];
+    fn add(&mut self, role: LabelField, row: usize) {
+        let Some(&code) = self.columns[role as usize].codes.get(row) else { return };
+        let count = &mut self.counts[role as usize][code as usize];
         if count.0 == 0 {
-            self.used.push((role as usize, code));
+            self.used.push((role as usize, code as usize));
         }
         *count = (count.0 + 1, count.1.min(row as u32));
-        column.cells[code].label
     }
 
-    /// Whether the decision in this row has a stray label. It counts those that do.
-    #[inline(always)]
-    pub(super) fn is_stray(&mut self, role: LabelField, row: usize) -> bool {
-        let [decision, reference] =
-            [role, LabelField::Reference].map(|it| self.columns[it as usize]);
-        let is_stray = decision.is_stray(row);
-        if is_stray
-            && let (Some(label), Some(reference)) = (decision.label(row), reference.label(row))
-        {
-            *self.stray_pairs.entry([label, reference]).or_default() += 1;
-        }
-        is_stray
-    }
-
-    /// What the labels read since the last call show.
+    /// What the labels counted since the last call show.
     pub(super) fn take_guards(&mut self) -> (Vec<Guard>, Option<StrayLabels>) {
         let mut uses = BTreeMap::new();
         for (role, code) in self.used.drain(..) {
@@ -241,8 +251,10 @@ impl<'a> Usage<'a> {
             );
             guards.push(Guard::new("read_as_label", message, &[]));
         }
-        let follow_references =
-            follow_references(&std::mem::take(&mut self.stray_pairs), references.len());
+        let follow_references = follow_references(
+            &std::mem::take(&mut self.stray_pairs).into_iter().collect(),
+            references.len(),
+        );
         (guards, strays(&labels, follow_references, self.labels))
     }
 }

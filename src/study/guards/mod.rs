@@ -26,7 +26,7 @@ pub(super) fn run(
         Design::BetweenPeople => {
             guards.extend(groups::check_times(decisions).filter(|_| !planned.contains(&"order")))
         }
-        design => guards.extend(order::check_periods(decisions, design == Design::Crossover)),
+        _ => guards.extend(order::check_periods(decisions, layout)),
     }
     guards
 }

@@ -7,6 +7,8 @@ use crate::base::wording::{counted, thousands};
 use crate::measure::chance::{is_unlikely, ln_chi_squared_tail, ln_normal_tail};
 use crate::measure::{Excuse, Guard, Term};
 use crate::study::decisions::{Decision, Decisions, PersonRows, sort_by_position};
+use crate::study::design::Design;
+use crate::study::layout::Layout;
 
 /// In a before-and-after study, checks that the unaided decision of each pair is the earlier one.
 pub(super) fn check_pairs(
@@ -56,14 +58,20 @@ fn order_unknown(cause: &str) -> Guard {
 /// In a crossed study or a crossover, finds whether each person met the conditions in separate periods.
 pub(super) fn check_periods(
     decisions: &Decisions,
-    is_crossover: bool,
-) -> impl Iterator<Item = Guard> {
+    layout: &Layout,
+) -> impl Iterator<Item = Guard> + use<> {
+    let is_crossover = layout.design() == Design::Crossover;
     let (mut squares, mut people, mut sorted) = (0.0, 0, Vec::new());
     for person in decisions.people() {
         let aided = person.decisions.iter().copied().map(Decision::is_aided);
-        sorted.clear();
-        sorted.extend(person.positions.iter().copied().zip(aided).filter(|at| !at.0.is_nan()));
-        if let Some(shift) = Shift::of(&mut sorted) {
+        let shift = if layout.is_in_turn {
+            Shift::in_turn(aided)
+        } else {
+            sorted.clear();
+            sorted.extend(person.positions.iter().copied().zip(aided).filter(|at| !at.0.is_nan()));
+            Shift::of(&mut sorted)
+        };
+        if let Some(shift) = shift {
             (squares, people) = (squares + shift.size * shift.size / shift.variance, people + 1);
         }
     }
@@ -99,6 +107,22 @@ impl Shift {
             (before, aided) = (before + count, aided + with);
             (sum, squares) = (sum + with * rank, squares + count * rank * rank);
         }
+        Self::of_ranks([aided, all], sum, squares)
+    }
+
+    /// As [`Self::of`], for times that rise with no tie.
+    fn in_turn(are_aided: impl ExactSizeIterator<Item = bool>) -> Option<Self> {
+        let all = are_aided.len() as f64;
+        let (aided, places) =
+            are_aided.zip(0..).fold((0, 0), |(aided, places), (is_aided, place)| {
+                (aided + i64::from(is_aided), places + i64::from(is_aided) * place)
+            });
+        let sum = (places as f64 - aided as f64 * (all - 1.0) / 2.0) / all;
+        Self::of_ranks([aided as f64, all], sum, (all * all - 1.0) / (12.0 * all))
+    }
+
+    /// From the `sum` of the aided ranks and the `squares` of all, each as a share less one half.
+    fn of_ranks([aided, all]: [f64; 2], sum: f64, squares: f64) -> Option<Self> {
         if aided == 0.0 || aided == all || squares == 0.0 {
             return None;
         }
@@ -115,6 +139,17 @@ impl Shift {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn times_in_turn_shift_as_any_others_do() {
+        for aided in 0..128_u32 {
+            let are_aided = || (0..7_u32).map(move |at| aided >> at & 1 == 1);
+            let mut times = Vec::from_iter((3..).map(f64::from).zip(are_aided()));
+            let [quick, plain] = [Shift::in_turn(are_aided()), Shift::of(&mut times)]
+                .map(|it| it.map_or([9.0; 2], |shift| [shift.size, shift.variance]));
+            assert!((0..2).all(|at| (quick[at] - plain[at]).abs() < 1e-14), "{aided}");
+        }
+    }
 
     #[test]
     fn the_variance_of_a_shift_is_that_of_all_its_permutations() {

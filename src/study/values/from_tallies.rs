@@ -128,9 +128,11 @@ impl Fills {
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
 fn fill_whole_gains(answers: &RightAnswers, gains: &mut [f64]) {
-    for (gain, &right) in gains.iter_mut().zip(&answers.of_people) {
-        let [with, without] = Count::of_right_answers(right, answers.decisions);
-        *gain = difference(with, without)[0];
+    // As in `difference`, there is one division. Signed counts convert in SIMD lanes, and unsigned ones do not.
+    let [alone, aided] = answers.decisions.map(f64::from);
+    for (gain, &[without, with]) in gains.iter_mut().zip(&answers.of_people) {
+        *gain =
+            (f64::from(with as i32) * alone - f64::from(without as i32) * aided) / (aided * alone);
     }
 }
 

@@ -135,7 +135,8 @@ fn label(bits: u64) -> String {
 fn wide(items: &[DrawnItem]) -> Columns {
     let raters = items[0].ratings.iter().enumerate();
     raters.fold(Columns::new().with("item", 1..=items.len()), |columns, (place, rating)| {
-        columns.with(identity(rating.0).0, items.iter().map(|item| label(item.ratings[place].1)))
+        columns
+            .with_texts(identity(rating.0).0, items.iter().map(|item| label(item.ratings[place].1)))
     })
 }
 
@@ -150,10 +151,12 @@ fn long(world: &LabelFileWorld, items: &[DrawnItem], rng: &mut Rng) -> Columns {
         }
     }
     let mut columns = Columns::new()
-        .with("item", rows.iter().map(|row| row.0 + 1))
-        .with("rater", rows.iter().map(|row| identity(row.1).0))
-        .with("label", rows.iter().map(|row| label(row.2)))
-        .with("role", rows.iter().map(|row| identity(row.1).1));
+        .with_keys("item", rows.iter().map(|row| row.0 as u32 + 1), |it| it.to_string())
+        .with_texts("rater", rows.iter().map(|row| identity(row.1).0))
+        .with_keys("label", rows.iter().map(|row| row.2.trailing_zeros()), |bit| {
+            label(1_u64.checked_shl(bit).unwrap_or(0))
+        })
+        .with_texts("role", rows.iter().map(|row| identity(row.1).1));
     let of_rows = || rows.iter().map(|row| &items[row.0]);
     if let Some(size) = world.batch_size() {
         columns = columns.with("batch", rows.iter().map(|row| row.0 as u32 / size + 1));
@@ -167,6 +170,6 @@ fn long(world: &LabelFileWorld, items: &[DrawnItem], rng: &mut Rng) -> Columns {
             .with(AGREED.0, of_rows().map(|it| if it.is_adjudicated { "yes" } else { AGREED.1 }));
     }
     let is_among = |row: usize| garbled.among.has(rows[row].1.kind());
-    let export = Export::new(garbled, &columns.texts("item"), is_among, rng);
+    let export = Export::new(garbled, (&columns, "item"), is_among, rng);
     export.spoil(columns, &["rater"])
 }

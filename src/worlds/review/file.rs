@@ -69,7 +69,7 @@ impl World for ReviewFileWorld {
         let is_among = |row: usize| {
             garbled.among.has(if rows[row].planted { Among::Planted } else { Among::Real })
         };
-        let export = Export::new(garbled, &columns.texts("item"), is_among, rng);
+        let export = Export::new(garbled, (&columns, "item"), is_among, rng);
         export.spoil(columns, &["reviewer"])
     }
 
@@ -94,12 +94,15 @@ fn columns(world: &ReviewFileWorld, rows: &[LogRow]) -> Columns {
         Author::Respelled(number) => format!("R{}", number + 1),
         Author::Checker => "qa".into(),
     };
+    let truth = |key: u32| ["false", "true"][key as usize];
     let mut columns = Columns::new()
         .with("item", rows.iter().map(|row| row.item + 1))
         .with_texts("reviewer", rows.iter().map(reviewer))
-        .with_texts("action", rows.iter().map(|row| if row.rejects { "reject" } else { "approve" }))
-        .with("planted", rows.iter().map(|row| row.planted))
-        .with("error", rows.iter().map(|row| row.error));
+        .with_keys("action", rows.iter().map(|row| row.rejects), |it| {
+            ["approve", "reject"][it as usize]
+        })
+        .with_keys("planted", rows.iter().map(|row| row.planted), truth)
+        .with_keys("error", rows.iter().map(|row| row.error), truth);
     if plan == Arrangement::DatesOnly || second_look.listed_first > 0.0 {
         let day = |row: &LogRow| ((START + row.time) / 86_400) as i64;
         let date = |row| jiff::civil::date(1970, 1, 1).saturating_add(day(row).days());

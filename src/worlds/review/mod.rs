@@ -95,7 +95,7 @@ impl World for ReviewWorld {
     fn cost(&self, checks: &[&IntervalCheck]) -> f64 {
         let items = self.parameters().items;
         let each = |check: &&IntervalCheck| match check.looks {
-            Some(_) => 1_000.0 * f64::from(items) * looks_of(check, items),
+            Some(_) => f64::from(items) * (2_000.0 + 10.0 * looks_of(check, items)),
             None => 5_000.0,
         };
         1e-9 * (120.0 * f64::from(items) + checks.iter().map(each).sum::<f64>())
@@ -237,4 +237,28 @@ fn example() -> Result<Files> {
         ("reviews.csv".into(), log),
         ("policy.yaml".into(), include_bytes!("../../../examples/review/policy.yaml").into()),
     ])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::measure::{Evidence, IntervalOptions, Source};
+
+    #[test]
+    fn a_look_at_the_first_items_finds_what_a_log_of_them_alone_gives() {
+        let parameters = sim::Parameters { items: 300, twice: 0.3, ..Default::default() };
+        let (reviews, _) = World::draw(&ReviewWorld::new(parameters).unwrap(), &Seed::new(1), 0);
+        let whole = columns(&reviews, numbered_category).to_table(&Default::default()).unwrap();
+        let log = |table| LogFile::open(table, &LogOptions::default()).unwrap().evidence(&[]);
+        let items = whole.find("item").unwrap().codes();
+        let rows = (0..items.len() as u32).filter(|&row| items[row as usize] < 120);
+        let part = log(whole.select(&Vec::from_iter(rows))).unwrap();
+        let (whole, options) = (log(whole).unwrap(), IntervalOptions::default());
+        for Entry { metric, .. } in &CATALOGUE {
+            let look = whole.measure_first(120, metric, options).unwrap().unwrap();
+            let alone = part.measure(metric, options).unwrap();
+            assert_eq!((look.estimate, look.interval()), (alone.estimate, alone.interval()));
+        }
+        assert!(part.measure(Quantity::Overrides.metric(), options).unwrap().estimate.is_some());
+    }
 }

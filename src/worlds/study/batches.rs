@@ -103,6 +103,9 @@ impl<'a> Batches<'a> {
         let mut truths = vec![[0.0; BATCH as usize]; self.targets.len()];
         for first in replications.clone().step_by(BATCH as usize) {
             let batch = first..replications.end.min(first.saturating_add(BATCH));
+            if is_of_gains {
+                self.sampler.look_ahead(batch.clone(), &mut sample);
+            }
             for (place, replication) in batch.clone().enumerate() {
                 let study =
                     if is_of_gains && self.sampler.draw_right_answers(replication, &mut sample) {

@@ -178,9 +178,7 @@ impl World for Studies {
             (self.world.parameters(), Decisions::simulated(&drawn.rows));
         let measured = &mut decisions.measurements;
         if parameters.is_dealt() {
-            let classes = Vec::from_iter(
-                (0..parameters.cases).map(|place| self.world.is_positive(drawn, place)),
-            );
+            let classes = sheet::classes(&self.world, drawn);
             measured.is_positive =
                 drawn.rows.iter().map(|row| classes[row.case as usize]).collect();
         }

@@ -24,25 +24,24 @@ impl Vocabulary {
     pub(crate) fn columns(&self, world: &StudyWorld, study: &DrawnStudy) -> Columns {
         let Parameters { plan, records, seconds, people, cases, .. } = *world.parameters();
         let Mistakes { lost, groups, selected, .. } = world.mistakes();
-        type Cell<'a> = &'a dyn Fn(&Row) -> String;
-        let each = |cell: Cell<'_>| Vec::from_iter(study.rows.iter().map(cell));
+        let (rows, classes) = (study.rows.iter(), classes(world, study));
         let number = |number: Option<f64>| number.map_or(String::new(), |it| it.to_string());
-        let label = |row: &Row, is_right| {
-            self.labels[usize::from(world.is_positive(study, row.case) != is_right)]
-        };
-        let person = numbered(study, |row| row.person, |person| self.person(world, person));
-        let case = numbered(study, |row| row.case, |case| format!("{}{}", self.case, case + 1));
-        let order = numbered(study, |row| row.order, |order| order.to_string());
+        let label = |row: &Row, is_right| u32::from(classes[row.case as usize] != is_right);
         let mut columns = Columns::new()
-            .with_texts("person", study.rows.iter().map(|row| &person[row.person as usize]))
-            .with_texts("case", study.rows.iter().map(|row| &case[row.case as usize]))
-            .with_texts("condition", study.rows.iter().map(|row| condition_name(row.condition)));
-        columns = with_labels(columns, &study.rows, &label, &|_, row| {
-            label(row, row.answer == Answer::Right)
+            .with_keys("person", rows.clone().map(|row| row.person), |it| self.person(world, it))
+            .with_keys("case", rows.clone().map(|row| row.case), |it| {
+                format!("{}{}", self.case, it + 1)
+            })
+            .with_keys("condition", rows.clone().map(|row| row.condition as u32), |it| {
+                condition_name([Condition::Without, Condition::With][it as usize])
+            });
+        let decision = |_, row: &Row| label(row, row.answer == Answer::Right);
+        columns = with_labels(columns, &study.rows, label, decision, |it| {
+            self.labels[it as usize].into()
         })
-        .with_texts("order", study.rows.iter().map(|row| &order[row.order as usize]));
+        .with_keys("order", rows.clone().map(|row| row.order), |it| it.to_string());
         if seconds > 0.0 {
-            columns = columns.with_texts("seconds", each(&|row| number(row.seconds)));
+            columns = columns.with_texts("seconds", rows.clone().map(|row| number(row.seconds)));
         }
         if records != Records::Answers {
             let name = if records == Records::Scores { "score" } else { "rating" };
@@ -50,29 +49,31 @@ impl Vocabulary {
                 study.numbers.iter().map(|&it| number(Some(it).filter(|it| !it.is_nan())));
             columns = columns.with_texts(name, numbers);
         }
-        let unless_among = |people: &[u32], row: &Row| {
-            if people.binary_search(&row.person).is_ok() { "no" } else { KEPT.1 }.into()
-        };
-        let group = |row: &Row| {
-            let of_person = groups.group_of(Grouped::People, row.person, people);
-            let group = of_person.or(groups.group_of(Grouped::Cases, row.case, cases));
-            format!("g{}", group.unwrap_or(0) + 1)
-        };
-        let further: [(bool, &str, Cell<'_>); 5] = [
-            (plan == Arrangement::Pairs, "pair", &|row| pair_of(row).to_string()),
-            (lost.leaves == Trace::Note, "completed", &|row| unless_among(&study.incomplete, row)),
-            (export::is_marked(selected), KEPT.0, &|row| unless_among(&study.left_out, row)),
-            (
-                groups.count > 0,
-                if groups.of == Grouped::People { "site" } else { "template" },
-                &group,
-            ),
-            (plan == Arrangement::PracticeRounds, "phase", &|row| {
-                if row.is_practice { "practice" } else { "main" }.into()
-            }),
-        ];
-        let further = further.into_iter().filter(|column| column.0);
-        further.fold(columns, |columns, (_, name, cell)| columns.with_texts(name, each(cell)))
+        if plan == Arrangement::Pairs {
+            columns = columns.with_keys("pair", rows.clone().map(pair_of), |it| it.to_string());
+        }
+        for (is_there, name, people) in [
+            (lost.leaves == Trace::Note, "completed", &study.incomplete),
+            (export::is_marked(selected), KEPT.0, &study.left_out),
+        ] {
+            if is_there {
+                let are_among = rows.clone().map(|row| people.binary_search(&row.person).is_ok());
+                columns = columns.with_keys(name, are_among, |it| [KEPT.1, "no"][it as usize]);
+            }
+        }
+        if groups.count > 0 {
+            let group = |row: &Row| {
+                let of_person = groups.group_of(Grouped::People, row.person, people);
+                of_person.or(groups.group_of(Grouped::Cases, row.case, cases)).unwrap_or(0)
+            };
+            let name = if groups.of == Grouped::People { "site" } else { "template" };
+            columns = columns.with_keys(name, rows.clone().map(group), |it| format!("g{}", it + 1));
+        }
+        if plan == Arrangement::PracticeRounds {
+            let phases = rows.map(|row| row.is_practice);
+            columns = columns.with_keys("phase", phases, |it| ["main", "practice"][it as usize]);
+        }
+        columns
     }
 
     /// The file as it is exported.
@@ -91,28 +92,33 @@ impl Vocabulary {
                 Among::Without
             })
         };
-        let export = Export::new(garbled, &columns.texts("person"), is_among, rng);
-        let is_yes = |row: &Row, is_right| world.is_positive(study, row.case) == is_right;
+        let export = Export::new(garbled, (&columns, "person"), is_among, rng);
         if garbled.how == Garbling::Rated {
-            let label = |row: &Row, is_right| u8::from(is_yes(row, is_right)).to_string();
+            let classes = classes(world, study);
+            let is_yes = |row: &Row, is_right| classes[row.case as usize] == is_right;
+            let label = |row: &Row, is_right| u32::from(is_yes(row, is_right));
             // One answer in five is less than sure. A sure "no" is a 1, which is how references say "yes".
             let rating = |place: usize, row: &Row| {
                 let (is_right, doubt) =
-                    (row.answer == Answer::Right, u8::from(row.order.is_multiple_of(5)));
+                    (row.answer == Answer::Right, u32::from(row.order.is_multiple_of(5)));
                 match export.marks[place] {
-                    true => if is_yes(row, is_right) { 5 - doubt } else { 1 + doubt }.to_string(),
+                    true if is_yes(row, is_right) => 5 - doubt,
+                    true => 1 + doubt,
                     false => label(row, is_right),
                 }
             };
-            columns = with_labels(columns, rows, &label, &rating);
+            columns = with_labels(columns, rows, label, rating, |it| it.to_string());
         } else if garbled.how == Garbling::Estimated {
-            let label =
-                |row: &Row, is_right| (amount(row) + if is_right { 0 } else { 500 }).to_string();
+            // Each case has an amount of its own, which an answer gives exactly, nearly, or far too high.
+            const EXCESSES: [u32; 3] = [0, 1, 500];
+            let label = |row: &Row, is_right| 3 * row.case + if is_right { 0 } else { 2 };
             let estimate = |place: usize, row: &Row| match row.answer == Answer::Right {
-                true => (amount(row) + u32::from(export.marks[place])).to_string(),
+                true => label(row, true) + u32::from(export.marks[place]),
                 false => label(row, false),
             };
-            columns = with_labels(columns, rows, &label, &estimate);
+            let amount =
+                |key: u32| (1_000 * (key / 3 + 1) + EXCESSES[key as usize % 3]).to_string();
+            columns = with_labels(columns, rows, label, estimate, amount);
         }
         export.spoil(columns, &["person", "condition"])
     }
@@ -130,41 +136,35 @@ impl Vocabulary {
     }
 }
 
-/// The text of each number from 0 to the greatest that a row has, which many rows then share.
-fn numbered(
-    study: &DrawnStudy,
-    number: fn(&Row) -> u32,
-    text: impl Fn(u32) -> String,
-) -> Vec<String> {
-    (0..=study.rows.iter().map(number).max().unwrap_or(0)).map(text).collect()
+/// Whether each case is positive, up to the last that a row has.
+pub(super) fn classes(world: &StudyWorld, study: &DrawnStudy) -> Vec<bool> {
+    let last = study.rows.iter().map(|row| row.case).max().unwrap_or(0);
+    (0..=last).map(|case| world.is_positive(study, case)).collect()
 }
 
-/// Sets the columns that hold labels. `label` gives the right or the wrong answer to a row's case,
-/// and `decision` what was answered in the row with this place.
-fn with_labels<T: AsRef<str> + Default>(
+/// Sets the columns that hold labels. `label` gives the key of the right or the wrong answer to a
+/// row's case, and `decision` that of what was answered in the row with this place.
+fn with_labels(
     columns: Columns,
     rows: &[Row],
-    label: &dyn Fn(&Row, bool) -> T,
-    decision: &dyn Fn(usize, &Row) -> T,
+    label: impl Fn(&Row, bool) -> u32,
+    decision: impl Fn(usize, &Row) -> u32,
+    text: impl Fn(u32) -> String,
 ) -> Columns {
     let answer = |(place, row): (usize, &Row)| match row.answer {
-        Answer::Missing => T::default(),
-        _ => decision(place, row),
+        Answer::Missing => 0,
+        _ => 1 + decision(place, row),
     };
+    let unless_missing = |key: u32| key.checked_sub(1).map_or_else(String::new, &text);
     columns
-        .with_texts("decision", rows.iter().enumerate().map(answer))
-        .with_texts("reference", rows.iter().map(|row| label(row, true)))
-        .with_texts("output", rows.iter().map(|row| label(row, row.output == Output::Right)))
+        .with_keys("decision", rows.iter().enumerate().map(answer), unless_missing)
+        .with_keys("reference", rows.iter().map(|row| label(row, true)), &text)
+        .with_keys("output", rows.iter().map(|row| label(row, row.output == Output::Right)), &text)
 }
 
 /// Under the plan `pairs`, a person's cases come two by two.
 pub(super) fn pair_of(row: &Row) -> u32 {
     row.order.div_ceil(2)
-}
-
-/// The number that an estimate of this case should come to.
-fn amount(row: &Row) -> u32 {
-    1_000 * (row.case + 1)
 }
 
 pub(super) fn condition_name(condition: Condition) -> &'static str {

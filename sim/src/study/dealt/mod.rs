@@ -79,7 +79,7 @@ impl Dealing {
                 worker.work(&tasks, &looks, rng, &mut own) / f64::from(people);
             study.incomplete.extend(worker.lose_rows(&mut own, rng).then_some(person));
             if matches!(design, Design::BeforeAfter | Design::Crossover) {
-                own.sort_by_key(|row| (row.case, row.condition as usize));
+                in_pairs(&mut own, cases);
             }
             study.numbers.extend(own.iter().map_while(|row| worker.number(row, &looks, rng)));
             study.rows.append(&mut own);
@@ -113,6 +113,13 @@ impl Looks {
     }
 }
 
+/// Sorts one person's rows by case, with the unaided decision first.
+fn in_pairs(rows: &mut Vec<Row>, cases: u32) {
+    let mut places = vec![[None; 2]; cases as usize];
+    rows.drain(..).for_each(|row| places[row.case as usize][row.condition as usize] = Some(row));
+    rows.extend(places.as_flattened().iter().flatten());
+}
+
 /// The sort of person at a `quantile` of them all.
 fn sort_at(profiles: &[Profile], mut quantile: f64) -> usize {
     let reached = profiles.iter().position(|profile| {
@@ -124,29 +131,54 @@ fn sort_at(profiles: &[Profile], mut quantile: f64) -> usize {
 
 impl Worker<'_> {
     /// Adds the person's decisions to `rows`, and returns their expected gain on the cases that count.
+    #[inline(never)]
     fn work(&self, tasks: &[Task], looks: &Looks, rng: &mut Rng, rows: &mut Vec<Row>) -> f64 {
+        let Parameters { design, missing, .. } = self.world.parameters;
+        // The commonest studies get a copy of the loop with no branch on their settings.
+        if matches!(design, Design::Crossed | Design::BetweenPeople) && missing == 0.0 {
+            self.work_through::<true>(tasks, looks, rng, rows)
+        } else {
+            self.work_through::<false>(tasks, looks, rng, rows)
+        }
+    }
+
+    /// In a plain study, each case is decided once and no answer goes missing.
+    #[inline(always)]
+    fn work_through<const IS_PLAIN: bool>(
+        &self,
+        tasks: &[Task],
+        looks: &Looks,
+        rng: &mut Rng,
+        rows: &mut Vec<Row>,
+    ) -> f64 {
         let Parameters { design, cases, practice, missing, .. } = self.world.parameters;
         let counted = tasks.iter().filter(|task| !task.is_practice).count() as f64;
         // Before and after, the first answer stands until the person adopts the output.
-        let mut firsts = vec![None; if design == Design::BeforeAfter { cases as usize } else { 0 }];
+        let has_firsts = !IS_PLAIN && design == Design::BeforeAfter;
+        let mut firsts = vec![None; if has_firsts { cases as usize } else { 0 }];
         let (mut step, mut gain) = (0.0, 0.0);
         let Mistakes { ordering, second_look, .. } = &self.world.mistakes;
         let progress = ordering.progress(counted);
-        for (&Task { case, is_aided, is_practice }, order) in tasks.iter().zip(1..) {
-            let chances = self.profile.cases[self.suite[case as usize] as usize];
-            let output = self.world.population.outputs[self.suite[case as usize] as usize];
-            let learned = if practice == 0.0 { 0.0 } else { practice * progress(step) };
+        let (of_cases, outputs) = (&self.profile.cases[..], &self.world.population.outputs[..]);
+        for (place, &Task { case, is_aided, is_practice }) in tasks.iter().enumerate() {
+            let met = self.suite[case as usize] as usize;
+            let (chances, output) = (of_cases[met], outputs[met]);
             // Whether the answer is right is asked last, since no processor can guess that.
             let mended = |is_right: bool, rng: &mut Rng| {
-                let may_mend = second_look.mends > 0.0 && looks.is_second(case, is_aided);
+                let may_mend =
+                    !IS_PLAIN && second_look.mends > 0.0 && looks.is_second(case, is_aided);
                 if may_mend { is_right || happens(second_look.mends, rng) } else { is_right }
             };
-            let aided = chances.right_with(output) + (1.0 - chances.follow) * learned;
-            let [alone, aided] =
-                if is_practice { [0.5; 2] } else { [chances.alone + learned, aided] };
+            let (mut alone, mut aided) = (chances.alone, chances.right_with(output));
+            if is_practice {
+                (alone, aided) = (0.5, 0.5);
+            } else if practice != 0.0 {
+                let learned = practice * progress(step);
+                (alone, aided) = (alone + learned, aided + (1.0 - chances.follow) * learned);
+            }
             let is_right = match firsts
                 .get_mut(case as usize)
-                .filter(|_| !(is_aided && self.profile.is_contrary))
+                .filter(|_| has_firsts && !(is_aided && self.profile.is_contrary))
             {
                 Some(first) => {
                     let first = *first.get_or_insert_with(|| happens(alone, rng));
@@ -162,8 +194,11 @@ impl Worker<'_> {
                 (step, gain) = (step + 1.0, gain + chances.gain(output));
             }
             let made = [Answer::error_of_two_labels(output), Answer::Right][usize::from(is_right)];
-            let answer =
-                if missing > 0.0 && happens(missing, rng) { Answer::Missing } else { made };
+            let answer = if !IS_PLAIN && missing > 0.0 && happens(missing, rng) {
+                Answer::Missing
+            } else {
+                made
+            };
             let condition = [Condition::Without, Condition::With][usize::from(is_aided)];
             rows.push(Row {
                 person: self.person,
@@ -171,7 +206,7 @@ impl Worker<'_> {
                 condition,
                 output,
                 answer,
-                order,
+                order: place as u32 + 1,
                 seconds: None,
                 is_practice,
             });

@@ -21,8 +21,11 @@ const HEADER: [&str; 8] =
 type Row = [String; 8];
 
 fn file(rows: &[Row]) -> StudyFile {
-    StudyFile::open(Table::from_rows("f", &HEADER, rows, &Default::default()), &Default::default())
-        .unwrap()
+    StudyFile::open(
+        Table::from_rows("f", &HEADER, rows, None, &Default::default()),
+        &Default::default(),
+    )
+    .unwrap()
 }
 
 fn study(rows: &[Row]) -> Study {
