@@ -1,9 +1,9 @@
 //! The AI as a model of its errors corrects it, between one fit and the next.
 
 use aided_core::Seed;
+use aided_kernels::matrix::ZERO;
 
 use super::basis::{FeatureMap, Shape};
-use super::matrix::ZERO;
 use super::opinion::Opinion;
 use super::rectifier::{ModelInput, Rectifier};
 use super::rule::{Asked, basis_for};

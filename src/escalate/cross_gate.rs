@@ -1,7 +1,8 @@
 //! The cross gate: every label both fits and calibrates, as each is scored by a model that did not
 //! see it (after Barber, Candès, Ramdas and Tibshirani's CV+).
 
-use super::matrix::{Lanes, dot, dot_each};
+use aided_kernels::matrix::{Lanes, dot, dot_each};
+
 use super::rectifier::{Belief, ModelInput, Rectifier, score};
 
 const FOLDS: usize = 5;

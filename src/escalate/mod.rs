@@ -14,7 +14,6 @@ mod escalator;
 mod example;
 pub(crate) mod file;
 pub(crate) mod live;
-mod matrix;
 mod normal;
 mod opinion;
 pub(crate) mod policy;

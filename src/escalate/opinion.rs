@@ -2,7 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::matrix::dot;
+use aided_kernels::matrix::dot;
+
 use super::rectifier::{ModelInput, Rectifier};
 
 /// A margin: its sign is the prediction, and its size says how sure that is.

@@ -1,8 +1,8 @@
 //! A Bayesian probit model of what the AI gets wrong: P(y | θ) = Φ(y (z + φ·θ)), θ ~ Normal(0, I).
 
+use aided_kernels::matrix::{self, Cholesky, Lanes, Symmetric, ZERO, add_scaled, dot};
 use multiversion::multiversion;
 
-use super::matrix::{self, Cholesky, Lanes, Symmetric, ZERO, add_scaled, dot};
 use super::normal::probit;
 
 const MAX_NEWTON_STEPS: usize = 50;

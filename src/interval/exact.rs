@@ -26,10 +26,11 @@ pub(crate) fn upper(count: u64, total: u64, tail: f64) -> Result<f64> {
 
 fn log_lower(count: u64, total: u64, tail: f64) -> Result<f64> {
     let counts = std::iter::once([count as f64, total as f64]);
-    recall_or_solve((Bound::ClopperPearson, tail), counts, || solve_log_lower(count, total, tail))
+    let solve = || solve_log_lower(count, total, tail);
+    Ok(recall_or_solve((Bound::ClopperPearson, tail), counts, solve)?)
 }
 
-fn solve_log_lower(count: u64, total: u64, tail: f64) -> Result<f64> {
+fn solve_log_lower(count: u64, total: u64, tail: f64) -> aided_kernels::Result<f64> {
     let log_tail = libm::log(tail);
     if count == 0 {
         return Ok(f64::NEG_INFINITY);

@@ -53,7 +53,7 @@ fn least_sum(groups: [&[Group]; 2], tail: f64) -> Result<f64> {
 
 /// The least log product over two means with this `sum`, and how fast it falls as the sum rises.
 /// The log product is convex in the first mean, so its least is where its slope is zero, or at an end.
-fn least_capital(groups: [&[Group]; 2], sum: f64, start: f64) -> Result<(f64, f64)> {
+fn least_capital(groups: [&[Group]; 2], sum: f64, start: f64) -> aided_kernels::Result<(f64, f64)> {
     // For each group, its log capital and how fast that falls as its mean rises.
     let at = |first: f64| {
         [(groups[0], first), (groups[1], sum - first)].map(|(own, mean)| {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::base::error::Result;
+use aided_kernels::Result;
 
 const KEY_WORDS: usize = 12;
 const SLOT_BITS: u32 = 15;

@@ -13,13 +13,10 @@
 //! ```
 
 pub(crate) mod any_stop;
-mod betting;
 pub(crate) mod bootstrap;
 pub(crate) mod exact;
-mod gaffke;
-mod groups;
+mod grouped_sides;
 pub(crate) mod joint;
-pub(crate) mod lanes;
 pub(crate) mod median;
 mod memory;
 mod method;
@@ -27,7 +24,6 @@ pub(crate) mod naive;
 pub(crate) mod obuchowski_rockette;
 mod quantile;
 pub(crate) mod ratio;
-mod root;
 mod scale;
 pub(crate) mod serfling;
 mod solver;
@@ -38,17 +34,23 @@ pub(crate) mod wilson;
 
 use std::ops::RangeInclusive;
 
+pub(crate) use aided_kernels::{Group, group};
+use aided_kernels::{OUTWARD, Unsettled, betting, gaffke, root};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::groups::{Group, GroupedSides, group};
+pub(crate) use self::grouped_sides::GroupedSides;
 pub use self::method::{MeanMethod, Method};
 pub(crate) use self::scale::Scale;
 pub(crate) use self::solver::MeanSolver;
 use crate::base::error::{Error, Result};
 use crate::base::yaml::{self, Spanned};
 
-/// Bounds are moved outward by this share of their size, which is more than the solvers' error.
-const OUTWARD: f64 = 1e-11;
+impl From<Unsettled> for Error {
+    fn from(_: Unsettled) -> Self {
+        Self::new("an interval's solver did not settle")
+            .fix("please report this with the input that caused it")
+    }
+}
 
 /// The chance that an interval covers the truth: at least 0.5, and below 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@
 //! has mean 0 and lies in [−rD, (1 − r)D]; so r is kept while the interval for that mean holds 0.
 //! D must be known beforehand. Read off the data, it misses the large units that were not drawn.
 
-use super::{Group, Interval, MeanSolver, root};
+use super::{Group, Interval, MeanSolver, Unsettled, root};
 use crate::base::error::Result;
 
 const TOLERANCE: f64 = 1e-9;
@@ -72,7 +72,7 @@ fn lower(units: &[(f64, f64, f64)], solver: &mut MeanSolver) -> Result<f64> {
             other.1 /= 2.0;
         }
     }
-    Err(root::unsettled())
+    Err(Unsettled.into())
 }
 
 #[cfg(test)]

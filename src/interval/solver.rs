@@ -2,7 +2,7 @@
 
 use super::betting::{LANES, MOST_IN_POLYNOMIAL, Stakes};
 use super::memory::{Bound, recall_or_solve};
-use super::{Group, GroupedSides, Interval, MeanMethod, Scale, betting, gaffke};
+use super::{Group, GroupedSides, Interval, MeanMethod, Scale, betting, gaffke, quantile};
 use crate::base::error::Result;
 
 /// One method at one level, with buffers that are reused from call to call.
@@ -28,7 +28,8 @@ impl MeanSolver {
     /// Each bound errs with a chance of at most `tail`.
     pub(crate) fn new(method: MeanMethod, tail: f64) -> Self {
         let stakes = if method == MeanMethod::Bold { Stakes::Bold } else { Stakes::Even };
-        let (polynomial, gaffke) = (betting::Polynomial::new(stakes), gaffke::Solver::new(tail));
+        let (polynomial, gaffke) =
+            (betting::Polynomial::new(stakes), gaffke::Solver::new(tail, -quantile::normal(tail)));
         let (bounds, values, waiting) = Default::default();
         Self { method, tail, polynomial, gaffke, bounds, values, waiting }
     }
@@ -98,12 +99,12 @@ impl MeanSolver {
         }
         let (tail, pairs) = (self.tail, groups.iter().map(|group| [group.value, group.count]));
         let bet = || betting::lower_bound_of_groups(groups, self.polynomial.stakes, tail);
-        match self.method {
+        Ok(match self.method {
             MeanMethod::Betting => recall_or_solve((Bound::Betting, tail), pairs, bet),
             MeanMethod::Bold => recall_or_solve((Bound::Bold, tail), pairs, bet),
             MeanMethod::Gaffke => {
                 recall_or_solve((Bound::Gaffke, tail), pairs, || self.gaffke.lower_bound(groups))
             }
-        }
+        }?)
     }
 }

@@ -120,7 +120,7 @@ fn a_refutation_is_tested_afresh_in_one_cell_and_a_false_one_is_exposed() {
 fn a_search_that_found_nothing_is_tested_in_its_worst_world_and_made_again() {
     let grid = |budget: u32, most_people: u32| {
         format!(
-            "{{base: {{kinds: one_in_five, cases: 100}}, search: {{people: {{from: 6, to: {most_people}}}}}, budget: {budget}, \
+            "{{base: {{kinds: one_in_five, cases: 500}}, search: {{people: {{from: 6, to: {most_people}}}}}, budget: {budget}, \
              intervals: [{{metric: accuracy_difference, method: bold, expect: holds}}, \
              {{metric: accuracy_difference, method: betting, expect: holds}}]}}"
         )

@@ -1,5 +1,6 @@
 //! The two-way bound against NumPy, against the permanent itself, and against hostile worlds.
 
+use aided_kernels::betting::{Each, fraction};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -13,7 +14,7 @@ const TABLE: [f64; 24] = [
     0.5, 1.0, 0.0, 1.0, 1.0, 1.0,
 ];
 
-fn logs(table: &[f64], columns: usize, mean: f64) -> Stakes {
+fn logs(table: &[f64], columns: usize, mean: f64) -> Each {
     log_capitals(table, mean.recip(), &mut vec![[1.0; GAMBLERS]; columns]).unwrap().0
 }
 

@@ -1,10 +1,10 @@
 //! One person's empirical AUC, from the placements of their ratings. Ties count a half.
 
 use aided_core::Condition;
+use aided_kernels::lanes::one_row_at_a_time;
 use multiversion::multiversion;
 
 use super::observations::{Level, Observation};
-use crate::interval::lanes::one_row_at_a_time;
 
 /// Up to this many pairs, comparing them all side by side is quicker than sorting.
 const MOST_PAIRS_COMPARED: usize = 40_000;

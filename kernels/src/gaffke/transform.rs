@@ -9,9 +9,9 @@ use std::f64::consts::PI;
 use multiversion::multiversion;
 
 use super::Distribution;
-use crate::base::error::Result;
-use crate::interval::lanes::{each, one_row_at_a_time};
-use crate::interval::{Group, root};
+use crate::Result;
+use crate::lanes::{each, one_row_at_a_time};
+use crate::{Group, Unsettled, root};
 
 const NODES_AT_ONCE: usize = 8;
 /// So many batches of nodes share one pass through the knots, and so share its branches and divisions.
@@ -22,7 +22,7 @@ const LOG_SPACING_ERROR: f64 = -28.0;
 const TRUNCATION_ERROR: f64 = 1e-12;
 
 /// `knots` hold 0 and 1, and `t` lies between. `tilts` is room to work in.
-pub(super) fn distribution(
+pub fn distribution(
     knots: &[Group],
     size: f64,
     t: f64,
@@ -44,7 +44,7 @@ pub(super) fn distribution(
     // The rule's error falls with the width of the strip that is free of poles.
     let strip = (0.7 * rate.min(1.0 / t - rate)).min(5.0 / curvature.sqrt());
     let spacing = 2.0 * PI * strip / (strip * strip * curvature - LOG_SPACING_ERROR);
-    let (below, at_zero) = integrate(knots, tilts, rate, spacing).ok_or_else(root::unsettled)?;
+    let (below, at_zero) = integrate(knots, tilts, rate, spacing).ok_or(Unsettled)?;
     let log_height: f64 =
         knots.iter().map(|knot| -knot.count * libm::log1p(rate * (knot.value - t))).sum();
     let unit = libm::exp(log_height) * spacing / PI;

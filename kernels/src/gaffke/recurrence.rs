@@ -9,8 +9,8 @@ use std::hint::black_box;
 use multiversion::multiversion;
 
 use super::Distribution;
-use crate::interval::Group;
-use crate::interval::lanes::{each, one_row_at_a_time};
+use crate::Group;
+use crate::lanes::{each, one_row_at_a_time};
 
 const LANES: usize = 4;
 /// So many equal values are written at once.
@@ -21,7 +21,7 @@ const NO_SHORTFALL: f64 = 1e-200;
 type Lanes = [f64; LANES];
 
 #[derive(Default)]
-pub(super) struct Buffers {
+pub struct Buffers {
     /// Every value, rising. Before and after them are zeros, for the lanes that are not at work.
     values: Vec<f64>,
     sweeps: Vec<Sweeps>,

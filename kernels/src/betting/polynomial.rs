@@ -9,23 +9,23 @@
 use multiversion::multiversion;
 
 use super::{ALL_IN_SHARE, Each, GAMBLERS, NEGLIGIBLE_SUM, Stakes, first_guess, fraction};
-use crate::base::error::Result;
-use crate::interval::lanes::{each, log, one_row_at_a_time};
-use crate::interval::{OUTWARD, root};
+use crate::Result;
+use crate::lanes::{each, log, one_row_at_a_time};
+use crate::{OUTWARD, Unsettled, root};
 
-pub(in crate::interval) const LANES: usize = 16;
+pub const LANES: usize = 16;
 /// Enough for the bounds of a single study.
 const FEW_LANES: usize = 4;
 
 /// e(k) is at most 2ⁿ and a step multiplies K by at most e³⁰⁰, so up to here a double cannot overflow.
-pub(in crate::interval) const MOST_IN_POLYNOMIAL: usize = 300;
+pub const MOST_IN_POLYNOMIAL: usize = 300;
 
 const FACTORS_A_PASS: usize = 4;
 
 /// The last step in log x is below this, so the error left is near its square.
 const SETTLED: f64 = 1e-7;
 
-pub(in crate::interval) struct Polynomial {
+pub struct Polynomial {
     pub stakes: Stakes,
     /// c(k) for each n that has been met.
     weights: Vec<Vec<f64>>,
@@ -72,7 +72,7 @@ impl Polynomial {
                 self.weights[size] = weights(size, self.stakes);
             }
         }
-        solve_with_simd(self, samples, tail).ok_or_else(root::unsettled)
+        solve_with_simd(self, samples, tail).ok_or(Unsettled)
     }
 }
 

@@ -1,19 +1,14 @@
 //! Newton's method, kept inside a bracket.
 
-use crate::base::error::{Error, Result};
+use crate::{Result, Unsettled};
 
-pub(super) const MOST_STEPS: usize = 300;
+pub const MOST_STEPS: usize = 300;
 
 /// The last step squares this, which leaves an error far below [`OUTWARD`](super::OUTWARD).
 const CLOSE: f64 = 1e-6;
 
-pub(super) fn unsettled() -> Error {
-    Error::new("an interval's solver did not settle")
-        .fix("please report this with the input that caused it")
-}
-
 /// The root in (`below`, `above`) of a rising function, which returns its value and its slope.
-pub(super) fn of_rising(
+pub fn of_rising(
     (mut below, mut above): (f64, f64),
     start: f64,
     mut function: impl FnMut(f64) -> Result<(f64, f64)>,
@@ -35,12 +30,12 @@ pub(super) fn of_rising(
         }
         *if value < 0.0 { &mut below } else { &mut above } = at;
     }
-    Err(unsettled())
+    Err(Unsettled)
 }
 
 /// As [`of_rising`], for a function whose slope is exact. How the slope has changed tells how the
 /// function bends, and allowing for that (as in Halley's method) saves the last step.
-pub(super) fn of_smooth(
+pub fn of_smooth(
     bracket: (f64, f64),
     start: f64,
     mut function: impl FnMut(f64) -> Result<(f64, f64)>,

@@ -19,21 +19,21 @@ mod polynomial;
 
 use multiversion::multiversion;
 
-pub(super) use self::polynomial::{LANES, MOST_IN_POLYNOMIAL, Polynomial};
+pub use self::polynomial::{LANES, MOST_IN_POLYNOMIAL, Polynomial};
 use super::lanes::{each, exp_of_negative, log, one_row_at_a_time};
 use super::{Group, OUTWARD, root};
-use crate::base::error::Result;
+use crate::Result;
 
-pub(super) const GAMBLERS: usize = 20;
+pub const GAMBLERS: usize = 20;
 /// A number for each gambler.
-pub(super) type Each = [f64; GAMBLERS];
+pub type Each = [f64; GAMBLERS];
 
 /// Values that sum to less than this have the lower bound 0, since dividing by their mean would overflow.
-pub(super) const NEGLIGIBLE_SUM: f64 = 1e-200;
+pub const NEGLIGIBLE_SUM: f64 = 1e-200;
 
 /// How the capital is shared among the gamblers at the start.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stakes {
+pub enum Stakes {
     Even,
     Bold,
 }
@@ -48,19 +48,19 @@ const LARGEST_FACTOR: f64 = 1e7;
 const ALL_IN_SHARE: f64 = 0.75;
 
 #[inline(always)]
-pub(super) fn fraction(seat: usize) -> f64 {
+pub fn fraction(seat: usize) -> f64 {
     (seat + 1) as f64 / (GAMBLERS + 1) as f64
 }
 
 /// Near the root's log x, from the variance of the values as a share of their squared mean.
 #[inline(always)]
-pub(super) fn first_guess(count: f64, relative_variance: f64, log_target: f64) -> f64 {
+pub fn first_guess(count: f64, relative_variance: f64, log_target: f64) -> f64 {
     let needed = (log_target + 1.5) / count;
     needed + (needed * relative_variance.max(0.0)).sqrt()
 }
 
 /// The form for many values: logs summed over groups. Counts need not be whole.
-pub(super) fn lower_bound_of_groups(groups: &[Group], stakes: Stakes, tail: f64) -> Result<f64> {
+pub fn lower_bound_of_groups(groups: &[Group], stakes: Stakes, tail: f64) -> Result<f64> {
     let count: f64 = groups.iter().map(|group| group.count).sum();
     let mean = groups.iter().map(|group| group.count * group.value).sum::<f64>() / count;
     let squares: f64 =
@@ -81,7 +81,7 @@ pub(super) fn lower_bound_of_groups(groups: &[Group], stakes: Stakes, tail: f64)
 
 /// The logarithm of K when values are multiplied by `odds`, which is 1/m, and its slope against log `odds`.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2+fma"))]
-pub(super) fn log_capital(groups: &[Group], odds: f64) -> (f64, f64) {
+pub fn log_capital(groups: &[Group], odds: f64) -> (f64, f64) {
     // Seeing these as constants, the compiler would take the gamblers two at a time.
     let [fractions, kept]: &[Each; 2] =
         &std::hint::black_box([each(fraction), each(|at| 1.0 - fraction(at))]);
@@ -136,7 +136,7 @@ fn log_bold_capital(groups: &[Group], count: f64, odds: f64) -> (f64, f64) {
 
 /// The logarithm of the gamblers' mean capital and its slope, from those of each gambler.
 #[inline(always)]
-pub(super) fn mean_of_gamblers(logs: &Each, slopes: &Each) -> (f64, f64) {
+pub fn mean_of_gamblers(logs: &Each, slopes: &Each) -> (f64, f64) {
     let best =
         logs.iter().fold(f64::NEG_INFINITY, |best, &own| if own > best { own } else { best });
     // Seeing the sums, the compiler would take the exponentials one by one.

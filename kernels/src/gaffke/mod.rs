@@ -7,8 +7,8 @@
 mod recurrence;
 mod transform;
 
-use super::{Group, OUTWARD, quantile, root};
-use crate::base::error::Result;
+use super::{Group, OUTWARD, root};
+use crate::Result;
 
 /// The recurrence takes time with n², the transform with the number of distinct values.
 const MOST_IN_RECURRENCE: f64 = 64.0;
@@ -19,7 +19,7 @@ struct Distribution {
     density: f64,
 }
 
-pub(super) struct Solver {
+pub struct Solver {
     tail: f64,
     normal_quantile: f64,
     /// The groups, with the added 0.
@@ -29,10 +29,11 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    pub fn new(tail: f64) -> Self {
+    /// A standard normal is below `normal_quantile` with the chance `tail`. It serves only as a first guess.
+    pub fn new(tail: f64, normal_quantile: f64) -> Self {
         Self {
             tail,
-            normal_quantile: -quantile::normal(tail),
+            normal_quantile,
             knots: Vec::new(),
             recurrence: Default::default(),
             tilts: Vec::new(),
@@ -88,6 +89,7 @@ impl Solver {
 #[cfg(test)]
 mod tests {
     use rand::RngExt;
+    use statrs::distribution::{ContinuousCDF, Normal};
 
     use super::*;
 
@@ -102,9 +104,11 @@ mod tests {
                 })
                 .collect();
             let mut groups = Vec::new();
-            crate::interval::group(&values, &mut groups);
+            crate::group(&values, &mut groups);
             let tail = [0.25, 0.025, 1e-9][round / 9 % 3];
-            let bound = Solver::new(tail).lower_bound(&groups).unwrap();
+            let bound = Solver::new(tail, Normal::standard().inverse_cdf(tail))
+                .lower_bound(&groups)
+                .unwrap();
             groups.insert(0, Group { value: 0.0, count: 1.0 });
             let mut recurrence = recurrence::Buffers::default();
             recurrence.set(&groups);

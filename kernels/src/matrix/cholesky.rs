@@ -10,7 +10,7 @@ use super::{
 };
 
 /// The lower triangular L with L Lᵀ = M, for an M whose eigenvalues are at least 1.
-pub(in crate::escalate) struct Cholesky {
+pub struct Cholesky {
     blocks: usize,
     /// Whole rows, with zeros on and above the diagonal.
     rows: Vec<Lanes>,
@@ -18,7 +18,7 @@ pub(in crate::escalate) struct Cholesky {
 }
 
 impl Cholesky {
-    pub(in crate::escalate) fn of(matrix: &Symmetric) -> Self {
+    pub fn of(matrix: &Symmetric) -> Self {
         factorise(matrix)
     }
 
@@ -27,7 +27,7 @@ impl Cholesky {
     }
 
     /// Replaces `x` by M⁻¹ x.
-    pub(in crate::escalate) fn solve(&self, x: &mut [Lanes]) {
+    pub fn solve(&self, x: &mut [Lanes]) {
         for (i, inverse) in self.inverse_diagonal.iter().enumerate() {
             x.as_flattened_mut()[i] = (x.as_flattened()[i] - dot(self.row(i), x)) * inverse;
         }
@@ -39,7 +39,7 @@ impl Cholesky {
     }
 
     /// M⁻¹, as the sum of the outer products of the rows of L⁻¹.
-    pub(in crate::escalate) fn inverse(&self) -> Symmetric {
+    pub fn inverse(&self) -> Symmetric {
         let (blocks, rows) = (self.blocks, invert(self));
         let tiles = vec![MatrixTile([ZERO; LANES]); blocks * (blocks + 1) / 2];
         let mut inverse = Symmetric { blocks, tiles };

@@ -2,7 +2,7 @@
 
 /// As `array::from_fn`, which is not always inlined, and so would run outside the chosen instruction set.
 #[inline(always)]
-pub(crate) fn each<const N: usize>(value: impl Fn(usize) -> f64) -> [f64; N] {
+pub fn each<const N: usize>(value: impl Fn(usize) -> f64) -> [f64; N] {
     let mut lanes = [0.0; N];
     let mut lane = 0;
     while lane < N {
@@ -15,14 +15,14 @@ pub(crate) fn each<const N: usize>(value: impl Fn(usize) -> f64) -> [f64; N] {
 /// Put in a loop over rows of lanes. Without it the compiler vectorises along the loop, with gathers,
 /// which takes four times as long.
 #[inline(always)]
-pub(crate) fn one_row_at_a_time() {
+pub fn one_row_at_a_time() {
     std::hint::black_box(());
 }
 
 /// The logarithm of a positive normal number, to a few units in the last place. Unlike a library's,
 /// it has no branch or table, so lanes can share it.
 #[inline(always)]
-pub(super) fn log(number: f64) -> f64 {
+pub fn log(number: f64) -> f64 {
     let bits = number.to_bits() as i64;
     let exponent = (bits - std::f64::consts::FRAC_1_SQRT_2.to_bits() as i64) >> 52;
     let mantissa = f64::from_bits((bits - (exponent << 52)) as u64);
@@ -37,7 +37,7 @@ pub(super) fn log(number: f64) -> f64 {
 
 /// The exponential of a number that is at most 0, in the same manner. Past −700 it falls no further.
 #[inline(always)]
-pub(super) fn exp_of_negative(power: f64) -> f64 {
+pub fn exp_of_negative(power: f64) -> f64 {
     // Adding 1.5 · 2⁵² rounds to a whole number, which then stands in the last bits.
     const ROUNDER: f64 = 6_755_399_441_055_744.0;
     // The two add up to ln 2, and the first has so few digits that its multiples are exact.

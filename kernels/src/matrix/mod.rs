@@ -1,4 +1,4 @@
-//! Dense kernels for the rectifier.
+//! Dense matrices, for the model that escalation fits.
 //!
 //! Vectors are padded with zeros to whole blocks. Every sum runs lane by lane in a fixed order, so
 //! that each instruction set gives the same bits.
@@ -9,11 +9,12 @@ use std::array::from_fn;
 
 use multiversion::multiversion;
 
-pub(super) use self::cholesky::Cholesky;
+pub use self::cholesky::Cholesky;
+use crate::lanes::each;
 
-pub(super) const LANES: usize = 8;
-pub(super) type Lanes = [f64; LANES];
-pub(super) const ZERO: Lanes = [0.0; LANES];
+pub const LANES: usize = 8;
+pub type Lanes = [f64; LANES];
+pub const ZERO: Lanes = [0.0; LANES];
 
 #[repr(align(64))]
 #[derive(Clone, Copy)]
@@ -26,16 +27,12 @@ struct Aligned(Lanes);
 
 #[inline(always)]
 fn add_times(sum: &mut Lanes, block: &Lanes, factor: f64) {
-    for lane in 0..LANES {
-        sum[lane] += block[lane] * factor;
-    }
+    *sum = each(|lane| sum[lane] + block[lane] * factor);
 }
 
 #[inline(always)]
 fn add_product(sum: &mut Lanes, left: &Lanes, right: &Lanes) {
-    for lane in 0..LANES {
-        sum[lane] += left[lane] * right[lane];
-    }
+    *sum = each(|lane| sum[lane] + left[lane] * right[lane]);
 }
 
 #[inline(always)]
@@ -50,7 +47,7 @@ fn pairwise(b: Lanes) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn dot(left: &[Lanes], right: &[Lanes]) -> f64 {
+pub fn dot(left: &[Lanes], right: &[Lanes]) -> f64 {
     let mut sum = ZERO;
     for (left, right) in left.iter().zip(right) {
         add_product(&mut sum, left, right);
@@ -59,7 +56,7 @@ pub(super) fn dot(left: &[Lanes], right: &[Lanes]) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn add_scaled(sum: &mut [Lanes], vector: &[Lanes], factor: f64) {
+pub fn add_scaled(sum: &mut [Lanes], vector: &[Lanes], factor: f64) {
     for (sum, &block) in sum.iter_mut().zip(vector) {
         add_times(sum, &block, factor);
         // Without this, the compiler works on several blocks at once, and has to gather their lanes.
@@ -69,7 +66,7 @@ pub(super) fn add_scaled(sum: &mut [Lanes], vector: &[Lanes], factor: f64) {
 
 /// A symmetric matrix, kept as the tiles on and below its diagonal, row after row.
 #[derive(Clone)]
-pub(super) struct Symmetric {
+pub struct Symmetric {
     blocks: usize,
     tiles: Vec<MatrixTile>,
 }
@@ -80,7 +77,7 @@ fn row_of_tiles(row: usize) -> std::ops::Range<usize> {
 }
 
 impl Symmetric {
-    pub(super) fn identity(blocks: usize) -> Self {
+    pub fn identity(blocks: usize) -> Self {
         let mut tiles = vec![MatrixTile([ZERO; LANES]); blocks * (blocks + 1) / 2];
         for row in 0..blocks {
             tiles[row_of_tiles(row).end - 1] =
@@ -97,7 +94,7 @@ impl Symmetric {
 
 /// xᵀ M x
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn quadratic(matrix: &Symmetric, x: &[Lanes]) -> f64 {
+pub fn quadratic(matrix: &Symmetric, x: &[Lanes]) -> f64 {
     let mut sum = ZERO;
     for (row, left) in x.iter().enumerate() {
         let tiles = &matrix.tiles[row_of_tiles(row)];
@@ -132,7 +129,7 @@ fn combine(tile: &MatrixTile, weights: &Lanes) -> Lanes {
 
 /// M x
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn times(matrix: &Symmetric, x: &[Lanes]) -> Vec<Lanes> {
+pub fn times(matrix: &Symmetric, x: &[Lanes]) -> Vec<Lanes> {
     let mut product = vec![ZERO; x.len()];
     for (row, left) in x.iter().enumerate() {
         let tiles = &matrix.tiles[row_of_tiles(row)];
@@ -146,7 +143,7 @@ pub(super) fn times(matrix: &Symmetric, x: &[Lanes]) -> Vec<Lanes> {
 
 /// M += Σ weight · x xᵀ. A vector that is too short ends in zeros.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn add_outer_products(matrix: &mut Symmetric, terms: &[(f64, &[Lanes])]) {
+pub fn add_outer_products(matrix: &mut Symmetric, terms: &[(f64, &[Lanes])]) {
     // So many vectors stay in the first-level cache while every tile is visited.
     const BATCH: usize = 24;
     let (mut packed, mut scaled) = (Vec::new(), [Aligned(ZERO); BATCH]);
@@ -186,7 +183,7 @@ pub(super) fn add_outer_products(matrix: &mut Symmetric, terms: &[(f64, &[Lanes]
 
 /// The dot product of `x` with each of the vectors that lie end to end in `rows`.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn dot_each(rows: &[Lanes], x: &[Lanes]) -> Vec<f64> {
+pub fn dot_each(rows: &[Lanes], x: &[Lanes]) -> Vec<f64> {
     let mut products = vec![0.0; rows.len() / x.len()];
     for (product, row) in products.iter_mut().zip(rows.chunks_exact(x.len())) {
         *product = dot(row, x);
