@@ -92,9 +92,13 @@ impl Decisions {
             later = &later[later.partition_point(|it| it.person == first.person)..];
             ends.push((rows.len() - later.len()) as u32);
         }
-        let positions = rows.iter().map(|row| row.order.into()).collect();
-        let mut decisions = Self::new(rows.iter().map(decision).collect(), ends, positions);
-        if rows.iter().any(|row| row.seconds.is_some()) {
+        let (mut positions, mut is_timed) = (vec![0.0; rows.len()], false);
+        let all = rows.iter().zip(&mut positions).map(|(row, position)| {
+            (*position, is_timed) = (row.order.into(), is_timed | row.seconds.is_some());
+            decision(row)
+        });
+        let mut decisions = Self::new(all.collect(), ends, positions);
+        if is_timed {
             decisions.set_seconds(|at, _| rows[at].seconds.unwrap_or(f64::NAN));
         }
         decisions

@@ -11,6 +11,14 @@ const ANSWERS: [Answer; 4] =
 /// The ways that an encounter can go. There are three outputs, and in each condition there are four
 /// answers or no decision.
 const WAYS: usize = 3 * 5 * 5;
+/// A bit for each way. Looking one up is quicker than shifting so wide a number.
+const BITS: [u128; WAYS] = {
+    let (mut bits, mut way) = ([1; WAYS], 1);
+    while way < WAYS {
+        (bits[way], way) = (1 << way, way + 1);
+    }
+    bits
+};
 
 /// Each person's tally, and the pooled rates in which a person or a case counts twice.
 pub(super) fn tallies(decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Repeats) {
@@ -26,17 +34,17 @@ pub(super) fn tallies(decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Re
     });
     let mut repeats = Repeats::default();
     let mut of_cases = vec![0; layout.cases.len()];
-    // One person's encounters by their way, and the ways that they have.
-    let (mut counts, mut present) = ([0; WAYS], [0; WAYS + 1]);
+    // One person's encounters by their way.
+    let mut counts = [0; WAYS];
     let tallies = decisions.people().map(|person| {
-        let (mut different, mut repeated_cases) = (0, 0);
+        let (mut present, mut repeated_cases) = (0_u128, 0);
         let mut add = |encounter: &[Decision]| {
             let (way, of_case) = (way(encounter), &mut of_cases[encounter[0].case as usize]);
-            present[different] = way;
-            different += usize::from(counts[way] == 0);
+            let denominators = ways[way].1;
             counts[way] += 1;
-            repeated_cases |= *of_case & ways[way].1;
-            *of_case |= ways[way].1;
+            present |= BITS[way];
+            repeated_cases |= *of_case & denominators;
+            *of_case |= denominators;
         };
         match layout.pairs {
             0 => person.decisions.iter().for_each(|it| add(std::slice::from_ref(it))),
@@ -44,7 +52,9 @@ pub(super) fn tallies(decisions: &Decisions, layout: &Layout) -> (Vec<Tally>, Re
         }
         repeats.cases |= repeated_cases;
         let (mut tally, mut of_person) = (Tally::default(), 0);
-        for &way in &present[..different] {
+        while present != 0 {
+            let way = present.trailing_zeros() as usize;
+            present &= present - 1;
             let ((encounter, denominators), count) = (ways[way], std::mem::take(&mut counts[way]));
             tally.add_many(encounter, count);
             repeats.people |= denominators & if count > 1 { u8::MAX } else { of_person };

@@ -1,5 +1,7 @@
 //! Finds the header of a table, and tells its rows from further headers and from faulty rows.
 
+use std::ops::Range;
+
 use foldhash::HashSet;
 
 use super::batch::RowBatch;
@@ -146,7 +148,14 @@ impl Header {
                 .unwrap_or(cell)
                 .eq_ignore_ascii_case(&self.first_name)
         };
-        if row.cells().any(is_first_name) && self.is_another_header(row, draft) {
+        // Lengths alone rule out nearly every row, without a look at its text.
+        let may_be_first_name = |(_, span): &(usize, Range<usize>)| {
+            [0, BYTE_ORDER_MARK.len()].contains(&span.len().wrapping_sub(self.first_name.len()))
+        };
+        if row.spans.iter().any(may_be_first_name)
+            && row.cells().any(is_first_name)
+            && self.is_another_header(row, draft)
+        {
             return;
         }
         if is_long {

@@ -53,10 +53,11 @@ impl Records {
                 return Err(limits::long_row(line));
             } else if !trimmed(bytes, 0..bytes.len()).is_empty() {
                 self.bytes.extend_from_slice(bytes);
-                self.cell_ends.extend(
-                    (0..record.len())
-                        .map(|cell| record.range(cell).map_or(0, |span| span.end as u32)),
-                );
+                let mut end = 0;
+                self.cell_ends.extend(record.iter().map(|cell| {
+                    end += cell.len() as u32;
+                    end
+                }));
                 self.shapes.push((line, record.len()));
             }
         }

@@ -9,6 +9,7 @@ mod transform;
 
 use super::{Group, OUTWARD, root};
 use crate::Result;
+use crate::lanes::{exp_of_negative, log};
 
 /// The recurrence takes time with n², the transform with the number of distinct values.
 const MOST_IN_RECURRENCE: f64 = 64.0;
@@ -52,17 +53,16 @@ impl Solver {
         if size <= MOST_IN_RECURRENCE {
             self.recurrence.set(&self.knots);
         }
-        let log_bound =
-            root::of_smooth((-150.0, 0.0), libm::log(self.first_guess(size)), |log_t| {
-                let t = libm::exp(log_t);
-                let Distribution { below, density } = if size <= MOST_IN_RECURRENCE {
-                    self.recurrence.distribution(t)
-                } else {
-                    transform::distribution(&self.knots, size, t, &mut self.tilts)?
-                };
-                Ok((libm::log(below.max(0.0) / self.tail), t * density / below))
-            })?;
-        Ok(largest * libm::exp(log_bound) * (1.0 - OUTWARD))
+        let log_bound = root::of_smooth((-150.0, 0.0), log(self.first_guess(size)), |log_t| {
+            let t = exp_of_negative(log_t);
+            let Distribution { below, density } = if size <= MOST_IN_RECURRENCE {
+                self.recurrence.distribution(t)
+            } else {
+                transform::distribution(&self.knots, size, t, &mut self.tilts)?
+            };
+            Ok((libm::log(below.max(0.0) / self.tail), t * density / below))
+        })?;
+        Ok(largest * exp_of_negative(log_bound.min(0.0)) * (1.0 - OUTWARD))
     }
 
     /// The Cornish-Fisher quantile from the first four moments.

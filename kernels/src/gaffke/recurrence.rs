@@ -28,6 +28,7 @@ pub struct Buffers {
 }
 
 /// One sweep of each lane.
+#[derive(Clone)]
 struct Sweeps {
     shortfalls: Lanes,
     chances: Lanes,
@@ -61,15 +62,14 @@ impl Buffers {
         };
         // The first lane has the last sweeps. The last lanes make up their number with idle ones.
         let depth = lower.len().div_ceil(LANES);
-        let shortfall = |from_last: usize| {
-            let value = lower.get(lower.len().wrapping_sub(from_last + 1));
-            value.map_or(0.0, |value| t - value) + NO_SHORTFALL
-        };
         self.sweeps.clear();
-        self.sweeps.extend((0..depth).rev().map(|row| Sweeps {
-            shortfalls: each(|lane| shortfall(lane * depth + row)),
-            chances: [1.0; LANES],
-        }));
+        self.sweeps
+            .resize(depth, Sweeps { shortfalls: [NO_SHORTFALL; LANES], chances: [1.0; LANES] });
+        for (lane, own) in lower.rchunks(depth).enumerate().take(LANES) {
+            for (sweeps, value) in self.sweeps.iter_mut().rev().zip(own.iter().rev()) {
+                sweeps.shortfalls[lane] += t - value;
+            }
+        }
         let (below, rise) = sweep(&mut self.sweeps, &self.values[lower.len() + 1..], t);
         Distribution { below, density: (values.len() - 1) as f64 * rise / (high - low) }
     }

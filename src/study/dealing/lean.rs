@@ -5,7 +5,7 @@ use super::Aspect;
 use crate::measure::chance::{is_beyond_chance, is_unlikely, ln_chi_squared_tail};
 use crate::study::Study;
 use crate::study::counting::SuitePart;
-use crate::study::decisions::Decision;
+use crate::study::decisions::{Decision, PersonRows};
 
 /// An order is looked at in so many stages, which show blocks in twos and in fours.
 const STAGES: usize = 8;
@@ -97,19 +97,24 @@ impl Lean {
     pub(super) fn of(study: &Study, part: SuitePart, aspect: Aspect) -> Self {
         let count = if aspect == Aspect::Split { study.layout.cases.len() } else { STAGES };
         let mut plans = Plans { places: vec![Place::default(); count], ..Plans::default() };
+        let mut own = Vec::new();
         for person in study.decisions.people() {
-            let own =
-                || (person.start..).zip(person.decisions).filter(|it| study.is_in(part, it.0));
             let visit = |it: &Decision| (it.case as usize, [u8::from(it.is_aided()).into(), 1.0]);
+            let of_stage = |counts: &[u32; 2]| [counts[0].into(), counts[1].into()];
             match (aspect, part) {
                 (Aspect::Split, SuitePart::All) => plans.add(person.decisions.iter().map(visit)),
-                (Aspect::Split, _) => plans.add(own().map(|it| visit(it.1))),
-                (Aspect::Order, _) => {
-                    let stages = match part == SuitePart::All && study.layout.is_in_turn {
-                        true => stages_in_turn(person.decisions),
-                        false => stages(own(), study.times()),
-                    };
-                    plans.add(stages.iter().map(|it| it.map(f64::from)).enumerate());
+                (Aspect::Order, SuitePart::All) if study.layout.is_in_turn => {
+                    plans.add(stages_in_turn(person.decisions).iter().map(of_stage).enumerate())
+                }
+                _ => {
+                    let own = places_in(study, part, person, &mut own).iter();
+                    let own = own.map(|&at| (at, &study.decisions.all()[at]));
+                    match aspect {
+                        Aspect::Split => plans.add(own.map(|it| visit(it.1))),
+                        Aspect::Order => {
+                            plans.add(stages(own, study.times()).iter().map(of_stage).enumerate())
+                        }
+                    }
                 }
             }
         }
@@ -134,6 +139,23 @@ impl Lean {
         };
         Self { of_decisions, of_people }
     }
+}
+
+/// The places of one person's decisions in `part`. Each is written and then kept or not, so that no
+/// branch depends on chance.
+fn places_in<'a>(
+    study: &Study,
+    part: SuitePart,
+    person: PersonRows<'_>,
+    room: &'a mut Vec<usize>,
+) -> &'a [usize] {
+    let mut kept = 0;
+    room.resize(person.decisions.len(), 0);
+    for at in person.start..person.start + person.decisions.len() {
+        room[kept] = at;
+        kept += usize::from(study.is_in(part, at));
+    }
+    &room[..kept]
 }
 
 /// For each stage, how many of these decisions were aided, and how many there are. Each comes with its

@@ -117,8 +117,9 @@ impl Shift {
             are_aided.zip(0..).fold((0, 0), |(aided, places), (is_aided, place)| {
                 (aided + i64::from(is_aided), places + i64::from(is_aided) * place)
             });
-        let sum = (places as f64 - aided as f64 * (all - 1.0) / 2.0) / all;
-        Self::of_ranks([aided as f64, all], sum, (all * all - 1.0) / (12.0 * all))
+        let (aided, step) = (aided as f64, all.recip());
+        let sum = (places as f64 - aided * (all - 1.0) / 2.0) * step;
+        Self::of_ranks([aided, all], sum, (all - step) / 12.0)
     }
 
     /// From the `sum` of the aided ranks and the `squares` of all, each as a share less one half.
@@ -126,7 +127,7 @@ impl Shift {
         if aided == 0.0 || aided == all || squares == 0.0 {
             return None;
         }
-        let weight = 1.0 / aided + 1.0 / (all - aided);
+        let weight = all / (aided * (all - aided));
         Some(Self { size: sum * weight, variance: squares / (all - 1.0) * weight })
     }
 

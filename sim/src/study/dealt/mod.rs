@@ -37,7 +37,7 @@ impl Dealing {
 
     pub fn draw(&self, world: &StudyWorld, rng: &mut Rng) -> DrawnStudy {
         let Parameters { design, people, cases, plan, suite, recruiting, .. } = world.parameters;
-        let (profiles, Mistakes { ordering, groups, selected, .. }) =
+        let (profiles, Mistakes { ordering, groups, lost, selected, .. }) =
             (&world.population.profiles, &world.mistakes);
         let any_sort = |rng: &mut Rng| self.tables.draw(self.profile_table, rng.next_u32());
         let any_case = |rng: &mut Rng| rng.random_range(0..cases);
@@ -75,14 +75,20 @@ impl Dealing {
             worker.alter_split(&mut tasks, rng);
             ordering.rearrange(&mut tasks, is_in_share);
             let looks = Looks::of(&tasks, design, cases);
+            // Rows that nothing will move or take away go straight to their places.
+            let (start, is_final) = (study.rows.len(), looks.0.is_empty() && lost.chance == 0.0);
+            let rows = if is_final { &mut study.rows } else { &mut own };
             study.gain_of_these_people +=
-                worker.work(&tasks, &looks, rng, &mut own) / f64::from(people);
-            study.incomplete.extend(worker.lose_rows(&mut own, rng).then_some(person));
-            if matches!(design, Design::BeforeAfter | Design::Crossover) {
-                in_pairs(&mut own, cases);
+                worker.work(&tasks, &looks, rng, rows) / f64::from(people);
+            if !is_final {
+                study.incomplete.extend(worker.lose_rows(&mut own, rng).then_some(person));
+                if matches!(design, Design::BeforeAfter | Design::Crossover) {
+                    in_pairs(&mut own, cases);
+                }
+                study.rows.append(&mut own);
             }
-            study.numbers.extend(own.iter().map_while(|row| worker.number(row, &looks, rng)));
-            study.rows.append(&mut own);
+            let rows = study.rows[start..].iter();
+            study.numbers.extend(rows.map_while(|row| worker.number(row, &looks, rng)));
         }
         if selected.is_on() {
             let worse = slips::did_worse(&study.rows);
