@@ -176,7 +176,7 @@ def report(command: list[str], expected_status: int) -> Cost:
         printed = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
     if os.waitstatus_to_exitcode(status) != expected_status:
-        sys.exit(f"aided report did not exit with {expected_status}: {printed}")
+        sys.exit(f"aided {command[1]} did not exit with {expected_status}: {printed}")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak, printed)
 
@@ -201,6 +201,15 @@ def main() -> None:
         print(f"{name:<28}{rows:>10,}{costs}", *(f"{times:>8.1f}" for times in growth), flush=True)
         if max(growth) > MOST_GROWTH:
             missed.append(name)
+    with tempfile.TemporaryDirectory() as scratch:
+        policy = Path(scratch) / "policy.yaml"
+        policy.write_text("rules: [{id: harmless, metric: accuracy_difference, minimum: -0.05}]")
+        gate = [plain[0], "gate", "--policy", str(policy)]
+        gated, reported = (
+            measure(command, FORMATS["CSV"][0], options.rows, options.runs, 0)
+            for command in (gate, plain)
+        )
+    print(f"gate takes {gated.cpu:.2f} CPU s on the CSV, against {reported.cpu:.2f} for report")
     print(f"\n{'refusal':<28}{'s':>7}{'MB':>6}")
     for name, (write, size, cause) in LIMITS.items():
         cost = measure(plain, write, size, options.runs, 2)

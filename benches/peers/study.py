@@ -6,6 +6,7 @@
 The job: draw a crossed study of 40 people and 30 cases from the one_in_five mix, take both betting
 bounds, and add up the misses and the width. Each is timed in processor seconds, in turn, and the
 best of several rounds counts. Imports and compilation are not timed; aided's whole process is.
+The last rows time the slower ways to draw and judge a study of that size.
 """
 
 import argparse
@@ -41,6 +42,20 @@ class Run(NamedTuple):
     wall: float
     misses: float
     mean_width: float
+
+
+class World(NamedTuple):
+    name: str
+    base: dict[str, str | float]
+    is_gated: bool
+
+
+STUDY = World("study", {}, is_gated=False)
+CASE_BY_CASE = World("study", {"difficulty": 1}, is_gated=False)
+TYPED = World("study_file", {"kinds": "no_effect", "plan": "forms_by_coin"}, is_gated=True)
+TEXT = World(
+    "study_file", {"kinds": "no_effect", "mistake": "y_and_yes", "strength": 0.5}, is_gated=True
+)
 
 
 def with_oloproof(studies: int) -> tuple[int, float]:
@@ -110,7 +125,9 @@ def time_peer(job: Callable[[int], tuple[int, float]], studies: int) -> Run:
     return Run(studies, time.thread_time() - cpu, time.perf_counter() - wall, misses, width)
 
 
-def time_aided(binary: Path, method: str, studies: int, threads: int, gated: bool = False) -> Run:
+def time_aided(
+    binary: Path, studies: int, method: str = "betting", threads: int = 1, world: World = STUDY
+) -> Run:
     def spent() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
@@ -118,18 +135,17 @@ def time_aided(binary: Path, method: str, studies: int, threads: int, gated: boo
     with tempfile.TemporaryDirectory() as folder:
         grid = Path(folder, "grid.yaml")
         interval: dict[str, str | int] = {"metric": "accuracy_difference", "method": method}
-        if gated:
+        if world.is_gated:
             interval |= {"through": "gate", "minimum": 0}
-        cell = {"people": PEOPLE, "cases": CASES, "kinds": "one_in_five"}
-        grid.write_text(
-            json.dumps({"replications": studies, "base": cell, "intervals": [interval]})
-        )
+        cell = {"people": PEOPLE, "cases": CASES, "kinds": "one_in_five"} | world.base
+        whole = {"world": world.name, "replications": studies, "base": cell}
+        grid.write_text(json.dumps(whole | {"intervals": [interval]}))
         command = [str(binary), "audit", str(grid), "--json", "--threads", str(threads)]
         cpu, wall = spent(), time.perf_counter()
         output = subprocess.run(command, check=True, capture_output=True).stdout
         cpu, wall = spent() - cpu, time.perf_counter() - wall
     row = json.loads(output)["results"][0]
-    if gated:
+    if world.is_gated:
         return Run(studies, cpu, wall, math.nan, math.nan)
     return Run(studies, cpu, wall, row["lower_misses"] + row["upper_misses"], row["mean_width"])
 
@@ -142,13 +158,15 @@ def main() -> None:
     options = parser.parse_args()
     binary, threads = options.binary, options.threads
     jobs: dict[str, Callable[[], Run]] = {
-        "aided": lambda: time_aided(binary, "betting", 2_000_000, 1),
-        f"aided, {threads} threads": lambda: time_aided(binary, "betting", 2_000_000, threads),
+        "aided": lambda: time_aided(binary, 2_000_000),
+        f"aided, {threads} threads": lambda: time_aided(binary, 2_000_000, threads=threads),
         "NumPy with Oloproof": lambda: time_peer(with_oloproof, 500),
         "Numba": lambda: time_peer(with_numba, 100_000),
-        "aided, bold": lambda: time_aided(binary, "bold", 2_000_000, 1),
-        "aided, gaffke": lambda: time_aided(binary, "gaffke", 300_000, 1),
-        "aided, whole gate": lambda: time_aided(binary, "betting", 10_000, 1, gated=True),
+        "aided, bold": lambda: time_aided(binary, 2_000_000, "bold"),
+        "aided, gaffke": lambda: time_aided(binary, 300_000, "gaffke"),
+        "aided, case by case": lambda: time_aided(binary, 200_000, world=CASE_BY_CASE),
+        "aided, gate, typed": lambda: time_aided(binary, 20_000, world=TYPED),
+        "aided, gate, as text": lambda: time_aided(binary, 3_000, world=TEXT),
     }
     rounds = [[job() for job in jobs.values()] for _ in range(options.rounds)]
     best = [min(runs, key=lambda run: run.wall) for runs in zip(*rounds, strict=True)]
