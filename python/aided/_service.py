@@ -4,13 +4,16 @@ import os
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from . import _native
 from ._arguments import whole
 from ._cells import spelled
 from ._error import Error
 from ._tables import Data, Path, Table, source
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 class Decision(NamedTuple):
@@ -19,9 +22,6 @@ class Decision(NamedTuple):
     query: bool
     prediction: bool
     confidence: float
-
-
-_Own = TypeVar("_Own", bound="_Saved")
 
 
 class _Saved(ABC):
@@ -40,7 +40,7 @@ class _Saved(ABC):
         _replace(path, self.__getstate__(), self._kind)
 
     @classmethod
-    def load(cls: type[_Own], path: Path) -> _Own:
+    def load(cls, path: Path) -> "Self":
         """One that goes on exactly as the saved one would have."""
         loaded = cls.__new__(cls)
         with open(path, encoding="utf-8", errors="replace") as file:
