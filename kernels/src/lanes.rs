@@ -1,5 +1,8 @@
 //! Arrays that the compiler turns into SIMD registers.
 
+/// Adding 1.5 · 2⁵² rounds to a whole number, which then stands in the last bits.
+pub(crate) const ROUNDER: f64 = 6_755_399_441_055_744.0;
+
 /// As `array::from_fn`, which is not always inlined, and so would run outside the chosen instruction set.
 #[inline(always)]
 pub fn each<const N: usize>(value: impl Fn(usize) -> f64) -> [f64; N] {
@@ -38,8 +41,6 @@ pub fn log(number: f64) -> f64 {
 /// The exponential of a number that is at most 0, in the same manner. Past −700 it falls no further.
 #[inline(always)]
 pub fn exp_of_negative(power: f64) -> f64 {
-    // Adding 1.5 · 2⁵² rounds to a whole number, which then stands in the last bits.
-    const ROUNDER: f64 = 6_755_399_441_055_744.0;
     // The two add up to ln 2, and the first has so few digits that its multiples are exact.
     const LN_2_PARTS: [f64; 2] = [0.693_145_751_953_125, 1.428_606_820_309_417_3e-6];
     let power = if power < -700.0 { -700.0 } else { power };

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use multiversion::multiversion;
 
-use crate::lanes::{each, one_row_at_a_time};
+use crate::lanes::{ROUNDER, each, one_row_at_a_time};
 
 pub const WAVES: usize = 100;
 const WAVES_AT_ONCE: usize = 20;
@@ -50,8 +50,6 @@ pub fn fill_cosines(waves: &Waves, standard: &[f64], cosines: &mut [f64]) {
 /// waits for its own last one.
 #[inline(always)]
 fn cos_of_turns<const N: usize>(turns: [f64; N]) -> [f64; N] {
-    // Adding and taking away 1.5 · 2⁵² rounds to a whole number.
-    const ROUNDER: f64 = 6_755_399_441_055_744.0;
     let x: [f64; N] =
         each(|at| TAU * (0.25 - (turns[at] - ((turns[at] + ROUNDER) - ROUNDER)).abs()));
     let squares: [f64; N] = each(|at| x[at] * x[at]);

@@ -10,7 +10,7 @@ use std::array::from_fn;
 use multiversion::multiversion;
 
 pub use self::cholesky::Cholesky;
-use crate::lanes::each;
+use crate::lanes::{each, one_row_at_a_time};
 
 pub const LANES: usize = 8;
 pub type Lanes = [f64; LANES];
@@ -60,7 +60,7 @@ pub fn add_scaled(sum: &mut [Lanes], vector: &[Lanes], factor: f64) {
     for (sum, &block) in sum.iter_mut().zip(vector) {
         add_times(sum, &block, factor);
         // Without this, the compiler works on several blocks at once, and has to gather their lanes.
-        std::hint::black_box(());
+        one_row_at_a_time();
     }
 }
 
@@ -160,7 +160,7 @@ pub fn add_outer_products(matrix: &mut Symmetric, terms: &[(f64, &[Lanes])]) {
             for ((scaled, left), (weight, _)) in scaled.iter_mut().zip(lefts).zip(terms) {
                 scaled.0 = ZERO;
                 add_times(&mut scaled.0, &left.0, *weight);
-                std::hint::black_box(());
+                one_row_at_a_time();
             }
             let tiles = matrix.tiles[row_of_tiles(row)].iter_mut();
             for (tile, rights) in tiles.zip(packed.chunks_exact(terms.len())) {
